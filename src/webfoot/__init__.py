@@ -1,0 +1,1 @@
+"""Turn web sites into a clean corpus, its terminology, a search index and database records."""

@@ -1,0 +1,1 @@
+"""Main text, language and mirrors."""

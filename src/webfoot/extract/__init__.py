@@ -1,0 +1,1 @@
+"""Webfoot's segments and CRYSTAL's rules."""

@@ -1,0 +1,45 @@
+"""What goes into a learner, and what comes out of its rules."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from webfoot.page import Page
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """One record as a person typed it: each slot's values, as plain text. A slot that the record lacks is absent."""
+
+    slots: Mapping[str, Sequence[str]]
+    place: str
+    """Where it was written, for messages: "labels.csv, row 7"."""
+    lists: frozenset[str] = frozenset()
+    """The slots that were given as lists, even of one value. Rules give these back as lists."""
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A page with all its records, in page order. No labels means that the page holds no record."""
+
+    id: str
+    page: Page
+    labels: Sequence[Label]
+    any_of: frozenset[str] = frozenset()
+    """The slots whose several values are spellings of one answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """An extracted value and where it came from."""
+
+    text: str
+    start: int
+    end: int
+    """Its range in `Page.text`: for an address, that of its element; for meta and JSON-LD values, empty."""
+    rule: str
+    confidence: float
+    origin: str = "text"
+    """"text", or where else it was read: "href", "src", "meta og:title", "json-ld offers.price"."""
+
+
+Record = dict[str, Value | list[Value]]

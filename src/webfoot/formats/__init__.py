@@ -1,0 +1,1 @@
+"""Sheets and corpus formats, in and out."""

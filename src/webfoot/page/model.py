@@ -1,0 +1,126 @@
+"""The page model. Every position is a character offset into `Page.text`.
+
+The walk makes thousands of these objects for one page, and frozen dataclasses take three times as long to build.
+So they are mutable, and nothing changes them once the walk has ended.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from turbohtml import Document, Element
+
+from webfoot.page import links, metadata
+
+Kind = Literal["title", "heading", "paragraph", "item", "cell", "code"]
+
+
+@dataclass(slots=True, eq=False)
+class Cell:
+    """A place in a table's grid, counted from 0, after the spans of earlier cells."""
+
+    table: "Node"
+    row: int
+    column: int
+    rows: int
+    columns: int
+    header: bool
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """An element, with what it inherits from its ancestors.
+
+    `start` and `end` are the lengths of the page's text when it opened and closed, so the range holds its text and
+    perhaps the white space before it. An element without text, such as `<hr>`, has `start == end`.
+    """
+
+    tag: str
+    parent: "Node | None"
+    number: int
+    """Its index in `Page.nodes`. A parent comes before its children."""
+    depth: int
+    position: int
+    """How many elements come before it in its parent."""
+    kind: Kind
+    cell: Cell | None
+    """The innermost table cell that is or holds it."""
+    linked: bool
+    """Whether it is a link or lies inside one."""
+    element: Element
+    start: int
+    end: int
+
+    def attr(self, name: str) -> str:
+        return self.element.attr(name) or ""
+
+
+@dataclass(slots=True, eq=False)
+class Run:
+    """One text node, without the white space around it."""
+
+    start: int
+    end: int
+    node: Node
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    """Text that a browser sets apart, or the lines of plain text between two blank ones.
+
+    A line feed in `text` is a `<br>` or, if the block is preformatted, the end of a line as typed.
+    Other white space is collapsed unless the block is preformatted.
+    """
+
+    text: str
+    start: int
+    kind: Kind
+    node: Node | None
+    """The innermost block-level element around it; None in plain text."""
+    runs: list[Run]
+    """Its text nodes, whose `node` chains give the inline tags; empty in plain text."""
+    link_length: int
+    """How many of its characters lie in links."""
+    preformatted: bool
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+@dataclass(eq=False)
+class Page:
+    """A page's visible text in document order. In HTML the `<title>` is a block too, of kind "title"."""
+
+    text: str
+    """The blocks, with a blank line between each two. Plain text stays as it was typed."""
+    blocks: list[Block]
+    nodes: list[Node]
+    """Every element that the walk entered, in document order; empty for plain text."""
+    url: str | None
+    document: Document | None
+    """The parsed HTML; None for plain text."""
+
+    @cached_property
+    def title(self) -> str | None:
+        return next((block.text for block in self.blocks if block.kind == "title"), None)
+
+    @cached_property
+    def meta(self) -> dict[str, str]:
+        """The content of each `<meta>` tag, by its lower-case name or property."""
+        return metadata.meta_tags(self.document) if self.document else {}
+
+    @cached_property
+    def json_ld(self) -> list[Any]:
+        """The page's well-formed JSON-LD blocks."""
+        return metadata.json_ld(self.document) if self.document else []
+
+    @cached_property
+    def links(self) -> list[str]:
+        """The addresses that the page leads to, as written."""
+        return links.hyperlinks(self.document) if self.document else []
+
+    def select(self, selector: str) -> list[Node]:
+        """The nodes that match a CSS selector."""
+        matched = set(self.document.select(selector)) if self.document else set()
+        return [node for node in self.nodes if node.element in matched] if matched else []

@@ -1,0 +1,1 @@
+"""Terminology from noun phrases."""

@@ -1,0 +1,1 @@
+"""Files, folders, WARC and JSON Lines as a stream of resources."""

@@ -1,0 +1,1 @@
+"""HTTP, URLs, robots.txt and WARC."""
