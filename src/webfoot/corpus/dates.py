@@ -1,0 +1,119 @@
+"""The day on which a page says that it was published."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from itertools import islice
+from typing import Any
+
+from webfoot.page import Page
+
+_PUBLISHED_TAGS = """article:published_time og:article:published_time og:published_time datepublished article:published
+    citation_publication_date citation_date dc.date.issued dcterms.issued dcterms.created dc.date.created
+    parsely-pub-date sailthru.date pubdate publishdate publish-date publish_date publication_date published_time
+    date dc.date dcterms.date datecreated""".split()  # noqa: SIM905
+_MODIFIED_TAGS = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified")
+_PUBLISHED_ELEMENTS = "[itemprop~=datePublished], time[pubdate], .published"
+_MONTH_NAMES = (
+    "january jan janvier janv januar jänner enero ene gennaio gen janeiro januari",
+    "february feb février févr fév fevrier februar febrero febbraio fevereiro fev februari",
+    "march mar mars märz mär marzo março maart mrt",
+    "april apr avril avr abril abr aprile",
+    "may mai mayo maggio mag maio mei",
+    "june jun juin juni junio giugno giu junho",
+    "july jul juillet juil juli julio luglio lug julho",
+    "august aug août aout agosto ago augustus",
+    "september sep sept septembre septiembre settembre set setembro",
+    "october oct octobre oktober okt octubre ottobre ott outubro out",
+    "november nov novembre noviembre novembro",
+    "december dec décembre déc decembre dezember dez diciembre dic dicembre dezembro",
+)
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_NAME = r"(?P<month>[^\W\d]{3,10})\.?"
+_FORMS = [
+    re.compile(rf"(?<!\w){form}(?!\d)", re.IGNORECASE)
+    for form in (
+        rf"{_YEAR}[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)",
+        rf"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.|º)?[ -](?:de |of )?{_NAME},?[ -](?:de )?{_YEAR}",
+        rf"{_NAME} (?P<day>\d\d?)(?:st|nd|rd|th)?,? {_YEAR}",
+        rf"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_YEAR}",
+    )
+]
+_SLASHED = re.compile(rf"(?<![\w/])(\d\d?)/(\d\d?)/{_YEAR}(?!\d)")
+_COMPACT = re.compile(rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)")
+_ANY_YEAR = re.compile(_YEAR)
+_LONGEST_BYLINE = 120
+_BYLINE_REACH = range(-3, 9)
+
+
+def published(page: Page) -> date | None:
+    """The date in the page's metadata, else in its address or the byline by its headline, else of its last change."""
+    return next(filter(None, map(read_date, _statements(page))), None)
+
+
+def read_date(text: str) -> date | None:
+    """The first full date in a text. One that could be read in two ways is no date.
+
+    >>> read_date("Publié le 1er août 2019"), read_date("03/04/2019")
+    (datetime.date(2019, 8, 1), None)
+    """
+    if not _ANY_YEAR.search(text):
+        return None
+    matches = [match for form in _FORMS for match in form.finditer(text)] or filter(None, [_COMPACT.match(text)])
+    readings = [match.group("year", "month", "day") for match in sorted(matches, key=re.Match.start)]
+    if slashed := _SLASHED.search(text):
+        low, high = sorted(map(int, slashed.group(1, 2)))
+        if high > 12 or high == low:
+            readings.append((slashed["year"], str(low), str(high)))
+    for year, month, day in readings:
+        try:
+            return date(int(year), _MONTHS.get(month.lower()) or int(month), int(day))
+        except ValueError:
+            continue
+    return None
+
+
+def _statements(page: Page) -> Iterator[str]:
+    """Texts that may give the date, the most trusted first."""
+    yield from (page.meta[name] for name in _PUBLISHED_TAGS[:5] if name in page.meta)
+    yield from _linked_data(page.json_ld, "datePublished")
+    yield from (page.meta[name] for name in _PUBLISHED_TAGS[5:] if name in page.meta)
+    if page.document and (element := page.document.select_one(_PUBLISHED_ELEMENTS)):
+        yield element.attr("datetime") or element.attr("content") or element.attr("title") or element.text[:200]
+    yield (page.url or "").partition("?")[0]
+    yield from _bylines(page)
+    yield from (page.meta[name] for name in _MODIFIED_TAGS if name in page.meta)
+
+
+def _linked_data(items: list[Any], key: str) -> Iterator[str]:
+    """The values of a key in the things that the page is about, but not in their comments or reviews."""
+    pending = list(items)
+    for item in islice(pending, 1000):
+        if isinstance(item, list):
+            pending += item
+        elif isinstance(item, dict):
+            if isinstance(value := item.get(key), str):
+                yield value
+            pending += [item[inner] for inner in ("@graph", "mainEntity") if inner in item]
+
+
+def _bylines(page: Page) -> Iterator[str]:
+    """The short blocks around the first headline, nearest first, each after the dates of its `<time>` elements."""
+    blocks = page.blocks
+    headings = [(block.node.tag, i) for i, block in enumerate(blocks) if block.kind == "heading" and block.node]
+    name = page.title or ""
+    named = [(tag, i) for tag, i in headings if len(blocks[i].text) > 15 and blocks[i].text in name]
+    headline = min(named or [heading for heading in headings if heading[0] == "h1"] or headings, default=None)
+    if headline is None:
+        return
+    for step in sorted(_BYLINE_REACH, key=lambda step: step if step > 0 else -3 * step):
+        if step and 0 <= (index := headline[1] + step) < len(blocks):
+            block = blocks[index]
+            yield from (run.node.attr("datetime") for run in block.runs if run.node.tag == "time")
+            if len(block.text) <= _LONGEST_BYLINE and block.kind != "code" and not _is_sentence(block.text):
+                yield block.text
+
+
+def _is_sentence(text: str) -> bool:
+    return text.endswith(".") and text.count(" ") > 9

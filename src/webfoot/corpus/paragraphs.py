@@ -1,0 +1,114 @@
+"""From a page's blocks to typed paragraphs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from webfoot.corpus.wrapping import LIST_MARKER, unwrap
+from webfoot.page import Block, Node, Page
+
+ParagraphKind = Literal["heading", "paragraph", "item", "row", "code"]
+
+CERTAIN = 1.0
+"""The score of text that is kept whatever else is known. The classifier's scores are lower."""
+
+_BLANK_LINES = re.compile(r"\n(?:[^\S\n]*+\n)+")
+_CODE_SIGNS = re.compile(r"[{}=<>_\\|$#@/\[\]]|\w\(|;$|--\w", re.MULTILINE)
+_LONGEST_CELL = 600
+_MOST_BLOCKS_IN_CELL = 3
+
+
+@dataclass(slots=True)
+class Paragraph:
+    """A piece of text without blank lines, in which each line feed ends a sentence. A row has a line per cell."""
+
+    text: str
+    kind: ParagraphKind
+    score: float
+    """How likely it is to be main text, from 0 to 1."""
+
+
+def plain_paragraphs(page: Page) -> list[Paragraph]:
+    """All of a plain text, with a paragraph for each line that is left once hard-wrapped ones are joined."""
+    return [
+        Paragraph(line, "item" if LIST_MARKER.match(line) else "paragraph", CERTAIN)
+        for block in page.blocks
+        for line in unwrap(block.text)
+    ]
+
+
+def html_paragraphs(blocks: Sequence[Block], scores: Sequence[float], floor: float) -> Iterator[Paragraph]:
+    """The paragraphs that score at least `floor`. The blocks of one data row, or of one `<pre>`, share their score."""
+    for whole, members in groupby(zip(blocks, scores, strict=True), lambda scored: _whole(scored[0])):
+        scored = list(members)
+        if max(score for _, score in scored) < floor:
+            continue
+        parts = [block for block, _ in scored]
+        if whole is not None and parts[0].preformatted:
+            yield from _preformatted("\n".join(block.text for block in parts), whole, _mean(scored))
+        elif whole is not None and (cells := _data_cells(parts)):
+            yield Paragraph("\n".join(cells), "row", _mean(scored))
+        else:
+            yield from (_paragraph(block, score) for block, score in scored if score >= floor)
+
+
+def _whole(block: Block) -> Node | None:
+    """The `<pre>` or table row that the block may be only a part of."""
+    node = block.node
+    if node is None or not (block.preformatted or node.cell):
+        return None
+    # Highlighters and cells wrap their text a few levels deep; anything deeper is page layout.
+    for _ in range(5):
+        parent = node.parent
+        if parent is None:
+            break
+        if parent.kind != "code" if block.preformatted else node.tag == "tr":
+            return node
+        node = parent
+    return block.node if block.preformatted else None
+
+
+def _mean(scored: list[tuple[Block, float]]) -> float:
+    if any(score == CERTAIN for _, score in scored):
+        return CERTAIN
+    return sum(len(block.text) * score for block, score in scored) / sum(len(block.text) for block, _ in scored)
+
+
+def _data_cells(row: list[Block]) -> list[str]:
+    """The text of each cell, or nothing if the row lays out a page rather than data."""
+    cells = []
+    for _, members in groupby(row, lambda block: block.node and block.node.cell):
+        blocks = list(members)
+        text = " ".join(block.text for block in blocks)
+        menu = "\n" in text and 2 * sum(block.link_length for block in blocks) > len(text)
+        titled = len(blocks) > 1 and any(block.kind == "heading" for block in blocks)
+        if menu or titled or len(blocks) > _MOST_BLOCKS_IN_CELL or len(text) > _LONGEST_CELL:
+            return []
+        cells.append(text.replace("\n", " "))
+    return cells if len(cells) > 1 else []
+
+
+def _paragraph(block: Block, score: float) -> Paragraph:
+    if block.kind == "heading":
+        return Paragraph(block.text.replace("\n", " "), "heading", score)
+    text = "\n".join(unwrap(block.text)) if "\n" in block.text else block.text
+    return Paragraph(text, "item" if block.kind == "item" else "paragraph", score)
+
+
+def _preformatted(text: str, pre: Node, score: float) -> Iterator[Paragraph]:
+    """Code keeps its lines and indentation. Prose, as in mail archives and old pages, is unwrapped."""
+    marked_up = pre.element.find("code") is not None
+    for piece in _BLANK_LINES.split(text):
+        if not marked_up and _is_prose(piece):
+            yield Paragraph("\n".join(unwrap(piece)), "paragraph", score)
+        elif piece.strip():
+            yield Paragraph(piece.rstrip().lstrip("\n"), "code", score)
+
+
+def _is_prose(text: str) -> bool:
+    words = len(text.split())
+    if words < 8 or 10 * len(_CODE_SIGNS.findall(text)) > words:
+        return False
+    return len(unwrap(text)) <= text.count("\n") or text.rstrip().endswith((".", "!", "?"))

@@ -1,0 +1,52 @@
+"""Applies users' CSS selectors to a page's blocks."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import turbohtml
+
+from webfoot.errors import UsageError
+from webfoot.page import Block, Node, Run
+
+
+def check_selector(selector: str) -> None:
+    try:
+        turbohtml.parse("").select(selector)
+    except ValueError as error:
+        raise UsageError(f'"{selector}" is not a CSS selector ({error}). Write one such as "div.comments".') from error
+
+
+class Region:
+    """The part of a page's text that lies in some nodes, given in document order."""
+
+    def __init__(self, nodes: Iterable[Node]) -> None:
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+        for node in nodes:
+            if node.end > node.start and (not self._ends or node.start >= self._ends[-1]):
+                self._starts.append(node.start)
+                self._ends.append(node.end)
+
+    def touches(self, span: Block | Run) -> bool:
+        index = bisect_right(self._ends, span.start)
+        return index < len(self._starts) and self._starts[index] < span.end
+
+    def cut_from(self, block: Block) -> Block:
+        """The block with only the text outside the region, which may be none. Its offsets no longer hold."""
+        if not self.touches(block):
+            return block
+        parts: list[str] = []
+        gaps: list[str] = []
+        end = 0
+        for run in block.runs:
+            gaps.append(block.text[end : run.start - block.start])
+            end = run.end - block.start
+            if not self.touches(run):
+                parts += [_widest(gaps) if parts else "", block.text[run.start - block.start : end]]
+                gaps.clear()
+        return replace(block, text="".join(parts))
+
+
+def _widest(gaps: Sequence[str]) -> str:
+    return max(gaps, key=lambda gap: ("\n" in gap, len(gap)))
