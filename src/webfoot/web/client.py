@@ -1,0 +1,204 @@
+"""Many HTTP requests at once, on one thread. This is the only module that knows libcurl."""
+
+import os
+import selectors
+import socket
+import time
+from typing import Any, Generic, TypeVar
+
+import pycurl
+
+from webfoot.web import urls
+from webfoot.web.addresses import is_local_name, is_public
+from webfoot.web.http import Fault, Request, Response
+
+Job = TypeVar("Job")
+
+_DRAINED = 64 << 10
+"""Reading this much of a redirect or an error page costs less than the new connection that an abort would need."""
+_IDLE_CONNECTIONS = 256
+_PRIVATE = "its address is private, and no seed names it"
+_EVENTS = {
+    pycurl.POLL_IN: selectors.EVENT_READ,
+    pycurl.POLL_OUT: selectors.EVENT_WRITE,
+    pycurl.POLL_INOUT: selectors.EVENT_READ | selectors.EVENT_WRITE,
+}
+_FAULTS = {
+    pycurl.E_COULDNT_RESOLVE_HOST: (Fault.UNREACHABLE, "DNS"),
+    pycurl.E_COULDNT_RESOLVE_PROXY: (Fault.UNREACHABLE, "proxy"),
+    pycurl.E_COULDNT_CONNECT: (Fault.UNREACHABLE, "no connection"),
+    pycurl.E_SSL_CONNECT_ERROR: (Fault.UNREACHABLE, "TLS"),
+    pycurl.E_PEER_FAILED_VERIFICATION: (Fault.UNSAFE, "TLS"),
+    pycurl.E_SSL_CACERT_BADFILE: (Fault.UNSAFE, "TLS"),
+    pycurl.E_OPERATION_TIMEDOUT: (Fault.BROKEN, "timeout"),
+}
+
+
+class Client(Generic[Job]):
+    """Sends requests, and hands each answer back with the job that asked for it.
+
+    Connections, TLS sessions and the cookies that servers set are shared between requests.
+    """
+
+    def __init__(self, timeout: float, proxy: str | None = None) -> None:
+        self._timeout = timeout
+        self._proxy = proxy
+        self._proxy_in_environment = any(name.lower().endswith("_proxy") for name in os.environ)
+        self._selector = selectors.DefaultSelector()
+        self._alarm: float | None = None
+        self._share = pycurl.CurlShare()
+        self._share.setopt(pycurl.SH_SHARE, pycurl.LOCK_DATA_COOKIE)
+        self._multi = pycurl.CurlMulti()
+        self._multi.setopt(pycurl.M_MAXCONNECTS, _IDLE_CONNECTIONS)
+        self._multi.setopt(pycurl.M_SOCKETFUNCTION, self._watch)
+        self._multi.setopt(pycurl.M_TIMERFUNCTION, self._set_alarm)
+        self._idle: list[_Transfer] = []
+        self._active: dict[Any, tuple[_Transfer, Job]] = {}
+        self._refused: list[tuple[Job, Response]] = []
+
+    def __len__(self) -> int:
+        """How many answers are still to come."""
+        return len(self._active) + len(self._refused)
+
+    def send(self, request: Request, job: Job) -> None:
+        proxy = self._proxy_for(request.url)
+        # A proxy resolves names out of our sight, so the name is all that can be judged.
+        if proxy and not request.trusted and is_local_name(urls.host_name(urls.split(request.url)[1])):
+            self._refused.append((job, Response(fault=Fault.UNSAFE, reason=_PRIVATE)))
+            return
+        transfer = self._idle.pop() if self._idle else _Transfer(self._timeout, self._share)
+        transfer.begin(request, proxy)
+        self._active[transfer.curl] = transfer, job
+        self._multi.add_handle(transfer.curl)
+
+    def receive(self, patience: float) -> list[tuple[Job, Response]]:
+        """Let the transfers advance, waiting at most `patience` seconds, and return those that have ended."""
+        self._advance(patience)
+        answers, self._refused = self._refused, []
+        _, succeeded, failed = self._multi.info_read()
+        for curl, code, message in [(curl, 0, "") for curl in succeeded] + failed:
+            transfer, job = self._active.pop(curl)
+            answers.append((job, transfer.end(code, message)))
+            self._multi.remove_handle(curl)
+            self._idle.append(transfer)
+        return answers
+
+    def close(self) -> None:
+        for transfer in self._idle + [transfer for transfer, _ in self._active.values()]:
+            transfer.curl.close()
+        self._multi.close()
+        self._selector.close()
+
+    def _advance(self, patience: float) -> None:
+        if self._alarm is not None:
+            patience = min(patience, max(0.0, self._alarm - time.monotonic()))
+        if self._selector.get_map():
+            for key, events in self._selector.select(patience):
+                readable = pycurl.CSELECT_IN if events & selectors.EVENT_READ else 0
+                writable = pycurl.CSELECT_OUT if events & selectors.EVENT_WRITE else 0
+                self._multi.socket_action(key.fd, readable | writable)
+        elif patience:
+            time.sleep(patience)
+        if self._alarm is not None and self._alarm <= time.monotonic():
+            self._alarm = None
+            self._multi.socket_action(pycurl.SOCKET_TIMEOUT, 0)
+
+    def _watch(self, what: int, descriptor: int, _multi: object, _data: object) -> None:
+        if descriptor in self._selector.get_map():
+            self._selector.unregister(descriptor)
+        if what in _EVENTS:
+            self._selector.register(descriptor, _EVENTS[what])
+
+    def _set_alarm(self, milliseconds: int) -> None:
+        self._alarm = None if milliseconds < 0 else time.monotonic() + milliseconds / 1000
+
+    def _proxy_for(self, url: str) -> str:
+        """The proxy to use, or "". libcurl must not choose by itself: the address guard depends on the choice."""
+        if self._proxy or not self._proxy_in_environment:
+            return self._proxy or ""
+        from urllib.request import getproxies, proxy_bypass  # Slow to import, and seldom needed.
+
+        scheme, site, _ = urls.split(url)
+        if is_local_name(urls.host_name(site)) or proxy_bypass(site):
+            return ""
+        proxies = getproxies()
+        return proxies.get(scheme) or proxies.get("all", "")
+
+
+class _Transfer:
+    """A libcurl handle, and the state of the request that it is carrying."""
+
+    def __init__(self, timeout: float, share: Any) -> None:
+        self._lines: list[bytes] = []
+        self._chunks: list[bytes] = []
+        self.curl = curl = pycurl.Curl()
+        curl.setopt(pycurl.PROTOCOLS, pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS)
+        curl.setopt(pycurl.NOSIGNAL, True)
+        curl.setopt(pycurl.TIMEOUT_MS, max(1, round(timeout * 1000)))
+        curl.setopt(pycurl.NOPROXY, "")
+        curl.setopt(pycurl.SHARE, share)
+        curl.setopt(pycurl.COOKIEFILE, "")
+        curl.setopt(pycurl.HEADERFUNCTION, self._lines.append)
+        curl.setopt(pycurl.WRITEFUNCTION, self._write)
+        curl.setopt(pycurl.OPENSOCKETFUNCTION, self._open_socket)
+        if certificates := os.environ.get("SSL_CERT_FILE"):
+            curl.setopt(pycurl.CAINFO, os.fsencode(certificates))
+
+    def begin(self, request: Request, proxy: str) -> None:
+        self._request = request
+        self._guarded = not (request.trusted or proxy)
+        self._response: Response | None = None
+        self._stopped: tuple[Fault, str] | None = None
+        self._barred = False
+        self._size = 0
+        self._lines.clear()
+        self.curl.setopt(pycurl.URL, request.url)
+        self.curl.setopt(pycurl.PROXY, proxy.encode())
+        self.curl.setopt(pycurl.HTTPHEADER, [header.encode() for header in request.headers])
+        self.curl.setopt(pycurl.ACCEPT_ENCODING, "" if request.compressed else None)
+
+    def end(self, code: int, message: str) -> Response:
+        response = self._response or self._read_head()
+        response.body = b"".join(self._chunks)
+        response.ip = self.curl.getinfo(pycurl.PRIMARY_IP)
+        self._chunks.clear()
+        if self._stopped:
+            response.fault, response.reason = self._stopped
+        elif code == pycurl.E_COULDNT_CONNECT and self._barred:
+            response.fault, response.reason = Fault.UNSAFE, _PRIVATE
+        elif code:
+            response.fault, cause = _FAULTS.get(code, (Fault.BROKEN, "bad answer"))
+            response.reason = f"{cause}: {message.encode('ascii', 'replace').decode()}"
+            if code == pycurl.E_OPERATION_TIMEDOUT and not self.curl.getinfo(pycurl.REQUEST_SIZE):
+                response.fault = Fault.UNREACHABLE
+        return response
+
+    def _open_socket(self, _purpose: int, address: Any) -> socket.socket | int:
+        """Judge the very address that is about to be connected to: a second look-up could give another."""
+        if self._guarded and not is_public(address.addr[0]):
+            self._barred = True
+            return int(pycurl.SOCKET_BAD)
+        try:
+            return socket.socket(address.family, address.socktype, address.protocol)
+        except OSError:
+            return int(pycurl.SOCKET_BAD)
+
+    def _read_head(self) -> Response:
+        """The last head: those of a proxy and of interim answers, such as 103, come before it."""
+        head = b"".join(self._lines)
+        return Response.from_head(head[head.rfind(b"\nHTTP/") + 1 :])
+
+    def _write(self, chunk: bytes) -> int | None:
+        """Take a piece of the decoded body. Returning 0 makes libcurl abort the transfer."""
+        if self._response is None:
+            self._response = self._read_head()
+            if not self._request.wanted(self._response):
+                self._stopped = Fault.UNWANTED, ""
+        self._size += len(chunk)
+        if self._stopped:
+            return None if self._response.status >= 300 and self._size <= _DRAINED else 0
+        self._chunks.append(chunk)
+        if self._size > self._request.limit:
+            self._stopped = Fault.TOO_LARGE, f"more than {self._request.limit:,} bytes"
+            return 0
+        return None

@@ -1,0 +1,130 @@
+"""URLs: how a link becomes an address, and when two addresses are the same page.
+
+An *address* is an HTTP(S) URL as the WHATWG standard writes it, without fragment or credentials.
+"""
+
+import re
+from urllib.parse import quote, unquote
+
+from ada_url import URL, join_url
+
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))(?![^/]*@)|mailto:", re.I)
+_ESCAPE = re.compile(r"%(?:[0-9a-fA-F]{2})?")
+_UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
+_PLAIN_PATH = re.compile(r"(?:/[A-Za-z0-9._~-]+)*/?")
+_SLASHES = re.compile(r"//+")
+
+_NOISE_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|/\((?:[A-Z]\(\w{16,}\))+\)(?=/)", re.I)
+_NOISE_IN_QUERY = re.compile(
+    r"""(?: utm_\w+ | [gd]clid | [gw]braid | fbclid | msclkid | yclid | ttclid | twclid | igshid | srsltid | mc_[ce]id
+          | _ga | _gl | _hsenc | _hsmi | mkt_tok | xtor | (?:pk|mtm)_(?:campaign|kwd|source|medium)
+          | (?:php|j|asp)sess(?:ion)?id\w* | cfid | cftoken | zenid | oscsid ) = .*
+      # These names also serve for stories and conference sessions, so the value must look drawn at random.
+      | (?: sid | sess(?:ion)?(?:[_-]?(?:id|key|token))? ) = (?: (?=\d*[a-f])[0-9a-f]{8,} | (?=\D*\d)[0-9a-z]{16,}
+          | [0-9a-f-]{36} )
+      | sess(?:ion)?id = .+
+      | s = [0-9a-f]{32}""",
+    re.I | re.X,
+)
+
+
+def resolve(reference: str, base: str) -> str | None:
+    """The URL that a browser makes of `reference` on the page `base`, or None if it is malformed."""
+    try:
+        return str(join_url(base, reference))
+    except ValueError:
+        return None
+
+
+def address(reference: str, base: str) -> str | None:
+    """The address that a link leads to, or None if it leads to no web page.
+
+    >>> address("../b?x=1#top", "http://ann:secret@Example.org:80/a/"), address("mailto:ann", "http://example.org/")
+    ('http://example.org/b?x=1', None)
+    """
+    url = resolve(reference, base)
+    if url is None or not url.startswith(("http://", "https://")):
+        return None
+    scheme, _, authority, rest = url.partition("#")[0].split("/", 3)
+    return f"{scheme}//{authority.rpartition('@')[2].removesuffix('.')}/{rest}"
+
+
+def with_scheme(typed: str, default: str = "http") -> str:
+    """A URL as people type it, with the scheme that they left out.
+
+    >>> with_scheme("localhost:8000/a"), with_scheme("example.org:443"), with_scheme("ftp://example.org")
+    ('http://localhost:8000/a', 'https://example.org:443', 'ftp://example.org')
+    """
+    if _SCHEME.match(typed):
+        return typed
+    typed = typed.removeprefix("//")
+    return f"{'https' if typed.partition('/')[0].endswith(':443') else default}://{typed}"
+
+
+def site(url: str) -> str:
+    """The host name, with the port if it is not the default one. Empty if `url` has none.
+
+    >>> site("https://Example.org:443/a"), site("http://localhost:8000"), site("notes.txt")
+    ('example.org', 'localhost:8000', '')
+    """
+    try:
+        return str(URL(url).host)
+    except ValueError:
+        return ""
+
+
+def split(url: str) -> tuple[str, str, str]:
+    """The scheme, the site and the rest of an address.
+
+    >>> split("http://example.org:81/a?b")
+    ('http', 'example.org:81', '/a?b')
+    """
+    scheme, _, authority, rest = url.split("/", 3)
+    return scheme[:-1], authority, "/" + rest
+
+
+def host_name(site: str) -> str:
+    """A site without its port.
+
+    >>> host_name("example.org:81"), host_name("[::1]:81"), host_name("[::1]")
+    ('example.org', '[::1]', '[::1]')
+    """
+    return site if site.endswith("]") else site.rsplit(":", 1)[0]
+
+
+def clean(url: str) -> str:
+    """An address without session ids and tracking parameters. The rest stays as the site wrote it.
+
+    >>> clean("http://example.org/a;jsessionid=F00?sid=12&utm_source=x&PHPSESSID=b4")
+    'http://example.org/a?sid=12'
+    """
+    path, _, query = url.partition("?")
+    if ";" in path or "(" in path:
+        path = _NOISE_IN_PATH.sub("", path)
+    if query:
+        query = "&".join(pair for pair in query.split("&") if not _NOISE_IN_QUERY.fullmatch(pair))
+    return f"{path}?{query}" if query else path
+
+
+def canonical(url: str) -> str:
+    """One spelling for all the addresses of a page. It tells pages apart, and is never sent to a server.
+
+    >>> canonical("http://example.org//%7eann/caf%c3%a9?b=&a=1")
+    'http://example.org/~ann/caf%C3%A9?a=1&b'
+    """
+    scheme, authority, rest = split(url)
+    if _PLAIN_PATH.fullmatch(rest):
+        return url
+    path, _, query = quote(_ESCAPE.sub(_respell, rest), safe="%/?:@!$&'()*+,;=").partition("?")
+    pairs = [pair.partition("=") for pair in query.split("&")]
+    pairs.sort(key=lambda pair: pair[0])
+    query = "&".join(f"{name}={value}" if value else name for name, _, value in pairs if name)
+    return f"{scheme}://{authority}{_SLASHES.sub('/', path)}{'?' if query else ''}{query}"
+
+
+def _respell(escape: re.Match[str]) -> str:
+    """RFC 3986, 6.2.2: escapes are in upper case, and unreserved characters have none."""
+    if escape[0] == "%":
+        return "%25"
+    character = unquote(escape[0])
+    return character if _UNRESERVED.match(character) else escape[0].upper()
