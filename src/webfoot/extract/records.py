@@ -43,3 +43,14 @@ class Value:
 
 
 Record = dict[str, Value | list[Value]]
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A label that looks wrong or missing. Learning went on in spite of it."""
+
+    page: str
+    """The example's id."""
+    slot: str
+    text: str
+    message: str
