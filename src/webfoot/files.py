@@ -1,7 +1,10 @@
 """Text from users' bytes, and files that appear whole or not at all."""
 
+import filecmp
+import itertools
+import logging
 import os
-import uuid
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +14,10 @@ from turbohtml.detect import detect
 from webfoot.errors import WebfootError
 
 PARTIAL = ".partial"
+_SIGNATURE = 314_100
+"""The nanoseconds past the millisecond in the modification time of a file that we published. Any edit changes them."""
+
+_log = logging.getLogger(__name__)
 
 
 def decode(data: bytes) -> str:
@@ -19,7 +26,8 @@ def decode(data: bytes) -> str:
     >>> decode("été".encode("utf-16")), decode("l'été est là".encode("cp1252"))
     ('été', "l'été est là")
     """
-    return data.decode(detect(data).codec or "utf-8").removeprefix("\ufeff")
+    # This is text, not a page: a <meta charset> quoted in it declares nothing.
+    return data.decode(detect(data.replace(b"<", b" ")).codec or "utf-8").removeprefix("\ufeff")
 
 
 def read_text(path: Path, limit: int = 256 << 20) -> str:
@@ -35,15 +43,51 @@ def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def partial_name(path: Path) -> Path:
+    """A fresh hidden name beside `path`, for a file that is still being written."""
+    return path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}{PARTIAL}")
+
+
+def settle(partial: Path, path: Path) -> None:
+    """Give a finished file its name, once its bytes are on the disk."""
+    with partial.open("r+b") as file:
+        os.fsync(file.fileno())
+    partial.replace(path)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path to write. It becomes `path` if the block ends well, and is removed if not."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL}")
+    partial = partial_name(path)
     try:
         yield partial
-        with partial.open("r+b") as file:
-            os.fsync(file.fileno())
-        partial.replace(path)
+        settle(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def publishing(path: Path) -> Iterator[Path]:
+    """Like `replacing`, for a path that the user named.
+
+    A file there that we did not write, or that was edited since, is kept as `NAME.bak`, and a warning says so.
+    """
+    if path.is_dir():
+        raise WebfootError(f"{path} is a folder. Name a file to write.")
+    if path.exists() and not path.is_file():
+        yield path  # A pipe or a device.
+        return
+    path = path.resolve() if path.is_symlink() else path
+    with replacing(path) as partial:
+        yield partial
+        now = time.time_ns()
+        os.utime(partial, ns=(now, now - now % 1_000_000 + _SIGNATURE))
+        if _is_foreign(path) and not filecmp.cmp(path, partial, shallow=False):
+            names = (path.with_name(f"{path.name}{f'.{n}' if n else ''}.bak") for n in itertools.count())
+            backup = path.rename(next(name for name in names if not name.exists()))
+            _log.warning("%s was not written by webfoot, or was edited since. It is kept as %s.", path, backup.name)
+
+
+def _is_foreign(path: Path) -> bool:
+    return path.exists() and (stat := path.stat()).st_size > 0 and stat.st_mtime_ns % 1_000_000 != _SIGNATURE

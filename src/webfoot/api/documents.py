@@ -1,0 +1,55 @@
+"""Main text without a project."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from webfoot.api.inputs import Inputs, resources
+from webfoot.api.pool import map_batches
+from webfoot.corpus.document import Document, document
+from webfoot.corpus.maintext import TextSettings
+from webfoot.lang.identify import language_code
+from webfoot.sources import Resource
+
+if TYPE_CHECKING:
+    from webfoot.project.selection import Selection
+
+
+def text(
+    page: str | bytes,
+    *,
+    url: str | None = None,
+    lang: str | None = None,
+    keep_all: bool = False,
+    keep: Sequence[str] = (),
+    drop: Sequence[str] = (),
+) -> Document:
+    """The main text, title, date and language of one page, given as HTML or plain text.
+
+    `keep_all` keeps the menus too; `keep` and `drop` are CSS selectors that overrule the classifier.
+    """
+    return next(documents({"content": page, "url": url}, lang=lang, keep_all=keep_all, keep=keep, drop=drop))
+
+
+def documents(
+    inputs: Inputs,
+    *,
+    lang: str | None = None,
+    keep_all: bool = False,
+    keep: Sequence[str] = (),
+    drop: Sequence[str] = (),
+    selection: "Selection | None" = None,
+    workers: int = 1,
+) -> Iterator[Document]:
+    """Like `text`, for a stream of pages, in order. Each page is judged alone, and duplicates stay."""
+    settings = TextSettings(keep_all, *((given,) if isinstance(given, str) else tuple(given) for given in (keep, drop)))
+    read = partial(read_batch, settings=settings, lang=lang and language_code(lang), selection=selection)
+    return map_batches(read, resources(inputs), workers)
+
+
+def read_batch(
+    batch: list[Resource], settings: TextSettings, lang: str | None, selection: "Selection | None" = None
+) -> list[Document]:
+    """The selected documents of a batch: the first step of any work on text that runs under `map_batches`."""
+    found = ((resource, document(resource, settings, lang)) for resource in batch)
+    return [one for resource, one in found if not selection or selection.accepts(resource.site, one.lang, one.date)]

@@ -1,0 +1,64 @@
+"""A document: the main text of a page, with its title, date and language."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from webfoot.corpus import maintext
+from webfoot.corpus.maintext import Paragraph
+from webfoot.lang.identify import identify
+from webfoot.page import Page
+from webfoot.sources import Resource
+
+SEPARATOR = "\n\n"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    id: str
+    url: str | None
+    title: str | None
+    date: datetime.date | None
+    lang: str
+    """An ISO 639 code, or "unknown"."""
+    text: str
+    """The paragraphs, with a blank line between each two. Every line feed ends a sentence."""
+    kinds: Sequence[str] = ()
+    """For each paragraph: "heading", "paragraph", "item", "row" or "code"."""
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def paragraphs(self) -> list[tuple[str, str]]:
+        """Each paragraph's kind and text."""
+        return list(zip(self.kinds, self.text.split(SEPARATOR), strict=False))
+
+
+def document(resource: Resource, settings: maintext.TextSettings, lang: str | None = None) -> Document:
+    """The document of one page, judged alone."""
+    page = resource.page()
+    chosen = maintext.choose(maintext.score(page, settings))
+    title, date = heading(resource, page)
+    kinds = [paragraph.kind for paragraph in chosen]
+    return Document(
+        resource.id, resource.url, title, date, lang or language(chosen), joined(chosen), kinds, resource.metadata
+    )
+
+
+def heading(resource: Resource, page: Page) -> tuple[str | None, datetime.date | None]:
+    """The title and the date of publication. What came with the page outranks what is found in it."""
+    date = None
+    with suppress(ValueError):
+        date = datetime.date.fromisoformat(str(resource.metadata.get("date"))[:10])
+    return resource.title or maintext.title(page), date or maintext.published(page)
+
+
+def joined(paragraphs: Sequence[Paragraph]) -> str:
+    return SEPARATOR.join([paragraph.text for paragraph in paragraphs])
+
+
+def language(paragraphs: Sequence[Paragraph]) -> str:
+    """The language of the prose: program code and tables of figures would mislead."""
+    prose = [paragraph for paragraph in paragraphs if paragraph.kind not in ("code", "row")]
+    return identify(joined(prose if sum(len(paragraph.text) for paragraph in prose) >= 100 else paragraphs))

@@ -1,0 +1,67 @@
+"""Which documents repeat which: candidates by MinHash, then an exact check."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webfoot.corpus.minhash import BANDS, HASHES, Hashes, band_keys, jaccard
+
+SIMILARITY = 0.8
+_BUCKET = 32
+"""Pages of one template fill the same buckets. True copies also meet in emptier ones, so a full one takes no more."""
+_MARGIN = 0.13
+"""An estimate this far below the similarity is 3.6 standard deviations away: not worth an exact check."""
+_MOST_CHECKS = 24
+
+
+@dataclass(frozen=True, slots=True)
+class Duplicate:
+    row: int
+    original: int
+    """The row of a document that is kept."""
+    similarity: float
+
+
+def buckets(sketches: NDArray[np.uint32]) -> NDArray[np.int64]:
+    """For each document and band, the number of the bucket that it shares with others, or -1 if it is alone there."""
+    shared = np.empty((len(sketches), BANDS), np.int64)
+    for band in range(BANDS):
+        _, bucket, sizes = np.unique(band_keys(sketches, band), return_inverse=True, return_counts=True)
+        shared[:, band] = np.where(sizes[bucket] > 1, bucket * BANDS + band, -1)
+    return shared
+
+
+def suspects(shared: NDArray[np.int64]) -> NDArray[np.intp]:
+    """The rows that share a bucket. Only their shingles are needed."""
+    return np.flatnonzero((shared >= 0).any(axis=1))
+
+
+def find_duplicates(
+    sketches: NDArray[np.uint32],
+    shared: NDArray[np.int64],
+    ranks: NDArray[np.int64],
+    shingles_of: Callable[[int], Hashes],
+    similarity: float = SIMILARITY,
+) -> Iterator[Duplicate]:
+    """Keep the documents one by one, lowest rank first, unless one that is already kept is similar enough.
+
+    So each dropped document resembles the one that it names, not merely a chain of others.
+    """
+    kept: dict[int, list[int]] = defaultdict(list)
+    rows = suspects(shared)
+    for row in rows[np.argsort(ranks[rows])].tolist():
+        own = [bucket for bucket in shared[row].tolist() if bucket >= 0]
+        rivals = np.array(list({rival for bucket in own for rival in kept.get(bucket, ())}), np.intp)
+        estimates = (sketches[rivals] == sketches[row]).sum(axis=1) / HASHES
+        likeliest = np.lexsort((ranks[rivals], -estimates))[:_MOST_CHECKS]
+        for rival in rivals[likeliest[estimates[likeliest] >= similarity - _MARGIN]].tolist():
+            if (exact := jaccard(shingles_of(row), shingles_of(rival))) >= similarity:
+                yield Duplicate(row, rival, exact)
+                break
+        else:
+            for bucket in own:
+                if len(kept[bucket]) < _BUCKET:
+                    kept[bucket].append(row)

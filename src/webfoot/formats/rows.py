@@ -1,0 +1,176 @@
+"""Rows out: as a table for people, or as JSON Lines, CSV, TSV, xlsx or Parquet. Text stays text in each."""
+
+import csv
+import datetime
+import io
+import itertools
+import json
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import IO, Any
+
+from webfoot.errors import UsageError, WebfootError
+from webfoot.files import publishing
+
+Row = Mapping[str, Any]
+Writer = Callable[[Iterable[Row], Sequence[str], IO[bytes]], None]
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?\d[\d.,]*%?|[+-]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_XLSX_ROWS, _XLSX_CELL = 1_048_576, 32_767
+
+
+def write_rows(rows: Iterable[Row], stream: IO[bytes], format: str, columns: Sequence[str] | None = None) -> None:
+    """Stream `rows`. Without `columns`, the first row names them. JSON Lines holds every key of every row."""
+    if format not in WRITERS:
+        raise UsageError(f'"{format}" is not a format for this output. Choose from {", ".join(WRITERS)}.')
+    rows = iter(rows)
+    first = list(itertools.islice(rows, 1))
+    WRITERS[format](itertools.chain(first, rows), columns or (list(first[0]) if first else []), stream)
+
+
+def save_rows(rows: Iterable[Row], path: Path, format: str | None = None, columns: Sequence[str] | None = None) -> None:
+    """Write `rows` to a file, by default in the format of its suffix."""
+    with publishing(path) as partial, partial.open("wb") as file:
+        write_rows(rows, file, format or format_of(path) or "jsonl", columns)
+
+
+def format_of(path: Path) -> str | None:
+    return suffix if (suffix := path.suffix.lower()[1:]) in WRITERS else None
+
+
+def printable(text: str) -> str:
+    r"""Replace the control characters that a terminal would obey and XML forbids.
+
+    >>> printable("a\x1b[2Jb\n")
+    'a�[2Jb\n'
+    """
+    return _CONTROL.sub("\ufffd", text)
+
+
+def inert(text: str) -> str:
+    """Keep a spreadsheet from running a CSV cell as a formula.
+
+    >>> inert("=1+1"), inert("-5"), inert("-5 to 0")
+    ("'=1+1", '-5', "'-5 to 0")
+    """
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def as_text(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, list | tuple):
+        return " | ".join(map(as_text, value))
+    return _json(value) if isinstance(value, Mapping) else str(value)
+
+
+def _json(value: Any) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False, default=_plain)
+    except ValueError:  # JSON has no NaN or infinity.
+        return _json(json.loads(json.dumps(value, default=_plain), parse_constant=lambda _: None))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return int(value) if value == value.to_integral_value() else float(value)
+    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
+
+
+def _write_jsonl(rows: Iterable[Row], _columns: Sequence[str], stream: IO[bytes]) -> None:
+    for row in rows:
+        line = _json(row)
+        for separator in "\x85\x9b\u2028\u2029":  # Some readers split lines at these, and terminals obey one.
+            line = line.replace(separator, f"\\u{ord(separator):04x}")
+        stream.write(line.encode(errors="backslashreplace") + b"\n")
+
+
+def _separated(dialect: str) -> Writer:
+    def write(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes]) -> None:
+        text = io.TextIOWrapper(stream, "utf-8", newline="", write_through=True)
+        try:
+            lines = itertools.chain([columns] if columns else [], _cells(rows, columns))
+            csv.writer(text, dialect).writerows(map(_csv_cell, line) for line in lines)
+        finally:
+            text.detach()
+
+    return write
+
+
+def _csv_cell(value: Any) -> str:
+    return str(value) if isinstance(value, int | float) else inert(printable(as_text(value)))
+
+
+def _cells(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[list[Any]]:
+    return ([row.get(column) for column in columns] for row in rows)
+
+
+def _write_xlsx(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.freeze_panes = "A2"
+
+    def cell(value: Any, number: int) -> Any:
+        if value is None or type(value) is datetime.date or (isinstance(value, int | float) and math.isfinite(value)):
+            return value
+        text = printable(as_text(value))
+        if len(text) > _XLSX_CELL:
+            raise WebfootError(f"Row {number} has more than the {_XLSX_CELL:,} characters of an xlsx cell. Use CSV.")
+        made = WriteOnlyCell(sheet, text)
+        made.data_type = "s"  # Otherwise a leading "=" makes a formula.
+        return made
+
+    try:
+        for number, line in enumerate(itertools.chain([columns], _cells(rows, columns)), 1):
+            if number > _XLSX_ROWS:
+                raise WebfootError(f"There are more than the {_XLSX_ROWS:,} rows of an xlsx sheet. Use CSV or Parquet.")
+            sheet.append([cell(value, number) for value in line])
+    except BaseException:
+        sheet.close()
+        raise
+    book.save(stream)
+
+
+def _write_parquet(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes]) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    def array(values: Sequence[Any]) -> Any:
+        try:
+            return pa.array(values)
+        except (pa.ArrowException, OverflowError):  # A column of mixed types.
+            return pa.array([None if value is None else as_text(value) for value in values])
+
+    lines = list(_cells(rows, columns))
+    pq.write_table(pa.table({name: array([line[i] for line in lines]) for i, name in enumerate(columns)}), stream)
+
+
+def _write_table(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes]) -> None:
+    from webfoot.formats.terminal import draw_table
+
+    for page in draw_table(
+        [printable(name) for name in columns], (list(map(_shown, c)) for c in _cells(rows, columns))
+    ):
+        stream.write(page.encode())
+
+
+def _shown(value: Any) -> str | int | float | Decimal:
+    return value if isinstance(value, int | float | Decimal) else printable(as_text(value))
+
+
+WRITERS: dict[str, Writer] = {
+    "table": _write_table,
+    "jsonl": _write_jsonl,
+    "csv": _separated("excel"),
+    "tsv": _separated("excel-tab"),
+    "xlsx": _write_xlsx,
+    "parquet": _write_parquet,
+}

@@ -1,0 +1,148 @@
+"""Sheets in: CSV and xlsx, as people save them."""
+
+import csv
+import datetime
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from webfoot.errors import WebfootError
+from webfoot.files import read_text
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
+MAX_SHEET_BYTES = 128 << 20
+
+Cell = str | int | float | datetime.date | datetime.time | datetime.timedelta
+"""Text, or what a spreadsheet made of it."""
+
+_Line = tuple[int, list[Cell]]
+
+
+@dataclass(frozen=True, slots=True)
+class SheetRow:
+    place: str
+    """For messages: "labels.csv, row 7"."""
+    cells: Mapping[str, Cell]
+    """The cells that are not empty, by column."""
+    number_formats: Mapping[str, str]
+    """How an xlsx sheet shows the cells that are not text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    columns: Sequence[str]
+    """The headers, in lower case, with single spaces."""
+    rows: Sequence[SheetRow]
+
+
+def read_sheet(path: Path, known: Collection[str] = ()) -> Sheet:
+    """Read the first sheet of a file, without empty rows and without a title above its header.
+
+    The header is the first row that holds one of the `known` lower-case column names, else the first that is as full
+    as most.
+    """
+    lines, formats = _read_xlsx(path) if path.suffix.lower() in (".xlsx", ".xlsm") else (_read_csv(path, known), {})
+    if not lines:
+        raise WebfootError(f"{path} is empty.")
+    at = _header_index(lines, known)
+    header = [_column_name(cell) for cell in lines[at][1]]
+    if twice := [name for name, count in Counter(header).items() if name and count > 1]:
+        raise WebfootError(f'{path}, row {lines[at][0]}: two columns are named "{twice[0]}". Rename one.')
+    rows = []
+    for number, cells in lines[at + 1 :]:
+        filled = {index: cell for index, cell in enumerate(cells) if cell != ""}
+        # A column without a name before the others is a row number, as pandas and R write it.
+        if stray := [i for i in filled if i >= len(header) or (not header[i] and i > 0)]:
+            raise WebfootError(
+                f'{path}, row {number}: "{cells[stray[0]]}" is in a column without a name. '
+                "Name the column, or put quotes around a value that holds the separator."
+            )
+        named = {header[i]: cell for i, cell in filled.items() if header[i]}
+        shown = {header[i]: formats[number, i] for i in filled if (number, i) in formats}
+        if named and list(map(_column_name, cells)) != header:
+            rows.append(SheetRow(f"{path}, row {number}", named, shown))
+    return Sheet([name for name in header if name], rows)
+
+
+def _column_name(cell: Cell) -> str:
+    return " ".join(str(cell).lower().split())
+
+
+def _filled(line: _Line) -> int:
+    return sum(cell != "" for cell in line[1])
+
+
+def _header_index(lines: Sequence[_Line], known: Collection[str]) -> int:
+    top = lines[:50]
+    for index, (_, cells) in enumerate(top):
+        if any(_column_name(cell) in known for cell in cells):
+            return index
+    usual = sorted(map(_filled, top))[len(top) // 2]
+    return next(index for index, line in enumerate(top) if _filled(line) >= usual)
+
+
+def _read_csv(path: Path, known: Collection[str]) -> list[_Line]:
+    text = read_text(path, MAX_SHEET_BYTES)
+    if declared := re.match(r'"?sep=(.)"?\n', text):
+        return _split(path, text[declared.end() :], declared[1])
+
+    def fit(delimiter: str) -> tuple[bool, int]:
+        """Whether it sets a known header apart, and how many rows it cuts into the usual number of cells."""
+        try:
+            lines = _split(path, text[:20_000], delimiter, strict=False)[:50]
+        except WebfootError:
+            return False, 0
+        widths = Counter(len(cells) for _, cells in lines if len(cells) > 1)
+        return any(_column_name(c) in known for _, cells in lines for c in cells), max(widths.values(), default=0)
+
+    return _split(path, text, max("\t;,|", key=fit))
+
+
+def _split(path: Path, text: str, delimiter: str, strict: bool = True) -> list[_Line]:
+    lines: list[_Line] = []
+    number = 0
+    try:
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        for number, cells in enumerate(reader, 1):
+            lines.append((number, [_cell(cell) for cell in cells]))
+    except csv.Error as error:
+        raise WebfootError(f"{path}, row {number + 1}: {error}. Look for a quote that is not closed.") from None
+    if strict and lines and text.count('"') % 2 and any("\n" in str(cell) for cell in lines[-1][1]):
+        raise WebfootError(f"{path}, row {lines[-1][0]}: a quote is not closed.")
+    return [line for line in lines if _filled(line)]
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, int | float | datetime.date | datetime.time | datetime.timedelta):
+        return value
+    text = "" if value is None else str(value).strip()
+    if quoted := re.fullmatch(r'="([^"]*)"', text):  # How people keep leading zeros in a CSV file.
+        return quoted[1]
+    return text[1:] if re.match(r"'[=+\-@]", text) else text  # The mark that keeps a text from being a formula.
+
+
+def _read_xlsx(path: Path) -> tuple[list[_Line], dict[tuple[int, int], str]]:
+    from openpyxl import load_workbook
+
+    lines: list[_Line] = []
+    formats: dict[tuple[int, int], str] = {}
+    with path.open("rb") as file:
+        try:
+            if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > MAX_SHEET_BYTES:
+                raise WebfootError(f"{path} unpacks to more than the limit of {MAX_SHEET_BYTES >> 20} MB for a sheet.")
+            for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
+                if sheet.sheet_state == "visible" and not lines:
+                    sheet.reset_dimensions()  # Some programs write wrong ones.
+                    for number, row in enumerate(sheet.iter_rows(), 1):
+                        cells = [_cell(cell.value) for cell in row]
+                        lines += [(number, cells)] if _filled((number, cells)) else []
+                        formats |= {
+                            (number, i): c.number_format for i, c in enumerate(row) if type(cells[i]) is not str
+                        }
+        except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
+            raise WebfootError(f"{path} is not a readable xlsx file ({error}). Save it again, or as CSV.") from None
+    return lines, formats

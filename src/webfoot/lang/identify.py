@@ -1,0 +1,42 @@
+"""Which language a text is in."""
+
+import re
+
+from webfoot.errors import UsageError
+
+UNKNOWN = "unknown"
+_SAMPLE = 600
+_FEWEST_BYTES = 20
+"""Of letters in UTF-8: about four words, or seven ideographs."""
+_NOT_WORDS = re.compile(r"\S*[/@_=]\S*|[\d\W]+")
+_NO_LANGUAGE = "zxx"
+
+
+def identify(text: str) -> str:
+    """The ISO 639 code of the language, or "unknown" for too few words.
+
+    A long text is judged on four samples spread over it, so that an abstract or a quotation does not decide.
+
+    >>> identify("Les éoliennes tournent au large des côtes bretonnes."), identify("42 km")
+    ('fr', 'unknown')
+    """
+    if len(text) > _SAMPLE:
+        step, size = len(text) // 4, _SAMPLE // 4
+        text = " ".join(text[start : start + size] for start in range((step - size) // 2, 4 * step, step))
+    if len(_NOT_WORDS.sub("", text).encode()) < _FEWEST_BYTES:
+        return UNKNOWN
+    import py3langid
+
+    language: str = py3langid.classify(text)[0]
+    return UNKNOWN if language == _NO_LANGUAGE else language
+
+
+def language_code(given: str) -> str:
+    """The code in a language tag as people type it.
+
+    >>> language_code("fr-CA"), language_code("EN")
+    ('fr', 'en')
+    """
+    if match := re.fullmatch(r"([a-z]{2,3})(?:[-_][\w.-]+)?", given.strip().lower()):
+        return match[1]
+    raise UsageError(f'"{given}" is not a language code. Give one of two or three letters, such as fr or en.')

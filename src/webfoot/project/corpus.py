@@ -1,0 +1,130 @@
+"""Building a project's corpus from its sources, and saying what became of them."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from webfoot.lang.identify import language_code
+from webfoot.project import documents, intake, pages
+from webfoot.project.database import connect
+from webfoot.project.documents import CorpusSettings
+from webfoot.project.fetching import fetched
+from webfoot.project.folder import Folder
+from webfoot.project.ledger import Ledger
+from webfoot.project.selection import Names, names
+from webfoot.sources import PROJECT_FILE, Resource, Skips, find_files, is_url
+
+Source = str | os.PathLike[str] | Resource
+Sources = Source | Iterable[Source]
+
+
+@dataclass(frozen=True, slots=True)
+class CorpusSummary:
+    pages: int
+    kept: Mapping[str, int]
+    """The documents of the corpus, by language."""
+    dropped: Mapping[str, int]
+    """The pages that are stored but not in the corpus, by reason."""
+    skipped: Mapping[str, int]
+    """The files, rows and records that gave no page, by reason."""
+
+    def __str__(self) -> str:
+        lines = [f"Corpus: {sum(self.kept.values()):,} of {self.pages:,} pages kept ({tally(self.kept) or 'none'})."]
+        lines += [f"  Dropped: {tally(self.dropped)}."] if self.dropped else []
+        lines += [f"  Skipped in the sources: {tally(self.skipped)}."] if self.skipped else []
+        return "\n".join(lines)
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in sorted(counts.items(), key=lambda c: (-c[1], c[0])))
+
+
+def corpus(
+    project: Folder,
+    sources: Sources = (),
+    *,
+    lang: str | None = None,
+    only_lang: Names = None,
+    keep_duplicates: bool | None = None,
+    similarity: float | None = None,
+    keep_all: bool | None = None,
+    keep: Sequence[str] | None = None,
+    drop: Sequence[str] | None = None,
+) -> CorpusSummary:
+    """Add `sources`, and bring the `documents` table up to date. A `str` is a path, or the URL of one page.
+
+    `lang` declares the language of these sources or, without sources, of all pages; "auto" goes back to detecting it.
+    The other options are the project's: they are remembered, and None leaves one as it is.
+    """
+    changes: dict[str, Any] = {
+        "only_lang": None if only_lang is None else [name for name in names(only_lang) if name != "all"],
+        "keep_duplicates": keep_duplicates,
+        "similarity": similarity,
+        "keep_all": keep_all,
+        "keep": _selectors(keep),
+        "drop": _selectors(drop),
+    }
+    CorpusSettings(**asdict(CorpusSettings.of(project)) | {k: v for k, v in changes.items() if v is not None})
+    lang = lang if lang in (None, "auto") else language_code(str(lang))
+    given = listed(sources)
+    if not given:
+        project.require()
+    check_paths(given)
+    with project.lock():
+        holders = _add(project, given) if given else {shard.warc.name for shard in pages.shards(project)}
+        project.configure("corpus", **changes)
+        declare(project, holders, lang)
+        return summary(project)
+
+
+def listed(sources: Sources) -> list[Source]:
+    return [sources] if isinstance(sources, str | os.PathLike | Resource) else list(sources)
+
+
+def check_paths(sources: Sequence[Source]) -> None:
+    """Raise for a missing path before anything is written."""
+    find_files(path for path in _paths(sources) if not path.is_dir())
+
+
+def declare(project: Folder, warcs: Iterable[str], lang: str | None) -> None:
+    """Note the language of the pages in these WARC files."""
+    if lang:
+        ledger = Ledger.load(project)
+        declared = ledger.languages | dict.fromkeys(warcs, lang)
+        ledger.languages = {name: code for name, code in sorted(declared.items()) if code != "auto"}
+        ledger.save(project)
+
+
+def summary(project: Folder) -> CorpusSummary:
+    """What the corpus holds, and what was left out and why."""
+    with connect() as database:
+        query = f"SELECT dropped, lang, count(*) FROM ({documents.view(project)}) GROUP BY ALL ORDER BY ALL"
+        rows = database.execute(query).fetchall()
+    kept, dropped = Counter[str](), Counter[str]()
+    for reason, lang, count in rows:
+        (dropped if reason else kept)[reason or lang] += count
+    ledger = Ledger.load(project)
+    skipped = sum(map(Counter, ledger.skipped.values()), Counter({"replaced by a new version": len(ledger.replaced)}))
+    return CorpusSummary(kept.total() + dropped.total(), dict(kept), dict(dropped), dict(+skipped))
+
+
+def _selectors(given: Sequence[str] | None) -> list[str] | None:
+    return None if given is None else [one for one in ([given] if isinstance(given, str) else given) if one]
+
+
+def _paths(sources: Sequence[Source]) -> list[Path]:
+    return [Path(source) for source in sources if not isinstance(source, Resource) and not is_url(source)]
+
+
+def _add(project: Folder, sources: Sequence[Source]) -> set[str]:
+    skips = Skips()
+    projects = [path for path in _paths(sources) if (path / PROJECT_FILE).is_file()]
+    files = find_files(path for path in _paths(sources) if path not in projects)
+    streams = [pages.resources(Folder(path)) for path in projects]
+    if urls := [str(source) for source in sources if is_url(source)]:
+        streams.append(fetched(urls, skips))
+    streams.append(source for source in sources if isinstance(source, Resource))
+    return intake.add(project, files, (resource for stream in streams for resource in stream), skips)

@@ -1,0 +1,52 @@
+"""DuckDB, set up to work offline and within bounded memory."""
+
+import datetime
+import glob
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import duckdb
+
+MEMORY_LIMIT = "1GB"
+
+
+@contextmanager
+def connect(spill: Path | None = None, threads: int = 1) -> Iterator["duckdb.DuckDBPyConnection"]:
+    """A database in memory. What outgrows the limit goes to a temporary folder inside `spill`, or the system's."""
+    import duckdb
+
+    with tempfile.TemporaryDirectory(prefix=".spill-", dir=spill, ignore_cleanup_errors=True) as folder:
+        settings: dict[str, str | bool | int | float | list[str]] = {
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "memory_limit": MEMORY_LIMIT,
+            "temp_directory": folder,
+            "threads": threads,
+        }
+        with duckdb.connect(config=settings) as connection:
+            connection.execute("SET enable_progress_bar = false")
+            yield connection
+
+
+def literal(value: str | Path | datetime.date) -> str:
+    """A value as SQL, for views and `COPY`, which take no parameters.
+
+    >>> print(literal("l'eau"))
+    'l''eau'
+    """
+    text = str(value).replace("'", "''").replace("\0", "")
+    return f"DATE '{text}'" if isinstance(value, datetime.date) else f"'{text}'"
+
+
+def parquet(paths: Iterable[Path]) -> str:
+    """The files of a stage as a table expression. DuckDB reads a path as a pattern, so it is escaped."""
+    return f"read_parquet([{', '.join(literal(glob.escape(str(path))) for path in paths)}], hive_partitioning = false)"
+
+
+def copy_to(connection: "duckdb.DuckDBPyConnection", query: str, out: Path) -> None:
+    """Write a query's result as a stage's file. Give the query an ORDER BY, so that equal results give equal bytes."""
+    connection.execute(f"COPY ({query}) TO {literal(out)} (FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false)")

@@ -1,0 +1,101 @@
+"""Where work runs: in a pool of processes, or on a Dask cluster."""
+
+import gc
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from typing import Any, TypeVar
+
+from webfoot.errors import UsageError, WebfootError
+
+T = TypeVar("T")
+Logged = tuple[T, list[tuple[int, str]]]
+"""A result, with the level and text of each message logged while it was computed."""
+
+_log = logging.getLogger("webfoot")
+
+
+class Workers:
+    """An executor that starts when it is first given work. Workers' warnings come back with their results."""
+
+    def __init__(self, count: int = 1, cluster: str | None = None) -> None:
+        if count < 1:
+            raise UsageError(f"The number of workers must be at least 1, not {count}.")
+        self.count, self.cluster = count, cluster
+        self._executor: Executor | None = None
+        self._client: Any = None
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[Logged[T]]:
+        if self._executor is None:
+            self._executor = self._connect(self.cluster) if self.cluster else self._start_pool()
+        return self._executor.submit(_logged, function, *arguments)
+
+    @staticmethod
+    def result(future: Future[Logged[T]]) -> T:
+        value, messages = future.result()
+        for level, message in messages:
+            _log.log(level, "%s", message)
+        return value
+
+    def close(self) -> None:
+        if self._client is not None:
+            self._client.close()
+        elif self._executor is not None:
+            self._executor.shutdown(cancel_futures=True)
+        self._executor = self._client = None
+
+    def _start_pool(self) -> Executor:
+        # Not fork: DuckDB and Arrow have started threads by now.
+        return ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _start_worker)
+
+    def _connect(self, address: str) -> Executor:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise WebfootError('A cluster needs Dask. In the checkout, run: pip install ".[cluster]"') from None
+        try:
+            self._client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError) as error:
+            raise WebfootError(f"No Dask scheduler answers at {address}: {error}") from None
+        executor: Executor = self._client.get_executor(pure=False)
+        return executor
+
+
+def own_process() -> None:
+    """Tune a process that does nothing but our work. Never call it in a user's program."""
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(name, "1")  # Our matrices are small: more threads only burn CPU.
+    gc.set_threshold(100_000, 50, 100)  # A page makes thousands of objects, and no cycles.
+
+
+def _start_worker() -> None:
+    own_process()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """After `kill -9` of the main process, an orphan would write on into a project that is no longer locked."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _logged(function: Callable[..., T], *arguments: Any) -> Logged[T]:
+    messages = []
+    thread = threading.get_ident()
+
+    class Keeper(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.thread == thread:
+                messages.append((record.levelno, record.getMessage()))
+
+    _log.addHandler(keeper := Keeper())
+    try:
+        return function(*arguments), messages
+    finally:
+        _log.removeHandler(keeper)

@@ -1,0 +1,129 @@
+"""The project folder: its format version, its settings and its lock."""
+
+import os
+import threading
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from filelock import FileLock, Timeout
+
+from webfoot.errors import WebfootError
+from webfoot.files import read_text, replacing
+from webfoot.project.executors import Workers
+from webfoot.sources import PROJECT_FILE
+
+FORMAT = 1
+_OURS = ("warc", "tables", "index", "rules", "labels", "scratch", "sources.json", "frontier.sqlite", "report.html")
+
+Progress = Callable[[str, int, int | None], None]
+"""Called with a stage's name, how much of it is done, and how much there is in all, if that is known."""
+
+
+class Folder:
+    """A project on disk. Nothing is written until a stage has something to write."""
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        workers: int = 1,
+        cluster: str | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        """`workers` is the number of processes for the stages; `cluster` the address of a Dask scheduler instead."""
+        self.path = Path(path).resolve()
+        self.workers = Workers(workers, cluster)
+        self.progress: Progress = progress or (lambda stage, done, total: None)
+        self._threads = threading.RLock()
+        self._locked = False
+        if self.exists():
+            self._read()
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self.path)!r})"
+
+    def exists(self) -> bool:
+        return (self.path / PROJECT_FILE).is_file()
+
+    def require(self) -> None:
+        """Raise unless the project exists."""
+        if not self.exists():
+            raise WebfootError(f"{self.path} is not a project. Make one with: webfoot run SOURCE -p {self.path}")
+
+    def create(self) -> None:
+        """Make the folder a project if it is not one yet. No file of the user's is put at risk."""
+        if self.exists():
+            return
+        if self.path.is_file():
+            raise WebfootError(f"{self.path} is a file. A project is a folder: choose another name.")
+        if taken := [name for name in _OURS if (self.path / name).exists()]:
+            raise WebfootError(
+                f"{self.path} is not a project, but holds {taken[0]}, which a project would write. "
+                "Choose another folder."
+            )
+        self._write({"format": FORMAT})
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Hold the project for writing, and create it if need be. Other threads wait; other processes are refused.
+
+        It may be nested. Worker processes live as long as the outermost block.
+        """
+        with self._threads:
+            if self._locked:
+                yield
+                return
+            self.create()
+            try:
+                held = FileLock(self.path / ".lock").acquire(timeout=0)
+            except Timeout:
+                raise WebfootError(f"{self.path} is in use by another webfoot process. Wait until it ends.") from None
+            with held, closing(self.workers):
+                self._locked = True
+                try:
+                    yield
+                finally:
+                    self._locked = False
+
+    def settings(self, section: str) -> dict[str, Any]:
+        """One table of `webfoot.toml`. Settings left at their defaults are absent."""
+        values = self._read().get(section, {}) if self.exists() else {}
+        if not isinstance(values, dict):
+            raise WebfootError(f"{self.path / PROJECT_FILE}: {section} must be a table, written [{section}].")
+        return values
+
+    def configure(self, section: str, **values: Any) -> None:
+        """Remember settings for later runs. None leaves a setting as it is."""
+        given = {
+            k: list(value) if isinstance(value, tuple) else value for k, value in values.items() if value is not None
+        }
+        with self.lock():
+            before = self.settings(section)
+            if before | given != before:
+                self._write(self._read() | {section: before | given})
+
+    def _read(self) -> dict[str, Any]:
+        path = self.path / PROJECT_FILE
+        try:
+            content = tomllib.loads(read_text(path, 1 << 20))
+        except tomllib.TOMLDecodeError as error:
+            raise WebfootError(f"{path} is not valid TOML: {error}.") from None
+        version = content.get("format")
+        if not isinstance(version, int) or version < 1:
+            raise WebfootError(f"{path} has no format version. Its first line should be: format = {FORMAT}")
+        if version > FORMAT:
+            raise WebfootError(
+                f"{self.path} has project format {version}, and this webfoot reads format {FORMAT}. Upgrade webfoot."
+            )
+        return content
+
+    def _write(self, content: dict[str, Any]) -> None:
+        with replacing(self.path / PROJECT_FILE) as partial:
+            partial.write_bytes(tomli_w.dumps(content).encode())

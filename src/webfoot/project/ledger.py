@@ -1,0 +1,39 @@
+"""`sources.json`: which WARC files a project has numbered, and which source files it has read."""
+
+import dataclasses
+import json
+from dataclasses import dataclass, field
+
+from webfoot.errors import WebfootError
+from webfoot.files import replacing
+from webfoot.project.folder import Folder
+
+
+@dataclass(slots=True)
+class Ledger:
+    warcs: list[str] = field(default_factory=list)
+    """The names of the WARC files. A file's index here is its shard number, for good."""
+    sizes: dict[str, int] = field(default_factory=dict)
+    """The size of each WARC file made from sources, to notice damage."""
+    languages: dict[str, str] = field(default_factory=dict)
+    """The language that was declared for a WARC file's pages."""
+    stamps: dict[str, str] = field(default_factory=dict)
+    """By origin, a hash of a source file's path: its size and modification time when it was read."""
+    skipped: dict[str, dict[str, int]] = field(default_factory=dict)
+    """By origin: how much was left out, by reason."""
+    replaced: list[int] = field(default_factory=list)
+    """The pages of which a source file later gave a new version."""
+
+    @classmethod
+    def load(cls, project: Folder) -> "Ledger":
+        path = project.path / "sources.json"
+        try:
+            return cls(**json.loads(path.read_bytes())) if path.exists() else cls()
+        except (ValueError, TypeError) as error:
+            raise WebfootError(f"{path} is damaged ({error}). Delete it and run again: no page is lost.") from None
+
+    def save(self, project: Folder) -> None:
+        if self != Ledger.load(project):
+            content = {entry.name: getattr(self, entry.name) for entry in dataclasses.fields(self)}
+            with project.lock(), replacing(project.path / "sources.json") as partial:
+                partial.write_text(json.dumps(content), encoding="utf-8")

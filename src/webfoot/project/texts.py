@@ -1,0 +1,150 @@
+"""The stages from pages to main texts: `blocks` scores each page, `templates` sees whole sites, `texts` decides."""
+
+import hashlib
+import json
+import posixpath
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from webfoot.corpus import maintext
+from webfoot.corpus.document import heading, joined, language
+from webfoot.corpus.maintext import Paragraph, TextSettings
+from webfoot.lang.identify import UNKNOWN
+from webfoot.page import HTML
+from webfoot.project import pages
+from webfoot.project.database import connect, copy_to, parquet
+from webfoot.project.folder import Folder
+from webfoot.project.ledger import Ledger
+from webfoot.project.stages import build, read_table, write_table
+from webfoot.sources import Resource
+
+NO_TEXT = "no text"
+_FEWEST_REPEATS = 3
+_SMALLEST_SITE = 5
+
+_FACTS = {
+    "doc": pa.int64(),
+    "id": pa.string(),
+    "url": pa.string(),
+    "site": pa.string(),
+    "title": pa.string(),
+    "date": pa.date32(),
+    "metadata": pa.string(),
+    "media_type": pa.string(),
+    "page_bytes": pa.int64(),
+    "links": pa.int32(),
+    "headings": pa.int32(),
+    "tables": pa.int32(),
+    "depth": pa.int32(),
+}
+_BLOCKS = pa.schema(
+    _FACTS
+    | {
+        "titled": pa.bool_(),
+        "family": pa.string(),
+        "texts": pa.list_(pa.string()),
+        "kinds": pa.list_(pa.string()),
+        "scores": pa.list_(pa.float64()),
+        "hashes": pa.list_(pa.int64()),
+    }
+)
+_DECIDED = pa.schema(
+    {
+        "lang": pa.string(),
+        "text": pa.string(),
+        "kinds": pa.list_(pa.string()),
+        "text_bytes": pa.int64(),
+        "dropped": pa.string(),
+    }
+)
+
+
+def files(project: Folder, settings: TextSettings) -> list[Path]:
+    """One file for each shard, with a row for each of its pages."""
+    shards = pages.shards(project)
+    pages.listings(project, shards)  # Names any damage, once.
+    blocks = build(project, "blocks", _score_shard, [(shard, settings) for shard in shards])
+    (templates,) = build(project, "templates", _find_templates, [(blocks,)])
+    languages = Ledger.load(project).languages
+    jobs = [(path, templates, languages.get(shard.warc.name)) for shard, path in zip(shards, blocks, strict=True)]
+    return build(project, "texts", _choose_texts, jobs)
+
+
+def _score_shard(out: Path, shard: pages.Shard, settings: TextSettings) -> None:
+    rows = [{"doc": doc} | _score_page(resource, settings) for doc, resource in shard.resources()]
+    write_table(out, pa.Table.from_pylist(rows, _BLOCKS))
+
+
+def _score_page(resource: Resource, settings: TextSettings) -> dict[str, Any]:
+    page = resource.page()
+    paragraphs = maintext.score(page, settings)
+    title, date = heading(resource, page)
+    tags = [node.tag for node in page.nodes]
+    site = resource.site
+    # The pages that may share a template: those of a site or, for loose files, of a folder.
+    family = site or posixpath.dirname(resource.id)
+    return {
+        "id": resource.id,
+        "url": resource.url,
+        "site": site,
+        "title": title,
+        "titled": resource.title is not None,
+        "date": date,
+        "metadata": json.dumps(resource.metadata) if resource.metadata else None,
+        "media_type": resource.media_type,
+        "page_bytes": len(resource.content),
+        "links": len(page.links),
+        "headings": sum(block.kind == "heading" for block in page.blocks),
+        "tables": tags.count("table"),
+        "depth": max([node.depth for node in page.nodes], default=0),
+        "family": family,
+        "texts": [paragraph.text for paragraph in paragraphs],
+        "kinds": [paragraph.kind for paragraph in paragraphs],
+        "scores": [paragraph.score for paragraph in paragraphs],
+        "hashes": [_hash(family, paragraph.text) for paragraph in paragraphs] if resource.media_type == HTML else [],
+    }
+
+
+def _hash(family: str, text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(f"{family}\n{text}".encode(), digest_size=8).digest(), signed=True)
+
+
+def _find_templates(out: Path, blocks: Sequence[Path]) -> None:
+    """For each paragraph that repeats, the share of its family's pages that hold it. Copies of a page count once."""
+    query = f"""
+        WITH pages AS NOT MATERIALIZED (SELECT doc, family, hashes FROM {parquet(blocks)} WHERE len(hashes) > 0),
+        originals AS (SELECT min(doc) AS doc, family FROM pages GROUP BY family, hash(hashes)),
+        sized AS (SELECT doc, count(*) OVER (PARTITION BY family) AS size FROM originals),
+        held AS (SELECT unnest(list_distinct(hashes)) AS hash, size FROM pages JOIN sized USING (doc))
+        SELECT hash, round(count(*) / max(size), 2) AS share FROM held WHERE size >= {_SMALLEST_SITE}
+        GROUP BY hash HAVING count(*) >= {_FEWEST_REPEATS} AND share > 0 ORDER BY hash
+    """
+    with connect(out.parent) as database:
+        copy_to(database, query, out)
+
+
+def _choose_texts(out: Path, blocks: Path, templates: Path, lang: str | None) -> None:
+    table = read_table(blocks)
+    shares = dict(zip(*read_table(templates).to_pydict().values(), strict=True))
+    columns = table.select(["texts", "kinds", "scores", "hashes", "titled"]).to_pydict().values()
+    rows = []
+    for texts, kinds, scores, hashes, titled in zip(*columns, strict=True):
+        paragraphs = list(map(Paragraph, texts, kinds, scores))
+        chosen = maintext.choose(paragraphs, [shares.get(key, 0.0) for key in hashes] or None)
+        text = joined(chosen)
+        rows.append(
+            {
+                "lang": lang or (language(chosen) if chosen else UNKNOWN),
+                "text": text,
+                "kinds": [paragraph.kind for paragraph in chosen],
+                "text_bytes": len(text.encode()),
+                "dropped": None if text or titled else NO_TEXT,
+            }
+        )
+    decided = pa.Table.from_pylist(rows, _DECIDED)
+    write_table(
+        out, pa.table({name: table[name] for name in _FACTS} | {name: decided[name] for name in _DECIDED.names})
+    )

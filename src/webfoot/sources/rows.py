@@ -1,0 +1,79 @@
+"""JSON Lines: a page a row."""
+
+import codecs
+import io
+import json
+from collections.abc import Iterator, Mapping
+from typing import IO, Any
+
+from webfoot.errors import WebfootError
+from webfoot.files import decode
+from webfoot.page import HTML, MAX_PAGE_BYTES, PLAIN, guess_media_type
+from webfoot.sources.resource import TOO_LARGE, Resource, Skips, well_formed
+
+_MAX_LINE_BYTES = 3 * MAX_PAGE_BYTES  # Escapes make a row longer than its page.
+_PAGE_KEYS = ("html", "content", "text")
+
+
+def read_rows(stream: io.BufferedReader, name: str, skips: Skips) -> Iterator[Resource]:
+    for number, line in enumerate(_lines(stream), 1):
+        place = f"{name}, line {number}"
+        if line is None:
+            skips.fault(place, f"it is longer than the limit of {_MAX_LINE_BYTES >> 20} MB for a row", TOO_LARGE)
+        elif (text := decode(line)) and not text.isspace():
+            try:
+                resource = from_row(json.loads(text, strict=False), f"{name}:{number}", place)
+            except json.JSONDecodeError as error:
+                skips.fault(place, f"it is not a line of JSON ({error.msg}, at column {error.pos + 1})")
+            except (WebfootError, ValueError, RecursionError) as error:
+                skips.fault(place, str(error))
+            else:
+                if skips.fits(resource.content, place):
+                    yield resource
+
+
+def from_row(row: Any, default_id: str, place: str, charset: str | None = None) -> Resource:
+    """Read a row's page from `html`, else `content` with `media_type`, else `text`.
+
+    >>> from_row({"id": 7, "text": "Sunny.", "station": "KNYC"}, "1", "row 1").metadata
+    {'station': 'KNYC'}
+    """
+    if not isinstance(row, Mapping):
+        raise WebfootError("a row must be a JSON object")
+    key = next((key for key in _PAGE_KEYS if row.get(key) is not None), None)
+    if key is None:
+        raise WebfootError('the row has no "html", "content" or "text"')
+    content = row[key]
+    if not isinstance(content, str | bytes):
+        raise WebfootError(f'its "{key}" is not a string')
+    url, title, name = (_optional(row, field) for field in ("url", "title", "id"))
+    declared = _optional(row, "media_type") if key == "content" else HTML if key == "html" else PLAIN
+    return Resource(
+        id=name or url or default_id,
+        content=well_formed(content) if isinstance(content, str) else content,
+        media_type=guess_media_type(content) if not declared else HTML if "html" in declared.lower() else PLAIN,
+        url=url,
+        charset=charset,
+        title=title,
+        metadata={k: value for k, value in row.items() if k not in ("id", "url", "title", "media_type", key)},
+        place=place,
+    )
+
+
+def _optional(row: Mapping[str, Any], key: str) -> str | None:
+    value = row.get(key)
+    return None if value is None or value == "" else well_formed(str(value))
+
+
+def _lines(stream: io.BufferedReader) -> Iterator[bytes | None]:
+    """Split at line feeds. A line past the limit is read in pieces, and comes as None."""
+    source: IO[Any] = stream
+    if stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        source = io.TextIOWrapper(stream, "utf-16", "replace")
+    cut = False
+    while piece := source.readline(_MAX_LINE_BYTES):
+        line = piece.encode() if isinstance(piece, str) else piece
+        goes_on = len(piece) == _MAX_LINE_BYTES and not line.endswith(b"\n")
+        if not cut:
+            yield None if goes_on else line
+        cut = goes_on
