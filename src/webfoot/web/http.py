@@ -61,6 +61,12 @@ class Response:
         found = _MEDIA_TYPE.search(self.headers.get("content-type", "").partition(";")[0])
         return found[0].lower() if found else None
 
+    def set_media_type(self, media_type: str) -> None:
+        """Name the type that the server left out."""
+        value = f"{media_type}; charset={self.charset}" if self.charset else media_type
+        self.fields.append(("Content-Type", value))
+        self.headers["content-type"] = value
+
     @property
     def charset(self) -> str | None:
         found = _CHARSET.search(self.headers.get("content-type", ""))

@@ -1,4 +1,4 @@
-"""HTTP responses as WARC records, and back."""
+"""Fetched pages as WARC records, and back."""
 
 import re
 from typing import BinaryIO
@@ -17,12 +17,12 @@ _MAX_HEAD = 16 << 10
 
 
 def response_record(url: str, response: Response) -> bytes:
-    """A `response` record that any reader accepts, however sloppy the server was.
+    """The `response` record of a page, which any reader accepts, however sloppy the server was.
 
     The body is stored decoded, so the fields that described it on the wire are renamed. Cookies are left out, and so
     are fields that would take the head past what readers allow.
     """
-    lines, size = [f"HTTP/1.1 {response.status} OK"], 0
+    lines, size = ["HTTP/1.1 200 OK"], 0
     for name, value in response.fields:
         key = name.lower()
         if key in _PRIVATE or len(name) + len(value) > _MAX_FIELD or (size > _MAX_HEAD and key not in _ESSENTIAL):

@@ -1,0 +1,110 @@
+"""From seeds, links, redirects and sitemaps to the frontier."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from turbohtml import Document
+
+from webfoot.crawl import traps
+from webfoot.crawl.frontier import Entry, Frontier, Role
+from webfoot.crawl.hosts import Host, Hosts
+from webfoot.page.links import hyperlinks
+from webfoot.web import urls
+
+MAX_REDIRECTS = 10
+MAX_URL = 2048
+_REMEMBERED = 100_000
+_FROM_ROOT = ("/", "http://", "https://")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+
+
+class Discovery:
+    """Queues every address found, in scope or not, so that a wider scope can go on from where this one ended."""
+
+    def __init__(self, frontier: Frontier, hosts: Hosts, by_depth: bool) -> None:
+        self._frontier = frontier
+        self._hosts = hosts
+        self._by_depth = by_depth
+        self._known: dict[str, str] = {}
+
+    def add(self, entry: Entry, first: bool = False) -> None:
+        if len(entry.url) > MAX_URL and entry.role != Role.SEED:
+            return
+        site = urls.split(entry.url)[1]
+        if entry.role == Role.SEED:
+            self._hosts.adopt(site)
+        self._frontier.add(self._frontier.host_number(site), entry, first)
+        if host := self._hosts.get(site):
+            self._hosts.wake(host)
+
+    def add_listed(self, references: Iterable[str], base: str, depth: int, role: Role) -> None:
+        for reference in references:
+            if url := urls.address(reference, base):
+                self.add(Entry(urls.clean(url), depth, role))
+
+    def add_links(self, page: Entry, document: Document) -> None:
+        base = urls.address(document.base_url(page.url), page.url) or page.url
+        if refresh := document.meta_refresh(base):
+            self._add_refresh(page, urls.address(refresh[1], base))
+        page_kind = traps.kind(page.url)
+        for key, link in self._unknown(hyperlinks(document), base, page.depth, page_kind.shape).items():
+            family = ""
+            if url := urls.address(link if link.isascii() else _encode_query(link, document.encoding), base):
+                url = urls.clean(url)
+                family = traps.family(url, page.url, page_kind, relative=not link.startswith(_FROM_ROOT))
+                self.add(Entry(url, page.depth + 1, Role.LINK, family))
+            self._known[key] = page_kind.shape if family else ""
+
+    def add_redirect(self, host: Host, source: Entry, target: str) -> str | None:
+        """Queue the target of a redirect ahead of other URLs. If it cannot be followed, say why.
+
+        A redirect may lead back to a URL that counts as seen: to respell it, to add a session id, or after setting
+        a cookie. That URL is then asked for again, as the server wrote it.
+        """
+        chain = [*source.via.split(), source.url]
+        if len(chain) > MAX_REDIRECTS or len(target) > MAX_URL:
+            return "too many redirects" if len(chain) > MAX_REDIRECTS else "redirect to an overlong URL"
+        if chain.count(target) > host.sets_cookies:
+            return "redirect loop"
+        entry = Entry(urls.clean(target), source.depth, source.role, source.family, f"{source.via}{source.url} ")
+        if urls.canonical(entry.url) not in {urls.canonical(urls.clean(url)) for url in chain}:
+            self.add(entry, first=True)
+        elif owner := self._hosts.get(urls.split(target)[1]):
+            entry.url = target
+            self._frontier.add_again(owner.number, entry, first=True)
+            self._hosts.wake(owner)
+        return None
+
+    def _add_refresh(self, page: Entry, target: str | None) -> None:
+        """A seed that refreshes to another site brings that site, as it would with a redirect."""
+        if target and page.via.count(" ") < MAX_REDIRECTS:
+            role = Role.SEED if page.role == Role.SEED else Role.LINK
+            self.add(Entry(urls.clean(target), page.depth, role, page.family, f"{page.via}{page.url} "))
+
+    def _unknown(self, links: list[str], base: str, depth: int, shape: str) -> dict[str, str]:
+        """The links that may tell something new, by a key that joins each to the part of `base` that it depends on.
+
+        Most links of a site recur on page after page, and resolving them again would cost more than parsing the page.
+        A link that was under suspicion is known only to pages of the same shape, since any other would clear it.
+        """
+        if len(self._known) > _REMEMBERED:
+            self._known.clear()
+        whole = f"{depth if self._by_depth else ''}{base} "
+        path = whole.partition("?")[0]
+        root, folder = path[: path.index("/", path.index("//") + 2)] + " ", path[: path.rindex("/") + 1] + " "
+        known, settled, unknown = self._known.get, ("", shape), {}
+        for link in dict.fromkeys([link.partition("#")[0].strip() for link in links]):
+            key = (root if link.startswith(_FROM_ROOT) else whole if link[:1] in "?" else folder) + link
+            if known(key) not in settled:
+                unknown[key] = link
+        return unknown
+
+
+def _encode_query(link: str, encoding: str | None) -> str:
+    """A browser sends the query of a link in the encoding of its page."""
+    path, mark, query = link.partition("?")
+    if not query or not encoding or encoding.lower().startswith("utf"):
+        return link
+    codec = f"whatwg-{encoding}"
+    return path + mark + _NOT_ASCII.sub(lambda text: quote(text[0], encoding=codec, errors="xmlcharrefreplace"), query)

@@ -1,0 +1,201 @@
+"""The crawl's memory, in SQLite: every URL seen, those still to fetch, and what came of the others.
+
+One transaction holds the queue, the outcomes and the length of the open WARC file. So whenever a crawl stops,
+they agree with each other.
+"""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from functools import lru_cache
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+from webfoot.web import urls
+
+UNLIMITED = 1 << 62
+
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA cache_size = -65536;
+PRAGMA wal_autocheckpoint = 16384;
+BEGIN;
+CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT);
+CREATE TABLE IF NOT EXISTS seeds (url TEXT PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS hosts (
+    id INTEGER PRIMARY KEY, site TEXT UNIQUE, seeded INT DEFAULT 0, pages INT DEFAULT 0, not_before REAL DEFAULT 0,
+    has_text INT DEFAULT 0, trouble TEXT);
+CREATE TABLE IF NOT EXISTS robots (origin TEXT PRIMARY KEY, time REAL, content BLOB);
+CREATE TABLE IF NOT EXISTS seen (host INT, hash INT, turn INT, PRIMARY KEY (host, hash)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS queue (
+    host INT, held INT, turn INT, url TEXT, depth INT, role INT, family TEXT, via TEXT, attempts INT,
+    PRIMARY KEY (host, held, turn)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS fetches (
+    host INT, url TEXT, depth INT, role INT, outcome TEXT, detail TEXT, status INT, media_type TEXT, size INT,
+    time REAL, warc INT, offset INT, length INT);
+COMMIT;
+"""
+
+
+class Role(IntEnum):
+    """How a URL was found. The target of a redirect has the role of its source."""
+
+    SEED = 0
+    SITEMAP = 1
+    LINK = 2
+
+
+class Hold(IntEnum):
+    """Why a URL stays in the queue. It is kept, since another link or other settings may release it."""
+
+    TRAP = 1
+    EXCLUDED = 2
+
+
+class Outcome(StrEnum):
+    PAGE = "page"
+    UNCHANGED = "unchanged"
+    REDIRECT = "redirect"
+    SITEMAP = "sitemap"
+    NOINDEX = "noindex"
+    NOT_TEXT = "not text"
+    TOO_LARGE = "too large"
+    ROBOTS = "robots"
+    FAILED = "failed"
+
+
+@dataclass(slots=True)
+class Entry:
+    """A URL in the queue."""
+
+    url: str
+    depth: int
+    role: int
+    family: str = ""
+    """The possible trap that it belongs to, if any: see `traps`."""
+    via: str = ""
+    """The URLs that redirected to it, with a space after each."""
+    attempts: int = 0
+    turn: int = 0
+
+
+class Frontier:
+    """Changes last only once `commit` is called. Hosts are known by number, and each has a queue of its own."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        """Without `path` the frontier is temporary."""
+        self.db = sqlite3.connect(path or "", check_same_thread=False)
+        try:
+            self.db.executescript(_SCHEMA)
+        except sqlite3.Error:
+            self.db.close()
+            raise
+        self._run = self.db.cursor().execute
+        self._turn: int = self.note("turn") or 0
+        self.host_number = lru_cache(1 << 16)(self._host_number)
+
+    def add(self, host: int, entry: Entry, first: bool = False) -> None:
+        """Queue a URL unless it was seen before.
+
+        One that is still waiting takes the lesser depth and role, and is cleared of suspicion if `entry` is under none.
+        """
+        digest = blake2b(urls.canonical(entry.url).encode(), digest_size=8).digest()
+        key = int.from_bytes(digest, signed=True)
+        turn = self._next_turn(first)
+        if self._run("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", (host, key, turn)).rowcount:
+            self._insert(host, turn, entry)
+            return
+        self._run(
+            """UPDATE queue SET depth = min(depth, ?3), role = min(role, ?4),
+                family = CASE ?5 WHEN '' THEN '' ELSE family END, held = CASE ?5 WHEN '' THEN 0 ELSE held END
+            WHERE host = ?1 AND held IN (0, 1, 2) AND turn = (SELECT turn FROM seen WHERE host = ?1 AND hash = ?2)
+                AND (depth > ?3 OR role > ?4 OR (?5 = '' AND family != ''))""",
+            (host, key, entry.depth, int(entry.role), entry.family),
+        )
+
+    def add_again(self, host: int, entry: Entry, first: bool = False) -> None:
+        self._insert(host, self._next_turn(first), entry)
+
+    def peek(self, host: int, busy: set[int], max_depth: int | None) -> Entry | None:
+        """The host's next URL, apart from those whose turns are in `busy`. It stays queued until it is removed."""
+        rows = self._run(
+            """SELECT url, depth, role, family, via, attempts, turn FROM queue
+            WHERE host = ? AND held = 0 AND depth <= ? ORDER BY turn LIMIT ?""",
+            (host, UNLIMITED if max_depth is None else max_depth, len(busy) + 1),
+        ).fetchall()
+        return next((Entry(*row) for row in rows if row[-1] not in busy), None)
+
+    def remove(self, host: int, entry: Entry) -> None:
+        self._run("DELETE FROM queue WHERE host = ? AND held = 0 AND turn = ?", (host, entry.turn))
+
+    def postpone(self, host: int, entry: Entry) -> None:
+        """Send a URL to the back of its host's queue."""
+        self.remove(host, entry)
+        self.add_again(host, entry)
+
+    def hold(self, host: int, entry: Entry, reason: Hold) -> None:
+        self._run("UPDATE queue SET held = ? WHERE host = ? AND held = 0 AND turn = ?", (int(reason), host, entry.turn))
+
+    def release(self, reason: Hold) -> None:
+        self._run("UPDATE queue SET held = 0 WHERE held = ?", (int(reason),))
+
+    def retry(self) -> None:
+        """Queue again what failed or was refused, and forget each robots.txt."""
+        lost = "FROM fetches WHERE outcome IN ('failed', 'robots', 'too large')"
+        for host, url, depth, role in self.db.execute(f"SELECT host, url, depth, role {lost}"):
+            self.add_again(host, Entry(url, depth, role))
+        self._run(f"DELETE {lost}")
+        self._run("DELETE FROM robots")
+
+    def forget(self) -> None:
+        """Forget every URL, but not the hosts and their rules."""
+        self._run("DELETE FROM seen")
+        self._run("DELETE FROM queue")
+
+    def log(self, row: tuple[object, ...]) -> None:
+        """Add a row to the `fetches` table."""
+        self._run("INSERT INTO fetches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+    def hosts(self) -> Iterator[tuple[str, bool]]:
+        """Each site that a link or a seed has named, and whether a seed leads there."""
+        return iter(self.db.execute("SELECT site, seeded FROM hosts ORDER BY id").fetchall())
+
+    def seeds(self) -> list[str]:
+        return [url for (url,) in self.db.execute("SELECT url FROM seeds ORDER BY rowid")]
+
+    def pages(self) -> int:
+        return int(self._run("SELECT total(pages) FROM hosts").fetchone()[0])
+
+    def note(self, name: str) -> Any:
+        row = self._run("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
+        return json.loads(row[0]) if row else None
+
+    def set_note(self, name: str, value: object) -> None:
+        self._run("REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value)))
+
+    def commit(self) -> None:
+        if self.db.in_transaction:
+            self.set_note("turn", self._turn)
+            self.set_note("committed", time.time())
+            self.db.commit()
+
+    def close(self) -> None:
+        self.db.close()
+
+    def _host_number(self, site: str) -> int:
+        if row := self._run("SELECT id FROM hosts WHERE site = ?", (site,)).fetchone():
+            return int(row[0])
+        return self._run("INSERT INTO hosts (site) VALUES (?)", (site,)).lastrowid or 0
+
+    def _next_turn(self, first: bool) -> int:
+        self._turn += 1
+        return -self._turn if first else self._turn
+
+    def _insert(self, host: int, turn: int, entry: Entry) -> None:
+        row = host, turn, entry.url, entry.depth, int(entry.role), entry.family, entry.via, entry.attempts
+        self._run("INSERT INTO queue VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?)", row)

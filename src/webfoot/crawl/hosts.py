@@ -1,0 +1,146 @@
+"""Politeness: whose turn it is, and how long each host is left alone."""
+
+import heapq
+import math
+import time
+from dataclasses import dataclass, field
+
+from webfoot.crawl.frontier import Entry, Frontier
+from webfoot.crawl.settings import Scope, Settings
+from webfoot.web.http import Fault, Response
+
+PARALLEL = 6
+"""The requests that one host may have at once when there is no delay: as many as a browser makes."""
+PATIENCE = 600.0
+"""A crawl with nothing else to do ends rather than wait longer than this. The host's URLs stay queued."""
+_REST = 900.0
+_FIRST_PAUSE = 1.0
+_LONGEST_PAUSE = 60.0
+_LONGEST_WAIT = 7 * 86_400.0
+_STRIKES_IF_DOWN = 4
+_STRIKES_IF_BUSY = 8
+
+
+@dataclass(slots=True, eq=False)
+class Host:
+    site: str
+    number: int
+    pages: int
+    not_before: float
+    """The earliest time that the server allows for the next request. It outlasts the run."""
+    has_text: bool
+    """Whether any of its pages has text without JavaScript."""
+    trouble: str | None
+    """Why the last request to it failed, if the host and not the page was at fault."""
+    delay: float
+    resting_until: float = 0.0
+    strikes: int = 0
+    """Failures in a row."""
+    busy: set[int] = field(default_factory=set)
+    """The turns of its requests that are under way."""
+    complained: bool = False
+    """Whether it has ever been down or busy. From then on it gets one request at a time."""
+    asking: bool = False
+    """Whether a request for its robots.txt is under way."""
+    sets_cookies: bool = False
+    listed: bool = False
+
+    @property
+    def ready_at(self) -> float:
+        return max(self.not_before, self.resting_until)
+
+    @property
+    def has_room(self) -> bool:
+        return not self.asking and len(self.busy) < (1 if self.complained or self.delay else PARALLEL)
+
+
+class Hosts:
+    """The hosts in scope. The one that has been ready for longest goes next, so one that waits holds up no other."""
+
+    def __init__(self, frontier: Frontier, scope: Scope, settings: Settings) -> None:
+        self._frontier = frontier
+        self._scope = scope
+        self._delay = settings.delay
+        self._max_pages = settings.max_host_pages or math.inf
+        self._by_site: dict[str, Host] = {}
+        self._line: list[tuple[float, int, Host]] = []
+        for site, seeded in frontier.hosts():
+            if scope.has_site(site, seeded):
+                self.wake(self._load(site))
+
+    def get(self, site: str) -> Host | None:
+        """None if the site is out of scope."""
+        if site in self._by_site:
+            return self._by_site[site]
+        return self._load(site) if self._scope.has_site(site, seeded=False) else None
+
+    def adopt(self, site: str) -> None:
+        """Note that a seed leads to this site, which brings it into the default scope."""
+        self._frontier.db.execute("UPDATE hosts SET seeded = 1 WHERE id = ?", (self._frontier.host_number(site),))
+        if site not in self._by_site and self._scope.has_site(site, seeded=True):
+            self.wake(self._load(site))
+
+    def wake(self, host: Host) -> None:
+        """Put a host in line, since it may have work. One that would have to wait is first checked for it."""
+        if host.listed or not host.has_room:
+            return
+        now = time.time()
+        if host.ready_at <= now or self.next_entry(host):
+            host.listed = True
+            heapq.heappush(self._line, (max(host.ready_at, now), host.number, host))
+
+    def next_entry(self, host: Host) -> Entry | None:
+        if host.pages + len(host.busy) >= self._max_pages:
+            return None
+        return self._frontier.peek(host.number, host.busy, self._scope.max_depth)
+
+    def next_ready(self) -> Host | None:
+        """Take the next host out of the line, if its time has come."""
+        while self._line and self._line[0][0] <= (now := time.time()):
+            host = heapq.heappop(self._line)[2]
+            host.listed = False
+            if host.ready_at <= now and host.has_room:
+                return host
+            self.wake(host)
+        return None
+
+    def wait(self) -> float:
+        """The seconds until the next host is ready."""
+        return max(0.0, self._line[0][0] - time.time()) if self._line else math.inf
+
+    def answered(self, host: Host, response: Response, down: bool) -> None:
+        """Set the time of the host's next request, counted from the end of this one.
+
+        `down` tells that the host cannot be used at all for now. A host that keeps failing or refusing is left to rest,
+        and is tried again if the crawl is still going on by then.
+        """
+        now = time.time()
+        host.sets_cookies |= "set-cookie" in response.headers
+        pause = host.delay
+        if down or response.status in (429, 503):
+            # Requests that were sent together and refused together count once.
+            if not host.strikes or now >= host.not_before:
+                host.strikes += 1
+            host.trouble, host.complained = response.problem, True
+            asked = response.retry_after
+            back_off = min(_FIRST_PAUSE * 2 ** min(host.strikes - 1, 16), _LONGEST_PAUSE)
+            pause = max(pause, back_off if asked is None else max(asked, _FIRST_PAUSE))
+            limit = _STRIKES_IF_DOWN if down and asked is None else _STRIKES_IF_BUSY
+            if host.strikes >= limit or response.fault is Fault.UNSAFE:
+                host.resting_until = now + _REST + self._delay
+        elif now >= host.not_before:
+            host.strikes, host.trouble = 0, None
+        host.not_before = max(host.not_before, now + min(pause, _LONGEST_WAIT))
+
+    def save(self, host: Host) -> None:
+        self._frontier.db.execute(
+            "UPDATE hosts SET pages = ?, not_before = ?, has_text = ?, trouble = ? WHERE id = ?",
+            (host.pages, host.not_before, host.has_text, host.trouble, host.number),
+        )
+
+    def _load(self, site: str) -> Host:
+        number = self._frontier.host_number(site)
+        query = "SELECT pages, not_before, has_text, trouble FROM hosts WHERE id = ?"
+        pages, not_before, has_text, trouble = self._frontier.db.execute(query, (number,)).fetchone()
+        host = self._by_site[site] = Host(site, number, pages, not_before, bool(has_text), trouble, self._delay)
+        return host

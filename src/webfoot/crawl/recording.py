@@ -1,0 +1,82 @@
+"""A crawl that lasts: pages go to WARC files and outcomes to the frontier, and both are committed together."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+from webfoot.crawl.archive import Archive
+from webfoot.crawl.frontier import Entry, Frontier, Hold, Outcome, Role
+from webfoot.crawl.seeds import Seed
+from webfoot.crawl.settings import Scope, Settings
+from webfoot.crawl.snapshot import Snapshot
+from webfoot.crawl.spider import Spider
+from webfoot.crawl.visits import Visit
+from webfoot.web import urls
+
+_COMMIT_EVERY = 0.5
+
+
+def record_crawl(
+    frontier: Frontier,
+    folder: Path,
+    seeds: Sequence[Seed],
+    scope: Scope,
+    settings: Settings,
+    previous: Snapshot | None,
+    progress: Callable[[int], None],
+) -> None:
+    """Crawl into WARC files in `folder`. However this ends, the next call goes on from the last commit.
+
+    `progress` is told the number of pages so far.
+    """
+    _prepare(frontier, seeds, scope, settings)
+    with (
+        closing(Archive(folder, frontier, settings.user_agent)) as archive,
+        closing(Spider(frontier, seeds, scope, settings, previous=previous)) as spider,
+    ):
+        for seed in seeds:
+            spider.discovery.add(Entry(seed.url, 0, Role.SEED))
+        frontier.commit()
+        committed = time.monotonic()
+        origin = committed - (frontier.note("seconds") or 0.0)
+        for visits in spider.run():
+            for visit in visits:
+                _keep(visit, archive, frontier)
+            if visits:
+                frontier.set_note("seconds", time.monotonic() - origin)
+            if archive.full or time.monotonic() - committed >= _COMMIT_EVERY:
+                archive.commit()
+                committed = time.monotonic()
+                progress(spider.pages)
+        archive.commit()
+        progress(spider.pages)
+
+
+def last_scope(frontier: Frontier) -> Scope:
+    saved = frontier.note("scope") or {}
+    return Scope(**{name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()})
+
+
+def _prepare(frontier: Frontier, seeds: Sequence[Seed], scope: Scope, settings: Settings) -> None:
+    frontier.db.executemany("INSERT OR IGNORE INTO seeds VALUES (?)", [(seed.url,) for seed in seeds])
+    if scope != last_scope(frontier):
+        frontier.release(Hold.EXCLUDED)
+        frontier.set_note("scope", asdict(scope))
+    if not settings.avoid_traps:
+        frontier.release(Hold.TRAP)
+    frontier.commit()
+
+
+def _keep(visit: Visit, archive: Archive, frontier: Frontier) -> None:
+    entry, response = visit.entry, visit.response
+    url = urls.clean(entry.url)
+    if visit.outcome is Outcome.REDIRECT and visit.detail == url:
+        return  # The server only added a session id, and the page itself will follow.
+    place = archive.write(url, visit.page) if visit.page else (None, None, None)
+    answer: tuple[object, ...] = (None, None, None)
+    if response and response.status:
+        answer = response.status, response.media_type, None if response.fault else len(response.body)
+    found = visit.host.number, url, entry.depth, int(entry.role)
+    frontier.log((*found, visit.outcome.value, visit.detail, *answer, time.time(), *place))

@@ -1,0 +1,180 @@
+"""The spider: one loop that sends the next request of each ready host, and settles each answer."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from webfoot.crawl import content, permissions
+from webfoot.crawl.discovery import Discovery
+from webfoot.crawl.frontier import Entry, Frontier, Hold, Outcome, Role
+from webfoot.crawl.hosts import PATIENCE, Host, Hosts
+from webfoot.crawl.permissions import Inquiry, Permissions
+from webfoot.crawl.seeds import Headers, Seed
+from webfoot.crawl.settings import Scope, Settings
+from webfoot.crawl.snapshot import Snapshot
+from webfoot.crawl.traps import Traps
+from webfoot.crawl.visits import Reader, Visit
+from webfoot.web import robots, sitemaps, urls
+from webfoot.web.client import Client
+from webfoot.web.http import Fault, Request, Response
+
+ATTEMPTS = 3
+_ATTEMPTS_IF_UNAVAILABLE = 5
+_ROUND = 0.2
+"""The longest that the spider keeps its caller waiting, in seconds."""
+_PASSING = frozenset({408, 500, 502, 503, 504, 520, 521, 522, 523, 524})
+
+
+@dataclass(slots=True)
+class _Job:
+    host: Host
+    entry: Entry
+    inquiry: Inquiry | None = None
+    """Set if this asks for the robots.txt that `entry` is waiting for."""
+
+
+class Spider:
+    """Crawls from a frontier, which it changes and never commits. Unless it is to `follow`, it reads no links."""
+
+    def __init__(
+        self,
+        frontier: Frontier,
+        seeds: Sequence[Seed],
+        scope: Scope,
+        settings: Settings,
+        *,
+        follow: bool = True,
+        previous: Snapshot | None = None,
+    ) -> None:
+        self._frontier, self._scope, self._settings = frontier, scope, settings
+        self._follow, self._previous = follow, previous
+        self._headers = Headers(seeds, settings)
+        self._trusted = {urls.host_name(urls.split(url)[1]) for url in (*frontier.seeds(), *(s.url for s in seeds))}
+        self._client: Client[_Job] = Client(settings.timeout, settings.proxy)
+        self._permissions = Permissions(frontier)
+        self._traps = Traps()
+        self._dead: dict[str, str] = {}
+        self._visits: list[Visit] = []
+        self.hosts = Hosts(frontier, scope, settings)
+        self.discovery = Discovery(frontier, self.hosts, by_depth=scope.max_depth is not None)
+        self.pages = frontier.pages()
+        self._reader = Reader(self.discovery, self._traps, settings.max_size, follow, previous)
+
+    def run(self) -> Iterator[list[Visit]]:
+        """Yield the visits of each round, if any, until nothing is left to do or a limit is reached.
+
+        Between two rounds the frontier agrees with the visits yielded so far, so that is when to commit it.
+        """
+        settings = self._settings
+        deadline = time.monotonic() + (math.inf if settings.max_time is None else settings.max_time)
+        while time.monotonic() < deadline and self.pages < (settings.max_pages or math.inf):
+            self._start_requests()
+            wait = self.hosts.wait() if self._has_room() else math.inf
+            idle = not self._client and wait > min(PATIENCE + settings.delay, deadline - time.monotonic())
+            for job, response in () if idle else self._client.receive(min(wait, _ROUND)):
+                self._settle(job, response)
+            visits, self._visits = self._visits, []
+            yield visits
+            if idle:
+                return
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _has_room(self) -> bool:
+        return len(self._client) < min(self._settings.connections, (self._settings.max_pages or math.inf) - self.pages)
+
+    def _start_requests(self) -> None:
+        until = time.monotonic() + _ROUND
+        while self._has_room() and time.monotonic() < until and (host := self.hosts.next_ready()):
+            if entry := self.hosts.next_entry(host):
+                self._start(host, entry)
+                self.hosts.wake(host)
+
+    def _start(self, host: Host, entry: Entry) -> None:
+        """Ask for a URL, or for the robots.txt that governs it, or settle it without a request."""
+        url, origin = entry.url, permissions.origin_of(entry.url)
+        if entry.role == Role.LINK and not self._scope.has_url(url):
+            self._frontier.hold(host.number, entry, Hold.EXCLUDED)
+        elif entry.family and self._settings.avoid_traps and self._traps.is_trap(host.number, entry.family, url):
+            self._frontier.hold(host.number, entry, Hold.TRAP)
+        elif entry.role == Role.LINK and (content.is_media_file(url) or url == origin + permissions.PATH):
+            self._finish(Visit(host, entry, Outcome.NOT_TEXT))
+        elif origin in self._dead:
+            self._finish(Visit(host, entry, Outcome.FAILED, self._dead[origin]))
+        elif (rules := self._permissions.rules(origin)) is None:
+            inquiry = self._permissions.inquiry(origin)
+            host.asking = True
+            request = self._request(inquiry.url, robots.MAX_BYTES, lambda response: response.status < 300)
+            self._client.send(request, _Job(host, entry, inquiry))
+        elif not rules.allows(url):
+            self._finish(Visit(host, entry, Outcome.ROBOTS, "robots.txt disallows it"))
+        else:
+            host.delay = max(host.delay, rules.delay)
+            host.busy.add(entry.turn)
+            self._client.send(self._page_request(entry), _Job(host, entry))
+
+    def _request(self, url: str, limit: int, wanted: Callable[[Response], bool]) -> Request:
+        trusted = urls.host_name(urls.split(url)[1]) in self._trusted
+        return Request(url, self._headers(url), limit, wanted, trusted)
+
+    def _page_request(self, entry: Entry) -> Request:
+        if entry.role == Role.LINK or not self._follow:
+            request = self._request(entry.url, self._settings.max_size, content.may_be_page)
+        else:
+            limit = sitemaps.MAX_BYTES if entry.role == Role.SITEMAP else self._settings.max_size
+            request = self._request(entry.url, limit, content.may_be_page_or_sitemap)
+        # Some servers name an encoding that does not exist, so the last attempt asks for none.
+        request.compressed = entry.attempts != ATTEMPTS - 1
+        if self._previous and not entry.attempts:
+            request.headers = [*request.headers, *self._previous.conditions(entry.url)]
+        return request
+
+    def _settle(self, job: _Job, response: Response) -> None:
+        host, entry = job.host, job.entry
+        if job.inquiry:
+            host.asking = False
+            self._settle_inquiry(host, entry, job.inquiry, response)
+        else:
+            host.busy.remove(entry.turn)
+            down = response.fault in (Fault.UNREACHABLE, Fault.UNSAFE)
+            self.hosts.answered(host, response, down)
+            if down or response.status == 429:  # The page is not to blame, so this is not counted against it.
+                self._frontier.postpone(host.number, entry)
+            elif _deserves_retry(entry, response):
+                entry.attempts += 1
+                self._frontier.postpone(host.number, entry)
+            else:
+                self._finish(self._reader.read(host, entry, response))
+        self.hosts.save(host)
+        self.hosts.wake(host)
+
+    def _settle_inquiry(self, host: Host, entry: Entry, inquiry: Inquiry, response: Response) -> None:
+        down = permissions.is_unanswered(response)
+        if down:
+            response.reason = response.reason or f"robots.txt answers HTTP {response.status}, which forbids crawling"
+            self._frontier.postpone(host.number, entry)
+        elif rules := self._permissions.learn(inquiry, response):
+            host.delay = max(host.delay, rules.delay)
+            # A sitemap says nothing of how deep its pages lie.
+            if self._follow and self._scope.max_depth is None:
+                self.discovery.add_listed(rules.sitemaps, inquiry.url, entry.depth, Role.SITEMAP)
+        self.hosts.answered(host, response, down)
+        # Links to a site's unused scheme must not keep the one that works waiting.
+        twin = f"{'http' if inquiry.origin.startswith('https') else 'https'}://{host.site}"
+        if down and host.resting_until > time.time() and self._permissions.rules(twin):
+            self._dead[inquiry.origin], host.resting_until, host.strikes = response.problem, 0.0, 0
+
+    def _finish(self, visit: Visit) -> None:
+        self._frontier.remove(visit.host.number, visit.entry)
+        self._visits.append(visit)
+        if visit.page:
+            visit.host.pages += 1
+            self.pages += 1
+
+
+def _deserves_retry(entry: Entry, response: Response) -> bool:
+    attempts = _ATTEMPTS_IF_UNAVAILABLE if response.status == 503 else ATTEMPTS
+    passing = response.status in _PASSING or (response.fault is Fault.BROKEN and response.status < 300)
+    return passing and entry.attempts + 1 < attempts

@@ -1,0 +1,121 @@
+"""Endless calendars, counters and looping paths.
+
+URLs alone cannot tell a calendar from an archive, or a counter from a pagination. So a URL is only put under
+suspicion, in a *family* of its like, when a page of the same kind leads to it. The family is then judged by its pages:
+one that has long brought no new words is a trap. A link from any other kind of page clears a URL.
+"""
+
+import re
+import time
+from collections import Counter
+from typing import NamedTuple
+
+from turbohtml import Document
+
+from webfoot.web import urls
+
+_NESTED = "nested"
+_DATED = "dated "
+
+# How many pages without new words end a family. A run of ids is more likely a plain catalogue than a trap.
+_LIMIT, _LIMIT_IF_DATED_OR_NESTED, _LIMIT_IF_IDS = 400, 150, 5000
+_UNREAD = 25
+"""So many pages of a family are counted without being read, which spares honest sites the cost."""
+_REMEMBERED = 500_000
+
+_NUMBER = re.compile(r"-?\d+")
+_VALUE = re.compile(r"=[^&]*")
+_DATE = re.compile(
+    r"(?<!\d)(?:1[89]|2\d)\d\d(?:[-/_.]\d\d?(?!\d)|[01]\d[0-3]\d(?!\d))|(?<!\d)\d\d?[-/.](?:19|2\d)\d\d(?!\d)"
+    r"|[?&](?:y|ym|year|month|week|day|date|annee|mois|jour)=|calend|kalend",
+    re.I,
+)
+_MONTH_NAME = re.compile(r"(?<=(?:19|20)\d\d[-/])[a-z]{3,9}(?![\w-])|(?<=[/=])[a-z]{3,9}(?=[-/](?:19|20)\d\d(?!\d))")
+_YEAR = re.compile(r"(?<![\d.])(2\d\d\d)(?=[-/_]\d\d?(?!\d))|year=(\d{4})", re.I)
+_IDS = re.compile(r"\?(?:\w+&)?\w*id(?:&\w+)?$", re.I)
+_NOT_WORDS = re.compile(r"(?<!\S)[^\s\d/]*+[\d/]\S*")
+
+
+class Kind(NamedTuple):
+    """What is left of a URL without its numbers and the values of its parameters."""
+
+    shape: str
+    dated: bool
+
+
+def kind(url: str) -> Kind:
+    """
+    >>> kind("http://example.org/2031/05/?view=day&n=2"), kind("http://example.org/item-7.html").shape
+    (Kind(shape='/0/0/?n&view', dated=True), '/item0.html')
+    """
+    rest = urls.split(url)[2]
+    undated = _MONTH_NAME.sub("0", rest)
+    path, mark, query = undated.partition("?")
+    names = "&".join(sorted(set(_VALUE.sub("", query).split("&"))))
+    return Kind(_NUMBER.sub("0", path + mark + names), undated != rest or _DATE.search(rest) is not None)
+
+
+def family(link: str, page: str, page_kind: Kind, relative: bool) -> str:
+    """The family in which a link on `page` puts its target, or "" if it raises no suspicion.
+
+    >>> page = "http://example.org/list?page=2"
+    >>> [family(f"http://example.org/{link}", page, kind(page), False) for link in ("list?page=3", "item?id=9")]
+    ['/list?page', '']
+    """
+    path = link.partition("?")[0]
+    folder = page[: page.partition("?")[0].rindex("/") + 1]
+    if path.count("/") > max(4, folder.count("/")) and path.startswith(folder) and (relative or _repeats(path) > 1):
+        return _NESTED
+    if not page_kind.dated and "0" not in page_kind.shape and "?" not in page_kind.shape:
+        return ""
+    link_kind = kind(link)
+    if link_kind.dated and page_kind.dated:
+        return _DATED + link_kind.shape
+    return link_kind.shape if link_kind.shape == page_kind.shape else ""
+
+
+class Traps:
+    """For each family of each host, a count that pages without new words raise and new words lower."""
+
+    def __init__(self) -> None:
+        self._barren: dict[tuple[int, str], int] = {}
+        self._lines: set[int] = set()
+
+    def is_trap(self, host: int, family: str, url: str) -> bool:
+        if family == _NESTED and (_repeats(url) > 5 or url.count("/") > 40):
+            return True
+        if family == _NESTED or family.startswith(_DATED):
+            limit = _LIMIT_IF_DATED_OR_NESTED
+        else:
+            limit = _LIMIT_IF_IDS if _IDS.search(family) else _LIMIT
+        return self._barren.get((host, family), 0) >= limit
+
+    def observe(self, host: int, family: str, url: str, document: Document) -> None:
+        if len(self._barren) + len(self._lines) > _REMEMBERED:
+            self._lines.clear()
+            self._barren = {key: count for key, count in self._barren.items() if count >= _UNREAD}
+        count = self._barren.get((host, family), 0)
+        unread = count < _UNREAD or (family.startswith(_DATED) and _is_far_ahead(url))
+        fresh = 0 if unread else self._new_words(host, document)
+        self._barren[host, family] = max(0, count - fresh) if fresh else count + 1
+
+    def _new_words(self, host: int, document: Document) -> int:
+        """Count the words in lines not seen before. Numbers and paths change by themselves, so they are left out."""
+        count = 0
+        for text in document.remove("script, style").stripped_strings:
+            words = _NOT_WORDS.sub("", text).split() if text.isascii() else re.sub(r"\d", "", text).split()
+            if (line := hash((host, *words))) not in self._lines:
+                self._lines.add(line)
+                count += len(words)
+        return count
+
+
+def _repeats(url: str) -> int:
+    """How often the commonest name occurs in the path."""
+    names = Counter(name for name in url.partition("?")[0].split("/")[3:] if name and not name.isdigit())
+    return max(names.values(), default=0)
+
+
+def _is_far_ahead(url: str) -> bool:
+    year = _YEAR.search(url)
+    return year is not None and int(year[1] or year[2]) > time.gmtime().tm_year + 3
