@@ -1,0 +1,328 @@
+"""What there is to say about each range of a layer, one string for each. An empty string says nothing."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
+from itertools import accumulate
+
+from webfoot.extract.occurrences import declared
+from webfoot.extract.values.layout import AddressLayout, Layout
+from webfoot.page import Node
+
+Column = Callable[[Layout], list[str]]
+
+_KEY_LENGTH = 32
+_DIGITS = re.compile(r"[\d¼-¾⅐-⅞]+")
+_WORDS = re.compile(r"[^\W\d_]+|\d+")
+_LABEL = re.compile(r"([^\W\d_][^\n:.]{0,28}?)\s*(?::(?!//)|：|\.{3})")
+_SIZES = (1, 2, 3, 5, 8, 13, 21, 40, 80, 160)
+
+
+def of(layer: str, describe: Callable[[str], str]) -> Column:
+    """Describe each range by its own text."""
+    return lambda layout: list(map(describe, layout.texts(layer)))
+
+
+def of_holders(describe: Callable[[Node], str]) -> Column:
+    """Describe each run by its element."""
+    return lambda layout: list(map(describe, layout.holders))
+
+
+def every(layer: str) -> Column:
+    return lambda layout: ["yes"] * len(layout.layer(layer).starts)
+
+
+# A text alone
+
+
+@lru_cache(maxsize=1 << 14)
+def key(text: str) -> str:
+    """The start of a text, in lower case and with every number as 0.
+
+    >>> key("ISBN-13:")
+    'isbn-0:'
+    """
+    return _DIGITS.sub("0", " ".join(text[:_KEY_LENGTH].lower()[:_KEY_LENGTH].split()))
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    word = word.lower()[:_KEY_LENGTH]
+    return word[:-1] if len(word) > 3 and word[-1] == "s" != word[-2] else word
+
+
+@lru_cache(maxsize=1 << 16)
+def shape(token: str) -> str:
+    """
+    >>> [shape(token) for token in ("Sunny", "SUNNY", "sunny", "S", "75", "1997", "....")]
+    ['Aa', 'AA', 'aa', 'A', '00', '0000', '..']
+    """
+    if token[0].isdigit():
+        return "0" * min(len(token), 5)
+    if not token[0].isalpha():
+        return token[:2]
+    return ("A" if token[0].isupper() else "a") + ("" if len(token) == 1 else "A" if token.isupper() else "a")
+
+
+def kind(text: str) -> str:
+    return "word" if text[0].isalpha() else "number" if text[0].isnumeric() else "mark"
+
+
+def pattern(text: str) -> str:
+    """The start of a text, with its words and numbers blanked out.
+
+    >>> pattern("$1,199.00"), pattern("New York, NY")
+    ('$0,0.0', 'a, a')
+    """
+    return re.sub(r"[^\W\d]+(?:\s+[^\W\d]+)*", "a", key(text))[:7].strip()
+
+
+def casing(text: str) -> str:
+    words = [word for word in text.split()[:12] if len(word) > 3]
+    return "upper" if text.isupper() else "title" if all(not word[0].islower() for word in words) else "lower"
+
+
+def size(count: int) -> str:
+    """A count, rounded down to one of a few."""
+    return str(_SIZES[bisect_right(_SIZES, count) - 1] if count else 0)
+
+
+def length(text: str) -> str:
+    return size(len(text.split()))
+
+
+def first_word(text: str) -> str:
+    return key(stem(match[0])) if (match := _WORDS.search(text)) else ""
+
+
+def last_word(text: str) -> str:
+    return key(stem(words[-1])) if (words := _WORDS.findall(text[-_KEY_LENGTH:])) else ""
+
+
+def last_mark(text: str) -> str:
+    return kind(text[-1]) if text[-1].isalnum() else text[-1]
+
+
+def words(text: str) -> str:
+    return " ".join(dict.fromkeys(key(stem(word)) for word in _WORDS.findall(text[:120])))
+
+
+# Tokens and lines
+
+
+def gaps(layout: Layout) -> list[str]:
+    """The white space before each token."""
+    text, (starts, ends) = layout.page.text, layout.tokens
+    return [_gap(text[end:start] if end else "\n\n") for end, start in zip([0, *ends], starts, strict=False)]
+
+
+@lru_cache(maxsize=1 << 10)
+def _gap(space: str) -> str:
+    if "\n" in space:
+        return "line" if space.count("\n") == 1 else "block"
+    return "none" if not space else "space" if len(space) < 3 and "\t" not in space else "wide"
+
+
+def word_classes(layout: Layout) -> list[str]:
+    return [" ".join(layout.domain.classes(token)) for token in layout.texts("tokens")]
+
+
+def shape_pairs(layout: Layout) -> list[str]:
+    shapes = list(map(shape, layout.texts("tokens")))
+    return [f"{one} {other}" for one, other in zip(shapes, [*shapes[1:], "end"], strict=False)]
+
+
+def words_before(layout: Layout) -> list[str]:
+    """The last few words before each token, marks and numbers aside."""
+    column, recent, joined = [], list[str](), ""
+    for token in layout.texts("tokens"):
+        column.append(joined)
+        if len(token) > 1 and token.isalpha():
+            recent = [*recent[-3:], stem(token)]
+            joined = " ".join(recent)
+    return column
+
+
+def echoes(layout: Layout) -> list[str]:
+    """For a name or a number, the words that it follows elsewhere on the page."""
+    tokens = layout.texts("tokens")
+    leads = [before.rpartition(" ")[2] for before in words_before(layout)]
+    found: dict[str, dict[str, None]] = defaultdict(dict)
+    for token, lead in zip(tokens, leads, strict=True):
+        if token.isalnum() and not token.islower() and len(found[token.lower()]) < 5:
+            found[token.lower()][lead] = None
+    return [
+        " ".join(other for other in found.get(token.lower(), ()) if other != lead)
+        for token, lead in zip(tokens, leads, strict=True)
+    ]
+
+
+def indents(layout: Layout) -> list[str]:
+    text = layout.page.text
+    return [size(start - text.rfind("\n", 0, start) - 1) for start in layout.lines.starts]
+
+
+def line_labels(layout: Layout) -> list[str]:
+    """The "Label:" that opens each line, or the line that it continues."""
+    column, label = [], ""
+    for text, indent, gap in zip(layout.texts("lines"), indents(layout), _gaps_of(layout, "lines"), strict=True):
+        if match := _LABEL.match(text):
+            label = key(match[1])
+        elif indent == "0" or gap == "block":
+            label = ""
+        column.append(label)
+    return column
+
+
+def _gaps_of(layout: Layout, layer: str) -> list[str]:
+    starts, ends = layout.layer(layer)
+    return [_gap(layout.page.text[end:start]) for end, start in zip([0, *ends], starts, strict=False)]
+
+
+def number_in(layer: str, outer: str) -> Column:
+    """Count a layer's ranges from the start of the outer range that holds them."""
+
+    def column(layout: Layout) -> list[str]:
+        starts, openings = layout.layer(layer).starts, [0, *layout.layer(outer).starts]
+        return [
+            size(number + 1 - bisect_left(starts, openings[bisect_right(openings, start) - 1]))
+            for number, start in enumerate(starts)
+        ]
+
+    return column
+
+
+def number_on_page(layer: str) -> Column:
+    return lambda layout: [size(number + 1) for number in range(len(layout.layer(layer).starts))]
+
+
+# Runs and their elements
+
+
+def tags(layout: Layout) -> list[str]:
+    return [node.tag for node in layout.page.nodes]
+
+
+def attribute(name: str) -> Column:
+    return lambda layout: layout.attributes(name)
+
+
+def own_classes(layout: Layout) -> list[str]:
+    classes = layout.attributes("class")
+    return [classes[node.number] for node in layout.holders]
+
+
+def path(height: int) -> Column:
+    """The tags of each run's nearest ancestors."""
+
+    def describe(node: Node | None) -> str:
+        tags: list[str] = []
+        while node and len(tags) < height:
+            tags.append(node.tag)
+            node = node.parent
+        return ">".join(reversed(tags))
+
+    return of_holders(describe)
+
+
+def place(height: int) -> Column:
+    """Which child of its parent each run's element is, or its ancestor at that height."""
+
+    def column(layout: Layout) -> list[str]:
+        nodes = layout.holders
+        for _ in range(height):
+            nodes = [node.parent or node for node in nodes]
+        return [f"{node.tag} {node.position + 1}" for node in nodes]
+
+    return column
+
+
+def ranks(layout: Layout) -> list[str]:
+    """How many runs so far have had the same tag, class and depth."""
+    pairs = zip(layout.holders, own_classes(layout), strict=True)
+    return _ranks((node.tag, node.depth, classes) for node, classes in pairs)
+
+
+def ranks_in_element(layout: Layout) -> list[str]:
+    return _ranks(layout.holders)
+
+
+def _ranks(kinds: Iterable[Hashable]) -> list[str]:
+    counts: Counter[Hashable] = Counter()
+    column = []
+    for one in kinds:
+        counts[one] = count = counts.get(one, 0) + 1
+        column.append(str(count) if count < 6 else "")
+    return column
+
+
+def labels(layout: Layout) -> list[str]:
+    """The last run that ended with a colon."""
+    return _carried(key(text) if text.endswith((":", "：")) else "" for text in layout.texts("runs"))
+
+
+def headings(layout: Layout) -> list[str]:
+    pairs = zip(layout.texts("runs"), layout.holders, strict=True)
+    return _carried(key(text) if node.kind == "heading" else "" for text, node in pairs)
+
+
+def _carried(marks: Iterable[str]) -> list[str]:
+    """For each place, the last mark before it."""
+    return list(accumulate(marks, lambda last, mark: mark or last, initial=""))[:-1]
+
+
+def column_number(node: Node) -> str:
+    return str(node.cell.column + 1) if node.cell else ""
+
+
+def headers(axis: str) -> Column:
+    """The first text of each run's "row" or "column" of a table."""
+
+    def column(layout: Layout) -> list[str]:
+        firsts: dict[tuple[Node, int], tuple[Node, str]] = {}
+        found = []
+        for text, node in zip(layout.texts("runs"), layout.holders, strict=True):
+            first, header = (
+                firsts.setdefault((node.cell.table, getattr(node.cell, axis)), (node, text))
+                if node.cell
+                else (node, "")
+            )
+            found.append("" if first.cell is node.cell else key(header))
+        return found
+
+    return column
+
+
+def in_title(layout: Layout) -> list[str]:
+    title = layout.page.title or ""
+    return [
+        "" if len(text) < 3 or text not in title else "start" if title.startswith(text) else "later"
+        for text in layout.texts("runs")
+    ]
+
+
+def same_as(layer: str) -> Column:
+    """The meta tags and JSON-LD values that repeat each range's text."""
+
+    def column(layout: Layout) -> list[str]:
+        origins: dict[str, str] = defaultdict(str)
+        for origin, values in declared(layout.page).items():
+            for value in dict.fromkeys(values):
+                origins[value.replace(" ", "")] += origin.replace(" ", ":") + " "
+        return [origins.get(text.replace(" ", ""), "") for text in layout.texts(layer)]
+
+    return column
+
+
+# Addresses
+
+
+def of_addresses(describe: Callable[[Node, str], str]) -> Column:
+    """Describe each address by its element and its attribute's name."""
+    return lambda layout: [describe(*pair) for pair in layout.addresses] if isinstance(layout, AddressLayout) else []
+
+
+def text_before(layout: Layout) -> list[str]:
+    return [last_word(layout.page.text[max(node.start - _KEY_LENGTH, 0) : node.start]) for node in layout.holders]

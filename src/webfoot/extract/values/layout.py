@@ -1,0 +1,149 @@
+"""The ways to cut a page. Each is made only when a constraint asks for it."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from webfoot.extract.domain import Domain
+from webfoot.extract.occurrences import LETTER, addresses
+from webfoot.extract.segments import Segment, segment
+from webfoot.page import Node, Page, Run
+
+Grain = Literal["runs", "tokens", "addresses"]
+"""The units that values are made of: whole text nodes, tokens, or the addresses of links and images."""
+
+_TOKEN = re.compile(rf"\d+|{LETTER}+|\.+|\S")
+_LINE = re.compile(r"\S(?:.*\S)?")
+_CLAUSE_END = re.compile(r"\.\.+|[:;](?=\s)|[。！？：]")
+
+
+class Layer(NamedTuple):
+    """Ranges of the page, in order of their starts."""
+
+    starts: list[int]
+    ends: list[int]
+
+
+def _layer(ranges: Iterable[tuple[int, int]]) -> Layer:
+    pairs = list(ranges)
+    return Layer([start for start, _ in pairs], [end for _, end in pairs])
+
+
+class Layout:
+    """A page's layers, whose ranges are offsets in its text."""
+
+    def __init__(self, page: Page, domain: Domain, grain: Grain) -> None:
+        self.page, self.domain, self.grain = page, domain, grain
+        self._texts: dict[str, list[str]] = {}
+        self._attributes: dict[str, list[str]] = {}
+
+    def layer(self, name: str) -> Layer:
+        layer: Layer = getattr(self, name)
+        return layer
+
+    def texts(self, layer: str) -> list[str]:
+        """The text of each of a layer's ranges."""
+        if layer not in self._texts:
+            text = self.page.text
+            self._texts[layer] = [text[start:end] for start, end in zip(*self.layer(layer), strict=True)]
+        return self._texts[layer]
+
+    def attributes(self, name: str) -> list[str]:
+        """An attribute of each element."""
+        if name not in self._attributes:
+            self._attributes[name] = [node.element.attr(name) or "" for node in self.page.nodes]
+        return self._attributes[name]
+
+    @cached_property
+    def units(self) -> Layer:
+        return self.tokens if self.grain == "tokens" else self.runs
+
+    @cached_property
+    def text_nodes(self) -> list[Run]:
+        return [run for block in self.page.blocks for run in block.runs]
+
+    @cached_property
+    def holders(self) -> list[Node]:
+        """The element of each run."""
+        return [run.node for run in self.text_nodes]
+
+    @cached_property
+    def runs(self) -> Layer:
+        return Layer([run.start for run in self.text_nodes], [run.end for run in self.text_nodes])
+
+    @cached_property
+    def elements(self) -> Layer:
+        return Layer([node.start for node in self.page.nodes], [node.end for node in self.page.nodes])
+
+    @cached_property
+    def blocks(self) -> Layer:
+        blocks = self.page.blocks
+        return Layer([block.start for block in blocks], [block.start + len(block.text) for block in blocks])
+
+    @cached_property
+    def lines(self) -> Layer:
+        return _layer(match.span() for match in _LINE.finditer(self.page.text))
+
+    @cached_property
+    def tokens(self) -> Layer:
+        """Numbers, words, rows of dots and single marks. None reaches across the edge of a text node."""
+        stretches = zip(*(self.runs if self.page.document else self.blocks), strict=True)
+        return _layer(match.span() for start, end in stretches for match in _TOKEN.finditer(self.page.text, start, end))
+
+    @cached_property
+    def webfoot(self) -> list[Segment]:
+        return segment(self.page, self.domain)
+
+    @cached_property
+    def segments(self) -> Layer:
+        return _layer((one.start, one.end) for one in self.webfoot)
+
+    @cached_property
+    def fields(self) -> Layer:
+        return _layer(field for one in self.webfoot for field in one.fields)
+
+    @cached_property
+    def clauses(self) -> Layer:
+        """Fields, cut again after a colon, a semicolon or a row of dots."""
+        ranges = []
+        for start, end in zip(*self.fields, strict=True):
+            cuts = [match.end() for match in _CLAUSE_END.finditer(self.page.text, start, end) if match.end() < end]
+            ranges += zip([start, *cuts], [*cuts, end], strict=True)
+        return _layer(ranges)
+
+    def units_in(self, start: int, end: int) -> range:
+        """The units that start in a range."""
+        return range(bisect_left(self.units.starts, start), bisect_left(self.units.starts, end))
+
+
+class AddressLayout(Layout):
+    """Has a run for each address. An image has no text to stand in, so ranges count elements instead of characters."""
+
+    @cached_property
+    def addresses(self) -> list[tuple[Node, str]]:
+        return addresses(self.page)
+
+    def texts(self, layer: str) -> list[str]:
+        return [self.page.text[node.start : node.end].strip() or node.attr("alt") for node in self.holders]
+
+    @cached_property
+    def holders(self) -> list[Node]:
+        return [node for node, _ in self.addresses]
+
+    @cached_property
+    def runs(self) -> Layer:
+        return _layer((node.number, node.number + 1) for node in self.holders)
+
+    @cached_property
+    def elements(self) -> Layer:
+        ends = [node.number + 1 for node in self.page.nodes]
+        for node in reversed(self.page.nodes):
+            if node.parent:
+                ends[node.parent.number] = max(ends[node.parent.number], ends[node.number])
+        return Layer(list(range(len(ends))), ends)
+
+
+def lay_out(page: Page, domain: Domain, grain: Grain) -> Layout:
+    return (AddressLayout if grain == "addresses" else Layout)(page, domain, grain)
