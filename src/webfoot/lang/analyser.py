@@ -1,0 +1,109 @@
+"""From texts to sentences, tokens, tags, lemmas and noun phrases."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from webfoot.lang.analysis import Analysis, Ints, Phrases, bounds_of
+from webfoot.lang.grammar import Grammar
+from webfoot.lang.hashing import code_points
+from webfoot.lang.model import Model
+from webfoot.lang.phrases import find_phrases
+from webfoot.lang.sentences import sentence_bounds
+from webfoot.lang.tokeniser import Tokeniser
+from webfoot.lang.vocabulary import Vocabulary
+
+T = TypeVar("T")
+
+BATCH = 1 << 20  # Characters. Larger batches are no faster.
+MEMORY = 160 << 20  # Bytes of vocabulary, past which it is forgotten.
+
+# U+3000 is the last white space of Unicode; the cell after it stands for all later characters.
+_INK = np.array([not chr(point).isspace() for point in range(0x3002)])
+_NONE = np.zeros(0, np.int64)
+
+
+class Analyser:
+    """Analyses texts of one language. It speeds up as it meets words again; its results never depend on that."""
+
+    def __init__(self, model: Model, grammar: Grammar) -> None:
+        self.model, self.grammar = model, grammar
+        self._tokeniser = Tokeniser(grammar)
+        self._vocabulary = Vocabulary(self._tokeniser, model)
+        self._lock = threading.Lock()
+
+    def analyse(self, texts: Sequence[str]) -> Analysis:
+        """Analyse a batch of texts, in which every line feed ends a sentence. `batches` makes batches of a good size."""
+        with self._lock:
+            try:
+                analysis = self._tagged(texts)
+            except BaseException:
+                # An interruption may leave the vocabulary's columns of unequal lengths.
+                self._forget()
+                raise
+            if self._vocabulary.weight > MEMORY:
+                self._forget()
+        return replace(analysis, phrases=find_phrases(analysis, self.grammar))
+
+    def _forget(self) -> None:
+        self._vocabulary = Vocabulary(self._tokeniser, self.model)
+
+    def _tagged(self, texts: Sequence[str]) -> Analysis:
+        vocabulary = self._vocabulary
+        text = self._tokeniser.prepared("\n".join(texts))
+        points = code_points(text)
+        known = vocabulary.tokens(text.split())
+        sizes = vocabulary.sizes.values[known]
+        # Tokens cover all that is not white space, so the sizes before a token say where it starts.
+        start = np.flatnonzero(_INK.take(points, mode="clip"))[bounds_of(sizes)[:-1]]
+        spaced = ~_INK.take(points[start - 1], mode="clip")
+        lines = np.searchsorted(start, np.flatnonzero(points == ord("\n")))
+        guillemets = (points[start] == ord("»")) & ~_INK.take(points.take(start + 1, mode="clip"), mode="clip")
+        guillemets |= (points[start] == ord("»")) & (start == len(points) - 1)
+        sentences = sentence_bounds(vocabulary.roles.values[known], spaced, lines, guillemets)
+        origins = bounds_of(np.array([len(text) + 1 for text in texts], np.int64))
+        documents = np.searchsorted(start, origins)
+        start = (start - np.repeat(origins[:-1], np.diff(documents))).astype(np.int32)
+        forms, form = _renumbered(known)
+        tag = self.model.network.tag(vocabulary.vectors.values[forms], form, sentences)
+        lemmas, lemma = _renumbered(vocabulary.lemmatise(known, tag))
+        return Analysis(
+            lang=self.model.lang,
+            forms=[vocabulary.forms.strings[number] for number in forms.tolist()],
+            lemmas=[vocabulary.lemmas.strings[number] for number in lemmas.tolist()],
+            form=form,
+            lemma=lemma,
+            tag=tag,
+            start=start,
+            end=start + sizes,
+            sentences=sentences,
+            documents=documents,
+            phrases=Phrases(_NONE, _NONE, _NONE, _NONE > 0),
+        )
+
+
+def _renumbered(numbers: Ints) -> tuple[Ints, Ints]:
+    """The distinct numbers in order of appearance, and the index of each number among them."""
+    places = np.arange(len(numbers), dtype=np.int32)
+    table = np.full(numbers.max(initial=0) + 1, len(numbers), np.int32)
+    np.minimum.at(table, numbers, places)
+    distinct = numbers[np.sort(table[table < len(numbers)])]
+    table[distinct] = places[: len(distinct)]
+    return distinct, table[numbers]
+
+
+def batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    """Group items, in order, into lists of about `BATCH` characters. `size` gives an item's number of characters."""
+    batch: list[T] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        total += size(item) + 1
+        if total >= BATCH:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

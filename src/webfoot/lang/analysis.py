@@ -1,0 +1,114 @@
+"""A batch of texts of one language, analysed: flat arrays over interned strings.
+
+The tokens of all the texts follow each other, and a token is its index in the arrays `form`, `lemma`, `tag`, `start`
+and `end`. For the two texts "Les pommes de terre." and "Oui":
+
+    token      0     1       2    3      4      5
+    form       0     1       2    3      4      5      forms[form[1]] == "pommes", as written
+    lemma      0     1       2    3      4      5      lemmas[lemma[1]] == "pomme"
+    tag        DET   NOUN    ADP  NOUN   PUNCT  INTJ   TAGS[tag[1]] == "NOUN"
+    start      0     4       11   14     19     0      in characters of the token's own text
+    end        3     10      13   19     20     3
+
+    sentences  0 5 6         sentence s holds the tokens sentences[s]:sentences[s + 1]
+    documents  0 5 6         text d holds the tokens documents[d]:documents[d + 1], which may be none
+    phrases    start 1 1 3   end 2 4 4   head 1 1 3   maximal no yes no
+
+The numbers of forms and lemmas hold within one `Analysis` only. To work across batches, map the two short lists once
+(to stems, to hashes, to your own numbers) and index the result: `np.array(stems)[analysis.form]`.
+
+A contraction ("du", "im") is one token, with the tag and the lemma of its first word. English compounds are split at
+their hyphens ("long", "-", "term"), and no phrase begins or ends inside one. Two tokens touch if one's `end` is the
+other's `start`.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.integer]
+Flags: TypeAlias = NDArray[np.bool_]
+
+TAGS = (
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM",
+    "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
+)  # fmt: skip
+
+
+def tagged(tag: Ints, *names: str) -> Flags:
+    """Which of the tag numbers are one of the Universal tags `names`."""
+    return np.array([name in names for name in TAGS]).take(tag)
+
+
+def owners(bounds: Ints) -> Ints:
+    """For each token, the number of the sentence or text that holds it.
+
+    >>> owners(np.array([0, 2, 2, 3])).tolist()
+    [0, 0, 2]
+    """
+    return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+
+
+def bounds_of(sizes: Ints) -> Ints:
+    """The bounds of consecutive runs of these sizes."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """The indexes of several slices, end to end.
+
+    >>> ranges(np.array([10, 3]), np.array([2, 3])).tolist()
+    [10, 11, 3, 4, 5]
+    """
+    bounds = bounds_of(sizes)
+    return np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])
+
+
+@dataclass(frozen=True, slots=True)
+class Phrases:
+    """Every run of tokens `start:end` that a pattern matches, nested ones included, sorted by start, then end.
+
+    `head` is a token: the governing noun, or the last word of a match that has no noun, such as a lone adjective.
+    A phrase is `maximal` if no other holds it. Maximal phrases overlap where a chain is longer than a phrase may be.
+    """
+
+    start: Ints
+    end: Ints
+    head: Ints
+    maximal: Flags
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """Tokens, sentences and phrases of a batch of texts. The module's docstring gives the layout."""
+
+    lang: str
+    forms: list[str]
+    lemmas: list[str]
+    form: Ints
+    lemma: Ints
+    tag: Ints
+    start: Ints
+    end: Ints
+    sentences: Ints
+    documents: Ints
+    phrases: Phrases
+
+    def modifiers(self) -> tuple[Ints, Ints]:
+        """Pairs of tokens, as (heads, modifiers), in the order of the modifiers.
+
+        A word at the edge of a phrase modifies the head of the shortest such phrase: "production d'énergie éolienne"
+        gives (production, énergie) and (énergie, éolienne).
+        """
+        phrases = self.phrases
+        sizes = phrases.end - phrases.start
+        governor = np.full(len(self.form), -1)
+        for size in range(sizes.max(initial=0), 1, -1):
+            chosen = np.flatnonzero(sizes == size)
+            head = phrases.head[chosen]
+            for edge in (phrases.start[chosen], phrases.end[chosen] - 1):
+                governor[edge[edge != head]] = head[edge != head]
+        modifiers = np.flatnonzero(governor >= 0)
+        return governor[modifiers], modifiers

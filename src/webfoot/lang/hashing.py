@@ -1,0 +1,106 @@
+"""Hashes of words and of their parts, computed for many words at once, and tables keyed by them.
+
+Models know a word only by its hash. A text's hash is a polynomial over its code points, modulo 2**64, so that one
+cumulative sum gives the hash of every prefix and suffix.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webfoot.lang.analysis import Ints, bounds_of
+
+Hashes: TypeAlias = NDArray[np.uint64]
+
+_BASE = 0x9E3779B97F4A7C15
+_MIXER = np.uint64(0xD6E8FEB86659FD93)
+_HALF = np.uint64(32)
+_VARIANTS = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\xad": "", "\u2060": "", "ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff"}
+
+
+def normalised(forms: Sequence[str]) -> list[str]:
+    r"""The forms with composed accents, plain apostrophes and hyphens, and no soft hyphens or ligatures.
+
+    >>> normalised(["l’", "e\u0301te\u0301", "ﬁn"])
+    ["l'", 'été', 'fin']
+    """
+    text = "\n".join(forms)
+    for variant, plain in _VARIANTS.items():
+        text = text.replace(variant, plain)
+    return [unicodedata.normalize("NFC", new) or old for new, old in zip(text.split("\n"), forms, strict=False)]
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def mix(hashes: Hashes, *salts: int | Ints) -> Hashes:
+    """Hashes of the tuples (hash, salt, ...)."""
+    for salt in salts:
+        hashes = hashes * _MIXER + np.asarray(salt).astype(np.uint64)
+        hashes = (hashes ^ (hashes >> _HALF)) * _MIXER
+    return hashes
+
+
+class Spellings:
+    """A list of words whose parts can be hashed."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.sizes: Ints = np.fromiter(map(len, words), np.int64, len(words))
+        self._bounds = bounds_of(self.sizes)
+        points = code_points("".join(words))
+        powers = np.cumprod(np.full(len(points), _BASE, np.uint64))
+        self._sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(points * powers)])
+        self._inverses = np.cumprod(np.full(len(points) + 1, pow(_BASE, -1, 1 << 64), np.uint64))
+
+    def whole(self) -> Hashes:
+        return self._between(self._bounds[:-1], self._bounds[1:])
+
+    def prefix(self, size: int | Ints) -> Hashes:
+        """The hash of the first `size` characters, or of all if there are fewer."""
+        return self._between(self._bounds[:-1], self._bounds[:-1] + np.minimum(self.sizes, size))
+
+    def suffix(self, size: int | Ints) -> Hashes:
+        """The hash of the last `size` characters, or of all if there are fewer.
+
+        >>> Spellings(["nation", "ion"]).suffix(3) == Spellings(["ion"]).whole()
+        array([ True,  True])
+        """
+        return self._between(self._bounds[1:] - np.minimum(self.sizes, size), self._bounds[1:])
+
+    def _between(self, start: Ints, end: Ints) -> Hashes:
+        return (self._sums[end] - self._sums[start]) * self._inverses[start]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A map from mixed hashes to positive numbers. It keeps the upper half of each hash, sorted."""
+
+    keys: NDArray[np.uint32]
+    values: Ints
+
+    @classmethod
+    def of(cls, hashes: Hashes, values: Ints) -> Self:
+        """Where keys collide, the first is kept."""
+        keys, first = np.unique((hashes >> _HALF).astype(np.uint32), return_index=True)
+        return cls(keys, values[first].astype(np.int32))
+
+    def get(self, hashes: Hashes) -> Ints:
+        """The value of each hash, or 0."""
+        if not len(self.keys):
+            return np.zeros(hashes.shape, np.int32)
+        keys = (hashes >> _HALF).astype(np.uint32)
+        places = np.searchsorted(self.keys[:-1], keys)
+        return np.where(self.keys[places] == keys, self.values[places], 0)
+
+    def first(self, choices: Sequence[Hashes]) -> Ints:
+        """For each item, the value of the first of its `choices` of hash that the table holds, or 0."""
+        found = self.get(choices[0])
+        for hashes in choices[1:]:
+            missing = np.flatnonzero(found == 0)
+            found[missing] = self.get(hashes[missing])
+        return found

@@ -1,0 +1,1 @@
+"""Make a language's model from a treebank and a dictionary."""

@@ -1,0 +1,48 @@
+"""What a model learns from."""
+
+from typing import NamedTuple
+
+from webfoot.lang.tokeniser import Tokeniser
+
+
+class Word(NamedTuple):
+    """A token of a treebank or an entry of a lexicon. `lemma` is empty where it is not given."""
+
+    form: str
+    lemma: str
+    tag: str
+    inflection: str = ""
+
+
+class Token(NamedTuple):
+    """What the text shows: one word, or several that are written as one ("du", "don't")."""
+
+    form: str
+    words: tuple[Word, ...]
+
+
+class Sentence(NamedTuple):
+    text: str
+    tokens: list[Token]
+
+    def words(self, tokeniser: Tokeniser) -> list[Word]:
+        """The sentence as the analyser cuts it: a contraction that stays whole has its first word's tag and lemma."""
+        words: list[Word] = []
+        for token in self.tokens:
+            if len(token.words) == 1 or tokeniser.split(token.form) == [word.form for word in token.words]:
+                words += token.words
+            else:
+                words.append(token.words[0]._replace(form=token.form))
+        return words
+
+
+def edit(form: str, lemma: str) -> tuple[int, str]:
+    """How many characters to cut from the end of a form, and what to add, to make its lemma.
+
+    >>> edit("chevaux", "cheval")
+    (2, 'l')
+    """
+    shared = min(len(form), len(lemma))
+    while form[:shared] != lemma[:shared]:
+        shared -= 1
+    return len(form) - shared, lemma[shared:]

@@ -1,0 +1,123 @@
+"""Noun phrases: every run of words that the patterns match within a sentence, with its head."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from webfoot.lang.analysis import TAGS, Analysis, Flags, Ints, Phrases, tagged
+from webfoot.lang.grammar import Grammar
+from webfoot.lang.hashing import normalised
+from webfoot.lang.patterns import Automaton
+
+_HYPHENS = ("-", "‐", "‑")
+_MOST_COMPOUND_TOKENS = 15
+
+
+@dataclass(frozen=True, slots=True)
+class _Words:
+    """What patterns count: tokens, but a compound that was split at its hyphens is one word, tokens `first:last+1`."""
+
+    first: Ints
+    last: Ints
+    tag: Ints
+
+
+def find_phrases(analysis: Analysis, grammar: Grammar) -> Phrases:
+    """The phrases of an analysis whose tokens are tagged."""
+    words = _words(analysis)
+    opening = np.zeros(len(analysis.form) + 1, bool)
+    opening[analysis.sentences] = True
+    goes_on = ~opening[words.last + 1]
+    matches = _matches(grammar, *_symbols(analysis, words, grammar.automaton), goes_on)
+    start, extra = np.divmod(np.flatnonzero(matches), grammar.longest)
+    last = start + extra
+    head = _heads(words.tag, start, last, grammar.head)
+    longest_here = np.diff(start, append=-1) != 0
+    reached = np.maximum.accumulate(np.where(longest_here, last, -1))
+    maximal = np.diff(reached, prepend=-1) > 0
+    return Phrases(words.first[start], words.last[last] + 1, words.last[head], maximal)
+
+
+def _words(analysis: Analysis) -> _Words:
+    """A compound has the tag of its last part if that is a noun ("wind-turbine"), else is an adjective ("built-in")."""
+    hyphens = np.flatnonzero(np.array([form in _HYPHENS for form in analysis.forms], bool)[analysis.form[1:-1]]) + 1
+    wordy = ~tagged(analysis.tag, "PUNCT", "SYM")
+    start, end = analysis.start, analysis.end
+    touching = (end[hyphens - 1] == start[hyphens]) & (end[hyphens] == start[hyphens + 1])
+    hyphens = hyphens[touching & wordy[hyphens - 1] & wordy[hyphens + 1]]
+    inner = np.zeros(len(analysis.form) + 1, bool)
+    inner[hyphens] = inner[hyphens + 1] = True
+    inner[analysis.sentences] = False
+    bounds = np.flatnonzero(~inner)
+    first, last = bounds[:-1], bounds[1:] - 1
+    tag = analysis.tag[last]
+    compounds = np.flatnonzero(last > first)
+    tag[compounds[~tagged(tag[compounds], "NOUN", "PROPN", "NUM", "X")]] = TAGS.index("ADJ")
+    tag[last - first >= _MOST_COMPOUND_TOKENS] = TAGS.index("X")
+    return _Words(first, last, tag)
+
+
+def _symbols(analysis: Analysis, words: _Words, automaton: Automaton) -> tuple[Ints, list[int]]:
+    """Number the words by the set of slots that take them. Returns each word's number, and the sets."""
+    sets = [0] * len(TAGS)
+    narrowed: dict[int, list[int]] = {}
+    for index, slot in enumerate(automaton.slots):
+        if slot.narrowed:
+            narrowed.setdefault(slot.tag, []).append(index)
+        else:
+            sets[slot.tag] |= 1 << index
+    symbols = words.tag.astype(np.int64)
+    for tag, indexes in narrowed.items():
+        places = np.flatnonzero(words.tag == tag)
+        tokens = words.last[places]
+        # Under one tag a form has one lemma, so any of its tokens stands for all.
+        example = np.full(len(analysis.forms), -1)
+        example[analysis.form[tokens]] = tokens
+        forms = np.flatnonzero(example >= 0)
+        spellings = normalised([analysis.forms[form].lower() for form in forms.tolist()])
+        lemmas = [analysis.lemmas[lemma].lower() for lemma in analysis.lemma[example[forms]].tolist()]
+        numbers: dict[int, int] = {}
+        for form, spelling, lemma in zip(forms.tolist(), spellings, lemmas, strict=True):
+            slots = sets[tag] | sum(1 << index for index in indexes if automaton.slots[index].takes(spelling, lemma))
+            example[form] = numbers.setdefault(slots, len(sets) + len(numbers))
+        sets += numbers
+        symbols[places] = example[analysis.form[tokens]]
+    return symbols, sets
+
+
+def _matches(grammar: Grammar, symbols: Ints, sets: list[int], goes_on: Flags) -> Flags:
+    """Run the automaton from every word at once. Cell (w, n) says whether the words w to w + n match."""
+    automaton = grammar.automaton
+    matches = np.zeros((len(symbols), grammar.longest), bool)
+    starts = np.flatnonzero(np.array([bool(slots & automaton.first) for slots in sets])[symbols])
+    states, state = [automaton.first], np.zeros(len(starts), np.int64)
+    for extra in range(grammar.longest):
+        moves = state * len(sets) + symbols[starts + extra]
+        counts = np.bincount(moves)
+        accepting, target = np.zeros(len(counts), bool), np.zeros(len(counts), np.int64)
+        numbers = {0: 0}
+        for move in np.flatnonzero(counts).tolist():
+            taken = states[move // len(sets)] & sets[move % len(sets)]
+            accepting[move] = bool(taken & automaton.last)
+            target[move] = numbers.setdefault(automaton.after(taken), len(numbers))
+        matches[starts, extra] = accepting[moves]
+        states, state = list(numbers), target[moves]
+        alive = np.flatnonzero((state > 0) & goes_on[starts + extra])
+        starts, state = starts[alive], state[alive]
+    return matches
+
+
+def _heads(tag: Ints, start: Ints, last: Ints, side: str) -> Ints:
+    """The first noun of each phrase, or the last of its first run of nouns and adjectives. Failing that, its end."""
+    places = np.arange(len(tag))
+
+    def next_one(flags: Flags) -> Ints:
+        return np.minimum.accumulate(np.where(flags, places, len(tag))[::-1])[::-1]
+
+    nouns = tagged(tag, "NOUN", "PROPN")
+    head = np.minimum(next_one(nouns)[start], last)
+    if side == "first":
+        return head
+    border = next_one(tagged(tag, "ADP", "DET"))[head]
+    previous_noun = np.maximum.accumulate(np.where(nouns, places, -1))
+    return np.maximum(previous_noun[np.clip(border - 1, head, last)], head)

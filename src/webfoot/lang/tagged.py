@@ -1,0 +1,78 @@
+"""One analysed text as plain Python objects, for people. Bulk work reads the arrays of `Analysis` instead."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from webfoot.lang.analysis import TAGS, Analysis, tagged
+
+
+class Token(NamedTuple):
+    """`form` is `text[start:end]`, and `tag` a Universal part-of-speech tag."""
+
+    form: str
+    lemma: str
+    tag: str
+    start: int
+    end: int
+
+
+class NounPhrase(NamedTuple):
+    """`modifiers` are its nouns, adjectives and participles other than the head. If not `maximal`, it is nested."""
+
+    text: str
+    start: int
+    end: int
+    head: Token
+    modifiers: tuple[Token, ...]
+    maximal: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class TaggedText:
+    """A document with its analysis. Each property builds its list anew."""
+
+    id: str
+    lang: str
+    text: str = field(repr=False)
+    _analysis: Analysis = field(repr=False)
+    _index: int = field(repr=False)
+
+    @property
+    def tokens(self) -> list[Token]:
+        analysis, own = self._analysis, slice(*self._bounds())
+        columns = (analysis.form, analysis.lemma, analysis.tag, analysis.start, analysis.end)
+        return [
+            Token(analysis.forms[form], analysis.lemmas[lemma], TAGS[tag], start, end)
+            for form, lemma, tag, start, end in zip(*(column[own].tolist() for column in columns), strict=True)
+        ]
+
+    @property
+    def sentences(self) -> list[list[Token]]:
+        tokens, bounds = self.tokens, self._analysis.sentences
+        first, last = np.searchsorted(bounds, self._bounds())
+        return [tokens[start:end] for start, end in pairwise((bounds[first : last + 1] - bounds[first]).tolist())]
+
+    @property
+    def phrases(self) -> list[NounPhrase]:
+        """The noun phrases, nested ones included, in the order of their starts, then of their ends."""
+        tokens, phrases = self.tokens, self._analysis.phrases
+        own = slice(*np.searchsorted(phrases.start, self._bounds()))
+        spans = np.stack([phrases.start[own], phrases.end[own], phrases.head[own]], axis=1) - self._bounds()[0]
+        nominal = tagged(self._analysis.tag[phrases.head[own]], "NOUN", "PROPN")
+        return [
+            self._phrase(tokens[start:end], tokens[head], maximal)
+            for (start, end, head), maximal in zip(
+                spans[nominal].tolist(), phrases.maximal[own][nominal].tolist(), strict=True
+            )
+        ]
+
+    def _phrase(self, tokens: list[Token], head: Token, maximal: bool) -> NounPhrase:
+        start, end = tokens[0].start, tokens[-1].end
+        modifiers = (token for token in tokens if token != head and token.tag in ("NOUN", "PROPN", "ADJ", "VERB"))
+        return NounPhrase(self.text[start:end], start, end, head, tuple(modifiers), maximal)
+
+    def _bounds(self) -> list[int]:
+        return list(self._analysis.documents[self._index : self._index + 2].tolist())

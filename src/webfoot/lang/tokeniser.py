@@ -1,0 +1,97 @@
+"""Cut text into tokens: first at white space, into chunks, then each chunk by its language's grammar.
+
+The tokens of a chunk, end to end, are the chunk. Nothing is dropped or rewritten, so offsets follow from lengths.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from webfoot.lang.grammar import Grammar
+
+# Stands for the space of "50 000" while the text is cut at spaces. Being invisible, it is blanked beforehand.
+NUMBER_SPACES = {" ": "\x01", "\xa0": "\x02", "\u202f": "\x03", "\u2009": "\x04"}
+_HIDE, _RESTORE = str.maketrans(NUMBER_SPACES), str.maketrans({v: k for k, v in NUMBER_SPACES.items()})
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u200e\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
+_SPACED_NUMBER = re.compile(r"[1-9](?<![\w.,/-].)[0-9]{0,2}(?:[ \xa0\u202f\u2009][0-9]{3}(?![0-9])){1,5}")
+
+# `\w` leaves out combining marks, the soft hyphen and joiners, all of which sit inside words.
+_INSIDE = r"[\w\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\xad\u200c\u200d\u2060]"
+_LETTER = r"[^\W\d_]"
+_APOSTROPHE = "['’ʼ]"
+_HYPHEN = "[-‐‑]"
+_DOMAINS = "com|org|net|edu|gov|info|io|eu|fr|de|es|it|nl|dk|be|ch|ca|uk|html?|pdf|docx?|xlsx?|jpe?g|png|txt|php"
+_ADDRESSES = (
+    r"(?:(?:https?|ftp)://|www\.|mailto:)[^<>\"«»“”]*[\w/=#]",
+    r"\w[\w.+-]{0,63}@\w[\w-]{0,63}(?:\.\w[\w-]{0,63}){0,8}",
+    rf"\w[\w-]{{0,63}}(?:\.[\w-]{{1,63}}){{0,5}}\.(?-i:{_DOMAINS})\b(?:/[\w/.%-]*[\w/])?",
+    rf"(?<!\w)[#@]{_LETTER}\w*",
+)
+_SIGNS = (
+    r"^(?:[:;=]-?(?:[()]+|(?-i:[DP]))|<3)$",
+    r"\.{2,}|[.!?]*[!?][.!?]*|-{2,}|''|``|[*=_~+#<>$]{2,}|°[CF]\b",
+    r"[\U0001f1e6-\U0001f1ff]{2}|.(?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d.)*",
+)
+
+
+class Tokeniser:
+    def __init__(self, grammar: Grammar) -> None:
+        self._spaced_numbers = grammar.spaced_numbers
+        self._tokens = re.compile("|".join(_alternatives(grammar)), re.IGNORECASE).findall
+
+    def prepared(self, text: str) -> str:
+        """The text at the same length, with white space wherever chunks part, and only there."""
+        text = _INVISIBLE.sub(" ", text)
+        return _SPACED_NUMBER.sub(lambda number: number[0].translate(_HIDE), text) if self._spaced_numbers else text
+
+    def split(self, chunk: str) -> list[str]:
+        """The tokens of one chunk of prepared text."""
+        tokens: list[str] = self._tokens(chunk)
+        return tokens if chunk.isprintable() else [token.translate(_RESTORE) for token in tokens]
+
+
+def _alternatives(grammar: Grammar) -> list[str]:
+    """The kinds of token, in the order in which they are tried."""
+    joiner = rf"{_APOSTROPHE}|(?-i:(?<=[A-Z])&(?=[A-Z]))|(?<=\d)[.,:/\x01-\x04](?=\d)"
+    if not grammar.split_hyphens:
+        joiner += f"|{_HYPHEN}"
+    elif grammar.prefixes:
+        joiner += f"|(?={_HYPHEN})(?:{'|'.join(_after(prefix) for prefix in grammar.prefixes)})."
+    end = rf"(?!{_INSIDE}|(?:{joiner}){_INSIDE})"
+    pairs = (word.partition("+") for word in grammar.fused)
+    clitic = _any_of(grammar.clitics)
+    last_clitics = rf"(?:{clitic}){{0,3}}{end}"
+    return [
+        *(rf"(?=[^.@:#]{{0,64}}[.@:#].)(?:{'|'.join(_ADDRESSES)})",),
+        rf"(?=[^.]{{1,12}}\.)(?:{_any_of(grammar.abbreviations)}|{_initials(grammar)})(?!\.\.)",
+        rf"(?:{_any_of(grammar.whole)}){end}",
+        _any_of(grammar.elisions),
+        *(rf"{_spelled(first)}(?={_spelled(second)}{end})" for first, _, second in pairs),
+        rf"(?:(?<={_INSIDE})|(?<=\.)|^)(?:{clitic})(?={last_clitics})",
+        r"\d{3}-\d{3}-\d{4}\b|\d{3}-\d{4}\b",
+        *([r"\d+(?:[.,:]\d+)*(?=(?:[ap]m|k|mm?|km|kg|[mk]w|mph|lbs?|ft)\b)"] if grammar.split_hyphens else []),
+        rf"(?!_){_INSIDE}(?:{_INSIDE}|(?:{joiner})(?={_INSIDE}))*?(?={last_clitics})",
+        *_SIGNS,
+    ]
+
+
+def _initials(grammar: Grammar) -> str:
+    """As in "U.S.", "J.-P." and "J."; in some languages, "3." for "third"."""
+    initials = rf"(?:{_LETTER}\.{_HYPHEN}?){{1,8}}{_LETTER}(?:\.|\b)|(?-i:[A-ZÀ-Ý])\."
+    return initials + (r"|^\d{1,2}\.$" if grammar.ordinal_points else "")
+
+
+def _after(prefix: str) -> str:
+    return rf"(?<=\b{re.escape(prefix)})"
+
+
+def _any_of(words: Iterable[str]) -> str:
+    """A pattern for the longest of the words that fits, whether its accents are composed or not."""
+    spellings = {unicodedata.normalize(form, word) for word in words for form in ("NFC", "NFD")}
+    return "|".join(map(_spelled, sorted(spellings, key=lambda word: (-len(word), word)))) or "(?!)"
+
+
+def _spelled(word: str) -> str:
+    if word.startswith("*"):
+        return rf"{_LETTER}{{1,12}}{_spelled(word[1:])}(?={_LETTER})"
+    return "".join({"'": _APOSTROPHE, "’": _APOSTROPHE, "-": _HYPHEN}.get(sign, re.escape(sign)) for sign in word)

@@ -1,0 +1,128 @@
+"""Retrain the shipped taggers, or measure their recipe on held-out parts of the treebanks.
+
+    python training/taggers.py DATA [LANG...]             writes src/webfoot/lang/models/LANG.npz
+    python training/taggers.py DATA [LANG...] --measure   trains without the parts that it scores, and writes nothing
+
+DATA holds `treebanks/LANG_NAME-PART.conllu.xz` and `lexicons/`, as credited in src/webfoot/lang/models/README.md.
+"""
+
+import argparse
+import lzma
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from webfoot.files import replacing
+from webfoot.formats.conllu import parse_treebank
+from webfoot.lang.analyser import Analyser
+from webfoot.lang.grammar import load_grammar
+from webfoot.lang.languages import MODELS
+from webfoot.lang.learning.lexicon import Lexicon, gather_lexicon
+from webfoot.lang.learning.model import learn_model
+from webfoot.lang.learning.scoring import Accuracy, score
+from webfoot.lang.learning.treebank import Sentence, Word
+from webfoot.lang.model import save_model
+
+FOLDS = 5
+# The parts that are scored: whole if their treebank has a comparable train part, else by cross-validation.
+HELD_OUT = {
+    "fr": ["fr_sequoia-dev"],
+    "en": ["en_ewt-dev"],
+    "it": ["it_markit-dev", "it_twittiro-dev"],
+}
+CROSS_VALIDATED = {
+    "fr": ["fr_gsd-dev"],
+    "de": ["de_gsd-dev"],
+    "es": ["es_gsd-dev"],
+    "nl": ["nl_alpino-dev", "nl_lassysmall-dev"],
+    "da": ["da_ddt-dev"],
+}
+LEFFF_TAGS = {
+    "v": "VERB", "nc": "NOUN", "adj": "ADJ", "np": "PROPN", "adv": "ADV", "prep": "ADP",
+    "csu": "SCONJ", "coo": "CCONJ", "det": "DET", "pro": "PRON", "pres": "INTJ",
+}  # fmt: skip
+AGID_TAGS = {"N": "NOUN", "V": "VERB", "A": "ADJ"}
+
+
+def lefff(data: Path) -> Iterator[Word]:
+    with lzma.open(data / "lexicons/fr_lefff-3.4.mlex.xz", "rt", encoding="utf-8") as lines:
+        for line in lines:
+            form, category, lemma, morphology = line.rstrip("\n").split("\t")
+            if tag := LEFFF_TAGS.get(category):
+                # Of a finite verb only the person and the number tell anything about its neighbours.
+                yield Word(form, lemma, tag, re.sub(r"[PFIJCYST]", "", morphology))
+
+
+def agid(data: Path) -> Iterator[Word]:
+    with lzma.open(data / "lexicons/en_agid-4.txt.xz", "rt", encoding="utf-8") as lines:
+        for line in lines:
+            entry, _, inflections = line.strip().partition(": ")
+            lemma, category = entry.split()
+            if tag := AGID_TAGS.get(category):
+                tag = "PROPN" if lemma[0].isupper() else tag
+                yield Word(lemma, lemma, tag)
+                slots = re.sub(r"\{.*?\}", "", inflections).split("|")
+                for place, slot in enumerate(slots, -len(slots)):
+                    for form in re.findall(r"([A-Za-z']+)(?![\w'~<!?])", slot):
+                        yield Word(form, lemma, tag, str(place))
+
+
+def lexicon_of(lang: str, data: Path) -> Lexicon:
+    return gather_lexicon(lang, lefff(data) if lang == "fr" else agid(data) if lang == "en" else ())
+
+
+def treebanks(lang: str, data: Path) -> dict[str, list[Sentence]]:
+    return {
+        path.name.partition(".")[0]: parse_treebank(lzma.decompress(path.read_bytes()).decode(), path.name)
+        for path in sorted(data.glob(f"treebanks/{lang}_*.conllu.xz"))
+    }
+
+
+def trained(lang: str, parts: dict[str, list[Sentence]], lexicon: Lexicon) -> Analyser:
+    grammar = load_grammar(lang)
+    return Analyser(learn_model(lang, [s for part in parts.values() for s in part], lexicon, grammar), grammar)
+
+
+def measure(lang: str, parts: dict[str, list[Sentence]], lexicon: Lexicon) -> Iterator[tuple[str, list[Accuracy]]]:
+    """The accuracy of each scored part, fold by fold. Folds are runs of sentences, so documents seldom span two."""
+    if names := HELD_OUT.get(lang):
+        analyser = trained(lang, {name: part for name, part in parts.items() if name not in names}, lexicon)
+        yield from ((name, [score(analyser, parts[name])]) for name in names)
+    if names := CROSS_VALIDATED.get(lang):
+        scores: dict[str, list[Accuracy]] = {name: [] for name in names}
+        for fold in range(FOLDS):
+            cuts = {name: [len(parts[name]) * end // FOLDS for end in (fold, fold + 1)] for name in names}
+            rest = {name: parts[name][:start] + parts[name][end:] for name, (start, end) in cuts.items()}
+            analyser = trained(lang, parts | rest, lexicon)
+            for name, (start, end) in cuts.items():
+                scores[name].append(score(analyser, parts[name][start:end]))
+        yield from scores.items()
+
+
+def report(name: str, folds: list[Accuracy]) -> str:
+    words = sum(fold.words for fold in folds)
+    means = (
+        f"{figure} {sum(getattr(fold, figure) * fold.words for fold in folds) / words:.2f}"
+        for figure in ("tokens", "upos", "lemmas")
+    )
+    return f"{name}: {words} words, {', '.join(means)}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("langs", nargs="*", default=sorted(HELD_OUT | CROSS_VALIDATED))
+    parser.add_argument("--measure", action="store_true")
+    arguments = parser.parse_args()
+    for lang in arguments.langs:
+        parts, lexicon = treebanks(lang, arguments.data), lexicon_of(lang, arguments.data)
+        if arguments.measure:
+            for name, folds in measure(lang, parts, lexicon):
+                print(report(name, folds), flush=True)
+        else:
+            with replacing(MODELS / f"{lang}.npz") as partial:
+                save_model(trained(lang, parts, lexicon).model, partial)
+
+
+if __name__ == "__main__":
+    main()
