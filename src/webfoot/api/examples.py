@@ -1,0 +1,158 @@
+"""Labelled pages in and out: Python pairs, JSON Lines, and sheets whose rows name their pages."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeAlias
+from urllib.parse import unquote, urlsplit
+
+from webfoot.api.inputs import Input, Inputs, read, resources
+from webfoot.errors import UsageError, WebfootError
+from webfoot.extract.examples import from_sheet, make_example
+from webfoot.extract.records import Example
+from webfoot.formats.sheets import SUFFIXES, Sheet, read_sheet
+from webfoot.page import HTML, Page
+from webfoot.page.reading import parse
+from webfoot.sources import PROJECT_FILE, STDIN, Resource, Skips, find_files, is_url, read_file
+
+Records: TypeAlias = Sequence[Mapping[str, Any]] | Mapping[str, Any]
+Examples: TypeAlias = str | os.PathLike[str] | Iterable[tuple[Input | Page, Records] | Mapping[str, Any] | Example]
+"""The path of a file of labels, or pairs of a page and its records, or rows as in JSON Lines."""
+
+PAGE_COLUMNS = ("page", "file", "filename", "path", "url", "id", "source", "document")
+
+
+def read_examples(examples: Examples, pages: Inputs | None = None) -> list[Example]:
+    """Read and check labelled pages. `pages` holds those that a sheet names but that are not files beside it."""
+    if isinstance(examples, str | os.PathLike):
+        found = list(_from_file(Path(examples), pages))
+    else:
+        given = [examples] if isinstance(examples, Mapping) else examples
+        found = [_from_python(one, number) for number, one in enumerate(given, 1)]
+    if not found:
+        raise WebfootError("There is no example. Give at least one page with its records.")
+    return found
+
+
+def example_row(resource: Resource, records: Records) -> dict[str, Any]:
+    """A labelled page as a row of JSON Lines, which `learn` reads back."""
+    content = resource.content
+    if isinstance(content, bytes) and resource.media_type == HTML:
+        content = content.decode(f"whatwg-{parse(content, resource.charset).encoding}").removeprefix("\ufeff")
+    elif isinstance(content, bytes):
+        content = resource.page().text
+    row = {"id": resource.id, "url": resource.url, "media_type": resource.media_type, "content": content}
+    return {key: value for key, value in row.items() if value is not None} | {"records": records}
+
+
+def _from_python(given: Any, number: int) -> Example:
+    place = f"example {number}"
+    if isinstance(given, Example):
+        return given
+    if isinstance(given, Mapping):
+        return _from_row(next(resources({"id": given.get("url") or number, **given})), place)
+    if not isinstance(given, tuple | list) or len(given) != 2:
+        raise UsageError(f"Example {number} is not a pair of a page and its records. Write [(page, records), ...].")
+    page, records = given
+    if isinstance(page, Page):
+        return make_example(page.url or str(number), page, records, place)
+    resource = next(resources([{"id": number, "content": page} if isinstance(page, str | bytes) else page]))
+    return make_example(resource.id, resource.page(), records, place)
+
+
+def _from_row(resource: Resource, place: str) -> Example:
+    if (records := resource.metadata.get("records")) is None:
+        raise WebfootError(f'{place} has no "records". Add them, or "records": [] if the page holds none.')
+    return make_example(resource.id, resource.page(), records, place, resource.metadata.get("any_of"))
+
+
+def _from_file(path: Path, pages: Inputs | None) -> Iterator[Example]:
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise WebfootError(f"{path} is in a format that cannot be read. Save it as xlsx or CSV.")
+    for source in find_files([path]):
+        if source.path.suffix.lower() in SUFFIXES:
+            sheet, finder = read_sheet(source.path, PAGE_COLUMNS), _Finder(source.path.parent, pages)
+            yield from from_sheet(sheet, _page_column(sheet, source.path, finder), finder.open)
+        elif source.named or {".jsonl", ".ndjson"} & set(source.path.suffixes):
+            for resource in read_file(source, _NoSkips()):
+                if not resource.metadata and ", line " not in resource.place and path != STDIN:
+                    raise WebfootError(f"{path} holds no labels. Give JSON Lines with records, or a CSV or xlsx sheet.")
+                yield _from_row(resource, resource.place)
+
+
+class _NoSkips(Skips):
+    """Labels are too dear to skip."""
+
+    def fault(self, place: str, cause: str, reason: str = "") -> None:
+        raise WebfootError(f"{place}: {cause.rstrip('.')}.")
+
+
+def _page_column(sheet: Sheet, path: Path, finder: "_Finder") -> str:
+    """A slot may be called `url` or `id` too, so a column whose first cell names a page at hand comes first."""
+    if not sheet.rows:
+        raise WebfootError(f"{path} has a header and no rows. Add a row for each record.")
+    first, usual = sheet.rows[0].cells, [name for name in PAGE_COLUMNS if name in sheet.columns]
+    if "page" in usual and len(usual) == 1:
+        return "page"
+    at_hand = (name for name in usual or sheet.columns if name in first and finder.find(str(first[name])))
+    addresses = (name for name in usual if is_url(str(first.get(name))))
+    if column := next(at_hand, None) or next(addresses, None) or next(iter(usual), None):
+        return column
+    raise WebfootError(f'{path} does not say which page each row is from. Add a column "page", of files or URLs.')
+
+
+class _Finder:
+    """Finds the page that a sheet names: among the given pages, else as a file, else on the web."""
+
+    def __init__(self, folder: Path, pages: Inputs | None) -> None:
+        self.folder, self.pages = folder, pages
+
+    def open(self, name: str, place: str) -> Page:
+        try:
+            resource = self.find(name) or (next(read(name)) if is_url(name) else None)
+        except WebfootError as error:
+            raise WebfootError(f'{place}: the page "{name}" cannot be read. {error}') from None
+        if resource is None:
+            raise WebfootError(
+                f'{place}: the page "{name}" was not found. Give its path from the sheet\'s folder, or its URL, '
+                "or name the project or folder that holds it with --pages."
+            )
+        return resource.page()
+
+    def find(self, name: str) -> Resource | None:
+        return self._in_project(name) or self._given.get(name) or self._file(name)
+
+    def _in_project(self, name: str) -> Resource | None:
+        if not self._is_project:
+            return None
+        from webfoot.project import pages
+        from webfoot.project.folder import Folder
+
+        project = Folder(self.pages)  # type: ignore[arg-type]
+        for key in (name, int(name)) if name.isdecimal() else (name,):
+            try:
+                return pages.page(project, key)
+            except WebfootError:
+                continue
+        return None
+
+    @property
+    def _is_project(self) -> bool:
+        return isinstance(self.pages, os.PathLike) and Path(self.pages, PROJECT_FILE).is_file()
+
+    @cached_property
+    def _given(self) -> dict[str, Resource]:
+        """By id and URL, and by file name where only one page has it."""
+        given = [] if self.pages is None or self._is_project else list(resources(self.pages))
+        by_name: dict[str, list[Resource]] = {}
+        for resource in given:
+            by_name.setdefault(PurePosixPath(resource.id).name, []).append(resource)
+        unique = {name: found[0] for name, found in by_name.items() if len(found) == 1}
+        return unique | {key: resource for resource in given for key in (resource.url, resource.id) if key}
+
+    def _file(self, name: str) -> Resource | None:
+        name = unquote(urlsplit(name).path) if name.startswith("file://") else name.replace("\\", "/")
+        # Unlike Path.is_file, this takes a name that is too long for a file.
+        path = next((path for path in (self.folder / name, Path(name)) if os.path.isfile(path)), None)  # noqa: PTH113
+        return next(read_file(find_files([path])[0], _NoSkips()), None) if path else None

@@ -1,0 +1,162 @@
+"""Segments, rules and records without a project."""
+
+import logging
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from webfoot.api.inputs import Inputs, resources
+from webfoot.api.pool import map_batches
+from webfoot.errors import UsageError, WebfootError
+from webfoot.extract import segments
+from webfoot.extract.domain import Domain, load_domain
+from webfoot.extract.fills import Fills, falls
+from webfoot.extract.rules import Rules, as_page, learn_rules
+from webfoot.page import Page
+from webfoot.sources import Resource
+
+if TYPE_CHECKING:
+    from webfoot.api.examples import Examples
+
+DomainSource = Domain | str | os.PathLike[str] | None
+"""The path of a domain file, or the name of a shipped one such as "weather"."""
+
+_log = logging.getLogger(__name__)
+
+
+def segment(page: str | bytes | Page, *, domain: DomainSource = None) -> list[list[str]]:
+    """Webfoot's segments of one page, each as the texts of its fields.
+
+    >>> segment("<h1>Oslo</h1><table><tr><td>Monday<td>Snow. Cold.</table>")
+    [['Oslo'], ['Monday', 'Snow.', 'Cold.']]
+    """
+    page = as_page(page)
+    found = segments.segment(page, load_domain(domain))
+    return [[" ".join(page.text[start:end].split()) for start, end in one.fields] for one in found]
+
+
+def learn(
+    examples: "Examples",
+    *,
+    pages: Inputs | None = None,
+    domain: DomainSource = None,
+    method: str = "values",
+    tolerance: float | None = None,
+    min_coverage: int | None = None,
+) -> Rules:
+    """Learn rules from pages and all their records: `[(page, [{"slot": "value"}, ...]), ...]`.
+
+    `examples` may also be the path of a JSON Lines file or of a sheet; `pages` is then the project or folder that
+    holds the pages that the sheet names. The method "values" extracts exact values. "fields" extracts whole fields, as
+    in the paper, with definitions that err at a rate of at most `tolerance` and cover `min_coverage` examples.
+    Labels that look wrong are in the result's `doubts`.
+    """
+    from webfoot.api.examples import read_examples
+
+    options = _options(method, tolerance, min_coverage)
+    return learn_rules(read_examples(examples, pages), load_domain(domain), method, **options)
+
+
+def load_rules(path: str | os.PathLike[str]) -> Rules:
+    """Read rules that `Rules.save` or `webfoot learn` wrote."""
+    return Rules.load(path)
+
+
+def extract(
+    rules: Rules | str | os.PathLike[str],
+    inputs: Inputs,
+    *,
+    typed: bool = False,
+    details: bool = False,
+    workers: int = 1,
+) -> Iterator[dict[str, Any]]:
+    """Stream a row `{id, records}` for each page, in order. `typed` and `details` are those of `Rules.extract`.
+
+    At the end a warning is logged for what was found much less often than in training.
+    """
+    rules = rules if isinstance(rules, Rules) else Rules.load(rules)
+    rows = map_batches(partial(_extract_batch, rules, typed, details), resources(inputs), workers)
+    return _watched(rows, rules)
+
+
+def evaluate(
+    examples: "Examples",
+    *,
+    pages: Inputs | None = None,
+    domain: DomainSource = None,
+    method: str = "values",
+    tolerance: float | None = None,
+    min_coverage: int | None = None,
+    repeats: int = 50,
+    concepts: Sequence[Sequence[str]] | None = None,
+    curve: bool = False,
+    progress: Callable[[str, int, int], None] | None = None,
+) -> list[dict[str, Any]]:
+    """The paper's Table 1: recall and precision, in percent, over random splits into 90% training and 10% test pages.
+
+    A row is `{delimiters, pages, concept, recall, precision}` for each of the `concepts` (combinations of slots), or
+    has a `share` for the correct, lumped and split segments. A domain with delimiters is tested with and without them.
+    With `curve` the rows give all values and whole records, after learning from 1, 2, 5, 10... `pages`.
+    """
+    from webfoot.api.examples import read_examples
+    from webfoot.extract import evaluation
+    from webfoot.extract.labels import locate
+
+    options, full = _options(method, tolerance, min_coverage), load_domain(domain)
+    if repeats < 1:
+        raise UsageError(f"The number of repeats must be at least 1, not {repeats}.")
+    located = locate(read_examples(examples, pages))
+    if len(located) < 2:
+        raise WebfootError("One page cannot be split into training and test pages. Label at least two.")
+    chosen = [] if curve else evaluation.choose_concepts(located, concepts)
+    variants = {"default": replace(full, delimiters=())} | ({"domain": full} if full.delimiters else {})
+    rows: list[dict[str, Any]] = []
+    for delimiters, variant in variants.items():
+        for size in evaluation.training_sizes(len(located), curve):
+            label = f"{delimiters} delimiters, {size} pages"
+            partitions = _reported(list(evaluation.splits(len(located), repeats, size)), label, progress)
+            scores = evaluation.score_extraction(located, partitions, chosen, variant, method, options)
+            rows += [
+                {"delimiters": delimiters, "pages": size, "concept": concept}
+                | {"recall": _percent(score.recall), "precision": _percent(score.precision)}
+                for concept, score in scores.items()
+            ]
+        for kind, share in ({} if curve else evaluation.score_segments(located, variant)).items():
+            rows.append({"delimiters": delimiters, "concept": f"({kind} segments)", "share": _percent(share)})
+    return rows
+
+
+def _options(method: str, tolerance: float | None, min_coverage: int | None) -> dict[str, Any]:
+    given = {"tolerance": tolerance, "min_coverage": min_coverage}
+    options = {name: value for name, value in given.items() if value is not None}
+    if options and method != "fields":
+        raise UsageError("The tolerance and the minimum coverage are settings of the method `fields` alone.")
+    if not 0 <= (tolerance or 0) < 1 or (min_coverage is not None and min_coverage < 1):
+        raise UsageError("The tolerance is a share of errors from 0 to under 1, and the minimum coverage at least 1.")
+    return options
+
+
+def _extract_batch(rules: Rules, typed: bool, details: bool, batch: list[Resource]) -> list[dict[str, Any]]:
+    return [{"id": one.id, "records": rules.extract(one.page(), typed=typed, details=details)} for one in batch]
+
+
+def _watched(rows: Iterator[dict[str, Any]], rules: Rules) -> Iterator[dict[str, Any]]:
+    fills = Fills()
+    for row in rows:
+        fills.add(row["records"])
+        yield row
+    for warning in falls(fills, rules.training):
+        _log.warning("%s", warning)
+
+
+def _reported(steps: Sequence[Any], label: str, progress: Callable[[str, int, int], None] | None) -> Iterator[Any]:
+    for done, step in enumerate(steps, 1):
+        yield step
+        if progress:
+            progress(label, done, len(steps))
+
+
+def _percent(share: float | None) -> float | None:
+    return None if share is None else round(100 * share, 1)

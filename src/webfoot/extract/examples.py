@@ -1,0 +1,92 @@
+"""Examples from records as people give them: in Python or JSON, or as the rows of a sheet."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from webfoot.errors import WebfootError
+from webfoot.extract.occurrences import Occurrences, fold
+from webfoot.extract.records import Example, Label
+from webfoot.extract.respelling import CELL_TYPES, choose_spellings, spellings
+from webfoot.formats.sheets import Cell, Sheet, SheetRow
+from webfoot.page import Page
+
+_SHAPE = 'Write records as [{"slot": "value"}, ...], and a slot of several values as a list'
+
+
+def make_example(name: str, page: Page, records: Any, place: str, any_of: Any = ()) -> Example:
+    """Check a page's records. Empty values are left out, and a number or a date is spelled as on the page."""
+    records = [records] if isinstance(records, Mapping) else records
+    if not isinstance(records, list | tuple) or not all(isinstance(record, Mapping) for record in records):
+        raise WebfootError(f"{place}: its records are not a list of objects. {_SHAPE}.")
+    any_of = [any_of] if isinstance(any_of, str) else any_of or ()
+    if not isinstance(any_of, list | tuple | set) or not all(isinstance(slot, str) for slot in any_of):
+        raise WebfootError(f'{place}: "any_of" must be a list of slot names.')
+    labels = [_label(record, page, f"{place}, record {number}") for number, record in enumerate(records, 1)]
+    return Example(name, page, [label for label in labels if label.slots], frozenset(any_of))
+
+
+def _label(record: Mapping[Any, Any], page: Page, place: str) -> Label:
+    slots, lists = {}, set()
+    for key, given in record.items():
+        slot, is_list = str(key).strip(), isinstance(given, list | tuple)
+        values = [value for value in (given if is_list else [given]) if value is not None and value == value]  # No NaN.
+        if not slot or not all(isinstance(value, CELL_TYPES) for value in values):
+            raise WebfootError(f'{place}: "{slot}" must be a name for text or a list of texts. {_SHAPE}.')
+        texts = [value if isinstance(value, str) else spellings(value, "", page)[0] for value in values]
+        if texts := [text.strip() for text in texts if fold(text)]:
+            slots[slot] = texts
+            lists |= {slot} if is_list else set()
+    return Label(slots, place, frozenset(lists))
+
+
+def from_sheet(sheet: Sheet, page_column: str, open_page: Callable[[str, str], Page]) -> list[Example]:
+    """A row is a record. One that names no page is on the page of the row above; one with only a page has no record.
+
+    `open_page` is given a page's name and the place of its first row.
+    """
+    pages: dict[str, Page] = {}
+    rows: list[tuple[str, SheetRow]] = []
+    for row in sheet.rows:
+        if page_column not in row.cells and not rows:
+            raise WebfootError(f'{row.place}: the column "{page_column}" is empty. Name the page of this record.')
+        name = str(row.cells[page_column]) if page_column in row.cells else rows[-1][0]
+        if name not in pages:
+            pages[name] = open_page(name, row.place)
+        rows.append((name, row))
+    occurrences = {name: Occurrences(page) for name, page in pages.items()}
+    columns = {
+        slot: _column(
+            [(row.cells.get(slot), row.number_formats.get(slot, ""), occurrences[name]) for name, row in rows]
+        )
+        for slot in sheet.columns
+        if slot != page_column
+    }
+    lists = {slot for slot, column in columns.items() if any(len(values) > 1 for values in column)}
+    labels = defaultdict(list)
+    for number, (name, row) in enumerate(rows):
+        if slots := {slot: column[number] for slot, column in columns.items() if column[number]}:
+            labels[name].append(Label(slots, row.place, frozenset(lists & slots.keys())))
+    return [Example(name, page, labels[name]) for name, page in pages.items()]
+
+
+def _column(cells: Sequence[tuple[Cell | None, str, Occurrences]]) -> list[list[str]]:
+    """The values of each cell, spelled as on its page."""
+    options = [[spellings(value, shown, on.page) for value in _values(cell, on)] for cell, shown, on in cells]
+    chosen = iter(choose_spellings([one for cell in options for one in cell]))
+    return [[next(chosen) for _ in cell] for cell in options]
+
+
+def _values(cell: Cell | None, occurrences: Occurrences) -> Sequence[Cell]:
+    """Bars, line breaks or semicolons separate several values, unless the page has the cell's text as it is."""
+    if not isinstance(cell, str):
+        return [] if cell is None else [cell]
+
+    def is_there(text: str) -> bool:
+        return bool(occurrences.in_text(text) or occurrences.out_of_sight(text))
+
+    for separator in "|\n;":
+        parts = [part.strip() for part in cell.split(separator) if fold(part)]
+        if len(parts) > 1 and not is_there(cell) and (separator == "|" or all(map(is_there, parts))):
+            return parts
+    return [cell] if fold(cell) else []
