@@ -1,0 +1,145 @@
+import shutil
+
+import pytest
+import warcio
+from sample_texts import prose, text_rows, write_rows
+
+from webfoot.errors import UsageError, WebfootError
+from webfoot.project import documents, intake, pages
+from webfoot.project.corpus import corpus
+from webfoot.project.database import connect
+from webfoot.project.folder import Folder
+from webfoot.project.selection import Selection
+
+FRENCH = "Les éoliennes tournent au large des côtes bretonnes depuis le début de l'hiver."
+
+
+class Watched(Folder):
+    """A project that notes which stages had work to do."""
+
+    def __init__(self, path):
+        self.stages = set()
+        super().__init__(path, progress=lambda stage, done, total: self.stages.add(stage))
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Watched(tmp_path / "l'été [1]*")
+
+
+def table(project, columns="id, duplicate_of", view=documents.view):
+    with connect() as database:
+        return database.sql(f"SELECT {columns} FROM ({view(project)}) ORDER BY ALL").fetchall()
+
+
+def test_a_second_run_does_no_work_even_after_a_move(project, tmp_path):
+    source = write_rows(tmp_path / "a.jsonl", text_rows(range(3)))
+    first = corpus(project, source)
+    moved = Watched(shutil.copytree(project.path, tmp_path / "moved", copy_function=shutil.copy))
+    assert corpus(moved, source) == first
+    assert not moved.stages
+
+
+def test_a_changed_setting_redoes_only_what_it_affects_and_is_remembered(project, tmp_path):
+    corpus(project, write_rows(tmp_path / "a.jsonl", [*text_rows([1]), {"id": "the-copy", "text": prose(1)}]))
+    project.stages.clear()
+    assert corpus(project, keep_duplicates=True).kept == {"en": 2}
+    assert project.stages == {"verdicts"}
+    assert corpus(Folder(project.path)).kept == {"en": 2}
+
+
+def test_a_later_batch_is_checked_against_the_earlier_and_leaves_its_shards(project, tmp_path):
+    corpus(project, write_rows(tmp_path / "a.jsonl", text_rows([1, 2])))
+    (before,) = documents.shards(project)
+    summary = corpus(project, write_rows(tmp_path / "b.jsonl", [{"id": "later-copy", "text": prose(2) + " The end."}]))
+    assert summary.dropped == {"near duplicate": 1}
+    assert table(project) == [("later-copy", "text-2"), ("text-1", None), ("text-2", None)]
+    assert documents.shards(project)[0].texts == before.texts
+
+
+def test_the_copy_that_is_kept_does_not_depend_on_order(tmp_path):
+    rows = [{"id": name, "text": prose(1) + f" {name}"} for name in ("c", "a", "b")]
+    for name, order in (("one", rows), ("other", rows[::-1])):
+        corpus(Folder(tmp_path / name), write_rows(tmp_path / f"{name}.jsonl", order))
+        assert table(Folder(tmp_path / name)) == [("a", None), ("b", "a"), ("c", "a")]
+
+
+def test_a_mirror_site_yields_to_the_larger_one_and_is_listed(project, tmp_path):
+    sizes = {"a.test": 3, "original.test": 4}
+    rows = [{"url": f"http://{site}/{n}", "text": prose(n)} for site, size in sizes.items() for n in range(size)]
+    corpus(project, write_rows(tmp_path / "a.jsonl", rows))
+    assert table(project, "*", documents.mirrors_view) == [("a.test", "original.test", 3, 3)]
+
+
+def test_a_changed_file_replaces_its_changed_pages_and_loses_no_other(project, tmp_path):
+    source = write_rows(tmp_path / "a.jsonl", text_rows([1, 2, 3]))
+    corpus(project, source)
+    summary = corpus(project, write_rows(source, [*text_rows([1]), {"id": "text-2", "text": prose(9)}]))
+    assert table(project, "id, text") == [("text-1", prose(1)), ("text-2", prose(9)), ("text-3", prose(3))]
+    assert summary.skipped == {"replaced by a new version": 1}
+    assert pages.page(project, "text-2").content == prose(9).encode()
+
+
+def test_the_same_id_in_two_files_is_two_pages(project, tmp_path):
+    sources = [write_rows(tmp_path / f"{n}.jsonl", [{"id": "1", "text": prose(n)}]) for n in range(2)]
+    assert corpus(project, sources).pages == 2
+
+
+def test_a_declared_language_holds_for_its_own_sources_only(project, tmp_path):
+    corpus(project, write_rows(tmp_path / "a.jsonl", [{"id": "a", "text": "Oui."}]), lang="fr-FR")
+    corpus(project, write_rows(tmp_path / "b.jsonl", [{"id": "b", "text": "Yes."}]), lang="en")
+    assert table(project, "id, lang") == [("a", "fr"), ("b", "en")]
+    assert corpus(project, lang="auto").kept == {"unknown": 2}
+
+
+def test_drops_and_skips_are_counted_by_reason(project, tmp_path):
+    rows = [*text_rows([1]), {"id": "fr", "text": FRENCH}, {"id": "empty", "html": "<img>"}, {"id": "bad"}]
+    summary = corpus(project, write_rows(tmp_path / "a.jsonl", rows), only_lang="fr")
+    assert (summary.kept, summary.skipped) == ({"fr": 1}, {"unreadable": 1})
+    assert summary.dropped == {"no text": 1, "other language": 1}
+
+
+def test_rows_keep_title_date_and_metadata_and_can_be_selected(project, tmp_path):
+    dated = {
+        "id": "a\r\nb",
+        "url": "http://www.x.test:81/é",
+        "title": "T",
+        "text": FRENCH,
+        "date": "2024-03-05",
+        "k": [1],
+    }
+    corpus(project, write_rows(tmp_path / "a.jsonl", [dated, *text_rows([1])]))
+    for selection in (Selection.of(site="x.test"), Selection.of(only_lang="FR"), Selection.of(until="2024-03")):
+        (one,) = documents.documents(project, selection)
+        assert (one.id, one.url, one.title, one.metadata["k"]) == ("a\r\nb", dated["url"], "T", [1])
+        assert table(project, "id", lambda p, s=selection: f"FROM ({documents.view(p)}) WHERE {s.where()}") == [
+            (one.id,)
+        ]
+
+
+def test_stored_pages_are_warc_that_another_reader_accepts(project, tmp_path):
+    corpus(project, write_rows(tmp_path / "a.jsonl", text_rows(range(3))))
+    with pages.shards(project)[0].warc.open("rb") as file:
+        bodies = [one.content_stream().read() for one in warcio.ArchiveIterator(file, check_digests="raise")]
+    assert bodies == [prose(n).encode() for n in range(3)]
+
+
+@pytest.mark.parametrize("pattern", ["tables/texts/*.parquet", "tables/pages/*.parquet", "warc/*.warc.gz"])
+def test_a_truncated_shard_is_made_again(project, tmp_path, monkeypatch, pattern):
+    monkeypatch.setattr(intake, "SHARD_PAGES", 4)
+    source = write_rows(tmp_path / "a.jsonl", text_rows(range(10)))
+    corpus(project, source)
+    before = table(project, "id, text, dropped")
+    victim = min(project.path.glob(pattern))
+    victim.write_bytes(victim.read_bytes()[: victim.stat().st_size // 2])
+    corpus(project, source)
+    assert table(project, "id, text, dropped") == before
+
+
+def test_bad_arguments_leave_no_project_behind(project, tmp_path):
+    source = write_rows(tmp_path / "a.jsonl", text_rows([1]))
+    with pytest.raises(WebfootError, match="does not exist"):
+        corpus(project, [source, tmp_path / "absent"])
+    with pytest.raises(UsageError):
+        corpus(project, source, drop=["[["])
+    assert not project.path.exists()

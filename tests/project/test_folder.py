@@ -1,0 +1,27 @@
+import pytest
+
+from webfoot.errors import WebfootError
+from webfoot.project.folder import Folder
+
+
+def test_a_newer_format_is_refused(tmp_path):
+    (tmp_path / "webfoot.toml").write_text("format = 2")
+    with pytest.raises(WebfootError, match=r"format 2.*Upgrade"):
+        Folder(tmp_path)
+
+
+def test_a_folder_whose_files_a_project_would_overwrite_is_refused(tmp_path):
+    (tmp_path / "report.html").write_text("mine")
+    with pytest.raises(WebfootError, match=r"holds report\.html"):
+        Folder(tmp_path).create()
+
+
+def test_a_second_process_is_refused_while_the_project_is_held(tmp_path, cli):
+    (tmp_path / "a.txt").write_text("Some text.")
+    with Folder(tmp_path / "p").lock():
+        assert "in use" in cli("corpus", "a.txt", "-p", "p", status=1).stderr
+
+
+def test_an_unknown_setting_is_named(tmp_path, cli):
+    (tmp_path / "webfoot.toml").write_text("format = 1\n[corpus]\nkeep_dupes = true")
+    assert "keep_dupes" in cli("corpus", "-p", ".", status=2).stderr
