@@ -40,7 +40,7 @@ def material(data):
     """The words of all sentences in one array, each sentence's bounds, which words may be swapped, and a word list."""
     sentences = []
     for path in sorted(data.glob("terms/fr_*.texts.jsonl.xz")):
-        for line in lzma.open(path):
+        for line in lzma.decompress(path.read_bytes()).splitlines():
             parts = re.split(r"(?<=[.!?])\s+|\n", json.loads(line)["text"])
             sentences += [escape(s, quote=False).split() for s in parts if re.fullmatch(r"[A-ZÉ].{40,400}[.!?]", s)]
     words = np.array([word for sentence in sentences for word in sentence], object)
@@ -115,7 +115,7 @@ def write_file(data, folder, numbers):
             title, body = " ".join(first.split()[:9]), [first, *body]
             pages = [(f"journal{number % SITES}.example", body)]
             if number % SITES < MIRRORED * SITES:
-                note = ["Cet article est reproduit avec l'accord de son auteur."] * (number // SITES % 2)
+                note = [f"L'article {number} est reproduit avec l'accord de son auteur."] * (number // SITES % 2)
                 pages.append((f"miroir{number % SITES}.copie.example", body + note))
             for site, content in pages:
                 packed, size = response(site, number, title, content)

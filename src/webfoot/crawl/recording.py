@@ -56,7 +56,7 @@ def record_crawl(
 
 def last_scope(frontier: Frontier) -> Scope:
     saved = frontier.note("scope") or {}
-    return Scope(**{name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()})
+    return Scope(**saved | {name: tuple(value) for name, value in saved.items() if isinstance(value, list)})
 
 
 def _prepare(frontier: Frontier, seeds: Sequence[Seed], scope: Scope, settings: Settings) -> None:

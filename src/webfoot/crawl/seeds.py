@@ -30,11 +30,11 @@ def read_seed(typed: str, secret: bool = False) -> Seed:
     whole = urls.with_scheme(typed)
     if (secret or "@" in typed.partition("/")[0]) and not is_local_name(urls.host_name(urls.site(whole))):
         whole = urls.with_scheme(typed, "https")
-    url = urls.address(whole, "about:blank")
+    url = urls.address(whole)
     if url is None or typed.startswith((".", "~")) or (typed.startswith("/") and not typed.startswith("//")):
         shown = typed.rpartition("@")[2]
         raise UsageError(f"'{shown}' is not a web address. Write one such as https://example.org/ or example.org.")
-    parts = urlsplit(urls.resolve(whole, url) or url)
+    parts = urlsplit(urls.resolve(whole, None) or url)
     if parts.username is None:
         return Seed(urls.clean(url))
     pair = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")

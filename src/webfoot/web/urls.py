@@ -28,15 +28,15 @@ _NOISE_IN_QUERY = re.compile(
 )
 
 
-def resolve(reference: str, base: str) -> str | None:
+def resolve(reference: str, base: str | None) -> str | None:
     """The URL that a browser makes of `reference` on the page `base`, or None if it is malformed."""
     try:
-        return str(join_url(base, reference))
+        return str(URL(reference).href if base is None else join_url(base, reference))
     except ValueError:
         return None
 
 
-def address(reference: str, base: str) -> str | None:
+def address(reference: str, base: str | None = None) -> str | None:
     """The address that a link leads to, or None if it leads to no web page.
 
     >>> address("../b?x=1#top", "http://ann:secret@Example.org:80/a/"), address("mailto:ann", "http://example.org/")

@@ -1,9 +1,8 @@
 """Fetched pages as WARC records, and back."""
 
 import re
+import zlib
 from typing import BinaryIO
-
-from isal import isal_zlib
 
 from webfoot.web.http import Response
 from webfoot.web.warc.writing import digest, record
@@ -43,8 +42,8 @@ def read_response(file: BinaryIO, offset: int, length: int) -> Response | None:
     """The response that `response_record` wrote at this place, or None if the record is damaged."""
     file.seek(offset)
     try:
-        _, head, body = isal_zlib.decompress(file.read(length), 31).split(b"\r\n\r\n", 2)
-    except (isal_zlib.error, ValueError):
+        _, head, body = zlib.decompress(file.read(length), 31).split(b"\r\n\r\n", 2)
+    except (zlib.error, ValueError):
         return None
     response = Response.from_head(head)
     response.fields = [(name, value) for name, value in response.fields if name != "Content-Length"]

@@ -1,0 +1,81 @@
+"""`run` and `demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from webfoot.cli import corpus, crawling, options
+
+commands = typer.Typer()
+
+
+@commands.command()
+def demo() -> None:
+    """Run the whole chain on a made-up site.
+
+    The site is served on loopback, and everything is written to webfoot-demo/ in the current folder.
+    """
+    from webfoot.cli import output
+    from webfoot.demo.tour import tour
+
+    for heading, content in tour(Path("webfoot-demo"), output.progress):
+        output.show(f"\n== {heading} ==\n")
+        if isinstance(content, str):
+            output.show(content)
+        else:
+            output.emit(content, "table", None)
+
+
+@commands.command()
+def run(
+    project: options.ProjectPath,
+    sources: options.OptionalSources = None,
+    rules: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Add these rules, and extract their records.")
+    ] = None,
+    lang: options.Lang = None,
+    only_lang: corpus.CorpusLangs = None,
+    keep_duplicates: corpus.KeepDuplicates = None,
+    keep_all: corpus.KeepAll = None,
+    keep: corpus.Keep = None,
+    drop: corpus.Drop = None,
+    scope: crawling.Scope = None,
+    include: crawling.Include = None,
+    exclude: crawling.Exclude = None,
+    max_depth: crawling.MaxDepth = None,
+    max_pages: crawling.MaxPages = None,
+    delay: crawling.Delay = 1.0,
+    timeout: crawling.Timeout = 30.0,
+    contact: crawling.Contact = None,
+    workers: options.Workers = options.CORES,
+    cluster: options.Cluster = None,
+) -> None:
+    """Crawl, then build corpus, terms, index, records and report.
+
+    URLs are crawled, and other sources are added to the project. Only what is missing or stale is done, so the same
+    command resumes. For more control of the spider, use `crawl`, then `run` without sources.
+    """
+    from webfoot.cli import output
+    from webfoot.project.running import run as run_stages
+
+    summary = run_stages(
+        output.open_project(project, workers, cluster),
+        sources or (),
+        rules=rules or (),
+        lang=lang,
+        only_lang=only_lang,
+        keep_duplicates=keep_duplicates,
+        keep_all=keep_all,
+        keep=keep,
+        drop=drop,
+        scope=scope,
+        include=include or (),
+        exclude=exclude or (),
+        max_depth=max_depth,
+        max_pages=max_pages,
+        delay=delay,
+        timeout=timeout,
+        contact=contact,
+    )
+    output.say(summary)

@@ -1,0 +1,66 @@
+import inspect
+
+import pytest
+from misbehaving import links, redirect, reply
+
+from webfoot.cli import crawling as commands
+from webfoot.crawl.lists import read_list
+from webfoot.errors import WebfootError
+from webfoot.project import crawling
+
+
+def test_a_branch_of_a_directory_gives_the_seeds_and_scope_of_a_crawl(serve, cli, project, tmp_path):
+    one, two, three, off = (serve({"/": "Paper", "/news": "News"}) for _ in range(4))
+    directory = serve(
+        {
+            "/press/": links("local/", "/sport/", f"{one.url}/news", one.url, "/go/3") + f"<footer>{links(off.url)}",
+            "/press/local/": links(f"/out?to={two.url}/news"),
+            "/press/local/more": links(off.url),
+            "/go/3": redirect(three.url),
+            "/sport/": links(off.url),
+        }
+    )
+    cli("sites", f"{directory.url}/press/", "--include", "/press/|/go/", "--delay", 0, "-o", "sites.txt")
+    assert set((tmp_path / "sites.txt").read_text().split()) == {f"{one.url}/", f"{two.url}/news", f"{three.url}/"}
+    assert one.hits == three.hits == []
+    done = cli(
+        "crawl", "--seeds", "sites.txt", "--hosts", "sites.txt", "-p", "project", "--delay", 0, "--cookie", "a=b"
+    )
+    assert "3 pages from 3 sites" in done.stderr and done.stdout == ""
+    assert project.paths() == ["/", "/", "/news"] and one.hits[-1].headers["cookie"] == "a=b"
+
+
+def test_a_crawl_that_got_nothing_says_why_and_fails(serve, cli):
+    site = serve({"/": reply("", 403)})
+    assert f"{site.name}: HTTP 403." in cli("crawl", site.name, "-p", "p", "--delay", 0, status=1).stderr
+    assert "Give the URLs" in cli("crawl", "-p", "other", status=2).stderr
+
+
+def test_the_command_and_the_function_have_the_same_defaults():
+    command, function = (inspect.signature(f).parameters for f in (commands.crawl, crawling.crawl))
+    for name in ("delay", "timeout", "connections", "avoid_traps"):
+        assert command[name].default == function[name].default
+    assert (command["delay"].default, command["max_size"].default << 20) == (1.0, function["max_size"].default)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("seeds.txt", "My sites\r\n\r\n# news\r\n example.org \r\nhttp://example.com/a,b  # second\r\n"),
+        ("seeds.csv", "Sites of 2024\nName;URL\nOne;example.org\n;\nTwo;http://example.com/a,b\n"),
+        ("seeds.csv", 'example.org\n"http://example.com/a,b"\n'),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_seed_files_are_read_as_people_save_them(tmp_path, name, text, encoding):
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    assert read_list(tmp_path / name) == ["example.org", "http://example.com/a,b"]
+
+
+@pytest.mark.parametrize(
+    "line", ["not a site", "http://example.com/, http://example.net/", "http://example.com/\tNews"]
+)
+def test_a_bad_line_of_seeds_is_named(tmp_path, line):
+    (tmp_path / "seeds.txt").write_text(f"example.org\n{line}\n")
+    with pytest.raises(WebfootError, match=r"seeds\.txt, line 2"):
+        read_list(tmp_path / "seeds.txt")
