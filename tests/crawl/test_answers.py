@@ -58,7 +58,7 @@ def test_failed_pages_are_retried_and_recorded_and_do_not_fail_the_crawl(serve, 
     )
     site.pages["/"] = links(*site.pages)
     summary = project.crawl(site.url, timeout=0.5)
-    assert project.paths() == ["/", "/flaky"] and summary.outcomes["failed"] == 5
+    assert (project.paths(), summary.outcomes) == (["/", "/flaky"], {"page": 2, "failed": 5})
     assert (site.asked.count("/cut"), site.asked.count("/gone")) == (3, 1)
     assert project.outcomes("detail")["/drip"].startswith("timeout")
     site.pages |= dict.fromkeys(site.pages, "Mended")

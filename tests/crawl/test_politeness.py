@@ -80,9 +80,10 @@ def test_pauses_grow_while_a_host_is_busy(serve, project):
     assert all(gap >= 0.02 * 2**n for n, gap in enumerate(gaps(site)[1:]))
 
 
-def test_pages_that_are_always_unavailable_do_not_cost_the_others(serve, project, monkeypatch):
+def test_a_host_that_stays_unavailable_is_left_and_the_next_run_tries_other_pages(serve, project, monkeypatch):
     monkeypatch.setattr("webfoot.crawl.hosts._LONGEST_PAUSE", 0.01)
     site = serve({"/": links(*range(12), "/a"), "/a": "A"} | {f"/{n}": reply("", 503) for n in range(12)})
+    assert "13 URLs still queued" in str(project.crawl(site.url, delay=0.001))
     project.crawl(site.url, delay=0.001)
     assert project.paths() == ["/", "/a"]
 

@@ -40,6 +40,8 @@ class Archive:
         recover(folder, frontier)
         numbers = [int(name[1]) for path in folder.glob("crawl-*") if (name := _NAME.fullmatch(path.name))]
         self._number = max([*numbers, (frontier.note("warc") or (0, 0))[0]])
+        if missing := set(range(1, self._number + 1)).difference(numbers):
+            frontier.lose(missing)
         self._file: BinaryIO | None = None
         self._pages = self._bytes = self._length = self._committed = 0
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from urllib.parse import parse_qsl
 
-from webfoot.crawl.frontier import Entry, Frontier, Role
+from webfoot.crawl.frontier import Entry, Frontier, Outcome, Role
 from webfoot.crawl.seeds import Seed
 from webfoot.crawl.settings import Scope, Settings
 from webfoot.crawl.spider import Spider
+from webfoot.crawl.visits import Visit
 from webfoot.errors import WebfootError
 from webfoot.page.links import hyperlinks
 from webfoot.page.reading import PLAIN, parse
@@ -35,7 +36,7 @@ def listed_sites(branches: Sequence[Seed], include: Sequence[str], settings: Set
         problem = None
         for visit in (visit for visits in spider.run() for visit in visits):
             problem = visit.detail or visit.outcome
-            for url in _listings(visit.entry.url, visit.page) if visit.page else ():
+            for url in _listings(visit):
                 site = urls.site(url).removeprefix("www.")
                 found[site] = min(found.get(site, url), url, key=lambda url: (len(url), url))
         if not spider.pages:
@@ -55,9 +56,17 @@ def branch_pattern(url: str) -> str:
     return rf"^https?://[^/]+{re.escape(path)}(?:[/?.]|$)"
 
 
-def _listings(page: str, response: Response) -> Iterator[str]:
-    if response.media_type == PLAIN:
-        return
+def _listings(visit: Visit) -> list[str]:
+    page, found = visit.entry.url, []
+    if visit.outcome is Outcome.REDIRECT and visit.detail:
+        found = [visit.detail]
+    elif visit.page and visit.page.media_type != PLAIN:
+        found = list(_links(page, visit.page))
+    # The result will serve as seeds, and seeds are trusted: a public page must not add a private host to them.
+    return [urls.clean(url) for url in found if _is_local(page) or not _is_local(url)]
+
+
+def _links(page: str, response: Response) -> Iterator[str]:
     document = parse(response.body, response.charset)
     base, here = document.base_url(page), urls.site(page)
     for link in hyperlinks(document.remove(_NOT_LISTINGS)):
@@ -65,9 +74,8 @@ def _listings(page: str, response: Response) -> Iterator[str]:
         if url and urls.site(url) == here:  # A link that counts clicks holds its true target in a parameter.
             values = (value for _, value in parse_qsl(url.partition("?")[2]))
             url = next((urls.address(v, base) for v in values if v.startswith(("http://", "https://"))), None)
-        # The result will serve as seeds, and seeds are trusted: a public page must not add a private host to them.
-        if url and (_is_local(page) or not _is_local(url)):
-            yield urls.clean(url)
+        if url:
+            yield url
 
 
 def _is_local(url: str) -> bool:

@@ -106,5 +106,7 @@ def _encode_query(link: str, encoding: str | None) -> str:
     path, mark, query = link.partition("?")
     if not query or not encoding or encoding.lower().startswith("utf"):
         return link
-    codec = f"whatwg-{encoding}"
-    return path + mark + _NOT_ASCII.sub(lambda text: quote(text[0], encoding=codec, errors="xmlcharrefreplace"), query)
+    try:
+        return path + mark + _NOT_ASCII.sub(lambda text: quote(text[0], encoding=encoding), query)
+    except (LookupError, UnicodeError):
+        return link

@@ -45,6 +45,8 @@ def _fetch_batch(spider: Spider, urls: list[str]) -> Iterator[Fetched]:
     for latest in spider.run():
         visits.update((_key(visit.entry.url), visit) for visit in latest)
         while done < len(urls) and (visit := _follow(urls[done], visits)[1]):
+            if visit.outcome is Outcome.REDIRECT:  # It has come full circle, and may be let in this time.
+                break
             yield _result(visit)
             done += 1
     for url in urls[done:]:
@@ -58,9 +60,9 @@ def _follow(url: str, visits: dict[str, Visit]) -> tuple[str, Visit | None]:
     for _ in range(MAX_REDIRECTS + 1):
         visit = visits.get(_key(url))
         if visit is None or visit.outcome is not Outcome.REDIRECT:
-            return url, visit
+            break
         url = visit.detail or url
-    return url, None
+    return url, visit
 
 
 def _key(url: str) -> str:
@@ -73,4 +75,4 @@ def _result(visit: Visit) -> Fetched:
         return Fetched(url, page.body, page.media_type, page.charset)
     if visit.outcome is Outcome.NOT_TEXT:
         return Fetched(url, error=f"it is neither HTML nor text ({visit.detail})")
-    return Fetched(url, error=visit.detail)
+    return Fetched(url, error="redirect loop" if visit.outcome is Outcome.REDIRECT else visit.detail)

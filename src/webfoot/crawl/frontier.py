@@ -7,7 +7,7 @@ they agree with each other.
 import json
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import lru_cache
@@ -33,7 +33,7 @@ CREATE TABLE IF NOT EXISTS hosts (
 CREATE TABLE IF NOT EXISTS robots (origin TEXT PRIMARY KEY, time REAL, content BLOB);
 CREATE TABLE IF NOT EXISTS seen (host INT, hash INT, turn INT, PRIMARY KEY (host, hash)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS queue (
-    host INT, held INT, turn INT, url TEXT, depth INT, role INT, family TEXT, via TEXT, attempts INT,
+    host INT, held INT, turn INT, url TEXT, depth INT, role INT, family TEXT, via TEXT, attempts INT, due REAL,
     PRIMARY KEY (host, held, turn)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS fetches (
     host INT, url TEXT, depth INT, role INT, outcome TEXT, detail TEXT, status INT, media_type TEXT, size INT,
@@ -81,6 +81,8 @@ class Entry:
     via: str = ""
     """The URLs that redirected to it, with a space after each."""
     attempts: int = 0
+    due: float = 0.0
+    """The earliest time for the next attempt."""
     turn: int = 0
 
 
@@ -124,7 +126,7 @@ class Frontier:
     def peek(self, host: int, busy: set[int], max_depth: int | None) -> Entry | None:
         """The host's next URL, apart from those whose turns are in `busy`. It stays queued until it is removed."""
         rows = self._run(
-            """SELECT url, depth, role, family, via, attempts, turn FROM queue
+            """SELECT url, depth, role, family, via, attempts, due, turn FROM queue
             WHERE host = ? AND held = 0 AND depth <= ? ORDER BY turn LIMIT ?""",
             (host, UNLIMITED if max_depth is None else max_depth, len(busy) + 1),
         ).fetchall()
@@ -146,11 +148,12 @@ class Frontier:
 
     def retry(self) -> None:
         """Queue again what failed or was refused, and forget each robots.txt."""
-        lost = "FROM fetches WHERE outcome IN ('failed', 'robots', 'too large')"
-        for host, url, depth, role in self.db.execute(f"SELECT host, url, depth, role {lost}"):
-            self.add_again(host, Entry(url, depth, role))
-        self._run(f"DELETE {lost}")
+        self._undo("outcome IN ('failed', 'robots', 'too large')")
         self._run("DELETE FROM robots")
+
+    def lose(self, warcs: Iterable[int]) -> None:
+        """Queue again the pages of WARC files that are gone."""
+        self._undo(f"warc IN ({', '.join(map(str, warcs))})")
 
     def forget(self) -> None:
         """Forget every URL, but not the hosts and their rules."""
@@ -187,6 +190,13 @@ class Frontier:
     def close(self) -> None:
         self.db.close()
 
+    def _undo(self, condition: str) -> None:
+        query = f"SELECT host, url, depth, role, warc IS NOT NULL FROM fetches WHERE {condition}"
+        for host, url, depth, role, was_page in self.db.execute(query):
+            self.add_again(host, Entry(url, depth, role))
+            self._run("UPDATE hosts SET pages = pages - ? WHERE id = ?", (was_page, host))
+        self._run(f"DELETE FROM fetches WHERE {condition}")
+
     def _host_number(self, site: str) -> int:
         if row := self._run("SELECT id FROM hosts WHERE site = ?", (site,)).fetchone():
             return int(row[0])
@@ -197,5 +207,5 @@ class Frontier:
         return -self._turn if first else self._turn
 
     def _insert(self, host: int, turn: int, entry: Entry) -> None:
-        row = host, turn, entry.url, entry.depth, int(entry.role), entry.family, entry.via, entry.attempts
-        self._run("INSERT INTO queue VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?)", row)
+        row = host, turn, entry.url, entry.depth, int(entry.role), entry.family, entry.via, entry.attempts, entry.due
+        self._run("INSERT INTO queue VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?, ?)", row)

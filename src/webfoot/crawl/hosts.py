@@ -132,6 +132,12 @@ class Hosts:
             host.strikes, host.trouble = 0, None
         host.not_before = max(host.not_before, now + min(pause, _LONGEST_WAIT))
 
+    def retry_later(self, host: Host, entry: Entry) -> None:
+        """Send a URL that failed to the back of the queue, with a pause of its own that holds up no page before it."""
+        entry.due = time.time() + _FIRST_PAUSE * 2**entry.attempts
+        entry.attempts += 1
+        self._frontier.postpone(host.number, entry)
+
     def save(self, host: Host) -> None:
         self._frontier.db.execute(
             "UPDATE hosts SET pages = ?, not_before = ?, has_text = ?, trouble = ? WHERE id = ?",

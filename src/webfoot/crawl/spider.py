@@ -101,6 +101,8 @@ class Spider:
             self._frontier.hold(host.number, entry, Hold.TRAP)
         elif entry.role == Role.LINK and (content.is_media_file(url) or url == origin + permissions.PATH):
             self._finish(Visit(host, entry, Outcome.NOT_TEXT))
+        elif entry.due > time.time():
+            host.resting_until = entry.due
         elif origin in self._dead:
             self._finish(Visit(host, entry, Outcome.FAILED, self._dead[origin]))
         elif (rules := self._permissions.rules(origin)) is None:
@@ -143,8 +145,7 @@ class Spider:
             if down or response.status == 429:  # The page is not to blame, so this is not counted against it.
                 self._frontier.postpone(host.number, entry)
             elif _deserves_retry(entry, response):
-                entry.attempts += 1
-                self._frontier.postpone(host.number, entry)
+                self.hosts.retry_later(host, entry)
             else:
                 self._finish(self._reader.read(host, entry, response))
         self.hosts.save(host)

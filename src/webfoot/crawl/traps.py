@@ -33,7 +33,8 @@ _DATE = re.compile(
 _MONTH_NAME = re.compile(r"(?<=(?:19|20)\d\d[-/])[a-z]{3,9}(?![\w-])|(?<=[/=])[a-z]{3,9}(?=[-/](?:19|20)\d\d(?!\d))")
 _YEAR = re.compile(r"(?<![\d.])(2\d\d\d)(?=[-/_]\d\d?(?!\d))|year=(\d{4})", re.I)
 _IDS = re.compile(r"\?(?:\w+&)?\w*id(?:&\w+)?$", re.I)
-_NOT_WORDS = re.compile(r"(?<!\S)[^\s\d/]*+[\d/]\S*")
+_NOT_WORDS = re.compile(r"(?<![!-~])[!-.:-~]*+[0-9/][!-~]*")
+"""Runs of ASCII that hold a digit or a slash. Scripts without spaces keep the words around them."""
 
 
 class Kind(NamedTuple):
@@ -60,7 +61,7 @@ def family(link: str, page: str, page_kind: Kind, relative: bool) -> str:
 
     >>> page = "http://example.org/list?page=2"
     >>> [family(f"http://example.org/{link}", page, kind(page), False) for link in ("list?page=3", "item?id=9")]
-    ['/list?page', '']
+    ['?page', '']
     """
     path = link.partition("?")[0]
     folder = page[: page.partition("?")[0].rindex("/") + 1]
@@ -71,6 +72,10 @@ def family(link: str, page: str, page_kind: Kind, relative: bool) -> str:
     link_kind = kind(link)
     if link_kind.dated and page_kind.dated:
         return _DATED + link_kind.shape
+    # Parameters that pass from page to page, as a session id does, make one family whatever the path.
+    _, mark, names = link_kind.shape.partition("?")
+    if mark and page_kind.shape.endswith(mark + names):
+        return mark + names
     return link_kind.shape if link_kind.shape == page_kind.shape else ""
 
 
@@ -103,7 +108,7 @@ class Traps:
         """Count the words in lines not seen before. Numbers and paths change by themselves, so they are left out."""
         count = 0
         for text in document.remove("script, style").stripped_strings:
-            words = _NOT_WORDS.sub("", text).split() if text.isascii() else re.sub(r"\d", "", text).split()
+            words = _NOT_WORDS.sub("", text).split()
             if (line := hash((host, *words))) not in self._lines:
                 self._lines.add(line)
                 count += len(words)

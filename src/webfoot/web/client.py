@@ -17,6 +17,7 @@ Job = TypeVar("Job")
 _DRAINED = 64 << 10
 """Reading this much of a redirect or an error page costs less than the new connection that an abort would need."""
 _IDLE_CONNECTIONS = 256
+_COMPRESSIONS = ("gzip", "x-gzip", "deflate", "br", "zstd")
 _PRIVATE = "its address is private, and no seed names it"
 _EVENTS = {
     pycurl.POLL_IN: selectors.EVENT_READ,
@@ -154,7 +155,10 @@ class _Transfer:
         self._lines.clear()
         self.curl.setopt(pycurl.URL, request.url)
         self.curl.setopt(pycurl.PROXY, proxy.encode())
-        self.curl.setopt(pycurl.HTTPHEADER, [header.encode() for header in request.headers])
+        # Sent as a plain header, the user's cookies would displace those that the server sets.
+        cookies = [header[7:].strip() for header in request.headers if header[:7].lower() == "cookie:"]
+        self.curl.setopt(pycurl.COOKIE, "; ".join(cookies).encode() or None)
+        self.curl.setopt(pycurl.HTTPHEADER, [h.encode() for h in request.headers if h[:7].lower() != "cookie:"])
         self.curl.setopt(pycurl.ACCEPT_ENCODING, "" if request.compressed else None)
 
     def end(self, code: int, message: str) -> Response:
@@ -171,6 +175,8 @@ class _Transfer:
             response.reason = f"{cause}: {message.encode('ascii', 'replace').decode()}"
             if code == pycurl.E_OPERATION_TIMEDOUT and not self.curl.getinfo(pycurl.REQUEST_SIZE):
                 response.fault = Fault.UNREACHABLE
+        elif not self._request.compressed and response.headers.get("content-encoding") in _COMPRESSIONS:
+            response.fault, response.reason = Fault.BROKEN, "bad answer: its compressed body is damaged"
         return response
 
     def _open_socket(self, _purpose: int, address: Any) -> socket.socket | int:

@@ -88,7 +88,8 @@ class Response:
         if (until := _timestamp(value)) is None:
             return None
         # The server's own clock is the one that its date refers to.
-        return max(0.0, until - (_timestamp(self.headers.get("date", "")) or time.time()))
+        now = _timestamp(self.headers.get("date", ""))
+        return max(0.0, until - (time.time() if now is None else now))
 
     @property
     def problem(self) -> str:

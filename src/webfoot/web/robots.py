@@ -9,6 +9,7 @@ AGENT = "webfoot"
 MAX_BYTES = 512 << 10
 """RFC 9309, 2.5: at least 500 KiB must be read."""
 
+_GROUP = re.compile(r"(?<![^\r\n])[ \t]*user[- ]?agent[ \t]*:[ \t]*([\w-]+)[^\r\n]*", re.I)
 _ADDRESSED = re.compile(r"\s*(?!max-|unavailable_after)([\w-]+)\s*:(.*)")
 
 
@@ -18,13 +19,24 @@ class Robots:
     def __init__(self, content: bytes, agent: str = AGENT) -> None:
         if len(content) > MAX_BYTES:  # Half a rule could allow more than the whole one.
             content = content[: content.rfind(b"\n", 0, MAX_BYTES) + 1]
-        self._rules = Protego.parse(content.decode("utf-8-sig", "replace"))
+        self._rules = Protego.parse(_GROUP.sub(lambda line: _name_group(line, agent), _decode(content)))
         self._agent = agent
         self.delay = self._rules.crawl_delay(agent) or 0.0
         self.sitemaps = list(self._rules.sitemaps)
 
     def allows(self, url: str) -> bool:
         return self._rules.can_fetch(url, self._agent)
+
+
+def _decode(content: bytes) -> str:
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return content.decode("utf-16", "replace")
+    return content.lstrip(b"\xef\xbb\xbf").decode("utf-8", "replace")  # The byte order mark may be incomplete.
+
+
+def _name_group(line: re.Match[str], agent: str) -> str:
+    """RFC 9309, 2.2.1: the product token must be ours exactly. protego would take "web" for it, and not "webfoot/1"."""
+    return f"User-agent: {agent if line[1].lower() == agent.lower() else 'someone-else'}"
 
 
 def directives(values: Iterable[str]) -> set[str]:

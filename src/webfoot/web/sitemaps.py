@@ -13,7 +13,7 @@ from webfoot.files import decode
 MAX_BYTES = 50 << 20
 """The limit that sitemaps.org sets, after decompression."""
 
-_ROOT = re.compile(rb"(?:\s|<[?!][^<>]*>)*+<(?:\w+:)?(urlset|sitemapindex|rss|feed|RDF)[\s>]")
+_ROOT = re.compile(rb"(?:\s|<!--.*?-->|<[?!][^<>]*>)*+<(?:\w+:)?(urlset|sitemapindex|rss|feed|RDF)[\s>]", re.S)
 _FIRST_URL = re.compile(rb"\s*https?://")
 _URL_LINE = re.compile(r"https?://\S+")
 _CONTENT = r"\s*+(?:<!\[CDATA\[([^<>]*)\]\]>|([^<]+))"

@@ -20,9 +20,9 @@ _NOISE_IN_QUERY = re.compile(
           | _ga | _gl | _hsenc | _hsmi | mkt_tok | xtor | (?:pk|mtm)_(?:campaign|kwd|source|medium)
           | (?:php|j|asp)sess(?:ion)?id\w* | cfid | cftoken | zenid | oscsid ) = .*
       # These names also serve for stories and conference sessions, so the value must look drawn at random.
-      | (?: sid | sess(?:ion)?(?:[_-]?(?:id|key|token))? ) = (?: (?=\d*[a-f])[0-9a-f]{8,} | (?=\D*\d)[0-9a-z]{16,}
-          | [0-9a-f-]{36} )
-      | sess(?:ion)?id = .+
+      | (?: sid | sess(?:ion)?(?:[_-]?(?:id|key|token))? ) = (?: (?=\d*[a-f])[0-9a-f]{8,} | [0-9a-f-]{36}
+          | (?=\D*\d)(?=\d*[a-z])[0-9a-z]{16,} )
+      | sess(?:ion)?_?id = (?!\d{1,4}$).+
       | s = [0-9a-f]{32}""",
     re.I | re.X,
 )
