@@ -75,7 +75,7 @@ def test_bars_separate_values_unless_the_page_has_them(tmp_path):
     write(tmp_path, "<h1>Soup | Home</h1><ul><li>leek<li>salt</ul>", "a.html")
     write(tmp_path, "<h1>Tea</h1><ul><li>water</ul>", "b.html")
     write(tmp_path, "<h1>About</h1>", "c.html")
-    path = write(tmp_path, "id,file,items\nSoup | Home,a.html,leek | salt\nTea,b.html,water\n,c.html,\n")
+    path = write(tmp_path, "id,file,items,#note\nSoup | Home,a.html,leek | salt,ok\nTea,b.html,water\n,c.html,\n")
     assert records(read_examples(path)) == [
         [{"id": "Soup | Home", "items": ["leek", "salt"]}],
         [{"id": "Tea", "items": ["water"]}],

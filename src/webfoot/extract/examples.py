@@ -43,7 +43,7 @@ def _label(record: Mapping[Any, Any], page: Page, place: str) -> Label:
 def from_sheet(sheet: Sheet, page_column: str, open_page: Callable[[str, str], Page]) -> list[Example]:
     """A row is a record. One that names no page is on the page of the row above; one with only a page has no record.
 
-    `open_page` is given a page's name and the place of its first row.
+    A column whose name starts with # holds notes. `open_page` is given a page's name and the place of its first row.
     """
     pages: dict[str, Page] = {}
     rows: list[tuple[str, SheetRow]] = []
@@ -60,7 +60,7 @@ def from_sheet(sheet: Sheet, page_column: str, open_page: Callable[[str, str], P
             [(row.cells.get(slot), row.number_formats.get(slot, ""), occurrences[name]) for name, row in rows]
         )
         for slot in sheet.columns
-        if slot != page_column
+        if slot != page_column and not slot.startswith("#")
     }
     lists = {slot for slot, column in columns.items() if any(len(values) > 1 for values in column)}
     labels = defaultdict(list)

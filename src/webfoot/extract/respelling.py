@@ -26,6 +26,7 @@ _IN_CELL = re.compile(rf"(?P<minus>-)?[{_SIGNS}]? ?(?P<digits>{DIGITS})(?:E\+(?P
 _TIME = re.compile(r"(?<![\d:])(\d\d?)(?:[:h](\d\d)(?::(\d\d))?|(?= ?[ap]\.?m\b))(?: ?([ap])(?:m\b|\.m\.))?", re.I)
 _TWO_PARTS = re.compile(r"(?<![\w/-])(?=((\d{1,4}|[^\W\d]{3,10})(?: ?[-–/.] ?|,? )(\d{1,4}|[^\W\d]{3,10}))(?![\w/]))")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-. ]+([^\W\d]{3,10})\.?|([^\W\d]{3,10})[-. ]+(\d\d?)")
+_DAY_ZERO = datetime.date(1899, 12, 30)
 _MIDNIGHT = re.compile(r"[ T]0?0:00(?::00)?$")
 
 
@@ -78,14 +79,16 @@ def _searchable(page: Page) -> str:
 def _originals(typed: str, text: str) -> Iterator[str]:
     if number := _IN_CELL.fullmatch(typed):
         yield from _numbers(number, text)
-    if (
-        len(typed) <= 30
-        and not typed.isdecimal()
-        and not re.search(rf"(?<!\w){re.escape(typed)}(?!\w|:\d)", text, re.I)
-    ):
+    if re.fullmatch(r"[2-6]\d{4}", typed):  # A date that has lost its format is a count of days.
+        yield from _spellings_of({_DAY_ZERO + datetime.timedelta(int(typed))}, text)
+    elif len(typed) <= 30 and re.search(r"\d\D|\D\d", typed) and not _stands_whole(typed, text):
         yield from _dates(_MIDNIGHT.sub("", typed), text)
         if time := _TIME.fullmatch(typed):
             yield from (match[0] for match in _TIME.finditer(text) if _seconds(match) == _seconds(time))
+
+
+def _stands_whole(typed: str, text: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(typed)}(?!\w|:\d)", text, re.I))
 
 
 def _numbers(cell: re.Match[str], text: str) -> Iterator[str]:
@@ -127,7 +130,7 @@ def _meanings(match: re.Match[str]) -> list[float]:
 def _dates(typed: str, text: str) -> Iterator[str]:
     """The same date in any spelling. Failing that, two of its parts: the spreadsheet made the third up."""
     days = {day for day, spelling in find_dates(typed) if spelling == typed}
-    if whole := [spelling for day, spelling in find_dates(text) if day in days] if days else []:
+    if whole := _spellings_of(days, text):
         yield from whole
         return
     pairs = {(day.month, other) for day in days for other in (day.day, *(day.year, day.year % 100) * (day.day == 1))}
@@ -139,6 +142,10 @@ def _dates(typed: str, text: str) -> Iterator[str]:
         month_first = (first, second) in pairs and match[3].isdecimal()
         if not is_list and (month_first or ((second, first) in pairs and match[2].isdecimal())):
             yield match[1]
+
+
+def _spellings_of(days: set[datetime.date], text: str) -> list[str]:
+    return [spelling for day, spelling in find_dates(text) if day in days] if days else []
 
 
 def _seconds(time: re.Match[str]) -> int:

@@ -158,6 +158,7 @@ class Rules:
     def _details(self, slot: str, value: Value) -> dict[str, Any]:
         reading = read(value.text, self.types[slot], self.notation)
         parts = {key: getattr(part, key) for part in (value, reading) if part for key in part.__slots__}
+        parts["confidence"] = round(value.confidence, 3)
         return {key: part for key, part in parts.items() if part is not None}
 
     def _typed(self, record: dict[str, Any]) -> dict[str, Any]:

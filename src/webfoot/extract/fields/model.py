@@ -79,7 +79,7 @@ class Model:
                     if slot not in merged and (slot, field) not in owners:
                         start, end = instances.fields[field]
                         text = " ".join(page.text[start:end].split())
-                        merged[slot] = Value(text, start, end, f"definition {number}", round(rule.confidence, 3))
+                        merged[slot] = Value(text, start, end, f"definition {number}", rule.confidence)
                         owners[slot, field] = merged
         return sorted(frames, key=lambda frame: min(value.start for value in frame.values()))
 
