@@ -1,0 +1,211 @@
+"""Terms, word frequencies, concordances, changes and trends without a project."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from webfoot.api.documents import read_batch
+from webfoot.api.inputs import Inputs, resources
+from webfoot.api.pool import map_batches
+from webfoot.corpus.maintext import TextSettings
+from webfoot.errors import UsageError
+from webfoot.lang.identify import language_code
+from webfoot.lang.languages import Languages, report_untagged
+from webfoot.phrases.batch import DOCUMENTS, Batch
+from webfoot.phrases.changes import SIGNIFICANT, Change
+from webfoot.phrases.concordance import Line, Query
+from webfoot.phrases.terms import Term
+from webfoot.project.analysed import Corpus, Stored, picked
+from webfoot.project.changes import list_changes
+from webfoot.project.concordance import WIDTH, list_lines
+from webfoot.project.folder import Folder
+from webfoot.project.selection import Names, Selection
+from webfoot.project.terms import Listing, list_terms
+from webfoot.project.trends import Trend, list_trends
+from webfoot.project.words import WINDOW, Collocate, Word, list_collocates, list_words
+from webfoot.sources import PROJECT_FILE, Resource
+
+T = TypeVar("T")
+File = str | os.PathLike[str]
+
+_NUMBER = "webfoot:doc"
+
+
+def terms(
+    inputs: Inputs,
+    *,
+    lang: str | None = None,
+    top: int | None = 100,
+    by: str = "keyness",
+    against: Inputs | None = None,
+    exclude: Iterable[str] = (),
+    min_frequency: int = 1,
+    min_words: int = 1,
+    model: File | None = None,
+    grammar: File | None = None,
+    selection: Selection | None = None,
+    workers: int = 1,
+) -> list[Term]:
+    """The `top` terms of the pages' main text (None for all), each with its variants and an example.
+
+    `by` is "keyness", "frequency", "c-value" or "log-likelihood". Keyness and log-likelihood compare with general
+    language, or with the pages or the project `against`. `exclude` holds known terms, in any inflection. `min_words`
+    counts content words. Documents in a language without a model are left out, and counted in a logged warning.
+    """
+    listing = Listing(top, 0, by, [exclude] if isinstance(exclude, str) else list(exclude), min_frequency, min_words)
+    corpus = partial(analysed, lang=lang, model=model, grammar=grammar, workers=workers)
+    return list(list_terms(corpus(inputs, selection=selection), listing, None if against is None else corpus(against)))
+
+
+def frequencies(
+    inputs: Inputs,
+    *,
+    lang: str | None = None,
+    top: int | None = 100,
+    tags: Names = None,
+    selection: Selection | None = None,
+    workers: int = 1,
+) -> list[Word]:
+    """The `top` commonest lemmas (None for all), perhaps only in their uses with the Universal `tags`."""
+    return list_words(analysed(inputs, lang=lang, selection=selection, workers=workers), top, tags)
+
+
+def collocates(
+    inputs: Inputs,
+    phrase: str,
+    *,
+    lang: str | None = None,
+    top: int | None = 100,
+    window: int = WINDOW,
+    tags: Names = None,
+    exact: bool = False,
+    selection: Selection | None = None,
+    workers: int = 1,
+) -> list[Collocate]:
+    """The lemmas within `window` words of a phrase, in its sentence, the most strongly tied first.
+
+    Without `tags`, these are nouns, adjectives and verbs. The phrase is found as by `concordance`.
+    """
+    corpus = analysed(inputs, lang=lang, selection=selection, workers=workers)
+    return list_collocates(corpus, Query(phrase, exact), top, window, tags)
+
+
+def concordance(
+    inputs: Inputs,
+    phrase: str,
+    *,
+    lang: str | None = None,
+    top: int | None = None,
+    width: int = WIDTH,
+    exact: bool = False,
+    selection: Selection | None = None,
+    workers: int = 1,
+) -> Iterator[Line]:
+    """Stream the first `top` occurrences of any words, with `width` characters on each side.
+
+    Case and hyphens are ignored, and so is inflection unless `exact`.
+    """
+    corpus = analysed(inputs, lang=lang, selection=selection, workers=workers)
+    return list_lines(corpus, Query(phrase, exact), top, width)
+
+
+def compare(
+    old: Inputs,
+    new: Inputs,
+    *,
+    lang: str | None = None,
+    top: int | None = 25,
+    min_score: float = SIGNIFICANT,
+    selection: Selection | None = None,
+    workers: int = 1,
+) -> list[Change]:
+    """The phrases that appeared, rose, fell and vanished: the `top` of each kind whose G² reaches `min_score`."""
+    before, after = (analysed(side, lang=lang, selection=selection, workers=workers) for side in (old, new))
+    return list_changes(before, after, top, min_score)
+
+
+def trends(
+    inputs: Inputs,
+    phrases: str | Iterable[str],
+    *,
+    lang: str | None = None,
+    by: str = "month",
+    exact: bool = False,
+    selection: Selection | None = None,
+    workers: int = 1,
+) -> list[Trend]:
+    """Each phrase's frequency per million words, `by` "month" or "year" of publication.
+
+    Periods without text have no row. Undated documents are left out, and counted in a logged warning.
+    """
+    return list_trends(analysed(inputs, lang=lang, selection=selection, workers=workers), phrases, by, exact)
+
+
+def analysed(
+    inputs: Inputs,
+    *,
+    lang: str | None = None,
+    model: File | None = None,
+    grammar: File | None = None,
+    selection: Selection | None = None,
+    workers: int = 1,
+) -> Corpus:
+    """Any input as a corpus. A project answers from its own tables, where `lang` selects the documents."""
+    lang = lang and language_code(lang)
+    if isinstance(inputs, os.PathLike) and (Path(inputs) / PROJECT_FILE).is_file():
+        project = inputs if isinstance(inputs, Folder) else Folder(inputs, workers=workers)
+        if model or grammar:
+            raise UsageError(
+                f"A project names its own models and grammars, under [languages.CODE] in {project.path / PROJECT_FILE}."
+            )
+        return Stored(project, replace(selection or Selection(), langs=(lang,)) if lang else selection)
+    languages = Languages.of(lang, Path(model) if model else None, Path(grammar) if grammar else None)
+    return _Loose(resources(inputs), lang, languages, selection, workers)
+
+
+@dataclass(frozen=True, slots=True)
+class _Loose:
+    """Pages that are analysed as they stream by, once. They are numbered from 0."""
+
+    resources: Iterable[Resource]
+    lang: str | None
+    languages: Languages
+    selection: Selection | None
+    workers: int
+
+    def map(self, function: Callable[[Batch], T]) -> Iterator[T]:
+        numbered = (replace(one, metadata={**one.metadata, _NUMBER: doc}) for doc, one in enumerate(self.resources))
+        work = partial(
+            _map_pages, function=function, lang=self.lang, languages=self.languages, selection=self.selection
+        )
+        untagged: Counter[str] = Counter()
+        for results, left_out in map_batches(work, numbered, self.workers):
+            untagged.update(left_out)
+            yield from results
+        report_untagged(untagged)
+
+
+def _map_pages(
+    pages: list[Resource],
+    function: Callable[[Batch], T],
+    lang: str | None,
+    languages: Languages,
+    selection: Selection | None,
+) -> list[tuple[list[T], list[str]]]:
+    """The results of the pages' batches, and the language of each document that no model could tag."""
+    documents = [one for one in read_batch(pages, TextSettings(), lang, selection) if one.text]
+    docs = np.array([one.metadata[_NUMBER] for one in documents], np.int64)
+    columns = {name: [getattr(one, name) for one in documents] for name in DOCUMENTS.names[1:]}
+    lookup = partial(picked, pa.table({"doc": docs} | columns, schema=DOCUMENTS))
+    langs = [one.lang for one in documents]
+    batches = (
+        Batch(docs[rows], analysis, lookup, languages) for rows, analysis in languages.analyse(columns["text"], langs)
+    )
+    return [(list(map(function, batches)), [other for other in langs if other not in languages])]

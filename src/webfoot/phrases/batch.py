@@ -1,0 +1,83 @@
+"""A batch of analysed documents, and which of its tokens are running text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from webfoot.lang.analysis import Analysis, Flags, Ints, owners, tagged
+from webfoot.lang.languages import Languages
+from webfoot.phrases.general import allegiance
+from webfoot.phrases.groups import counts_within
+from webfoot.phrases.keys import Keys
+
+DOCUMENTS = pa.schema(
+    {
+        "doc": pa.int64(),
+        "id": pa.string(),
+        "url": pa.string(),
+        "date": pa.date32(),
+        "text": pa.string(),
+        "kinds": pa.list_(pa.string()),
+    }
+)
+Lookup = Callable[[Ints, Sequence[str]], pa.Table]
+"""Gives some columns of `DOCUMENTS`, with a row for each `doc` asked for, in that order."""
+
+_PARAGRAPH_BREAK = "\n\n"
+_FEWEST_FOREIGN_WORDS = 2
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Documents of one language. `docs` numbers the texts of the analysis; `lookup` has the rest of them."""
+
+    docs: Ints
+    analysis: Analysis
+    lookup: Lookup
+    languages: Languages
+
+    @cached_property
+    def forms(self) -> Keys:
+        return Keys.of(self.analysis.forms)
+
+    @cached_property
+    def lemmas(self) -> Keys:
+        return Keys.of(self.analysis.lemmas)
+
+    @cached_property
+    def sentence(self) -> Ints:
+        """The sentence of each token."""
+        return owners(self.analysis.sentences)
+
+    @cached_property
+    def is_word(self) -> Flags:
+        return ~tagged(self.analysis.tag, "PUNCT", "SYM")
+
+    @cached_property
+    def prose(self) -> Flags:
+        """The tokens outside program code and outside sentences in another language, whose tags mean nothing."""
+        return ~self._code() & ~self._foreign_sentences()[self.sentence]
+
+    def doc(self, tokens: Ints) -> Ints:
+        return self.docs[np.searchsorted(self.analysis.documents, tokens, "right") - 1]
+
+    def _foreign_sentences(self) -> Flags:
+        analysis = self.analysis
+        side = allegiance(analysis.forms, analysis.lang)[analysis.form]
+        own, foreign = (counts_within(side == sign, analysis.sentences) for sign in (1, -1))
+        return (foreign > own) & (foreign >= _FEWEST_FOREIGN_WORDS)
+
+    def _code(self) -> Flags:
+        analysis = self.analysis
+        code = np.zeros(len(analysis.form), bool)
+        kinds = self.lookup(self.docs, ["kinds"])["kinds"].to_pylist()
+        holders = np.flatnonzero(["code" in listed for listed in kinds])
+        for index, text in zip(holders, self.lookup(self.docs[holders], ["text"])["text"].to_pylist(), strict=True):
+            ends = np.cumsum([len(part) + len(_PARAGRAPH_BREAK) for part in text.split(_PARAGRAPH_BREAK)])
+            tokens = slice(*analysis.documents[index : index + 2])
+            paragraph = np.searchsorted(ends, analysis.start[tokens], "right")
+            code[tokens] = (np.array(kinds[index]) == "code").take(paragraph, mode="clip")
+        return code

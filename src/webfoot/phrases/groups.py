@@ -1,0 +1,69 @@
+"""Group-by over NumPy arrays. A group is a number from 0, and every number up to the last is in use."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from webfoot.lang.analysis import Flags, Ints, bounds_of
+
+Floats = NDArray[np.floating]
+
+
+def numbered(keys: NDArray[Any]) -> Ints:
+    """The group of each key, in order of appearance.
+
+    >>> numbered(np.array([7, 3, 7])).tolist()
+    [0, 1, 0]
+    """
+    return np.asarray(pa.array(keys).dictionary_encode().indices)
+
+
+def totals(group: Ints, values: NDArray[Any]) -> Ints:
+    return np.bincount(group, values).astype(np.int64)
+
+
+def best(group: Ints, *criteria: NDArray[Any]) -> Ints:
+    """The first index in each group with the greatest first criterion, then the greatest second, and so on.
+
+    >>> best(np.array([0, 1, 0, 0]), np.array([2, 1, 5, 5])).tolist()
+    [2, 1]
+    """
+    count = group.max(initial=-1) + 1
+    left = np.arange(len(group))
+    for criterion in criteria:
+        values, owner = criterion[left], group[left]
+        most = np.full(count, values.min(initial=0), values.dtype)
+        np.maximum.at(most, owner, values)
+        left = left[values == most[owner]]
+    first = np.full(count, len(group))
+    np.minimum.at(first, group[left], left)
+    return first
+
+
+def tally(group: Ints, values: NDArray[np.uint32]) -> tuple[Ints, Ints]:
+    """For each distinct pair of a group and a value: the group, and how often the pair occurs."""
+    pairs, counts = np.unique(group.astype(np.uint64) << np.uint64(32) | values, return_counts=True)
+    return (pairs >> np.uint64(32)).astype(np.int64), counts
+
+
+def counts_before(flags: Flags) -> Ints:
+    """How many flags are set before each index, and then in all."""
+    return bounds_of(flags.view(np.uint8))
+
+
+def counts_within(flags: Flags, bounds: Ints) -> Ints:
+    """How many flags are set between each bound and the next."""
+    return np.diff(counts_before(flags)[bounds])
+
+
+def as_lists(items: Any, sizes: Ints) -> pa.ListArray:
+    """Consecutive runs of `items` as an Arrow column."""
+    return pa.ListArray.from_arrays(bounds_of(sizes).astype(np.int32), items)
+
+
+def from_lists(column: pa.ChunkedArray) -> tuple[NDArray[Any], Ints]:
+    """The items of a column of lists, end to end, and the size of each list."""
+    lists = column.combine_chunks()
+    return np.asarray(lists.flatten()), np.asarray(lists.value_lengths())

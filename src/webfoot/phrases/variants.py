@@ -1,0 +1,92 @@
+"""Grouping the rows of postings into terms, and choosing the form that shows each."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from webfoot.lang.analysis import Ints
+from webfoot.lang.hashing import Hashes
+from webfoot.phrases.groups import as_lists, best, from_lists, numbered, tally, totals
+from webfoot.phrases.keys import in_bucket
+
+
+@dataclass(frozen=True, slots=True)
+class Grouping:
+    """The terms of some postings, which must hold all the rows of their buckets."""
+
+    rows: pa.Table
+    counts: Ints
+    """The occurrences of each row."""
+    term: Ints
+    """The term of each row."""
+    variant: Ints
+    """The written form of each row."""
+    shown: Ints
+    """For each term, a row with its commonest form, in its commonest reading."""
+    keys: Hashes
+
+    @classmethod
+    def of(cls, rows: pa.Table) -> Self:
+        key, written = np.asarray(rows["key"]), np.asarray(rows["variant"])
+        counts = np.asarray(pc.list_value_length(rows["docs"])).astype(np.int64)
+        spellings = in_bucket(np.asarray(rows["spelling"]), key)
+        spelling = numbered(spellings)
+
+        def weight(group: Ints, values: Ints = counts) -> Ints:
+            return totals(group, values)[group]
+
+        # The tagger may read one spelling in two ways. All its rows follow the commoner, or it would be listed twice.
+        own = key
+        key = key[best(spelling, weight(numbered(spellings + key * np.uint64(3))), key)][spelling]
+        term, variant = numbered(key), numbered(spellings + written)
+        pattern = np.asarray(rows["pattern"])
+        shown = best(
+            term,
+            weight(spelling),
+            weight(variant, np.asarray(rows["inner"])),
+            np.asarray(pc.equal(pc.utf8_lower(rows["form"]), rows["form"])).astype(np.int8),
+            weight(variant),
+            written,
+            (own == key).astype(np.int8),
+            weight(numbered(spellings + written + pattern * np.uint64(0x9E3779B97F4A7C15))),
+            pattern,
+        )
+        return cls(rows, counts, term, variant, shown, key[shown])
+
+    def occurrence_terms(self) -> Ints:
+        return np.repeat(self.term, self.counts)
+
+    def variants(self) -> pa.ListArray:
+        """The forms of each term: the one shown, then the others from the commonest down."""
+        rows = best(self.variant)
+        term = self.term[rows]
+        hidden = self.variant[self.shown][term] != np.arange(len(rows))
+        order = np.lexsort(
+            (np.asarray(self.rows["variant"])[rows], -totals(self.variant, self.counts), 2 * term + hidden)
+        )
+        return as_lists(self.rows["form"].take(rows[order]).combine_chunks(), np.bincount(term))
+
+    def nesting(self) -> "Nesting":
+        term, count = self.occurrence_terms(), len(self.shown)
+        before, after = from_lists(self.rows["before"])[0], from_lists(self.rows["after"])[0]
+        hosts, commonest = np.zeros((2, count), np.int64)
+        for longer in (before, after):
+            owner, counts = tally(term[longer > 0], longer[longer > 0])
+            hosts += np.bincount(owner, minlength=count)
+            np.maximum.at(commonest, owner, counts)
+        return Nesting(totals(term, (before | after) > 0), hosts, commonest)
+
+
+@dataclass(frozen=True, slots=True)
+class Nesting:
+    """How each term occurs inside longer phrases."""
+
+    nested: Ints
+    """Its occurrences in any."""
+    hosts: Ints
+    """How many different ones extend it by a step."""
+    commonest: Ints
+    """Its occurrences in the commonest of these."""

@@ -1,0 +1,197 @@
+"""The stages that count: `postings` and `words` map the shards, and `vocabulary` sums the words.
+
+A file of postings is sorted by key, and has a power of two of row groups, each for an equal share of all possible
+keys. A later job takes one such share from every file, so its memory does not grow with the corpus.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from webfoot.errors import WebfootError
+from webfoot.lang.languages import Languages
+from webfoot.phrases import postings, words
+from webfoot.phrases.batch import DOCUMENTS, Batch
+from webfoot.project import tokens
+from webfoot.project.analysed import Corpus, Stored, batches, is_whole_project, scratch
+from webfoot.project.database import connect, copy_to, parquet
+from webfoot.project.stages import Job, build, read_table, write_table
+
+Builder = Callable[[str, Callable[..., None], Iterable[Job]], list[Path]]
+
+_SHARE_BYTES = 24 << 20
+"""Of postings on disk, for one job. It needs some 20 times as much memory."""
+_GROUP_ROWS = 4096
+_MOST_GROUPS = 256
+_SPOOL_BYTES = 64 << 20
+_TEXT_ROWS = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """The counted files of a corpus. `build` runs a stage on them: kept in a project, or in a temporary folder."""
+
+    postings: list[Path]
+    words: list[Path]
+    texts: list[Path]
+    build: Builder
+
+    def vocabulary(self) -> Path:
+        """The sorted keys `word`, with `frequency` and `general`, in sum over the forms of each."""
+        return self.build("vocabulary", _sum_words, [(self.words,)])[0]
+
+    def size(self, role: str) -> int:
+        """The number of words of running text. A corpus without any cannot play its `role` in a comparison."""
+        if size := int(np.sum(read_table(self.vocabulary(), ["frequency"])["frequency"])):
+            return size
+        raise WebfootError(f"The {role} has no text in a language that has a model, so there is nothing to compare.")
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """Part `index` of the keys, cut into `count` equal ranges."""
+
+    index: int
+    count: int
+
+    def read(self, paths: Sequence[Path], columns: Sequence[str] | None = None) -> pa.Table:
+        """The postings of this share, from all the files."""
+        return pa.concat_tables([self._read(path, columns) for path in paths]).combine_chunks()
+
+    def holds(self, key: int) -> bool:
+        return key * self.count >> 64 == self.index
+
+    def _read(self, path: Path, columns: Sequence[str] | None) -> pa.Table:
+        with pq.ParquetFile(path) as file:
+            groups = file.num_row_groups
+            first = self.index * groups // self.count
+            table = file.read_row_groups(range(first, first + max(1, groups // self.count)), columns, use_threads=False)
+        start, end = _cuts(table, self.count)[self.index : self.index + 2]
+        return table.slice(start, end - start) if groups >= self.count else table.take(np.arange(start, end))
+
+
+def shares(paths: Sequence[Path]) -> list[Share]:
+    count = _power_of_two(sum(path.stat().st_size for path in paths) // _SHARE_BYTES + 1)
+    return [Share(index, count) for index in range(count)]
+
+
+@contextmanager
+def counted(corpus: Corpus) -> Iterator[Counts]:
+    """Count a corpus. A whole project keeps the files, so that only its new shards are counted again."""
+    if is_whole_project(corpus):
+        shards = tokens.shards(corpus.project)
+        yield Counts(
+            _map(corpus, shards, "postings", _post_shard),
+            _map(corpus, shards, "words", _count_shard),
+            [shard.documents.texts for shard in shards],
+            partial(build, corpus.project),
+        )
+    else:
+        with scratch() as folder:
+            yield _spooled(corpus, folder)
+
+
+def word_files(corpus: Stored) -> list[Path]:
+    """The words of each shard."""
+    return _map(corpus, tokens.shards(corpus.project), "words", _count_shard)
+
+
+def _map(corpus: Stored, shards: Sequence[tokens.TokenShard], stage: str, function: Callable[..., None]) -> list[Path]:
+    languages = corpus.languages
+    return build(corpus.project, stage, function, [(shard, languages) for shard in shards])
+
+
+def _post_shard(out: Path, shard: tokens.TokenShard, languages: Languages) -> None:
+    _write_postings(out, map(postings.postings, batches(shard, languages)))
+
+
+def _count_shard(out: Path, shard: tokens.TokenShard, languages: Languages) -> None:
+    _write_words(out, map(words.count_words, batches(shard, languages)))
+
+
+def _count_batch(batch: Batch) -> tuple[pa.Table, pa.Table, pa.Table]:
+    return postings.postings(batch), words.count_words(batch), batch.lookup(batch.docs, DOCUMENTS.names)
+
+
+def _spooled(corpus: Corpus, folder: Path) -> Counts:
+    counts = Counts([], [], [], partial(_build_unkept, folder))
+    held: list[tuple[pa.Table, ...]] = []
+    size = 0
+
+    def flush() -> None:
+        kinds = ((counts.postings, _write_postings), (counts.words, _write_words), (counts.texts, _write_texts))
+        for index, (paths, write) in enumerate(kinds):
+            paths.append(folder / f"{len(paths)}-{index}.parquet")
+            write(paths[-1], [tables[index] for tables in held])
+        held.clear()
+
+    for tables in corpus.map(_count_batch):
+        held.append(tables)
+        size += sum(table.nbytes for table in tables)
+        if size > _SPOOL_BYTES:
+            flush()
+            size = 0
+    flush()
+    return counts
+
+
+def _build_unkept(folder: Path, stage: str, function: Callable[..., None], jobs: Iterable[Job]) -> list[Path]:
+    paths = []
+    for number, job in enumerate(jobs):
+        paths.append(folder / f"{stage}-{number}.parquet")
+        function(paths[-1], *job)
+    return paths
+
+
+def _write_postings(out: Path, tables: Iterable[pa.Table]) -> None:
+    table = pa.concat_tables([postings.SCHEMA.empty_table(), *tables]).combine_chunks()
+    order = np.argsort(np.asarray(table["key"]), kind="stable")
+    cuts = _cuts(table.select(["key"]).take(order), min(_power_of_two(len(table) // _GROUP_ROWS + 1), _MOST_GROUPS))
+    repeating = ["lang", "pattern", "example_doc", "docs.list.element"]
+    with (
+        out.open("wb") as file,
+        pq.ParquetWriter(
+            file, table.schema, compression="zstd", use_dictionary=repeating, write_statistics=False
+        ) as writer,
+    ):
+        for rows in np.split(order, cuts[1:-1]):
+            writer.write_table(table.take(rows), row_group_size=len(rows) + 1)
+
+
+def _write_words(out: Path, tables: Iterable[pa.Table]) -> None:
+    table = pa.concat_tables([words.SCHEMA.empty_table(), *tables])
+    names = [name for name in words.SCHEMA.names if name != "frequency"]
+    summed = table.group_by(names, use_threads=False).aggregate([("frequency", "sum")])
+    write_table(out, summed.rename_columns({"frequency_sum": "frequency"}))
+
+
+def _write_texts(out: Path, tables: Iterable[pa.Table]) -> None:
+    pq.write_table(pa.concat_tables([DOCUMENTS.empty_table(), *tables]), out, _TEXT_ROWS, use_dictionary=False)
+
+
+def _sum_words(out: Path, paths: Sequence[Path]) -> None:
+    # Decimals add up to the same sum in any order.
+    query = f"""
+        SELECT word, sum(frequency)::BIGINT AS frequency, sum(general::DECIMAL(18, 4))::DOUBLE AS general
+        FROM (SELECT word, sum(frequency) AS frequency, max(general) AS general
+              FROM {parquet(paths)} GROUP BY word, hash(form))
+        GROUP BY word ORDER BY word
+    """
+    with connect(out.parent) as database:
+        copy_to(database, query, out)
+
+
+def _cuts(table: pa.Table, count: int) -> list[int]:
+    """The rows at which a table that is sorted by key parts into `count` ranges."""
+    limits = np.array([(index << 64) // count for index in range(count)], np.uint64)
+    return [*np.searchsorted(np.asarray(table["key"]), limits).tolist(), len(table)]
+
+
+def _power_of_two(least: int) -> int:
+    return 1 << (least - 1).bit_length()

@@ -1,0 +1,147 @@
+"""Word frequencies: in a whole corpus, and within a window around a phrase."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from webfoot.errors import UsageError
+from webfoot.lang.analysis import TAGS
+from webfoot.phrases import words
+from webfoot.phrases.batch import Batch
+from webfoot.phrases.concordance import Query, window
+from webfoot.project import counts
+from webfoot.project.analysed import Corpus, Stored, is_whole_project, scratch
+from webfoot.project.database import connect, parquet
+from webfoot.project.folder import Folder
+from webfoot.project.selection import Names, Selection, names
+
+WINDOW = 5
+CONTENT = ("NOUN", "PROPN", "ADJ", "VERB")
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    lemma: str
+    lang: str
+    tag: str
+    """Its commonest tag."""
+    frequency: int
+    per_million: float
+
+
+@dataclass(frozen=True, slots=True)
+class Collocate:
+    lemma: str
+    lang: str
+    tag: str
+    frequency: int
+    """Within the window."""
+    total: int
+    """In the whole corpus."""
+    score: float
+    """logDice: 14 for words that never part, and one less for each halving."""
+
+
+def frequencies(
+    project: Folder, top: int | None = 100, *, tags: Names = None, selection: Selection | None = None
+) -> list[Word]:
+    """The `top` commonest lemmas (None for all), perhaps only in their uses with the Universal `tags`."""
+    return list_words(Stored(project, selection), top, tags)
+
+
+def collocates(
+    project: Folder,
+    phrase: str,
+    top: int | None = 100,
+    *,
+    window: int = WINDOW,
+    tags: Names = None,
+    exact: bool = False,
+    selection: Selection | None = None,
+) -> list[Collocate]:
+    """The lemmas within `window` words of a phrase, in its sentence, the most strongly tied first.
+
+    Without `tags`, these are nouns, adjectives and verbs. The phrase is found as by `concordance`.
+    """
+    return list_collocates(Stored(project, selection), Query(phrase, exact), top, window, tags)
+
+
+def list_words(corpus: Corpus, top: int | None, tags: Names) -> list[Word]:
+    wanted, limit = _tags(tags, TAGS), _limit(top)
+    with scratch() as folder:
+        if is_whole_project(corpus):
+            paths = counts.word_files(corpus)
+        else:
+            paths = [_spool(folder / "words.parquet", corpus.map(words.count_words))]
+        query = f"""
+            SELECT lemma, lang, tag, frequency,
+                   round(1e6 * frequency / (SELECT sum(frequency) FROM {parquet(paths)}), 2)
+            FROM ({_by_lemma(paths, wanted)}) ORDER BY frequency DESC, lemma, lang {limit}
+        """
+        with connect(folder) as database:
+            return [Word(*row) for row in database.sql(query).fetchall()]
+
+
+def list_collocates(corpus: Corpus, query: Query, top: int | None, size: int, tags: Names) -> list[Collocate]:
+    wanted, limit = _tags(tags, CONTENT), _limit(top)
+    if not 1 <= size <= 1000:
+        raise UsageError(f"The window must be from 1 to 1,000 words, not {size}.")
+    stored = counts.word_files(corpus) if is_whole_project(corpus) else None
+    with scratch() as folder:
+        near, everywhere, hits = folder / "near.parquet", folder / "words.parquet", 0
+        with pq.ParquetWriter(near, words.SCHEMA) as inside, pq.ParquetWriter(everywhere, words.SCHEMA) as whole:
+            for found, around, total in corpus.map(partial(_count_around, query, size, not stored)):
+                hits += found
+                inside.write_table(around)
+                whole.write_table(total)
+        sql = f"""
+            WITH totals AS (SELECT word, sum(frequency) AS total FROM {parquet(stored or [everywhere])}
+                            WHERE tag IN {wanted} AND word IN (SELECT word FROM {parquet([near])}) GROUP BY word)
+            SELECT lemma, lang, tag, frequency, total, round(14 + log2(2 * frequency / ({hits} + total)), 2) AS score
+            FROM ({_by_lemma([near], wanted)}) JOIN totals USING (word)
+            ORDER BY score DESC, frequency DESC, lemma, lang {limit}
+        """
+        with connect(folder) as database:
+            return [Collocate(*row) for row in database.sql(sql).fetchall()]
+
+
+def _count_around(query: Query, size: int, also_all: bool, batch: Batch) -> tuple[int, pa.Table, pa.Table]:
+    start, end = query.find(batch)
+    nothing = words.SCHEMA.empty_table()
+    around = words.count_words(batch, window(batch, start, end, size)) if len(start) else nothing
+    return len(start), around, words.count_words(batch) if also_all else nothing
+
+
+def _by_lemma(paths: list[Path], tags: list[str]) -> str:
+    """A row for each word, spelt and tagged as it most often is."""
+    return f"""
+        SELECT word, lang, best.lemma, best.tag, frequency FROM (
+            SELECT word, lang, max({{'n': n, 'lemma': lemma, 'tag': tag}}) AS best, sum(n) AS frequency
+            FROM (SELECT word, lang, lemma, tag, sum(frequency) AS n FROM {parquet(paths)}
+                  WHERE tag IN {tags} GROUP BY ALL)
+            GROUP BY word, lang)
+    """
+
+
+def _tags(given: Names, default: Iterable[str]) -> list[str]:
+    tags = [name.upper() for name in names(given)]
+    if unknown := [tag for tag in tags if tag not in TAGS]:
+        raise UsageError(f'"{unknown[0]}" is not a Universal tag. Choose from {", ".join(TAGS)}.')
+    return tags or list(default)
+
+
+def _limit(top: int | None) -> str:
+    if top is not None and top < 0:
+        raise UsageError("The number of words to list cannot be negative.")
+    return "" if top is None else f"LIMIT {min(top, 1 << 60):d}"
+
+
+def _spool(path: Path, tables: Iterable[pa.Table]) -> Path:
+    with pq.ParquetWriter(path, words.SCHEMA) as writer:
+        for table in tables:
+            writer.write_table(table)
+    return path
