@@ -1,0 +1,61 @@
+"""Documents as the writers see them, and as plain text in which every sentence ends with a stop."""
+
+import datetime
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Protocol
+
+from webfoot.formats.rows import printable
+
+_STOPS = tuple(".!?…:。！？：؟।")
+_CLOSERS = " \xa0\u202f\"'”’»“«)]）」"
+_WORD = re.compile(r"[^\W_]")
+_IDEOGRAPH = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+
+
+class Prose(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def url(self) -> str | None: ...
+    @property
+    def title(self) -> str | None: ...
+    @property
+    def date(self) -> datetime.date | None: ...
+    @property
+    def lang(self) -> str: ...
+    @property
+    def metadata(self) -> Mapping[str, Any]: ...
+    @property
+    def paragraphs(self) -> list[tuple[str, str]]:
+        """Each paragraph's kind and text. A table row has a line for each cell."""
+
+
+def punctuated(text: str) -> str:
+    r"""End each line with a full stop, unless it has final punctuation or no word.
+
+    >>> punctuated("Tides\nthe ebb,\n(Why?)\n* * *\n潮汐")
+    'Tides.\nthe ebb.\n(Why?)\n* * *\n潮汐。'
+    """
+    return "\n".join(map(_ended, text.split("\n")))
+
+
+def _ended(line: str) -> str:
+    bare = line.rstrip().rstrip(",;，；、").rstrip()
+    if bare.rstrip(_CLOSERS).endswith(_STOPS) or not _WORD.search(bare):
+        return line
+    return bare + ("。" if _IDEOGRAPH.match(bare[-1]) else ".")
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def to_text(documents: Iterable[Prose]) -> Iterator[str]:
+    """A line for each paragraph or cell, and an empty line after each document. The title comes first, once."""
+    for document in documents:
+        lines = [text for _, text in document.paragraphs if text]
+        title = one_line(document.title or "")
+        if title and not (lines and punctuated(lines[0]) == punctuated(title)):
+            lines.insert(0, title)
+        yield printable("\n".join(lines)) + "\n\n"

@@ -1,0 +1,51 @@
+"""Vertical text, which Sketch Engine and the Corpus Workbench index: a line for each token, and tags around them."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webfoot.formats.prose import Prose, one_line
+from webfoot.formats.rows import printable
+from webfoot.lang.analysis import TAGS, Analysis, Ints
+
+_GAP = len("\n\n")
+
+
+def to_vertical(analysis: Analysis, documents: Sequence[Prose]) -> Iterator[str]:
+    """The analysed `documents`, each as a `doc` of `p` and `s`, with the columns word, tag and lemma.
+
+    `<g/>` stands between tokens that touch. A token can never pass for a tag: `<`, `>` and `&` are escaped.
+    """
+    before = np.full(len(analysis.form), "", object)
+    before[1:][analysis.end[:-1] == analysis.start[1:]] = "<g/>\n"
+    before[analysis.sentences[:-1]] = "</s>\n<s>\n"
+    lines = _token_lines(analysis)
+    for document, (first, after) in zip(documents, pairwise(analysis.documents.tolist()), strict=True):
+        paragraphs = document.paragraphs
+        origins = np.cumsum([0, *(len(text) + _GAP for _, text in paragraphs)])
+        bounds: Ints = first + np.searchsorted(analysis.start[first:after], origins)
+        parts = [_opening(document)]
+        for (kind, _), (start, end) in zip(paragraphs, pairwise(bounds.tolist()), strict=True):
+            if start < end:
+                before[start] = f'<p type="{kind}">\n<s>\n'
+                parts += ["".join((before[start:end] + lines[start:end]).tolist()), "</s>\n</p>\n"]
+        yield "".join([*parts, "</doc>\n"])
+
+
+def _token_lines(analysis: Analysis) -> NDArray[np.object_]:
+    _, examples, kind = np.unique(analysis.form * np.int64(len(TAGS)) + analysis.tag, True, True)
+    columns = (column[examples].tolist() for column in (analysis.form, analysis.tag, analysis.lemma))
+    table = "\n".join(
+        f"{analysis.forms[form]}\t{TAGS[tag]}\t{analysis.lemmas[lemma]}"
+        for form, tag, lemma in zip(*columns, strict=True)
+    )
+    return np.array([f"{line}\n" for line in escape(printable(table), quote=False).split("\n")], object)[kind]
+
+
+def _opening(document: Prose) -> str:
+    facts = {name: str(getattr(document, name) or "") for name in ("id", "url", "title", "date", "lang")}
+    values = (escape(one_line(value), quote=False).replace('"', "&quot;") for value in facts.values())
+    return "<doc " + " ".join(f'{name}="{value}"' for name, value in zip(facts, values, strict=True)) + ">\n"

@@ -1,0 +1,188 @@
+"""The kept documents in the formats of other tools, a shard at a time."""
+
+import gzip
+import json
+import logging
+import lzma
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+import pyarrow as pa
+
+from webfoot.corpus.document import SEPARATOR, Document
+from webfoot.errors import UsageError, WebfootError
+from webfoot.files import publishing
+from webfoot.formats.batches import write_parquet
+from webfoot.formats.conllu import to_conllu
+from webfoot.formats.prose import punctuated, to_text
+from webfoot.formats.rows import printable, write_rows
+from webfoot.formats.smart import to_smart
+from webfoot.formats.tei import to_tei
+from webfoot.formats.vertical import to_vertical
+from webfoot.lang.analysis import Analysis
+from webfoot.project import documents, tokens
+from webfoot.project.corpus import tally
+from webfoot.project.folder import Folder
+from webfoot.project.selection import Day, Names, Selection
+
+_COLUMNS = ("doc", "id", "url", "site", "title", "date", "lang", "text", "kinds", "metadata")
+_SYNONYMS = {"xml": "tei", "vert": "vertical", "vrt": "vertical", "conll-u": "conllu", "text": "txt"}
+_TAGGED = ("conllu", "vertical")
+_WITHOUT_STRUCTURE = ("smart", "txt")
+_COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),
+    ".xz": lambda file: lzma.LZMAFile(file, "wb", preset=3),  # noqa: SIM115
+    ".zst": lambda file: pa.CompressedOutputStream(file, "zstd"),
+}
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class _Part:
+    """The documents to export."""
+
+    project: Folder
+    selection: Selection
+    punctuate: bool
+
+    def tables(self) -> Iterator[pa.Table]:
+        for shard in documents.shards(self.project):
+            table = shard.read(_COLUMNS, self.selection)
+            if self.punctuate:
+                texts = pa.array(map(_with_stops, table["text"].to_pylist(), table["kinds"].to_pylist()), pa.string())
+                table = table.set_column(_COLUMNS.index("text"), "text", texts)
+            yield table
+
+    def documents(self) -> Iterator[Document]:
+        for one in documents.documents(self.project, self.selection):
+            yield replace(one, text=_with_stops(one.text, one.kinds)) if self.punctuate else one
+
+    def tagged(self, write: Callable[[Analysis, list[Document]], Iterable[str]]) -> Iterator[str]:
+        """What `write` makes of each document. The tagger's batches go by language, so put them back in order."""
+        for shard in tokens.shards(self.project):
+            rows = shard.documents.read(["doc", "id", "url", "title", "date", "lang", "text", "kinds"], self.selection)
+            known = {row.pop("doc"): Document(**row) for row in rows.to_pylist()}
+            written: dict[int, str] = {}
+            for docs, analysis in shard.read(self.selection):
+                written.update(zip(docs.tolist(), write(analysis, [known[doc] for doc in docs]), strict=True))
+            yield from (written.pop(doc) for doc in sorted(written))
+
+
+def export(
+    project: Folder,
+    output: str | os.PathLike[str] | IO[bytes],
+    format: str | None = None,
+    *,
+    punctuate: bool | None = None,
+    site: Names = None,
+    only_lang: Names = None,
+    since: Day = None,
+    until: Day = None,
+) -> int:
+    """Write the kept documents to a file or a binary stream, and return their number. To find none is an error.
+
+    `format` is tei, smart, conllu, vertical, jsonl, parquet or txt; by default that of the file's suffix, or jsonl.
+    A name that ends in .gz, .xz or .zst is compressed. `punctuate` ends each heading, cell and list item with a full
+    stop. It is the default in smart and txt, which have no other way to end a sentence.
+    """
+    format = _format(format, output)
+    if punctuate and format in _TAGGED:
+        raise UsageError(f"The {format} format marks where sentences end, and takes no added punctuation.")
+    selection = Selection.of(site, only_lang, since, until)
+    count = _count(project, selection, format)
+    part = _Part(project, selection, format in _WITHOUT_STRUCTURE if punctuate is None else punctuate)
+    with _opened(output) as stream:
+        _WRITERS[format](part, stream)
+    return count
+
+
+def _format(asked: str | None, output: object) -> str:
+    suffix = ""
+    if isinstance(output, str | os.PathLike):
+        path = Path(os.fspath(output).lower())
+        suffix = (path.with_suffix("") if path.suffix in _COMPRESSORS else path).suffix[1:]
+    name = (asked or suffix or "jsonl").lower()
+    if (format := _SYNONYMS.get(name, name)) not in _WRITERS:
+        raise UsageError(
+            f'"{name}" is not an export format. Give --format with one of {", ".join(_WRITERS)}. '
+            "For a spreadsheet, use webfoot sql."
+        )
+    return format
+
+
+def _count(project: Folder, selection: Selection, format: str) -> int:
+    count: int = sum(shard.read(["doc"], selection).num_rows for shard in documents.shards(project))
+    if not count:
+        raise WebfootError(f"{project.path} has no document to export{' in this selection' if selection else ''}.")
+    if format not in _TAGGED:
+        return count
+    untagged = tokens.untagged(project, selection)
+    if sum(untagged.values()) == count:
+        raise WebfootError(
+            f"The {format} format needs tags, and there is no model for these documents ({', '.join(untagged)}). "
+            "Choose another format, or declare their language with: webfoot corpus --lang L"
+        )
+    if untagged:
+        _log.warning("Documents that no model can tag are left out: %s.", tally(untagged))
+    return count - sum(untagged.values())
+
+
+@contextmanager
+def _opened(output: str | os.PathLike[str] | IO[bytes]) -> Iterator[IO[bytes]]:
+    if not isinstance(output, str | os.PathLike):
+        yield output
+        return
+    compressor = _COMPRESSORS.get(Path(output).suffix.lower(), nullcontext)
+    with publishing(Path(output)) as partial, partial.open("wb") as file, compressor(file) as stream:
+        yield stream
+
+
+def _with_stops(text: str, kinds: Sequence[str]) -> str:
+    paragraphs = zip(kinds, text.split(SEPARATOR), strict=False)
+    return SEPARATOR.join([text if kind == "code" else punctuated(text) for kind, text in paragraphs])
+
+
+def _textual(pieces: Callable[[_Part], Iterable[str]]) -> Callable[[_Part, IO[bytes]], None]:
+    def write(part: _Part, stream: IO[bytes]) -> None:
+        for piece in pieces(part):
+            stream.write(piece.encode())
+
+    return write
+
+
+def _conllu(part: _Part) -> Iterator[str]:
+    languages = tokens.languages(part.project)
+
+    def write(analysis: Analysis, batch: list[Document]) -> Iterator[str]:
+        contractions = languages.analyser(analysis.lang).grammar.contractions
+        return map(printable, to_conllu(analysis, [one.id for one in batch], contractions))
+
+    return part.tagged(write)
+
+
+def _write_jsonl(part: _Part, stream: IO[bytes]) -> None:
+    rows = (row for table in part.tables() for row in table.to_pylist())
+    write_rows((row | {"metadata": json.loads(row["metadata"] or "{}")} for row in rows), stream, "jsonl")
+
+
+def _write_parquet(part: _Part, stream: IO[bytes]) -> None:
+    tables = part.tables()
+    first = next(tables)
+    write_parquet((batch for table in chain([first], tables) for batch in table.to_batches()), first.schema, stream)
+
+
+_WRITERS: dict[str, Callable[[_Part, IO[bytes]], None]] = {
+    "tei": _textual(lambda part: to_tei(part.documents(), part.project.path.name)),
+    "smart": _textual(lambda part: to_smart(part.documents())),
+    "conllu": _textual(_conllu),
+    "vertical": _textual(lambda part: part.tagged(to_vertical)),
+    "jsonl": _write_jsonl,
+    "parquet": _write_parquet,
+    "txt": _textual(lambda part: to_text(part.documents())),
+}

@@ -1,0 +1,63 @@
+"""`report.html`: one self-contained file about a project, or about several side by side."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from webfoot import __version__
+from webfoot.errors import UsageError
+from webfoot.files import publishing
+from webfoot.project.folder import Folder
+from webfoot.project.report.findings import findings
+from webfoot.project.selection import Day, Names, Selection
+from webfoot.project.statistics import side_by_side
+from webfoot.project.statistics.coverage import DEFAULT_LIST
+
+__all__ = ["report"]
+
+FilePath = str | os.PathLike[str]
+
+
+def report(
+    project: Folder,
+    others: FilePath | Iterable[FilePath] = (),
+    *,
+    output: FilePath | None = None,
+    word_list: FilePath = DEFAULT_LIST,
+    site: Names = None,
+    only_lang: Names = None,
+    since: Day = None,
+    until: Day = None,
+) -> Path:
+    """Write the report, by default as `report.html` in the project, and return its path.
+
+    `others` are projects, or their folders, to compare with. The options are those of `stats`.
+    A file that already shows the same findings is left as it is.
+    """
+    if output == "-" or output == Path("-"):
+        raise UsageError("A report is a file. Name one, such as report.html.")
+    folders = {project.path: project}
+    for other in [others] if isinstance(others, str | os.PathLike) else others:
+        folder = Folder(other, workers=project.workers.count, progress=project.progress)
+        folders.setdefault(folder.path, folder)
+    selection = Selection.of(site, only_lang, since, until)
+    corpora = side_by_side(list(folders.values()), word_list, selection)
+    found = [findings(folder, figures, selection) for folder, figures in zip(folders.values(), corpora, strict=True)]
+    fingerprint = hashlib.sha256(repr((__version__, selection, found)).encode()).hexdigest()
+    path = project.path / "report.html" if output is None else Path(output)
+    if not _shows(path, fingerprint):
+        from webfoot.project.report.page import render
+
+        with publishing(path) as partial:
+            partial.write_bytes(render(found, selection, fingerprint).encode())
+    return path
+
+
+def _shows(path: Path, fingerprint: str) -> bool:
+    """The fingerprint is on the last line, so a file that was cut short has none."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 2 * len(fingerprint)))
+        return fingerprint.encode() in file.read()

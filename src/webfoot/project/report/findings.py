@@ -1,0 +1,70 @@
+"""What the report shows of one project, besides its figures."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from webfoot.phrases.terms import Term
+from webfoot.project import crawling, documents, records
+from webfoot.project.analysed import Stored
+from webfoot.project.database import connect
+from webfoot.project.folder import Folder
+from webfoot.project.selection import Selection
+from webfoot.project.statistics import Statistics
+from webfoot.project.terms import Listing, list_terms
+
+Rows = Sequence[Mapping[str, Any]]
+
+_TERMS = 20
+_LISTED = 10
+_EXAMPLES = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    figures: Statistics
+    terms: Sequence[Term]
+    phrases: Sequence[Term]
+    """The commonest of several words."""
+    sites: Rows
+    years: Mapping[int, int]
+    """Documents by year of publication."""
+    mirrors: Rows
+    dropped: Rows
+    """A few pages for each reason."""
+    failures: Rows
+    """The commonest causes for which a URL that was asked for gave no page."""
+    slots: Rows
+
+
+def findings(project: Folder, figures: Statistics, selection: Selection) -> Findings:
+    pages = f"({documents.view(project)}) WHERE {selection.where()}"
+    kept = f"{pages} AND dropped IS NULL"
+    queries = {
+        "sites": f"""
+            SELECT site, count(*) AS documents, sum(text_bytes)::BIGINT AS text_bytes FROM {kept} AND site IS NOT NULL
+            GROUP BY site ORDER BY documents DESC, text_bytes DESC, site LIMIT {_LISTED}""",
+        "years": f"SELECT year(date) AS year, count(*) AS n FROM {kept} AND date IS NOT NULL GROUP BY 1 ORDER BY 1",
+        "mirrors": f"""
+            SELECT *, count(*) OVER () AS total FROM ({documents.mirrors_view(project)})
+            WHERE {Selection(selection.sites).where()} ORDER BY copies DESC, site LIMIT {_LISTED}""",
+        "dropped": f"""
+            SELECT dropped AS reason, coalesce(url, id) AS page, duplicate_of, similarity, lang
+            FROM {pages} AND dropped IS NOT NULL
+            QUALIFY row_number() OVER (PARTITION BY dropped ORDER BY doc) <= {_EXAMPLES} ORDER BY doc""",
+        "failures": f"""
+            SELECT outcome, detail, count(*) AS urls, min(url) AS example FROM ({crawling.view(project)})
+            WHERE time IS NOT NULL AND outcome NOT IN ('page', 'redirect', 'sitemap')
+            GROUP BY ALL ORDER BY urls DESC, outcome, detail LIMIT {_LISTED}""",
+    }
+    with connect() as database:
+        rows = {name: database.sql(query).to_arrow_table().to_pylist() for name, query in queries.items()}
+    corpus = Stored(project, selection)
+    return Findings(
+        figures=figures,
+        terms=list(list_terms(corpus, Listing(_TERMS))),
+        phrases=list(list_terms(corpus, Listing(_LISTED, by="frequency", min_words=2))),
+        years={row["year"]: row["n"] for row in rows.pop("years")},
+        slots=records.fill_rates(project),
+        **rows,
+    )

@@ -1,0 +1,111 @@
+"""Lexical coverage: how much of a reference word list a corpus holds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from webfoot.errors import UsageError, WebfootError
+from webfoot.files import read_text
+from webfoot.formats.sheets import SUFFIXES, read_sheet
+from webfoot.lang.hashing import normalised
+from webfoot.project.folder import Folder
+from webfoot.project.selection import Selection
+from webfoot.project.stages import build, read_table, write_table
+from webfoot.project.statistics.tallies import is_word, stage_name
+
+DEFAULT_LIST = "simplemma"
+NAMED_LISTS = (DEFAULT_LIST, "wordfreq")
+_HEADERS = ("word", "words", "form", "forms", "term", "terms", "mot", "mots", "forme")
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    word_list: str
+    lang: str | None
+    """Of the list and of the documents. The user's own list is sought in all documents, and has None."""
+    size: int
+    found: int
+    """How many of the list's `size` forms occur."""
+    share: float
+    words_listed: float
+    """The share of the running words that the list holds."""
+
+
+@dataclass(frozen=True, slots=True)
+class WordList:
+    name: str
+    forms: set[str]
+
+
+def coverage(
+    project: Folder, counts: Path, reference: str | WordList, langs: Sequence[str], selection: Selection
+) -> list[Coverage]:
+    """Against the user's own list, or against a named one for each of `langs` that it has."""
+    if isinstance(reference, WordList):
+        return [_compare(counts, reference, None)]
+    job = counts, reference, version(reference), langs
+    (path,) = build(project, stage_name(f"coverage-{reference}", selection), _cover, [job])
+    return [Coverage(**row) for row in read_table(path).to_pylist()]
+
+
+def read_word_list(path: Path) -> WordList:
+    """The forms in a sheet's column of words, or at the start of each line of a text file."""
+    if not path.is_file():
+        raise UsageError(f'There is no word list "{path}". Name a file, {" or ".join(NAMED_LISTS)}.')
+    if path.suffix.lower() not in SUFFIXES:
+        lines = (line.strip().partition("\t")[0] for line in read_text(path).split("\n"))
+        forms = _forms(line for line in lines if not line.startswith("#"))
+    else:
+        sheet = read_sheet(path, _HEADERS)
+        column = next((name for name in sheet.columns if name in _HEADERS), None)
+        if column is None and len(sheet.columns) != 1:
+            raise WebfootError(f'{path} has several columns. Put the header "word" above the one that holds the words.')
+        cells = [str(row.cells.get(column or sheet.columns[0], "")) for row in sheet.rows]
+        forms = _forms(cells if column else [*sheet.columns, *cells])
+    if not forms:
+        raise WebfootError(f"{path} holds no single word. Write one word on each line.")
+    return WordList(path.name, forms)
+
+
+def _forms(entries: Iterable[str]) -> set[str]:
+    """An entry of several words could never be found, so it does not count."""
+    single = [words[0] for entry in entries if len(words := entry.split()) == 1 and is_word(entry)]
+    return {form.casefold() for form in normalised(single)}
+
+
+def _named(name: str, lang: str) -> Iterable[str]:
+    if name == "wordfreq":
+        import wordfreq
+
+        words: Iterable[str] = wordfreq.iter_wordlist(lang) if lang in wordfreq.available_languages() else ()
+        return words
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES, DefaultDictionaryFactory
+
+    return DefaultDictionaryFactory().get_dictionary(lang) if lang in SUPPORTED_LANGUAGES else ()
+
+
+def _cover(out: Path, counts: Path, name: str, _version: str, langs: Sequence[str]) -> None:
+    lists = ((lang, WordList(name, _forms(_named(name, lang)))) for lang in langs)
+    rows = [asdict(_compare(counts, words, lang)) for lang, words in lists if words.forms]
+    write_table(out, pa.Table.from_pylist(rows))
+
+
+def _compare(counts: Path, words: WordList, lang: str | None) -> Coverage:
+    wanted = (pc.field("kind") == "word") & (pc.field("lang") == lang if lang else pc.scalar(True))
+    found, listed, total = set(), 0, 0
+    with pq.ParquetFile(counts) as file:
+        for batch in file.iter_batches(use_threads=False):
+            for word, frequency in zip(
+                *batch.filter(wanted).select(["item", "frequency"]).to_pydict().values(), strict=True
+            ):
+                total += frequency
+                if (form := word.casefold()) in words.forms:
+                    found.add(form)
+                    listed += frequency
+    size = len(words.forms)
+    return Coverage(words.name, lang, size, len(found), len(found) / size, listed / (total or 1))

@@ -1,0 +1,173 @@
+"""The figures that describe a corpus: the paper's Tables 1 to 4 and Figures 2 to 5."""
+
+import datetime
+import itertools
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from webfoot.errors import UsageError
+from webfoot.page import HTML
+from webfoot.project import documents
+from webfoot.project.corpus import summary
+from webfoot.project.crawling import crawl_summary
+from webfoot.project.database import connect, parquet
+from webfoot.project.folder import Folder
+from webfoot.project.selection import Day, Names, Selection
+from webfoot.project.statistics import tallies
+from webfoot.project.statistics.coverage import DEFAULT_LIST, NAMED_LISTS, Coverage, WordList, coverage, read_word_list
+
+_MAIN_LANGUAGE = 0.05
+"""The share of the documents that a language needs for its coverage to be worked out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Crawl:
+    date: datetime.date | None
+    seconds: float
+    pages: int
+    pages_per_second: float
+    outcomes: Mapping[str, int]
+    """How many URLs came to each."""
+
+
+@dataclass(frozen=True, slots=True)
+class Statistics:
+    """But for `crawl`, `pages`, `dropped` and `skipped`, these are figures of the kept documents."""
+
+    project: str
+    crawl: Crawl | None
+    pages: int
+    dropped: Mapping[str, int]
+    skipped: Mapping[str, int]
+    """What the sources held that gave no page, by reason."""
+    documents: int
+    sites: int
+    page_bytes: int
+    text_bytes: int
+    languages: Mapping[str, int]
+    """Documents by language, the most first."""
+    words: int
+    """Tokens that hold a letter."""
+    distinct_words: int
+    hapaxes: int
+    """Words that occur once."""
+    coverage: Sequence[Coverage]
+    tagged_documents: int
+    """Those in a language that has a model. The next four figures are of these."""
+    sentences: int
+    categories: Mapping[str, int]
+    """Words by Universal tag. Like `phrases`, it leaves out program code and sentences in another language."""
+    phrases: int
+    """Maximal noun phrases of more than one word."""
+    distinct_phrases: int
+    structure: Mapping[str, float]
+    """The means of `links`, `headings`, `tables` and `depth` over HTML pages. Empty if there is none."""
+
+
+def stats(
+    project: Folder,
+    *,
+    word_list: str | os.PathLike[str] = DEFAULT_LIST,
+    site: Names = None,
+    only_lang: Names = None,
+    since: Day = None,
+    until: Day = None,
+) -> Statistics:
+    """The corpus in figures. Coverage is of `word_list`: "simplemma", "wordfreq" or a file of words."""
+    return side_by_side([project], word_list, Selection.of(site, only_lang, since, until))[0]
+
+
+def side_by_side(
+    projects: Sequence[Folder], word_list: str | os.PathLike[str], selection: Selection
+) -> list[Statistics]:
+    """The `stats` of several projects. Those of one name are told apart by the folders that hold them."""
+    reference = str(word_list) if word_list in NAMED_LISTS else read_word_list(Path(word_list))
+    for project in projects:
+        project.require()
+    paths = {project.path for project in projects}
+    choices = ({path: "/".join(path.parts[-depth:]) for path in paths} for depth in itertools.count(1))
+    names = next(one for one in choices if len(set(one.values())) == len(paths))
+    return [_statistics(project, names[project.path], reference, selection) for project in projects]
+
+
+def lexicon(
+    project: Folder,
+    *,
+    top: int | None = None,
+    min_frequency: int = 1,
+    site: Names = None,
+    only_lang: Names = None,
+    since: Day = None,
+    until: Day = None,
+) -> Iterator[dict[str, Any]]:
+    """Stream the words in lower case, commonest first: `word`, `lang`, `frequency`, `documents`, `per_million`."""
+    if top is not None and top < 1:
+        raise UsageError(f"The number of words must be at least 1, not {top}.")
+    words = tallies.view(project, Selection.of(site, only_lang, since, until))
+    return _streamed(f"FROM ({words}) WHERE frequency >= ? LIMIT ?", [min_frequency, top])
+
+
+def _statistics(project: Folder, name: str, reference: str | WordList, selection: Selection) -> Statistics:
+    sums, sizes, crawl = tallies.file(project, selection), _sizes(project, selection), crawl_summary(project)
+    main = [lang for lang, count in sizes["languages"].items() if count >= _MAIN_LANGUAGE * sizes["documents"]]
+    return Statistics(
+        project=name,
+        crawl=Crawl(crawl.date, crawl.seconds, crawl.pages, crawl.pages_per_second, crawl.outcomes) if crawl else None,
+        skipped=dict(sorted(summary(project).skipped.items())),
+        coverage=coverage(project, sums, reference, main, selection),
+        **sizes,
+        **_words(sums),
+    )
+
+
+def _streamed(query: str, parameters: Sequence[Any]) -> Iterator[dict[str, Any]]:
+    with connect() as database:
+        for batch in database.sql(query, params=parameters).to_arrow_reader(2048):
+            yield from batch.to_pylist()
+
+
+def _sizes(project: Folder, selection: Selection) -> dict[str, Any]:
+    pages = f"({documents.view(project)}) WHERE {selection.where()}"
+    kept = f"{pages} AND dropped IS NULL"
+    sizes = f"""SELECT count(*) AS documents, count(DISTINCT site) AS sites,
+                       coalesce(sum(page_bytes), 0)::BIGINT AS page_bytes,
+                       coalesce(sum(text_bytes), 0)::BIGINT AS text_bytes
+                FROM {kept}"""
+    structure = f"SELECT avg(COLUMNS(['links', 'headings', 'tables', 'depth'])) FROM {kept} AND media_type = '{HTML}'"
+    with connect() as database:
+        totals, means = (database.sql(query).to_arrow_table().to_pylist()[0] for query in (sizes, structure))
+        languages, dropped = (
+            dict(database.execute(f"SELECT {column}, count(*) FROM {rows} GROUP BY 1 ORDER BY 2 DESC, 1").fetchall())
+            for column, rows in (("lang", kept), ("dropped", f"{pages} AND dropped IS NOT NULL"))
+        )
+    return {
+        **totals,
+        "pages": totals["documents"] + sum(dropped.values()),
+        "dropped": dropped,
+        "languages": languages,
+        "structure": {name: mean for name, mean in means.items() if mean is not None},
+    }
+
+
+def _words(sums: Path) -> dict[str, Any]:
+    words = f"""SELECT coalesce(sum(n), 0), count(*), count(*) FILTER (n = 1)
+                FROM (SELECT sum(frequency) AS n FROM {parquet([sums])} WHERE kind = 'word' GROUP BY item)"""
+    others = f"""SELECT kind, item, sum(frequency), sum(documents) FROM {parquet([sums])} WHERE kind <> 'word'
+                 GROUP BY kind, item ORDER BY 3 DESC, 2"""
+    with connect() as database:
+        (total, distinct, hapaxes), rows = database.execute(words).fetchall()[0], database.execute(others).fetchall()
+    totals = Counter({kind: frequency for kind, _, frequency, _ in rows})
+    return {
+        "words": total,
+        "distinct_words": distinct,
+        "hapaxes": hapaxes,
+        "tagged_documents": sum(held for kind, _, _, held in rows if kind == "sentences"),
+        "sentences": totals["sentences"],
+        "categories": {tag: frequency for kind, tag, frequency, _ in rows if kind == "tag" and frequency},
+        "phrases": totals["phrases"],
+        "distinct_phrases": totals["distinct phrases"],
+    }
