@@ -1,0 +1,126 @@
+"""The `entries` stage, which turns each shard into terms, and the search index that is fed from it."""
+
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+import Stemmer
+
+from webfoot.errors import WebfootError
+from webfoot.lang.analyser import batches
+from webfoot.lang.analysis import Analysis, Ints
+from webfoot.lang.languages import Languages
+from webfoot.project import tokens
+from webfoot.project.folder import Folder
+from webfoot.project.stages import build, read_table
+from webfoot.project.tokens import TokenShard
+from webfoot.search import entries, writing
+from webfoot.search.index import CATALOGUE, Index
+from webfoot.sources import PROJECT_FILE
+
+_LISTED = pa.schema({"doc": pa.int64(), "key": pa.int64(), "id": pa.string(), "lang": pa.string()})
+_SCHEMA = pa.schema([*_LISTED, *entries.SCHEMA])
+_MOST_OPEN = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    index: Index
+    languages: Languages
+    stamps: object
+    """Of the files on which the index depends, from before it was found to be up to date."""
+
+
+_open: dict[Path, Opened] = {}
+_open_lock = threading.Lock()
+
+
+def opened(project: Folder) -> Opened:
+    """The up-to-date index. It stays open for later calls, which only look at the files' sizes and times."""
+    known = _open.get(project.path)
+    return known if known and known.stamps == _stamps(project, known.languages) else update(project)[0]
+
+
+def update(project: Folder) -> tuple[Opened, int]:
+    """Bring the index up to date, and return it with the number of documents that had to be added."""
+    project.require()
+    languages = tokens.languages(project)
+    stamps, shards = _stamps(project, languages), tokens.shards(project)
+    files = build(project, "entries", _enter, [(shard, languages, Stemmer.version()) for shard in shards])
+    folder, source, added = project.path / "index", " ".join(path.name for path in files), 0
+    if (index := Index.open(folder, source)) is None:
+        with project.lock():
+            _open.pop(project.path, None)
+            wanted = pa.concat_tables(read_table(path, _LISTED.names) for path in files)
+            read = partial(_rows, project, list(zip(shards, files, strict=True)))
+            added = writing.update(folder, source, wanted, read, project.workers.count)
+            index = Index.open(folder, source)
+    if index is None:
+        raise WebfootError(f"{folder} cannot be read. Delete it and run again.")
+    with _open_lock:
+        _open[project.path] = result = Opened(index, languages, stamps)
+        if len(_open) > _MOST_OPEN:
+            del _open[next(iter(_open))]
+    return result, added
+
+
+def _stamps(project: Folder, languages: Languages) -> object:
+    named = [project.path / name for name in (PROJECT_FILE, "sources.json", f"index/{CATALOGUE}")]
+    try:
+        with os.scandir(project.path / "warc") as listing:
+            warcs = [entry for entry in listing if entry.name.endswith(".warc.gz")]
+        files = [*warcs, *named, *languages.models.values(), *languages.grammars.values()]
+        return {os.fspath(file): ((stat := file.stat()).st_ino, stat.st_size, stat.st_mtime_ns) for file in files}
+    except FileNotFoundError:
+        return object()
+
+
+def _enter(out: Path, shard: TokenShard, languages: Languages, _stemmer_version: str) -> None:
+    documents = shard.documents.read(writing.FACTS)
+    with (
+        out.open("wb") as file,
+        pq.ParquetWriter(file, _SCHEMA, compression="zstd", use_dictionary=False, write_statistics=False) as writer,
+    ):
+        for places, analysis in _batches(shard, documents, languages):
+            facts = documents.take(places).to_pylist()
+            lang, titles = facts[0]["lang"], [row["title"] or "" for row in facts]
+            analyses = (languages.analyser(lang).analyse(titles), analysis) if analysis else None
+            made = entries.entries(lang, titles, [row["text"] for row in facts], analyses)
+            rows = [row | entry for row, entry in zip(facts, made, strict=True)]
+            writer.write_table(pa.Table.from_pylist([row | {"key": writing.key(row)} for row in rows], _SCHEMA))
+
+
+def _batches(shard: TokenShard, documents: pa.Table, languages: Languages) -> Iterator[tuple[Ints, Analysis | None]]:
+    """The rows of `documents` in batches of one language, each with its analysis if the language has a model."""
+    docs, langs = documents["doc"].to_numpy(), documents["lang"].to_numpy()
+    for tagged, analysis in shard.read():
+        yield np.searchsorted(docs, tagged), analysis
+    sizes = pc.utf8_length(documents["text"]).to_pylist()
+    for lang in sorted(lang for lang in set(langs) if lang not in languages):
+        for batch in batches(np.flatnonzero(langs == lang).tolist(), sizes.__getitem__):
+            yield np.array(batch), None
+
+
+def _rows(project: Folder, parts: Sequence[tuple[TokenShard, Path]], keys: Ints) -> Iterator[writing.Row]:
+    """The documents with these keys, each joined with its entry."""
+    wanted, done = set(keys.tolist()), 0
+    for shard, path in parts:
+        if wanted.isdisjoint(read_table(path, ["key"])["key"].to_pylist()):
+            continue
+        project.progress("index", done, len(keys))
+        facts = {row["doc"]: row for row in shard.documents.read(writing.FACTS).to_pylist()}
+        with pq.ParquetFile(path) as file:
+            for group in range(file.num_row_groups):
+                for entry in file.read_row_group(group, use_threads=False).to_pylist():
+                    if entry["key"] in wanted:
+                        done += 1
+                        yield facts[entry["doc"]] | entry
+    if done:
+        project.progress("index", done, done)

@@ -1,0 +1,99 @@
+"""What the index holds of each document: a row of terms, worked out for a batch of one language at a time.
+
+stems    the stem of each word; a line for the title and for each paragraph, so that no phrase spans two
+forms    each word whole
+lead     the first stems, which tend to say what the document is about
+pairs    "head<modifier", for each relation in a noun phrase
+shapes   a byte for each word, whose bit n says that a noun phrase of n + 1 words begins there
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from webfoot.lang.analysis import Analysis, Ints
+from webfoot.search.words import Words, find_words, forms, stems
+
+LEAD = 30
+"""Words."""
+LONGEST_PHRASE = 8
+FIELDS = ("stems", "forms", "lead", "pairs")
+SCHEMA = pa.schema(dict.fromkeys(FIELDS, pa.string()) | {"shapes": pa.binary()})
+
+
+def pair(head: str, modifier: str) -> str:
+    return f"{head}<{modifier}"
+
+
+def relations(words: Words, analysis: Analysis | None) -> tuple[Ints, Ints]:
+    """Pairs of words, as (heads, modifiers), in the order of the texts.
+
+    Without an analysis, a word is paired with the next. Characters of a script without spaces always are.
+    """
+    neighbours = words.start[1:] - words.end[:-1] <= (0 if analysis else 1)
+    neighbours[words.breaks[words.breaks > 0] - 1] = False
+    heads = np.flatnonzero(neighbours)
+    modifiers = heads + 1
+    if analysis:
+        first, stop = words.covering(analysis)
+        head, modifier = analysis.modifiers()
+        worded = (stop > first)[head] & (stop > first)[modifier]
+        heads = np.concatenate([heads, stop[head[worded]] - 1])
+        modifiers = np.concatenate([modifiers, stop[modifier[worded]] - 1])
+    order = np.argsort(modifiers, kind="stable")
+    return heads[order], modifiers[order]
+
+
+def entries(
+    lang: str, titles: Sequence[str], texts: Sequence[str], analyses: tuple[Analysis, Analysis] | None
+) -> Iterator[dict[str, str | bytes]]:
+    """A row in `SCHEMA` for each document. `analyses` are those of the titles and of the texts."""
+    of_titles, of_texts = analyses or (None, None)
+    for title, text in zip(_parts(lang, titles, of_titles), _parts(lang, texts, of_texts), strict=True):
+        lines = f"{title.stems}\n{text.stems}"
+        yield {
+            "stems": lines,
+            "forms": f"{title.forms} {text.forms}",
+            "lead": " ".join(lines.split(maxsplit=LEAD)[:LEAD]),
+            "pairs": f"{title.pairs} {text.pairs}",
+            "shapes": title.shapes + text.shapes,
+        }
+
+
+class _Part(NamedTuple):
+    stems: str
+    forms: str
+    pairs: str
+    shapes: bytes
+
+
+def _parts(lang: str, texts: Sequence[str], analysis: Analysis | None) -> list[_Part]:
+    words = find_words(texts)
+    encoded = pa.array(words.strings, pa.string()).dictionary_encode()
+    distinct, word = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+    stem = np.array(stems(lang).of(distinct), object)[word]
+    whole = np.array(forms(lang).of(distinct), object)[word].tolist()
+    heads, modifiers = relations(words, analysis)
+    pairs = list(map(pair, stem[heads], stem[modifiers]))
+    stem[words.breaks] = "\n" + stem[words.breaks]
+    lines, shapes = stem.tolist(), _shapes(words, analysis)
+    bounds = np.stack([words.bounds, np.searchsorted(modifiers, words.bounds)], axis=1).tolist()
+    return [
+        _Part(" ".join(lines[first:stop]), " ".join(whole[first:stop]), " ".join(pairs[low:high]), shapes[first:stop])
+        for (first, low), (stop, high) in pairwise(bounds)
+    ]
+
+
+def _shapes(words: Words, analysis: Analysis | None) -> bytes:
+    """Without an analysis, any word may be a noun, and nothing is known of longer phrases."""
+    if analysis is None:
+        return b"\1" * len(words.strings)
+    first, stop = words.covering(analysis)
+    first, stop = first[analysis.phrases.start], stop[analysis.phrases.end - 1]
+    shapes = np.zeros(len(words.strings), np.uint8)
+    for extra in range(LONGEST_PHRASE):
+        shapes[first[stop - first == extra + 1]] |= 1 << extra
+    return shapes.tobytes()

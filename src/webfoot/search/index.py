@@ -1,0 +1,190 @@
+"""The index on disk, opened for reading. Only this module and `writing` know tantivy.
+
+Its folder holds tantivy's files and a catalogue: each document's `doc`, `id` and `rank` in the order of ids.
+The catalogue is removed before any change and written after it, so an index that has one is complete.
+"""
+
+import datetime
+import json
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import tantivy
+from tantivy import FieldType, Occur, Query
+
+from webfoot.lang.analysis import Ints
+from webfoot.search.entries import FIELDS
+
+CATALOGUE = "catalogue.arrow"
+SEGMENTS = "segments"
+_PRECISION = 5
+"""Significant digits of a score. tantivy's sums differ past the sixth, with the layout of its segments."""
+
+Weights = Mapping[tuple[str, str], float]
+"""By field and term, the factor of its BM25 saturation: rarity is included."""
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    site_pattern: str | None = None
+    langs: Sequence[str] = ()
+    """Terms belong to a language, so it is for the maker of a request to leave out those of others."""
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A document matches if it passes the filter and holds all the phrases or, if there are none, any term."""
+
+    weights: Weights
+    phrases: Sequence[Sequence[Sequence[str]]] = ()
+    """Each phrase as its stems in each language."""
+    filter: Filter = Filter()
+
+
+class Match(NamedTuple):
+    doc: int
+    id: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    doc: int
+    lang: str
+    text: str = ""
+    shapes: bytes = b""
+    title: str | None = None
+    url: str | None = None
+    site: str | None = None
+    day: int | None = None
+    """The date's ordinal."""
+
+
+def schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    for name in FIELDS:
+        builder.add_text_field(
+            name, tokenizer_name="whitespace", index_option="position" if name == "stems" else "freq"
+        )
+    builder.add_text_field("site", stored=True, tokenizer_name="raw", index_option="basic")
+    builder.add_integer_field("day", stored=True, fast=True)
+    for name in ("doc", "key"):
+        builder.add_integer_field(name, indexed=True, fast=True)
+    for name in ("lang", "text", "title", "url", "shapes"):  # A text field cannot be stored without being indexed.
+        builder.add_bytes_field(name, stored=True)
+    return builder.build()
+
+
+def read_catalogue(folder: Path) -> tuple[pa.Table, dict[str, Any]] | None:
+    """The catalogue with its notes on the index, if it is whole."""
+    try:
+        table = pa.ipc.open_file((folder / CATALOGUE).read_bytes()).read_all()
+        return table, json.loads(table.schema.metadata[b"notes"])
+    except (FileNotFoundError, pa.ArrowInvalid):
+        return None
+
+
+def file_sizes(folder: Path) -> dict[str, int]:
+    return {path.name: path.stat().st_size for path in sorted((folder / SEGMENTS).glob("[!.]*"))}
+
+
+def rarity(documents: int, among: int) -> float:
+    """BM25's inverse document frequency, as tantivy computes it."""
+    return math.log1p((among - documents + 0.5) / (documents + 0.5))
+
+
+class Index:
+    """A snapshot: later changes on disk do not show. Threads may share it."""
+
+    def __init__(self, opened: tantivy.Index, catalogue: pa.Table, langs: Sequence[str]) -> None:
+        opened.config_reader("manual")
+        self._schema, self._searcher = opened.schema, opened.searcher()
+        self._docs, self._ranks, self._ids = catalogue["doc"].to_numpy(), catalogue["rank"].to_numpy(), catalogue["id"]
+        self.langs, self.size = langs, len(catalogue)
+
+    @classmethod
+    def open(cls, folder: Path, source: str) -> "Index | None":
+        """None unless the folder holds a whole index of `source`."""
+        catalogue, notes = read_catalogue(folder) or (None, {})
+        if notes.get("source") != source or notes["sizes"] != file_sizes(folder):
+            return None
+        try:
+            return cls(tantivy.Index.open(str(folder / SEGMENTS)), catalogue, notes["langs"])
+        except ValueError:
+            return None
+
+    def frequency(self, field: str, term: str) -> int:
+        """The number of documents that hold a term."""
+        return self._searcher.doc_freq(field, term)
+
+    def count(self, request: Request) -> int:
+        return int(self._searcher.search(self._query(request), 1).count)  # type: ignore[attr-defined]
+
+    def best(self, request: Request, top: int) -> list[Match]:
+        """The best matches by score, then by id."""
+        query, top = self._query(request), min(top, self.size)
+        limit = top + 8
+        while True:
+            hits = self._searcher.search(query, limit, count=False).hits
+            scores = _rounded(np.array([score for score, _ in hits]))
+            if len(hits) < limit or scores[-1] < scores[top - 1]:
+                break
+            limit *= 8  # Ties fall in the order of the segments, so we need all those of the last score.
+        rows = self._rows(self._searcher.fast_field_values("doc", [address for _, address in hits]))
+        order = np.lexsort((self._ranks[rows], -scores))[:top]
+        rows = rows[order]
+        return list(map(Match, self._docs[rows].tolist(), self._ids.take(rows).to_pylist(), scores[order].tolist()))
+
+    def stored(self, doc: int) -> Stored:
+        ((_, address),) = self._searcher.search(Query.term_query(self._schema, "doc", doc), 1, count=False).hits
+        values = {name: value for name, (value,) in self._searcher.doc(address).to_dict().items()}
+        texts = {name: value.decode() for name, value in values.items() if name in ("lang", "text", "title", "url")}
+        return Stored(doc, **values | texts)
+
+    def docs_of(self, key: int | str) -> list[int]:
+        """The documents with this `doc` or this id."""
+        found = self._ids.to_numpy() == key if isinstance(key, str) else self._docs == key
+        return list(self._docs[found].tolist())
+
+    def _rows(self, docs: Sequence[Any]) -> Ints:
+        return np.searchsorted(self._docs, np.array(docs, np.int64))
+
+    def _query(self, request: Request) -> Query:
+        terms = _any(
+            Query.boost_query(Query.term_query(self._schema, field, term, "freq"), weight / rarity(held, self.size))
+            for (field, term), weight in request.weights.items()
+            if (held := self.frequency(field, term))
+        )
+        tests = [*(_any(map(self._phrase, phrase)) for phrase in request.phrases), *self._tests(request.filter)]
+        if not tests:
+            return terms
+        required = [(Occur.Must, Query.const_score_query(test, 0)) for test in tests]
+        return Query.boolean_query([*required, (Occur.Should if request.phrases else Occur.Must, terms)])
+
+    def _phrase(self, stems: Sequence[str]) -> Query:
+        if len(stems) == 1:
+            return Query.term_query(self._schema, "stems", stems[0])
+        return Query.phrase_query(self._schema, "stems", list(stems))
+
+    def _tests(self, wanted: Filter) -> Iterable[Query]:
+        if wanted.site_pattern:
+            yield Query.regex_query(self._schema, "site", wanted.site_pattern)
+        if wanted.since or wanted.until:
+            days = (wanted.since or datetime.date.min).toordinal(), (wanted.until or datetime.date.max).toordinal()
+            yield Query.range_query(self._schema, "day", FieldType.Integer, *days)
+
+
+def _any(queries: Iterable[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
+
+
+def _rounded(scores: Any) -> Any:
+    scale = 10 ** (_PRECISION - 1 - np.floor(np.log10(np.maximum(scores, 1e-9))))
+    return np.round(scores * scale) / scale

@@ -1,0 +1,32 @@
+"""The words and noun phrases of a stored document, for feedback and refinements."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from webfoot.search.index import Stored
+from webfoot.search.words import find_words, stems
+
+_MOST_CHARACTERS = 50_000
+
+
+class Reading:
+    """A long document is read only so far."""
+
+    def __init__(self, document: Stored) -> None:
+        self.lang, self._text = document.lang, f"{document.title or ''}\n{document.text}"[:_MOST_CHARACTERS]
+        self._words = find_words([self._text])
+        self.stems = stems(document.lang).of(self._words.strings)
+        self._shapes = np.frombuffer(document.shapes, np.uint8)[: len(self.stems)]
+
+    def nouns(self) -> list[str]:
+        """The stems of the nouns and adjectives."""
+        return [self.stems[place] for place in np.flatnonzero(self._shapes & 1).tolist()]
+
+    def phrases(self) -> Iterator[tuple[tuple[str, ...], str]]:
+        """Each noun phrase of several words, as its stems and as written."""
+        first, extra = np.nonzero(np.unpackbits(self._shapes[:, None] >> 1, axis=1, bitorder="little"))
+        start, end = self._words.start.tolist(), self._words.end.tolist()
+        for begin, stop in zip(first.tolist(), (first + extra + 2).tolist(), strict=True):
+            if stop < len(end) or (stop == len(end) and len(self._text) < _MOST_CHARACTERS):
+                yield tuple(self.stems[begin:stop]), self._text[start[begin] : end[stop - 1]]

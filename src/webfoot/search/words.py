@@ -1,0 +1,153 @@
+"""Words and their stems: what a query and a document must share in order to match.
+
+A word is a run of letters and digits, in any language, so "l'eau", "porte-monnaie" and "3.5" are two words each.
+In a script that is written without spaces, every character is a word.
+"""
+
+import threading
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import regex
+import Stemmer
+
+from webfoot.lang.analysis import Analysis, Ints, bounds_of, owners
+
+LONGEST = 64
+"""Characters of a word that count."""
+_MOST_REMEMBERED = 200_000
+
+_UNSEEN, _GAP, _LETTER, _MARK, _SIGN = range(5)
+_PATTERNS = {
+    _MARK: regex.compile(r"[\p{M}\xad\u200c\u200d\u2060\uff9e\uff9f\u1160-\u11ff]"),
+    _SIGN: regex.compile(r"(?=[\p{L}\p{Nl}])[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Line_Break=SA}ーｰ]"),
+    _LETTER: regex.compile(r"(?!ʼ)[\p{L}\p{N}]"),
+}
+_kind_of_point = np.zeros(0x110000, np.uint8)
+
+# The breve of "й" stays: it makes another letter, on which Russian endings depend.
+_ACCENTS = regex.compile(r"(?!(?<=и)\u0306)[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640\ufe00-\ufe0f\p{Cf}\s]")
+_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
+
+# Endings that a stemmer knows only by their accents, which are put back for it.
+_ACCENTED_ENDINGS = {
+    "fr": "ée ées èrent ière ières",
+    "it": "ità erà irà",
+    "pt": "ação ações ância ência ências ável ível",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """The words of several texts, end to end. Text t holds the words `bounds[t]:bounds[t + 1]`."""
+
+    strings: list[str]
+    start: Ints
+    end: Ints
+    """In characters of the texts joined by line feeds."""
+    bounds: Ints
+    origins: Ints
+    """Where each text begins among those characters."""
+    breaks: Ints
+    """The words that follow a line feed."""
+
+    def covering(self, analysis: Analysis) -> tuple[Ints, Ints]:
+        """For each token of an analysis of the same texts, the words `first:stop` that begin in it."""
+        origins = self.origins[owners(analysis.documents)]
+        begun = np.zeros(self.origins[-1] + 1, np.int32)
+        begun[self.start + 1] = 1
+        begun = begun.cumsum(dtype=np.int32)
+        return begun[origins + analysis.start], begun[origins + analysis.end]
+
+
+def find_words(texts: Sequence[str]) -> Words:
+    """Cut texts into words, without a loop over either.
+
+    >>> find_words(["L'été, porte-monnaie", "東京 2020"]).strings
+    ['L', 'été', 'porte', 'monnaie', '東', '京', '2020']
+    """
+    points = np.frombuffer("\n".join(["", *texts, ""]).encode("utf-32-le", "replace"), np.uint32)
+    kind = _kinds(points)
+    bases = kind
+    if len(marks := np.flatnonzero(kind == _MARK)):  # A mark is of the kind of the character that bears it.
+        bases = kind.copy()
+        bases[marks] = kind[np.maximum.accumulate(np.where(kind[marks - 1] == _MARK, 0, marks - 1))]
+    inside = bases != _GAP
+    cut = (bases[1:] != bases[:-1]) | (kind[1:] == _SIGN)
+    start, end = np.flatnonzero(cut & inside[1:]), np.flatnonzero(cut & inside[:-1])
+    spaced = np.insert(np.where(inside, points, np.uint32(32))[1:], start[inside[start]], 32)
+    origins = bounds_of(np.array([len(text) + 1 for text in texts], np.int64))
+    breaks = np.unique(np.searchsorted(start, np.flatnonzero(points == ord("\n"))))
+    strings = spaced.tobytes().decode("utf-32-le").split()
+    return Words(strings, start, end, np.searchsorted(start, origins), origins, breaks[breaks < len(start)])
+
+
+def _kinds(points: Ints) -> Ints:
+    kind = _kind_of_point.take(points)
+    if kind.all():
+        return kind
+    for point in np.unique(points[kind == _UNSEEN]).tolist():
+        _kind_of_point[point] = next((one for one, pattern in _PATTERNS.items() if pattern.match(chr(point))), _GAP)
+    return _kind_of_point.take(points)
+
+
+def fold(word: str) -> str:
+    """The word in lower case, without accents or ligatures.
+
+    >>> fold("Œuvré"), fold("STRAẞE"), fold("ＡＢＣ"), fold("Новый")
+    ('oeuvre', 'strasse', 'abc', 'новый')
+    """
+    if word.isascii():
+        return word.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_LETTERS)
+
+
+class Terms(dict[str, str]):
+    """Maps the words of one language to terms of the index: the language's code, and the word as `reduce` leaves it."""
+
+    def __init__(self, lang: str, reduce: Callable[[str], str]) -> None:
+        self._lang, self._reduce, self._lock = lang, reduce, threading.Lock()
+
+    def __missing__(self, word: str) -> str:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        with self._lock:  # A stemmer has state.
+            self[word] = term = f"{self._lang}:{self._reduce(fold(word[:LONGEST]))}"
+        return term
+
+    def of(self, words: Sequence[str]) -> list[str]:
+        return list(map(self.__getitem__, words))
+
+
+@lru_cache(maxsize=64)
+def stems(lang: str) -> Terms:
+    """Snowball stems, if the language has them. Accents go first, so that a word has one stem however it is typed.
+
+    >>> stems("fr").of(["Éoliennes", "eolienne", "évaluées", "evaluer"]), stems("unknown")["Cats"]
+    (['fr:eolien', 'fr:eolien', 'fr:evalu', 'fr:evalu'], 'unknown:cats')
+    """
+    try:
+        stem = Stemmer.Stemmer({"nb": "no", "nn": "no"}.get(lang, lang), 0).stemWord
+    except KeyError:
+        return forms(lang)
+    endings = _ACCENTED_ENDINGS.get(lang, "").split()
+    accented = {fold(ending): ending for ending in sorted(endings, key=len, reverse=True)}
+    bare = tuple(accented)
+
+    def reduce(word: str) -> str:
+        if word[2:].endswith(bare):
+            ending = next(filter(word[2:].endswith, bare))
+            word = word.removesuffix(ending) + accented[ending]
+        return fold(stem(word))
+
+    return Terms(lang, reduce)
+
+
+@lru_cache(maxsize=64)
+def forms(lang: str) -> Terms:
+    """Whole words, folded."""
+    return Terms(lang, str)
