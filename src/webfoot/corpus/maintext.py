@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from webfoot.corpus.classifier import block_scores
+from webfoot.corpus.blocks.classifier import block_scores
 from webfoot.corpus.dates import published
 from webfoot.corpus.heading import title
 from webfoot.corpus.paragraphs import CERTAIN, Paragraph, html_paragraphs, plain_paragraphs

@@ -5,26 +5,32 @@ from typing import Any
 
 from turbohtml import Document, Element, Text
 
-from webfoot.page.model import Block, Kind, Node, Page, Run
+from webfoot.page.model import Block, Cell, Kind, Node, Page, Run
 from webfoot.page.tables import Grid
 
-_UNSEEN = frozenset("script style template svg iframe noembed noframes datalist rp annotation".split())  # noqa: SIM905
-_PREFORMATTED = ("pre", "xmp", "listing", "plaintext")
 _KINDS: dict[str, Kind] = {
     "title": "title",
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"),
     **dict.fromkeys(("li", "dt", "dd", "option"), "item"),
     **dict.fromkeys(("td", "th"), "cell"),
-    **dict.fromkeys(_PREFORMATTED, "code"),
+    **dict.fromkeys(("pre", "xmp", "listing", "plaintext"), "code"),
 }
-_BLOCKS = frozenset(_KINDS) | frozenset(
-    """address article aside blockquote body caption center details dialog dir div dl fieldset figcaption figure
-    footer form frameset head header hgroup hr html legend main marquee menu nav noscript ol optgroup p search section
-    select summary table tbody textarea tfoot thead tr ul""".split()  # noqa: SIM905
-)
-# Inline boxes: a reader sees a gap between their words and the next, though the source has no space.
-_BOXES = frozenset({"button", "img", "input", "rt"})
-_TABLE_PARTS = frozenset({"table", "thead", "tbody", "tfoot", "tr", "td", "th"})
+_OTHER_BLOCKS = """address article aside blockquote body caption center details dialog dir div dl fieldset figcaption
+    figure footer form frameset head header hgroup hr html legend main marquee menu nav noscript ol optgroup p search
+    section select summary textarea ul"""
+_UNSEEN_TAGS = "script style template svg iframe noembed noframes datalist rp annotation"
+
+# What an element does to the text. The first two set it apart as a block.
+_BLOCK, _TABLE_PART, _INLINE, _ANCHOR, _BREAK, _BOX, _UNSEEN = range(7)
+_ROLES = {
+    **dict.fromkeys((*_KINDS, *_OTHER_BLOCKS.split()), _BLOCK),
+    **dict.fromkeys(("table", "thead", "tbody", "tfoot", "tr", "td", "th"), _TABLE_PART),
+    "a": _ANCHOR,
+    "br": _BREAK,
+    # A reader sees a gap between the words of an inline box and the next, though the source has no space.
+    **dict.fromkeys(("button", "img", "input", "rt"), _BOX),
+    **dict.fromkeys(_UNSEEN_TAGS.split(), _UNSEEN),
+}
 
 
 def walk(document: Document, url: str | None) -> Page:
@@ -41,39 +47,40 @@ def walk(document: Document, url: str | None) -> Page:
     runs: list[Run] = []
     length = link_length = position = 0
     gap = ""  # The white space owed before the next word of this block.
+    roles = _ROLES.get
 
-    def end_block() -> None:
+    def end_block(end: int) -> None:
         nonlocal runs, link_length
         text, container = "".join(parts), containers[-1]
-        blocks.append(
-            Block(text, length - len(text), container.kind, container, runs, link_length, container.kind == "code")
-        )
+        kind = container.kind
+        blocks.append(Block(text, end - len(text), kind, container, runs, link_length, kind == "code"))
         parts.clear()
         runs, link_length = [], 0
 
     node: Any = None
+    kind: Kind = "paragraph"
+    cell: Cell | None = None
+    linked = False
     children: Iterator[Any] = iter(document)
     while True:
         for child in children:
-            sort = type(child)
-            if sort is Text:
+            if type(child) is Text:
                 data = child.data
-                if node.kind == "code":
-                    words = data.strip()
-                    if not words:
-                        gap += data
-                        continue
+                words = data.strip()
+                if not words:
+                    gap = gap + data if kind == "code" else gap or (data and " ")
+                    continue
+                if kind == "code":
                     gap += data[: data.index(words[0])]
                     after = data[len(data.rstrip()) :]
                     if not parts:
                         gap = gap.rpartition("\n")[2]
                 else:
-                    if data.isspace() or not data:
-                        gap = gap or (data[:1] and " ")
-                        continue
-                    words = " ".join(data.split())
-                    gap = (gap or (" " if data[0].isspace() else "")) if parts else ""
-                    after = " " if data[-1].isspace() else ""
+                    gap = (gap or ("" if data[0] == words[0] else " ")) if parts else ""
+                    after = "" if data[-1] == words[-1] else " "
+                    # The space is the only white space that Python calls printable.
+                    if "  " in words or not words.isprintable():
+                        words = " ".join(words.split())
                 if blocks and not parts:
                     length += 2
                 start = length + len(gap)
@@ -81,59 +88,60 @@ def walk(document: Document, url: str | None) -> Page:
                 parts.append(gap + words)
                 runs.append(Run(start, length, node))
                 gap = after
-                if node.linked:
-                    link_length += len(words)
-            elif sort is Element:
+                if linked:
+                    link_length += length - start
+            elif type(child) is Element:
                 tag = child.tag
+                role = roles(tag, _INLINE)
                 position += 1
-                if tag in _UNSEEN:
-                    continue
-                if node is None:
-                    kind, cell, linked = "paragraph", None, False
-                else:
-                    kind, cell, linked = node.kind, node.cell, node.linked
-                if tag in _BLOCKS:
+                if role < _INLINE:
                     if parts:
-                        end_block()
+                        end_block(length)
                     gap = ""
-                    if kind != "code":
-                        kind = _KINDS.get(tag, kind)
-                elif tag == "a":
+                    if tag in _KINDS and kind != "code":
+                        kind = _KINDS[tag]
+                elif role == _INLINE:
+                    pass
+                elif role == _ANCHOR:
                     linked = linked or child.attr("href") is not None
-                elif tag == "br":
-                    if kind == "code":
-                        gap += "\n"
-                    elif gap == "\n" and parts:
-                        end_block()
-                    else:
-                        gap = "\n"
-                elif tag in _BOXES:
+                elif role == _UNSEEN:
+                    continue
+                elif role == _BOX:
                     gap = gap or " "
-                node = Node(tag, node, len(nodes), len(stack), position - 1, kind, cell, linked, child, length, length)  # type: ignore[arg-type]
+                elif kind == "code":
+                    gap += "\n"
+                elif gap == "\n" and parts:
+                    end_block(length)
+                else:
+                    gap = "\n"
+                node = Node(tag, node, len(nodes), len(stack), position - 1, kind, cell, linked, child, length, length)
                 nodes.append(node)
-                if tag in _BLOCKS:
+                if role < _INLINE:
                     containers.append(node)
-                    if tag in _TABLE_PARTS:
+                    if role == _TABLE_PART:
                         _enter_table_part(node, grids)
+                        cell = node.cell
                 stack.append((children, position))
                 children, position = iter(child), 0
                 break
         else:
             if node is None:
-                return Page("\n\n".join([block.text for block in blocks]), blocks, nodes, url, document)
-            tag = node.tag
-            if tag in _BLOCKS:
+                break
+            role = roles(node.tag, _INLINE)
+            if role < _INLINE:
                 if parts:
-                    end_block()
+                    end_block(length)
                 gap = ""
                 containers.pop()
-                if tag == "table":
+                if role == _TABLE_PART and node.tag == "table":
                     grids.pop()
-            elif tag in _BOXES:
+            elif role == _BOX:
                 gap = gap or " "
             node.end = length
-            node = node.parent
+            if node := node.parent:
+                kind, cell, linked = node.kind, node.cell, node.linked
             children, position = stack.pop()
+    return Page("\n\n".join([block.text for block in blocks]), blocks, nodes, url, document)
 
 
 def _enter_table_part(node: Node, grids: list[Grid]) -> None:

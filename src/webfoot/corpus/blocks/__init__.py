@@ -1,0 +1,1 @@
+"""The learned classifier that tells the blocks of main text from the rest of a page."""

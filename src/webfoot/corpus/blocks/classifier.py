@@ -1,0 +1,84 @@
+"""How likely each block of a page is to be main text."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from webfoot.corpus.blocks.layout import Layout, read_layout
+from webfoot.corpus.blocks.network import graph, logits
+from webfoot.corpus.blocks.outline import Reals
+from webfoot.page import Page
+
+Model = Mapping[str, Reals]
+"""The network's weights; the log odds of hashed "names" and "words"; the "mean" and "scale" of each input."""
+
+MODEL_FILE = "model.npz"
+_LOWEST_BAR = 0.1
+_MOST_CERTAIN = 0.999
+
+
+def block_scores(page: Page, model: Model | None = None) -> list[float]:
+    """For each block of an HTML page, a score below 1. Those of main text are at least one half."""
+    if not page.blocks:
+        return []
+    model, layout = model or shipped_model(), read_layout(page)
+    inputs = standardised(features(layout, model["names"], model["words"]), model)
+    odds = np.exp(logits(inputs, graph(layout), model)[-1][:, 0].clip(-20, 20), dtype=float)
+    bar = _bar(odds / (1 + odds), layout.length)
+    odds *= (1 - bar) / bar
+    scores: list[float] = np.minimum(odds / (1 + odds), _MOST_CERTAIN).tolist()
+    return scores
+
+
+@cache
+def shipped_model() -> Model:
+    with files(__package__).joinpath(MODEL_FILE).open("rb") as file, np.load(file) as stored:
+        return {name: stored[name].astype(np.float32) for name in stored.files}
+
+
+def features(layout: Layout, names: Reals, words: Reals) -> Reals:
+    """A row for each input of the network and a column for each block, on a logarithmic scale."""
+    rows = np.concatenate(
+        [layout.measures, layout.families, _named(layout, names), _worded(layout, words)], dtype=np.float32
+    )
+    scaled: Reals = np.copysign(np.log(np.abs(rows) + 1), rows)
+    return scaled
+
+
+def standardised(rows: Reals, model: Model) -> Reals:
+    """The network's inputs, a row for each block. Clipping keeps pages unlike any in training within its reach."""
+    inputs: Reals = ((rows.T - model["mean"]) * model["scale"]).clip(-5, 5)
+    return inputs
+
+
+def _named(layout: Layout, weights: Reals) -> Reals:
+    """What the names of the elements around each block say for and against it."""
+    tree, names = layout.tree, layout.names
+    by_name = np.bincount(names.owners, weights[names.words]) / np.sqrt(np.bincount(names.owners) + 1)
+    by_unit = np.bincount(layout.units, by_name[names.of_node], len(tree.parent))
+    against, favour = np.minimum(by_unit, 0) ** 2, np.maximum(by_unit, 0) ** 2
+    return np.array(
+        [by_unit[: tree.size], *by_unit[tree.ancestors()], *map(tree.inherited, (by_unit, against, favour))]
+    )
+
+
+def _worded(layout: Layout, weights: Reals) -> Reals:
+    """What the words of each block say, and those that open its parent and grandparent, such as "Related"."""
+    tree, text = layout.tree, layout.wording
+    said = weights[text.words]
+    words = np.bincount(text.owners, minlength=tree.size) + 1
+    mean = np.bincount(text.owners, said, tree.size) / words
+    against = np.bincount(text.owners, np.minimum(said, 0) ** 2, tree.size) / words
+    return np.array([mean, against, mean - said.sum() / words.sum(), *mean[tree.first[tree.ancestors()[:2]]]])
+
+
+def _bar(chances: Reals, length: Reals) -> float:
+    """The chance above which keeping a block raises the expected F1: half of the best F1 that can be expected.
+
+    So the less sure the network is of a page, the more of it is kept.
+    """
+    order = (-chances).argsort()
+    right = (chances * length)[order].cumsum()
+    return max(float((right / (length[order].cumsum() + right[-1])).max()), _LOWEST_BAR)

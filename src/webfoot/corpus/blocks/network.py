@@ -1,0 +1,87 @@
+"""A small graph network over a page's blocks.
+
+Each round lets a block hear from its neighbours and from its *pools*: its parent, the two levels above, the blocks
+in its style, and the page. A block speaks in a pool in proportion to its length and to how likely it seems to be
+main text. Arrays have a row for each block.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from webfoot.corpus.blocks.layout import Layout
+
+ROUNDS = 2
+POOLS = 5
+NEIGHBOURS = np.array([-2, -1, 1, 2])
+
+Array = Any
+"""NumPy's at run time. Training passes PyTorch's through the same code, to have its gradient."""
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    length: Array
+    """A column of the blocks' lengths."""
+    order: Array
+    """Blocks, lined up so that each pool is a run of them: those after place `first`, up to place `last`."""
+    first: Array
+    last: Array
+    pools: Array
+    """For each block, the numbers of its pools. The page comes last."""
+    neighbours: Array
+
+
+def graph(layout: Layout) -> Graph:
+    tree, size = layout.tree, layout.tree.size
+    blocks, by_style = np.arange(size), layout.styles.argsort(kind="stable")
+    styles = layout.styles[by_style]
+    opens = np.append(True, styles[1:] != styles[:-1])
+    edges = np.append(opens.nonzero()[0], size) + size
+    # The root is the first unit after the blocks, unless the page is a single block.
+    root = size if size > 1 else 0
+    pools = np.zeros((size, POOLS), np.intp)
+    pools[:, :3] = tree.ancestors().T - root
+    pools[by_style, 3] = opens.cumsum() + (len(tree.first) - root - 1)
+    return Graph(
+        layout.length.astype(np.float32)[:, None],
+        np.concatenate([[0], blocks, by_style]),
+        np.concatenate([tree.first[root:], edges[:-1]]),
+        np.concatenate([tree.last[root:], edges[1:]]),
+        pools,
+        (blocks[:, None] + NEIGHBOURS).clip(0, size - 1),
+    )
+
+
+def logits(inputs: Array, links: Graph, weights: Mapping[str, Array], arrays: Any = np) -> list[Array]:
+    """The log odds that each block is main text: a column before each round, and the final one."""
+
+    def layer(name: str, values: Array) -> Array:
+        return values @ weights[name] + weights[f"{name} bias"]
+
+    state = arrays.maximum(layer("input", inputs), 0)
+    guesses = []
+    for number in range(ROUNDS):
+        said = layer(f"say {number}", state)
+        guesses.append(said[:, :1])
+        heard = _hear(arrays.tanh(said), links, arrays)
+        state = state + arrays.maximum(layer(f"hear {number}", arrays.concatenate([state, *heard], 1)), 0)
+    return [*guesses, layer("output", state)]
+
+
+def _hear(said: Array, links: Graph, arrays: Any) -> list[Array]:
+    """The mean message of each pool, its share of the page's voice, and the neighbours' messages."""
+    size = len(said)
+    voice = (said[:, :1] + 1) * links.length / 2 + 0.02 * links.length**0.5
+    spoken = arrays.take(arrays.concatenate([voice, voice * said], 1), links.order, 0)
+    sums = arrays.cumsum(spoken, 0, dtype=arrays.float64)
+    totals = arrays.astype(arrays.take(sums, links.last, 0) - arrays.take(sums, links.first, 0), arrays.float32)
+    voices = arrays.take(totals[:, 0], links.pools, 0)
+    return [
+        arrays.take(totals[:, 1:] / totals[:, :1], links.pools, 0).reshape(size, -1),
+        2 * voices[:, :-1] / voices[:, -1:],
+        arrays.tanh(arrays.log(voices[:, -1:]) / 3 - 2.5),
+        arrays.take(said, links.neighbours, 0).reshape(size, -1),
+    ]
