@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from webfoot.lang.analysis import Analysis, Flags, Ints, owners, tagged
+from webfoot.lang.analysis import Analysis, Flags, Ints, bounds_of, owners, tagged
 from webfoot.lang.languages import Languages
 from webfoot.phrases.general import allegiance
 from webfoot.phrases.groups import counts_within
@@ -28,6 +28,8 @@ Lookup = Callable[[Ints, Sequence[str]], pa.Table]
 
 _PARAGRAPH_BREAK = "\n\n"
 _FEWEST_FOREIGN_WORDS = 2
+_PATH_SIGNS = {"/": 1, "\\": 2, ".": 2, "=": 2, "_": 2}
+"""Before a word, signs that weigh 2 in all make a path. One that opens the path counts double."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,8 @@ class Batch:
 
     @cached_property
     def prose(self) -> Flags:
-        """The tokens outside program code and outside sentences in another language, whose tags mean nothing."""
-        return ~self._code() & ~self._foreign_sentences()[self.sentence]
+        """The tokens outside program code, paths and sentences in another language, whose tags mean nothing."""
+        return ~self._code() & ~self._paths() & ~self._foreign_sentences()[self.sentence]
 
     def doc(self, tokens: Ints) -> Ints:
         return self.docs[np.searchsorted(self.analysis.documents, tokens, "right") - 1]
@@ -69,6 +71,16 @@ class Batch:
         side = allegiance(analysis.forms, analysis.lang)[analysis.form]
         own, foreign = (counts_within(side == sign, analysis.sentences) for sign in (1, -1))
         return (foreign > own) & (foreign >= _FEWEST_FOREIGN_WORDS)
+
+    def _paths(self) -> Flags:
+        """The tokens of "/usr/bin", "main.conf" and "size=10", but not of "input/output"."""
+        analysis = self.analysis
+        spaced = analysis.start != np.roll(analysis.end, 1)
+        spaced[analysis.sentences[:-1]] = True
+        bounds = np.append(np.flatnonzero(spaced), len(spaced))
+        weight = np.array([_PATH_SIGNS.get(form, 0) for form in analysis.forms], np.int8)[analysis.form]
+        weight *= np.roll(self.is_word & ~spaced, -1)
+        return np.repeat(np.diff(bounds_of(weight * (1 + spaced))[bounds]) >= 2, np.diff(bounds))
 
     def _code(self) -> Flags:
         analysis = self.analysis

@@ -13,6 +13,7 @@ from webfoot.lang.hashing import Spellings
 from webfoot.phrases.batch import Batch
 from webfoot.phrases.groups import counts_before
 from webfoot.phrases.keys import Keys, folded
+from webfoot.phrases.postings import telling_lemmas
 
 LONGEST_PHRASE = 500
 
@@ -65,12 +66,10 @@ class Query:
         forms = folded([asked.forms[form] for form in asked.form.tolist()])
         found = [_runs(batch, batch.forms, analysis.form, forms, asked)]
         if not self.exact:
-            lemmas = folded([asked.lemmas[lemma] for lemma in asked.lemma.tolist()])
-            articles = tagged(asked.tag, "DET")
-            items = analysis.lemma
-            if not articles[0] and not articles[-1]:  # As in terms, determiners inside a phrase do not count.
-                items = np.where(tagged(analysis.tag, "DET"), -1, items)
-                lemmas = ["" if article else lemma for lemma, article in zip(lemmas, articles, strict=True)]
+            # A determiner at either end of the phrase is one that the user wants to see.
+            whole = tagged(asked.tag[[0, -1]], "DET").any()
+            items, own = (side.lemma if whole else telling_lemmas(side) for side in (analysis, asked))
+            lemmas = folded([asked.lemmas[lemma] if lemma >= 0 else "" for lemma in own.tolist()])
             # Out of context the tagger may misread the phrase, which is often typed as its lemmas anyway.
             found += [_runs(batch, batch.lemmas, items, words, asked) for words in (lemmas, forms)]
         start, end = np.concatenate(found, axis=1)

@@ -54,8 +54,8 @@ LINKS = ("ADP", "DET", "CCONJ", "PART")
 _CONTEXT = 3
 _IDEAL_SENTENCE = 20
 _EXAMPLE_REACH = 40
-# Letters and digits, joined by hyphens, apostrophes or "&"; or initials. Paths, addresses and signs are no words.
-_WORD = r"^(?:[\pL\pN\pM\x{ad}]+(?:[-‐‑'’ʼ&][\pL\pN\pM\x{ad}]*)*|[-‐‑]|['’]s?|(?:\pL\.){2,})$"
+# Letters and digits, joined by hyphens, apostrophes or "&". Paths, addresses and signs are no words.
+_WORD = r"^(?:[\pL\pN\pM\x{ad}]+(?:[-‐‑'’ʼ&][\pL\pN\pM\x{ad}]*)*|[-‐‑]|['’]s?)$"
 _LONGEST_WORD = 64
 
 
@@ -143,10 +143,17 @@ def _variants(analysis: Analysis, runs: _Runs) -> Hashes:
     return chained(written, np.ones_like(tokens), runs.sizes)
 
 
+def telling_lemmas(analysis: Analysis) -> Ints:
+    """Each token's lemma, or -1 for a determiner after a preposition: "taux de la TVA" is "taux de TVA"."""
+    after_preposition = np.roll(tagged(analysis.tag, "ADP"), 1)
+    after_preposition[analysis.sentences[:-1]] = False
+    return np.where(tagged(analysis.tag, "DET") & after_preposition, -1, analysis.lemma)
+
+
 def term_keys(analysis: Analysis, lemmas: Keys, start: Ints, end: Ints) -> Hashes:
     """The keys of the terms that these runs of tokens are variants of."""
     tokens = ranges(start, end - start)
-    items = np.where(tagged(analysis.tag[tokens], "DET"), -1, analysis.lemma[tokens])
+    items = telling_lemmas(analysis)[tokens]
     return lemmas.bucketed(items, end - start, analysis.lang)
 
 

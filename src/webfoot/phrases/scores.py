@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from webfoot.lang.analysis import Ints, bounds_of, owners
+from webfoot.lang.analysis import Flags, Ints, bounds_of
 from webfoot.phrases.groups import Floats
 from webfoot.phrases.variants import Nesting
 
@@ -14,17 +14,25 @@ MEASURES = {"keyness": "keyness", "frequency": "frequency", "c-value": "c_value"
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """What is known of each term. `here` and `reference` are the rates per million of the content words, end to end."""
+    """What is known of each term."""
 
     frequency: Ints
     contexts: Ints
     """The occurrences, with repeated text counted once."""
-    documents: Ints
     nesting: Nesting
     words: Ints
+    """The number of its content words."""
     links: Ints
+    """The number of its prepositions and determiners."""
+    adjective: Flags
+    symbol: Flags
+    """Whether it has one or two characters, as variables and units do."""
     here: Floats
+    """The rate per million of each content word, term after term."""
     reference: Floats
+    """The same in the reference."""
+    size: int
+    """The number of words in the corpus."""
 
     @property
     def fresh(self) -> Floats:
@@ -35,19 +43,36 @@ class Evidence:
 
         Repeated text swells the rate of its words as it swells the term's, so the rate is cut in that proportion.
         """
-        term = owners(bounds_of(self.words))
-        return np.bincount(term, np.log((self.here * self.fresh[term] + 1) / (self.reference + 1))) / self.words
+        return self._mean(np.log((self.here * np.repeat(self.fresh, self.words) + 1) / (self.reference + 1)))
+
+    def cohesion(self) -> Floats:
+        """Dice's coefficient: the share of its words' occurrences that fall in the term. It is 1 for a single word."""
+        apart = self._mean(self.here) * self.size / 1e6
+        return np.where(self.words > 1, self.frequency / np.maximum(apart, self.frequency), 1)
+
+    def freedom(self) -> Floats:
+        """The share of its occurrences outside the commonest longer phrase: low for "gaz à effet"."""
+        return (self.frequency - self.nesting.commonest + 0.5) / (self.frequency + 0.5)
+
+    def _mean(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, bounds_of(self.words)[:-1]) / self.words
 
 
 def keyness(terms: Evidence) -> Floats:
-    bound = terms.nesting.nested == terms.frequency
-    return terms.log_ratio() + 0.5 * np.log(terms.contexts) - 0.7 * (terms.words - 1) - 1.5 * terms.links - 2 * bound
+    """How specific a term's words are, plus how well it is attested as a unit, plus or minus points for its shape."""
+    attested = terms.contexts * terms.cohesion() * terms.freedom()
+    never_alone = terms.nesting.nested == terms.frequency
+    shape = np.minimum(terms.words - 1, 1) - terms.links - never_alone - 2 * terms.adjective - 2 * terms.symbol
+    score: Floats = terms.log_ratio() + np.log(attested) / 2 + shape
+    return score
 
 
 def c_value(terms: Evidence) -> Floats:
     """Frantzi and Ananiadou's measure, with log2(length + 1), so that single words score too."""
     nesting = terms.nesting
-    return np.log2(terms.words + 1) * terms.fresh * (terms.frequency - nesting.nested / np.maximum(nesting.hosts, 1))
+    own = terms.frequency - nesting.nested / np.maximum(nesting.hosts, 1)
+    score: Floats = np.log2(terms.words + 1) * terms.fresh * own
+    return score
 
 
 def log_likelihood(terms: Evidence) -> Floats:

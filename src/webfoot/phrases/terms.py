@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from webfoot.lang.analysis import Ints
 from webfoot.phrases import scores
@@ -67,19 +68,21 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates) -> pa.Table:
     grouping = Grouping.of(rows)
     shown = rows.select(["form", "lemma", "lang", "pattern", "words"]).take(grouping.shown)
     patterns = shown["pattern"].combine_chunks().dictionary_encode()
-    names = [pattern_name(pattern) for pattern in patterns.dictionary.to_pylist()]
-    links = np.array([sum(tag in LINKS for tag in name.split()) for name in names])[np.asarray(patterns.indices)]
+    names = [pattern_name(code) for code in patterns.dictionary.to_pylist()]
+    pattern = np.asarray(patterns.indices)
     words, sizes = from_lists(shown["words"])
     places = _places(grouping)
     evidence = scores.Evidence(
         frequency=totals(grouping.term, grouping.counts),
         contexts=np.bincount(tally(grouping.occurrence_terms(), from_lists(rows["contexts"])[0])[0]),
-        documents=np.asarray(places["docs"].value_lengths()),
         nesting=grouping.nesting(),
         words=sizes,
-        links=links,
+        links=np.array([sum(tag in LINKS for tag in name.split()) for name in names])[pattern],
+        adjective=np.array([name == "ADJ" for name in names])[pattern],
+        symbol=np.asarray(pc.utf8_length(shown["form"])) <= 2,
         here=here.get(words),
         reference=reference.get(words),
+        size=here.size,
     )
     examples = rows.select(["example_doc", "example_start", "example_length"]).take(_example_rows(grouping))
     columns = {
@@ -91,7 +94,7 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates) -> pa.Table:
         "words": sizes,
         "variants": grouping.variants(),
         "frequency": evidence.frequency,
-        "documents": evidence.documents,
+        "documents": places["docs"].value_lengths(),
         "keyness": scores.keyness(evidence).round(3),
         "c_value": scores.c_value(evidence).round(3),
         "log_likelihood": scores.log_likelihood(evidence).round(3),

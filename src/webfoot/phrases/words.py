@@ -48,15 +48,17 @@ def count_words(batch: Batch, among: Flags | None = None) -> pa.Table:
 
 @dataclass(frozen=True, slots=True)
 class Rates:
-    """Frequencies per million of the sorted keys `words`."""
+    """Frequencies per million of the sorted keys `words`, in a corpus of `size` words."""
 
     words: Hashes
     rates: Floats
+    size: int = 1_000_000
 
     @classmethod
     def counted(cls, vocabulary: pa.Table) -> Self:
         frequency = np.asarray(vocabulary["frequency"])
-        return cls(np.asarray(vocabulary["word"]), 1e6 * frequency / max(frequency.sum(), 1))
+        size = int(frequency.sum())
+        return cls(np.asarray(vocabulary["word"]), 1e6 * frequency / max(size, 1), size)
 
     @classmethod
     def general(cls, vocabulary: pa.Table) -> Self:
