@@ -59,6 +59,12 @@ def test_a_redirect_may_come_back_after_setting_a_cookie(serve, project):
     assert project.paths() == ["/"]
 
 
+def test_a_refresh_that_redirects_back_stores_the_page_once(serve, project):
+    site = serve({"/": reply("<meta http-equiv=refresh content='9;url=/a'>", Set_Cookie="a=b"), "/a": redirect("/")})
+    project.crawl(site.url)
+    assert project.paths() == ["/"]
+
+
 def test_redirects_that_never_arrive_fail(serve, project):
     fixed = {
         "/": links("/a", "/n", "/file"),

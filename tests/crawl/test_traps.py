@@ -48,6 +48,12 @@ def test_a_trap_ends_by_itself(serve, project, name):
     assert summary.pages < 700 and summary.outcomes["trap"] and "queued" not in summary.outcomes
 
 
+def test_real_pages_behind_many_empty_ones_clear_their_family(serve, project):
+    site = serve({f"/news?date={n}": "Nothing" if n < 200 else prose(n) for n in range(400)})
+    site.pages["/?date=all"] = links(*site.pages)
+    assert project.crawl(f"{site.url}/?date=all").outcomes == {"page": 401}
+
+
 def test_traps_can_be_entered_on_request(serve, project):
     site = serve(TRAPS["loop"])
     assert project.crawl(site.url).pages < 20

@@ -11,7 +11,7 @@ from webfoot.crawl.settings import Scope, Settings
 from webfoot.crawl.spider import Spider
 from webfoot.crawl.visits import Visit
 from webfoot.errors import WebfootError
-from webfoot.page.links import hyperlinks
+from webfoot.page.links import base_url, hyperlinks
 from webfoot.page.reading import PLAIN, parse
 from webfoot.web import urls
 from webfoot.web.addresses import is_local_name
@@ -68,7 +68,7 @@ def _listings(visit: Visit) -> list[str]:
 
 def _links(page: str, response: Response) -> Iterator[str]:
     document = parse(response.body, response.charset)
-    base, here = document.base_url(page), urls.site(page)
+    base, here = base_url(document, page), urls.site(page)
     for link in hyperlinks(document.remove(_NOT_LISTINGS)):
         url = urls.address(link, base)
         if url and urls.site(url) == here:  # A link that counts clicks holds its true target in a parameter.

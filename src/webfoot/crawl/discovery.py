@@ -9,7 +9,7 @@ from turbohtml import Document
 from webfoot.crawl import traps
 from webfoot.crawl.frontier import Entry, Frontier, Role
 from webfoot.crawl.hosts import Host, Hosts
-from webfoot.page.links import hyperlinks
+from webfoot.page.links import base_url, hyperlinks, refresh_target
 from webfoot.web import urls
 
 MAX_REDIRECTS = 10
@@ -44,15 +44,17 @@ class Discovery:
                 self.add(Entry(urls.clean(url), depth, role))
 
     def add_links(self, page: Entry, document: Document) -> None:
-        base = urls.address(document.base_url(page.url), page.url) or page.url
-        if refresh := document.meta_refresh(base):
-            self._add_refresh(page, urls.address(refresh[1], base))
-        page_kind = traps.kind(page.url)
+        if (base := base_url(document, page.url)) != page.url:
+            base = urls.address(base) or page.url
+        if refresh := refresh_target(document, base):
+            self._add_refresh(page, urls.address(refresh, base))
+        page_kind, origin = traps.kind(page.url), urls.origin(page.url)
         for key, link in self._unknown(hyperlinks(document), base, page.depth, page_kind.shape).items():
             family = ""
             if url := urls.address(link if link.isascii() else _encode_query(link, document.encoding), base):
                 url = urls.clean(url)
-                family = traps.family(url, page.url, page_kind, relative=not link.startswith(_FROM_ROOT))
+                if url.startswith(origin):
+                    family = traps.family(url, page.url, page_kind, relative=not link.startswith(_FROM_ROOT))
                 self.add(Entry(url, page.depth + 1, Role.LINK, family))
             self._known[key] = page_kind.shape if family else ""
 
@@ -80,7 +82,8 @@ class Discovery:
         """A seed that refreshes to another site brings that site, as it would with a redirect."""
         if target and page.via.count(" ") < MAX_REDIRECTS:
             role = Role.SEED if page.role == Role.SEED else Role.LINK
-            self.add(Entry(urls.clean(target), page.depth, role, page.family, f"{page.via}{page.url} "))
+            # The fragment makes this count as a hop, yet keeps a later redirect from fetching the page again.
+            self.add(Entry(urls.clean(target), page.depth, role, page.family, f"{page.via}{page.url}#refresh "))
 
     def _unknown(self, links: list[str], base: str, depth: int, shape: str) -> dict[str, str]:
         """The links that may tell something new, by a key that joins each to the part of `base` that it depends on.

@@ -146,6 +146,11 @@ class Frontier:
     def release(self, reason: Hold) -> None:
         self._run("UPDATE queue SET held = 0 WHERE held = ?", (int(reason),))
 
+    def release_family(self, host: int, family: str) -> None:
+        self._run(
+            "UPDATE queue SET held = 0 WHERE host = ? AND held = ? AND family = ?", (host, int(Hold.TRAP), family)
+        )
+
     def retry(self) -> None:
         """Queue again what failed or was refused, and forget each robots.txt."""
         self._undo("outcome IN ('failed', 'robots', 'too large')")

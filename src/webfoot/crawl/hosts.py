@@ -63,6 +63,7 @@ class Hosts:
         self._delay = settings.delay
         self._max_pages = settings.max_host_pages or math.inf
         self._by_site: dict[str, Host] = {}
+        self._changed: set[Host] = set()
         self._line: list[tuple[float, int, Host]] = []
         for site, seeded in frontier.hosts():
             if scope.has_site(site, seeded):
@@ -115,6 +116,7 @@ class Hosts:
         and is tried again if the crawl is still going on by then.
         """
         now = time.time()
+        self._changed.add(host)
         host.sets_cookies |= "set-cookie" in response.headers
         pause = host.delay
         if down or response.status in (429, 503):
@@ -138,11 +140,14 @@ class Hosts:
         entry.attempts += 1
         self._frontier.postpone(host.number, entry)
 
-    def save(self, host: Host) -> None:
-        self._frontier.db.execute(
-            "UPDATE hosts SET pages = ?, not_before = ?, has_text = ?, trouble = ? WHERE id = ?",
-            (host.pages, host.not_before, host.has_text, host.trouble, host.number),
-        )
+    def save(self) -> None:
+        """Write to the frontier what has been learnt of the hosts that answered."""
+        while self._changed:
+            host = self._changed.pop()
+            self._frontier.db.execute(
+                "UPDATE hosts SET pages = ?, not_before = ?, has_text = ?, trouble = ? WHERE id = ?",
+                (host.pages, host.not_before, host.has_text, host.trouble, host.number),
+            )
 
     def _load(self, site: str) -> Host:
         number = self._frontier.host_number(site)

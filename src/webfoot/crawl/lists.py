@@ -12,9 +12,7 @@ from webfoot.formats import sheets
 _COLUMNS = ("url", "urls", "seed", "seeds", "site", "sites", "host", "hosts", "domain", "website", "address", "link")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\x1a]")
-_ADDRESS = re.compile(
-    r"https?://.+|(?:\S+@)?(?:[\w-]+(?:\.[\w-]+)+\.?|localhost|\[\S+\]|[\w-]+(?=:\d))(?:[:/?]\S*)?", re.I
-)
+_MEANT_AS_ADDRESS = re.compile(r"://|^\S*(?:\.\w|:\d|localhost)")
 
 
 def read_list(path: Path) -> list[str]:
@@ -22,7 +20,7 @@ def read_list(path: Path) -> list[str]:
     addresses: list[str] = []
     for place, text in _cells(path):
         typed = _COMMENT.sub("", _INVISIBLE.sub("", text)).strip().strip("\"'“”<>").strip()
-        if not typed or (not addresses and not _ADDRESS.fullmatch(typed) and "://" not in typed):
+        if not typed or (not addresses and not _MEANT_AS_ADDRESS.search(typed)):
             continue
         try:
             read_seed(typed)

@@ -23,10 +23,6 @@ class Inquiry:
     hops: int = 0
 
 
-def origin_of(url: str) -> str:
-    return url[: url.index("/", 8)]
-
-
 def is_unanswered(response: Response) -> bool:
     """RFC 9309, 2.3.1.4: after a server error, or no answer, nothing may be fetched. A 429 asks us to come back."""
     cut_short = response.fault not in (None, Fault.UNWANTED, Fault.TOO_LARGE)

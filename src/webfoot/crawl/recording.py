@@ -39,19 +39,24 @@ def record_crawl(
         for seed in seeds:
             spider.discovery.add(Entry(seed.url, 0, Role.SEED))
         frontier.commit()
-        committed = time.monotonic()
-        origin = committed - (frontier.note("seconds") or 0.0)
+        committed = visited = started = time.monotonic()
+        earlier = frontier.note("seconds") or 0.0
+
+        def commit() -> None:
+            spider.hosts.save()
+            if visited > committed:
+                frontier.set_note("seconds", earlier + visited - started)
+            archive.commit()
+            progress(spider.pages)
+
         for visits in spider.run():
             for visit in visits:
                 _keep(visit, archive, frontier)
-            if visits:
-                frontier.set_note("seconds", time.monotonic() - origin)
+                visited = time.monotonic()
             if archive.full or time.monotonic() - committed >= _COMMIT_EVERY:
-                archive.commit()
+                commit()
                 committed = time.monotonic()
-                progress(spider.pages)
-        archive.commit()
-        progress(spider.pages)
+        commit()
 
 
 def last_scope(frontier: Frontier) -> Scope:

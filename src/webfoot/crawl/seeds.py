@@ -1,5 +1,6 @@
 """Seeds as users type them, and the credentials that belong to them."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from webfoot.errors import UsageError
 from webfoot.web import urls
 from webfoot.web.addresses import is_local_name
 
+_NO_ADDRESS = re.compile(r"[.~*]|/(?!/)")
+"""Paths and wildcards, which the URL standard would read as host names."""
 _HARMLESS = ("accept:", "accept-language:", "from:", "user-agent:")
 
 
@@ -31,7 +34,7 @@ def read_seed(typed: str, secret: bool = False) -> Seed:
     if (secret or "@" in typed.partition("/")[0]) and not is_local_name(urls.host_name(urls.site(whole))):
         whole = urls.with_scheme(typed, "https")
     url = urls.address(whole)
-    if url is None or typed.startswith((".", "~")) or (typed.startswith("/") and not typed.startswith("//")):
+    if url is None or _NO_ADDRESS.match(typed):
         shown = typed.rpartition("@")[2]
         raise UsageError(f"'{shown}' is not a web address. Write one such as https://example.org/ or example.org.")
     parts = urlsplit(urls.resolve(whole, None) or url)

@@ -15,7 +15,7 @@ TIMEOUT = 30.0
 MAX_SIZE = 16 << 20
 CONNECTIONS = 256
 
-_HEADER = re.compile(r"[\w!#$%&'*+.^`|~-]+:[^\x00-\x08\x0a-\x1f\x7f]*", re.A)
+_HEADER = re.compile(r"[\w!#$%&'*+.^`|~-]+:[^\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]*", re.A)
 _PROXY = re.compile(r"(?:(?:https?|socks4a?|socks5h?)://)?(?:[^\s/@]+@)?(?:[\w.-]+|\[[0-9a-f:]+\])(?::\d+)?/?", re.I)
 
 

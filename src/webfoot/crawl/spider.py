@@ -21,6 +21,8 @@ from webfoot.web.http import Fault, Request, Response
 
 ATTEMPTS = 3
 _ATTEMPTS_IF_UNAVAILABLE = 5
+_PLAIN_ATTEMPT = 2
+"""Some servers name a compression that does not exist, so after this many failures none is asked for."""
 _ROUND = 0.2
 """The longest that the spider keeps its caller waiting, in seconds."""
 _PASSING = frozenset({408, 500, 502, 503, 504, 520, 521, 522, 523, 524})
@@ -51,9 +53,9 @@ class Spider:
         self._follow, self._previous = follow, previous
         self._headers = Headers(seeds, settings)
         self._trusted = {urls.host_name(urls.split(url)[1]) for url in (*frontier.seeds(), *(s.url for s in seeds))}
-        self._client: Client[_Job] = Client(settings.timeout, settings.proxy)
+        self._client: Client[_Job] = Client(settings.timeout, settings.connections, settings.proxy)
         self._permissions = Permissions(frontier)
-        self._traps = Traps()
+        self._traps = Traps(frontier)
         self._dead: dict[str, str] = {}
         self._visits: list[Visit] = []
         self.hosts = Hosts(frontier, scope, settings)
@@ -64,7 +66,8 @@ class Spider:
     def run(self) -> Iterator[list[Visit]]:
         """Yield the visits of each round, if any, until nothing is left to do or a limit is reached.
 
-        Between two rounds the frontier agrees with the visits yielded so far, so that is when to commit it.
+        Between two rounds the frontier agrees with the visits yielded so far, so that is when to commit it,
+        after `hosts.save()`.
         """
         settings = self._settings
         deadline = time.monotonic() + (math.inf if settings.max_time is None else settings.max_time)
@@ -94,7 +97,7 @@ class Spider:
 
     def _start(self, host: Host, entry: Entry) -> None:
         """Ask for a URL, or for the robots.txt that governs it, or settle it without a request."""
-        url, origin = entry.url, permissions.origin_of(entry.url)
+        url, origin = entry.url, urls.origin(entry.url)
         if entry.role == Role.LINK and not self._scope.has_url(url):
             self._frontier.hold(host.number, entry, Hold.EXCLUDED)
         elif entry.family and self._settings.avoid_traps and self._traps.is_trap(host.number, entry.family, url):
@@ -109,6 +112,7 @@ class Spider:
             inquiry = self._permissions.inquiry(origin)
             host.asking = True
             request = self._request(inquiry.url, robots.MAX_BYTES, lambda response: response.status < 300)
+            request.compressed = host.strikes != _PLAIN_ATTEMPT
             self._client.send(request, _Job(host, entry, inquiry))
         elif not rules.allows(url):
             self._finish(Visit(host, entry, Outcome.ROBOTS, "robots.txt disallows it"))
@@ -125,10 +129,10 @@ class Spider:
         if entry.role == Role.LINK or not self._follow:
             request = self._request(entry.url, self._settings.max_size, content.may_be_page)
         else:
-            limit = sitemaps.MAX_BYTES if entry.role == Role.SITEMAP else self._settings.max_size
+            large = entry.role == Role.SITEMAP or ".xml" in entry.url
+            limit = sitemaps.MAX_BYTES if large else self._settings.max_size
             request = self._request(entry.url, limit, content.may_be_page_or_sitemap)
-        # Some servers name an encoding that does not exist, so the last attempt asks for none.
-        request.compressed = entry.attempts != ATTEMPTS - 1
+        request.compressed = entry.attempts != _PLAIN_ATTEMPT
         if self._previous and not entry.attempts:
             request.headers = [*request.headers, *self._previous.conditions(entry.url)]
         return request
@@ -148,7 +152,6 @@ class Spider:
                 self.hosts.retry_later(host, entry)
             else:
                 self._finish(self._reader.read(host, entry, response))
-        self.hosts.save(host)
         self.hosts.wake(host)
 
     def _settle_inquiry(self, host: Host, entry: Entry, inquiry: Inquiry, response: Response) -> None:

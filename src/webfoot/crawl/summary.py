@@ -6,15 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from webfoot.crawl.frontier import UNLIMITED, Frontier, Hold, Outcome
+from webfoot.crawl.frontier import UNLIMITED, Frontier, Hold, Outcome, Role
 from webfoot.crawl.settings import Scope
 from webfoot.web import urls
 
 QUEUED = "queued"
-OUT_OF_SCOPE = "out of scope"
 _NAMED = 5
-_WAITING = f"""CASE held WHEN {Hold.TRAP} THEN 'trap' WHEN {Hold.EXCLUDED} THEN 'excluded'
-    ELSE CASE WHEN depth > ? THEN 'too deep' ELSE '{QUEUED}' END END"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,12 +65,13 @@ def summarize(frontier: Frontier, scope: Scope) -> CrawlSummary:
     db = frontier.db
     outcomes = Counter(dict(db.execute("SELECT outcome, count(*) FROM fetches GROUP BY 1")))
     waiting = set()
-    query = f"""SELECT site, seeded, state, n FROM hosts
-        JOIN (SELECT host, {_WAITING} AS state, count(*) AS n FROM queue GROUP BY 1, 2) ON host = id"""
-    for site, seeded, state, count in db.execute(query, (_max_depth(scope),)):
-        state = state if scope.has_site(site, seeded) else OUT_OF_SCOPE
-        outcomes[state] += count
-        if state == QUEUED:
+    query = """SELECT site, seeded, held, near, far FROM hosts JOIN (
+        SELECT host, held, sum(depth <= ?1) AS near, sum(depth > ?1) AS far FROM queue GROUP BY 1, 2) ON host = id"""
+    for site, seeded, held, near, far in db.execute(query, (_max_depth(scope),)):
+        in_scope = scope.has_site(site, seeded)
+        outcomes[_state(in_scope, held, too_deep=False)] += near
+        outcomes[_state(in_scope, held, too_deep=True)] += far
+        if in_scope and near and not held:
             waiting.add(site)
     first = db.execute("SELECT time FROM fetches WHERE warc IS NOT NULL LIMIT 1").fetchone()
     return CrawlSummary(
@@ -81,7 +79,7 @@ def summarize(frontier: Frontier, scope: Scope) -> CrawlSummary:
         seconds=frontier.note("seconds") or 0.0,
         pages=frontier.pages(),
         sites=db.execute("SELECT count(*) FROM hosts WHERE pages > 0").fetchone()[0],
-        outcomes=dict(outcomes.most_common()),
+        outcomes=dict((+outcomes).most_common()),
         problems=dict(_problems(frontier, scope, waiting)),
         need_javascript=tuple(site for (site,) in db.execute("SELECT site FROM hosts WHERE pages AND NOT has_text")),
     )
@@ -93,15 +91,23 @@ def fetches(frontier: Frontier, scope: Scope) -> Iterable[tuple[Any, ...]]:
         """SELECT url, site, outcome, detail, status, media_type, size, depth, CAST(time AS INT)
         FROM fetches JOIN hosts ON host = id ORDER BY fetches.rowid"""
     )
-    query = f"SELECT url, site, seeded, {_WAITING}, trouble, depth FROM queue JOIN hosts ON host = id"
-    for url, site, seeded, state, trouble, depth in frontier.db.execute(query, (_max_depth(scope),)):
-        state = state if scope.has_site(site, seeded) else OUT_OF_SCOPE
+    query = "SELECT url, site, seeded, held, trouble, depth FROM queue JOIN hosts ON host = id"
+    for url, site, seeded, held, trouble, depth in frontier.db.execute(query):
+        state = _state(scope.has_site(site, seeded), held, depth > _max_depth(scope))
         yield urls.clean(url), site, state, trouble if state == QUEUED else None, None, None, None, depth, None
+
+
+def _state(in_scope: bool, held: int, too_deep: bool) -> str:
+    """Why a URL is still in the queue."""
+    if not in_scope:
+        return "out of scope"
+    return Hold(held).name.lower() if held else "too deep" if too_deep else QUEUED
 
 
 def _problems(frontier: Frontier, scope: Scope, waiting: set[str]) -> Iterator[tuple[str, str]]:
     # The last dead end explains a site best: what led to it was a redirect, a sitemap or a page not to be kept.
-    last = "SELECT host, outcome, detail, max(rowid) FROM fetches WHERE outcome != 'redirect' GROUP BY host"
+    last = f"""SELECT host, outcome, detail, max(rowid) FROM fetches
+        WHERE outcome != 'redirect' AND role != {Role.SITEMAP} GROUP BY host"""
     query = f"""SELECT site, seeded, pages, trouble, outcome, detail FROM hosts LEFT JOIN ({last}) ON host = id
         WHERE seeded OR trouble IS NOT NULL ORDER BY seeded DESC, id"""
     for site, seeded, pages, trouble, outcome, detail in frontier.db.execute(query):

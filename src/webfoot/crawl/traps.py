@@ -12,17 +12,20 @@ from typing import NamedTuple
 
 from turbohtml import Document
 
+from webfoot.crawl.frontier import Frontier
 from webfoot.web import urls
 
 _NESTED = "nested"
 _DATED = "dated "
 
-# How many pages without new words end a family. A run of ids is more likely a plain catalogue than a trap.
-_LIMIT, _LIMIT_IF_DATED_OR_NESTED, _LIMIT_IF_IDS = 400, 150, 5000
+_MOST_REPEATS = 5
+_MOST_SLASHES = 40
+_FIRST_PROBE = 8
 _UNREAD = 25
 """So many pages of a family are counted without being read, which spares honest sites the cost."""
 _REMEMBERED = 500_000
 
+_VARIABLE = re.compile(r"[0-9?]")
 _NUMBER = re.compile(r"-?\d+")
 _VALUE = re.compile(r"=[^&]*")
 _DATE = re.compile(
@@ -45,11 +48,14 @@ class Kind(NamedTuple):
 
 
 def kind(url: str) -> Kind:
-    """
+    """Reduce a URL to what its family has in common.
+
     >>> kind("http://example.org/2031/05/?view=day&n=2"), kind("http://example.org/item-7.html").shape
     (Kind(shape='/0/0/?n&view', dated=True), '/item0.html')
     """
     rest = urls.split(url)[2]
+    if not _VARIABLE.search(rest):
+        return Kind(rest, False)
     undated = _MONTH_NAME.sub("0", rest)
     path, mark, query = undated.partition("?")
     names = "&".join(sorted(set(_VALUE.sub("", query).split("&"))))
@@ -82,27 +88,33 @@ def family(link: str, page: str, page_kind: Kind, relative: bool) -> str:
 class Traps:
     """For each family of each host, a count that pages without new words raise and new words lower."""
 
-    def __init__(self) -> None:
-        self._barren: dict[tuple[int, str], int] = {}
+    def __init__(self, frontier: Frontier) -> None:
+        self._frontier = frontier
+        self._barren: Counter[tuple[int, str]] = Counter()
+        self._refused: Counter[tuple[int, str]] = Counter()
         self._lines: set[int] = set()
 
     def is_trap(self, host: int, family: str, url: str) -> bool:
-        if family == _NESTED and (_repeats(url) > 5 or url.count("/") > 40):
+        """Whether to leave a URL. Ever fewer URLs of a trap are let through, in case it has real pages further on."""
+        if family == _NESTED and (_repeats(url) > _MOST_REPEATS or url.count("/") > _MOST_SLASHES):
             return True
-        if family == _NESTED or family.startswith(_DATED):
-            limit = _LIMIT_IF_DATED_OR_NESTED
-        else:
-            limit = _LIMIT_IF_IDS if _IDS.search(family) else _LIMIT
-        return self._barren.get((host, family), 0) >= limit
+        if self._barren[host, family] < _limit(family):
+            return False
+        self._refused[host, family] += 1
+        refused = self._refused[host, family]
+        return refused < _FIRST_PROBE or refused.bit_count() > 1
 
     def observe(self, host: int, family: str, url: str, document: Document) -> None:
+        """Count a page of the family. If it clears a family that was taken for a trap, release its URLs."""
         if len(self._barren) + len(self._lines) > _REMEMBERED:
             self._lines.clear()
-            self._barren = {key: count for key, count in self._barren.items() if count >= _UNREAD}
-        count = self._barren.get((host, family), 0)
+            self._barren = Counter({key: count for key, count in self._barren.items() if count >= _UNREAD})
+        count = self._barren[host, family]
         unread = count < _UNREAD or (family.startswith(_DATED) and _is_far_ahead(url))
         fresh = 0 if unread else self._new_words(host, document)
-        self._barren[host, family] = max(0, count - fresh) if fresh else count + 1
+        self._barren[host, family] = count = max(0, count - fresh) if fresh else count + 1
+        if count < _limit(family) and self._refused.pop((host, family), 0):
+            self._frontier.release_family(host, family)
 
     def _new_words(self, host: int, document: Document) -> int:
         """Count the words in lines not seen before. Numbers and paths change by themselves, so they are left out."""
@@ -113,6 +125,13 @@ class Traps:
                 self._lines.add(line)
                 count += len(words)
         return count
+
+
+def _limit(family: str) -> int:
+    """How many pages without new words end a family. A run of ids is more likely a plain catalogue than a trap."""
+    if family == _NESTED or family.startswith(_DATED):
+        return 150
+    return 5000 if _IDS.search(family) else 400
 
 
 def _repeats(url: str) -> int:

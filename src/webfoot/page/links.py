@@ -9,13 +9,27 @@ _ENOUGH_TEXT = 25
 
 
 def hyperlinks(document: Document) -> list[str]:
-    """The addresses of anchors, image maps and frames, as written."""
-    return [url for element in document.iter_elements(_ADDRESS) if (url := element.attr(_ADDRESS[element.tag]))]
+    """The addresses of anchors, then of image maps and frames, as written."""
+    return [url for tag, name in _ADDRESS.items() for element in document.find_all(tag) if (url := element.attr(name))]
+
+
+def base_url(document: Document, url: str) -> str:
+    """The URL that the links of the page at `url` are relative to."""
+    return document.base_url(url) if document.find_all("base") else url
+
+
+def refresh_target(document: Document, base: str) -> str | None:
+    """Where `<meta http-equiv=refresh>` leads."""
+    # Looking tags up by name takes a tenth of the time of the walk that `meta_refresh` makes.
+    if not any((tag.attr("http-equiv") or "").lower() == "refresh" for tag in document.find_all("meta")):
+        return None
+    refresh = document.meta_refresh(base)
+    return refresh[1] if refresh else None
 
 
 def robots_tags(document: Document, names: Collection[str]) -> list[str]:
     """The content of each `<meta>` tag that has one of these lower-case names."""
-    tags = document.iter_elements("meta")
+    tags = document.find_all("meta")
     return [tag.attr("content") or "" for tag in tags if (tag.attr("name") or "").strip().lower() in names]
 
 

@@ -79,6 +79,7 @@ def crawl(
         raise UsageError(f"{project.path} has no crawl to go on with. Give the URLs to start from.")
     with ExitStack() as stack:
         previous = None if since is None else stack.enter_context(_snapshot(project, Folder(since)))
+        stack.enter_context(project.lock())
         frontier = stack.enter_context(_frontier(project))
         if not start:
             earlier = previous.frontier if previous and not frontier.seeds() else frontier
@@ -107,7 +108,7 @@ def crawl_summary(project: Folder) -> CrawlSummary | None:
 def recover_crawl(project: Folder) -> None:
     """Give later stages the pages that a killed crawl left in its unfinished WARC file."""
     if any((project.path / "warc").glob("crawl-*.open")):
-        with _frontier(project) as frontier:
+        with project.lock(), _frontier(project) as frontier:
             recover(project.path / "warc", frontier)
 
 
@@ -120,7 +121,7 @@ def view(project: Folder) -> str:
     project.require()
     path, committed = project.path / _FRONTIER, None
     if path.is_file():
-        with closing(Frontier(path)) as frontier:
+        with _frontier(project) as frontier:
             committed = frontier.note("committed")
     files = build(project, "fetches", lambda out, _committed: _write_fetches(out, path), [(committed,)])
     return f"SELECT * FROM {parquet(files)}"
@@ -148,17 +149,16 @@ def _write_fetches(out: Path, path: Path) -> None:
 @contextmanager
 def _frontier(project: Folder) -> Iterator[Frontier]:
     path = project.path / _FRONTIER
-    with project.lock():
-        try:
-            with closing(Frontier(path)) as frontier:
-                yield frontier
-        except (OSError, sqlite3.OperationalError) as error:
-            raise WebfootError(
-                f"The crawl cannot write to {project.path}: {error}. Its pages so far are safe: "
-                "make room on the disk if it is full, and run the same command again."
-            ) from error
-        except sqlite3.DatabaseError as error:
-            raise WebfootError(f"{path} is damaged ({error}). Restore it, or crawl into a new project.") from error
+    try:
+        with closing(Frontier(path)) as frontier:
+            yield frontier
+    except (OSError, sqlite3.OperationalError) as error:
+        raise WebfootError(
+            f"Cannot write to {project.path}: {error}. The pages crawled so far are safe: "
+            "make room on the disk if it is full, and run the same command again."
+        ) from error
+    except sqlite3.DatabaseError as error:
+        raise WebfootError(f"{path} is damaged ({error}). Restore it, or crawl into a new project.") from error
 
 
 @contextmanager
@@ -167,7 +167,7 @@ def _snapshot(project: Folder, old: Folder) -> Iterator[Snapshot]:
         raise UsageError("A new snapshot needs a project of its own: give another folder than the earlier crawl's.")
     if not (old.path / _FRONTIER).is_file():
         raise WebfootError(f"{old.path} holds no crawl to compare with. Name a project that webfoot has crawled into.")
-    with closing(Frontier(old.path / _FRONTIER)) as frontier:
+    with _frontier(old) as frontier:
         yield Snapshot(frontier, old.path / "warc")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from webfoot.crawl.summary import CrawlSummary
 from webfoot.extract.rules import Rules
-from webfoot.project import corpus, crawling, records, rule_sets, searching
+from webfoot.project import corpus, crawling, records, rule_sets, searching, terms
 from webfoot.project.folder import Folder
 from webfoot.project.report import report
 from webfoot.project.selection import Names
@@ -65,6 +65,7 @@ def run(
         if urls:
             corpus.declare(project, [path.name for path in project.path.glob("warc/crawl-*.warc.gz")], lang)
         documents = corpus.corpus(project, local, lang=lang if local or not urls else None)
+        terms.terms(project, top=1)
         index = searching.index(project)
         found = records.extract(project) if rule_sets.rule_files(project) else None
         return RunSummary(crawled, documents, index, found, report(project))

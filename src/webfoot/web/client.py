@@ -3,7 +3,9 @@
 import os
 import selectors
 import socket
+import sys
 import time
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 import pycurl
@@ -16,7 +18,7 @@ Job = TypeVar("Job")
 
 _DRAINED = 64 << 10
 """Reading this much of a redirect or an error page costs less than the new connection that an abort would need."""
-_IDLE_CONNECTIONS = 256
+_KEPT_CONNECTIONS = 1024
 _COMPRESSIONS = ("gzip", "x-gzip", "deflate", "br", "zstd")
 _PRIVATE = "its address is private, and no seed names it"
 _EVENTS = {
@@ -41,7 +43,9 @@ class Client(Generic[Job]):
     Connections, TLS sessions and the cookies that servers set are shared between requests.
     """
 
-    def __init__(self, timeout: float, proxy: str | None = None) -> None:
+    def __init__(self, timeout: float, connections: int, proxy: str | None = None) -> None:
+        """`connections` is the most requests that the caller will have under way."""
+        _allow_open_files(_KEPT_CONNECTIONS + 4 * connections + 256)
         self._timeout = timeout
         self._proxy = proxy
         self._proxy_in_environment = any(name.lower().endswith("_proxy") for name in os.environ)
@@ -50,7 +54,7 @@ class Client(Generic[Job]):
         self._share = pycurl.CurlShare()
         self._share.setopt(pycurl.SH_SHARE, pycurl.LOCK_DATA_COOKIE)
         self._multi = pycurl.CurlMulti()
-        self._multi.setopt(pycurl.M_MAXCONNECTS, _IDLE_CONNECTIONS)
+        self._multi.setopt(pycurl.M_MAXCONNECTS, _KEPT_CONNECTIONS)
         self._multi.setopt(pycurl.M_SOCKETFUNCTION, self._watch)
         self._multi.setopt(pycurl.M_TIMERFUNCTION, self._set_alarm)
         self._idle: list[_Transfer] = []
@@ -136,6 +140,7 @@ class _Transfer:
         curl.setopt(pycurl.PROTOCOLS, pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS)
         curl.setopt(pycurl.NOSIGNAL, True)
         curl.setopt(pycurl.TIMEOUT_MS, max(1, round(timeout * 1000)))
+        curl.setopt(pycurl.BUFFERSIZE, 128 << 10)
         curl.setopt(pycurl.NOPROXY, "")
         curl.setopt(pycurl.SHARE, share)
         curl.setopt(pycurl.COOKIEFILE, "")
@@ -147,7 +152,7 @@ class _Transfer:
 
     def begin(self, request: Request, proxy: str) -> None:
         self._request = request
-        self._guarded = not (request.trusted or proxy)
+        self._proxied = bool(proxy)
         self._response: Response | None = None
         self._stopped: tuple[Fault, str] | None = None
         self._barred = False
@@ -164,7 +169,7 @@ class _Transfer:
     def end(self, code: int, message: str) -> Response:
         response = self._response or self._read_head()
         response.body = b"".join(self._chunks)
-        response.ip = self.curl.getinfo(pycurl.PRIMARY_IP)
+        response.ip = "" if self._proxied else self.curl.getinfo(pycurl.PRIMARY_IP)
         self._chunks.clear()
         if self._stopped:
             response.fault, response.reason = self._stopped
@@ -181,7 +186,7 @@ class _Transfer:
 
     def _open_socket(self, _purpose: int, address: Any) -> socket.socket | int:
         """Judge the very address that is about to be connected to: a second look-up could give another."""
-        if self._guarded and not is_public(address.addr[0]):
+        if not (self._request.trusted or self._proxied or is_public(address.addr[0])):
             self._barred = True
             return int(pycurl.SOCKET_BAD)
         try:
@@ -208,3 +213,14 @@ class _Transfer:
             self._stopped = Fault.TOO_LARGE, f"more than {self._request.limit:,} bytes"
             return 0
         return None
+
+
+def _allow_open_files(count: int) -> None:
+    """Raise the soft limit, which on macOS is a mere 256. A request may hold two sockets and a resolver's pipe."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < count:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (count if hard < 0 else min(count, hard), hard))

@@ -17,7 +17,7 @@ _ROOT = re.compile(rb"(?:\s|<!--.*?-->|<[?!][^<>]*>)*+<(?:\w+:)?(urlset|sitemapi
 _FIRST_URL = re.compile(rb"\s*https?://")
 _URL_LINE = re.compile(r"https?://\S+")
 _CONTENT = r"\s*+(?:<!\[CDATA\[([^<>]*)\]\]>|([^<]+))"
-_LOC = re.compile(rf"<(?!image:|video:)(?:\w+:)?loc>{_CONTENT}")
+_LOC = re.compile(rf"<(?!image:|video:)(?:\w+:)?(?:loc|sitemap)>{_CONTENT}")  # Some indexes leave <loc> out.
 _RSS_LINK = re.compile(rf"<link>{_CONTENT}")
 _ATOM_LINK = re.compile(r"<link\s[^<>]*>")
 _ATTRIBUTE = re.compile(r"""\s(href|rel)\s*=\s*["']([^"']*)""")

@@ -83,6 +83,15 @@ def split(url: str) -> tuple[str, str, str]:
     return scheme[:-1], authority, "/" + rest
 
 
+def origin(url: str) -> str:
+    """An address up to its path.
+
+    >>> origin("http://example.org:81/a?b")
+    'http://example.org:81'
+    """
+    return url[: url.index("/", len("https://"))]
+
+
 def host_name(site: str) -> str:
     """A site without its port.
 
