@@ -1,7 +1,9 @@
 import json
+from contextlib import closing
 
 import pytest
 from extract.forecasts import forecast
+from misbehaving import Site
 from openpyxl import Workbook
 
 from webfoot.api.examples import example_row, read_examples
@@ -57,6 +59,20 @@ def test_a_sheet_names_pages_of_a_folder_or_a_project(folder):
         Folder(folder / "p"), [], [Resource(url, forecast(n)[0], HTML, url) for n, url in enumerate(urls)], Skips()
     )
     assert records(read_examples(sheet(folder, "https://example.org/{}", "URL"), folder / "p")) == WANTED
+
+
+def test_a_sheet_names_pages_on_the_web(tmp_path):
+    with closing(Site({f"/{number}": forecast(number)[0] for number in (0, 1)})) as site:
+        assert records(read_examples(sheet(tmp_path, site.url + "/{}"))) == WANTED
+        assert [hit.path for hit in site.hits].count("/robots.txt") == 1
+        with pytest.raises(WebfootError, match=r"row 2: the page could not be fetched.*404"):
+            read_examples(sheet(tmp_path, site.url + "/gone{}"))
+
+
+def test_lines_of_a_cell_are_a_list_only_where_the_page_has_one(tmp_path):
+    write(tmp_path, "<ul><li>leek<li>salt</ul><p>1 High St<br>Leeds", "a.html")
+    path = write(tmp_path, 'page,items,address\na.html,"leek\nsalt","1 High St\nLeeds"')
+    assert records(read_examples(path)) == [[{"items": ["leek", "salt"], "address": "1 High St\nLeeds"}]]
 
 
 def test_a_workbook_with_a_title_numbers_and_merged_page_cells(folder):

@@ -1,8 +1,7 @@
 from datetime import date
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from webfoot.extract.readings import Notation, Reading, infer_notation, infer_type, read
 
@@ -50,8 +49,9 @@ def test_dates(text):
 
 @pytest.mark.parametrize(
     ("text", "slot_type"),
-    [("1,234", "number"), ("4.5 out of 5", "number"), ("1/2", "number"), ("1½", "number"), ("none", "number"),
-     ("6:42", "number"), ("$1.2 million", "price"), ("01/02/2024", "date"), ("31/02/2024", "date"), ("7", "text")],
+    [("1,234", "number"), ("4.5 out of 5", "number"), ("6:42", "number"), ("1/2", "number"),
+     ("1½", "number"), ("none", "number"),
+     ("6-5", "number"), ("$1.2 million", "price"), ("01/02/2024", "date"), ("31/02/2024", "date"), ("7", "text")],
 )  # fmt: skip
 def test_what_is_ambiguous_has_no_reading(text, slot_type):
     assert read(text, slot_type, UNKNOWN) is None

@@ -1,8 +1,10 @@
 import pickle
 from datetime import date
+from html import escape
 
 import pytest
 from extract.forecasts import forecast
+from hypothesis import given, settings, strategies as st
 
 from webfoot.api.extraction import extract, learn, load_rules
 from webfoot.errors import WebfootError
@@ -27,6 +29,22 @@ def test_saved_rules_hold_all_that_they_need(rules, tmp_path):
         assert again.to_yaml() == rules.to_yaml()
         assert again.extract(PAGE, details=True) == rules.extract(PAGE, details=True)
         assert "Weekday" in again.domain.classes("monday")
+
+
+WORDS = st.sampled_from(
+    ["no", "null", "1e3", "010", "~", "*a", "a: b", "'", "é", "{Day}", "<b", "2024-01-01", "-", "="]
+)
+
+
+@settings(max_examples=25)
+@given(st.lists(WORDS, min_size=4, max_size=4), st.sampled_from(METHODS))
+def test_rules_survive_their_file_whatever_the_words(words, method):
+    slot, before, value, after = words
+    pages = [f"<p>{escape(before)} <b>{escape(value)} x{n}</b> {escape(after)}<p>End" for n in range(3)]
+    learned = learn([(pages[n], [{slot: f"{value} x{n}"}]) for n in (0, 1)], method=method)
+    found = Rules.from_yaml(learned.to_yaml()).extract(pages[2], details=True)
+    assert found == learned.extract(pages[2], details=True)
+    assert list(found[0]) == [slot]
 
 
 def test_details_give_position_rule_confidence_and_reading(rules):

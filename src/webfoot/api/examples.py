@@ -7,13 +7,14 @@ from pathlib import Path, PurePosixPath
 from typing import Any, TypeAlias
 from urllib.parse import unquote, urlsplit
 
-from webfoot.api.inputs import Input, Inputs, read, resources
+from webfoot.api.inputs import Input, Inputs, resources
 from webfoot.errors import UsageError, WebfootError
 from webfoot.extract.examples import from_sheet, make_example
 from webfoot.extract.records import Example
 from webfoot.formats.sheets import SUFFIXES, Sheet, read_sheet
 from webfoot.page import HTML, Page
 from webfoot.page.reading import parse
+from webfoot.project.fetching import fetched
 from webfoot.sources import PROJECT_FILE, STDIN, Resource, Skips, find_files, is_url, read_file
 
 Records: TypeAlias = Sequence[Mapping[str, Any]] | Mapping[str, Any]
@@ -106,19 +107,24 @@ class _Finder:
     """Finds the page that a sheet names: among the given pages, else as a file, else on the web."""
 
     def __init__(self, folder: Path, pages: Inputs | None) -> None:
-        self.folder, self.pages = folder, pages
+        self.folder, self.pages = folder, Path(pages) if isinstance(pages, str) else pages
 
-    def open(self, name: str, place: str) -> Page:
-        try:
-            resource = self.find(name) or (next(read(name)) if is_url(name) else None)
-        except WebfootError as error:
-            raise WebfootError(f'{place}: the page "{name}" cannot be read. {error}') from None
-        if resource is None:
+    def open(self, places: dict[str, str]) -> dict[str, Page]:
+        """Nothing is fetched until all the other pages are found, and then in one polite run."""
+        found = {name: resource for name in places if (resource := self.find(name))}
+        urls = [name for name in places if name not in found]
+        if lost := [name for name in urls if not is_url(name)]:
             raise WebfootError(
-                f'{place}: the page "{name}" was not found. Give its path from the sheet\'s folder, or its URL, '
-                "or name the project or folder that holds it with --pages."
+                f'{places[lost[0]]}: the page "{lost[0]}" was not found. Give its path from the sheet\'s folder, '
+                "or its URL, or name the project or folder that holds it with --pages."
             )
-        return resource.page()
+        answers = fetched(urls, _NoSkips())
+        for url in urls:
+            try:
+                found[url] = next(answers)
+            except WebfootError as error:
+                raise WebfootError(f"{places[url]}: the page could not be fetched. {error}") from None
+        return {name: resource.page() for name, resource in found.items()}
 
     def find(self, name: str) -> Resource | None:
         return self._in_project(name) or self._given.get(name) or self._file(name)

@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from webfoot.errors import WebfootError
-from webfoot.extract.occurrences import Occurrences, fold
+from webfoot.extract.occurrences import Occurrences, Spot, fold
 from webfoot.extract.records import Example, Label
 from webfoot.extract.respelling import CELL_TYPES, choose_spellings, spellings
 from webfoot.formats.sheets import Cell, Sheet, SheetRow
 from webfoot.page import Page
+from webfoot.sources.resource import well_formed
 
 _SHAPE = 'Write records as [{"slot": "value"}, ...], and a slot of several values as a list'
 
@@ -29,7 +30,7 @@ def make_example(name: str, page: Page, records: Any, place: str, any_of: Any = 
 def _label(record: Mapping[Any, Any], page: Page, place: str) -> Label:
     slots, lists = {}, set()
     for key, given in record.items():
-        slot, is_list = str(key).strip(), isinstance(given, list | tuple)
+        slot, is_list = well_formed(str(key)).strip(), isinstance(given, list | tuple)
         values = [value for value in (given if is_list else [given]) if value is not None and value == value]  # No NaN.
         if not slot or not all(isinstance(value, CELL_TYPES) for value in values):
             raise WebfootError(f'{place}: "{slot}" must be a name for text or a list of texts. {_SHAPE}.')
@@ -40,20 +41,23 @@ def _label(record: Mapping[Any, Any], page: Page, place: str) -> Label:
     return Label(slots, place, frozenset(lists))
 
 
-def from_sheet(sheet: Sheet, page_column: str, open_page: Callable[[str, str], Page]) -> list[Example]:
+def from_sheet(
+    sheet: Sheet, page_column: str, open_pages: Callable[[dict[str, str]], dict[str, Page]]
+) -> list[Example]:
     """A row is a record. One that names no page is on the page of the row above; one with only a page has no record.
 
-    A column whose name starts with # holds notes. `open_page` is given a page's name and the place of its first row.
+    A column whose name starts with # holds notes. `open_pages` is given each page's name with the place of its
+    first row.
     """
-    pages: dict[str, Page] = {}
+    places: dict[str, str] = {}
     rows: list[tuple[str, SheetRow]] = []
     for row in sheet.rows:
         if page_column not in row.cells and not rows:
             raise WebfootError(f'{row.place}: the column "{page_column}" is empty. Name the page of this record.')
         name = str(row.cells[page_column]) if page_column in row.cells else rows[-1][0]
-        if name not in pages:
-            pages[name] = open_page(name, row.place)
+        places.setdefault(name, row.place)
         rows.append((name, row))
+    pages = open_pages(places)
     occurrences = {name: Occurrences(page) for name, page in pages.items()}
     columns = {
         slot: _column(
@@ -67,7 +71,7 @@ def from_sheet(sheet: Sheet, page_column: str, open_page: Callable[[str, str], P
     for number, (name, row) in enumerate(rows):
         if slots := {slot: column[number] for slot, column in columns.items() if column[number]}:
             labels[name].append(Label(slots, row.place, frozenset(lists & slots.keys())))
-    return [Example(name, page, labels[name]) for name, page in pages.items()]
+    return [Example(name, pages[name], labels[name]) for name in places]
 
 
 def _column(cells: Sequence[tuple[Cell | None, str, Occurrences]]) -> list[list[str]]:
@@ -78,15 +82,23 @@ def _column(cells: Sequence[tuple[Cell | None, str, Occurrences]]) -> list[list[
 
 
 def _values(cell: Cell | None, occurrences: Occurrences) -> Sequence[Cell]:
-    """Bars, line breaks or semicolons separate several values, unless the page has the cell's text as it is."""
+    """Bars, line breaks or semicolons separate several values, unless the page has the cell's text as it is.
+
+    The items of a list stand on their page as they do in the cell, and are separated all the same.
+    """
     if not isinstance(cell, str):
         return [] if cell is None else [cell]
 
     def is_there(text: str) -> bool:
         return bool(occurrences.in_text(text) or occurrences.out_of_sight(text))
 
+    def spans_items(spot: Spot) -> bool:
+        return bool(spot.node and spot.node.kind == "item" and "\n\n" in occurrences.page.text[spot.start : spot.end])
+
     for separator in "|\n;":
         parts = [part.strip() for part in cell.split(separator) if fold(part)]
-        if len(parts) > 1 and not is_there(cell) and (separator == "|" or all(map(is_there, parts))):
-            return parts
+        if len(parts) > 1 and (separator == "|" or all(map(is_there, parts))):
+            is_list = separator == "\n" and any(map(spans_items, occurrences.in_text(cell)))
+            if is_list or not is_there(cell):
+                return parts
     return [cell] if fold(cell) else []

@@ -65,6 +65,8 @@ def read(text: str, slot_type: SlotType, notation: Notation) -> Reading | None:
     bounds = [_bounds(match, notation.decimal, slot_type == "price") for match in matches]
     if len(bounds) not in (1, 2) or not all(bounds):
         return None
+    if bounds[0] > bounds[-1] >= (0,) and not re.search(r"[^\W\d]", text[matches[0].end() : matches[1].start()]):
+        return None  # A score or a height: 6-5.
     low, high = min(min(pair) for pair in bounds), max(max(pair) for pair in bounds)
     currency = _currency(text) if slot_type == "price" else None
     if low != high:

@@ -66,8 +66,8 @@ def _as_text(cell: object, number_format: str) -> str:
     if isinstance(cell, bool) or not isinstance(cell, int | float | Decimal):
         return str(cell)
     sign = next((sign for sign in _SIGNS if sign in number_format.replace("[$", "")), "")
-    shown = f"{cell * 100 if sign == '%' else cell:.15g}"
-    digits = f"{Decimal(shown).normalize():f}"
+    number = cell * 100 if sign == "%" else cell
+    digits = f"{Decimal(f'{number:.15g}' if isinstance(number, float) else number):f}"
     return digits + ("0" if re.search(r"\.\d{3}$", digits) else "") + sign  # 1.234 could be read as a thousand.
 
 

@@ -4,14 +4,12 @@ The stage's files have a row for each record, which holds a list of its values, 
 for each page that gave none. The tables `records` and `record_values` are views of them.
 """
 
-import json
 import logging
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
-from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -219,15 +217,13 @@ def _rows(query: str) -> Iterator[dict[str, Any]]:
 def _copy(query: str, sqlite: sqlite3.Connection, table: str) -> None:
     """Lists become JSON arrays and dates ISO text, which SQLite's own functions read."""
     with connect() as database:
-        described = database.execute(f"DESCRIBE {query}").fetchall()
-    columns = [f"{_quoted(name)} {_SQLITE_TYPES.get(kind, 'TEXT')}" for name, kind, *_ in described]
-    sqlite.execute(f"CREATE TABLE {table} ({', '.join(columns)})")
-    marks = ", ".join("?" * len(columns))
-    sqlite.executemany(f"INSERT INTO {table} VALUES ({marks})", (_for_sqlite(row.values()) for row in _rows(query)))
-
-
-def _for_sqlite(values: Iterable[Any]) -> list[Any]:
-    return [
-        json.dumps(v, ensure_ascii=False, default=str) if isinstance(v, list) else str(v) if isinstance(v, date) else v
-        for v in values
-    ]
+        types = {_quoted(name): kind for name, kind, *_ in database.execute(f"DESCRIBE {query}").fetchall()}
+        columns = (f"{name} {_SQLITE_TYPES.get(kind, 'TEXT')}" for name, kind in types.items())
+        sqlite.execute(f"CREATE TABLE {table} ({', '.join(columns)})")
+        values = (
+            name if kind in _SQLITE_TYPES else f"{f'to_json({name})' if kind.endswith('[]') else name}::VARCHAR"
+            for name, kind in types.items()
+        )
+        database.execute(f"SELECT {', '.join(values)} FROM ({query})")
+        while rows := database.fetchmany(2048):
+            sqlite.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(types))})", rows)
