@@ -51,11 +51,11 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
-def to_text(documents: Iterable[Prose]) -> Iterator[str]:
+def to_text(documents: Iterable[Prose], end_titles: bool) -> Iterator[str]:
     """A line for each paragraph or cell, and an empty line after each document. The title comes first, once."""
     for document in documents:
         lines = [text for _, text in document.paragraphs if text]
         title = one_line(document.title or "")
         if title and not (lines and punctuated(lines[0]) == punctuated(title)):
-            lines.insert(0, title)
+            lines.insert(0, punctuated(title) if end_titles else title)
         yield printable("\n".join(lines)) + "\n\n"

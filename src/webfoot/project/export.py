@@ -184,5 +184,5 @@ _WRITERS: dict[str, Callable[[_Part, IO[bytes]], None]] = {
     "vertical": _textual(lambda part: part.tagged(to_vertical)),
     "jsonl": _write_jsonl,
     "parquet": _write_parquet,
-    "txt": _textual(lambda part: to_text(part.documents())),
+    "txt": _textual(lambda part: to_text(part.documents(), part.punctuate)),
 }

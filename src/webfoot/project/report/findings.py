@@ -15,7 +15,6 @@ from webfoot.project.terms import Listing, list_terms
 
 Rows = Sequence[Mapping[str, Any]]
 
-_TERMS = 20
 _LISTED = 10
 _EXAMPLES = 4
 
@@ -24,6 +23,8 @@ _EXAMPLES = 4
 class Findings:
     figures: Statistics
     terms: Sequence[Term]
+    long_terms: Sequence[Term]
+    """The best of several words, but for those among `terms`."""
     phrases: Sequence[Term]
     """The commonest of several words."""
     sites: Rows
@@ -54,15 +55,18 @@ def findings(project: Folder, figures: Statistics, selection: Selection) -> Find
             QUALIFY row_number() OVER (PARTITION BY dropped ORDER BY doc) <= {_EXAMPLES} ORDER BY doc""",
         "failures": f"""
             SELECT outcome, detail, count(*) AS urls, min(url) AS example FROM ({crawling.view(project)})
-            WHERE time IS NOT NULL AND outcome NOT IN ('page', 'redirect', 'sitemap')
+            WHERE time IS NOT NULL AND outcome NOT IN ('page', 'unchanged', 'redirect', 'sitemap')
             GROUP BY ALL ORDER BY urls DESC, outcome, detail LIMIT {_LISTED}""",
     }
     with connect() as database:
         rows = {name: database.sql(query).to_arrow_table().to_pylist() for name, query in queries.items()}
     corpus = Stored(project, selection)
+    terms = list(list_terms(corpus, Listing(_LISTED)))
+    long_terms = [term for term in list_terms(corpus, Listing(2 * _LISTED, min_words=2)) if term not in terms]
     return Findings(
         figures=figures,
-        terms=list(list_terms(corpus, Listing(_TERMS))),
+        terms=terms,
+        long_terms=long_terms[:_LISTED],
         phrases=list(list_terms(corpus, Listing(_LISTED, by="frequency", min_words=2))),
         years={row["year"]: row["n"] for row in rows.pop("years")},
         slots=records.fill_rates(project),

@@ -1,6 +1,6 @@
 """The report's charts."""
 
-from collections import Counter
+import re
 from collections.abc import Mapping, Sequence
 
 from webfoot.formats.charts import Chart
@@ -9,40 +9,41 @@ from webfoot.project.statistics.layout import Line
 
 _WIDTH = 5.2
 _MOST_YEARS = 30
+_BARS = {
+    "Crawl": {"URLs": "^Pages$|:"},
+    "Pages": {"pages left out": "^Dropped|^Skipped"},
+    "Sizes": {"kB": "per document"},
+    "Languages": {"% of documents": ""},
+    "Words": {"words": "Distinct|once"},
+    "Lexical coverage": {"% of the list's forms": ": coverage$"},
+    "Grammatical categories": {"% of words": ""},
+    "Noun phrases": {"in the corpus": "oun phrases", "noun phrases": "Per document"},
+}
+"""For each section, the unit of each chart and a pattern for the labels of the lines that it shows."""
 
 
 def plots(found: Sequence[Findings], sections: Mapping[str, Sequence[Line]]) -> dict[str, list[Chart]]:
     """The charts of each section. None is drawn of a single value."""
     names = [one.figures.project for one in found]
-
-    def by_line(lines: Sequence[Line], unit: str, scale: float = 1) -> Chart:
-        """A group of bars for each line, with a colour for each project."""
-        series = {name: [_scaled(line.values[n], scale) for line in lines] for n, name in enumerate(names)}
-        return Chart("bars", [line.label for line in lines], series, unit=unit, width=_WIDTH)
-
-    def lines(section: str, *endings: str) -> list[Line]:
-        return [line for line in sections.get(section, ()) if line.label.endswith(endings or "")]
-
-    phrases = {line.label: line for line in lines("Noun phrases")}
-    charts = {
-        "Crawl": [by_line([line for line in lines("Crawl") if line.label == "Pages" or ":" in line.label], "URLs")],
-        "Pages": [by_line([line for line in lines("Pages") if line.label.startswith(("Doc", "Dropped"))], "pages")],
-        "Sizes": [by_line(lines("Sizes", "per document"), "kB", 1e-3)],
-        "Languages": [by_line(lines("Languages"), "% of documents")],
-        "Words": [by_line(lines("Words", "Distinct words", "once"), "words")],
-        "Lexical coverage": [by_line(lines("Lexical coverage", ": coverage"), "% of the list's forms")],
-        "Grammatical categories": [by_line(lines("Grammatical categories"), "% of words")],
-        "Noun phrases": [
-            by_line(lines("Noun phrases", "oun phrases"), "in the corpus"),
-            by_line([phrases["Per document"]] if "Per document" in phrases else [], "noun phrases"),
-        ],
-        "Years": [_years(found)],
-    }
-    return {section: [chart for chart in drawn if _values(chart) > 1] for section, drawn in charts.items()}
+    charts = {"Years": [_years(found)]}
+    for title, lines in sections.items():
+        charts[title] = [
+            _bars([line for line in lines if re.search(pattern, line.label)], names, unit)
+            for unit, pattern in _BARS.get(title, {}).items()
+        ]
+    return {title: [chart for chart in drawn if _values(chart) > 1] for title, drawn in charts.items()}
 
 
-def _scaled(value: object, scale: float) -> float | None:
-    return value * scale if isinstance(value, int | float) else None
+def _bars(lines: Sequence[Line], names: Sequence[str], unit: str) -> Chart:
+    """A group of bars for each line, with a colour for each project."""
+    series = {name: [_height(line, column) for line in lines] for column, name in enumerate(names)}
+    return Chart("bars", [line.label.removesuffix(": coverage") for line in lines], series, unit=unit, width=_WIDTH)
+
+
+def _height(line: Line, column: int) -> float | None:
+    if not isinstance(value := line.values[column], int | float):
+        return None
+    return value / 1000 if line.unit == "bytes" else round(value, 1)
 
 
 def _values(chart: Chart) -> int:
@@ -50,8 +51,7 @@ def _values(chart: Chart) -> int:
 
 
 def _years(found: Sequence[Findings]) -> Chart:
-    dated = {one.figures.project: Counter(one.years) for one in found if one.years}
-    known = [year for counts in dated.values() for year in counts]
-    years = range(min(known), max(known) + 1)[-_MOST_YEARS:] if len(set(known)) > 2 else range(0)
-    series = {name: [counts[year] for year in years] for name, counts in dated.items()}
+    known = {year for one in found for year in one.years}
+    years = range(min(known), max(known) + 1)[-_MOST_YEARS:] if len(known) > 2 else range(0)
+    series = {one.figures.project: [one.years.get(year, 0) if one.years else None for year in years] for one in found}
     return Chart("lines", list(map(str, years)), series, unit="documents", width=_WIDTH)

@@ -119,7 +119,7 @@ def _crawl(corpora: Sequence[Statistics]) -> Iterator[Line]:
     yield Line("Pages a second", [crawl.pages_per_second if crawl else None for crawl in crawls])
     for name in _commonest(crawl.outcomes for crawl in crawls if crawl):
         if name != "page":
-            yield Line(f"Other URLs: {name}", [crawl.outcomes.get(name, 0) if crawl else None for crawl in crawls])
+            yield Line(f"URLs: {name}", [crawl.outcomes.get(name, 0) if crawl else None for crawl in crawls])
 
 
 def _pages(corpora: Sequence[Statistics]) -> Iterator[Line]:
