@@ -21,6 +21,7 @@ _AGREEMENT = 6.0  # The worth of a setting that all the slot's other values shar
 _NEARNESS = 0.7  # The cost of each e-fold of distance from the rest of the record.
 _SHARING = 1.5  # The cost of standing where another value does.
 _DISORDER = 8.0  # The cost of coming before the previous record's value.
+_PROMINENCE = {"h1": 0.5, "option": -2.0}
 _WORD_BEFORE = re.compile(r"(\w+|\S)?\s*$")
 _WORD_AFTER = re.compile(r"\s*(\w+|\S)?")
 
@@ -59,7 +60,7 @@ class Located:
         return records
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class _Setting:
     traits: frozenset[str]
     plausibility: float
@@ -72,8 +73,11 @@ def locate(examples: Sequence[Example]) -> list[Located]:
     for example in examples:
         occurrences = Occurrences(example.page)
         located.append(_look_up(example, occurrences, errors))
+        known: dict[tuple[str, str], list[_Setting]] = {}
         for mention in located[-1].mentions:
-            settings[mention] = [_setting(spot, mention.text, occurrences) for spot in mention.spots]
+            if (mention.slot, mention.text) not in known:
+                known[mention.slot, mention.text] = [_setting(spot, mention, occurrences) for spot in mention.spots]
+            settings[mention] = known[mention.slot, mention.text]
     if errors:
         raise WebfootError("\n".join(errors))
     for round_ in range(_ROUNDS):
@@ -115,7 +119,7 @@ def _look_up(example: Example, occurrences: Occurrences, errors: list[str]) -> L
     return Located(example, mentions, doubts)
 
 
-def _setting(spot: Spot, value: str, occurrences: Occurrences) -> _Setting:
+def _setting(spot: Spot, mention: Mention, occurrences: Occurrences) -> _Setting:
     """What surrounds an occurrence, and how much it looks like a value in itself."""
     text = occurrences.page.text
     traits = [f"origin {spot.origin}", *_element_traits(spot)]
@@ -130,8 +134,12 @@ def _setting(spot: Spot, value: str, occurrences: Occurrences) -> _Setting:
     traits += [f"opens {opens}", f"closes {closes}", f"after {previous}", f"before {following}"]
     traits.append(f"label {' '.join(re.findall(r'[a-z]+', before.lower())[-2:])}")
     edges = (opens or 0.4 * (not previous.isalnum())) + (closes or 0.4 * (not following.isalnum()))
-    as_typed = "".join(text[spot.start : spot.end].split()) == "".join(value.split())
-    return _Setting(frozenset(traits), 0.6 * edges + 0.8 * (opens and closes) + 3.0 * as_typed)
+    as_typed = "".join(text[spot.start : spot.end].split()) == "".join(mention.text.split())
+    named = mention.slot.lower() in before.lower() + (spot.node.attr("class").lower() if spot.node else "")
+    prominence = _PROMINENCE.get(spot.node.tag, 0.0) if spot.node else 0.0
+    return _Setting(
+        frozenset(traits), 0.6 * edges + 0.8 * (opens and closes) + 3.0 * as_typed + 0.7 * named + prominence
+    )
 
 
 def _word(pattern: re.Pattern[str], text: str) -> str:
@@ -151,33 +159,42 @@ def _element_traits(spot: Spot) -> Iterator[str]:
 
 
 def _weigh_settings(located: Sequence[Located], settings: dict[Mention, list[_Setting]], chosen_only: bool) -> None:
-    """Score each occurrence by how many of its slot's other values have the same traits."""
-    slots: dict[str, dict[tuple[int, str], list[Mention]]] = defaultdict(lambda: defaultdict(list))
-    for number, page in enumerate(located):
+    """Score each occurrence by how many of its slot's other values have the same traits.
+
+    Equal values do not vouch for each other: they would agree just as well on a menu that lists them.
+    """
+    slots: dict[str, dict[str, list[Mention]]] = defaultdict(lambda: defaultdict(list))
+    for page in located:
+        answers: dict[str, str] = {}
         for mention in page.mentions:
-            slots[mention.slot][number, mention.text].append(mention)
+            spelt = (
+                answers.setdefault(mention.slot, mention.text) if mention.slot in page.example.any_of else mention.text
+            )
+            slots[mention.slot][fold(spelt)].append(mention)
     for values in slots.values():
-        votes = [_votes(mentions[0], settings[mentions[0]], chosen_only) for mentions in values.values()]
+        votes = [_votes(mentions, settings, chosen_only) for mentions in values.values()]
         totals: Counter[str] = Counter()
         for vote in votes:
             totals.update(vote)
+        scale = _AGREEMENT / max(len(votes) - 1, 1)
         for mentions, own in zip(values.values(), votes, strict=True):
-            merits = [
-                setting.plausibility
-                + _AGREEMENT
-                * math.fsum(totals[trait] - own.get(trait, 0) for trait in setting.traits)
-                / (len(setting.traits) * max(len(votes) - 1, 1))
-                for setting in settings[mentions[0]]
-            ]
+            merits: dict[_Setting, float] = {}
             for mention in mentions:
-                mention.merits = merits
+                for one in settings[mention]:
+                    if one not in merits:
+                        support = math.fsum(totals[trait] - own.get(trait, 0) for trait in one.traits)
+                        merits[one] = one.plausibility + scale * support / len(one.traits)
+                mention.merits = [merits[one] for one in settings[mention]]
 
 
-def _votes(mention: Mention, settings: list[_Setting], chosen_only: bool) -> dict[str, float]:
+def _votes(mentions: list[Mention], settings: dict[Mention, list[_Setting]], chosen_only: bool) -> dict[str, float]:
+    """How much one value speaks for each trait, from 0 to 1."""
     if chosen_only:
-        return dict.fromkeys(settings[mention.spots.index(mention.spot)].traits, 1.0)
-    counts = Counter(trait for setting in settings for trait in setting.traits)
-    return {trait: math.sqrt(count / len(settings)) for trait, count in counts.items()}
+        voters = [settings[mention][mention.spots.index(mention.spot)] for mention in mentions]
+    else:
+        voters = [one for mention in {id(m.spots): m for m in mentions}.values() for one in settings[mention]]
+    counts = Counter(trait for setting in voters for trait in setting.traits)
+    return {trait: math.sqrt(count / len(voters)) for trait, count in counts.items()}
 
 
 def _choose(mentions: list[Mention], placed: bool) -> None:
@@ -191,7 +208,7 @@ def _choose(mentions: list[Mention], placed: bool) -> None:
         scores = []
         for mention in slots[slot]:
             others = [other for other in records[mention.records[0]] if other.slot != slot and other.slot in settled]
-            scores.append(_scores(mention, others, _NEARNESS if len(records) > 1 else _NEARNESS / 5))
+            scores.append(_scores(mention, others, _NEARNESS if len(records) > 1 else _NEARNESS / 3))
         for mention, spot in zip(slots[slot], _best_path(slots[slot], scores), strict=True):
             mention.spot = spot
         settled.add(slot)

@@ -1,5 +1,8 @@
 """From a page's values to its records. Nothing is paired off by number, so a missing value shifts no other."""
 
+import math
+from operator import itemgetter
+from typing import Any
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -14,6 +17,9 @@ from webfoot.page import Page
 Found = tuple[str, Value]
 Draft = dict[str, list[Value]]
 
+EDGE = "(page edge)"
+_THETA = T("THETA", 0.2)
+_LAMBDA = T("LAMBDA", 0.35)
 _SURE = T("SURE", 0.8)
 
 
@@ -29,6 +35,32 @@ class Grouping:
     """Whether a value of the second slot opens a record when it follows one of the first, as seen in training."""
     columns: bool
     """Whether a record may be a column of a table."""
+    follows: Mapping[tuple[str, str], int]
+    """How often a value of the second slot came next after one of the first. `EDGE` is that of the page."""
+
+    def sift(self, found: list[Found]) -> list[Found]:
+        """Keep the values that are sure enough, and the doubtful ones that fit the usual sequence of slots."""
+        paths: dict[str, tuple[float, Any]] = {EDGE: (0.0, None)}
+        for one in sorted(found, key=lambda one: (one[1].start, self.order.index(one[0]))):
+            slot, value = one
+            score, path = max(
+                ((score + self._fit(last, slot), path) for last, (score, path) in paths.items()), key=itemgetter(0)
+            )
+            score += _logit(value.confidence) - _logit(_THETA)
+            if slot not in paths or score > paths[slot][0]:
+                paths[slot] = score, (one, path)
+        _, path = max(
+            ((score + self._fit(last, EDGE), path) for last, (score, path) in paths.items()), key=itemgetter(0)
+        )
+        kept = []
+        while path:
+            one, path = path
+            kept.append(one)
+        return kept[::-1]
+
+    def _fit(self, first: str, second: str) -> float:
+        counts = [self.follows.get((first, slot), 0) + 0.3 for slot in (*self.order, EDGE)]
+        return _LAMBDA * math.log((self.follows.get((first, second), 0) + 0.3) / max(counts))
 
     def assemble(self, found: list[Found], lists: frozenset[str], page: Page) -> list[Draft]:
         found = sorted(found, key=lambda one: (one[1].start, self.order.index(one[0])))
@@ -71,6 +103,10 @@ class Grouping:
         return records
 
 
+def _logit(chance: float) -> float:
+    return math.log((chance + 0.001) / (1.02 - chance))
+
+
 def _by_columns(found: list[Found], page: Page) -> list[Found]:
     """Read a table column by column if each slot has its row there."""
     runs = [run for block in page.blocks for run in block.runs]
@@ -92,7 +128,10 @@ def learn_grouping(pages: Sequence[Located], slots: Sequence[str]) -> Grouping:
     shared: Counter[str] = Counter()
     places: dict[str, list[float]] = defaultdict(list)
     interleaved = False
+    follows = Counter()
     for page in pages:
+        spots = sorted({(mention.spot.start, slots.index(mention.slot)) for mention in page.mentions})
+        follows.update(pairwise([EDGE, *(slots[slot] for _, slot in spots), EDGE]))
         seen = set()
         sequence = []
         for number, record in enumerate(page.records):
@@ -110,4 +149,4 @@ def learn_grouping(pages: Sequence[Located], slots: Sequence[str]) -> Grouping:
             interleaved |= below.start < above.start
     order = sorted(slots, key=lambda slot: sum(places[slot]) / max(len(places[slot]), 1))
     headings = frozenset(slot for slot in slots if shared[slot] > T("HEAD", 0.1) * len(places[slot]))
-    return Grouping(order, headings, {pair: n[True] > n[False] for pair, n in pairs.items()}, interleaved)
+    return Grouping(order, headings, {pair: n[True] > n[False] for pair, n in pairs.items()}, interleaved, follows)

@@ -1,19 +1,22 @@
 """Rules for where a slot's values start, or end: CRYSTAL's definitions, each pruned to a few short rules that vote."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from webfoot.extract.induction import Tested, cover, members
-from webfoot.extract.values.features import FEATURES, Constraint, cost
+from webfoot.extract.values.features import FEATURES, Constraint, Side, cost, evidence
 from webfoot.extract.values.index import Corpus, Index, bits
+from webfoot.extract.values.marks import Answer
 from webfoot.extract.values.tune import T
 
 RULES = T("RULES", 6)
 """How many ways each definition is pruned. The rules share few constraints, so they fail on different pages."""
 TOLERANCE = T("TOL", 0.2)
 _REUSE = T("REUSE", 2.5)  # What a constraint's cost is multiplied by each time a rule takes it.
+
+
+TEXT_EDGES = {"first": ("starts_text", "yes"), "last": ("ends_text", "yes")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,87 +51,116 @@ def vote(definitions: Sequence[Definition], index: Index, among: int = -1) -> di
 class Boundary:
     """The starts or the ends of one slot's values. A definition is a set of constraints, as bits."""
 
-    def __init__(self, corpus: Corpus, answers: list[list[int]], negatives: int, part: str) -> None:
-        """Each answer lists the units at which its occurrences start or end. `part` is "first" or "last"."""
-        self.corpus, self.negatives, self.part = corpus, negatives, part
-        order = sorted((rank, number, unit) for number, units in enumerate(answers) for rank, unit in enumerate(units))
-        self.answers = [number for _, number, _ in order]
-        self.units = [unit for _, _, unit in order]
-        self.positives = bits(self.units, corpus.size)
-        met = [[one for one in corpus.constraints(unit) if one in corpus.meeting] for unit in self.units]
+    def __init__(self, corpus: Corpus, answers: Sequence[Answer], negatives: int, side: Side) -> None:
+        self.corpus, self.negatives, self.side = corpus, negatives, side
+        ranked = [(rank, answer, units) for answer in answers for rank, units in enumerate(answer.occurrences)]
+        ranked.sort(key=lambda one: one[0])
+        self.answers = [answer for _, answer, _ in ranked]
+        met = [
+            [one for one in corpus.constraints(units[0 if side == "first" else -1]) if one in corpus.meeting]
+            for _, _, units in ranked
+        ]
         self.constraints = list(dict.fromkeys(one for constraints in met for one in constraints))
         numbers = {constraint: number for number, constraint in enumerate(self.constraints)}
         self.seeds = [bits(map(numbers.__getitem__, constraints), len(numbers)) for constraints in met]
         self.meeting = [corpus.meeting[constraint] for constraint in self.constraints]
+        own: dict[Answer, list[int]] = {}
+        self.twins = {seed: own.setdefault(answer, []) for seed, answer in zip(self.seeds, self.answers, strict=True)}
+        for seed, twins in self.twins.items():
+            twins.append(seed)
 
     def similarity(self, definition: int, seed: int) -> float:
-        return (definition & seed).bit_count()
+        return (self.unify(definition, seed) or 0).bit_count()
 
-    def unify(self, definition: int, seed: int) -> int:
+    def unify(self, definition: int, seed: int) -> int | None:
+        """Two occurrences of one value are not unified: they have its words in common, and no other value will."""
+        for twin in self.twins[seed]:
+            if twin & definition == definition:
+                return None
         return definition & seed
 
     def test(self, definition: int) -> Tested[int]:
         covered = sum(1 << number for number, seed in enumerate(self.seeds) if seed & definition == definition)
-        return Tested(definition, covered, self._wrong(members(definition)).bit_count())
+        return Tested(definition, covered, self._meeting(members(definition), self.negatives).bit_count())
 
     def induce(self, limit: int) -> tuple[Definition, ...]:
         """At most `limit` definitions, the widest first."""
-        found = cover(self, TOLERANCE, max_seeds=3 * limit) or cover(self, 0.9, max_seeds=limit)
+        found = cover(self, TOLERANCE if self.side == "first" else T("TOLE", 0.0), max_seeds=3 * limit) or cover(
+            self, 0.9, max_seeds=limit
+        )
         total = len(set(self.answers))
         definitions: list[Definition] = []
-        answered: set[int] = set()
+        answered: set[Answer] = set()
         for tested in found:
             answers = {self.answers[number] for number in members(tested.covered)}
             # A second place where the same values stand is a second witness, if it is about as steady as the first.
-            right = (
-                len(answers)
-                if definitions and len(answers) > 0.7 * definitions[0].coverage
-                else len(answers - answered)
-            )
+            steady = definitions and len(answers) > 0.7 * definitions[0].coverage
+            right = len(answers if steady else answers - answered)
             if right and right >= T("MINCOV", 0.02) * total and len(definitions) < limit:
+                costs = self._costs(tested.definition, len({answer.text for answer in answers}))
+                negatives = self.negatives & ~self._mislabelled(tested, costs, answers)
                 weight = right / (right + tested.errors + 1) * (total + 1) / total
-                definitions.append(Definition(self._prune(tested), round(weight, 2), len(answers), tested.errors))
+                if not answers - answered:
+                    weight *= T("SECOND", 0.9)
+                rules = self._prune(costs, negatives)
+                definitions.append(Definition(rules, round(weight, 2), len(answers), tested.errors))
                 answered |= answers
         return tuple(definitions)
 
-    def _wrong(self, numbers: Iterable[int]) -> int:
-        wrong = self.negatives
+    def _costs(self, definition: int, texts: int) -> dict[int, float]:
+        return {number: cost(self.constraints[number], self.side, texts) for number in members(definition)}
+
+    def _mislabelled(self, tested: Tested[int], costs: dict[int, float], answers: set[Answer]) -> int:
+        """The few units of other pages that all the rules would take, were they learned from the covered pages alone.
+
+        Their labels are probably wrong or missing, and rules that avoid them would do so by accident.
+        """
+        pages = {answer.page for answer in answers}
+        if (
+            self.side == "last"
+            or len(pages) < 2
+            or not 0.6 * len(self.corpus.pages) < len(pages) < len(self.corpus.pages)
+        ):
+            return 0
+        covered = self.corpus.units_of(pages)
+        suspects = self.negatives & ~covered
+        for rule in self._prune(costs, self.negatives & covered)[: T("SUSP", 4)]:
+            for constraint in rule.constraints:
+                suspects &= self.corpus.meeting[constraint]
+        return suspects if 2 * suspects.bit_count() <= len(answers) else 0
+
+    def _meeting(self, numbers: Iterable[int], units: int) -> int:
         for number in numbers:
-            if not (wrong := wrong & self.meeting[number]):
+            if not (units := units & self.meeting[number]):
                 break
-        return wrong
+        return units
 
-    def _prune(self, tested: Tested[int]) -> tuple[Rule, ...]:
-        base = {number: cost(self.constraints[number]) for number in members(tested.definition)}
-        costs = dict(base)
-        merits: Counter[tuple[int, ...]] = Counter()
+    def _prune(self, base: dict[int, float], negatives: int) -> tuple[Rule, ...]:
+        costs, errors = dict(base), self._meeting(base, negatives).bit_count()
+        merits: dict[tuple[int, ...], float] = {}
         for _ in range(RULES):
-            rule = self._shortest(costs, tested.errors)
+            rule = self._shortest(costs, negatives, errors)
             merits[rule] = math.exp(-T("DECAY", 0.7) * sum(base[number] for number in rule))
-            for number in rule:
-                costs[number] *= _REUSE
-        return tuple(
-            Rule(tuple(self.constraints[number] for number in rule), round(merit / merits.total(), 2))
-            for rule, merit in merits.most_common()
-            if merit > 0.03 * merits.total()
-        )
+            used = {evidence(self.constraints[number]) for number in rule}
+            costs = {n: cost * (_REUSE if evidence(self.constraints[n]) in used else 1) for n, cost in costs.items()}
+        best = max(merits.values())
+        kept = sorted((one for one in merits.items() if one[1] > T("KEEP", 0.1) * best), key=lambda one: -one[1])
+        total = sum(merit for _, merit in kept)
+        return tuple(Rule(tuple(self.constraints[n] for n in rule), round(merit / total, 2)) for rule, merit in kept)
 
-    def _shortest(self, costs: dict[int, float], errors: int) -> tuple[int, ...]:
+    def _shortest(self, costs: dict[int, float], negatives: int, errors: int) -> tuple[int, ...]:
         """Few and cheap constraints that make no more errors than all of them do."""
-        kept = [number for number in costs if self.constraints[number] == (_TEXT_EDGE[self.part], "yes")]
+        kept = [number for number in costs if self.constraints[number] == TEXT_EDGES[self.side]]
         rule: list[int] = []
-        wrong, useful = self._wrong(kept), list(costs)
+        wrong, useful = self._meeting(kept, negatives), list(costs)
         while (count := wrong.bit_count()) > errors:
             left = {number: rest for number in useful if (rest := (wrong & self.meeting[number]).bit_count()) < count}
             rule.append(max(left, key=lambda number: math.log((count + 0.5) / (left[number] + 0.5)) / costs[number]))
             wrong, useful = wrong & self.meeting[rule[-1]], list(left)
         for number in sorted(rule, key=lambda number: -costs[number]):
-            if self._wrong(other for other in kept + rule if other != number).bit_count() <= errors:
+            if self._meeting((other for other in kept + rule if other != number), negatives).bit_count() <= errors:
                 rule.remove(number)
-        if not rule:
-            edges = [number for number in costs if FEATURES[self.constraints[number][0]].part == self.part]
-            rule = sorted(set(edges) - set(kept), key=lambda number: (costs[number], number))[:1]
+        if not rule and not kept:
+            edges = [number for number in costs if FEATURES[self.constraints[number][0]].part == self.side]
+            rule = sorted(edges, key=costs.__getitem__)[:1]
         return tuple(sorted(rule) + kept)
-
-
-_TEXT_EDGE = {"first": "starts_text", "last": "ends_text"}

@@ -35,7 +35,7 @@ _BATCH = T("BATCH", 16)
 _EPOCHS = T("EPOCHS", 12)
 _STEPS = (T("MINSTEPS", 80), T("MAXSTEPS", 1200))
 _RATE = T("RATE", 0.2)
-_DROPOUT = T("DROP", 0.3)
+_DROPOUT = T("DROP", 0.5)
 _SMALLEST = T("SMALL", 0.1)
 
 
@@ -172,6 +172,9 @@ def fit(corpus: Corpus, constraints: Sequence[Constraint], values: dict[str, lis
     steps = int(np.clip(_EPOCHS * chances.sum() / _BATCH, *_STEPS))
     random = np.random.default_rng(0)
     weights = _Adagrad(packed.shape[1], chain.parts.shape[1])
+    scales = np.array(
+        [[(T("PIV", 1.5) / FEATURES[name].cost) ** T("PRIOR", 1.0)] for name, _ in constraints] + [[1]], np.float32
+    )
     order = _Adagrad(chain.sources.shape[1], len(values))
     for step, batch in enumerate(random.choice(len(packed), (steps, _BATCH), p=chances / chances.sum())):
         shown = packed[batch] * (random.random((_BATCH, packed.shape[1]), np.float32) >= _DROPOUT)
@@ -185,7 +188,7 @@ def fit(corpus: Corpus, constraints: Sequence[Constraint], values: dict[str, lis
         scores = np.where(real, scores, -20.0)
         expected, pairs = chain.posteriors(scores, order.now, truth[0])
         misses = (truth[1:] - expected) @ chain.parts
-        weights.climb(rows, met @ misses.swapaxes(0, 1).reshape(_BATCH * _WINDOW, -1).astype(np.float32))
+        weights.climb(rows, met @ misses.swapaxes(0, 1).reshape(_BATCH * _WINDOW, -1).astype(np.float32), scales[rows])
         true_pairs = truth[:-1].reshape(-1, len(pairs)).T @ truth[1:].reshape(-1, len(pairs))
         order.climb(slice(None), chain.sources.T @ (true_pairs - pairs) @ chain.opening, T("ORATE", 2.0))
         if 2 * step >= steps and step % 4 == 0:

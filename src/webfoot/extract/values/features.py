@@ -1,12 +1,16 @@
 """Everything that a constraint can ask of a token, a text node or an address."""
 
+import math
+import re
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
 from webfoot.extract.values import columns as c
 from webfoot.extract.values.layout import Grain
+from webfoot.extract.values.tune import T
 
+Side = Literal["first", "last"]
 Constraint = tuple[str, str]
 """A feature's name and the value that it must have, such as ("word-1", "around")."""
 
@@ -94,9 +98,13 @@ _TEXT_NODES = [
 ]
 _TOKENS = [
     *_edges("text", "runs", c.every("runs"), 0.4, "a text node"),
+    *_edges("word", "words", c.every("words"), 0.9, "a word or number"),
     *_edges("line", "lines", c.every("lines"), 0.5, "a line"),
     *_edges("clause", "clauses", c.every("clauses"), 0.5, "a clause"),
     *_edges("field", "fields", c.every("fields"), 0.5, "a field"),
+    *_edges("bare_line", "bare_lines", c.every("bare_lines"), 0.6, "a line, punctuation aside"),
+    *_edges("bare_field", "bare_fields", c.every("bare_fields"), 0.5, "a field, punctuation aside"),
+    *_edges("bare_clause", "bare_clauses", c.every("bare_clauses"), 0.5, "a clause, punctuation aside"),
     *_edges("segment", "segments", c.every("segments"), 0.8, "a segment"),
     *_around(Feature("word", "tokens", c.of("tokens", c.stem), 2.6, '{which} token is "{value}"'), 3, 3, 1.2),
     *_around(Feature("shape", "tokens", c.of("tokens", c.shape), 1.6, '{which} token looks like "{value}"'), 2, 2, 1.7),
@@ -163,15 +171,40 @@ def features_of(grain: Grain) -> dict[str, Feature]:
     return {feature.name: feature for feature in _MARKUP + extra}
 
 
-def cost(constraint: Constraint) -> float:
-    """Numbered classes and ids, and long texts, tend to belong to one page rather than to its template."""
+_CONTENT = re.compile(
+    r"(word|text|text_first|text_last|prefix|suffix|clause_has|line_has|also_after|address_has|shapes?|pattern|clause_first|line_first|soon_after)([-+]\d)?"
+)
+
+
+def cost(constraint: Constraint, side: Side, texts: int) -> float:
+    """The cost of a constraint in a rule for one side of some values, which have so many different texts."""
     name, value = constraint
     feature = FEATURES[name]
+    extra = 0.0
     if name.endswith(("class", "class-1", "class+1", "_id")):
-        return feature.cost + 1.5 * any(map(str.isdigit, value))
-    if name.startswith(("text", "heading", "row_header", "column_header")) and not value.endswith(":"):
-        return feature.cost + 0.3 + 0.4 * min(value.count(" "), 3)
-    return feature.cost
+        extra = 1.5 * any(map(str.isdigit, value))
+    elif name.startswith(("text-", "text+", "heading", "row_header", "column_header")) and not value.endswith(":"):
+        extra = T("NOCOLON", 0.3) + 0.3 * min(value.count(" "), 3)
+    elif name in ("child", "parent", "grandparent", "rank"):
+        extra = T("POS", 0.3) * math.log(int(value.split()[-1]))
+    if feature.part not in ("all", side):
+        extra += T("OPP", 0.6)
+    inward = feature.offset if side == "first" else -feature.offset
+    if _CONTENT.fullmatch(name) and (inward >= 0 if feature.layer == "tokens" else not inward):
+        extra += (
+            T("OWN", 3.0)
+            / texts**2
+            * (0.3 if name.startswith(("shape", "pattern", "soon", "clause_f", "line_f")) else 1)
+        )
+    return feature.cost + extra
+
+
+def evidence(constraint: Constraint) -> object:
+    """Constraints with the same evidence fail together, as do those that name one class."""
+    name, value = constraint
+    if name.endswith(("path", "child", "parent", "depth")):
+        return "place"
+    return constraint if value == "yes" or value.isdigit() else value
 
 
 def in_words(constraint: Constraint) -> str:

@@ -132,7 +132,7 @@ class Corpus:
         for page in pages:
             self.bases.append(self.bases[-1] + -(-page.size // self.STRIDE) * self.STRIDE)
         self.size = self.bases[-1]
-        self.everything = sum(page.everything << base for page, base in zip(pages, self.bases, strict=False))
+        self.everything = self.units_of(range(len(pages)))
         self.meeting: dict[Constraint, int] = {}
         self._constraints: dict[int, list[Constraint]] = {}
 
@@ -141,6 +141,9 @@ class Corpus:
             number = bisect_right(self.bases, unit) - 1
             self._constraints[unit] = self.pages[number].constraints(unit - self.bases[number])
         return self._constraints[unit]
+
+    def units_of(self, pages: Iterable[int]) -> int:
+        return sum(self.pages[page].everything << self.bases[page] for page in pages)
 
     def look_up(self, constraints: Iterable[Constraint]) -> None:
         """Enter the units that meet each constraint in `meeting`."""

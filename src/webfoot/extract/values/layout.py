@@ -15,7 +15,9 @@ Grain = Literal["runs", "tokens", "addresses"]
 """The units that values are made of: whole text nodes, tokens, or the addresses of links and images."""
 
 _TOKEN = re.compile(rf"\d+|{LETTER}+|\.+|\S")
+_WORD = re.compile(rf"\d+(?:[.,:]\d+)*|{LETTER}+(?:['’-]{LETTER}+)*|\.+|\S")
 _LINE = re.compile(r"\S(?:.*\S)?")
+_BARE = re.compile(r"\w(?:.*[\w)%])?", re.DOTALL)
 _CLAUSE_END = re.compile(r"\.\.+|[:;](?=\s)|[。！？：]")
 
 
@@ -89,8 +91,18 @@ class Layout:
     @cached_property
     def tokens(self) -> Layer:
         """Numbers, words, rows of dots and single marks. None reaches across the edge of a text node."""
+        return self._matches(_TOKEN)
+
+    @cached_property
+    def words(self) -> Layer:
+        """Like tokens, but "1,199.00", "3:30" and "O'Neal" are whole."""
+        return self._matches(_WORD)
+
+    def _matches(self, pattern: re.Pattern[str]) -> Layer:
         stretches = zip(*(self.runs if self.page.document else self.blocks), strict=True)
-        return _layer(match.span() for start, end in stretches for match in _TOKEN.finditer(self.page.text, start, end))
+        return _layer(
+            match.span() for start, end in stretches for match in pattern.finditer(self.page.text, start, end)
+        )
 
     @cached_property
     def webfoot(self) -> list[Segment]:
@@ -112,6 +124,23 @@ class Layout:
             cuts = [match.end() for match in _CLAUSE_END.finditer(self.page.text, start, end) if match.end() < end]
             ranges += zip([start, *cuts], [*cuts, end], strict=True)
         return _layer(ranges)
+
+    @cached_property
+    def bare_lines(self) -> Layer:
+        return self._bare(self.lines)
+
+    @cached_property
+    def bare_fields(self) -> Layer:
+        return self._bare(self.fields)
+
+    @cached_property
+    def bare_clauses(self) -> Layer:
+        return self._bare(self.clauses)
+
+    def _bare(self, layer: Layer) -> Layer:
+        """The ranges without the punctuation at their edges."""
+        matches = (_BARE.search(self.page.text, start, end) for start, end in zip(*layer, strict=True))
+        return _layer(match.span() for match in matches if match)
 
     def units_in(self, start: int, end: int) -> range:
         """The units that start in a range."""

@@ -1,40 +1,35 @@
 """From labelled pages to a `Model`."""
 
 import random
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from webfoot.errors import WebfootError
 from webfoot.extract.domain import NO_DOMAIN, Domain
-from webfoot.extract.labels import Located, Mention, locate
-from webfoot.extract.occurrences import TEXT, Spot
+from webfoot.extract.induction import members
+from webfoot.extract.labels import Located, locate
+from webfoot.extract.occurrences import TEXT
 from webfoot.extract.records import Example
 from webfoot.extract.values.assembly import learn_grouping
-from webfoot.extract.values.boundaries import Boundary
-from webfoot.extract.values.cues import Cues, fit
+from webfoot.extract.values.boundaries import Boundary, Definition
 from webfoot.extract.values.doubts import doubts
-from webfoot.extract.values.features import Constraint
+from webfoot.extract.values.features import Constraint, Side
 from webfoot.extract.values.index import Corpus, Index, bits
-from webfoot.extract.values.layout import AddressLayout, Grain, Layout, lay_out
+from webfoot.extract.values.layout import Grain, lay_out
+from webfoot.extract.values.marks import Marks, choose_grains, mark
 from webfoot.extract.values.model import Model
-from webfoot.extract.values.spans import Finder, Slot, looks
+from webfoot.extract.values.spans import WHOLE, Edge, Finder, Slot, looks
 from webfoot.extract.values.tune import T
 
-_MAX_OCCURRENCES = T("OCC", 4)
+if TYPE_CHECKING:
+    from webfoot.extract.values.cues import Cues
+
 _MAX_ANSWERS = 400
+"""How many of a slot's values its rules are induced from."""
 _MAX_BITS = 1 << 30
-
-
-@dataclass(slots=True)
-class Marks:
-    """Where one slot's values lie among the units of the corpus."""
-
-    answers: list[list[range]] = field(default_factory=list)
-    """For each value, the occurrences to learn from."""
-    neutral: list[int] = field(default_factory=list)
-    """The starts of its other occurrences, which are neither right nor wrong."""
-    looks: set[str] = field(default_factory=set)
+"""The memory for the units of one set of constraints."""
 
 
 def learn(examples: Sequence[Example], domain: Domain = NO_DOMAIN) -> Model:
@@ -44,92 +39,27 @@ def learn(examples: Sequence[Example], domain: Domain = NO_DOMAIN) -> Model:
     if not names:
         raise WebfootError("No page has a labelled value. Give at least one.")
     many = any(len(example.labels) > 1 for example in examples)
+    grains = choose_grains(pages, many)
+    indexes = {
+        grain: [Index(lay_out(example.page, domain, grain)) for example in examples]
+        for grain in sorted(set().union(*grains.values()))
+    }
     finders: list[Finder] = []
     cues = None
-    indexes: list[dict[Grain, Index]] = [{} for _ in examples]
-    for grain in _grains(pages):
-        corpus = Corpus([Index(lay_out(example.page, domain, grain)) for example in examples])
-        marks = _marks(pages, corpus, many)
-        for known, index in zip(indexes, corpus.pages, strict=True):
-            known[grain] = index
-        if grain == "tokens" or (grain == "runs" and many and T("RUNCUES", 1)):
-            cues = _cues(corpus, marks)
-        finders += [_finder(name, marks[name], corpus, grain, cues if grain != "addresses" else None) for name in marks]
+    for grain in indexes:
+        corpus = Corpus(indexes[grain])
+        marks = {name: one for name, one in mark(pages, corpus, many).items() if grain in grains[name]}
+        table = _cues(corpus, marks) if grain == "tokens" or (grain == "runs" and many and T("RUNCUES", 1)) else None
+        finders += [_finder(name, marks[name], corpus, grain, cued=table is not None) for name in marks]
+        cues = table or cues
     slots = {name: _slot(name, pages, finders) for name in names}
     model = Model(domain, slots, learn_grouping(pages, names) if many else None, cues)
-    extracted = (model.extract(example.page, known) for example, known in zip(examples, indexes, strict=True))
+    extracted = (model.extract(one.page, {g: indexes[g][n] for g in indexes}) for n, one in enumerate(examples))
     return replace(model, doubts=doubts(pages, extracted) if T("DOUBTS", 1) else [])
 
 
-def _grains(pages: Sequence[Located]) -> list[Grain]:
-    """Whole text nodes are much quicker to search than tokens, so they serve wherever the labels allow."""
-    grains: set[Grain] = set()
-    for page in pages:
-        runs = [run for block in page.example.page.blocks for run in block.runs]
-        starts, ends = {run.start for run in runs}, {run.end for run in runs}
-        for mention in page.mentions:
-            if mention.spot.origin == TEXT:
-                grains.add("runs" if mention.spot.start in starts and mention.spot.end in ends else "tokens")
-            elif mention.spot.node:
-                grains.add("addresses")
-    return sorted(grains - {"runs"} if "tokens" in grains else grains)
-
-
-def _marks(pages: Sequence[Located], corpus: Corpus, many: bool) -> dict[str, Marks]:
-    marks: dict[str, Marks] = defaultdict(Marks)
-    for page, index, base in zip(pages, corpus.pages, corpus.bases, strict=False):
-        answers: dict[tuple[str, Spot | None], list[range]] = defaultdict(list)
-        counts = Counter(mention.slot for mention in page.mentions)
-        for mention in page.mentions:
-            if not _units(mention.spot, index.layout, base):
-                continue
-            one_answer = mention.slot in page.example.any_of
-            spots = (
-                _witnesses(mention, index.layout)
-                if not many and (one_answer or counts[mention.slot] == 1)
-                else [mention.spot]
-            )
-            answer = answers[mention.slot, None if one_answer and not many else mention.spot]
-            answer += [units for spot in spots if (units := _units(spot, index.layout, base)) and units not in answer]
-            marks[mention.slot].looks.update(looks(mention.text.strip()))
-            if not many:
-                marks[mention.slot].neutral += [u.start for s in mention.spots if (u := _units(s, index.layout, base))]
-        for (slot, _), answer in answers.items():
-            marks[slot].answers.append(
-                [a for a in answer if not any(b != a and b.start <= a.start and a.stop <= b.stop for b in answer)]
-            )
-    return dict(marks)
-
-
-def _witnesses(mention: Mention, layout: Layout) -> list[Spot]:
-    """On a page with one record, any occurrence of a value gives the right answer. These are the likeliest."""
-    merits = dict(zip(mention.spots, mention.merits, strict=True))
-    others = [
-        s
-        for s in mention.spots
-        if s != mention.spot
-        and merits[s] > merits[mention.spot] - (T("WIT", 3.0) if layout.page.document else T("WITP", 9.0))
-    ]
-    others = [spot for spot in others if _units(spot, layout, 0)]
-    return [mention.spot, *sorted(others, key=lambda spot: -merits[spot])][:_MAX_OCCURRENCES]
-
-
-def _units(spot: Spot, layout: Layout, base: int) -> range:
-    """The units of the corpus that make up a spot exactly; none if it is not of the layout's grain."""
-    if isinstance(layout, AddressLayout):
-        numbers = layout.units_in(spot.node.number, spot.node.number + 1) if spot.node else range(0)
-        return next((range(base + n, base + n + 1) for n in numbers if layout.addresses[n][1] == spot.origin), range(0))
-    units = layout.units_in(spot.start, spot.end) if spot.origin == TEXT else range(0)
-    if units and (
-        layout.grain == "tokens"
-        or (layout.units.starts[units[0]], layout.units.ends[units[-1]]) == (spot.start, spot.end)
-    ):
-        return range(base + units.start, base + units.stop)
-    return range(0)
-
-
-def _common(corpus: Corpus, units: Iterable[int], least: int) -> list[Constraint]:
-    """Look up the constraints that at least so many of the units meet, as far as memory allows."""
+def _look_up(corpus: Corpus, units: Iterable[int], least: int) -> list[Constraint]:
+    """Look up and return the constraints that at least so many of the units meet, as far as memory allows."""
     counts: Counter[Constraint] = Counter()
     for unit in units:
         counts.update(corpus.constraints(unit))
@@ -138,39 +68,51 @@ def _common(corpus: Corpus, units: Iterable[int], least: int) -> list[Constraint
     return common
 
 
-def _cues(corpus: Corpus, marks: dict[str, Marks]) -> Cues | None:
-    values = {name: [units for answer in one.answers for units in answer] for name, one in marks.items()}
-    if max(len(one.answers) for one in marks.values()) < 2:
+def _cues(corpus: Corpus, marks: dict[str, Marks]) -> "Cues | None":
+    """Weigh the constraints that recur in the values, or in a sample of the other units."""
+    if all(len(one.answers) < 2 for one in marks.values()):
         return None
+    from webfoot.extract.values.cues import fit  # NumPy is slow to import, and templates need none.
+
+    values = {name: one.spans for name, one in marks.items()}
     inside = {unit for spans in values.values() for units in spans for unit in (*units[:4], *units[-3:], *units[::4])}
-    everywhere = [
-        base + unit for page, base in zip(corpus.pages, corpus.bases, strict=False) for unit in range(page.size)
-    ]
+    everywhere = list(members(corpus.everything))
     chance = random.Random(0)
     sample = chance.sample(sorted(inside), min(len(inside), 8000))
     sample += chance.sample(everywhere, min(len(everywhere), int(len(sample) * T("NEGF", 0.5))))
-    return fit(corpus, _common(corpus, dict.fromkeys(sample), T("LEAST", 2)), values)
+    return fit(corpus, _look_up(corpus, dict.fromkeys(sample), T("LEAST", 2)), values)
 
 
-def _finder(name: str, marks: Marks, corpus: Corpus, grain: Grain, cues: Cues | None) -> Finder:
-    spans = [units for answer in marks.answers for units in answer]
-    answers = (
-        random.Random(0).sample(marks.answers, _MAX_ANSWERS) if len(marks.answers) > _MAX_ANSWERS else marks.answers
-    )
-    firsts, lasts = ([[units[side] for units in answer] for answer in answers] for side in (0, -1))
-    _common(corpus, (unit for answer in firsts + lasts for unit in answer), 1 if len(answers) < 30 else 2)
-    not_starts = corpus.everything & ~bits([*marks.neutral, *(units[0] for units in spans)], corpus.size)
-    beyond = 4 if grain == "tokens" else 0
-    near = (unit for units in spans for unit in range(units.start, min(units.stop + beyond, corpus.size)))
-    not_ends = corpus.everything & bits(near, corpus.size) & ~bits((units[-1] for units in spans), corpus.size)
-    limit = T("LIMC", 8) if cues else 24
-    starts = Boundary(corpus, firsts, not_starts, "first").induce(limit)
-    ends = Boundary(corpus, lasts, not_ends, "last").induce(limit) if grain != "addresses" else ()
-    count = len(marks.answers)
-    trust = min(count / (count + T("B", 6.0)), T("TMAX", 0.9)) if cues and count > 1 else 0.0
-    if starts and starts[0].coverage >= len(answers) and not starts[0].errors:
-        trust = min(trust, T("TCLEAN", 0.5))
-    return Finder(name, grain, starts, ends, max(map(len, spans)), frozenset(marks.looks), round(trust, 2))
+def _finder(name: str, marks: Marks, corpus: Corpus, grain: Grain, cued: bool) -> Finder:
+    spans, answers = marks.spans, marks.answers
+    if len(answers) > _MAX_ANSWERS:
+        answers = random.Random(0).sample(answers, _MAX_ANSWERS)
+    edges = (units[side] for answer in answers for units in answer.occurrences for side in (0, -1))
+    _look_up(corpus, edges, 1 if len(answers) < 30 else 2)
+    # An end is only ever sought after a start, so it need not differ from the whole page.
+    beyond = T("BEY", 4) if grain == "tokens" else 0
+    near = bits((u for units in spans for u in range(units.start, min(units.stop + beyond, corpus.size))), corpus.size)
+
+    def edge(side: Side, units: list[int], rivals: int) -> Edge:
+        right = bits(units, corpus.size)
+        boundary = Boundary(corpus, answers, rivals & corpus.everything & ~right, side)
+        definitions = boundary.induce(T("LIMC", 8) if cued else 24)
+        always = tuple(one for one in WHOLE[side] if not right & ~corpus.meeting.get((one, "yes"), 0))
+        return Edge(definitions, _trust(definitions, len(answers), side) if cued else 0.0, always)
+
+    start = edge("first", [units[0] for units in spans], ~bits(marks.neutral, corpus.size))
+    end = edge("last", [units[-1] for units in spans], near) if grain != "addresses" else Edge()
+    seen = frozenset(look for answer in marks.answers for look in looks(answer.text.strip()))
+    return Finder(name, grain, start, end, max(map(len, spans)), seen)
+
+
+def _trust(definitions: Sequence[Definition], count: int, side: Side) -> float:
+    """The cue table's part in a score: small if there are few examples, or if a few rules explain them all."""
+    if count < 2:
+        return 0.0
+    explained = sum(max(one.coverage - one.errors, 0) * T("DD", 0.6) ** n for n, one in enumerate(definitions)) / count
+    least = T("TS", 0.3) if side == "first" else T("TE", 0.1)
+    return round(count / (count + T("B", 6.0)) * min(least + T("TK", 2.0) * max(1 - explained, 0), 1), 2)
 
 
 def _slot(name: str, pages: Sequence[Located], finders: list[Finder]) -> Slot:
@@ -180,18 +122,17 @@ def _slot(name: str, pages: Sequence[Located], finders: list[Finder]) -> Slot:
         for label, example in labels
     )
     optional = any(not label.slots.get(name) for label, _ in labels)
-    origins: Counter[str] = Counter()
-    overlaps = set()
-    for page in pages:
-        for record in page.records:
-            for spot in record.get(name, ()):
-                overlaps |= {
-                    other
-                    for other, spots in record.items()
-                    if other != name and any(s.start < spot.end and spot.start < s.end for s in spots)
-                }
-        for mention in page.mentions:
-            if mention.slot == name:
-                origins.update(spot.origin for spot in mention.spots if spot.origin != TEXT and not spot.node)
+    spots = (spot for page in pages for mention in page.mentions if mention.slot == name for spot in mention.spots)
+    origins = Counter(spot.origin for spot in spots if spot.origin != TEXT and not spot.node)
     declared = tuple(origin for origin, _ in origins.most_common(3))
-    return Slot(tuple(one for one in finders if one.slot == name), declared, listed, optional, frozenset(overlaps))
+    return Slot(tuple(one for one in finders if one.slot == name), declared, listed, optional, _overlaps(name, pages))
+
+
+def _overlaps(name: str, pages: Sequence[Located]) -> frozenset[str]:
+    return frozenset(
+        other
+        for page in pages
+        for record in page.records
+        for other, spots in record.items()
+        if other != name and any(a.start < b.end and b.start < a.end for a in record.get(name, ()) for b in spots)
+    )

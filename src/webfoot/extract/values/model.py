@@ -79,7 +79,7 @@ class Model:
                 if finder.grain not in indexes:
                     indexes[finder.grain] = Index(lay_out(page, self.domain, finder.grain))
                 index = indexes[finder.grain]
-                cued = self.cues and finder.trust and index.size
+                cued = self.cues and (finder.start.trust or finder.end.trust) and index.size
                 if cued and odds is None:
                     odds = self.cues.read(index)
                 values += finder.candidates(index, odds.get(name) if cued else None, single)
@@ -102,13 +102,14 @@ class Model:
             rivals = (other for rival, values in taken.items() if rival not in slot.overlaps for other in values)
             if not any(o.origin == value.origin and o.start < value.end and value.start < o.end for o in rivals):
                 taken[name].append(value)
-        return [(name, value) for name, values in taken.items() for value in values]
+        found = [(name, value) for name, values in taken.items() for value in values]
+        return self.grouping.sift(found) if self.grouping else found
 
     def _floor(self, name: str, best: float) -> float:
         slot = self.by_slot[name]
         floor = T("OPT", 0.2) if slot.optional else T("REQ", 0.03)
         if self.grouping:
-            return max(floor, min(T("MANY", 0.3), 0.7 * best))
+            return 0.04
         return max(floor, min(T("LIST", 0.35), 0.7 * best)) if slot.listed else floor
 
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 from webfoot.errors import WebfootError
 from webfoot.extract.values.assembly import Grouping
 from webfoot.extract.values.boundaries import Definition, Rule
-from webfoot.extract.values.features import FEATURES, Constraint, features_of
+from webfoot.extract.values.features import FEATURES, Constraint, Side, features_of
 from webfoot.extract.values.layout import Grain
-from webfoot.extract.values.spans import LOOKS, Finder, Slot
+from webfoot.extract.values.spans import LOOKS, WHOLE, Edge, Finder, Slot
 
 if TYPE_CHECKING:
     from webfoot.extract.values.cues import Cues
@@ -34,16 +34,19 @@ def _slot_data(slot: Slot) -> dict[str, Any]:
     finders = [
         _said(
             units=finder.grain,
-            start=list(map(_definition_data, finder.starts)),
-            end=list(map(_definition_data, finder.ends)),
+            start=_edge_data(finder.start),
+            end=_edge_data(finder.end),
             longest=finder.longest,
             looks=sorted(finder.looks),
-            trust_in_cues=finder.trust,
         )
         for finder in slot.finders
     ]
     overlaps, declared = sorted(slot.overlaps), list(slot.declared)
     return _said(list=slot.listed, optional=slot.optional, overlaps=overlaps, declared=declared, find=finders)
+
+
+def _edge_data(edge: Edge) -> dict[str, Any]:
+    return _said(definitions=list(map(_definition_data, edge.definitions)), always=list(edge.always), cues=edge.trust)
 
 
 def _definition_data(definition: Definition) -> dict[str, Any]:
@@ -60,12 +63,16 @@ def _grouping_data(grouping: Grouping) -> dict[str, Any]:
     after: dict[bool, dict[str, list[str]]] = {True: {}, False: {}}
     for (first, second), opens in grouping.opens.items():
         after[opens].setdefault(first, []).append(second)
+    follows: dict[str, dict[str, int]] = {}
+    for (first, second), count in grouping.follows.items():
+        follows.setdefault(first, {})[second] = count
     return _said(
         order=list(grouping.order),
         headings=sorted(grouping.headings),
         new_record_after=after[True],
         same_record_after=after[False],
         columns=grouping.columns,
+        followed_by=follows,
     )
 
 
@@ -133,9 +140,11 @@ def from_data(data: Any) -> tuple[dict[str, Slot], Grouping | None, "Cues | None
     if not slots:
         raise root["slots"].error("there is no slot")
     grouping = _grouping(root["records"], list(slots)) if root["records"].data else None
-    grains = {finder.grain for slot in slots.values() for finder in slot.finders if finder.trust}
+    grains = {
+        finder.grain for slot in slots.values() for finder in slot.finders if finder.start.trust or finder.end.trust
+    }
     if len(grains) > 1:
-        raise root["slots"].error("all that have `trust_in_cues` must have the same `units`")
+        raise root["slots"].error("all that use `cues` must have the same `units`")
     return slots, grouping, _cues(root["cues"], grains.pop()) if grains and root["cues"].data else None
 
 
@@ -149,11 +158,17 @@ def _slot(name: str, part: _Part) -> Slot:
 
 
 def _finder(slot: str, part: _Part) -> Finder:
-    part.only("units", "start", "end", "longest", "looks", "trust_in_cues")
+    part.only("units", "start", "end", "longest", "looks")
     grain = cast(Grain, part["units"].text(get_args(Grain)) if part["units"].data else "tokens")
-    starts, ends = (tuple(_definition(one, grain) for one in part[side].each()) for side in ("start", "end"))
-    looks = frozenset(part["looks"].texts(LOOKS) or LOOKS)
-    return Finder(slot, grain, starts, ends, part["longest"].count(50), looks, part["trust_in_cues"].number(0, 0, 1))
+    start, end = _edge(part["start"], grain, "first"), _edge(part["end"], grain, "last")
+    return Finder(slot, grain, start, end, part["longest"].count(50), frozenset(part["looks"].texts(LOOKS) or LOOKS))
+
+
+def _edge(part: _Part, grain: Grain, side: Side) -> Edge:
+    part.only("definitions", "always", "cues")
+    definitions = tuple(_definition(one, grain) for one in part["definitions"].each())
+    always = tuple(part["always"].texts(WHOLE[side])) if grain == "tokens" else ()
+    return Edge(definitions, part["cues"].number(0, 0, 1) if grain != "addresses" else 0, always)
 
 
 def _definition(part: _Part, grain: Grain) -> Definition:
@@ -171,7 +186,7 @@ def _constraints(rule: _Part, grain: Grain) -> Iterator[Constraint]:
 
 
 def _grouping(part: _Part, slots: list[str]) -> Grouping:
-    part.only("order", "headings", "new_record_after", "same_record_after", "columns")
+    part.only("order", "headings", "new_record_after", "same_record_after", "columns", "followed_by")
     order = [slot for slot in dict.fromkeys(part["order"].texts() + slots) if slot in slots]
     opens = {
         (first, second): key == "new_record_after"
@@ -179,7 +194,8 @@ def _grouping(part: _Part, slots: list[str]) -> Grouping:
         for first, seconds in part[key].items()
         for second in seconds.texts()
     }
-    return Grouping(order, frozenset(part["headings"].texts()), opens, part["columns"].flag())
+    follows = {(first, second): n.count(0) for first, row in part["followed_by"].items() for second, n in row.items()}
+    return Grouping(order, frozenset(part["headings"].texts()), opens, part["columns"].flag(), follows)
 
 
 def _cues(part: _Part, grain: Grain) -> "Cues":

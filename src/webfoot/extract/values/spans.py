@@ -1,7 +1,7 @@
 """From the scores of starts and ends to a slot's candidate values."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from webfoot.extract.occurrences import absolute
@@ -15,13 +15,37 @@ from webfoot.extract.values.tune import T
 Odds = tuple[list[float], list[float]]
 """What the cue table says of each unit: that a value starts there, and that one which got there ends."""
 
-_FAINT = 0.02
+WHOLE = {"first": ("starts_text", "starts_word"), "last": ("ends_text", "ends_word")}
+"""A value cuts no text node and no word, unless a training value did."""
 LOOKS = {
     **dict.fromkeys(("digits", "no digits"), T("U1", 0.7)),
     **dict.fromkeys(("letters", "no letters"), T("U2", 0.5)),
     **dict.fromkeys(("word first", "number first", "mark first"), T("U3", 0.75)),
 }
 """A value's broad traits, and what is left of its score for each one that no training value had."""
+
+_FAINT = 0.03
+_CUT = 0.1
+_ET = T("ET", 0.5)
+_ENDP = T("ENDP", 2.0)
+_BE = T("BE", 0.3)
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """How to tell where values start, or where they end."""
+
+    definitions: tuple[Definition, ...] = ()
+    trust: float = 0.0
+    """The cue table's part in a score; the definitions have the rest."""
+    always: tuple[str, ...] = ()
+    """Those of `WHOLE` that held for every training value."""
+
+    def cuts(self, index: Index) -> Callable[[int], float]:
+        """What is left of a unit's score, given `always`."""
+        names = [name for name in self.always if index.layout.page.document or not name.endswith("text")]
+        whole = index.meeting((name, "yes") for name in names)
+        return lambda unit: 1.0 if whole >> unit & 1 else _CUT
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,52 +54,51 @@ class Finder:
 
     slot: str
     grain: Grain
-    starts: tuple[Definition, ...]
-    ends: tuple[Definition, ...]
+    start: Edge
+    end: Edge
     longest: int
     """The units of the longest training value."""
     looks: frozenset[str]
     """The `looks` of all the training values."""
-    trust: float
-    """The cue table's part in a score; the rules have the rest."""
 
     def candidates(self, index: Index, odds: Odds | None, best_only: bool) -> Iterator[Value]:
         """Scored values, which may overlap. `best_only` leaves out those that cannot be the best."""
-        starts = vote(self.starts, index)
-        if odds:
-            starts = {unit: (1 - self.trust) * score for unit, score in starts.items()}
-            for unit, chance in enumerate(odds[0]):
-                if chance > _FAINT / 4:
-                    starts[unit] = starts.get(unit, 0.0) + self.trust * chance
-        floor = max(_FAINT, max(starts.values(), default=0) / 4 if best_only else 0.05)
+        starts = self._starts(index, odds)
+        floor = max(_FAINT, max(starts.values(), default=0) / 4 if best_only else 0)
         firsts = sorted(unit for unit, score in starts.items() if score >= floor)
-        ends = vote(self.ends, index) if firsts else {}
-        block_ends = index.meeting([("ends_block", "yes")]) if firsts and self.grain != "addresses" else 0
+        ends = vote(self.end.definitions, index) if firsts else {}
         for first in firsts:
             rule = self._rule(index, first)
-            for chance, last in heapq.nlargest(3, self._lasts(index, first, ends, odds, block_ends)):
+            # The cue table hurries to end a value that it does not believe in.
+            trust = self.end.trust * min(odds[0][first] / starts[first], 1) ** _ET if odds else 0.0
+            for chance, last in heapq.nlargest(3, self._lasts(index, first, ends, odds, trust)):
                 yield self._value(index, first, last, rule, starts[first] * chance**0.7)
 
     def rule_id(self, side: str, definition: int, rule: int) -> str:
         """Such as "price.start.1.2": the second rule of the first definition."""
         return f"{self.slot}.{'address' if self.grain == 'addresses' else side}.{definition}.{rule}"
 
+    def _starts(self, index: Index, odds: Odds | None) -> dict[int, float]:
+        scores, trust, cuts = vote(self.start.definitions, index), self.start.trust, self.start.cuts(index)
+        if odds:
+            units = scores.keys() | {unit for unit, chance in enumerate(odds[0]) if chance > _FAINT}
+            scores = {unit: (1 - trust) * scores.get(unit, 0.0) + trust * odds[0][unit] for unit in units}
+        return {unit: score * cuts(unit) for unit, score in scores.items()}
+
     def _lasts(
-        self, index: Index, first: int, ends: dict[int, float], odds: Odds | None, block_ends: int
+        self, index: Index, first: int, ends: dict[int, float], odds: Odds | None, trust: float
     ) -> Iterator[tuple[float, int]]:
         """Each unit where the value may end, after the chance that it ends there and not before."""
         if self.grain == "addresses":
             yield 1.0, first
             return
-        going = 1.0
+        going, cuts, block_ends = 1.0, self.end.cuts(index), index.meeting([("ends_block", "yes")])
         for unit in range(first, min(first + 3 * self.longest + 12, index.size)):
-            stop = min(
-                ends.get(unit, 0.0) * T("ENDX", 1.0)
-                + (T("BE", 0.3) if block_ends >> unit & 1 else 0.1 * (self.grain == "runs")),
-                1.0,
-            )
+            anyway = _BE if block_ends >> unit & 1 else T("RE", 0.1) * (self.grain == "runs")
+            stop = min(ends.get(unit, 0.0) ** _ENDP + anyway, 1.0)
             if odds:
-                stop += self.trust * (odds[1][unit] - stop)
+                stop += trust * (odds[1][unit] - stop)
+            stop *= cuts(unit)
             if going * stop > _FAINT:
                 yield going * stop * (1.0 if unit - first < 2 * self.longest else 0.7), unit
             if (going := going * (1 - stop)) < _FAINT:
@@ -95,7 +118,7 @@ class Finder:
 
     def _rule(self, index: Index, unit: int) -> str:
         """The id of the first rule that starts a value at the unit."""
-        for number, definition in enumerate(self.starts, 1):
+        for number, definition in enumerate(self.start.definitions, 1):
             for rank, rule in enumerate(definition.rules, 1):
                 if index.meeting(rule.constraints) >> unit & 1:
                     return self.rule_id("start", number, rank)

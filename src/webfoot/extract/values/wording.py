@@ -33,14 +33,16 @@ def describe(slots: Mapping[str, Slot], grouping: Grouping | None, cues: "Cues |
             lines.append(f"  {name}.declared: read from {', else '.join(slot.declared)}")
         for finder in slot.finders:
             lines += _strongest(finder)
-            if cues and finder.trust and name in cues.slots:
+            if cues and finder.start.trust and name in cues.slots:
                 signs = "; ".join(map(in_words, cues.strongest(name, _SHOWN)))
-                lines.append(f"  {name}.cues, {finder.trust:.0%} of the score. The best signs of a start: {signs}")
+                lines.append(
+                    f"  {name}.cues, {finder.start.trust:.0%} of the score. The best signs of a start: {signs}"
+                )
     return "\n".join(lines)
 
 
 def _strongest(finder: Finder) -> Iterator[str]:
-    for side, definitions in (("start", finder.starts), ("end", finder.ends)):
+    for side, definitions in (("start", finder.start.definitions), ("end", finder.end.definitions)):
         for number, definition in enumerate(definitions[:_SHOWN], 1):
             yield f"  A value {side}s (covers {definition.coverage}, errors {definition.errors})"
             for rank, rule in enumerate(definition.rules[: _SHOWN if number == 1 else 1], 1):
@@ -70,7 +72,7 @@ def explain(
         if slot.declared and not any(value.origin in slot.declared for value in values):
             lines.append(f"  {name}.declared fails: the page has no {' or '.join(slot.declared)}")
         for finder in slot.finders:
-            for number, definition in enumerate(finder.starts[:_SHOWN], 1):
+            for number, definition in enumerate(finder.start.definitions[:_SHOWN], 1):
                 for rank, rule in enumerate(definition.rules[: None if number == 1 else 1], 1):
                     lines.append(f"  {finder.rule_id('start', number, rank)} {_outcome(rule, indexes[finder.grain])}")
     return "\n".join(lines)
