@@ -1,15 +1,16 @@
 """A batch of analysed documents, and which of its tokens are running text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from webfoot.lang.analysis import Analysis, Flags, Ints, bounds_of, owners, tagged
 from webfoot.lang.languages import Languages
-from webfoot.phrases.general import allegiance
+from webfoot.phrases.general import markers
 from webfoot.phrases.groups import counts_within
 from webfoot.phrases.keys import Keys
 
@@ -46,6 +47,11 @@ class Batch:
         return Keys.of(self.analysis.forms)
 
     @cached_property
+    def lowered(self) -> pa.Array:
+        """The forms in lower case."""
+        return pa.array(self.forms.lower, pa.string())
+
+    @cached_property
     def lemmas(self) -> Keys:
         return Keys.of(self.analysis.lemmas)
 
@@ -66,9 +72,14 @@ class Batch:
     def doc(self, tokens: Ints) -> Ints:
         return self.docs[np.searchsorted(self.analysis.documents, tokens, "right") - 1]
 
+    def _valued(self, values: Mapping[str, int]) -> Ints:
+        """The value of each token's lower-case form, or 0."""
+        places = pc.index_in(self.lowered, pa.array(values, pa.string())).fill_null(-1)
+        return np.array([*values.values(), 0], np.int8)[np.asarray(places)][self.analysis.form]
+
     def _foreign_sentences(self) -> Flags:
         analysis = self.analysis
-        side = allegiance(analysis.forms, analysis.lang)[analysis.form]
+        side = self._valued(markers(analysis.lang))
         own, foreign = (counts_within(side == sign, analysis.sentences) for sign in (1, -1))
         return (foreign > own) & (foreign >= _FEWEST_FOREIGN_WORDS)
 
@@ -78,7 +89,7 @@ class Batch:
         spaced = analysis.start != np.roll(analysis.end, 1)
         spaced[analysis.sentences[:-1]] = True
         bounds = np.append(np.flatnonzero(spaced), len(spaced))
-        weight = np.array([_PATH_SIGNS.get(form, 0) for form in analysis.forms], np.int8)[analysis.form]
+        weight = self._valued(_PATH_SIGNS)
         weight *= np.roll(self.is_word & ~spaced, -1)
         return np.repeat(np.diff(bounds_of(weight * (1 + spaced))[bounds]) >= 2, np.diff(bounds))
 

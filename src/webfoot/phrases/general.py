@@ -3,11 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
-from webfoot.lang.analysis import Ints
-from webfoot.lang.hashing import normalised
 from webfoot.phrases.groups import Floats
 
 _INTRUDERS = ("en", "fr", "de", "es", "it", "nl", "da")
@@ -22,50 +21,46 @@ def per_million(forms: Sequence[str], lang: str) -> Floats:
 
     wordfreq cuts words at hyphens, so a compound gets a share of the frequency of its rarest part.
     """
-    known = _frequencies(lang, "best")
-
-    def frequency(form: str) -> float:
-        if form in known or not _JOINERS.search(form):
-            return known.get(form, 0.0)
-        return _COMPOUND_SHARE * min(known.get(part, 0.0) for part in _JOINERS.split(form))
-
-    return np.array([1e6 * frequency(form.casefold()) for form in forms])
-
-
-def allegiance(forms: Sequence[str], lang: str) -> Ints:
-    """1 for the commonest words of `lang`, -1 for those that belong to another language only, else 0."""
-    markers = _markers(lang)
-    return np.array([markers.get(form.lower().rstrip("'"), 0) for form in normalised(forms)], np.int8)
+    words = [form.casefold() for form in forms]
+    compounds = {index: _JOINERS.split(word) for index, word in enumerate(words) if "-" in word or "'" in word}
+    known = _frequencies({*words, *chain.from_iterable(compounds.values())}, lang, "best")
+    rates = np.array([known.get(word, 0.0) for word in words])
+    for index, parts in compounds.items():
+        rates[index] = rates[index] or _COMPOUND_SHARE * min(known.get(part, 0.0) for part in parts)
+    rates *= 1e6
+    return rates
 
 
 @cache
-def _markers(lang: str) -> dict[str, int]:
-    own = _frequencies(lang, "small")
-    if not own:
+def markers(lang: str) -> Mapping[str, int]:
+    """1 for the commonest words of `lang`, and -1 for those of other languages that are rare in it."""
+    if not _bands(lang, "small"):
         return {}
-    foreign = {
-        word: -1
-        for other in _INTRUDERS
-        for word, frequency in _commonest(other).items()
-        if len(word) > 1 and frequency > _FOREIGN_RATIO * own.get(word, 0.0)
-    }
-    return foreign | dict.fromkeys(_commonest(lang), 1)
+    others = [item for other in _INTRUDERS for item in _commonest(other).items()]
+    own = _frequencies({word for word, _ in others}, lang, "small")
+    foreign = {word: -1 for word, rate in others if len(word) > 1 and rate > _FOREIGN_RATIO * own.get(word, 0.0)}
+    return foreign | {form: 1 for word in _commonest(lang) for form in (word, f"{word}'")}
 
 
 def _commonest(lang: str) -> dict[str, float]:
-    import wordfreq
-
     found: dict[str, float] = {}
-    for rank, words in enumerate(wordfreq.get_frequency_list(lang, "small")):
-        found |= dict.fromkeys(words, wordfreq.cB_to_freq(-rank))
+    for frequency, words in _bands(lang, "small"):
+        found |= dict.fromkeys(words, frequency)
         if len(found) >= _COMMONEST:
             break
     return found
 
 
+def _frequencies(wanted: set[str], lang: str, size: str) -> dict[str, float]:
+    return {word: frequency for frequency, words in _bands(lang, size) for word in wanted.intersection(words)}
+
+
 @cache
-def _frequencies(lang: str, size: str) -> Mapping[str, float]:
+def _bands(lang: str, size: str) -> list[tuple[float, list[str]]]:
+    """Words by falling frequency. Asked by name for a language that it lacks, wordfreq would give a neighbour's."""
     import wordfreq
 
-    # Asked for a language that it lacks, wordfreq answers with a neighbour's list.
-    return wordfreq.get_frequency_dict(lang, size) if lang in wordfreq.available_languages(size) else {}
+    path = wordfreq.available_languages(size).get(lang)
+    return [
+        (wordfreq.cB_to_freq(-rank), words) for rank, words in enumerate(wordfreq.read_cBpack(path) if path else [])
+    ]

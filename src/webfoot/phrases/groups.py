@@ -58,12 +58,26 @@ def counts_within(flags: Flags, bounds: Ints) -> Ints:
     return np.diff(counts_before(flags)[bounds])
 
 
+def in_order(group: NDArray[Any]) -> Ints:
+    """The indexes that sort numbers below 2**32, keeping equals in order: `argsort`, but several times as fast."""
+    packed = group.astype(np.uint64) << np.uint64(32) | np.arange(len(group), dtype=np.uint64)
+    return np.sort(packed).astype(np.uint32).astype(np.int64)
+
+
 def as_lists(items: Any, sizes: Ints) -> pa.ListArray:
     """Consecutive runs of `items` as an Arrow column."""
     return pa.ListArray.from_arrays(bounds_of(sizes).astype(np.int32), items)
 
 
-def from_lists(column: pa.ChunkedArray) -> tuple[NDArray[Any], Ints]:
-    """The items of a column of lists, end to end, and the size of each list."""
-    lists = column.combine_chunks()
-    return np.asarray(lists.flatten()), np.asarray(lists.value_lengths())
+def as_bytes(items: NDArray[Any], sizes: Ints) -> pa.Array:
+    """Consecutive runs of `items` as a binary column, which Parquet writes several times as fast as lists."""
+    offsets = (bounds_of(sizes) * items.itemsize).astype(np.int32)
+    return pa.Array.from_buffers(pa.binary(), len(sizes), [None, pa.py_buffer(offsets), pa.py_buffer(items)])
+
+
+def from_bytes(column: pa.ChunkedArray, dtype: np.dtype[Any]) -> tuple[NDArray[Any], Ints]:
+    """The items of a column made by `as_bytes`, end to end, and the size of each run."""
+    array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    _, offsets, data = array.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(array) + 1, 4 * array.offset) // dtype.itemsize
+    return np.frombuffer(data, dtype, bounds[-1])[bounds[0] :], np.diff(bounds)

@@ -3,7 +3,6 @@
 The key of a sequence is the hash of its folded words written as one: "Wind farm", "wind-farm" and "windfarm" agree.
 """
 
-import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,13 +10,13 @@ from typing import Self
 
 import numpy as np
 
-from webfoot.lang.analysis import Ints, bounds_of
+from webfoot.lang.analysis import Ints, bounds_of, ranges
 from webfoot.lang.hashing import Hashes, Spellings, mix, normalised
 
 _BASE = Spellings(["\0\1"]).whole()[0]
 _OPENING = 3
 _BUCKET = np.uint64(0xFFFF << 48)
-_SEPARATORS = re.compile(r"-|[^\S\n]")
+_FOLDS = {"-": "", " ": "", "\xa0": "", "\u202f": "", "œ": "oe", "\né": "\ne"}
 
 
 def folded(strings: Sequence[str]) -> list[str]:
@@ -26,8 +25,18 @@ def folded(strings: Sequence[str]) -> list[str]:
     >>> folded(["Main-d’œuvre", "Energie", "énergie"])
     ["maind'oeuvre", 'energie', 'energie']
     """
-    text = _SEPARATORS.sub("", "\n".join(["", *normalised(strings)]).lower())
-    return text.replace("œ", "oe").replace("\né", "\ne").split("\n")[1:]
+    return _without_separators(lowered(strings))
+
+
+def lowered(strings: Sequence[str]) -> list[str]:
+    return normalised("\n".join(strings).lower().split("\n")) if strings else []
+
+
+def _without_separators(lower: Sequence[str]) -> list[str]:
+    text = "\n".join(["", *lower])
+    for old, new in _FOLDS.items():
+        text = text.replace(old, new)
+    return text.split("\n")[1:]
 
 
 def in_language(hashes: Hashes, lang: str) -> Hashes:
@@ -35,9 +44,9 @@ def in_language(hashes: Hashes, lang: str) -> Hashes:
     return mix(hashes, zlib.crc32(lang.encode()))
 
 
-def chained(hashes: Hashes, lengths: Ints, sizes: Ints) -> Hashes:
-    """The hash of each run of `sizes` pieces, given the hash and the length of each piece. No run is empty."""
-    return _summed(hashes, _offsets(lengths, sizes), sizes)
+def chained(hashes: Hashes, sizes: Ints) -> Hashes:
+    """The hash of each run of `sizes` hashes, along the last axis. No run is empty."""
+    return _summed(hashes, ranges(np.zeros_like(sizes), sizes), sizes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,14 +56,17 @@ class Keys:
     The item -1 is the empty word.
     """
 
+    lower: list[str]
+    """The words in lower case, not yet folded."""
     hashes: Hashes
     lengths: Ints
     _spellings: Spellings
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> Self:
-        spellings = Spellings([*folded(strings), ""])
-        return cls(spellings.whole(), spellings.sizes, spellings)
+        lower = lowered(strings)
+        spellings = Spellings([*_without_separators(lower), ""])
+        return cls(lower, spellings.whole(), spellings.sizes, spellings)
 
     def joined(self, items: Ints, sizes: Ints) -> Hashes:
         """
@@ -62,7 +74,7 @@ class Keys:
         >>> bool(one == other)
         True
         """
-        return chained(self.hashes[items], self.lengths[items], sizes)
+        return _summed(self.hashes[items], _offsets(self.lengths[items], sizes), sizes)
 
     def bucketed(self, items: Ints, sizes: Ints, lang: str) -> Hashes:
         """Keys whose top 16 bits depend on the first three letters alone.
@@ -89,4 +101,4 @@ def _offsets(lengths: Ints, sizes: Ints) -> Ints:
 def _summed(hashes: Hashes, offsets: Ints, sizes: Ints) -> Hashes:
     powers = np.full(offsets.max(initial=0) + 1, _BASE, np.uint64)
     powers[0] = 1
-    return np.add.reduceat(hashes * np.cumprod(powers)[offsets], bounds_of(sizes)[:-1])
+    return np.add.reduceat(hashes * np.cumprod(powers)[offsets], bounds_of(sizes)[:-1], axis=-1)

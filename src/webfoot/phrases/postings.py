@@ -1,18 +1,21 @@
-"""Postings: the phrases of a batch as a row for each way of writing one, with lists of its occurrences.
+"""Postings: the phrases of a batch as a row for each way of writing one.
 
-key        the lemmas, without determiners (`keys.Keys.bucketed`)
-spelling   the forms, folded
-variant    the forms as written in `form`
-pattern    the tags, as digits in base 32, from 1
-words      the keys of its content words
-inner      how many of its occurrences do not open a sentence, and so show its true case
-example_*  its most telling sentence
-docs, starts, lengths   where it occurs, in characters
-contexts   a hash of the words around each occurrence: equal where text is repeated
-before, after   a hash of the next longer phrase that has the same end, or the same start; 0 if there is none
+key          the lemmas, without determiners (`keys.Keys.bucketed`)
+spelling     the forms, folded
+variant      the forms as they are written in `form`
+pattern      the tags, as digits in base 32, from 1
+words        the keys of its content words, packed as `WORD`
+occurrences  packed as `OCCURRENCE`:
+    doc, start, length   where it is, in characters
+    left, right          how many characters on each side make its example
+    fitness              how good an example that is
+    inner                whether it does not open a sentence, and so shows its true case
+    context              a hash of the words around it: equal where text is repeated
+    before, after        a hash of the next longer phrase with the same end, or the same start; 0 if there is none
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -22,7 +25,7 @@ from numpy.typing import NDArray
 from webfoot.lang.analysis import TAGS, Analysis, Flags, Ints, bounds_of, ranges, tagged
 from webfoot.lang.hashing import Hashes, Spellings, mix
 from webfoot.phrases.batch import Batch
-from webfoot.phrases.groups import as_lists, best, counts_before, counts_within, numbered, totals
+from webfoot.phrases.groups import as_bytes, as_lists, best, counts_before, counts_within, in_order, numbered
 from webfoot.phrases.keys import Keys, chained, in_language
 
 SCHEMA = pa.schema(
@@ -34,19 +37,24 @@ SCHEMA = pa.schema(
         "form": pa.string(),
         "lemma": pa.string(),
         "pattern": pa.uint64(),
-        "words": pa.list_(pa.uint64()),
-        "inner": pa.int32(),
-        "example_fitness": pa.int16(),
-        "example_doc": pa.int64(),
-        "example_start": pa.int32(),
-        "example_length": pa.int32(),
-        "docs": pa.list_(pa.int64()),
-        "starts": pa.list_(pa.int32()),
-        "lengths": pa.list_(pa.int32()),
-        "contexts": pa.list_(pa.uint32()),
-        "before": pa.list_(pa.uint32()),
-        "after": pa.list_(pa.uint32()),
+        "words": pa.binary(),
+        "occurrences": pa.binary(),
     }
+)
+WORD = np.dtype("<u8")
+OCCURRENCE = np.dtype(
+    [
+        ("context", "<u4"),
+        ("start", "<i4"),
+        ("doc", "<i8"),
+        ("before", "<u4"),
+        ("after", "<u4"),
+        ("length", "<u2"),
+        ("left", "<u2"),
+        ("right", "<u2"),
+        ("fitness", "u1"),
+        ("inner", "?"),
+    ]
 )
 LINKS = ("ADP", "DET", "CCONJ", "PART")
 """The tags of the words that only join the content words of a phrase."""
@@ -54,23 +62,24 @@ LINKS = ("ADP", "DET", "CCONJ", "PART")
 _CONTEXT = 3
 _IDEAL_SENTENCE = 20
 _EXAMPLE_REACH = 40
+_FARTHEST = 1000
 # Letters and digits, joined by hyphens, apostrophes or "&". Paths, addresses and signs are no words.
-_WORD = r"^(?:[\pL\pN\pM\x{ad}]+(?:[-‐‑'’ʼ&][\pL\pN\pM\x{ad}]*)*|[-‐‑]|['’]s?)$"
+_WORD = r"^(?:[\pL\pN\pM]+(?:[-'&][\pL\pN\pM]*)*|-|'s?)$"
 _LONGEST_WORD = 64
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Runs:
     """Runs of tokens `start:end`, and all their tokens end to end."""
 
     start: Ints
     end: Ints
 
-    @property
+    @cached_property
     def sizes(self) -> Ints:
         return self.end - self.start
 
-    @property
+    @cached_property
     def tokens(self) -> Ints:
         return ranges(self.start, self.sizes)
 
@@ -86,23 +95,15 @@ def postings(batch: Batch) -> pa.Table:
     """The noun phrases of a batch's running text, in `SCHEMA`."""
     analysis = batch.analysis
     found = _candidates(batch)
-    variant = _variants(analysis, found)
-    tags = chained(analysis.tag[found.tokens].astype(np.uint64), np.ones_like(found.tokens), found.sizes)
-    row = numbered(mix(variant) + tags)
+    tokens = found.tokens
+    written = mix(Spellings(analysis.forms).whole()[analysis.form[tokens]], _spaced(analysis, found).view(np.uint8))
+    variant, tags = chained(np.stack([written, analysis.tag[tokens].astype(np.uint64)]), found.sizes)
+    row = numbered(mix(variant, 0) + tags)
     first = best(row)
     columns = _described(batch, found[first])
-    fitness = _fitness(batch, found)
-    example = best(row, fitness)
-    opens_sentence = found.start == analysis.sentences[batch.sentence[found.start]]
-    columns |= {
-        "variant": _halved(mix(variant[first], 0)),
-        "inner": totals(row, ~opens_sentence),
-        "example_fitness": fitness[example],
-        **_examples(batch, found[example]),
-    }
-    order, sizes = np.argsort(row, kind="stable"), np.bincount(row)
-    lists = _occurrences(batch, found, np.asarray(columns["key"])[row])
-    columns |= {name: as_lists(values[order], sizes) for name, values in lists.items()}
+    columns["variant"] = _halved(mix(variant[first], 0))
+    occurrences = _occurrences(batch, found, np.asarray(columns["key"])[row])
+    columns["occurrences"] = as_bytes(occurrences.take(in_order(row)), np.bincount(row))
     return pa.table(columns).select(SCHEMA.names).cast(SCHEMA)
 
 
@@ -115,18 +116,13 @@ def pattern_name(pattern: int) -> str:
 
 
 def _candidates(batch: Batch) -> _Runs:
-    """The phrases that are made of words, at least one of which has two letters."""
-    analysis = batch.analysis
-    forms = pa.array(analysis.forms, pa.string())
-    sound = np.asarray(pc.match_substring_regex(forms, _WORD)) & (np.asarray(pc.utf8_length(forms)) <= _LONGEST_WORD)
-    lettered = np.asarray(pc.match_substring_regex(forms, r"\pL.*\pL"))[analysis.form] & _content(batch)
+    """The phrases that are made of words, of which a content word has two letters."""
+    analysis, forms = batch.analysis, batch.lowered
+    sound = np.asarray(pc.match_substring_regex(forms, _WORD)) & (batch.forms.lengths[:-1] <= _LONGEST_WORD)
+    lettered = np.asarray(pc.match_substring_regex(forms, r"\pL.*\pL"))[analysis.form]
+    lettered &= ~tagged(analysis.tag, *LINKS)
     found = _Runs(analysis.phrases.start, analysis.phrases.end)
     return found[np.flatnonzero(found.hold(lettered) & ~found.hold(~(sound[analysis.form] & batch.prose)))]
-
-
-def _content(batch: Batch) -> Flags:
-    analysis = batch.analysis
-    return ~tagged(analysis.tag, *LINKS) & (batch.forms.lengths[analysis.form] > 0)
 
 
 def _spaced(analysis: Analysis, runs: _Runs) -> Flags:
@@ -135,12 +131,6 @@ def _spaced(analysis: Analysis, runs: _Runs) -> Flags:
     spaced: Flags = analysis.start[tokens] != analysis.end[tokens - 1]
     spaced[bounds_of(runs.sizes)[:-1]] = False
     return spaced
-
-
-def _variants(analysis: Analysis, runs: _Runs) -> Hashes:
-    tokens = runs.tokens
-    written = mix(Spellings(analysis.forms).whole()[analysis.form[tokens]], _spaced(analysis, runs).astype(int))
-    return chained(written, np.ones_like(tokens), runs.sizes)
 
 
 def telling_lemmas(analysis: Analysis) -> Ints:
@@ -159,21 +149,20 @@ def term_keys(analysis: Analysis, lemmas: Keys, start: Ints, end: Ints) -> Hashe
 
 def _described(batch: Batch, runs: _Runs) -> dict[str, object]:
     analysis, tokens, sizes = batch.analysis, runs.tokens, runs.sizes
-    spaced, content = _spaced(analysis, runs), _content(batch)[tokens]
-    firsts = bounds_of(sizes)[:-1]
-    # "d'énergie" has the lemmas "de énergie", while "long-term" stays in one piece.
     hyphen = batch.forms.lengths[analysis.form[tokens]] == 0
+    content = ~hyphen & ~tagged(analysis.tag[tokens], *LINKS)
+    # "d'énergie" has the lemmas "de énergie", while "long-term" stays in one piece.
     apart = ~hyphen & ~np.roll(hyphen, 1)
-    apart[firsts] = False
+    apart[bounds_of(sizes)[:-1]] = False
     return {
         "key": term_keys(analysis, batch.lemmas, runs.start, runs.end),
         "spelling": in_language(batch.forms.joined(analysis.form[tokens], sizes), analysis.lang),
         "lang": pa.repeat(analysis.lang, len(sizes)),
-        "form": _written(analysis.forms, analysis.form[tokens], spaced, sizes),
+        "form": _written(analysis.forms, analysis.form[tokens], _spaced(analysis, runs), sizes),
         "lemma": _written(analysis.lemmas, analysis.lemma[tokens], apart, sizes),
         "pattern": _patterns(analysis.tag[tokens], ~np.roll(hyphen, -1) & ~hyphen, sizes),
-        "words": as_lists(
-            in_language(batch.lemmas.hashes[analysis.lemma[tokens[content]]], analysis.lang),
+        "words": as_bytes(
+            in_language(batch.lemmas.hashes[analysis.lemma[tokens[content]]], analysis.lang).astype(WORD),
             counts_within(content, bounds_of(sizes)),
         ),
     }
@@ -198,27 +187,20 @@ def _sentences(batch: Batch, runs: _Runs, reach: int) -> _Runs:
     return _Runs(np.maximum(runs.start - reach, bounds[sentence]), np.minimum(runs.end + reach, bounds[sentence + 1]))
 
 
-def _fitness(batch: Batch, runs: _Runs) -> Ints:
-    """A good example has a verb and a middling length, holds little but words, and shows the phrase whole."""
+def _fitness(batch: Batch) -> Ints:
+    """For each sentence, from 20 to 240: a good example has a verb and a middling length, and little but words."""
     analysis = batch.analysis
     sentences = _Runs(analysis.sentences[:-1], analysis.sentences[1:])
     clutter = counts_within(tagged(analysis.tag, "PUNCT", "SYM", "NUM", "X"), analysis.sentences)
     complete = sentences.hold(tagged(analysis.tag, "VERB", "AUX")) & ~batch.is_word[sentences.end - 1]
-    fitness = 100 * complete - np.minimum(abs(sentences.sizes - _IDEAL_SENTENCE) + 2 * clutter, 1000)
-    chosen: Ints = fitness[batch.sentence[runs.start]] - 10 * sum(longer >= 0 for longer in _longer(runs))
-    return chosen
-
-
-def _examples(batch: Batch, runs: _Runs) -> dict[str, Ints]:
-    shown = _sentences(batch, runs, _EXAMPLE_REACH)
-    start, end = batch.analysis.start[shown.start], batch.analysis.end[shown.end - 1]
-    return {"example_doc": batch.doc(runs.start), "example_start": start, "example_length": end - start}
+    fitness: Ints = 170 + 70 * complete - np.minimum(abs(sentences.sizes - _IDEAL_SENTENCE) + 2 * clutter, 150)
+    return fitness
 
 
 def _longer(runs: _Runs) -> tuple[Ints, Ints]:
     """For runs sorted by start, then end: the next longer one with the same end, and with the same start, or -1."""
     before, after = np.full((2, len(runs.start)), -1)
-    by_end = np.argsort(runs.end, kind="stable")
+    by_end = in_order(runs.end)
     same = np.flatnonzero(np.diff(runs.end[by_end]) == 0)
     before[by_end[same + 1]] = by_end[same]
     same = np.flatnonzero(np.diff(runs.start) == 0)
@@ -226,22 +208,34 @@ def _longer(runs: _Runs) -> tuple[Ints, Ints]:
     return before, after
 
 
-def _occurrences(batch: Batch, runs: _Runs, keys: Hashes) -> dict[str, Ints]:
-    analysis = batch.analysis
-    # Numbers are left out of contexts: "Page 3 of 40" is the same text on every page.
-    numbers = np.asarray(pc.match_substring_regex(pa.array(analysis.forms, pa.string()), r"\pN"))
-    sums = np.cumsum(np.append(np.uint64(0), (mix(batch.forms.hashes[:-1], 0) * ~numbers)[analysis.form]))
-    around = _sentences(batch, runs, _CONTEXT)
+def _occurrences(batch: Batch, runs: _Runs, keys: Hashes) -> NDArray[np.void]:
+    analysis, sentence = batch.analysis, batch.sentence[runs.start]
+    start, end = analysis.start[runs.start], analysis.end[runs.end - 1]
+    shown, (before, after) = _sentences(batch, runs, _EXAMPLE_REACH), _longer(runs)
     marks = np.append(keys.astype(np.uint32) | 1, np.uint32(0))
-    before, after = _longer(runs)
-    return {
-        "docs": batch.doc(runs.start),
-        "starts": analysis.start[runs.start],
-        "lengths": analysis.end[runs.end - 1] - analysis.start[runs.start],
-        "contexts": _halved(sums[around.end] - sums[around.start]),
+    fields = {
+        "doc": batch.doc(analysis.sentences[:-1])[sentence],
+        "start": start,
+        "length": np.minimum(end - start, _FARTHEST),
+        "left": np.minimum(start - analysis.start[shown.start], _FARTHEST),
+        "right": np.minimum(analysis.end[shown.end - 1] - end, _FARTHEST),
+        "fitness": _fitness(batch)[sentence] - 10 * (before >= 0) - 10 * (after >= 0),
+        "inner": runs.start != analysis.sentences[sentence],
+        "context": _contexts(batch, _sentences(batch, runs, _CONTEXT)),
         "before": marks[before],
         "after": marks[after],
     }
+    occurrences = np.empty(len(start), OCCURRENCE)
+    for name, values in fields.items():
+        occurrences[name] = values
+    return occurrences
+
+
+def _contexts(batch: Batch, runs: _Runs) -> NDArray[np.uint32]:
+    """Numbers are left out: "Page 3 of 40" is the same text on every page."""
+    hashes = mix(batch.forms.hashes[:-1], 0) * ~np.asarray(pc.match_substring_regex(batch.lowered, "[0-9]"))
+    sums = np.cumsum(np.append(np.uint64(0), hashes[batch.analysis.form]))
+    return _halved(sums[runs.end] - sums[runs.start])
 
 
 def _halved(hashes: Hashes) -> NDArray[np.uint32]:

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from webfoot.lang.analysis import Ints
 from webfoot.phrases import scores
-from webfoot.phrases.groups import as_lists, best, from_lists, numbered, tally, totals
-from webfoot.phrases.postings import LINKS, pattern_name
+from webfoot.phrases.groups import as_bytes, as_lists, best, from_bytes, in_order, tally, totals
+from webfoot.phrases.postings import LINKS, WORD, pattern_name
 from webfoot.phrases.variants import Grouping
 from webfoot.phrases.words import Rates
 
@@ -32,11 +32,11 @@ SCHEMA = pa.schema(
         "example_length": pa.int32(),
         "docs": pa.list_(pa.int64()),
         "counts": pa.list_(pa.int32()),
-        "starts": pa.list_(pa.int32()),
-        "lengths": pa.list_(pa.int32()),
+        "spans": pa.binary(),
     }
 )
-"""`docs` and `counts` have an item for each document; `starts` and `lengths` for each occurrence, in the same order."""
+"""`docs` and `counts` have an item for each document; `spans` packs a `SPAN` for each occurrence, in the same order."""
+SPAN = np.dtype([("start", "<i4"), ("length", "<u2")])
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +70,11 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates) -> pa.Table:
     patterns = shown["pattern"].combine_chunks().dictionary_encode()
     names = [pattern_name(code) for code in patterns.dictionary.to_pylist()]
     pattern = np.asarray(patterns.indices)
-    words, sizes = from_lists(shown["words"])
-    places = _places(grouping)
+    words, sizes = from_bytes(shown["words"], WORD)
+    order = _reading_order(grouping)
     evidence = scores.Evidence(
         frequency=totals(grouping.term, grouping.counts),
-        contexts=np.bincount(tally(grouping.occurrence_terms(), from_lists(rows["contexts"])[0])[0]),
+        contexts=np.bincount(tally(grouping.occurrence_terms(), grouping.occurrences["context"])[0]),
         nesting=grouping.nesting(),
         words=sizes,
         links=np.array([sum(tag in LINKS for tag in name.split()) for name in names])[pattern],
@@ -84,7 +84,7 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates) -> pa.Table:
         reference=reference.get(words),
         size=here.size,
     )
-    examples = rows.select(["example_doc", "example_start", "example_length"]).take(_example_rows(grouping))
+    keyness = scores.keyness(evidence).round(3)
     columns = {
         "term_id": grouping.keys,
         "term": shown["form"],
@@ -94,35 +94,40 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates) -> pa.Table:
         "words": sizes,
         "variants": grouping.variants(),
         "frequency": evidence.frequency,
-        "documents": places["docs"].value_lengths(),
-        "keyness": scores.keyness(evidence).round(3),
+        "keyness": keyness,
         "c_value": scores.c_value(evidence).round(3),
         "log_likelihood": scores.log_likelihood(evidence).round(3),
-        **dict(zip(examples.column_names, examples.columns, strict=True)),
-        **places,
+        **_examples(grouping, order),
+        **_places(grouping, order),
     }
-    return pa.table(columns).cast(SCHEMA).sort_by([("keyness", "descending"), ("term_id", "ascending")])
+    table, by_key = pa.table(columns).select(SCHEMA.names).cast(SCHEMA), np.argsort(grouping.keys)
+    return table.take(by_key[in_order(np.rint(1000 * (keyness.max() - keyness[by_key])))])
 
 
-def _example_rows(grouping: Grouping) -> Ints:
-    """The best sentence among those that hold the form shown; of equals, the earliest."""
-    fitness, doc, start = (np.asarray(grouping.rows[f"example_{name}"]) for name in ("fitness", "doc", "start"))
+def _examples(grouping: Grouping, order: Ints) -> dict[str, Ints]:
+    """The best sentence among those that hold the form shown; of equals, the first in `order`."""
     as_shown = grouping.variant == grouping.variant[grouping.shown][grouping.term]
-    return best(grouping.term, as_shown.astype(np.int8), fitness, -doc, -start)
+    fitness = grouping.occurrences["fitness"] + np.repeat(256 * as_shown, grouping.counts)
+    chosen = grouping.occurrences.take(order[best(grouping.occurrence_terms()[order], fitness[order])])
+    length = chosen["left"].astype(np.int32) + chosen["length"] + chosen["right"]
+    return {"example_doc": chosen["doc"], "example_start": chosen["start"] - chosen["left"], "example_length": length}
 
 
-def _places(grouping: Grouping) -> dict[str, pa.ListArray]:
-    docs, starts, lengths = (from_lists(grouping.rows[name])[0] for name in ("docs", "starts", "lengths"))
-    term = grouping.occurrence_terms()
-    doc = numbered(docs)
-    rank = np.argsort(np.argsort(docs[best(doc)]))
-    pairs = term.astype(np.int64) * len(rank) + rank[doc]
-    order = np.lexsort((starts, pairs))
-    firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
-    documents, frequency = np.bincount(term[order[firsts]]), np.bincount(term)
+def _reading_order(grouping: Grouping) -> Ints:
+    """The occurrences by term, then document, then place."""
+    # No document has 2**28 characters.
+    by_place = np.argsort(grouping.occurrences["doc"] << 28 | grouping.occurrences["start"])
+    return by_place[in_order(grouping.occurrence_terms()[by_place])]
+
+
+def _places(grouping: Grouping, order: Ints) -> dict[str, pa.Array]:
+    occurrences, term = grouping.occurrences.take(order), grouping.occurrence_terms()[order]
+    docs = occurrences["doc"]
+    firsts = np.flatnonzero(np.diff(docs, prepend=-1) | np.diff(term, prepend=-1))
+    documents = np.bincount(term[firsts])
     return {
-        "docs": as_lists(docs[order[firsts]], documents),
+        "documents": pa.array(documents),
+        "docs": as_lists(docs[firsts], documents),
         "counts": as_lists(np.diff(firsts, append=len(order)), documents),
-        "starts": as_lists(starts[order], frequency),
-        "lengths": as_lists(lengths[order], frequency),
+        "spans": as_bytes(occurrences[["start", "length"]].astype(SPAN), np.bincount(term)),
     }

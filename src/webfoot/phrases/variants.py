@@ -6,11 +6,13 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from webfoot.lang.analysis import Ints
+from webfoot.lang.analysis import Ints, bounds_of
 from webfoot.lang.hashing import Hashes
-from webfoot.phrases.groups import as_lists, best, from_lists, numbered, tally, totals
+from webfoot.phrases.groups import as_lists, best, counts_within, from_bytes, numbered, tally, totals
 from webfoot.phrases.keys import in_bucket
+from webfoot.phrases.postings import OCCURRENCE
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,8 +20,10 @@ class Grouping:
     """The terms of some postings, which must hold all the rows of their buckets."""
 
     rows: pa.Table
+    occurrences: NDArray[np.void]
+    """Those of all the rows, end to end."""
     counts: Ints
-    """The occurrences of each row."""
+    """How many each row has."""
     term: Ints
     """The term of each row."""
     variant: Ints
@@ -31,7 +35,7 @@ class Grouping:
     @classmethod
     def of(cls, rows: pa.Table) -> Self:
         key, written = np.asarray(rows["key"]), np.asarray(rows["variant"])
-        counts = np.asarray(pc.list_value_length(rows["docs"])).astype(np.int64)
+        occurrences, counts = from_bytes(rows["occurrences"], OCCURRENCE)
         spellings = in_bucket(np.asarray(rows["spelling"]), key)
         spelling = numbered(spellings)
 
@@ -46,7 +50,7 @@ class Grouping:
         shown = best(
             term,
             weight(spelling),
-            weight(variant, np.asarray(rows["inner"])),
+            weight(variant, counts_within(occurrences["inner"], bounds_of(counts))),
             np.asarray(pc.equal(pc.utf8_lower(rows["form"]), rows["form"])).astype(np.int8),
             weight(variant),
             written,
@@ -54,7 +58,7 @@ class Grouping:
             weight(numbered(spellings + written + pattern * np.uint64(0x9E3779B97F4A7C15))),
             pattern,
         )
-        return cls(rows, counts, term, variant, shown, key[shown])
+        return cls(rows, occurrences, counts, term, variant, shown, key[shown])
 
     def occurrence_terms(self) -> Ints:
         return np.repeat(self.term, self.counts)
@@ -71,7 +75,7 @@ class Grouping:
 
     def nesting(self) -> "Nesting":
         term, count = self.occurrence_terms(), len(self.shown)
-        before, after = from_lists(self.rows["before"])[0], from_lists(self.rows["after"])[0]
+        before, after = self.occurrences["before"].copy(), self.occurrences["after"].copy()
         hosts, commonest = np.zeros((2, count), np.int64)
         for longer in (before, after):
             owner, counts = tally(term[longer > 0], longer[longer > 0])

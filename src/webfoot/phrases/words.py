@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from webfoot.lang.analysis import TAGS, Flags
-from webfoot.lang.hashing import Hashes, normalised
+from webfoot.lang.hashing import Hashes
 from webfoot.phrases import general
 from webfoot.phrases.batch import Batch
 from webfoot.phrases.groups import Floats, best, numbered
@@ -21,10 +22,9 @@ SCHEMA = pa.schema(
         "form": pa.string(),
         "tag": pa.string(),
         "frequency": pa.int64(),
-        "general": pa.float64(),
     }
 )
-"""`word` is the key of the lemma, `form` is in lower case, and `general` is its frequency per million in wordfreq."""
+"""`word` is the key of the lemma, and `form` is in lower case."""
 
 
 def count_words(batch: Batch, among: Flags | None = None) -> pa.Table:
@@ -33,17 +33,25 @@ def count_words(batch: Batch, among: Flags | None = None) -> pa.Table:
     tokens = np.flatnonzero(batch.is_word & batch.prose & (True if among is None else among))
     reading = numbered(analysis.form[tokens].astype(np.int64) * len(TAGS) + analysis.tag[tokens])
     first = tokens[best(reading)]
-    forms = normalised([analysis.forms[form].lower() for form in analysis.form[first].tolist()])
     columns = [
         in_language(batch.lemmas.hashes[analysis.lemma[first]], analysis.lang),
         pa.repeat(analysis.lang, len(first)),
         pa.array(analysis.lemmas, pa.string()).take(analysis.lemma[first]),
-        forms,
+        batch.lowered.take(analysis.form[first]),
         pa.array(TAGS).take(analysis.tag[first]),
         np.bincount(reading),
-        general.per_million(forms, analysis.lang),
     ]
     return pa.table(columns, schema=SCHEMA)
+
+
+def summed(counts: pa.Table) -> pa.Table:
+    """Merge the equal rows of several counts, and add `general`: each form's frequency per million in wordfreq."""
+    table = counts.group_by(SCHEMA.names[:-1], use_threads=False).aggregate([("frequency", "sum")])
+    rates = np.zeros(len(table))
+    for lang in table["lang"].unique().to_pylist():
+        rows = np.flatnonzero(pc.equal(table["lang"], lang))
+        rates[rows] = general.per_million(table["form"].take(rows).to_pylist(), lang)
+    return table.rename_columns({"frequency_sum": "frequency"}).append_column("general", pa.array(rates))
 
 
 @dataclass(frozen=True, slots=True)

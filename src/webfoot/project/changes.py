@@ -10,7 +10,7 @@ from webfoot.project.counts import counted
 from webfoot.project.folder import Folder
 from webfoot.project.selection import Selection
 
-_COLUMNS = ["key", "spelling", "variant", "lang", "form", "pattern", "inner", "docs", "before", "after"]
+_COLUMNS = ["key", "spelling", "variant", "lang", "form", "pattern", "occurrences"]
 
 
 def compare(

@@ -9,6 +9,7 @@ import numpy as np
 
 from webfoot.errors import UsageError
 from webfoot.phrases.concordance import Line, Query
+from webfoot.phrases.terms import SPAN
 from webfoot.project import counts, terms
 from webfoot.project.analysed import Corpus, Stored, Texts
 from webfoot.project.counts import counted
@@ -49,16 +50,16 @@ def occurrences(
     with counted(Stored(project)) as own:
         held = zip(terms.files(own), counts.shares(own.postings), strict=True)
         path = next(path for path, share in held if share.holds(key))
-        found = rows_where(path, "term_id", np.array([key], np.uint64), ["docs", "counts", "starts", "lengths"])
+        found = rows_where(path, "term_id", np.array([key], np.uint64), ["docs", "counts", "spans"])
         if not len(found):
             raise UsageError(f'{project.path} has no term with the id "{term_id[:40]}". Take an id from its terms.')
-        docs, sizes, starts, lengths = (np.asarray(column[0].values) for column in found.columns)
         page = slice(offset, None if top is None else offset + top)
-        docs, starts, ends = np.repeat(docs, sizes)[page], starts[page], (starts + lengths)[page]
+        docs = np.repeat(np.asarray(found["docs"][0].values), np.asarray(found["counts"][0].values))[page]
+        spans = np.frombuffer(found["spans"][0].as_py(), SPAN)[page]
         return [
-            Line.of(doc, document, int(starts[index]), int(ends[index]), width)
+            Line.of(doc, document, start, start + length, width)
             for doc, document in Texts(own.texts).each(docs, ["id", "url", "text"])
-            for index in range(*np.searchsorted(docs, [doc, doc + 1]))
+            for start, length in spans[slice(*np.searchsorted(docs, [doc, doc + 1]))].tolist()
         ]
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from webfoot.errors import WebfootError
 from webfoot.lang.languages import Languages
 from webfoot.phrases import postings, words
 from webfoot.phrases.batch import DOCUMENTS, Batch
+from webfoot.phrases.groups import in_order
 from webfoot.project import tokens
 from webfoot.project.analysed import Corpus, Stored, batches, is_whole_project, scratch
 from webfoot.project.database import connect, copy_to, parquet
@@ -25,9 +27,10 @@ from webfoot.project.stages import Job, build, read_table, write_table
 
 Builder = Callable[[str, Callable[..., None], Iterable[Job]], list[Path]]
 
-_SHARE_BYTES = 24 << 20
-"""Of postings on disk, for one job. It needs some 20 times as much memory."""
-_GROUP_ROWS = 4096
+_SHARE_BYTES = 48 << 20
+"""Of postings on disk, for one job. It needs some 10 times as much memory."""
+_REVISION = 2
+_GROUP_ROWS = 8192
 _MOST_GROUPS = 256
 _SPOOL_BYTES = 64 << 20
 _TEXT_ROWS = 64
@@ -104,7 +107,7 @@ def word_files(corpus: Stored) -> list[Path]:
 
 def _map(corpus: Stored, shards: Sequence[tokens.TokenShard], stage: str, function: Callable[..., None]) -> list[Path]:
     languages = corpus.languages
-    return build(corpus.project, stage, function, [(shard, languages) for shard in shards])
+    return build(corpus.project, stage, function, [(shard, languages) for shard in shards], _REVISION)
 
 
 def _post_shard(out: Path, shard: tokens.TokenShard, languages: Languages) -> None:
@@ -150,29 +153,27 @@ def _build_unkept(folder: Path, stage: str, function: Callable[..., None], jobs:
 
 
 def _write_postings(out: Path, tables: Iterable[pa.Table]) -> None:
-    table = pa.concat_tables([postings.SCHEMA.empty_table(), *tables]).combine_chunks()
-    order = np.argsort(np.asarray(table["key"]), kind="stable")
-    cuts = _cuts(table.select(["key"]).take(order), min(_power_of_two(len(table) // _GROUP_ROWS + 1), _MOST_GROUPS))
-    repeating = ["lang", "pattern", "example_doc", "docs.list.element"]
-    with (
-        out.open("wb") as file,
-        pq.ParquetWriter(
-            file, table.schema, compression="zstd", use_dictionary=repeating, write_statistics=False
-        ) as writer,
-    ):
-        for rows in np.split(order, cuts[1:-1]):
-            writer.write_table(table.take(rows), row_group_size=len(rows) + 1)
+    table = pa.concat_tables([postings.SCHEMA.empty_table(), *tables])
+    table = table.take(in_order(np.asarray(table["key"]) >> 32))
+    cuts = _cuts(table, min(_power_of_two(len(table) // _GROUP_ROWS + 1), _MOST_GROUPS))
+    options = {"compression": "lz4", "use_dictionary": False, "write_statistics": False}
+    with out.open("wb") as file, pq.ParquetWriter(file, table.schema, **options) as writer:
+        for start, end in pairwise(cuts):
+            writer.write_table(table.slice(start, end - start), end - start + 1)
 
 
 def _write_words(out: Path, tables: Iterable[pa.Table]) -> None:
-    table = pa.concat_tables([words.SCHEMA.empty_table(), *tables])
-    names = [name for name in words.SCHEMA.names if name != "frequency"]
-    summed = table.group_by(names, use_threads=False).aggregate([("frequency", "sum")])
-    write_table(out, summed.rename_columns({"frequency_sum": "frequency"}))
+    write_table(out, words.summed(pa.concat_tables([words.SCHEMA.empty_table(), *tables])))
 
 
 def _write_texts(out: Path, tables: Iterable[pa.Table]) -> None:
-    pq.write_table(pa.concat_tables([DOCUMENTS.empty_table(), *tables]), out, _TEXT_ROWS, use_dictionary=False)
+    pq.write_table(
+        pa.concat_tables([DOCUMENTS.empty_table(), *tables]),
+        out,
+        _TEXT_ROWS,
+        use_dictionary=False,
+        write_statistics=False,
+    )
 
 
 def _sum_words(out: Path, paths: Sequence[Path]) -> None:

@@ -15,7 +15,7 @@ from webfoot.phrases.terms import SCHEMA
 Row = dict[str, Any]
 _Rank = tuple[float, float, int]
 
-_COLUMNS = [name for name in SCHEMA.names if name not in ("docs", "counts", "starts", "lengths")]
+_COLUMNS = [name for name in SCHEMA.names if name not in ("docs", "counts", "spans")]
 _AT_ONCE = 64
 
 

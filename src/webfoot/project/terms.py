@@ -134,8 +134,8 @@ def _score_share(out: Path, postings: Sequence[Path], share: Share, vocabulary: 
     reference = Rates.counted(read_table(other)) if other else Rates.general(words)
     table = score_terms(share.read(postings), Rates.counted(words), reference)
     with out.open("wb") as file:
-        repeating = ["lang", "pattern", "example_doc", "docs.list.element"]
-        pq.write_table(table, file, _GROUP_ROWS, compression="zstd", use_dictionary=repeating)
+        measures = list(MEASURES.values())
+        pq.write_table(table, file, _GROUP_ROWS, compression="lz4", use_dictionary=False, write_statistics=measures)
 
 
 def _illustrated(rows: list[Row], column: str, texts: Texts) -> list[Term]:
