@@ -135,18 +135,14 @@ def comparison(data, names, peers, repeats):
 
 def table_1(data, method, repeats):
     """`fields` has the weather lexicon, without (-1) and with (-2) the domain's delimiters. `values` has no domain."""
-    sets = {name: load(data, name) for name in ("html", "nws", "plain")}
-    sets = {"timeanddate": [page for page in sets["html"] if page["id"].startswith("html-tad")]} | sets
     columns = defaultdict(dict)
-    for name, pages in sets.items():
-        domain = "weather" if method == "fields" else None
+    for name in "html", "nws", "plain":
+        pages, domain = load(data, name), "weather" if method == "fields" else None
         for row in evaluate(pages, method=method, domain=domain, repeats=repeats, concepts=CONCEPTS):
             suffix = {"default": "-1", "domain": "-2"}[row["delimiters"]] if domain else ""
             figures = [row["share"]] if "share" in row else [row["recall"], row["precision"]]
-            if name in ("nws", "plain") or suffix != "-2":
-                label = name + suffix * (name in ("nws", "plain"))
-                columns[label][row["concept"]] = " / ".join("-" if one is None else f"{one:.1f}" for one in figures)
-    concepts = [concept for concept in columns["html"] if method == "fields" or "segments" not in concept]
+            columns[name + suffix][row["concept"]] = " / ".join("-" if one is None else f"{one:.1f}" for one in figures)
+    concepts = [concept for concept in next(iter(columns.values())) if method == "fields" or "segments" not in concept]
     rows = [(concept, *(column[concept] for column in columns.values())) for concept in concepts]
     print_table([f"`--method {method}`", *columns], rows)
 

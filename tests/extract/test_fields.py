@@ -61,6 +61,15 @@ def test_two_pages_of_a_rigid_template_are_enough():
     assert rules.extract("<p>Nothing here") == rules.extract("") == []
 
 
+def test_a_row_too_long_for_one_segment_is_still_one_record():
+    def wordy(number):
+        page, records = forecast(number)
+        return page.replace("Wind from the west", "Wind from the west " * 6), records
+
+    page, records = wordy(2)
+    assert learn([wordy(0), wordy(1)], method="fields").extract(page) == records
+
+
 def test_one_record_a_page_gathers_its_segments_and_lists():
     def recipe(name, *items):
         page = f"<h1>{name}</h1><ul>{''.join(f'<li>{item}' for item in items)}</ul><p>Enjoy"

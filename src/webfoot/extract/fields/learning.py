@@ -40,6 +40,7 @@ def learn(
         rules=sorted(rules, key=lambda rule: -rule.confidence),
         domain=domain,
         headings=sorted(headings),
+        openers=_openers(located, headings | lists),
         lists=sorted(lists),
         one_record=all(len(example.labels) <= 1 for example in examples),
         doubts=[doubt for page in located for doubt in page.doubts],
@@ -96,6 +97,15 @@ def heading_slots(located: Sequence[Located]) -> set[str]:
         for mention in page.mentions:
             balance[mention.slot] += len(mention.records) if len(mention.records) > 1 else -1
     return {slot for slot, votes in balance.items() if votes > 0}
+
+
+def _openers(located: Sequence[Located], apart: set[str]) -> list[str]:
+    """The slots that come first in most of the records that have them, leaving the slots `apart` aside."""
+    balance: Counter[str] = Counter()
+    for record in (record for page in located for record in page.records):
+        starts = {slot: spots[0].start for slot, spots in record.items() if slot not in apart}
+        balance.update({slot: 1 if start == min(starts.values()) else -1 for slot, start in starts.items()})
+    return [slot for slot, votes in balance.items() if votes > 0]
 
 
 def _labelled_frames(located: Sequence[Located], instances: Instances, apart: set[str]) -> Iterator[Frame]:

@@ -10,6 +10,7 @@ from webfoot.extract.records import Doubt, Record, Value
 from webfoot.page import Page
 
 _DESCRIBED = 3
+_SLOT_KEYS = ("slots", "headings", "openers", "lists")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +36,14 @@ class Model:
     domain: Domain
     headings: Sequence[str]
     """The slots that hold for the records after them."""
+    openers: Sequence[str]
+    """The slots with which a record begins."""
     lists: Sequence[str]
     one_record: bool
     doubts: Sequence[Doubt] = ()
 
     def extract(self, page: Page) -> list[Record]:
-        """A frame joins the record before it if both lie in one segment and no slot of theirs clashes."""
+        """A frame joins the record before it, unless their slots clash or it has an opener in a new segment."""
         instances = Instances([page], self.domain)
         records: list[Record] = []
         headings: Record = {}
@@ -51,8 +54,10 @@ class Model:
                 headings[slot] = value
                 continue
             segment = instances.segments[instances.field_at(0, value.start)]
-            fits = segment == last_segment and not frame.keys() & records[-1].keys()
-            if not records or not (fits or self.one_record or slot in self.lists):
+            opens = (slot in self.openers and segment != last_segment) or (
+                records and frame.keys() & records[-1].keys()
+            )
+            if not records or (opens and not self.one_record and slot not in self.lists):
                 records.append(dict(headings))
             self._fill(records[-1], frame)
             last_segment = segment
@@ -117,12 +122,12 @@ class Model:
             {"coverage": rule.coverage, "errors": rule.errors, "fields": list(map(_pattern_data, rule.definition))}
             for rule in self.rules
         ]
-        shape = {"slots": list(self.slots), "headings": list(self.headings), "lists": list(self.lists)}
+        shape = {key: list(getattr(self, key)) for key in _SLOT_KEYS}
         return shape | {"one_record": self.one_record, "definitions": definitions}
 
     @classmethod
     def from_data(cls, data: Any, domain: Domain) -> "Model":
-        slots, headings, lists = (_words(data, key) for key in ("slots", "headings", "lists"))
+        slots, headings, openers, lists = (_words(data, key) for key in _SLOT_KEYS)
         rules = []
         for number, entry in enumerate(data["definitions"], 1):
             rules.append(Rule(tuple(map(_pattern, entry["fields"])), int(entry["coverage"]), int(entry["errors"])))
@@ -130,7 +135,7 @@ class Model:
                 raise ValueError(f"definition {number} must extract one or more of the slots {', '.join(slots)}")
             if min(rules[-1].coverage, rules[-1].errors) < 0:
                 raise ValueError(f"definition {number} has a negative count")
-        return cls(slots, rules, domain, headings, lists, bool(data["one_record"]))
+        return cls(slots, rules, domain, headings, openers, lists, bool(data["one_record"]))
 
 
 def _is_class(constraint: str) -> bool:
