@@ -35,6 +35,7 @@ from webfoot.page import HTML, Page, read_page
 
 SET_WEIGHTS = {"articles": 2.0, "snippets": 1.0, "wcxb": 1.0}
 FOLDS = 5
+MIX = (7, 0, 1)
 _SMOOTHING = 4
 _FEWEST_SITES = 2
 
@@ -144,7 +145,7 @@ def train(training: Sequence[Sample]) -> Model:
         nameless = replace(sample.layout, families=np.zeros_like(sample.layout.families))
         partial = features(sample.layout, names, np.zeros_like(words)), features(nameless, np.zeros_like(names), words)
         usual, foreign, unnamed = (np.ascontiguousarray(standardised(each, model)) for each in (whole, *partial))
-        versions = [usual] * 5 + [foreign] * 2 + [unnamed]
+        versions = [usual] * MIX[0] + [foreign] * MIX[1] + [unnamed] * MIX[2]
         lessons.append(Lesson(versions, graph(sample.layout), sample.labels, sample.weights, sample.f1_weight))
     names, words = vocabularies(training)
     return model | fit(lessons) | {"names": names, "words": words}

@@ -44,7 +44,7 @@ _SLASHED = re.compile(rf"(?<![\w/])(\d\d?)/(\d\d?)/{_YEAR}(?!\d)")
 _COMPACT = re.compile(rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)")
 _ANY_YEAR = re.compile(_YEAR)
 _LONGEST_BYLINE = 120
-_BYLINE_REACH = range(-3, 9)
+_BYLINE_STEPS = (1, 2, -1, 3, 4, 5, -2, 6, 7, 8, -3)
 
 
 def published(page: Page) -> date | None:
@@ -107,11 +107,17 @@ def _bylines(page: Page) -> Iterator[str]:
     headline = min(named or [heading for heading in headings if heading[0] == "h1"] or headings, default=None)
     if headline is None:
         return
-    for step in sorted(_BYLINE_REACH, key=lambda step: step if step > 0 else -3 * step):
-        if step and 0 <= (index := headline[1] + step) < len(blocks):
-            block = blocks[index]
-            yield from (run.node.attr("datetime") for run in block.runs if run.node.tag == "time")
-            if len(block.text) <= _LONGEST_BYLINE and block.kind != "code" and not _is_sentence(block.text):
+    for step in _BYLINE_STEPS:
+        if 0 <= headline[1] + step < len(blocks):
+            block = blocks[headline[1] + step]
+            cell = block.node and block.node.cell
+            if block.preformatted or (cell and cell.table.start >= blocks[headline[1]].end):
+                continue  # A date in code, or in a table below the headline, is data.
+            for run in block.runs[:20]:
+                yield from (
+                    node.attr("datetime") for node in (run.node, run.node.parent) if node and node.tag == "time"
+                )
+            if len(block.text) <= _LONGEST_BYLINE and not _is_sentence(block.text):
                 yield block.text
 
 

@@ -4,11 +4,13 @@ import re
 
 from webfoot.page import Page
 
-_SEPARATOR = re.compile(r"\s+(?:[-–—·•»«›>/~]|::|--|//)\s+|\s*[|｜]\s*|(?<=[\u3400-\u9fff])[-_—]+(?=[\u3400-\u9fff])")
+_SEPARATOR = re.compile(
+    r"( (?:[-–—·•»«›>/~]|::|--|//) | ?[|｜] ?|(?<=[\u3400-\u9fff])(?:_+|[-—]+(?=[《\u3400-\u9fff])))"
+)
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _HOST = re.compile(r"//([^/?#]+)")
 _LONGEST = 1000
-_HEADINGS_TRIED = 20
+_HEADINGS_TRIED = 10
 
 
 def title(page: Page) -> str | None:
@@ -17,29 +19,24 @@ def title(page: Page) -> str | None:
         text[:_LONGEST] for text in (page.meta.get("og:title"), page.title, page.meta.get("twitter:title")) if text
     ]
     sites = _site_names(page)
-    headings = [(tag, text) for tag, text in _headings(page) if _key(text) and _key(text) not in sites]
+    headings = [(key, text) for text in _headings(page) if (key := _key(text)) and key not in sites]
     if not declared:
-        return min(headings, key=lambda heading: heading[0])[1] if headings else None
+        return headings[0][1] if headings else None
     candidates = [_own_parts(text, sites) for text in declared]
     for parts in candidates:
-        spans = {_key("".join(parts[i : j + 1])) for i in range(0, len(parts), 2) for j in range(i, len(parts), 2)}
-        repeated = [(tag, text) for tag, text in headings if _key(text) in spans]
-        if repeated:
+        keys = [_key(part) for part in parts[::2]]
+        spans = {"".join(keys[i : j + 1]) for i in range(len(keys)) for j in range(i, len(keys))}
+        if repeated := [heading for heading in headings if heading[0] in spans]:
             # A site's name may be a heading too, but the page's own comes first in the title, or is the longer.
-            first = _key(parts[0])
-            return max(repeated, key=lambda found: len(found[1]) * (3 if _key(found[1]).startswith(first) else 1))[1]
+            return max(repeated, key=lambda found: len(found[0]) * (3 if found[0].startswith(keys[0]) else 1))[1]
     return _without_site(candidates[0], named=len(candidates[0]) < len(_split(declared[0])))
 
 
-def _headings(page: Page) -> list[tuple[str, str]]:
-    """The tag and text of the page's highest headings."""
-    found = [
-        (block.node.tag if block.node.tag[0] == "h" else "h2", block.text)
-        for block in page.blocks
-        if block.kind == "heading" and block.node and len(block.text) < _LONGEST
-    ]
-    found.sort(key=lambda heading: heading[0])
-    return [(tag, text.replace("\n", " ").rstrip("¶ \u200b")) for tag, text in found[:_HEADINGS_TRIED]]
+def _headings(page: Page) -> list[str]:
+    """The page's first headings, the highest first."""
+    found = [block for block in page.blocks if block.kind == "heading" and len(block.text) < _LONGEST]
+    found.sort(key=lambda block: block.node.tag if block.node and block.node.tag[0] == "h" else "h2")
+    return [block.text.replace("\n", " ").rstrip("¶ \u200b") for block in found[:_HEADINGS_TRIED]]
 
 
 def _key(text: str) -> str:
@@ -55,7 +52,7 @@ def _site_names(page: Page) -> set[str]:
 
 def _split(text: str) -> list[str]:
     """The parts of a title, at even places, and the separators between them."""
-    return re.split(f"({_SEPARATOR.pattern})", text, maxsplit=8)
+    return _SEPARATOR.split(text, maxsplit=8)
 
 
 def _own_parts(text: str, sites: set[str]) -> list[str]:

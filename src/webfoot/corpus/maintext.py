@@ -1,9 +1,10 @@
 """A page's main text: `score` reads one page, and `choose` decides, with what is known of the page's site."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from webfoot.corpus.blocks.classifier import block_scores
+from webfoot.corpus.blocks.classifier import THRESHOLD, block_scores
 from webfoot.corpus.dates import published
 from webfoot.corpus.heading import title
 from webfoot.corpus.paragraphs import CERTAIN, Paragraph, html_paragraphs, plain_paragraphs
@@ -12,10 +13,12 @@ from webfoot.page import Node, Page
 
 __all__ = ["Paragraph", "TextSettings", "choose", "published", "score", "title"]
 
-THRESHOLD = 0.5
 _FLOOR = 0.1
-_TEMPLATE_SHARE = 0.3
+_TEMPLATE_SHARE = 0.5
+_LEAST_OWN_TEXT = 60
 _SHORTEST_DOUBLE = 40
+_REFRAIN = 10
+_INVISIBLE = " \n\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _PERMALINK_SIGNS = frozenset("¶#§🔗\u200b")
 
 
@@ -51,7 +54,7 @@ def scored_paragraphs(page: Page, scores: Sequence[float], settings: TextSetting
     if unwanted := _permalinks(page) + (page.select(",".join(settings.drop)) if settings.drop else []):
         dropped = Region(sorted(unwanted, key=lambda node: node.number))
         blocks = [dropped.cut_from(block) for block in blocks]
-    shown = [index for index, block in enumerate(blocks) if block.text and block.kind != "title"]
+    shown = [index for index, block in enumerate(blocks) if block.text.strip(_INVISIBLE) and block.kind != "title"]
     return _undoubled(list(html_paragraphs([blocks[i] for i in shown], [scores[i] for i in shown], _FLOOR)))
 
 
@@ -60,15 +63,30 @@ def choose(paragraphs: Sequence[Paragraph], shares: Sequence[float] | None = Non
 
     `shares[i]` is the share of the site's distinct pages that hold paragraph i, or 0 if it does not repeat.
     """
-    likely = [paragraph for paragraph in paragraphs if paragraph.score >= THRESHOLD]
-    if shares is None:
+    likely = [index for index, paragraph in enumerate(paragraphs) if paragraph.score >= THRESHOLD]
+    if shares is not None and any(shares):
+        likely = _without_template(paragraphs, shares, likely)
+    return [paragraphs[index] for index in likely]
+
+
+def _without_template(paragraphs: Sequence[Paragraph], shares: Sequence[float], likely: list[int]) -> list[int]:
+    """The more pages hold a paragraph, the surer the classifier must be of it.
+
+    A heading such as "Examples", a table's header or a line of code may well recur, so amid the page's own text it
+    stays. A page that would keep next to nothing is one of several copies, and is judged alone.
+    """
+    own = {
+        index
+        for index in likely
+        if paragraphs[index].score >= THRESHOLD + (CERTAIN - THRESHOLD) * min(shares[index] / _TEMPLATE_SHARE, 1)
+    }
+    if sum(len(paragraphs[index].text) for index in own if paragraphs[index].kind != "heading") < _LEAST_OWN_TEXT:
         return likely
-    own = [
-        paragraph
-        for paragraph, share in zip(paragraphs, shares, strict=True)
-        if paragraph.score >= (CERTAIN if share >= _TEMPLATE_SHARE else THRESHOLD)
-    ]
-    return own or likely
+    first, last = min(own), max(own)
+
+    own |= {index for index in likely if first < index < last and paragraphs[index].kind in ("code", "row", "item")}
+    own |= {index for index in likely if first < index and index + 1 in own and paragraphs[index].kind == "heading"}
+    return sorted(own)
 
 
 def _permalinks(page: Page) -> list[Node]:
@@ -86,8 +104,11 @@ def _permalinks(page: Page) -> list[Node]:
 def _undoubled(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Keep the likeliest copy of a text that the page holds twice, as for two screen sizes or in a quotation.
 
-    Code, rows and short labels such as "Example" rightly come back, so they stay.
+    Code, rows, short labels such as "Example" and refrains rightly come back, so they stay.
     """
+    copies = Counter([paragraph.text for paragraph in paragraphs])
+    if len(copies) == len(paragraphs):
+        return paragraphs
     best: dict[str, Paragraph] = {}
     for paragraph in paragraphs:
         if paragraph.score > best.setdefault(paragraph.text, paragraph).score:
@@ -99,4 +120,5 @@ def _undoubled(paragraphs: list[Paragraph]) -> list[Paragraph]:
         or paragraph.score == CERTAIN
         or paragraph.kind in ("code", "row")
         or len(paragraph.text) < _SHORTEST_DOUBLE
+        or copies[paragraph.text] >= _REFRAIN
     ]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal
 
 from webfoot.corpus.wrapping import LIST_MARKER, unwrap
@@ -16,6 +16,8 @@ CERTAIN = 1.0
 
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*+\n)+")
 _CODE_SIGNS = re.compile(r"[{}=<>_\\|$#@/\[\]]|\w\(|;$|--\w", re.MULTILINE)
+_LABELS = frozenset({"a", "span", "time", "label", "small"})
+_GLUED = re.compile(r"(?<=[^\W\d][a-zß-ÿ])(?:[A-ZÀ-Þ]\w|[$€£]?\d)|(?<=\d)(?:[A-ZÀ-Þ][a-z]|[$€£]\d)")
 _LONGEST_CELL = 600
 _MOST_BLOCKS_IN_CELL = 3
 
@@ -51,7 +53,7 @@ def html_paragraphs(blocks: Sequence[Block], scores: Sequence[float], floor: flo
         elif whole is not None and (cells := _data_cells(parts)):
             yield Paragraph("\n".join(cells), "row", _mean(scored))
         else:
-            yield from (_paragraph(block, score) for block, score in scored if score >= floor)
+            yield from [_paragraph(block, score) for block, score in scored if score >= floor]
 
 
 def _whole(block: Block) -> Node | None:
@@ -81,7 +83,7 @@ def _data_cells(row: list[Block]) -> list[str]:
     cells = []
     for _, members in groupby(row, lambda block: block.node and block.node.cell):
         blocks = list(members)
-        text = " ".join(block.text for block in blocks)
+        text = " ".join(map(_spaced, blocks))
         menu = "\n" in text and 2 * sum(block.link_length for block in blocks) > len(text)
         titled = len(blocks) > 1 and any(block.kind == "heading" for block in blocks)
         if menu or titled or len(blocks) > _MOST_BLOCKS_IN_CELL or len(text) > _LONGEST_CELL:
@@ -91,10 +93,29 @@ def _data_cells(row: list[Block]) -> list[str]:
 
 
 def _paragraph(block: Block, score: float) -> Paragraph:
+    text = _spaced(block)
     if block.kind == "heading":
-        return Paragraph(block.text.replace("\n", " "), "heading", score)
-    text = "\n".join(unwrap(block.text)) if "\n" in block.text else block.text
+        return Paragraph(text.replace("\n", " "), "heading", score)
+    if "\n" in text:
+        text = "\n".join(unwrap(text))
     return Paragraph(text, "item" if block.kind == "item" else "paragraph", score)
+
+
+def _spaced(block: Block) -> str:
+    """The block's text, with a space between elements that only a style sheet sets apart, such as a name and a date."""
+    text, start = block.text, block.start
+    cuts = [
+        after.start - start
+        for before, after in pairwise(block.runs)
+        if before.end == after.start
+        and before.node.tag in _LABELS
+        and after.node.tag in _LABELS
+        and before.node is not after.node
+        and _GLUED.match(text, after.start - start)
+    ]
+    if cuts:
+        text = " ".join([text[a:b] for a, b in pairwise([0, *cuts, len(text)])])
+    return text.replace("\xad", "")  # A soft hyphen shows only at the end of a line, and would split the word.
 
 
 def _preformatted(text: str, pre: Node, score: float) -> Iterator[Paragraph]:

@@ -1,7 +1,7 @@
 """Applies users' CSS selectors to a page's blocks."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 import turbohtml
@@ -33,20 +33,17 @@ class Region:
         return index < len(self._starts) and self._starts[index] < span.end
 
     def cut_from(self, block: Block) -> Block:
-        """The block with only the text outside the region, which may be none. Its offsets no longer hold."""
+        """The block with only the text outside the region, which may be none. It keeps its `start`."""
         if not self.touches(block):
             return block
         parts: list[str] = []
-        gaps: list[str] = []
-        end = 0
+        runs: list[Run] = []
+        gap, read, written = "", 0, block.start
         for run in block.runs:
-            gaps.append(block.text[end : run.start - block.start])
-            end = run.end - block.start
+            gap = max(gap, block.text[read : run.start - block.start], key=lambda space: ("\n" in space, len(space)))
+            read = run.end - block.start
             if not self.touches(run):
-                parts += [_widest(gaps) if parts else "", block.text[run.start - block.start : end]]
-                gaps.clear()
-        return replace(block, text="".join(parts))
-
-
-def _widest(gaps: Sequence[str]) -> str:
-    return max(gaps, key=lambda gap: ("\n" in gap, len(gap)))
+                parts.append((gap if parts or block.preformatted else "") + block.text[run.start - block.start : read])
+                gap, written = "", written + len(parts[-1])
+                runs.append(Run(written - (run.end - run.start), written, run.node))
+        return replace(block, text="".join(parts), runs=runs)

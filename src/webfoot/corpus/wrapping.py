@@ -6,7 +6,7 @@ LIST_MARKER = re.compile(r"(?:[-*+•·◦▪‣–—]|\(?(?:\d{1,2}(?:\.\d{1,2
 
 _STOPS = frozenset(".!?…:。！？")
 _CLOSERS = " \xa0\u202f\"'”’»)]"
-_RULE = re.compile(r"[-=_*~#+|\s]+$")
+_RULE_OR_HEADING = re.compile(r"[-=_*~#+|\s]+$|#+ ")
 _COLUMNS = re.compile(r"\S(?: {3,}|\t+)\S.*(?: {3}|\t)|\.{5}|\|")
 _WIDEST_WRAP = 160
 _NARROWEST_WRAP = 16
@@ -44,6 +44,7 @@ def _wrapped_breaks(lines: list[str]) -> list[bool]:
     full, plainly = [], []
     for line, following, stop in zip(lines, lines[1:], ended, strict=False):
         joinable = not (LIST_MARKER.match(following) or _stands_alone(line) or _stands_alone(following))
+        joinable &= following.isupper() or not line.isupper()
         filled = joinable and len(line) + 1 + len(following.partition(" ")[0]) >= _FULL * width
         long = len(line) >= _PROSE_LINE
         if following[0].islower() or line[-1] == ",":
@@ -59,5 +60,7 @@ def _wrapped_breaks(lines: list[str]) -> list[bool]:
 
 
 def _stands_alone(line: str) -> bool:
-    """Whether the line is a rule, or a row of a table drawn with characters."""
-    return bool(_RULE.match(line) or (("   " in line or "\t" in line or "|" in line) and _COLUMNS.search(line)))
+    """Whether the line is a rule, a Markdown heading, or a row of a table drawn with characters."""
+    return bool(
+        _RULE_OR_HEADING.match(line) or (("   " in line or "\t" in line or "|" in line) and _COLUMNS.search(line))
+    )

@@ -1,5 +1,6 @@
 """From a page's bytes or characters to its model."""
 
+import codecs
 import re
 from contextlib import suppress
 
@@ -50,7 +51,8 @@ def guess_media_type(content: bytes | str) -> str:
 
 
 def _decode(content: bytes, charset: str | None) -> str:
-    if charset:
-        with suppress(LookupError):
-            return content.decode(f"whatwg-{charset}").removeprefix("\ufeff")
+    # The Encoding Standard: a byte order mark outranks the label, and an unknown label is no label.
+    if charset and not content.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        with suppress(LookupError, ValueError):
+            return content.decode(f"whatwg-{charset}")
     return decode(content)

@@ -1,10 +1,15 @@
 """Where a table's cells lie in its grid."""
 
+import re
+
 from webfoot.page.model import Cell, Node
 
 # HTML, 4.9.11: browsers clamp the spans to these.
 _MAX_COLUMNS = 1000
 _MAX_ROWS = 65534
+_DIGITS = re.compile(r"\s*\+?([0-9]{1,9})")
+# Each row steps over the cells that span down into it, so without a bound time would grow as rows times columns.
+_MOST_SPANNING = 100
 
 
 class Grid:
@@ -31,12 +36,12 @@ class Grid:
         rows = min(_span(node.attr("rowspan")) or _MAX_ROWS, _MAX_ROWS)
         columns = min(_span(node.attr("colspan")) or 1, _MAX_COLUMNS)
         cell = Cell(self.table, self.row, self.column, rows, columns, node.tag == "th")
-        if rows > 1:
+        if rows > 1 and (len(self.spanning) < _MOST_SPANNING or self.column in self.spanning):
             self.spanning[self.column] = cell
         self.column += columns
         return cell
 
 
 def _span(value: str) -> int:
-    value = value.strip()[:6]
-    return int(value) if value.isdecimal() else 1
+    """Browsers read the digits that a value starts with."""
+    return int(digits[1]) if value and (digits := _DIGITS.match(value)) else 1
