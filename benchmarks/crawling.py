@@ -91,12 +91,12 @@ def compare(peers: str | None, runs: int, scratch: Path) -> None:
     )
 
 
-def fill(project: Path, count: int) -> None:
-    """Queue URLs as pages bring them: twenty of one host at a time, the hosts in turn."""
+def fill(project: Path, count: int, burst: int) -> None:
+    """Queue URLs as pages bring them: a `burst` of one host at a time, the hosts in turn."""
     Folder(project).create()
     with closing(Frontier(project / "frontier.sqlite")) as frontier:
         for n in range(count):
-            host = n // 20 % QUEUED_HOSTS
+            host = n // burst % QUEUED_HOSTS
             site = f"127.1.{host >> 8}.{host & 255}:{PORT}"
             url = f"http://{site}/section-{n % 97}/a-page-with-a-title-of-usual-length-{n}.html"
             frontier.add(frontier.host_number(site), Entry(url, 2, Role.LINK))
@@ -105,10 +105,10 @@ def fill(project: Path, count: int) -> None:
         frontier.commit()
 
 
-def large_frontier(count: int, scratch: Path) -> None:
+def large_frontier(count: int, burst: int, scratch: Path) -> None:
     """Fill a frontier, then crawl the manuals with all of it in scope. Its own hosts are refused as private."""
     project = scratch / "large"
-    filling = measure([sys.executable, __file__, "--fill", project, "--urls", count])
+    filling = measure([sys.executable, __file__, "--fill", project, "--urls", count, "--burst", burst])
     size = (project / "frontier.sqlite").stat().st_size
     crawling = measure([*WEBFOOT, "crawl", *SEEDS, "-p", project, "--delay", 0, "--scope", r"^127\."])
     figures = f"{count:,}", f"{count / filling.cpu:,.0f}", f"{size / 1e9:.2f}", f"{filling.peak_mb:.0f}"
@@ -124,15 +124,16 @@ def main() -> None:
     parser.add_argument("--peers", metavar="PYTHON", help="an interpreter with peers/crawling.txt installed")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--urls", type=int, help="measure a frontier of this size instead")
+    parser.add_argument("--burst", type=int, default=20, help="how many URLs of one host arrive together")
     parser.add_argument("--fill", type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.fill:
-        return fill(arguments.fill, arguments.urls)
+        return fill(arguments.fill, arguments.urls, arguments.burst)
     if [name for _, name in socket.if_nameindex()] != ["lo"]:
         parser.error("run this in a network namespace that has only loopback")
     with tempfile.TemporaryDirectory() as folder, nginx(arguments.data, Path(folder)):
         if arguments.urls:
-            return large_frontier(arguments.urls, Path(folder))
+            return large_frontier(arguments.urls, arguments.burst, Path(folder))
         return compare(arguments.peers, arguments.runs, Path(folder))
 
 

@@ -86,6 +86,12 @@ def test_bodies_that_are_too_large_or_not_text_are_not_read(serve, project):
     assert "/photo.jpg" not in site.asked
 
 
+def test_a_large_page_arrives_whole(serve, project):
+    body = b"<p>" + b"word " * 600_000
+    project.crawl(serve({"/": reply(body)}).url)
+    assert [stored for _, _, stored in project.records()] == [body]
+
+
 def test_a_site_that_needs_javascript_is_named(serve, project):
     shell = serve(
         {

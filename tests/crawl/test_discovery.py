@@ -93,6 +93,13 @@ def test_sitemaps_give_pages_and_are_not_pages(serve, project):
     assert project.paths() == ["/", "/a", "/b"]
 
 
+def test_links_go_before_sitemaps_and_a_linked_sitemap_is_read(serve, project):
+    site = serve({"/": links("/a", "/sitemap.xml"), "/a": links("/b"), "/robots.txt": "Sitemap: /map"})
+    site.pages["/sitemap.xml"] = reply("<urlset><loc>/c</loc>", Content_Type="text/xml")
+    project.crawl(site.url, connections=1)
+    assert site.asked == ["/", "/a", "/sitemap.xml", "/b", "/c", "/map"]
+
+
 def test_a_feed_may_be_a_seed(serve, project):
     site = serve({"/feed": reply("<rss><link>/a</link></rss>", Content_Type="application/rss+xml"), "/a": "A"})
     project.crawl(f"{site.url}/feed")

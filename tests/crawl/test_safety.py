@@ -43,7 +43,9 @@ def test_credentials_go_up_to_https_and_never_down():
     assert "Basic" not in str(headers("http://example.org/")) and "Basic" in str(headers("https://example.com/"))
 
 
-@pytest.mark.parametrize("seed", ["ftp://ann:secret@example.org/", "http://ann:secret@/", "./page.html", "", "a b"])
+@pytest.mark.parametrize(
+    "seed", ["ftp://ann:secret@example.org/", "http://ann:secret@/", "./page.html", "", "a b", "*.tn", "a.org,b.org"]
+)
 def test_a_bad_seed_is_refused_without_its_password(seed):
     with pytest.raises(UsageError, match="not a web address") as error:
         read_seed(seed)

@@ -68,28 +68,33 @@ def crawl(
     from webfoot.crawl.lists import read_list
     from webfoot.project import crawling
 
-    summary = crawling.crawl(
-        output.open_project(project),
-        [*(urls or ()), *(read_list(seeds) if seeds else ())],
-        scope=scope,
-        hosts=read_list(hosts) if hosts else (),
-        include=include or (),
-        exclude=exclude or (),
-        max_depth=max_depth,
-        max_pages=max_pages,
-        max_host_pages=max_host_pages,
-        max_time=max_time,
-        max_size=int(max(0, min(1024, max_size)) * (1 << 20)),
-        delay=delay,
-        timeout=timeout,
-        connections=connections,
-        contact=contact,
-        headers=_headers(header or [], cookie or []),
-        proxy=proxy,
-        avoid_traps=avoid_traps,
-        retry=retry,
-        since=since,
-    )
+    try:
+        summary = crawling.crawl(
+            output.open_project(project),
+            [*(urls or ()), *(read_list(seeds) if seeds else ())],
+            scope=scope,
+            hosts=read_list(hosts) if hosts else (),
+            include=include or (),
+            exclude=exclude or (),
+            max_depth=max_depth,
+            max_pages=max_pages,
+            max_host_pages=max_host_pages,
+            max_time=max_time,
+            max_size=int(max(0, min(1024, max_size)) * (1 << 20)),
+            delay=delay,
+            timeout=timeout,
+            connections=connections,
+            contact=contact,
+            headers=_headers(header or [], cookie or []),
+            proxy=proxy,
+            avoid_traps=avoid_traps,
+            retry=retry,
+            since=since,
+        )
+    except KeyboardInterrupt:
+        output.end_progress()
+        output.say("Stopped. The same command goes on from here.")
+        raise
     output.end_progress()
     output.say(summary)
 

@@ -26,6 +26,10 @@ def is_media_file(url: str) -> bool:
     return bool(_MEDIA_FILE.fullmatch(name, name.rfind("."))) and "?" not in url and not re.search(":|%3[aA]", name)
 
 
+def is_named_as_sitemap(url: str) -> bool:
+    return ".xml" in url and "sitemap" in url.lower()
+
+
 def is_success(response: Response) -> bool:
     return response.status in (200, 203)
 

@@ -18,6 +18,7 @@ from typing import Any
 from webfoot.web import urls
 
 UNLIMITED = 1 << 62
+_LAST = 1 << 46
 
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
@@ -108,7 +109,7 @@ class Frontier:
         """
         digest = blake2b(urls.canonical(entry.url).encode(), digest_size=8).digest()
         key = int.from_bytes(digest, signed=True)
-        turn = self._next_turn(first)
+        turn = self._next_turn(entry, first)
         if self._run("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", (host, key, turn)).rowcount:
             self._insert(host, turn, entry)
             return
@@ -121,7 +122,7 @@ class Frontier:
         )
 
     def add_again(self, host: int, entry: Entry, first: bool = False) -> None:
-        self._insert(host, self._next_turn(first), entry)
+        self._insert(host, self._next_turn(entry, first), entry)
 
     def peek(self, host: int, busy: set[int], max_depth: int | None) -> Entry | None:
         """The host's next URL, apart from those whose turns are in `busy`. It stays queued until it is removed."""
@@ -207,9 +208,10 @@ class Frontier:
             return int(row[0])
         return self._run("INSERT INTO hosts (site) VALUES (?)", (site,)).lastrowid or 0
 
-    def _next_turn(self, first: bool) -> int:
+    def _next_turn(self, entry: Entry, first: bool) -> int:
+        """Sitemaps wait until the links run out: a limited crawl could otherwise spend hours on them alone."""
         self._turn += 1
-        return -self._turn if first else self._turn
+        return -self._turn if first else self._turn + _LAST * (entry.role == Role.SITEMAP)
 
     def _insert(self, host: int, turn: int, entry: Entry) -> None:
         row = host, turn, entry.url, entry.depth, int(entry.role), entry.family, entry.via, entry.attempts, entry.due

@@ -26,8 +26,10 @@ def read_list(path: Path) -> list[str]:
             read_seed(typed)
         except UsageError as error:
             raise WebfootError(f"{place}: {error}") from None
-        if re.search(r"\t|[\s,;|]\s*https?://|^https?://\S+\s.*\s", typed):
-            raise WebfootError(f"{place} holds more than an address. Put each alone on its line, or in a 'url' column.")
+        if re.search(r"\s|[,;|]https?://", typed):
+            raise WebfootError(
+                f"{place} holds more than an address. Put each alone on its line, and a space in it as %20."
+            )
         addresses.append(typed)
     if not addresses:
         raise WebfootError(f"{path} holds no web address. Put one on each line, such as https://example.org/")

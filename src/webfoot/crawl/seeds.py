@@ -11,8 +11,9 @@ from webfoot.errors import UsageError
 from webfoot.web import urls
 from webfoot.web.addresses import is_local_name
 
-_NO_ADDRESS = re.compile(r"[.~*]|/(?!/)")
-"""Paths and wildcards, which the URL standard would read as host names."""
+_NO_ADDRESS = re.compile(r"[.~]|/(?!/)")
+"""Paths, which the URL standard would read as host names."""
+_SITE = re.compile(r"[\w.:\[\]-]+")
 _HARMLESS = ("accept:", "accept-language:", "from:", "user-agent:")
 
 
@@ -34,7 +35,7 @@ def read_seed(typed: str, secret: bool = False) -> Seed:
     if (secret or "@" in typed.partition("/")[0]) and not is_local_name(urls.host_name(urls.site(whole))):
         whole = urls.with_scheme(typed, "https")
     url = urls.address(whole)
-    if url is None or _NO_ADDRESS.match(typed):
+    if url is None or _NO_ADDRESS.match(typed) or not _SITE.fullmatch(urls.split(url)[1]):
         shown = typed.rpartition("@")[2]
         raise UsageError(f"'{shown}' is not a web address. Write one such as https://example.org/ or example.org.")
     parts = urlsplit(urls.resolve(whole, None) or url)

@@ -126,12 +126,10 @@ class Spider:
         return Request(url, self._headers(url), limit, wanted, trusted)
 
     def _page_request(self, entry: Entry) -> Request:
-        if entry.role == Role.LINK or not self._follow:
-            request = self._request(entry.url, self._settings.max_size, content.may_be_page)
-        else:
-            large = entry.role == Role.SITEMAP or ".xml" in entry.url
-            limit = sitemaps.MAX_BYTES if large else self._settings.max_size
-            request = self._request(entry.url, limit, content.may_be_page_or_sitemap)
+        announced = self._follow and (entry.role == Role.SITEMAP or content.is_named_as_sitemap(entry.url))
+        limit = sitemaps.MAX_BYTES if announced else self._settings.max_size
+        either = announced or (self._follow and entry.role == Role.SEED)
+        request = self._request(entry.url, limit, content.may_be_page_or_sitemap if either else content.may_be_page)
         request.compressed = entry.attempts != _PLAIN_ATTEMPT
         if self._previous and not entry.attempts:
             request.headers = [*request.headers, *self._previous.conditions(entry.url)]

@@ -6,6 +6,7 @@ import socket
 import sys
 import time
 from contextlib import suppress
+from tempfile import SpooledTemporaryFile
 from typing import Any, Generic, TypeVar
 
 import pycurl
@@ -18,6 +19,9 @@ Job = TypeVar("Job")
 
 _DRAINED = 64 << 10
 """Reading this much of a redirect or an error page costs less than the new connection that an abort would need."""
+_IN_MEMORY = 512 << 10
+_AT_ONCE = 16
+"""Larger bodies wait on disk, and only so many answers are handed over together: hundreds may be large at once."""
 _KEPT_CONNECTIONS = 1024
 _COMPRESSIONS = ("gzip", "x-gzip", "deflate", "br", "zstd")
 _PRIVATE = "its address is private, and no seed names it"
@@ -57,6 +61,7 @@ class Client(Generic[Job]):
         self._multi.setopt(pycurl.M_MAXCONNECTS, _KEPT_CONNECTIONS)
         self._multi.setopt(pycurl.M_SOCKETFUNCTION, self._watch)
         self._multi.setopt(pycurl.M_TIMERFUNCTION, self._set_alarm)
+        self._backlog = 0
         self._idle: list[_Transfer] = []
         self._active: dict[Any, tuple[_Transfer, Job]] = {}
         self._refused: list[tuple[Job, Response]] = []
@@ -78,9 +83,9 @@ class Client(Generic[Job]):
 
     def receive(self, patience: float) -> list[tuple[Job, Response]]:
         """Let the transfers advance, waiting at most `patience` seconds, and return those that have ended."""
-        self._advance(patience)
+        self._advance(0.0 if self._backlog else patience)
         answers, self._refused = self._refused, []
-        _, succeeded, failed = self._multi.info_read()
+        self._backlog, succeeded, failed = self._multi.info_read(_AT_ONCE)
         for curl, code, message in [(curl, 0, "") for curl in succeeded] + failed:
             transfer, job = self._active.pop(curl)
             answers.append((job, transfer.end(code, message)))
@@ -90,7 +95,7 @@ class Client(Generic[Job]):
 
     def close(self) -> None:
         for transfer in self._idle + [transfer for transfer, _ in self._active.values()]:
-            transfer.curl.close()
+            transfer.close()
         self._multi.close()
         self._selector.close()
 
@@ -135,7 +140,6 @@ class _Transfer:
 
     def __init__(self, timeout: float, share: Any) -> None:
         self._lines: list[bytes] = []
-        self._chunks: list[bytes] = []
         self.curl = curl = pycurl.Curl()
         curl.setopt(pycurl.PROTOCOLS, pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS)
         curl.setopt(pycurl.NOSIGNAL, True)
@@ -157,6 +161,7 @@ class _Transfer:
         self._stopped: tuple[Fault, str] | None = None
         self._barred = False
         self._size = 0
+        self._body = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 (`end` closes it)
         self._lines.clear()
         self.curl.setopt(pycurl.URL, request.url)
         self.curl.setopt(pycurl.PROXY, proxy.encode())
@@ -168,9 +173,10 @@ class _Transfer:
 
     def end(self, code: int, message: str) -> Response:
         response = self._response or self._read_head()
-        response.body = b"".join(self._chunks)
+        with suppress(OSError), self._body:
+            self._body.seek(0)
+            response.body = self._body.read()
         response.ip = "" if self._proxied else self.curl.getinfo(pycurl.PRIMARY_IP)
-        self._chunks.clear()
         if self._stopped:
             response.fault, response.reason = self._stopped
         elif code == pycurl.E_COULDNT_CONNECT and self._barred:
@@ -183,6 +189,11 @@ class _Transfer:
         elif not self._request.compressed and response.headers.get("content-encoding") in _COMPRESSIONS:
             response.fault, response.reason = Fault.BROKEN, "bad answer: its compressed body is damaged"
         return response
+
+    def close(self) -> None:
+        self.curl.close()
+        with suppress(OSError):
+            self._body.close()
 
     def _open_socket(self, _purpose: int, address: Any) -> socket.socket | int:
         """Judge the very address that is about to be connected to: a second look-up could give another."""
@@ -208,7 +219,12 @@ class _Transfer:
         self._size += len(chunk)
         if self._stopped:
             return None if self._response.status >= 300 and self._size <= _DRAINED else 0
-        self._chunks.append(chunk)
+        try:
+            self._body.write(chunk)
+            self._body.flush()
+        except OSError as error:  # The page is not to blame, so it must stay in the queue.
+            self._stopped = Fault.UNREACHABLE, f"no room for a temporary file: {error.strerror}"
+            return 0
         if self._size > self._request.limit:
             self._stopped = Fault.TOO_LARGE, f"more than {self._request.limit:,} bytes"
             return 0

@@ -1,0 +1,73 @@
+"""Write the two reference pages from the code: `python docs/generate.py`."""
+
+import dataclasses
+import inspect
+from pathlib import Path
+
+from typer.main import get_command
+
+import webfoot
+from webfoot.cli.main import app
+
+_API_INTRODUCTION = """# Python API
+
+Generated from the docstrings by `docs/generate.py`. The [tutorials](tutorial-corpus.md) have examples.
+
+The API mirrors the commands. It is silent: warnings go to the `webfoot` logger. It starts no processes unless you pass
+`workers`; if you do, guard your script with `if __name__ == "__main__":`. Errors that you can mend are `WebfootError`,
+and a file that cannot be opened or written is an `OSError`.
+
+`inputs` is one input or an iterable of them. A `str` or `bytes` is a page's content, never a path or a URL. A `dict` is
+a [JSON Lines row](projects.md#sources). A `Path` or a `Project` is a source to read, and `webfoot.read` reads URLs too.
+In `Project.run` and `Project.corpus`, which take sources only, a `str` is a path or a URL.
+"""
+
+
+def commands():
+    """The command reference: each command's `--help`."""
+    group = get_command(app)
+    root = group.context_class(group, info_name="webfoot", terminal_width=110, **group.context_settings)
+    parts = ["# Commands\n\nGenerated from `--help` by `docs/generate.py`.\n"]
+    for name, command in group.commands.items():
+        parts.append(f"## {name}\n\n```text\n{command.get_help(root.__class__(command, root, name))}\n```\n")
+    return "\n".join(parts)
+
+
+def api():
+    """The API reference: each public name with its parameters and docstring."""
+    names = {name: getattr(webfoot, name) for name in webfoot.__all__}
+    parts = [_API_INTRODUCTION, "## Functions\n"]
+    parts += [_entry(f"webfoot.{name}", value) for name, value in names.items() if inspect.isfunction(value)]
+    for name, value in names.items():
+        if inspect.isclass(value) and not issubclass(value, Exception):
+            parts.append(f"## {name}\n\n{_docstring(value)}\n")
+            if dataclasses.is_dataclass(value):
+                parts.append(f"Fields: {', '.join(f'`{field.name}`' for field in dataclasses.fields(value))}.\n")
+            else:
+                parts.append(_entry(name, value.__init__))
+            methods = {key: getattr(value, key) for key in vars(value) if not key.startswith("_")}
+            parts += [
+                _entry(f"{name}.{key}", one) for key, one in methods.items() if inspect.isroutine(one) and one.__doc__
+            ]
+    return "\n".join(parts)
+
+
+def _entry(name, function):
+    parameters = list(inspect.signature(function).parameters.values())
+    if not name.startswith("webfoot.") and inspect.isfunction(function) and parameters[0].name in ("self", "project"):
+        del parameters[0]
+    signature = inspect.Signature([one.replace(annotation=one.empty) for one in parameters])
+    return f"### {name}\n\n```python\n{name.removeprefix('webfoot.')}{signature}\n```\n\n{_docstring(function)}\n"
+
+
+def _docstring(value):
+    """As Markdown: doctests and lists of arguments are set as code."""
+    paragraphs = inspect.getdoc(value).split("\n\n")
+    return "\n\n".join(f"```text\n{one}\n```" if one.startswith((">>>", "Args:")) else one for one in paragraphs)
+
+
+PAGES = {"commands.md": commands, "api.md": api}
+
+if __name__ == "__main__":
+    for page, content in PAGES.items():
+        Path(__file__).with_name(page).write_text(content(), encoding="utf-8")
