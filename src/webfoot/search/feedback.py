@@ -8,24 +8,26 @@ from webfoot.search.query import heaviest
 from webfoot.search.reading import Reading
 
 DOCUMENTS = 10
-TERMS = 30
-SHARE = 1.0
-"""The weight of the added terms together, beside the query's own."""
-FOCUS = 2
-"""The power of its score by which a hit counts."""
-_CANDIDATES = 200
+FOCUS = 4
+"""A hit that is only presumed relevant counts as this power of its score."""
+_TERMS = 30
+_SHARE = 1.5
+"""The weight of the added stems together, beside that of the query's own."""
+_FEW = 3
+"""Of more documents than this, two must share a stem."""
+_CANDIDATES = 300
 
 
 def expanded(weights: Weights, index: Index, relevant: Mapping[int, float]) -> Weights:
-    """Add terms to a query, given how much each relevant `doc` counts."""
-    shares: dict[tuple[str, str], float] = defaultdict(float)
+    """Add stems to a query, given how much each relevant `doc` counts."""
+    support: dict[tuple[str, str], list[float]] = defaultdict(list)
     for doc, trust in relevant.items():
-        nouns = Reading(index.stored(doc)).nouns()
-        for stem, count in Counter(nouns).items():
-            shares["stems", stem] += trust * count / len(nouns)
+        for stem, count in Counter(Reading(index.stored(doc)).nouns()).items():
+            support["stems", stem].append(trust * count / (count + 1))
+    shares = {key: sum(parts) for key, parts in support.items() if len(parts) > 1 or len(relevant) <= _FEW}
     rarities = {key: rarity(index.frequency(*key), index.size) for key in heaviest(shares, _CANDIDATES)}
-    added = heaviest({key: shares[key] * rare for key, rare in rarities.items()}, TERMS)
-    added = {key: weight * rarities[key] for key, weight in added.items()}
+    typical = heaviest({key: shares[key] * rare for key, rare in rarities.items()}, _TERMS)
+    added = {key: share * rarities[key] for key, share in typical.items()}
     own = sum(weight for (field, _), weight in weights.items() if field == "stems") or 1
-    scale = SHARE * own / (sum(added.values()) or 1)
+    scale = _SHARE * own / (sum(added.values()) or 1)
     return {**weights} | {key: weights.get(key, 0) + scale * weight for key, weight in added.items()}

@@ -8,7 +8,7 @@ import datetime
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +22,8 @@ from webfoot.search.entries import FIELDS
 
 CATALOGUE = "catalogue.arrow"
 SEGMENTS = "segments"
+_PHRASE = 0.3
+"""The weight of a quoted phrase, on top of its words."""
 _PRECISION = 5
 """Significant digits of a score. tantivy's sums differ past the sixth, with the layout of its segments."""
 
@@ -40,12 +42,13 @@ class Filter:
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """A document matches if it passes the filter and holds all the phrases or, if there are none, any term."""
+    """A document matches if it passes the filter and holds all the phrases or, if none is required, any term."""
 
     weights: Weights
     phrases: Sequence[Sequence[Sequence[str]]] = ()
     """Each phrase as its stems in each language."""
-    filter: Filter = Filter()
+    phrases_required: bool = False
+    filter: Filter = field(default_factory=Filter)
 
 
 class Match(NamedTuple):
@@ -120,9 +123,9 @@ class Index:
         except ValueError:
             return None
 
-    def frequency(self, field: str, term: str) -> int:
-        """The number of documents that hold a term."""
-        return self._searcher.doc_freq(field, term)
+    def frequency(self, name: str, term: str) -> int:
+        """The number of documents that hold a term in the field `name`."""
+        return self._searcher.doc_freq(name, term)
 
     def count(self, request: Request) -> int:
         return int(self._searcher.search(self._query(request), 1).count)  # type: ignore[attr-defined]
@@ -157,16 +160,18 @@ class Index:
         return np.searchsorted(self._docs, np.array(docs, np.int64))
 
     def _query(self, request: Request) -> Query:
-        terms = _any(
-            Query.boost_query(Query.term_query(self._schema, field, term, "freq"), weight / rarity(held, self.size))
-            for (field, term), weight in request.weights.items()
-            if (held := self.frequency(field, term))
-        )
-        tests = [*(_any(map(self._phrase, phrase)) for phrase in request.phrases), *self._tests(request.filter)]
-        if not tests:
-            return terms
-        required = [(Occur.Must, Query.const_score_query(test, 0)) for test in tests]
-        return Query.boolean_query([*required, (Occur.Should if request.phrases else Occur.Must, terms)])
+        phrases = [_any(map(self._phrase, phrase)) for phrase in request.phrases]
+        terms = [
+            Query.boost_query(Query.term_query(self._schema, *key, "freq"), weight / rarity(held, self.size))
+            for key, weight in request.weights.items()
+            if (held := self.frequency(*key))
+        ]
+        required = [(Occur.Must, Query.const_score_query(test, 0)) for test in self._tests(request.filter)]
+        if request.phrases_required:
+            required += [(Occur.Must, Query.boost_query(phrase, _PHRASE)) for phrase in phrases]
+            return Query.boolean_query([*required, (Occur.Should, _any(terms))])
+        wanted = _any([*terms, *(Query.boost_query(phrase, _PHRASE) for phrase in phrases)])
+        return Query.boolean_query([*required, (Occur.Must, wanted)]) if required else wanted
 
     def _phrase(self, stems: Sequence[str]) -> Query:
         if len(stems) == 1:

@@ -20,6 +20,8 @@ from webfoot.search.words import Words, find_words, forms, stems
 
 MOST_TERMS = 512
 _QUOTED = re.compile(r'["“”„«»「『]([^"“”„«»「」『』]*)["“”«»」』]')
+_MOST_KEYWORDS = 6
+"""With more words than this outside its quotes, a query is prose."""
 _MINOR = 0.3
 _BY_TAG = dict.fromkeys(("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"), 0.0) | {"ADV": _MINOR, "VERB": 0.7}
 
@@ -40,6 +42,7 @@ class Query:
     weights: Weights
     phrases: Sequence[Sequence[Sequence[str]]]
     """Each quoted phrase as its stems in each language."""
+    phrases_required: bool
     content: Mapping[str, frozenset[str]]
     """By language, the stems of all but the function words."""
 
@@ -69,8 +72,14 @@ def parse(text: str, index: Index, languages: Languages, langs: Sequence[str], s
         for head, modifier in zip(*(side.tolist() for side in relations(words, analysis)), strict=True):
             pairs.append(((min(head, modifier), max(head, modifier)), pair(stem[lang][head], stem[lang][modifier])))
     weights |= _pair_weights(pairs, words, counts, scoring)
-    quoted = filter(None, (find_words([phrase]).strings for phrase in dict.fromkeys(_QUOTED.findall(text))))
-    return Query(heaviest(weights), [[stems(lang).of(phrase) for lang in langs] for phrase in quoted], content)
+    return Query(heaviest(weights), *_phrases(text, langs), content)
+
+
+def _phrases(text: str, langs: Sequence[str]) -> tuple[list[list[list[str]]], bool]:
+    """The quoted phrases, and whether a hit must hold them. In prose, quotes more often mark a term than demand it."""
+    quoted = list(filter(None, (find_words([phrase]).strings for phrase in dict.fromkeys(_QUOTED.findall(text)))))
+    prose = sum(any(map(str.isalnum, chunk)) for chunk in _QUOTED.sub(" ", text).split()) > _MOST_KEYWORDS
+    return [[stems(lang).of(phrase) for lang in langs] for phrase in quoted[:MOST_TERMS]], bool(quoted) and not prose
 
 
 def heaviest(weights: Weights, most: int = MOST_TERMS) -> dict[tuple[str, str], float]:

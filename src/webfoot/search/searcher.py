@@ -34,7 +34,7 @@ class Search:
         self._index = index
         self._langs = [lang for lang in index.langs if lang in filter.langs or not filter.langs]
         self._query = parse(text, index, languages, self._langs, scoring or Scoring())
-        self._request = Request(self._query.weights, self._query.phrases, filter)
+        self._request = Request(self._query.weights, self._query.phrases, self._query.phrases_required, filter)
 
     def learn_from_best(self) -> None:
         """Pseudo-relevance feedback."""
