@@ -11,10 +11,9 @@ from typing import Self
 import numpy as np
 
 from webfoot.lang.analysis import Ints, bounds_of, ranges
-from webfoot.lang.hashing import Hashes, Spellings, mix, normalised
+from webfoot.lang.hashing import BASE, Hashes, Spellings, mix, normalised
 
-_BASE = Spellings(["\0\1"]).whole()[0]
-_OPENING = 3
+_OPENING = 4
 _BUCKET = np.uint64(0xFFFF << 48)
 _FOLDS = {"-": "", " ": "", "\xa0": "", "\u202f": "", "œ": "oe", "\né": "\ne"}
 
@@ -77,7 +76,7 @@ class Keys:
         return _summed(self.hashes[items], _offsets(self.lengths[items], sizes), sizes)
 
     def bucketed(self, items: Ints, sizes: Ints, lang: str) -> Hashes:
-        """Keys whose top 16 bits depend on the first three letters alone.
+        """Keys whose top 16 bits depend on the first four letters alone.
 
         Work is split by ranges of keys. Two readings of one spelling ("éolien", "éolienne") thus meet in one range.
         """
@@ -99,6 +98,6 @@ def _offsets(lengths: Ints, sizes: Ints) -> Ints:
 
 
 def _summed(hashes: Hashes, offsets: Ints, sizes: Ints) -> Hashes:
-    powers = np.full(offsets.max(initial=0) + 1, _BASE, np.uint64)
+    powers = np.full(offsets.max(initial=0) + 1, BASE, np.uint64)
     powers[0] = 1
     return np.add.reduceat(hashes * np.cumprod(powers)[offsets], bounds_of(sizes)[:-1], axis=-1)

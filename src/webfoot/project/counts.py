@@ -28,9 +28,9 @@ from webfoot.project.stages import Job, build, read_table, write_table
 Builder = Callable[[str, Callable[..., None], Iterable[Job]], list[Path]]
 
 _SHARE_BYTES = 48 << 20
-"""Of postings on disk, for one job. It needs some 10 times as much memory."""
-_REVISION = 2
-_GROUP_ROWS = 8192
+"""Of postings on disk, for one job. It needs some 8 times as much memory."""
+_REVISION = 3
+_GROUP_ROWS = 4096
 _MOST_GROUPS = 256
 _SPOOL_BYTES = 64 << 20
 _TEXT_ROWS = 64
