@@ -5,8 +5,10 @@ forms    each word whole
 lead     the first stems, which tend to say what the document is about
 pairs    "head<modifier", for each relation in a noun phrase
 shapes   a byte for each word, whose bit n says that a noun phrase of n + 1 words begins there
+    prints   a byte for each word, a hash of its stem, by which a snippet finds its matches without stemming all
 """
 
+import zlib
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,17 +17,22 @@ import numpy as np
 import pyarrow as pa
 
 from webfoot.lang.analysis import Analysis, Ints
-from webfoot.search.words import Words, find_words, forms, stems
+from webfoot.search.words import Words, forms, stems
 
 LEAD = 30
 """Words."""
 LONGEST_PHRASE = 8
 FIELDS = ("stems", "forms", "lead", "pairs")
-SCHEMA = pa.schema(dict.fromkeys(FIELDS, pa.string()) | {"shapes": pa.binary()})
+BYTES = ("shapes", "prints")
+SCHEMA = pa.schema(dict.fromkeys(FIELDS, pa.string()) | dict.fromkeys(BYTES, pa.binary()))
 
 
 def pair(head: str, modifier: str) -> str:
     return f"{head}<{modifier}"
+
+
+def print_of(stem: str) -> int:
+    return zlib.crc32(stem.encode()) & 255
 
 
 def relations(words: Words, analysis: Analysis | None) -> tuple[Ints, Ints]:
@@ -60,6 +67,7 @@ def entries(
             "lead": " ".join(lines.split(maxsplit=LEAD)[:LEAD]),
             "pairs": f"{title.pairs} {text.pairs}",
             "shapes": title.shapes + text.shapes,
+            "prints": title.prints + text.prints,
         }
 
 
@@ -68,13 +76,16 @@ class _Part(NamedTuple):
     forms: str
     pairs: str
     shapes: bytes
+    prints: bytes
 
 
 def _parts(lang: str, texts: Sequence[str], analysis: Analysis | None) -> list[_Part]:
-    words = find_words(texts)
+    words = Words(*texts)
     encoded = pa.array(words.strings, pa.string()).dictionary_encode()
     distinct, word = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
-    stem = np.array(stems(lang).of(distinct), object)[word]
+    stemmed = stems(lang).of(distinct)
+    stem = np.array(stemmed, object)[word]
+    prints = np.array(list(map(print_of, stemmed)), np.uint8)[word].tobytes()
     whole = np.array(forms(lang).of(distinct), object)[word].tolist()
     heads, modifiers = relations(words, analysis)
     pairs = list(map(pair, stem[heads], stem[modifiers]))
@@ -82,7 +93,13 @@ def _parts(lang: str, texts: Sequence[str], analysis: Analysis | None) -> list[_
     lines, shapes = stem.tolist(), _shapes(words, analysis)
     bounds = np.stack([words.bounds, np.searchsorted(modifiers, words.bounds)], axis=1).tolist()
     return [
-        _Part(" ".join(lines[first:stop]), " ".join(whole[first:stop]), " ".join(pairs[low:high]), shapes[first:stop])
+        _Part(
+            " ".join(lines[first:stop]),
+            " ".join(whole[first:stop]),
+            " ".join(pairs[low:high]),
+            shapes[first:stop],
+            prints[first:stop],
+        )
         for (first, low), (stop, high) in pairwise(bounds)
     ]
 
@@ -90,10 +107,10 @@ def _parts(lang: str, texts: Sequence[str], analysis: Analysis | None) -> list[_
 def _shapes(words: Words, analysis: Analysis | None) -> bytes:
     """Without an analysis, any word may be a noun, and nothing is known of longer phrases."""
     if analysis is None:
-        return b"\1" * len(words.strings)
+        return b"\1" * len(words)
     first, stop = words.covering(analysis)
     first, stop = first[analysis.phrases.start], stop[analysis.phrases.end - 1]
-    shapes = np.zeros(len(words.strings), np.uint8)
+    shapes = np.zeros(len(words), np.uint8)
     for extra in range(LONGEST_PHRASE):
         shapes[first[stop - first == extra + 1]] |= 1 << extra
     return shapes.tobytes()

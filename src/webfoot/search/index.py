@@ -18,10 +18,11 @@ import tantivy
 from tantivy import FieldType, Occur, Query
 
 from webfoot.lang.analysis import Ints
-from webfoot.search.entries import FIELDS
+from webfoot.search.entries import BYTES, FIELDS
 
 CATALOGUE = "catalogue.arrow"
 SEGMENTS = "segments"
+STORED_TEXTS = ("lang", "text", "title", "url")
 _PHRASE = 0.3
 """The weight of a quoted phrase, on top of its words."""
 _PRECISION = 5
@@ -63,6 +64,7 @@ class Stored:
     lang: str
     text: str = ""
     shapes: bytes = b""
+    prints: bytes = b""
     title: str | None = None
     url: str | None = None
     site: str | None = None
@@ -80,7 +82,7 @@ def schema() -> tantivy.Schema:
     builder.add_integer_field("day", stored=True, fast=True)
     for name in ("doc", "key"):
         builder.add_integer_field(name, indexed=True, fast=True)
-    for name in ("lang", "text", "title", "url", "shapes"):  # A text field cannot be stored without being indexed.
+    for name in (*STORED_TEXTS, *BYTES):  # A text field cannot be stored without being indexed.
         builder.add_bytes_field(name, stored=True)
     return builder.build()
 
@@ -148,7 +150,7 @@ class Index:
     def stored(self, doc: int) -> Stored:
         ((_, address),) = self._searcher.search(Query.term_query(self._schema, "doc", doc), 1, count=False).hits
         values = {name: value for name, (value,) in self._searcher.doc(address).to_dict().items()}
-        texts = {name: value.decode() for name, value in values.items() if name in ("lang", "text", "title", "url")}
+        texts = {name: value.decode() for name, value in values.items() if name in STORED_TEXTS}
         return Stored(doc, **values | texts)
 
     def docs_of(self, key: int | str) -> list[int]:

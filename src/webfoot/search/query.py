@@ -16,7 +16,7 @@ from webfoot.lang.analysis import TAGS, Analysis, ranges
 from webfoot.lang.languages import Languages
 from webfoot.search.entries import pair, relations
 from webfoot.search.index import Index, Weights, rarity
-from webfoot.search.words import Words, find_words, forms, stems
+from webfoot.search.words import Words, forms, stems
 
 MOST_TERMS = 512
 _QUOTED = re.compile(r'["“”„«»「『]([^"“”„«»「」『』]*)["“”«»」』]')
@@ -53,7 +53,7 @@ class Query:
 def parse(text: str, index: Index, languages: Languages, langs: Sequence[str], scoring: Scoring) -> Query:
     """Any text is a query. Only pairs of quotes have a meaning; a lone one is punctuation."""
     text = " ".join(text.encode(errors="replace").decode().split())
-    words = find_words([text])
+    words = Words(text)
     counts = _Frequencies(index)
     stem = {lang: stems(lang).of(words.strings) for lang in index.langs}
     worth = [_worth(terms, counts, scoring) for terms in zip(*stem.values(), strict=True)]
@@ -77,7 +77,7 @@ def parse(text: str, index: Index, languages: Languages, langs: Sequence[str], s
 
 def _phrases(text: str, langs: Sequence[str]) -> tuple[list[list[list[str]]], bool]:
     """The quoted phrases, and whether a hit must hold them. In prose, quotes more often mark a term than demand it."""
-    quoted = list(filter(None, (find_words([phrase]).strings for phrase in dict.fromkeys(_QUOTED.findall(text)))))
+    quoted = list(filter(None, (Words(phrase).strings for phrase in dict.fromkeys(_QUOTED.findall(text)))))
     prose = sum(any(map(str.isalnum, chunk)) for chunk in _QUOTED.sub(" ", text).split()) > _MOST_KEYWORDS
     return [[stems(lang).of(phrase) for lang in langs] for phrase in quoted[:MOST_TERMS]], bool(quoted) and not prose
 
@@ -104,7 +104,7 @@ def _worth(terms: Sequence[str], counts: _Frequencies, scoring: Scoring) -> floa
 
 def _importance(words: Words, analysis: Analysis | None) -> NDArray[np.float64]:
     """Nouns and adjectives count fully; function words not at all, unless the query has nothing else."""
-    importance = np.ones(len(words.strings))
+    importance = np.ones(len(words))
     if analysis is None:
         return importance
     first, stop = words.covering(analysis)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from webfoot.search.index import Stored
-from webfoot.search.words import find_words, stems
+from webfoot.search.words import Words, stems
 
 _MOST_CHARACTERS = 50_000
 
@@ -15,7 +15,7 @@ class Reading:
 
     def __init__(self, document: Stored) -> None:
         self.lang, self._text = document.lang, f"{document.title or ''}\n{document.text}"[:_MOST_CHARACTERS]
-        self._words = find_words([self._text])
+        self._words = Words(self._text)
         self.stems = stems(document.lang).of(self._words.strings)
         self._shapes = np.frombuffer(document.shapes, np.uint8)[: len(self.stems)]
 

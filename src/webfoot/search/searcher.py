@@ -9,7 +9,7 @@ from webfoot.lang.languages import Languages
 from webfoot.search import feedback, refinements
 from webfoot.search.index import Filter, Index, Match, Request
 from webfoot.search.query import Scoring, parse
-from webfoot.search.snippets import Snippet, snippet
+from webfoot.search.snippets import Highlighter, Snippet
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,8 @@ class Search:
         return self._index.best(self._request, top)
 
     def hits(self, top: int, offset: int) -> list[Hit]:
-        return [self._hit(rank, match) for rank, match in enumerate(self.matches(offset + top)[offset:], offset + 1)]
+        highlighter, matches = Highlighter(self._query), self.matches(offset + top)[offset:]
+        return [self._hit(rank, match, highlighter) for rank, match in enumerate(matches, offset + 1)]
 
     def refinements(self, top: int) -> refinements.Refinements:
         docs = [match.doc for match in self.matches(refinements.DOCUMENTS)]
@@ -66,8 +67,8 @@ class Search:
         self._request = replace(self._request, weights=wanted)
         self._query = self._query if self._query.weights else replace(self._query, weights=wanted)
 
-    def _hit(self, rank: int, match: Match) -> Hit:
+    def _hit(self, rank: int, match: Match, highlighter: Highlighter) -> Hit:
         one = self._index.stored(match.doc)
         date = datetime.date.fromordinal(one.day) if one.day else None
-        passage = snippet(one.text or one.title or "", one.lang, self._query)
+        passage = highlighter.snippet(one)
         return Hit(rank, match.doc, match.id, one.url, one.title, one.site, date, one.lang, match.score, passage)

@@ -1,19 +1,22 @@
 """The passage of a document that shows best why it matches."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, count, pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
+from webfoot.search.entries import print_of
+from webfoot.search.index import Stored
 from webfoot.search.query import Query
-from webfoot.search.words import Words, find_words, stems
+from webfoot.search.words import Terms, Words, stems
 
 LENGTH = 240
 """Characters, at most, without the ellipses."""
 _BEFORE = 60
-_MOST_MATCHES = 2000
+_MOST_MATCHES = 20_000
 _SENTENCE_ENDS = ("\n", ". ", "? ", "! ", "。")
 
 Range = tuple[int, int]
@@ -41,69 +44,82 @@ class Snippet:
                 yield self.text[start:end], number % 2 == 1
 
 
-def snippet(text: str, lang: str, query: Query) -> Snippet:
-    words = find_words([text])
-    found = _matches(stems(lang).of(words.strings), words, query)
-    shown = _best_run(found)
-    start, end = _window(text, words, (shown[0][0], shown[-1][1]) if shown else (0, 0))
-    before, after = "… " * (start > 0 and text[start - 1] != "\n"), " …" * (end < len(text))
-    shift = len(before) - start
-    highlights: list[Range] = []
-    for first, last, _, _ in found:
-        if start <= first < end:
-            if highlights and first + shift <= highlights[-1][1]:
-                first = highlights[-1][0] - shift
-                last = max(last, highlights.pop()[1] - shift)
-            highlights.append((first + shift, min(last, end) + shift))
-    return Snippet(before + text[start:end].replace("\n", " ") + after, highlights)
+_Found = tuple[int, int, str, float]
+"""A match's range of characters, the term or phrase that it matches, and the weight of that."""
 
 
-_Found = tuple[int, int, object, float]
-"""A match's range of characters, what it matches, and the weight of that."""
+class Highlighter:
+    """Makes the snippets of one query."""
+
+    def __init__(self, query: Query) -> None:
+        self._weights = query.stem_weights()
+        self._phrases = [stems for phrase in query.phrases for stems in phrase]
+        self._phrase_weight = sum(self._weights.values()) + 1
+        self._wanted = np.zeros(256, bool)
+        self._wanted[list(map(print_of, self._weights))] = True
+
+    def snippet(self, document: Stored) -> Snippet:
+        text = document.text or document.title or ""
+        words = Words(text)
+        prints = document.prints[len(document.prints) - len(words) :]
+        terms = stems(document.lang)
+        found = sorted([*self._words(text, words, prints, terms), *self._quoted(text, words, prints, terms)])
+        start, end = _window(text, words, _best_start(found))
+        before, after = "… " * (start > 0 and text[start - 1] != "\n"), " …" * (end < len(text))
+        shift = len(before) - start
+        ranges = ((first + shift, min(last, end) + shift) for first, last, _, _ in found if start <= first < end)
+        return Snippet(before + text[start:end].replace("\n", " ") + after, _merged(ranges))
+
+    def _words(self, text: str, words: Words, prints: bytes, terms: Terms) -> Iterator[_Found]:
+        places = self._wanted.take(np.frombuffer(prints, np.uint8)).nonzero()[0][:_MOST_MATCHES]
+        for start, end in zip(words.start[places].tolist(), words.end[places].tolist(), strict=True):
+            if (term := terms[text[start:end]]) in self._weights:
+                yield start, end, term, self._weights[term]
+
+    def _quoted(self, text: str, words: Words, prints: bytes, terms: Terms) -> Iterator[_Found]:
+        for phrase in self._phrases:
+            for match in islice(re.finditer(re.escape(bytes(map(print_of, phrase))), prints), _MOST_MATCHES):
+                starts, ends = (edges[match.start() : match.end()].tolist() for edges in (words.start, words.end))
+                if [terms[text[start:end]] for start, end in zip(starts, ends, strict=True)] == list(phrase):
+                    yield starts[0], ends[-1], " ".join(phrase), self._phrase_weight
 
 
-def _matches(terms: list[str], words: Words, query: Query) -> list[_Found]:
-    weights = query.stem_weights()
-    phrases = [list(stems) for phrase in query.phrases for stems in phrase]
-    wanted, top = {*weights, *(phrase[0] for phrase in phrases)}, sum(weights.values()) + 1
-    found: list[_Found] = []
-    seen = Counter[object]()
-    for place in compress(count(), map(wanted.__contains__, terms)):
-        term = terms[place]
-        here = [(1, term, weights[term])] if term in weights else []
-        here += [(len(one), " ".join(one), top) for one in phrases if terms[place : place + len(one)] == one]
-        for size, name, weight in here:
-            seen[name] += 1
-            if seen[name] <= _MOST_MATCHES:
-                found.append((int(words.start[place]), int(words.end[place + size - 1]), name, weight))
-    return found
+def _merged(ranges: Iterable[Range]) -> list[Range]:
+    merged: list[Range] = []
+    for start, end in ranges:
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
 
 
-def _best_run(found: list[_Found]) -> list[_Found]:
-    """The first run of matches that fits in a snippet and holds the heaviest set of terms."""
-    best, most, stop, total = (0, 0), 0.0, 0, 0.0
-    inside = Counter[object]()
-    for first, (start, _, name, weight) in enumerate(found):
-        while stop == first or (stop < len(found) and found[stop][1] - start <= LENGTH - _BEFORE):
-            inside[found[stop][2]] += 1
-            total += found[stop][3] * (inside[found[stop][2]] == 1)
-            stop += 1
+def _best_start(found: Sequence[_Found]) -> int:
+    """Where the first run of matches starts that fits in a snippet and holds the heaviest set of terms."""
+    best, most, first, total = 0, 0.0, 0, 0.0
+    inside: dict[str, int] = defaultdict(int)
+    for last, (_, end, name, weight) in enumerate(found):
+        total += 0 if inside[name] else weight
+        inside[name] += 1
+        while first < last and (end - found[first][0] > LENGTH - _BEFORE or inside[found[first][2]] > 1):
+            _, _, name, weight = found[first]
+            inside[name] -= 1
+            total -= 0 if inside[name] else weight
+            first += 1
         if total > most * 1.000001:
-            best, most = (first, stop), total
-        inside[name] -= 1
-        total -= weight * (inside[name] == 0)
-    return found[best[0] : best[1]]
+            best, most = found[first][0], total
+    return best
 
 
-def _window(text: str, words: Words, core: Range) -> Range:
-    """Widen a range to a snippet's length, from the start of its sentence if that is near, and never inside a word."""
-    earliest = max(0, min(core[0] - _BEFORE, len(text) - LENGTH))
-    openings = [at + len(mark) for mark in _SENTENCE_ENDS if (at := text.rfind(mark, earliest, core[0])) >= 0]
+def _window(text: str, words: Words, first: int) -> Range:
+    """A snippet's range around its first match: from the start of its sentence if that is near, and of whole words."""
+    earliest = max(0, min(first - _BEFORE, len(text) - LENGTH))
+    openings = [at + len(mark) for mark in _SENTENCE_ENDS if (at := text.rfind(mark, earliest, first)) >= 0]
     if len(text) <= LENGTH or not (openings or earliest):
         start = 0
     else:
-        start = max(openings) if openings else int(words.start[np.searchsorted(words.start, earliest)])
+        start = max(openings) if openings else int(words.start[words.start.searchsorted(earliest)])
     if len(text) - start <= LENGTH:
         return start, len(text)
-    last = np.searchsorted(words.end, start + LENGTH, "right") - 1
-    return start, int(words.end[last]) if last >= 0 and words.end[last] > max(start, core[0]) else start + LENGTH
+    last = words.end.searchsorted(start + LENGTH, "right") - 1
+    return start, int(words.end[last]) if last >= 0 and words.end[last] > first else start + LENGTH

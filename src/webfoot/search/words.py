@@ -7,8 +7,7 @@ In a script that is written without spaces, every character is a word.
 import threading
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import regex
@@ -18,7 +17,7 @@ from webfoot.lang.analysis import Analysis, Ints, bounds_of, owners
 
 LONGEST = 64
 """Characters of a word that count."""
-_MOST_REMEMBERED = 200_000
+_MOST_REMEMBERED = 100_000
 
 _UNSEEN, _GAP, _LETTER, _MARK, _SIGN = range(5)
 _PATTERNS = {
@@ -40,49 +39,61 @@ _ACCENTED_ENDINGS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
 class Words:
-    """The words of several texts, end to end. Text t holds the words `bounds[t]:bounds[t + 1]`."""
+    """The words of several texts, end to end, found without a loop over either.
 
-    strings: list[str]
-    start: Ints
-    end: Ints
-    """In characters of the texts joined by line feeds."""
-    bounds: Ints
-    origins: Ints
-    """Where each text begins among those characters."""
-    breaks: Ints
-    """The words that follow a line feed."""
+    Word w is the characters `start[w]:end[w]` of the texts joined by line feeds. Text t holds the words
+    `bounds[t]:bounds[t + 1]`.
+
+    >>> Words("L'été, porte-monnaie", "東京 2020").strings
+    ['L', 'été', 'porte', 'monnaie', '東', '京', '2020']
+    """
+
+    def __init__(self, *texts: str) -> None:
+        self._texts = texts
+        self._points = np.frombuffer("\n".join(["", *texts, ""]).encode("utf-32-le", "replace"), np.uint32)
+        kind = bases = _kinds(self._points)
+        if len(marks := (kind == _MARK).nonzero()[0]):  # A mark is of the kind of the character that bears it.
+            bases = kind.copy()
+            bases[marks] = kind[np.maximum.accumulate(np.where(kind[marks - 1] == _MARK, 0, marks - 1))]
+        self._inside = inside = bases != _GAP
+        cut = (bases[1:] != bases[:-1]) | (kind[1:] == _SIGN)
+        self.start, self.end = (cut & inside[1:]).nonzero()[0], (cut & inside[:-1]).nonzero()[0]
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    @cached_property
+    def strings(self) -> list[str]:
+        spaced = np.where(self._inside, self._points, np.uint32(ord(" ")))[1:]
+        if len(touching := self.start[self._inside[self.start]]):
+            spaced = np.insert(spaced, touching, ord(" "))
+        return spaced.tobytes().decode("utf-32-le").split()
+
+    @cached_property
+    def bounds(self) -> Ints:
+        return np.searchsorted(self.start, self._origins)
+
+    @cached_property
+    def breaks(self) -> Ints:
+        """The words that begin a line."""
+        breaks = np.unique(np.searchsorted(self.start, np.flatnonzero(self._points == ord("\n"))))
+        return breaks[breaks < len(self)]
 
     def covering(self, analysis: Analysis) -> tuple[Ints, Ints]:
         """For each token of an analysis of the same texts, the words `first:stop` that begin in it."""
-        origins = self.origins[owners(analysis.documents)]
-        begun = np.zeros(self.origins[-1] + 1, np.int32)
-        begun[self.start + 1] = 1
-        begun = begun.cumsum(dtype=np.int32)
-        return begun[origins + analysis.start], begun[origins + analysis.end]
+        origins = self._origins[owners(analysis.documents)]
+        return self._begun[origins + analysis.start], self._begun[origins + analysis.end]
 
+    @cached_property
+    def _origins(self) -> Ints:
+        return bounds_of(np.array([len(text) + 1 for text in self._texts], np.int64))
 
-def find_words(texts: Sequence[str]) -> Words:
-    """Cut texts into words, without a loop over either.
-
-    >>> find_words(["L'été, porte-monnaie", "東京 2020"]).strings
-    ['L', 'été', 'porte', 'monnaie', '東', '京', '2020']
-    """
-    points = np.frombuffer("\n".join(["", *texts, ""]).encode("utf-32-le", "replace"), np.uint32)
-    kind = _kinds(points)
-    bases = kind
-    if len(marks := np.flatnonzero(kind == _MARK)):  # A mark is of the kind of the character that bears it.
-        bases = kind.copy()
-        bases[marks] = kind[np.maximum.accumulate(np.where(kind[marks - 1] == _MARK, 0, marks - 1))]
-    inside = bases != _GAP
-    cut = (bases[1:] != bases[:-1]) | (kind[1:] == _SIGN)
-    start, end = np.flatnonzero(cut & inside[1:]), np.flatnonzero(cut & inside[:-1])
-    spaced = np.insert(np.where(inside, points, np.uint32(32))[1:], start[inside[start]], 32)
-    origins = bounds_of(np.array([len(text) + 1 for text in texts], np.int64))
-    breaks = np.unique(np.searchsorted(start, np.flatnonzero(points == ord("\n"))))
-    strings = spaced.tobytes().decode("utf-32-le").split()
-    return Words(strings, start, end, np.searchsorted(start, origins), origins, breaks[breaks < len(start)])
+    @cached_property
+    def _begun(self) -> Ints:
+        """How many words begin before each character."""
+        steps = np.diff(np.concatenate([[-1], self.start, [len(self._points)]]))
+        return np.repeat(np.arange(len(self) + 1, dtype=np.int32), steps)
 
 
 def _kinds(points: Ints) -> Ints:

@@ -21,8 +21,8 @@ import tantivy
 from webfoot.errors import WebfootError
 from webfoot.files import PARTIAL, replacing
 from webfoot.lang.analysis import Ints
-from webfoot.search.entries import FIELDS
-from webfoot.search.index import CATALOGUE, SEGMENTS, file_sizes, read_catalogue, schema
+from webfoot.search.entries import BYTES, FIELDS
+from webfoot.search.index import CATALOGUE, SEGMENTS, STORED_TEXTS, file_sizes, read_catalogue, schema
 
 FACTS = ("doc", "id", "url", "site", "title", "date", "lang", "text")
 _HEAP = 256_000_000
@@ -115,10 +115,11 @@ def _document(row: Row) -> tantivy.Document:
     for name in FIELDS:
         for line in row[name].split("\n"):
             document.add_text(name, line)
-    for name in ("lang", "text", "title", "url"):
+    for name in STORED_TEXTS:
         if row[name]:
             document.add_bytes(name, row[name].encode())
-    document.add_bytes("shapes", row["shapes"])
+    for name in BYTES:
+        document.add_bytes(name, row[name])
     document.add_integer("doc", row["doc"])
     document.add_integer("key", row["key"])
     if row["site"]:
