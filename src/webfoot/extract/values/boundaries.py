@@ -12,7 +12,7 @@ from webfoot.extract.values.tune import T
 
 RULES = T("RULES", 6)
 """How many ways each definition is pruned. The rules share few constraints, so they fail on different pages."""
-TOLERANCE = T("TOL", 0.2)
+TOLERANCE = T("TOL", 0.1)
 _REUSE = T("REUSE", 2.5)  # What a constraint's cost is multiplied by each time a rule takes it.
 
 

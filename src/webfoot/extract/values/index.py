@@ -3,11 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
+from functools import cached_property
 
+from webfoot.extract.domain import Domain
+from webfoot.extract.occurrences import declared
 from webfoot.extract.values.columns import Column
 from webfoot.extract.values.features import FEATURES, Constraint, Feature, features_of
-from webfoot.extract.values.layout import Layout
-from webfoot.page import Node
+from webfoot.extract.values.layout import Grain, Layout, lay_out
+from webfoot.page import Node, Page
 
 
 def bits(numbers: Iterable[int], size: int) -> int:
@@ -119,6 +122,20 @@ class Index:
             return bits(firsts, self.size)
         beyond = bits(stops[1:], self.size)
         return beyond >> 1 if feature.part == "last" else beyond - bits(firsts, self.size)
+
+
+class Indexes(dict[Grain, Index]):
+    """A page's index of each grain, made when it is first needed."""
+
+    def __init__(self, page: Page, domain: Domain) -> None:
+        self.page, self.domain = page, domain
+
+    def __missing__(self, grain: Grain) -> Index:
+        return self.setdefault(grain, Index(lay_out(self.page, self.domain, grain)))
+
+    @cached_property
+    def declared(self) -> dict[str, list[str]]:
+        return declared(self.page)
 
 
 class Corpus:

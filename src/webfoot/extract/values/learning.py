@@ -16,11 +16,13 @@ from webfoot.extract.values.assembly import learn_grouping
 from webfoot.extract.values.boundaries import Boundary, Definition
 from webfoot.extract.values.doubts import doubts
 from webfoot.extract.values.features import Constraint, Side
-from webfoot.extract.values.index import Corpus, Index, bits
-from webfoot.extract.values.layout import Grain, lay_out
+from webfoot.extract.values.index import Corpus, Indexes, bits
+from webfoot.extract.values.kinship import kinds
+from webfoot.extract.values.layout import Grain
 from webfoot.extract.values.marks import Marks, choose_grains, mark
 from webfoot.extract.values.model import Model
-from webfoot.extract.values.spans import WHOLE, Edge, Finder, Slot, looks
+from webfoot.extract.values.spans import WHOLE, Edge, Finder, looks
+from webfoot.extract.values.template import Slot, Template
 from webfoot.extract.values.tune import T
 
 if TYPE_CHECKING:
@@ -34,28 +36,47 @@ _MAX_BITS = 1 << 30
 
 def learn(examples: Sequence[Example], domain: Domain = NO_DOMAIN) -> Model:
     """Learn where each slot's values start and end, and how they form records."""
-    pages = locate(examples)
-    names = list(dict.fromkeys(mention.slot for page in pages for mention in page.mentions))
-    if not names:
+    indexes = [Indexes(example.page, domain) for example in examples]
+    groups = kinds([example.page for example in examples])
+    located = {n: page for group in groups for n, page in zip(group, locate([examples[n] for n in group]), strict=True)}
+    labelled = [group for group in groups if any(located[n].mentions for n in group)]
+    if not labelled:
         raise WebfootError("No page has a labelled value. Give at least one.")
-    many = any(len(example.labels) > 1 for example in examples)
-    grains = choose_grains(pages, many)
-    indexes = {
-        grain: [Index(lay_out(example.page, domain, grain)) for example in examples]
-        for grain in sorted(set().union(*grains.values()))
+    # Every template must keep silent on the pages without records. One more, of all pages, serves unseen kinds.
+    blank = [n for group in groups if group not in labelled for n in group]
+    groups = [group + blank for group in labelled] + ([sorted(located)] if len(labelled) > 1 and T("POOL", 1) else [])
+    lists = _lists(examples)
+    model = Model(domain, [_template([located[n] for n in one], [indexes[n] for n in one], lists) for one in groups])
+    return replace(
+        model, doubts=doubts([located[n] for n in sorted(located)], map(model.read, indexes)) if T("DOUBTS", 1) else []
+    )
+
+
+def _lists(examples: Sequence[Example]) -> set[str]:
+    """The slots of which a record has several values."""
+    return {
+        name
+        for example in examples
+        for label in example.labels
+        for name, values in label.slots.items()
+        if name not in example.any_of and (name in label.lists or len(values) > 1)
     }
+
+
+def _template(pages: Sequence[Located], indexes: Sequence[Indexes], lists: set[str]) -> Template:
+    names = list(dict.fromkeys(mention.slot for page in pages for mention in page.mentions))
+    many = any(len(page.example.labels) > 1 for page in pages)
+    grains = choose_grains(pages, many)
     finders: list[Finder] = []
     cues = None
-    for grain in indexes:
-        corpus = Corpus(indexes[grain])
+    for grain in sorted(set().union(*grains.values())):
+        corpus = Corpus([one[grain] for one in indexes])
         marks = {name: one for name, one in mark(pages, corpus, many).items() if grain in grains[name]}
         table = _cues(corpus, marks) if grain == "tokens" or (grain == "runs" and many and T("RUNCUES", 1)) else None
         finders += [_finder(name, marks[name], corpus, grain, cued=table is not None) for name in marks]
         cues = table or cues
-    slots = {name: _slot(name, pages, finders) for name in names}
-    model = Model(domain, slots, learn_grouping(pages, names) if many else None, cues)
-    extracted = (model.extract(one.page, {g: indexes[g][n] for g in indexes}) for n, one in enumerate(examples))
-    return replace(model, doubts=doubts(pages, extracted) if T("DOUBTS", 1) else [])
+    slots = {name: _slot(name, pages, finders, name in lists) for name in names}
+    return Template(slots, learn_grouping(pages, names) if many else None, cues)
 
 
 def _look_up(corpus: Corpus, units: Iterable[int], least: int) -> list[Constraint]:
@@ -115,13 +136,8 @@ def _trust(definitions: Sequence[Definition], count: int, side: Side) -> float:
     return round(count / (count + T("B", 6.0)) * min(least + T("TK", 2.0) * max(1 - explained, 0), 1), 2)
 
 
-def _slot(name: str, pages: Sequence[Located], finders: list[Finder]) -> Slot:
-    labels = [(label, page.example) for page in pages for label in page.example.labels]
-    listed = any(
-        name not in example.any_of and (name in label.lists or len(label.slots.get(name, ())) > 1)
-        for label, example in labels
-    )
-    optional = any(not label.slots.get(name) for label, _ in labels)
+def _slot(name: str, pages: Sequence[Located], finders: list[Finder], listed: bool) -> Slot:
+    optional = any(not label.slots.get(name) for page in pages for label in page.example.labels)
     spots = (spot for page in pages for mention in page.mentions if mention.slot == name for spot in mention.spots)
     origins = Counter(spot.origin for spot in spots if spot.origin != TEXT and not spot.node)
     declared = tuple(origin for origin, _ in origins.most_common(3))

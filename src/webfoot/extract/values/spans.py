@@ -61,6 +61,10 @@ class Finder:
     looks: frozenset[str]
     """The `looks` of all the training values."""
 
+    @property
+    def cued(self) -> bool:
+        return bool(self.start.trust or self.end.trust)
+
     def candidates(self, index: Index, odds: Odds | None, best_only: bool) -> Iterator[Value]:
         """Scored values, which may overlap. `best_only` leaves out those that cannot be the best."""
         starts = self._starts(index, odds)
@@ -123,18 +127,6 @@ class Finder:
                 if index.meeting(rule.constraints) >> unit & 1:
                     return self.rule_id("start", number, rank)
         return f"{self.slot}.cues"
-
-
-@dataclass(frozen=True, slots=True)
-class Slot:
-    finders: tuple[Finder, ...]
-    declared: tuple[str, ...]
-    """The meta tags and JSON-LD paths that hold its values, the best first."""
-    listed: bool
-    """Whether a record has a list of its values."""
-    optional: bool
-    overlaps: frozenset[str]
-    """The slots whose values may share text with its own."""
 
 
 def looks(text: str) -> list[str]:

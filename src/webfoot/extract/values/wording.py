@@ -1,18 +1,13 @@
 """Rules, and what they do on a page, in plain words."""
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
-from webfoot.extract.records import Value
-from webfoot.extract.values.assembly import Found, Grouping
+from webfoot.extract.values.assembly import Found
 from webfoot.extract.values.boundaries import Rule
 from webfoot.extract.values.features import in_words
-from webfoot.extract.values.index import Index
-from webfoot.extract.values.layout import Grain
-from webfoot.extract.values.spans import Finder, Slot
-
-if TYPE_CHECKING:
-    from webfoot.extract.values.cues import Cues
+from webfoot.extract.values.index import Index, Indexes
+from webfoot.extract.values.spans import Finder
+from webfoot.extract.values.template import Candidates, Template
 
 _SHOWN = 3
 
@@ -23,9 +18,10 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= 60 else f'"{text[:59]}…"'
 
 
-def describe(slots: Mapping[str, Slot], grouping: Grouping | None, cues: "Cues | None") -> str:
+def describe(template: Template) -> str:
+    grouping, cues = template.grouping, template.cues
     lines = [f"Many records a page, in the order {', '.join(grouping.order)}." if grouping else "One record a page."]
-    for name, slot in slots.items():
+    for name, slot in template.slots.items():
         traits = {"a list": slot.listed, "optional": slot.optional, "a heading": grouping and name in grouping.headings}
         notes = ", ".join(trait for trait, holds in traits.items() if holds)
         lines += ["", f"{name} ({notes})" if notes else name]
@@ -53,11 +49,9 @@ def _rule(rule: Rule) -> str:
     return "where " + " and ".join(map(in_words, rule.constraints)) if rule.constraints else "at the first chance"
 
 
-def explain(
-    slots: Mapping[str, Slot], candidates: Mapping[str, list[Value]], found: list[Found], indexes: Mapping[Grain, Index]
-) -> str:
+def explain(template: Template, candidates: Candidates, found: list[Found], indexes: Indexes) -> list[str]:
     lines = []
-    for name, slot in slots.items():
+    for name, slot in template.slots.items():
         values = [value for owner, value in found if owner == name]
         if values:
             more = f" and {len(values) - 1} more" if len(values) > 1 else ""
@@ -75,7 +69,7 @@ def explain(
             for number, definition in enumerate(finder.start.definitions[:_SHOWN], 1):
                 for rank, rule in enumerate(definition.rules[: None if number == 1 else 1], 1):
                     lines.append(f"  {finder.rule_id('start', number, rank)} {_outcome(rule, indexes[finder.grain])}")
-    return "\n".join(lines)
+    return lines
 
 
 def _outcome(rule: Rule, index: Index) -> str:

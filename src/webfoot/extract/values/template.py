@@ -1,0 +1,124 @@
+"""The rules for one kind of page, and how they choose its values."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from webfoot.extract.occurrences import TEXT
+from webfoot.extract.records import Record, Value
+from webfoot.extract.values.assembly import Draft, Found, Grouping
+from webfoot.extract.values.index import Indexes
+from webfoot.extract.values.spans import Finder, Odds
+from webfoot.extract.values.tune import T
+
+if TYPE_CHECKING:
+    from webfoot.extract.values.cues import Cues
+
+Candidates = dict[str, list[Value]]
+"""Each slot's possible values, the best first."""
+
+_LEAST = T("REQ", 0.28)
+_LEAST_IF_CUED = T("OPT", 0.1)
+_LEAST_IN_SEQUENCE = 0.04
+_ENOUGH_IN_LIST = T("LIST", 0.45)
+_SECOND_WITNESS = T("AGREE", 0.5)
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    finders: tuple[Finder, ...]
+    declared: tuple[str, ...]
+    """The meta tags and JSON-LD paths that hold its values, the best first."""
+    listed: bool
+    """Whether a record has a list of its values."""
+    optional: bool
+    overlaps: frozenset[str]
+    """The slots whose values may share text with its own."""
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    slots: Mapping[str, Slot]
+    grouping: Grouping | None
+    """None if a page has one record."""
+    cues: "Cues | None"
+
+    def candidates(self, page: Indexes) -> Candidates:
+        candidates: Candidates = {}
+        odds: dict[str, Odds] = {}
+        for name, slot in self.slots.items():
+            values, single = _declared(name, slot, page), not (self.grouping or slot.listed)
+            for finder in slot.finders:
+                index = page[finder.grain]
+                if self.cues and finder.cued and index.size and not odds:
+                    odds = self.cues.read(index)
+                values += finder.candidates(index, odds.get(name) if finder.cued else None, single)
+            values.sort(key=lambda value: -value.confidence)
+            candidates[name] = _pooled(values) if single else values
+        return candidates
+
+    def fit(self, candidates: Candidates) -> float:
+        """How well the rules suit a page, from 0 to 1: the mean of the best scores of the slots that it should have."""
+        best = {name: values[0].confidence if values else 0.0 for name, values in candidates.items()}
+        counted = [score for name, score in best.items() if not self.slots[name].optional or score > 0.5]
+        return sum(counted) / len(counted) if counted else max(best.values())
+
+    def choose(self, candidates: Candidates) -> list[Found]:
+        """The best values that do not overlap."""
+        floors = {name: self._floor(name, values[0].confidence) for name, values in candidates.items() if values}
+        ranked = [(name, value) for name in floors for value in candidates[name] if value.confidence >= floors[name]]
+        size = max((value.end for _, value in ranked), default=0)
+        covered = {name: bytearray(size) for name in floors}
+        texts: dict[str, set[str]] = defaultdict(set)
+        found = []
+        for name, value in sorted(ranked, key=lambda one: -one[1].confidence):
+            slot = self.slots[name]
+            if not self.grouping and (value.text in texts[name] if slot.listed else texts[name]):
+                continue
+            if value.origin == TEXT:
+                if any(covered[other].find(1, value.start, value.end) >= 0 for other in covered.keys() - slot.overlaps):
+                    continue
+                covered[name][value.start : value.end] = b"\1" * (value.end - value.start)
+            texts[name].add(value.text)
+            found.append((name, value))
+        return self.grouping.sift(found) if self.grouping else found
+
+    def records(self, found: list[Found], page: Indexes) -> list[Record]:
+        lists = frozenset(name for name, slot in self.slots.items() if slot.listed)
+        drafts: list[Draft] = []
+        if self.grouping:
+            drafts = self.grouping.assemble(found, lists, page.page)
+        elif found:
+            drafts = [defaultdict(list)]
+            for name, value in sorted(found, key=lambda one: one[1].start):
+                drafts[0][name].append(value)
+        return [
+            {name: one[name] if name in lists else one[name][0] for name in self.slots if name in one} for one in drafts
+        ]
+
+    def _floor(self, name: str, best: float) -> float:
+        slot = self.slots[name]
+        if self.grouping and not slot.listed:
+            return _LEAST_IN_SEQUENCE
+        floor = _LEAST_IF_CUED if any(finder.start.trust > 0.4 for finder in slot.finders) else _LEAST
+        return max(floor, min(_ENOUGH_IN_LIST, 0.7 * best)) if slot.listed else floor
+
+
+def _pooled(values: list[Value]) -> list[Value]:
+    """Keep the best of the values that have one text, and raise its score for the others."""
+    best: dict[str, Value] = {}
+    for value in values:
+        if first := best.get(value.text):
+            gain = (1 - first.confidence) * value.confidence * _SECOND_WITNESS
+            best[value.text] = replace(first, confidence=first.confidence + gain)
+        else:
+            best[value.text] = value
+    return sorted(best.values(), key=lambda value: -value.confidence)
+
+
+def _declared(name: str, slot: Slot, page: Indexes) -> list[Value]:
+    for origin in slot.declared:
+        if texts := page.declared.get(origin):
+            return [Value(text, 0, 0, f"{name}.declared", 1.0, origin) for text in texts]
+    return []
