@@ -11,11 +11,12 @@ def test_links_come_from_broken_html_frames_maps_base_and_refresh(serve, project
         {
             "/": "<p><A HREF=a#x>a<table><a href=' b\n'><map><area href=c></map><iframe src=frames></iframe>"
             "<a href=based><a href=refresh><a href='mailto:x@example.org'><a href='http://[bad'><!-- <a href=no> -->",
+            "/a": "<base href='http://'><meta http-equiv=refresh content='0;url=https://'>",
             "/frames": "<frameset><frame src=d></frameset>",
             "/based": "<base href='/sub/'><a href=a>",
             "/refresh": "<meta http-equiv=Refresh content='0; URL=e'>",
         }
-        | dict.fromkeys(["/a", "/b", "/c", "/d", "/sub/a", "/e"], links("/", "", "#top"))
+        | dict.fromkeys(["/b", "/c", "/d", "/sub/a", "/e"], links("/", "", "#top"))
     )
     project.crawl(site.name)
     assert project.paths() == sorted(site.asked) == sorted(site.pages)
@@ -140,6 +141,12 @@ def test_include_and_exclude_patterns_hold_for_redirects_and_can_be_lifted(serve
     assert (project.paths(), project.outcomes()["/c"]) == (["/", "/d/a"], "excluded")
     project.crawl(site.url)
     assert project.paths() == ["/", "/b", "/c", "/d/a", "/d/old"]
+
+
+def test_a_seed_does_not_redirect_into_what_is_excluded(serve, project):
+    site = serve({"/a": "A", "/b": redirect("/logout")})
+    project.crawl(f"{site.url}/a", f"{site.url}/b", exclude="/a|/logout")
+    assert sorted(site.asked) == ["/a", "/b"]
 
 
 def test_limits_are_exact_and_can_be_raised(serve, project):

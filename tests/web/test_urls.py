@@ -2,7 +2,7 @@ import csv
 import json
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import example, given, strategies as st
 
 from webfoot.web import urls
 from webfoot.web.addresses import is_public
@@ -45,6 +45,8 @@ def test_session_ids_and_tracking_go_and_other_parameters_stay(dirty, clean):
     assert urls.clean(BASE + dirty) == BASE + clean
 
 
+@example("//.")
+@example("//a..")
 @given(st.lists(st.sampled_from([*"/\\?#&=%;:@. \t\n\0é[]aF2", "..", "//", "http:", "%2e", "utm_a="])).map("".join))
 def test_any_link_gives_a_stable_address_or_none(link):
     if url := urls.address(link, BASE):

@@ -99,7 +99,7 @@ class Discovery:
         known, settled, unknown = self._known.get, ("", shape), {}
         for link in dict.fromkeys([link.partition("#")[0].strip() for link in links]):
             key = (root if link.startswith(_FROM_ROOT) else whole if link[:1] in "?" else folder) + link
-            if known(key) not in settled:
+            if known(key) not in settled and len(link) <= MAX_URL:
                 unknown[key] = link
         return unknown
 

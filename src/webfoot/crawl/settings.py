@@ -51,9 +51,10 @@ class Scope:
             return True
         return self.pattern is not None and any(re.search(self.pattern, n, re.I) for n in (urls.host_name(site), site))
 
-    def has_url(self, url: str) -> bool:
-        if any(re.search(pattern, url) for pattern in self.exclude):
-            return False
+    def excludes(self, url: str) -> bool:
+        return any(re.search(pattern, url) for pattern in self.exclude)
+
+    def includes(self, url: str) -> bool:
         return not self.include or any(re.search(pattern, url) for pattern in self.include)
 
     @cached_property

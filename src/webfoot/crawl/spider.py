@@ -98,7 +98,7 @@ class Spider:
     def _start(self, host: Host, entry: Entry) -> None:
         """Ask for a URL, or for the robots.txt that governs it, or settle it without a request."""
         url, origin = entry.url, urls.origin(entry.url)
-        if entry.role == Role.LINK and not self._scope.has_url(url):
+        if self._is_excluded(entry):
             self._frontier.hold(host.number, entry, Hold.EXCLUDED)
         elif entry.family and self._settings.avoid_traps and self._traps.is_trap(host.number, entry.family, url):
             self._frontier.hold(host.number, entry, Hold.TRAP)
@@ -120,6 +120,12 @@ class Spider:
             host.delay = max(host.delay, rules.delay)
             host.busy.add(entry.turn)
             self._client.send(self._page_request(entry), _Job(host, entry))
+
+    def _is_excluded(self, entry: Entry) -> bool:
+        """Seeds and sitemaps lead to included pages, and need not be among them. A typed seed is always taken."""
+        if entry.role == Role.LINK and not self._scope.includes(entry.url):
+            return True
+        return self._scope.excludes(entry.url) and (entry.role != Role.SEED or bool(entry.via))
 
     def _request(self, url: str, limit: int, wanted: Callable[[Response], bool]) -> Request:
         trusted = urls.host_name(urls.split(url)[1]) in self._trusted

@@ -58,7 +58,7 @@ class CrawlSummary:
             names = ", ".join(self.need_javascript[:_NAMED]) + (", ..." if len(self.need_javascript) > _NAMED else "")
             yield f"These sites show no text without JavaScript, which webfoot does not run: {names}."
         if left := self.outcomes.get(QUEUED):
-            yield f"{_some(left, 'URL')} still queued. To go on, run the crawl again, raising any limit that it reached."
+            yield f"{_some(left, 'URL')} still queued. To go on, crawl again, raising any limit that was reached."
 
 
 def summarize(frontier: Frontier, scope: Scope) -> CrawlSummary:

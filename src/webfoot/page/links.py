@@ -15,7 +15,10 @@ def hyperlinks(document: Document) -> list[str]:
 
 def base_url(document: Document, url: str) -> str:
     """The URL that the links of the page at `url` are relative to."""
-    return document.base_url(url) if document.find_all("base") else url
+    try:
+        return document.base_url(url) if document.find_all("base") else url
+    except ValueError:  # A browser ignores a malformed base too.
+        return url
 
 
 def refresh_target(document: Document, base: str) -> str | None:
@@ -23,7 +26,10 @@ def refresh_target(document: Document, base: str) -> str | None:
     # Looking tags up by name takes a tenth of the time of the walk that `meta_refresh` makes.
     if not any((tag.attr("http-equiv") or "").lower() == "refresh" for tag in document.find_all("meta")):
         return None
-    refresh = document.meta_refresh(base)
+    try:
+        refresh = document.meta_refresh(base)
+    except ValueError:
+        return None
     return refresh[1] if refresh else None
 
 

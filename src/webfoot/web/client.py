@@ -173,7 +173,7 @@ class _Transfer:
 
     def end(self, code: int, message: str) -> Response:
         response = self._response or self._read_head()
-        with suppress(OSError), self._body:
+        with self._body:
             self._body.seek(0)
             response.body = self._body.read()
         response.ip = "" if self._proxied else self.curl.getinfo(pycurl.PRIMARY_IP)
@@ -192,8 +192,7 @@ class _Transfer:
 
     def close(self) -> None:
         self.curl.close()
-        with suppress(OSError):
-            self._body.close()
+        self._body.close()
 
     def _open_socket(self, _purpose: int, address: Any) -> socket.socket | int:
         """Judge the very address that is about to be connected to: a second look-up could give another."""
@@ -224,6 +223,9 @@ class _Transfer:
             self._body.flush()
         except OSError as error:  # The page is not to blame, so it must stay in the queue.
             self._stopped = Fault.UNREACHABLE, f"no room for a temporary file: {error.strerror}"
+            with suppress(OSError):
+                self._body.close()
+            self._body = SpooledTemporaryFile()  # noqa: SIM115
             return 0
         if self._size > self._request.limit:
             self._stopped = Fault.TOO_LARGE, f"more than {self._request.limit:,} bytes"

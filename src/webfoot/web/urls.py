@@ -46,7 +46,8 @@ def address(reference: str, base: str | None = None) -> str | None:
     if url is None or not url.startswith(("http://", "https://")):
         return None
     scheme, _, authority, rest = url.partition("#")[0].split("/", 3)
-    return f"{scheme}//{authority.rpartition('@')[2].removesuffix('.')}/{rest}"
+    host = authority.rpartition("@")[2].rstrip(".")
+    return f"{scheme}//{host}/{rest}" if host else None
 
 
 def with_scheme(typed: str, default: str = "http") -> str:
