@@ -124,6 +124,10 @@ def test_the_command_lists_tables_reads_a_script_and_writes_parquet(plain, cli, 
     assert pq.read_table(tmp_path / "out.parquet").to_pylist() == sql(plain, query).to_pylist()
 
 
+def test_a_value_that_python_cannot_hold_is_explained(plain, cli):
+    assert "::VARCHAR" in cli("sql", "-p", plain.path, "SELECT 'infinity'::DATE", status=1).stderr
+
+
 def test_the_command_streams_a_result_that_no_memory_could_hold(plain):
     command = [sys.executable, "-m", "webfoot", "sql", "-p", plain.path, "FROM range(10_000_000_000_000) t(n)"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

@@ -82,7 +82,7 @@ def sql(
     from webfoot.cli.output import chosen_format, destination, emit, open_project
     from webfoot.files import decode
     from webfoot.formats.batches import write_parquet
-    from webfoot.project.sql import results
+    from webfoot.project.sql import as_rows, results
 
     _spare_terminal(format, output)
     query = decode(sys.stdin.buffer.read()) if query == "-" else query
@@ -91,7 +91,7 @@ def sql(
             with destination(output) as stream:
                 write_parquet(reader, reader.schema, stream)
         else:
-            emit((row for batch in reader for row in batch.to_pylist()), format, output, reader.schema.names)
+            emit(as_rows(reader), format, output, reader.schema.names)
 
 
 def _spare_terminal(format: str | None, output: Path | None) -> None:

@@ -2,7 +2,7 @@
 
 import importlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +13,7 @@ import pyarrow as pa
 from webfoot.errors import UsageError, WebfootError
 from webfoot.project.database import connect, literal
 from webfoot.project.folder import Folder
+from webfoot.sources.resource import well_formed
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 
@@ -80,8 +81,17 @@ def results(project: Folder, query: str, parameters: Parameters = None) -> Itera
         yield pa.RecordBatchReader.from_batches(schema, _batches(reader, names))
 
 
+def as_rows(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:
+    for batch in batches:
+        try:
+            rows = batch.to_pylist()
+        except (OverflowError, ValueError) as error:  # Such as a date after the year 9999.
+            raise WebfootError(f"A value cannot be written ({error}). Cast its column with ::VARCHAR.") from None
+        yield from rows
+
+
 def _statements(database: duckdb.DuckDBPyConnection, query: str) -> list[duckdb.Statement]:
-    statements = database.extract_statements(query)
+    statements = database.extract_statements(well_formed(query))
     if not statements:
         raise UsageError('The query is empty. "SHOW TABLES" lists the tables.')
     if any(statement.type.name in _DOWNLOADS for statement in statements):

@@ -11,7 +11,7 @@ _WIDTH = 5.2
 _MOST_YEARS = 30
 _BARS = {
     "Crawl": {"URLs": "^Pages$|:"},
-    "Pages": {"pages left out": "^Dropped|^Skipped"},
+    "Pages": {"pages": "^Dropped|kept"},
     "Sizes": {"kB": "per document"},
     "Languages": {"% of documents": ""},
     "Words": {"words": "Distinct|once"},
@@ -54,4 +54,4 @@ def _years(found: Sequence[Findings]) -> Chart:
     known = {year for one in found for year in one.years}
     years = range(min(known), max(known) + 1)[-_MOST_YEARS:] if len(known) > 2 else range(0)
     series = {one.figures.project: [one.years.get(year, 0) if one.years else None for year in years] for one in found}
-    return Chart("lines", list(map(str, years)), series, unit="documents", width=_WIDTH)
+    return Chart("lines", list(map(str, years)), series, unit="documents", width=2 * _WIDTH)

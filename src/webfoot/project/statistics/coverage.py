@@ -1,5 +1,6 @@
 """Lexical coverage: how much of a reference word list a corpus holds."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
@@ -58,7 +59,7 @@ def read_word_list(path: Path) -> WordList:
     if not path.is_file():
         raise UsageError(f'There is no word list "{path}". Name a file, {" or ".join(NAMED_LISTS)}.')
     if path.suffix.lower() not in SUFFIXES:
-        lines = (line.strip().partition("\t")[0] for line in read_text(path).split("\n"))
+        lines = (re.split("[\t,;]", line.strip())[0] for line in read_text(path).split("\n"))
         forms = _forms(line for line in lines if not line.startswith("#"))
     else:
         sheet = read_sheet(path, _HEADERS)
