@@ -32,7 +32,16 @@ def list_slots(pages):
 
 def autoscraper(pages):
     """It finds many rules for a slot, and leaves the choice to its user. Here the training pages choose."""
-    from autoscraper import AutoScraper
+    import autoscraper
+    from bs4 import BeautifulSoup
+
+    class AutoScraper(autoscraper.AutoScraper):
+        @classmethod
+        def _get_soup(cls, url=None, html=None, request_args=None):
+            try:
+                return super()._get_soup(html=html)
+            except ValueError:  # Its parser fails on an attribute whose name begins with a brace.
+                return BeautifulSoup(html, "html.parser")
 
     scraper, lists, many = AutoScraper(), list_slots(pages), any(len(page["records"]) > 1 for page in pages)
     for page in pages:

@@ -6,7 +6,7 @@ import pytest
 from extract.forecasts import forecast
 from hypothesis import given, settings, strategies as st
 
-from webfoot.api.extraction import extract, learn, load_rules
+from webfoot.api.extraction import extract_all, learn, load_rules
 from webfoot.errors import WebfootError
 from webfoot.extract.rules import METHODS, Rules
 from webfoot.page import read_page
@@ -67,11 +67,11 @@ def test_typed_readings_stand_beside_their_slots():
 
 def test_a_slot_that_fills_much_less_than_in_training_is_reported(rules, caplog):
     pages = [forecast(number)[0] for number in range(2, 6)]
-    list(extract(rules, pages))
+    list(extract_all(rules, pages))
     assert not caplog.text
-    list(extract(rules, [page.replace("<h1>", "<!--").replace("</h1>", "-->") for page in pages]))
+    list(extract_all(rules, [page.replace("<h1>", "<!--").replace("</h1>", "-->") for page in pages]))
     assert '"place" is filled in 0% of records, against 100% in training. The site may have changed' in caplog.text
-    list(extract(rules, ["<p>Moved"] * 3))
+    list(extract_all(rules, ["<p>Moved"] * 3))
     assert "0 of 3 pages gave records" in caplog.text
 
 

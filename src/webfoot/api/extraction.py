@@ -64,7 +64,7 @@ def load_rules(path: str | os.PathLike[str]) -> Rules:
     return Rules.load(path)
 
 
-def extract(
+def extract_all(
     rules: Rules | str | os.PathLike[str],
     inputs: Inputs,
     *,

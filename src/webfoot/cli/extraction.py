@@ -123,7 +123,7 @@ def extract(
         with destination(output) as stream:
             stream.writelines(printable(f"{one.id}\n{loaded.explain(one.page())}\n\n").encode() for one in pages)
         return
-    rows = extraction.extract(loaded, pages, typed=typed, details=details, workers=workers)
+    rows = extraction.extract_all(loaded, pages, typed=typed, details=details, workers=workers)
     if chosen_format(format, output) == "jsonl":
         emit(rows, format, output)
     else:
