@@ -22,6 +22,7 @@ from webfoot.phrases.batch import DOCUMENTS, Batch
 from webfoot.phrases.changes import SIGNIFICANT, Change
 from webfoot.phrases.concordance import Line, Query
 from webfoot.phrases.terms import Term
+from webfoot.project import tokens
 from webfoot.project.analysed import Corpus, Stored, picked
 from webfoot.project.changes import list_changes
 from webfoot.project.concordance import WIDTH, list_lines
@@ -165,7 +166,10 @@ def analysed(
             raise UsageError(
                 f"A project names its own models and grammars, under [languages.CODE] in {project.path / PROJECT_FILE}."
             )
-        return Stored(project, replace(selection or Selection(), langs=(lang,)) if lang else selection)
+        selection = replace(selection or Selection(), langs=(lang,)) if lang else selection
+        if (project.path / "tables" / "tokens").is_dir():  # Otherwise tagging is still to come, and will say so.
+            report_untagged(tokens.untagged(project, selection))
+        return Stored(project, selection)
     languages = Languages.of(lang, Path(model) if model else None, Path(grammar) if grammar else None)
     return _Loose(resources(inputs), lang, languages, selection, workers)
 

@@ -19,6 +19,8 @@ class Evidence:
     frequency: Ints
     contexts: Ints
     """The occurrences, with repeated text counted once."""
+    originality: Floats
+    """The same, but a context that n documents share counts 1/n: a footer is worth less than a single true use."""
     nesting: Nesting
     words: Ints
     """The number of its content words."""
@@ -60,7 +62,7 @@ class Evidence:
 
 def keyness(terms: Evidence) -> Floats:
     """How specific a term's words are, plus how well it is attested as a unit, plus or minus points for its shape."""
-    attested = terms.contexts * terms.cohesion() * terms.freedom()
+    attested = terms.originality * terms.cohesion() * terms.freedom()
     never_alone = terms.nesting.nested == terms.frequency
     shape = np.minimum(terms.words - 1, 1) - terms.links - never_alone - 2 * terms.adjective - 2 * terms.symbol
     score: Floats = terms.log_ratio() + np.log(attested) / 2 + shape

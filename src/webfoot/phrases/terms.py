@@ -72,9 +72,12 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates) -> pa.Table:
     pattern = np.asarray(patterns.indices)
     words, sizes = from_bytes(shown["words"], WORD)
     order = _reading_order(grouping)
+    places = _places(grouping, order)
+    owner, repeats = tally(grouping.occurrence_terms(), grouping.occurrences["context"])
     evidence = scores.Evidence(
         frequency=totals(grouping.term, grouping.counts),
-        contexts=np.bincount(tally(grouping.occurrence_terms(), grouping.occurrences["context"])[0]),
+        contexts=np.bincount(owner),
+        originality=np.bincount(owner, 1 / np.minimum(repeats, np.asarray(places["documents"])[owner])),
         nesting=grouping.nesting(),
         words=sizes,
         links=np.array([sum(tag in LINKS for tag in name.split()) for name in names])[pattern],
@@ -98,7 +101,7 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates) -> pa.Table:
         "c_value": scores.c_value(evidence).round(3),
         "log_likelihood": scores.log_likelihood(evidence).round(3),
         **_examples(grouping, order),
-        **_places(grouping, order),
+        **places,
     }
     table, by_key = pa.table(columns).select(SCHEMA.names).cast(SCHEMA), np.argsort(grouping.keys)
     return table.take(by_key[in_order(np.rint(1000 * (keyness.max() - keyness[by_key])))])

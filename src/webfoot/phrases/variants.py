@@ -53,6 +53,7 @@ class Grouping:
             weight(variant, counts_within(occurrences["inner"], bounds_of(counts))),
             np.asarray(pc.equal(pc.utf8_lower(rows["form"]), rows["form"])).astype(np.int8),
             weight(variant),
+            -np.asarray(pc.binary_length(rows["form"])),
             written,
             (own == key).astype(np.int8),
             weight(numbered(spellings + written + pattern * np.uint64(0x9E3779B97F4A7C15))),

@@ -43,7 +43,7 @@ class Collocate:
     total: int
     """In the whole corpus."""
     score: float
-    """logDice: 14 for words that never part, and one less for each halving."""
+    """G² of `frequency` against what chance would put in the windows; negative if it is less."""
 
 
 def frequencies(
@@ -92,28 +92,36 @@ def list_collocates(corpus: Corpus, query: Query, top: int | None, size: int, ta
         raise UsageError(f"The window must be from 1 to 1,000 words, not {size}.")
     stored = counts.word_files(corpus) if is_whole_project(corpus) else None
     with scratch() as folder:
-        near, everywhere, hits = folder / "near.parquet", folder / "words.parquet", 0
+        near, everywhere = folder / "near.parquet", folder / "words.parquet"
         with pq.ParquetWriter(near, words.SCHEMA) as inside, pq.ParquetWriter(everywhere, words.SCHEMA) as whole:
-            for found, around, total in corpus.map(partial(_count_around, query, size, not stored)):
-                hits += found
+            for around, total in corpus.map(partial(_count_around, query, size, not stored)):
                 inside.write_table(around)
                 whole.write_table(total)
-        sql = f"""
-            WITH totals AS (SELECT word, sum(frequency) AS total FROM {parquet(stored or [everywhere])}
-                            WHERE tag IN {wanted} AND word IN (SELECT word FROM {parquet([near])}) GROUP BY word)
-            SELECT lemma, lang, tag, frequency, total, round(14 + log2(2 * frequency / ({hits} + total)), 2) AS score
-            FROM ({_by_lemma([near], wanted)}) JOIN totals USING (word)
-            ORDER BY score DESC, frequency DESC, lemma, lang {limit}
-        """
+        sql = _collocates([near], stored or [everywhere], wanted) + limit
         with connect(folder) as database:
             return [Collocate(*row) for row in database.sql(sql).fetchall()]
 
 
-def _count_around(query: Query, size: int, also_all: bool, batch: Batch) -> tuple[int, pa.Table, pa.Table]:
+def _count_around(query: Query, size: int, also_all: bool, batch: Batch) -> tuple[pa.Table, pa.Table]:
     start, end = query.find(batch)
     nothing = words.SCHEMA.empty_table()
     around = words.count_words(batch, window(batch, start, end, size)) if len(start) else nothing
-    return len(start), around, words.count_words(batch) if also_all else nothing
+    return around, words.count_words(batch) if also_all else nothing
+
+
+def _collocates(near: list[Path], everywhere: list[Path], tags: list[str]) -> str:
+    return f"""
+        WITH totals AS (
+            SELECT word, sum(frequency) AS total,
+                   total * (SELECT sum(frequency) FROM {parquet(near)})
+                         / (SELECT sum(frequency) FROM {parquet(everywhere)}) AS expected
+            FROM {parquet(everywhere)} WHERE tag IN {tags} AND word IN (SELECT word FROM {parquet(near)}) GROUP BY word)
+        SELECT lemma, lang, tag, frequency, total,
+               round(2 * sign(frequency - expected) * (frequency * (ln(frequency / expected) - 1) + expected), 2)
+               AS score
+        FROM ({_by_lemma(near, tags)}) JOIN totals USING (word)
+        ORDER BY score DESC, frequency DESC, lemma, lang
+    """
 
 
 def _by_lemma(paths: list[Path], tags: list[str]) -> str:
