@@ -1,0 +1,63 @@
+"""The Terms, Search and Report views."""
+
+from functools import partial
+from typing import Literal
+
+from fastapi import APIRouter, Request
+from fastapi.responses import FileResponse, HTMLResponse
+
+from webfoot.app.guard import REPORT_POLICY
+from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, Workspace, render
+
+routes = APIRouter()
+
+_HITS = 10
+
+
+@routes.get("/terms")
+def terms(
+    request: Request,
+    workspace: Filled,
+    q: str = "",
+    by: Literal["keyness", "frequency", "c-value", "log-likelihood"] = "keyness",
+    words: int = 1,
+    page: PageNumber = 1,
+) -> HTMLResponse:
+    _find_terms(workspace)
+    skip = (page - 1) * PER_PAGE
+    found = workspace.project.terms(PER_PAGE + 1, offset=skip, by=by, containing=q.strip(), min_words=words)
+    paging = Paging(page, more=len(found) > PER_PAGE)
+    return render(request, "terms", terms=found[:PER_PAGE], skip=skip, q=q, by=by, words=words, paging=paging)
+
+
+@routes.get("/terms/{term_id}")
+def concordance(request: Request, workspace: Filled, term_id: str, page: PageNumber = 1) -> HTMLResponse:
+    _find_terms(workspace)
+    lines = workspace.project.occurrences(term_id, PER_PAGE + 1, offset=(page - 1) * PER_PAGE)
+    return render(request, "concordance", lines=lines[:PER_PAGE], paging=Paging(page, more=len(lines) > PER_PAGE))
+
+
+@routes.get("/search")
+def search(request: Request, workspace: Filled, q: str = "", page: PageNumber = 1) -> HTMLResponse:
+    project = workspace.project
+    workspace.jobs.ensure("index", "Building the index", project.index)
+    if not q.strip():
+        return render(request, "search", q="")
+    hits, total = project.search(q, top=_HITS, offset=(page - 1) * _HITS), project.count_hits(q)
+    paging = Paging.of(page, total, _HITS)
+    return render(request, "search", q=q, hits=hits, total=total, refinements=project.refine(q, top=8), paging=paging)
+
+
+@routes.get("/report")
+def report(request: Request, workspace: Filled) -> HTMLResponse:
+    workspace.jobs.ensure(("report", workspace.labelling.version()), "Writing the report", workspace.project.report)
+    return render(request, "report")
+
+
+@routes.get("/report.html")
+def report_file(workspace: Filled) -> FileResponse:
+    return FileResponse(workspace.project.report(), headers={"Content-Security-Policy": REPORT_POLICY})
+
+
+def _find_terms(workspace: Workspace) -> None:
+    workspace.jobs.ensure("terms", "Finding the terms", partial(workspace.project.terms, 1))

@@ -1,0 +1,36 @@
+"""Only this machine's browser, on the app's own pages, may use the app."""
+
+from collections.abc import Awaitable, Callable
+
+from fastapi import Request, Response
+from fastapi.responses import PlainTextResponse
+
+_HOSTS = ("127.0.0.1", "localhost")
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "X-DNS-Prefetch-Control": "off",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+REPORT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'; "
+    "sandbox allow-popups allow-popups-to-escape-sandbox"
+)
+
+
+async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+    """Refuse other names for this host (DNS rebinding), and requests that another site made the browser send."""
+    host, origin = request.headers.get("host", ""), request.headers.get("origin")
+    name, _, port = host.partition(":")
+    if name not in _HOSTS or not (port or "80").isdecimal():
+        return PlainTextResponse("Open the app at 127.0.0.1 or localhost.", 403)
+    if origin != f"http://{host}" and (origin is not None or request.method not in ("GET", "HEAD")):
+        return PlainTextResponse("Only the app's own pages may send this request.", 403)
+    response = await answer(request)
+    for header, value in _HEADERS.items():
+        response.headers.setdefault(header, value)
+    return response

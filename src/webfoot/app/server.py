@@ -1,0 +1,64 @@
+"""The app as a whole, and its server."""
+
+import os
+import socket
+from collections.abc import Callable
+from contextlib import closing
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from webfoot.api.labelling import Labelling
+from webfoot.app import exploring, labelling, records, starting
+from webfoot.app.guard import guard
+from webfoot.app.jobs import Busy, Jobs
+from webfoot.app.workspace import Empty, Workspace, render, workspace_of
+from webfoot.errors import WebfootError
+from webfoot.project.project import Project
+
+
+def create_app(folder: str | os.PathLike[str], labels: str = "labels", workers: int = 1) -> FastAPI:
+    """The app for the project in `folder`, which need not exist yet. It edits the set of labels named `labels`."""
+    jobs = Jobs()
+    project = Project(folder, workers=workers, progress=jobs.progress)
+    app = FastAPI(openapi_url=None)  # Its documentation pages load scripts from the network.
+    app.state.workspace = Workspace(project, Labelling(project, labels), jobs)
+    app.middleware("http")(guard)
+    app.mount("/static", StaticFiles(packages=[("webfoot.app", "static")]))
+    for views in (starting, labelling, records, exploring):
+        app.include_router(views.routes)
+    for kind in (Busy, Empty, WebfootError, OSError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
+    return app
+
+
+def serve(app: FastAPI, port: int, ready: Callable[[str], None]) -> None:
+    """Listen on 127.0.0.1 until interrupted. `ready` is given the address; with port 0 that is any free one."""
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise WebfootError(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.") from None
+    with closing(listener):
+        ready(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", proxy_headers=False)).run([listener])
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    """A page for people, or JSON for the app's scripts."""
+    job = workspace_of(request).jobs.status
+    template, status, message = "error", 400, str(error)
+    if isinstance(error, Busy):
+        template, status, message = "busy", 409, f"{job.title} is not finished yet. Try again when it is."
+    elif isinstance(error, Empty):
+        template, status, message = "empty", 409, "The project has no pages yet."
+    elif isinstance(error, HTTPException):
+        status, message = error.status_code, "There is no such page in the app."
+    elif isinstance(error, RequestValidationError):
+        message = "; ".join(f"{one['loc'][-1]}: {one['msg']}" for one in error.errors())
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"error": message}, status)
+    return render(request, template, status if template == "error" else 200, message=message, job=job)

@@ -1,0 +1,5 @@
+import { highlight, reveal } from "./ranges.js";
+
+const mark = JSON.parse(document.getElementById("state").textContent);
+highlight("shown", [mark]);
+reveal(mark);

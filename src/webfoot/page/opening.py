@@ -1,0 +1,20 @@
+"""The beginning of a page, as a page."""
+
+from dataclasses import replace
+
+from webfoot.page.model import Page
+
+
+def cut_after(page: Page, position: int) -> Page:
+    """Drop all that follows the line that holds `position`. This uses up `page`: its nodes are shortened in place."""
+    end = page.text.find("\n", position)
+    if end < 0:
+        return page
+    blocks = [block for block in page.blocks if block.start < end]
+    last = blocks[-1]
+    runs = [replace(run, end=min(run.end, end)) for run in last.runs if run.start < end]
+    blocks[-1] = replace(last, text=last.text[: end - last.start], runs=runs)
+    nodes = [node for node in page.nodes if node.start < end]
+    for node in nodes:
+        node.end = min(node.end, end)
+    return replace(page, text=page.text[:end], blocks=blocks, nodes=nodes)

@@ -1,0 +1,72 @@
+import io
+import re
+import time
+
+import httpx
+import openpyxl
+import pytest
+
+import webfoot
+from webfoot.demo.server import serving
+
+VIEWS = ("/label", "/rules", "/records", "/terms", "/search", "/report")
+
+
+@pytest.fixture
+def client(address):
+    with httpx.Client(base_url=address, headers={"Origin": address}, trust_env=False, timeout=60) as client:
+        yield client
+
+
+def finished_job(client):
+    while (job := client.get("/api/job").json())["running"]:
+        time.sleep(0.05)
+    return job
+
+
+def view(client, path):
+    while 'id="job"' in (response := client.get(path)).text:
+        finished_job(client)
+    return response
+
+
+def test_only_the_apps_own_pages_may_use_it(client, address, tmp_path):
+    source = {"source": str(tmp_path)}
+    assert client.get("/", headers={"Host": "rebound.test"}).status_code == 403
+    assert client.post("/api/sources", json=source, headers={"Origin": "http://other.test"}).status_code == 403
+    assert httpx.post(f"{address}/api/sources", json=source, trust_env=False).status_code == 403
+    assert "default-src 'none'" in client.get("/").headers["content-security-policy"]
+    for path in ("/static/%2e%2e/server.py", "/static/..%2f..%2ferrors.py", "/docs"):
+        assert client.get(path).status_code == 404
+    assert not (tmp_path / "project").exists()
+
+
+def test_an_empty_project_and_a_bad_source_say_what_to_do(client, tmp_path):
+    assert all("No pages yet" in client.get(path).text for path in VIEWS)
+    assert "no folder or file" in client.post("/api/sources", json={"source": "absent"}).json()["error"]
+    with serving(tmp_path) as port:
+        client.post("/api/sources", json={"source": f"http://127.0.0.1:{port}/absent.html"})
+        assert "404" in finished_job(client)["error"]
+    assert "404" in client.get("/").text
+
+
+def test_every_view_of_a_full_project(client, sample, tmp_path):
+    project = webfoot.Project(tmp_path / "project")
+    project.corpus(sample)
+    project.add_rules(webfoot.learn(tmp_path / "labels.csv"), name="forecasts", match="*/forecast/*")
+    assert "conditions" in view(client, "/rules").text
+    assert "Kelp Harbour" in view(client, "/records").text
+    assert "Kelp Harbour" in [
+        cell.value
+        for row in openpyxl.load_workbook(io.BytesIO(client.get("/records.xlsx").content)).active
+        for cell in row
+    ]
+    link = re.search(r'href="(/terms/\w+)">énergie éolienne<', view(client, "/terms?q=éolienne").text)[1]
+    assert client.get(link).text.count("<mark>") == 4
+    assert "Page 2" in client.get("/terms?page=2").text
+    assert "<mark>pollution</mark>" in view(client, "/search?q=air+pollution").text
+    assert "<script>alert" not in client.get("/search", params={"q": '"><script>alert(1)</script>'}).text
+    assert "/report.html" in view(client, "/report").text
+    assert "sandbox" in client.get("/report.html").headers["content-security-policy"]
+    for path in ("/page/999999", "/page/-1", "/records?rules=../../x", "/terms/zz", "/label?page=0"):
+        assert (path, client.get(path).status_code) == (path, 400)

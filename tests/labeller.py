@@ -1,0 +1,73 @@
+"""What a person does in the app, with a real mouse and keyboard."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+_PLACE = """async (mark) => {
+  const ranges = await import("/static/ranges.js");
+  ranges.reveal(mark);
+  ranges.highlight("wanted", [mark]);
+  const boxes = [...[...CSS.highlights.get("wanted")][0].getClientRects()].filter((box) => box.width);
+  const [first, last] = [boxes[0], boxes.at(-1)];
+  return [first.left + 1, first.top + first.height / 2, last.right - 1, last.top + last.height / 2];
+}"""
+
+
+def start(tab, address, source):
+    tab.goto(address)
+    tab.fill("[name=source]", str(source))
+    tab.click("button.primary")
+    tab.wait_for_selector("text=Label pages")
+
+
+def open_page(tab, address, name, slots=()):
+    tab.goto(f"{address}/label?q={name}")
+    tab.click("table:last-of-type a")
+    if slots:
+        tab.fill("[name=slot]", ", ".join(slots))
+        tab.keyboard.press("Enter")
+    settle(tab)
+
+
+def settle(tab):
+    """Wait until the labels are saved and the rules have answered."""
+    tab.wait_for_selector("#status:text-matches('^(Saved|[0-9]+ done)$')")
+
+
+def find(tab, value, after=0):
+    """The range of the first occurrence of `value` as whole words."""
+    text = tab.evaluate("JSON.parse(document.getElementById('state').textContent).text")
+    words = r"\s*".join(map(re.escape, value.split()))
+    return re.compile(rf"(?<![^\W\d]){words}" + r"(?!\d)" * value[-1].isdigit()).search(text, after).span()
+
+
+def label(tab, slot, span):
+    """Drag over a range of the page, and click the slot in the palette that appears."""
+    x1, y1, x2, y2 = tab.evaluate(_PLACE, dict(zip(("start", "end"), span, strict=True)))
+    tab.mouse.move(x1, y1)
+    tab.mouse.down()
+    tab.mouse.move(x2, y2, steps=2)
+    tab.mouse.up()
+    tab.click(f"#palette button:text-matches('{slot}$')")
+
+
+def shown(tab):
+    """The records of the table, labelled and proposed."""
+    header, *rows = tab.eval_on_selector_all(
+        "#records tr", "rows => rows.map(row => [...row.cells].slice(0, -1).map(cell => cell.textContent))"
+    )
+    return [{slot: text for slot, text in zip(header, row, strict=True) if text} for row in rows]
+
+
+def finish(tab):
+    with tab.expect_navigation():
+        tab.click("#done")
+
+
+def download(tab, address):
+    tab.goto(f"{address}/records")
+    with tab.expect_download() as saved:
+        tab.click("text=Download CSV")
+    return list(csv.DictReader(io.StringIO(Path(saved.value.path()).read_text(encoding="utf-8-sig"))))
