@@ -32,7 +32,7 @@ def write_tbx(terms: Iterable[Mapping[str, Any]], stream: IO[bytes]) -> None:
 
 def _entry(number: int, term: Mapping[str, Any]) -> Iterator[str]:
     tags = set(term["pattern"].split())
-    part = "noun" if "NOUN" in tags else "properNoun" if "PROPN" in tags else "adjective" if "ADJ" in tags else "other"
+    part = "noun" if tags & {"NOUN", "PROPN"} else "adjective" if "ADJ" in tags else "other"
     part_of_speech = f'      <termNote type="partOfSpeech">{part}</termNote>'
     yield f'<conceptEntry id="c{number}">'
     yield f"  <note>Frequency {term['frequency']}; documents {term['documents']}; score {term['score']}.</note>"

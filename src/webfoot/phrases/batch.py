@@ -75,7 +75,7 @@ class Batch:
     def _valued(self, values: Mapping[str, int]) -> Ints:
         """The value of each token's lower-case form, or 0."""
         places = pc.index_in(self.lowered, pa.array(values, pa.string())).fill_null(-1)
-        return np.array([*values.values(), 0], np.int8)[np.asarray(places)][self.analysis.form]
+        return np.array([*values.values(), 0], np.int8).take(np.asarray(places)).take(self.analysis.form)
 
     def _foreign_sentences(self) -> Flags:
         analysis = self.analysis

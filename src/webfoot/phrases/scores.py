@@ -57,14 +57,16 @@ class Evidence:
         return (self.frequency - self.nesting.commonest + 0.5) / (self.frequency + 0.5)
 
     def _mean(self, values: Floats) -> Floats:
-        return np.add.reduceat(values, bounds_of(self.words)[:-1]) / self.words
+        means: Floats = np.add.reduceat(values, bounds_of(self.words)[:-1]) / self.words
+        return means
 
 
 def keyness(terms: Evidence) -> Floats:
     """How specific a term's words are, plus how well it is attested as a unit, plus or minus points for its shape."""
     attested = terms.originality * terms.cohesion() * terms.freedom()
     never_alone = terms.nesting.nested == terms.frequency
-    shape = np.minimum(terms.words - 1, 1) - terms.links - never_alone - 2 * terms.adjective - 2 * terms.symbol
+    recurring_phrase = (terms.words > 1) * (1 - 1 / terms.contexts)
+    shape = recurring_phrase - terms.links - never_alone - 2 * terms.adjective - 2 * terms.symbol
     score: Floats = terms.log_ratio() + np.log(attested) / 2 + shape
     return score
 
@@ -80,7 +82,8 @@ def c_value(terms: Evidence) -> Floats:
 def log_likelihood(terms: Evidence) -> Floats:
     """G² of a term's count against the count that its words' rates in the reference predict; negative if below it."""
     ratio = terms.log_ratio()
-    return np.sign(ratio) * 2 * terms.contexts * (ratio - 1 + np.exp(-ratio))
+    score: Floats = np.sign(ratio) * 2 * terms.contexts * (ratio - 1 + np.exp(-ratio))
+    return score
 
 
 def g_squared(one: Ints, one_size: int, other: Ints, other_size: int) -> Floats:

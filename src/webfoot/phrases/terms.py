@@ -1,6 +1,8 @@
 """From postings to a table of scored terms."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -60,6 +62,19 @@ class Term:
     """The number of that document: in a project, the `doc` of its tables."""
     term_id: str
 
+    @classmethod
+    def of(cls, row: Mapping[str, Any], measure: str, document: Mapping[str, Any]) -> Self:
+        """The term in a row of `SCHEMA`, scored by the column `measure`, given the document of its example."""
+        start = row["example_start"]
+        return cls(
+            **{name: row[name] for name in ("term", "lemma", "variants", "lang", "pattern", "frequency", "documents")},
+            score=row[measure],
+            example=" ".join(document["text"][start : start + row["example_length"]].split()),
+            source=document["url"] or document["id"],
+            doc=row["example_doc"],
+            term_id=f"{row['term_id']:016x}",
+        )
+
 
 def score_terms(rows: pa.Table, here: Rates, reference: Rates) -> pa.Table:
     """The terms of some postings, in `SCHEMA`, from the highest keyness down."""
@@ -67,34 +82,20 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates) -> pa.Table:
         return SCHEMA.empty_table()
     grouping = Grouping.of(rows)
     shown = rows.select(["form", "lemma", "lang", "pattern", "words"]).take(grouping.shown)
-    patterns = shown["pattern"].combine_chunks().dictionary_encode()
-    names = [pattern_name(code) for code in patterns.dictionary.to_pylist()]
-    pattern = np.asarray(patterns.indices)
-    words, sizes = from_bytes(shown["words"], WORD)
+    codes = shown["pattern"].combine_chunks().dictionary_encode()
+    patterns = pa.array([pattern_name(code) for code in codes.dictionary.to_pylist()])
     order = _reading_order(grouping)
     places = _places(grouping, order)
-    owner, repeats = tally(grouping.occurrence_terms(), grouping.occurrences["context"])
-    evidence = scores.Evidence(
-        frequency=totals(grouping.term, grouping.counts),
-        contexts=np.bincount(owner),
-        originality=np.bincount(owner, 1 / np.minimum(repeats, np.asarray(places["documents"])[owner])),
-        nesting=grouping.nesting(),
-        words=sizes,
-        links=np.array([sum(tag in LINKS for tag in name.split()) for name in names])[pattern],
-        adjective=np.array([name == "ADJ" for name in names])[pattern],
-        symbol=np.asarray(pc.utf8_length(shown["form"])) <= 2,
-        here=here.get(words),
-        reference=reference.get(words),
-        size=here.size,
-    )
+    pattern = pa.DictionaryArray.from_arrays(codes.indices, patterns)
+    evidence = _evidence(grouping, shown, pattern, np.asarray(places["documents"]), here, reference)
     keyness = scores.keyness(evidence).round(3)
     columns = {
         "term_id": grouping.keys,
         "term": shown["form"],
         "lemma": shown["lemma"],
         "lang": shown["lang"],
-        "pattern": pa.array(names).take(patterns.indices),
-        "words": sizes,
+        "pattern": pattern,
+        "words": evidence.words,
         "variants": grouping.variants(),
         "frequency": evidence.frequency,
         "keyness": keyness,
@@ -105,6 +106,27 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates) -> pa.Table:
     }
     table, by_key = pa.table(columns).select(SCHEMA.names).cast(SCHEMA), np.argsort(grouping.keys)
     return table.take(by_key[in_order(np.rint(1000 * (keyness.max() - keyness[by_key])))])
+
+
+def _evidence(
+    grouping: Grouping, shown: pa.Table, pattern: pa.DictionaryArray, documents: Ints, here: Rates, reference: Rates
+) -> scores.Evidence:
+    words, sizes = from_bytes(shown["words"], WORD)
+    names, kind = pattern.dictionary.to_pylist(), np.asarray(pattern.indices)
+    owner, repeats = tally(grouping.occurrence_terms(), grouping.occurrences["context"])
+    return scores.Evidence(
+        frequency=totals(grouping.term, grouping.counts),
+        contexts=np.bincount(owner),
+        originality=np.bincount(owner, 1 / np.minimum(repeats, documents[owner])).astype(float),
+        nesting=grouping.nesting(),
+        words=sizes,
+        links=np.array([sum(tag in LINKS for tag in name.split()) for name in names])[kind],
+        adjective=np.array([name == "ADJ" for name in names])[kind],
+        symbol=np.asarray(pc.utf8_length(shown["form"])) <= 2,
+        here=here.get(words),
+        reference=reference.get(words),
+        size=here.size,
+    )
 
 
 def _examples(grouping: Grouping, order: Ints) -> dict[str, Ints]:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from webfoot.lang.analysis import Ints, bounds_of
-from webfoot.lang.hashing import Hashes
+from webfoot.lang.hashing import Hashes, mix
 from webfoot.phrases.groups import as_lists, best, counts_within, from_bytes, numbered, tally, totals
 from webfoot.phrases.keys import in_bucket
 from webfoot.phrases.postings import OCCURRENCE
@@ -29,37 +29,38 @@ class Grouping:
     variant: Ints
     """The written form of each row."""
     shown: Ints
-    """For each term, a row with its commonest form, in its commonest reading."""
+    """For each term, a row with its commonest form, in its commonest reading.
+
+    The spelling is chosen first, then its case, by the uses that do not open a sentence. Ties go to the shorter.
+    """
     keys: Hashes
 
     @classmethod
     def of(cls, rows: pa.Table) -> Self:
-        key, written = np.asarray(rows["key"]), np.asarray(rows["variant"])
+        key, written, pattern = (np.asarray(rows[name]) for name in ("key", "variant", "pattern"))
         occurrences, counts = from_bytes(rows["occurrences"], OCCURRENCE)
         spellings = in_bucket(np.asarray(rows["spelling"]), key)
-        spelling = numbered(spellings)
+        spelling, variant = numbered(spellings), numbered(spellings + written)
 
         def weight(group: Ints, values: Ints = counts) -> Ints:
             return totals(group, values)[group]
 
         # The tagger may read one spelling in two ways. All its rows follow the commoner, or it would be listed twice.
-        own = key
-        key = key[best(spelling, weight(numbered(spellings + key * np.uint64(3))), key)][spelling]
-        term, variant = numbered(key), numbered(spellings + written)
-        pattern = np.asarray(rows["pattern"])
+        adopted = key[best(spelling, weight(numbered(mix(key, 0, spelling))), key)][spelling]
+        term = numbered(adopted)
         shown = best(
             term,
             weight(spelling),
             weight(variant, counts_within(occurrences["inner"], bounds_of(counts))),
-            np.asarray(pc.equal(pc.utf8_lower(rows["form"]), rows["form"])).astype(np.int8),
+            np.asarray(pc.equal(pc.utf8_lower(rows["form"]), rows["form"])).view(np.int8),
             weight(variant),
             -np.asarray(pc.binary_length(rows["form"])),
             written,
-            (own == key).astype(np.int8),
-            weight(numbered(spellings + written + pattern * np.uint64(0x9E3779B97F4A7C15))),
+            (key == adopted).view(np.int8),
+            weight(numbered(mix(pattern, 0, variant))),
             pattern,
         )
-        return cls(rows, occurrences, counts, term, variant, shown, key[shown])
+        return cls(rows, occurrences, counts, term, variant, shown, adopted[shown])
 
     def occurrence_terms(self) -> Ints:
         return np.repeat(self.term, self.counts)

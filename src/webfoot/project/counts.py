@@ -30,6 +30,7 @@ Builder = Callable[[str, Callable[..., None], Iterable[Job]], list[Path]]
 _SHARE_BYTES = 48 << 20
 """Of postings on disk, for one job. It needs some 8 times as much memory."""
 _REVISION = 3
+"""Of these stages, and of those that `Counts.build` runs."""
 _GROUP_ROWS = 4096
 _MOST_GROUPS = 256
 _SPOOL_BYTES = 64 << 20
@@ -93,7 +94,7 @@ def counted(corpus: Corpus) -> Iterator[Counts]:
             _map(corpus, shards, "postings", _post_shard),
             _map(corpus, shards, "words", _count_shard),
             [shard.documents.texts for shard in shards],
-            partial(build, corpus.project),
+            partial(build, corpus.project, revision=_REVISION),
         )
     else:
         with scratch() as folder:
@@ -167,13 +168,8 @@ def _write_words(out: Path, tables: Iterable[pa.Table]) -> None:
 
 
 def _write_texts(out: Path, tables: Iterable[pa.Table]) -> None:
-    pq.write_table(
-        pa.concat_tables([DOCUMENTS.empty_table(), *tables]),
-        out,
-        _TEXT_ROWS,
-        use_dictionary=False,
-        write_statistics=False,
-    )
+    table = pa.concat_tables([DOCUMENTS.empty_table(), *tables])
+    pq.write_table(table, out, _TEXT_ROWS, use_dictionary=False, write_statistics=False)
 
 
 def _sum_words(out: Path, paths: Sequence[Path]) -> None:

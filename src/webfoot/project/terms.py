@@ -143,18 +143,5 @@ def _illustrated(rows: list[Row], column: str, texts: Texts) -> list[Term]:
     docs = np.array([row["example_doc"] for row in rows])
     for doc, document in texts.each(docs, ["id", "url", "text"]):
         for index in np.flatnonzero(docs == doc).tolist():
-            row = rows[index]
-            found[index] = Term(
-                **{
-                    name: row[name]
-                    for name in ("term", "lemma", "variants", "lang", "pattern", "frequency", "documents")
-                },
-                score=row[column],
-                example=" ".join(
-                    document["text"][row["example_start"] : row["example_start"] + row["example_length"]].split()
-                ),
-                source=document["url"] or document["id"],
-                doc=doc,
-                term_id=f"{row['term_id']:016x}",
-            )
+            found[index] = Term.of(rows[index], column, document)
     return [found[index] for index in range(len(rows))]
