@@ -78,6 +78,11 @@ def test_word_lists_are_read_as_people_save_them(tmp_path, name, content):
     assert read_word_list(tmp_path / name).forms == {"été", "aujourd'hui"}
 
 
+def test_a_word_that_could_be_a_header_hides_none_above_it(tmp_path):
+    (tmp_path / "a.csv").write_text("wind\nrain\nform\nsun\n")
+    assert read_word_list(tmp_path / "a.csv").forms == {"wind", "rain", "form", "sun"}
+
+
 def test_a_doubtful_word_list_is_refused(mixed, tmp_path):
     with pytest.raises(UsageError, match="Name a file, simplemma or wordfreq"):
         stats(mixed, word_list="lefff")

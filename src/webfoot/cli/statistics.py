@@ -47,7 +47,7 @@ def stats(
         with destination(output) as stream:
             stream.write(f"{printable(layout.as_text(corpora))}\n".encode())
     else:
-        emit(map(asdict, corpora) if chosen in ("jsonl", "parquet") else layout.as_rows(corpora), format, output)
+        emit(map(asdict, corpora) if chosen == "jsonl" else layout.as_rows(corpora), format, output)
 
 
 @commands.command()

@@ -39,7 +39,7 @@ class Findings:
 
 
 def findings(project: Folder, figures: Statistics, selection: Selection) -> Findings:
-    pages = f"({documents.view(project)}) WHERE {selection.where()}"
+    pages = f"documents WHERE {selection.where()}"
     kept = f"{pages} AND dropped IS NULL"
     queries = {
         "sites": f"""
@@ -50,8 +50,8 @@ def findings(project: Folder, figures: Statistics, selection: Selection) -> Find
             SELECT *, count(*) OVER () AS total FROM ({documents.mirrors_view(project)})
             WHERE {Selection(selection.sites).where()} ORDER BY copies DESC, site LIMIT {_LISTED}""",
         "dropped": f"""
-            SELECT dropped AS reason, coalesce(url, id) AS page, duplicate_of, similarity, lang
-            FROM {pages} AND dropped IS NOT NULL
+            SELECT dropped AS reason, page, original, similarity, lang FROM (FROM {pages} AND dropped IS NOT NULL)
+            LEFT JOIN (SELECT doc AS duplicate_doc, page AS original FROM documents) USING (duplicate_doc)
             QUALIFY row_number() OVER (PARTITION BY dropped ORDER BY doc) <= {_EXAMPLES} ORDER BY doc""",
         "failures": f"""
             SELECT outcome, detail, count(*) AS urls, min(url) AS example FROM ({crawling.view(project)})
@@ -59,6 +59,10 @@ def findings(project: Folder, figures: Statistics, selection: Selection) -> Find
             GROUP BY ALL ORDER BY urls DESC, outcome, detail LIMIT {_LISTED}""",
     }
     with connect() as database:
+        database.execute(f"""
+            CREATE TABLE documents AS SELECT doc, coalesce(url, id) AS page, site, lang, date, text_bytes, dropped,
+                   duplicate_doc, similarity FROM ({documents.view(project)})
+        """)
         rows = {name: database.sql(query).to_arrow_table().to_pylist() for name, query in queries.items()}
     corpus = Stored(project, selection)
     terms = list(list_terms(corpus, Listing(_LISTED)))

@@ -1,6 +1,7 @@
 """The report's charts."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from webfoot.formats.charts import Chart
@@ -51,7 +52,10 @@ def _values(chart: Chart) -> int:
 
 
 def _years(found: Sequence[Findings]) -> Chart:
-    known = {year for one in found for year in one.years}
-    years = range(min(known), max(known) + 1)[-_MOST_YEARS:] if len(known) > 2 else range(0)
+    """The span of years that holds the most documents, so that one mistyped date does not flatten the chart."""
+    totals = sum((Counter(one.years) for one in found), Counter[int]())
+    spans = ([year for year in totals if 0 <= last - year < _MOST_YEARS] for last in sorted(totals))
+    known: list[int] = max(spans, key=lambda span: sum(totals[year] for year in span), default=[])
+    years = range(min(known), max(known) + 1) if len(known) > 2 else range(0)
     series = {one.figures.project: [one.years.get(year, 0) if one.years else None for year in years] for one in found}
     return Chart("lines", list(map(str, years)), series, unit="documents", width=2 * _WIDTH)

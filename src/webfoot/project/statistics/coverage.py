@@ -44,12 +44,12 @@ class WordList:
 
 
 def coverage(
-    project: Folder, counts: Path, reference: str | WordList, langs: Sequence[str], selection: Selection
+    project: Folder, sums: Path, reference: str | WordList, langs: Sequence[str], selection: Selection
 ) -> list[Coverage]:
     """Against the user's own list, or against a named one for each of `langs` that it has."""
     if isinstance(reference, WordList):
-        return [_compare(counts, reference, None)]
-    job = counts, reference, version(reference), langs
+        return [_compare(sums, reference, None)]
+    job = sums, reference, version(reference), langs
     (path,) = build(project, stage_name(f"coverage-{reference}", selection), _cover, [job])
     return [Coverage(**row) for row in read_table(path).to_pylist()]
 
@@ -62,15 +62,23 @@ def read_word_list(path: Path) -> WordList:
         lines = (re.split("[\t,;]", line.strip())[0] for line in read_text(path).split("\n"))
         forms = _forms(line for line in lines if not line.startswith("#"))
     else:
-        sheet = read_sheet(path, _HEADERS)
-        column = next((name for name in sheet.columns if name in _HEADERS), None)
-        if column is None and len(sheet.columns) != 1:
-            raise WebfootError(f'{path} has several columns. Put the header "word" above the one that holds the words.')
-        cells = [str(row.cells.get(column or sheet.columns[0], "")) for row in sheet.rows]
-        forms = _forms(cells if column else [*sheet.columns, *cells])
+        forms = _forms(_column(path))
     if not forms:
         raise WebfootError(f"{path} holds no single word. Write one word on each line.")
     return WordList(path.name, forms)
+
+
+def _column(path: Path) -> list[str]:
+    sheet = read_sheet(path, _HEADERS)
+    column = next((name for name in sheet.columns if name in _HEADERS), None)
+    if len(sheet.columns) == 1:
+        whole = read_sheet(path)
+        # Below a title, "form" is a header. Further down it is one of the words.
+        if column is None or len(whole.rows) > len(sheet.rows) + 1:
+            return [*whole.columns, *(str(cell) for row in whole.rows for cell in row.cells.values())]
+    if column is None:
+        raise WebfootError(f'{path} has several columns. Put the header "word" above the one that holds the words.')
+    return [str(row.cells.get(column, "")) for row in sheet.rows]
 
 
 def _forms(entries: Iterable[str]) -> set[str]:
@@ -90,20 +98,19 @@ def _named(name: str, lang: str) -> Iterable[str]:
     return DefaultDictionaryFactory().get_dictionary(lang) if lang in SUPPORTED_LANGUAGES else ()
 
 
-def _cover(out: Path, counts: Path, name: str, _version: str, langs: Sequence[str]) -> None:
+def _cover(out: Path, sums: Path, name: str, _version: str, langs: Sequence[str]) -> None:
     lists = ((lang, WordList(name, _forms(_named(name, lang)))) for lang in langs)
-    rows = [asdict(_compare(counts, words, lang)) for lang, words in lists if words.forms]
+    rows = [asdict(_compare(sums, words, lang)) for lang, words in lists if words.forms]
     write_table(out, pa.Table.from_pylist(rows))
 
 
-def _compare(counts: Path, words: WordList, lang: str | None) -> Coverage:
+def _compare(sums: Path, words: WordList, lang: str | None) -> Coverage:
     wanted = (pc.field("kind") == "word") & (pc.field("lang") == lang if lang else pc.scalar(True))
     found, listed, total = set(), 0, 0
-    with pq.ParquetFile(counts) as file:
+    with pq.ParquetFile(sums) as file:
         for batch in file.iter_batches(use_threads=False):
-            for word, frequency in zip(
-                *batch.filter(wanted).select(["item", "frequency"]).to_pydict().values(), strict=True
-            ):
+            rows = batch.filter(wanted)
+            for word, frequency in zip(rows["item"].to_pylist(), rows["frequency"].to_pylist(), strict=True):
                 total += frequency
                 if (form := word.casefold()) in words.forms:
                     found.add(form)

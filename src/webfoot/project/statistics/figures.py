@@ -131,18 +131,20 @@ def _streamed(query: str, parameters: Sequence[Any]) -> Iterator[dict[str, Any]]
 
 
 def _sizes(project: Folder, selection: Selection) -> dict[str, Any]:
-    pages = f"({documents.view(project)}) WHERE {selection.where()}"
-    kept = f"{pages} AND dropped IS NULL"
+    pages = f"""SELECT site, lang, dropped, page_bytes, text_bytes, media_type, links, headings, tables, depth
+                FROM ({documents.view(project)}) WHERE {selection.where()}"""
+    kept = "pages WHERE dropped IS NULL"
     sizes = f"""SELECT count(*) AS documents, count(DISTINCT site) AS sites,
                        coalesce(sum(page_bytes), 0)::BIGINT AS page_bytes,
                        coalesce(sum(text_bytes), 0)::BIGINT AS text_bytes
                 FROM {kept}"""
     structure = f"SELECT avg(COLUMNS(['links', 'headings', 'tables', 'depth'])) FROM {kept} AND media_type = '{HTML}'"
     with connect() as database:
+        database.execute(f"CREATE TABLE pages AS {pages}")
         totals, means = (database.sql(query).to_arrow_table().to_pylist()[0] for query in (sizes, structure))
         languages, dropped = (
             dict(database.execute(f"SELECT {column}, count(*) FROM {rows} GROUP BY 1 ORDER BY 2 DESC, 1").fetchall())
-            for column, rows in (("lang", kept), ("dropped", f"{pages} AND dropped IS NOT NULL"))
+            for column, rows in (("lang", kept), ("dropped", "pages WHERE dropped IS NOT NULL"))
         )
     return {
         **totals,
