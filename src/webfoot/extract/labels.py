@@ -7,9 +7,9 @@ Each round chooses the occurrences that best fit the last round's choices.
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import combinations, groupby, permutations
 
 from webfoot.errors import WebfootError
 from webfoot.extract.occurrences import TEXT, Occurrences, Spot, fold
@@ -17,11 +17,13 @@ from webfoot.extract.records import Doubt, Example
 
 _ROUNDS = 3
 _MAX_ERRORS = 10
+_MAX_ANCHORS = 8
 _AGREEMENT = 6.0  # The worth of a setting that all the slot's other values share.
 _NEARNESS = 0.7  # The cost of each e-fold of distance from the rest of the record.
 _SHARING = 1.5  # The cost of standing where another value does.
+_SIDE = 2.0  # The cost of standing on the unusual side of the record's other values.
 _DISORDER = 8.0  # The cost of coming before the previous record's value.
-_PROMINENCE = {"h1": 0.5, "option": -2.0}
+_PROMINENCE = {"h1": 0.5, "title": -0.5, "option": -4.0}
 _WORD_BEFORE = re.compile(r"(\w+|\S)?\s*$")
 _WORD_AFTER = re.compile(r"\s*(\w+|\S)?")
 
@@ -136,7 +138,9 @@ def _setting(spot: Spot, mention: Mention, occurrences: Occurrences) -> _Setting
     edges = (opens or 0.4 * (not previous.isalnum())) + (closes or 0.4 * (not following.isalnum()))
     as_typed = "".join(text[spot.start : spot.end].split()) == "".join(mention.text.split())
     named = mention.slot.lower() in before.lower() + (spot.node.attr("class").lower() if spot.node else "")
-    prominence = _PROMINENCE.get(spot.node.tag, 0.0) if spot.node else 0.0
+    prominence = (
+        sum(_PROMINENCE.get(node.tag, 0.0) for node in (spot.node, spot.node.parent) if node) if spot.node else 0
+    )
     return _Setting(
         frozenset(traits), 0.6 * edges + 0.8 * (opens and closes) + 3.0 * as_typed + 0.7 * named + prominence
     )
@@ -204,27 +208,59 @@ def _choose(mentions: list[Mention], placed: bool) -> None:
         slots[mention.slot].append(mention)
         records[mention.records[0]].append(mention)
     settled = set(slots) if placed else set()
+    sides = _sides(records.values()) if placed and len(records) > 1 else {}
     for slot in sorted(slots, key=lambda slot: sum(len(m.spots) for m in slots[slot]) / len(slots[slot])):
         scores = []
         for mention in slots[slot]:
             others = [other for other in records[mention.records[0]] if other.slot != slot and other.slot in settled]
-            scores.append(_scores(mention, others, _NEARNESS if len(records) > 1 else _NEARNESS / 3))
+            scores.append(_scores(mention, others, sides, _NEARNESS if len(records) > 1 else _NEARNESS / 3))
         for mention, spot in zip(slots[slot], _best_path(slots[slot], scores), strict=True):
             mention.spot = spot
         settled.add(slot)
+    for record in records.values():
+        _swap_equals(record)
 
 
-def _scores(mention: Mention, others: list[Mention], nearness: float) -> list[float]:
+def _sides(records: Iterable[list[Mention]]) -> dict[tuple[str, str], float]:
+    """For two slots, the share of records in which the first comes before the second, the least ambiguous counting most."""
+    before: dict[tuple[str, str], float] = defaultdict(float)
+    for record in records:
+        for one, other in permutations({mention.slot: mention for mention in record}.values(), 2):
+            before[one.slot, other.slot] += (one.spot.start < other.spot.start) / (
+                len(one.spots) * len(other.spots)
+            ) ** 2
+    return {(one, other): n / (n + before[other, one]) for (one, other), n in before.items() if n + before[other, one]}
+
+
+def _swap_equals(record: list[Mention]) -> None:
+    """If two slots have one value, the first to choose may have taken the other's place. Ties go by page order."""
+
+    def worth(first: Spot, second: Spot) -> float:
+        merit = one.merits[one.spots.index(first)] + other.merits[other.spots.index(second)]
+        return merit + 0.1 * (first.start < second.start)
+
+    for one, other in combinations({mention.slot: mention for mention in record}.values(), 2):
+        if one.text == other.text and worth(other.spot, one.spot) > worth(one.spot, other.spot):
+            one.spot, other.spot = other.spot, one.spot
+
+
+def _scores(
+    mention: Mention, others: list[Mention], sides: Mapping[tuple[str, str], float], nearness: float
+) -> list[float]:
     """Each occurrence's merit, less its distance from the other values of its record."""
-    anchors = [other.spot for other in others if other.spot.node or other.spot.origin == TEXT][:8]
+    anchors = [other for other in others if other.spot.node or other.spot.origin == TEXT][:_MAX_ANCHORS]
     if not anchors or len(mention.spots) == 1:
         return mention.merits
-    scores = []
-    for spot, merit in zip(mention.spots, mention.merits, strict=True):
-        distance = sum(math.log(10 + _distance(spot, anchor)) for anchor in anchors) / len(anchors)
-        shared = any(a.origin == spot.origin and a.start < spot.end and spot.start < a.end for a in anchors)
-        late = len(mention.records) > 1 and spot.start > min(anchor.start for anchor in anchors)
-        scores.append(merit - nearness * distance - _SHARING * (shared + late))
+    scores = list(mention.merits)
+    for anchor in anchors:
+        # A heading comes before its records.
+        before = 1.0 if len(mention.records) > 1 else sides.get((mention.slot, anchor.slot), 0.5)
+        there = anchor.spot
+        for number, spot in enumerate(mention.spots):
+            wrong_side = 1 - before if spot.start < there.start else before
+            scores[number] -= (nearness * math.log(10 + _distance(spot, there)) + _SIDE * wrong_side) / len(anchors)
+            if spot.origin == there.origin and there.start < spot.end and spot.start < there.end:
+                scores[number] -= _SHARING
     return scores
 
 

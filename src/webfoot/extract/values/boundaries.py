@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from webfoot.extract.induction import Tested, cover, members
-from webfoot.extract.values.features import FEATURES, Constraint, Side, cost, evidence
+from webfoot.extract.values.features import Constraint, Side, cost, evidence
 from webfoot.extract.values.index import Corpus, Index, bits
 from webfoot.extract.values.marks import Answer
 from webfoot.extract.values.tune import T
@@ -81,7 +81,11 @@ class Boundary:
 
     def test(self, definition: int) -> Tested[int]:
         covered = sum(1 << number for number, seed in enumerate(self.seeds) if seed & definition == definition)
-        return Tested(definition, covered, self._meeting(members(definition), self.negatives).bit_count())
+        errors = self._meeting(members(definition), self.negatives).bit_count()
+        if self.side == "first" and self.corpus.pages[0].layout.grain == "runs":
+            # Each of a value's places in a template deserves a definition of its own.
+            errors += covered.bit_count() - len({self.answers[number] for number in members(covered)})
+        return Tested(definition, covered, errors)
 
     def induce(self, limit: int) -> tuple[Definition, ...]:
         """At most `limit` definitions, the widest first."""
@@ -101,7 +105,7 @@ class Boundary:
                 negatives = self.negatives & ~self._mislabelled(tested, costs, answers)
                 weight = right / (right + tested.errors + 1) * (total + 1) / total
                 if not answers - answered:
-                    weight *= T("SECOND", 0.9)
+                    weight *= T("SECOND", 0.6)
                 rules = self._prune(costs, negatives)
                 definitions.append(Definition(rules, round(weight, 2), len(answers), tested.errors))
                 answered |= answers
@@ -161,6 +165,7 @@ class Boundary:
             if self._meeting((other for other in kept + rule if other != number), negatives).bit_count() <= errors:
                 rule.remove(number)
         if not rule and not kept:
-            edges = [number for number in costs if FEATURES[self.constraints[number][0]].part == self.side]
-            rule = sorted(edges, key=costs.__getitem__)[:1]
+            # No training value went on past its first unit, but another may fill an element that has more.
+            met = {self.constraints[number]: number for number in costs}
+            rule = [met["ends_tag", tag] for name, tag in met if name == "tag" and ("ends_tag", tag) in met]
         return tuple(sorted(rule) + kept)

@@ -60,7 +60,7 @@ def _edges(name: str, layer: str, column: c.Column, cost: float, noun: str, many
 
 def _element(name: str, column: c.Column, cost: float, noun: str, many: bool = False) -> list[Feature]:
     inside = Feature(f"in_{name}", "elements", column, cost, f"it is inside {noun}", many)
-    return [inside, *_edges(name, "elements", column, cost - 0.1, noun, many)]
+    return [inside, *_edges(name, "elements", column, cost + T("EDG", 0.3), noun, many)]
 
 
 _MARKUP = [
@@ -147,6 +147,14 @@ _TOKENS = [
     ),
     Feature("block_number", "blocks", c.number_on_page("blocks"), 2.6, "it is about block {value} of the page"),
 ]
+if T("STR", 1):
+    _TOKENS += [
+        *_edges("phrase", "phrases", c.every("phrases"), 1.2, "a phrase"),
+        Feature("phrase_has", "phrases", c.of("phrases", c.words), 1.9, 'its phrase has "{value}"', True),
+        Feature("phrase_words", "phrases", c.of("phrases", c.length), 2.2, "its phrase has about {value} words"),
+        Feature("phrase_case", "phrases", c.of("phrases", c.casing), 2.2, "its phrase is in {value} case"),
+        Feature("phrase_pattern", "phrases", c.of("phrases", c.pattern), 2.2, 'its phrase looks like "{value}"'),
+    ]
 _ADDRESSES = [
     Feature("attribute", "runs", c.of_addresses(lambda _, name: name), 0.5, "the address is a {value}"),
     Feature(
@@ -188,8 +196,10 @@ def cost(constraint: Constraint, side: Side, texts: int) -> float:
     elif name in ("child", "parent", "grandparent", "rank"):
         extra = T("POS", 0.3) * math.log(int(value.split()[-1]))
     if feature.part not in ("all", side):
-        extra += T("OPP", 0.6)
+        extra += T("OPP", 0.6) if side == "first" else 2.0
     inward = feature.offset if side == "first" else -feature.offset
+    if feature.layer == "tokens" and (inward > 0 or (name == "gap" and side == "last")):
+        extra += T("INS", 0.5) if side == "first" else T("INE", 2.0)
     if _CONTENT.fullmatch(name) and (inward >= 0 if feature.layer == "tokens" else not inward):
         extra += (
             T("OWN", 3.0)

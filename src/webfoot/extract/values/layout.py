@@ -16,6 +16,7 @@ Grain = Literal["runs", "tokens", "addresses"]
 
 _TOKEN = re.compile(rf"\d+|{LETTER}+|\.+|\S")
 _WORD = re.compile(rf"\d+(?:[.,:]\d+)*|{LETTER}+(?:['’-]{LETTER}+)*|\.+|\S")
+_PHRASE = re.compile(r"\S.*?(?:[,;:]\W?(?=\s)|(?<=\w\w\w\w\w)\.\W?(?=\s)|(?=\s\s|\s\()|$)", re.MULTILINE)
 _LINE = re.compile(r"\S(?:.*\S)?")
 _BARE = re.compile(r"\w(?:.*[\w)%])?", re.DOTALL)
 _CLAUSE_END = re.compile(r"\.\.+|[:;](?=\s)|[。！？：]")
@@ -124,6 +125,11 @@ class Layout:
             cuts = [match.end() for match in _CLAUSE_END.finditer(self.page.text, start, end) if match.end() < end]
             ranges += zip([start, *cuts], [*cuts, end], strict=True)
         return _layer(ranges)
+
+    @cached_property
+    def phrases(self) -> Layer:
+        """What lies between two punctuation marks, with the second."""
+        return self._matches(_PHRASE)
 
     @cached_property
     def bare_lines(self) -> Layer:

@@ -10,7 +10,7 @@ from webfoot.extract.values.index import Corpus
 from webfoot.extract.values.layout import AddressLayout, Grain, Layout
 from webfoot.extract.values.tune import T
 
-_MAX_WITNESSES = T("OCC", 3)
+_MAX_WITNESSES = T("OCC", 4)
 _LEEWAY = {True: T("WIT", 3.0), False: 9.0}
 """How much less merit than the chosen occurrence a witness may have, in HTML and in plain text."""
 
@@ -49,7 +49,7 @@ def choose_grains(pages: Sequence[Located], many: bool) -> dict[str, set[Grain]]
     for page in pages:
         runs = [run for block in page.example.page.blocks for run in block.runs]
         starts, ends = {run.start for run in runs}, {run.end for run in runs}
-        whole = {m for m in page.mentions if m.spot.start in starts and m.spot.end in ends}
+        whole = {m for m in page.mentions for s in _likely(m, many) if s.start in starts and s.end in ends}
         for mention in page.mentions:
             if mention.spot.origin == TEXT:
                 spelt = mention.slot in page.example.any_of and any(m.slot == mention.slot for m in whole)
@@ -74,26 +74,29 @@ def mark(pages: Sequence[Located], corpus: Corpus, many: bool) -> dict[str, Mark
         taken = {mention.spot for mention in page.mentions}
         for mention in page.mentions:
             units = {spot: _units(spot, index.layout, base) for spot in ([mention.spot] if many else mention.spots)}
-            if not units[mention.spot]:
+            spots = [
+                spot for spot in _likely(mention, many) if units[spot] and (spot == mention.spot or spot not in taken)
+            ]
+            if not spots:
                 continue
             single = not many and (mention.slot in page.example.any_of or counts[mention.slot] == 1)
-            key = mention.slot, None if single else mention.spot
+            key = mention.slot, None if single else spots[0]
             if key not in answers:
                 answers[key] = Answer(number, mention.text, [])
                 marks[mention.slot].answers.append(answers[key])
-            free = {spot for spot in units if units[spot] and spot not in taken}
-            for spot in [mention.spot, *(_witnesses(mention, free) if single else ())]:
+            for spot in spots[: _MAX_WITNESSES if single else 1]:
                 answers[key].add(units[spot])
             marks[mention.slot].neutral.extend(one.start for one in units.values() if one)
     return dict(marks)
 
 
-def _witnesses(mention: Mention, among: set[Spot]) -> list[Spot]:
-    """On a page with one record, any occurrence of a value gives the right answer. These are the likeliest others."""
+def _likely(mention: Mention, many: bool) -> list[Spot]:
+    """The chosen occurrence. On a page with one record any gives the right answer, so the likelier others follow."""
+    if many:
+        return [mention.spot]
     merits = dict(zip(mention.spots, mention.merits, strict=True))
-    least = merits[mention.spot] - _LEEWAY[bool(mention.spot.node)]
-    others = [spot for spot in mention.spots if spot in among and merits[spot] > least]
-    return sorted(others, key=lambda spot: -merits[spot])[:_MAX_WITNESSES]
+    least = merits.pop(mention.spot) - _LEEWAY[bool(mention.spot.node)]
+    return [mention.spot, *sorted((spot for spot in merits if merits[spot] > least), key=lambda spot: -merits[spot])]
 
 
 def _units(spot: Spot, layout: Layout, base: int) -> range:
