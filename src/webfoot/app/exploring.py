@@ -8,6 +8,7 @@ from fastapi.responses import FileResponse, HTMLResponse
 
 from webfoot.app.guard import REPORT_POLICY
 from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, Workspace, render
+from webfoot.project.selection import Selection
 
 routes = APIRouter()
 
@@ -21,13 +22,18 @@ def terms(
     q: str = "",
     by: Literal["keyness", "frequency", "c-value", "log-likelihood"] = "keyness",
     words: int = 1,
+    lang: str = "",
     page: PageNumber = 1,
 ) -> HTMLResponse:
     _find_terms(workspace)
     skip = (page - 1) * PER_PAGE
-    found = workspace.project.terms(PER_PAGE + 1, offset=skip, by=by, containing=q.strip(), min_words=words)
+    found = workspace.project.terms(
+        PER_PAGE + 1, offset=skip, by=by, containing=q.strip(), min_words=words, selection=Selection.of(only_lang=lang)
+    )
+    langs = workspace.project.sql("SELECT DISTINCT lang FROM documents WHERE dropped IS NULL ORDER BY lang")["lang"]
+    form = {"q": q, "by": by, "words": words, "lang": lang, "langs": langs.to_pylist()}
     paging = Paging(page, more=len(found) > PER_PAGE)
-    return render(request, "terms", terms=found[:PER_PAGE], skip=skip, q=q, by=by, words=words, paging=paging)
+    return render(request, "terms", 200, terms=found[:PER_PAGE], skip=skip, paging=paging, **form)
 
 
 @routes.get("/terms/{term_id}")

@@ -5,7 +5,7 @@ import re
 from webfoot.errors import UsageError
 
 UNKNOWN = "unknown"
-_SAMPLE = 600
+_SAMPLE = 400
 _FEWEST_BYTES = 20
 """Of letters in UTF-8: about four words, or seven ideographs."""
 _NOT_WORDS = re.compile(r"\S*[/@_=]\S*|[\d\W]+")

@@ -9,6 +9,7 @@ from typing import Any
 
 from webfoot.lang.identify import language_code
 from webfoot.project import documents, intake, pages
+from webfoot.project.crawling import recover_crawl
 from webfoot.project.database import connect
 from webfoot.project.documents import CorpusSettings
 from webfoot.project.fetching import fetched
@@ -59,6 +60,27 @@ def corpus(
     `lang` declares the language of these sources or, without sources, of all pages; "auto" goes back to detecting it.
     The other options are the project's: they are remembered, and None leaves one as it is.
     """
+    given, lang = checked(sources), declared_language(lang)
+    if not given:
+        project.require()
+    configure(project, only_lang, keep_duplicates, similarity, keep_all, keep, drop)
+    with project.lock():
+        recover_crawl(project)
+        holders = _add(project, given) if given else {shard.warc.name for shard in pages.shards(project)}
+        declare(project, holders, lang)
+        return summary(project)
+
+
+def configure(
+    project: Folder,
+    only_lang: Names = None,
+    keep_duplicates: bool | None = None,
+    similarity: float | None = None,
+    keep_all: bool | None = None,
+    keep: Sequence[str] | None = None,
+    drop: Sequence[str] | None = None,
+) -> None:
+    """Check the corpus settings, then remember those that are not None."""
     changes: dict[str, Any] = {
         "only_lang": None if only_lang is None else [name for name in names(only_lang) if name != "all"],
         "keep_duplicates": keep_duplicates,
@@ -68,25 +90,18 @@ def corpus(
         "drop": _selectors(drop),
     }
     CorpusSettings(**asdict(CorpusSettings.of(project)) | {k: v for k, v in changes.items() if v is not None})
-    lang = lang if lang in (None, "auto") else language_code(str(lang))
-    given = listed(sources)
-    if not given:
-        project.require()
-    check_paths(given)
-    with project.lock():
-        holders = _add(project, given) if given else {shard.warc.name for shard in pages.shards(project)}
-        project.configure("corpus", **changes)
-        declare(project, holders, lang)
-        return summary(project)
+    project.configure("corpus", **changes)
 
 
-def listed(sources: Sources) -> list[Source]:
-    return [sources] if isinstance(sources, str | os.PathLike | Resource) else list(sources)
+def checked(sources: Sources) -> list[Source]:
+    """The sources as a list. A missing path raises now, before anything is written."""
+    given = [sources] if isinstance(sources, str | os.PathLike | Resource) else list(sources)
+    find_files(path for path in _paths(given) if not path.is_dir())
+    return given
 
 
-def check_paths(sources: Sequence[Source]) -> None:
-    """Raise for a missing path before anything is written."""
-    find_files(path for path in _paths(sources) if not path.is_dir())
+def declared_language(lang: str | None) -> str | None:
+    return lang if lang is None or lang == "auto" else language_code(lang)
 
 
 def declare(project: Folder, warcs: Iterable[str], lang: str | None) -> None:

@@ -12,7 +12,7 @@ from webfoot.errors import WebfootError
 from webfoot.project.database import connect, parquet
 from webfoot.project.folder import Folder
 from webfoot.project.ledger import Ledger
-from webfoot.project.stages import build, read_table, write_table
+from webfoot.project.stages import build, reached, read_table, write_table
 from webfoot.sources import Resource, Skips
 from webfoot.sources.archives import read_archive
 
@@ -41,13 +41,16 @@ class Shard:
     number: int
     warc: Path
     replaced: frozenset[int] = frozenset()
+    skip: frozenset[str] = frozenset()
+    """The ids that `webfoot.toml` says to leave out."""
 
     def resources(self) -> Iterator[tuple[int, Resource]]:
         """Each page with its `doc`. Damage is passed over: it was named when the pages were listed."""
         with self.warc.open("rb") as file:
             pages = read_archive(file, self.warc.name, Skips(quiet=True))
             for doc, (_, resource) in enumerate(pages, self.number * PER_SHARD):
-                if doc not in self.replaced:
+                if doc not in self.replaced and resource.id not in self.skip:
+                    reached(resource.id)
                     yield doc, resource
 
 
@@ -63,11 +66,12 @@ def shards(project: Folder, *, empty_ok: bool = False) -> list[Shard]:
             ledger = Ledger.load(project)
             ledger.warcs += sorted(present.difference(ledger.warcs))
             ledger.save(project)
+    skip = frozenset(map(str, project.settings("pages").get("skip", ())))
     replaced = defaultdict(set)
     for doc in ledger.replaced:
         replaced[doc // PER_SHARD].add(doc)
     return [
-        Shard(number, project.path / "warc" / name, frozenset(replaced[number]))
+        Shard(number, project.path / "warc" / name, frozenset(replaced[number]), skip)
         for number, name in enumerate(ledger.warcs)
         if name in present
     ]

@@ -7,9 +7,11 @@ bytes, nothing after it is redone. SIZE shows a file that was cut short.
 
 import dataclasses
 import hashlib
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,8 @@ _WORTH_A_POOL = 1 << 20
 """With fewer bytes of input than this, starting processes takes longer than the work."""
 
 Job = Sequence[Any]
+
+_trail: ContextVar[Path | None] = ContextVar("trail", default=None)
 
 
 def build(
@@ -56,9 +60,9 @@ def build(
     return [done[key] for key, _ in keyed]
 
 
-def write_table(out: Path, table: pa.Table) -> None:
+def write_table(out: Path, table: pa.Table, row_group_size: int | None = None) -> None:
     with out.open("wb") as file:
-        pq.write_table(table, file, compression="zstd")
+        pq.write_table(table, file, row_group_size, compression="zstd")
 
 
 def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
@@ -96,17 +100,32 @@ def _run(
         workers.close()
         # A worker died, perhaps for want of memory. One job at a time needs less, and shows which is to blame.
         for key, job in left.items():
+            trail = partial_name(folder / key)
             try:
-                yield key, workers.result(workers.submit(_produce, folder, key, function, job))
+                yield key, workers.result(workers.submit(_produce, folder, key, function, job, trail))
             except BrokenExecutor:
                 workers.close()
-                raise WebfootError(
-                    f"A worker died twice in the {folder.name} stage, on {next(_paths(job), 'its input')}. "
-                    "Finished work is kept: free some memory and run the same command again."
-                ) from None
+                raise WebfootError(_obituary(folder.name, job, trail)) from None
+            finally:
+                trail.unlink(missing_ok=True)
 
 
-def _produce(folder: Path, key: str, function: Callable[..., None], job: Job) -> Path:
+def reached(page: str) -> None:
+    """Tell the running job which page it works on, so that the page can be named if it kills its worker."""
+    if trail := _trail.get():
+        trail.write_text(page, encoding="utf-8")
+
+
+def _obituary(stage: str, job: Job, trail: Path) -> str:
+    message = f"A worker died twice in the {stage} stage, on {next(_paths(job), 'its input')}. Finished work is kept. "
+    if not trail.exists():
+        return f"{message}Free some memory and run the same command again."
+    page = json.dumps(trail.read_text(encoding="utf-8"), ensure_ascii=False)
+    return f"{message}It was reading {page}. To leave that out, add to webfoot.toml:\n[pages]\nskip = [{page}]"
+
+
+def _produce(folder: Path, key: str, function: Callable[..., None], job: Job, trail: Path | None = None) -> Path:
+    _trail.set(trail)
     partial = partial_name(folder / key)
     try:
         function(partial, *job)

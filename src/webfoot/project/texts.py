@@ -24,6 +24,8 @@ from webfoot.sources import Resource
 NO_TEXT = "no text"
 _FEWEST_REPEATS = 3
 _SMALLEST_SITE = 5
+_ROW_GROUP = 64
+"""Few rows, so that a snippet or a concordance line does not unpack a whole shard."""
 
 _FACTS = {
     "doc": pa.int64(),
@@ -145,6 +147,5 @@ def _choose_texts(out: Path, blocks: Path, templates: Path, lang: str | None) ->
             }
         )
     decided = pa.Table.from_pylist(rows, _DECIDED)
-    write_table(
-        out, pa.table({name: table[name] for name in _FACTS} | {name: decided[name] for name in _DECIDED.names})
-    )
+    result = {name: table[name] for name in _FACTS} | {name: decided[name] for name in _DECIDED.names}
+    write_table(out, pa.table(result), _ROW_GROUP)

@@ -82,7 +82,9 @@ def read_file(source: SourceFile, skips: Skips) -> Iterator[Resource]:
         return skips.count(NOT_A_PAGE)
     try:
         with ExitStack() as stack:
-            file = cast(io.BufferedReader, sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb")))
+            file = cast(
+                io.BufferedReader, sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb", 1 << 18))
+            )
             unpack = _UNPACKERS.get(path.suffix.lower())
             kind = _KINDS.get((path.with_suffix("") if unpack else path).suffix.lower())
             if unpack and not (kind == _WARC and unpack is gzip.open):  # The WARC reader inflates record by record.

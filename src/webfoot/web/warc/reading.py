@@ -55,7 +55,7 @@ def captures(file: IO[bytes], wanted: Callable[[str], bool], limit: int) -> Iter
                 if record.record_type & _CONTENT:
                     held = _capture(record, wanted, limit)
         except (OSError, ValueError) as error:
-            if held and _is_whole(file, start):
+            if held and (isinstance(held, Damage) or _is_whole(file, held)):
                 yield held
             if not isinstance(held, Damage):
                 yield Damage(start, str(error))
@@ -86,14 +86,14 @@ def _capture(record: Any, wanted: Callable[[str], bool], limit: int) -> Capture 
     return Capture(offset, fields, url, status, media_type, charset and charset[1], body)
 
 
-def _is_whole(file: IO[bytes], start: int) -> bool:
-    """Whether the gzip member at `start` passes its checksum. An uncompressed record has none to fail."""
+def _is_whole(file: IO[bytes], capture: Capture) -> bool:
+    """Whether a record's gzip member passes its checksum or, uncompressed, it has not run into the next record."""
     if not file.seekable():
         return False
-    file.seek(start)
+    file.seek(capture.offset)
     data = file.read(1 << 14)
     if not data.startswith(_GZIP_MAGIC):
-        return True
+        return not _RECORD_START.search(capture.body or b"")
     member = zlib.decompressobj(wbits=31)
     try:
         while data and not member.eof:
