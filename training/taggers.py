@@ -9,6 +9,7 @@ DATA holds `treebanks/LANG_NAME-PART.conllu.xz` and `lexicons/`, as credited in 
 import argparse
 import lzma
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,7 +24,7 @@ from webfoot.lang.learning.scoring import Accuracy, score
 from webfoot.lang.learning.treebank import Sentence, Word
 from webfoot.lang.model import save_model
 
-FOLDS = 5
+FOLDS = 3
 # The parts that are scored: whole if their treebank has a comparable train part, else by cross-validation.
 HELD_OUT = {
     "fr": ["fr_sequoia-dev"],
@@ -37,6 +38,7 @@ CROSS_VALIDATED = {
     "nl": ["nl_alpino-dev", "nl_lassysmall-dev"],
     "da": ["da_ddt-dev"],
 }
+OUTDATED = ("nl_lassysmall2017-train", "da_ddtv1-train")
 LEFFF_TAGS = {
     "v": "VERB", "nc": "NOUN", "adj": "ADJ", "np": "PROPN", "adv": "ADV", "prep": "ADP",
     "csu": "SCONJ", "coo": "CCONJ", "det": "DET", "pro": "PRON", "pres": "INTJ",
@@ -45,12 +47,18 @@ AGID_TAGS = {"N": "NOUN", "V": "VERB", "A": "ADJ"}
 
 
 def lefff(data: Path) -> Iterator[Word]:
+    """Lefff's entries, with the treebanks' lemmas: "amies" is of "amie", and the adjective "forcés" of "forcé"."""
     with lzma.open(data / "lexicons/fr_lefff-3.4.mlex.xz", "rt", encoding="utf-8") as lines:
-        for line in lines:
-            form, category, lemma, morphology = line.rstrip("\n").split("\t")
-            if tag := LEFFF_TAGS.get(category):
-                # Of a finite verb only the person and the number tell anything about its neighbours.
-                yield Word(form, lemma, tag, re.sub(r"[PFIJCYST]", "", morphology))
+        entries = [line.rstrip("\n").split("\t") for line in lines]
+    singulars = {(category, lemma, morphology): form for form, category, lemma, morphology in entries}
+    for form, category, lemma, morphology in entries:
+        if category == "nc" and morphology in ("fs", "fp") and (category, lemma, "ms") in singulars:
+            lemma = singulars.get((category, lemma, "fs"), lemma)
+        elif category == "adj" and morphology.startswith("K"):
+            lemma = singulars.get((category, lemma, "Kms")) or singulars.get((category, lemma, "Km"), lemma)
+        if tag := LEFFF_TAGS.get(category):
+            # Of a finite verb only the person and the number tell anything about its neighbours.
+            yield Word(form, lemma, tag, re.sub(r"[PFIJCYST]", "", morphology))
 
 
 def agid(data: Path) -> Iterator[Word]:
@@ -72,15 +80,40 @@ def lexicon_of(lang: str, data: Path) -> Lexicon:
 
 
 def treebanks(lang: str, data: Path) -> dict[str, list[Sentence]]:
-    return {
-        path.name.partition(".")[0]: parse_treebank(lzma.decompress(path.read_bytes()).decode(), path.name)
-        for path in sorted(data.glob(f"treebanks/{lang}_*.conllu.xz"))
-    }
+    return {path.name.partition(".")[0]: read(path) for path in sorted(data.glob(f"treebanks/{lang}_*.conllu.xz"))}
+
+
+def read(path: Path) -> list[Sentence]:
+    """Dutch treebanks mark the parts of compounds and of separable verbs ("op_nemen"). Such lemmas are left out."""
+    text = lzma.decompress(path.read_bytes()).decode()
+    return parse_treebank(re.sub(r"(?m)^(\d+\t[^\t_]+\t)[^\t]+_[^\t]+", r"\1_", text), path.name)
+
+
+def updated(old: list[Sentence], current: list[Sentence]) -> list[Sentence]:
+    """Where a common word's usual tag has changed since the old treebank was made, give it today's."""
+    before, now = usual_tags(old), usual_tags(current)
+
+    def retagged(word: Word) -> Word:
+        form = word.form.lower()
+        return word._replace(tag=now[form]) if form in now and before.get(form) == word.tag else word
+
+    return [
+        Sentence(text, [token._replace(words=tuple(map(retagged, token.words))) for token in tokens])
+        for text, tokens in old
+    ]
+
+
+def usual_tags(sentences: list[Sentence]) -> dict[str, str]:
+    words = [(word.form.lower(), word.tag) for _, tokens in sentences for token in tokens for word in token.words]
+    forms = Counter(form for form, _ in words)
+    return {form: tag for (form, tag), count in Counter(words).items() if count >= max(5, 0.7 * forms[form])}
 
 
 def trained(lang: str, parts: dict[str, list[Sentence]], lexicon: Lexicon) -> Analyser:
     grammar = load_grammar(lang)
-    return Analyser(learn_model(lang, [s for part in parts.values() for s in part], lexicon, grammar), grammar)
+    current = [sentence for name, part in parts.items() if name not in OUTDATED for sentence in part]
+    old = [sentence for name, part in parts.items() if name in OUTDATED for sentence in part]
+    return Analyser(learn_model(lang, current + updated(old, current), lexicon, grammar), grammar)
 
 
 def measure(lang: str, parts: dict[str, list[Sentence]], lexicon: Lexicon) -> Iterator[tuple[str, list[Accuracy]]]:
@@ -99,13 +132,10 @@ def measure(lang: str, parts: dict[str, list[Sentence]], lexicon: Lexicon) -> It
         yield from scores.items()
 
 
-def report(name: str, folds: list[Accuracy]) -> str:
+def pooled(folds: list[Accuracy]) -> Accuracy:
     words = sum(fold.words for fold in folds)
-    means = (
-        f"{figure} {sum(getattr(fold, figure) * fold.words for fold in folds) / words:.2f}"
-        for figure in ("tokens", "upos", "lemmas")
-    )
-    return f"{name}: {words} words, {', '.join(means)}"
+    means = (sum(getattr(fold, name) * fold.words for fold in folds) / words for name in ("tokens", "upos", "lemmas"))
+    return Accuracy(words, *means)
 
 
 def main() -> None:
@@ -118,7 +148,7 @@ def main() -> None:
         parts, lexicon = treebanks(lang, arguments.data), lexicon_of(lang, arguments.data)
         if arguments.measure:
             for name, folds in measure(lang, parts, lexicon):
-                print(report(name, folds), flush=True)
+                print(f"{name}, {pooled(folds)}", flush=True)
         else:
             with replacing(MODELS / f"{lang}.npz") as partial:
                 save_model(trained(lang, parts, lexicon).model, partial)

@@ -12,14 +12,20 @@ from webfoot.api.inputs import Inputs, resources
 from webfoot.api.pool import map_batches
 from webfoot.corpus.document import Document
 from webfoot.corpus.maintext import TextSettings
-from webfoot.formats.conllu import to_conllu
+from webfoot.errors import UsageError
+from webfoot.files import publishing
+from webfoot.formats.conllu import read_treebank, to_conllu
+from webfoot.lang.analyser import Analyser
 from webfoot.lang.analysis import Analysis
+from webfoot.lang.grammar import load_grammar
 from webfoot.lang.identify import language_code
 from webfoot.lang.languages import Languages, report_untagged
+from webfoot.lang.model import save_model
 from webfoot.lang.tagged import TaggedText
 from webfoot.sources import Resource
 
 if TYPE_CHECKING:
+    from webfoot.lang.learning.scoring import Accuracy
     from webfoot.project.selection import Selection
 
 T = TypeVar("T")
@@ -55,6 +61,34 @@ def conllu(
 ) -> Iterator[str]:
     """Like `tag`, with each document as CoNLL-U."""
     return _analysed(_conllu_texts, inputs, lang, model, grammar, selection, workers)
+
+
+def train_tagger(
+    treebanks: File | Iterable[File], output: File, *, lang: str, grammar: File | None = None, test: File | None = None
+) -> "Accuracy | None":
+    """Train a model for `lang` on CoNLL-U files, and write it to `output`.
+
+    simplemma's dictionary helps if it has the language. `grammar` is the one that the model will be used with. If
+    `test` names a CoNLL-U file that is not trained on, returns the accuracy on its raw text.
+    """
+    from webfoot.lang.learning.lexicon import gather_lexicon
+    from webfoot.lang.learning.model import learn_model
+    from webfoot.lang.learning.scoring import score
+
+    lang = language_code(lang)
+    paths = [Path(treebanks)] if isinstance(treebanks, str | os.PathLike) else list(map(Path, treebanks))
+    if not paths:
+        raise UsageError("Give at least one CoNLL-U file to train on.")
+    if test and any(path.samefile(test) for path in paths):
+        raise UsageError(f"{test} is trained on, so its score would mean nothing. Test on another file.")
+    rules = load_grammar(lang, Path(grammar) if grammar else None)
+    sentences = [sentence for path in paths for sentence in read_treebank(path)]
+    held_out = read_treebank(Path(test)) if test else None
+    with publishing(Path(output)) as file:
+        file.touch()  # A path that cannot be written should fail now, not after the training.
+        model = learn_model(lang, sentences, gather_lexicon(lang), rules)
+        save_model(model, file)
+    return score(Analyser(model, rules), held_out) if held_out else None
 
 
 def _analysed(

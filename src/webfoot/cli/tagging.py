@@ -41,3 +41,24 @@ def tag(
     documents = conllu(read(*sources), lang=lang, model=model, grammar=grammar, selection=selection, workers=workers)
     with destination(output) as stream:
         stream.writelines(document.encode() for document in documents)
+
+
+@commands.command("train-tagger")
+def train_tagger(
+    treebanks: Annotated[list[Path], typer.Argument(metavar="CONLLU...", help="Treebanks with Universal tags.")],
+    lang: Annotated[str, typer.Option(metavar="L", help="Their language, such as sv.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The model to write.")],
+    grammar: GrammarFile = None,
+    test: Annotated[Path | None, typer.Option(metavar="CONLLU", help="Measure the model on this treebank.")] = None,
+) -> None:
+    """Train a model of tags and lemmas from CoNLL-U files.
+
+    It takes about 15 seconds for each 100,000 words. Use the model with `--model`.
+    """
+    from webfoot.api.tagging import train_tagger
+    from webfoot.cli.output import say, show
+
+    accuracy = train_tagger(treebanks, output, lang=lang, grammar=grammar, test=test)
+    say(f"Wrote {output}.")
+    if accuracy:
+        show(accuracy)

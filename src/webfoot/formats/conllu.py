@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from webfoot.errors import WebfootError
+from webfoot.files import read_text
 from webfoot.lang.analysis import TAGS, Analysis, Ints, owners, tagged
 from webfoot.lang.hashing import normalised
 from webfoot.lang.learning.treebank import Sentence, Token, Word
@@ -15,6 +17,12 @@ from webfoot.lang.learning.treebank import Sentence, Token, Word
 _ID = re.compile(r"([0-9]{1,6})(?:([-.])([0-9]{1,6}))?")
 _TEXT = re.compile(r"#\s*text\s*=(.*)")
 _UNKNOWN_COLUMNS = "\t_" * 5
+
+
+def read_treebank(path: Path) -> list[Sentence]:
+    if path.suffix.lower() in (".gz", ".xz", ".bz2", ".zst", ".zip", ".tgz"):
+        raise WebfootError(f"{path} is compressed. Unpack it, and give the .conllu file.")
+    return parse_treebank(read_text(path), str(path))
 
 
 def parse_treebank(text: str, name: str) -> list[Sentence]:

@@ -21,8 +21,10 @@ T = TypeVar("T")
 BATCH = 1 << 20  # Characters. Larger batches are no faster.
 MEMORY = 160 << 20  # Bytes of vocabulary, past which it is forgotten.
 
-# U+3000 is the last white space of Unicode; the cell after it stands for all later characters.
-_INK = np.array([not chr(point).isspace() for point in range(0x3002)])
+_INK, _SPACE, _BREAK = range(3)
+# By code point. U+3000 is the last white space of Unicode; the cell after it stands for all later characters.
+_KINDS = np.array([chr(point).isspace() for point in range(0x3002)], np.uint8)
+_KINDS[code_points("\n\r\v\f\x85\u2028\u2029")] = _BREAK
 _NONE = np.zeros(0, np.int64)
 
 
@@ -36,7 +38,7 @@ class Analyser:
         self._lock = threading.Lock()
 
     def analyse(self, texts: Sequence[str]) -> Analysis:
-        """Analyse a batch of texts, in which every line feed ends a sentence. `batches` makes batches of a good size."""
+        """Analyse a batch of texts, in which every line break ends a sentence. `batches` cuts a stream to size."""
         with self._lock:
             try:
                 analysis = self._tagged(texts)
@@ -53,17 +55,14 @@ class Analyser:
 
     def _tagged(self, texts: Sequence[str]) -> Analysis:
         vocabulary = self._vocabulary
-        text = self._tokeniser.prepared("\n".join(texts))
-        points = code_points(text)
+        text = self._tokeniser.prepared("\n".join([*texts, ""]))
         known = vocabulary.tokens(text.split())
         sizes = vocabulary.sizes.values[known]
+        kinds = _KINDS.take(code_points(text), mode="clip")
         # Tokens cover all that is not white space, so the sizes before a token say where it starts.
-        start = np.flatnonzero(_INK.take(points, mode="clip"))[bounds_of(sizes)[:-1]]
-        spaced = ~_INK.take(points[start - 1], mode="clip")
-        lines = np.searchsorted(start, np.flatnonzero(points == ord("\n")))
-        guillemets = (points[start] == ord("»")) & ~_INK.take(points.take(start + 1, mode="clip"), mode="clip")
-        guillemets |= (points[start] == ord("»")) & (start == len(points) - 1)
-        sentences = sentence_bounds(vocabulary.roles.values[known], spaced, lines, guillemets)
+        start = np.flatnonzero(kinds == _INK)[bounds_of(sizes)[:-1]]
+        lines = np.searchsorted(start, np.flatnonzero(kinds == _BREAK))
+        sentences = sentence_bounds(vocabulary.roles.values[known], kinds[start - 1] != _INK, lines)
         origins = bounds_of(np.array([len(text) + 1 for text in texts], np.int64))
         documents = np.searchsorted(start, origins)
         start = (start - np.repeat(origins[:-1], np.diff(documents))).astype(np.int32)

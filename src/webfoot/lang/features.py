@@ -12,7 +12,7 @@ from webfoot.lang.hashing import Hashes, Spellings, Table, mix
 
 # The lengths at which the last part of an unknown compound is looked for, longest first.
 _TAILS = range(12, 3, -1)
-_REPEATS = re.compile(r"(.)\1\1+")
+_REPEATS = re.compile(r"(.)(?=\1\1)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class _Kinds(dict[int, str]):
 
 def shapes(forms: Sequence[str]) -> Spellings:
     """The pattern of capitals, small letters, digits and signs in each form: "Xxx-99" for "Covid-19"."""
-    text = _REPEATS.sub(r"\1\1", "\n".join(forms).translate(_Kinds()))
+    text = _REPEATS.sub("", "\n".join(forms).translate(_Kinds()))
     return Spellings(text.split("\n") if forms else [])
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from webfoot.errors import WebfootError
 from webfoot.files import read_text
 from webfoot.lang.analysis import TAGS
+from webfoot.lang.hashing import normalised
 from webfoot.lang.patterns import Automaton
 
 GRAMMARS = Path(__file__).parent / "grammars"
@@ -57,8 +58,9 @@ def load_grammar(lang: str, path: Path | None = None) -> Grammar:
         automaton = Automaton(keys.pop("patterns"))
     except WebfootError as error:
         raise WebfootError(f"{path}: {error}") from None
-    lists = {key: value.split() for key, value in keys.items() if isinstance(value, str) and key != "head"}
-    return Grammar(automaton, **keys | lists)
+    keys.update({key: value.split() for key, value in keys.items() if isinstance(value, str) and key != "head"})
+    keys["contractions"] = {normalised([form.lower()])[0]: words for form, words in keys["contractions"].items()}
+    return Grammar(automaton, **keys)
 
 
 def _check(key: str, value: Any, defaults: dict[str, Any]) -> None:

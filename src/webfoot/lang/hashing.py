@@ -12,11 +12,11 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from webfoot.lang.analysis import Ints, bounds_of
+from webfoot.lang.analysis import Flags, Ints, bounds_of
 
 Hashes: TypeAlias = NDArray[np.uint64]
 
-_BASE = 0x9E3779B97F4A7C15
+BASE = 0x9E3779B97F4A7C15
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
 _HALF = np.uint64(32)
 _VARIANTS = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\xad": "", "\u2060": "", "ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff"}
@@ -38,7 +38,7 @@ def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
-def mix(hashes: Hashes, *salts: int | Ints) -> Hashes:
+def mix(hashes: Hashes, *salts: int | Ints | Flags) -> Hashes:
     """Hashes of the tuples (hash, salt, ...)."""
     for salt in salts:
         hashes = hashes * _MIXER + np.asarray(salt).astype(np.uint64)
@@ -53,9 +53,9 @@ class Spellings:
         self.sizes: Ints = np.fromiter(map(len, words), np.int64, len(words))
         self._bounds = bounds_of(self.sizes)
         points = code_points("".join(words))
-        powers = np.cumprod(np.full(len(points), _BASE, np.uint64))
+        powers = np.cumprod(np.full(len(points), BASE, np.uint64))
         self._sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(points * powers)])
-        self._inverses = np.cumprod(np.full(len(points) + 1, pow(_BASE, -1, 1 << 64), np.uint64))
+        self._inverses = np.cumprod(np.full(len(points) + 1, pow(BASE, -1, 1 << 64), np.uint64))
 
     def whole(self) -> Hashes:
         return self._between(self._bounds[:-1], self._bounds[1:])
@@ -73,7 +73,8 @@ class Spellings:
         return self._between(self._bounds[1:] - np.minimum(self.sizes, size), self._bounds[1:])
 
     def _between(self, start: Ints, end: Ints) -> Hashes:
-        return (self._sums[end] - self._sums[start]) * self._inverses[start]
+        hashes: Hashes = (self._sums[end] - self._sums[start]) * self._inverses[start]
+        return hashes
 
 
 @dataclass(frozen=True, slots=True)

@@ -78,7 +78,7 @@ def report_untagged(counts: Mapping[str, int]) -> None:
         listed = ", ".join(f"{lang} {count:,}" for lang, count in Counter(counts).most_common())
         mend = "Declare the language of short texts with --lang. " if UNKNOWN in counts else ""
         _log.warning(
-            "Documents left untagged, for want of a model of their language: %s. %s`webfoot train-tagger` makes models.",
+            "Documents left untagged, as no model has their language: %s. %s`webfoot train-tagger` makes models.",
             listed,
             mend,
         )

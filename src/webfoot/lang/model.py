@@ -40,8 +40,8 @@ def save_model(model: Model, path: Path) -> None:
 
 def load_model(path: Path) -> Model:
     try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-            if sum(member.file_size for member in arrays.zip.infolist()) > _LARGEST:
+        with zipfile.ZipFile(path) as archive, np.load(path) as arrays:
+            if sum(member.file_size for member in archive.infolist()) > _LARGEST:
                 raise WebfootError(f"{path} unpacks to more than the limit of {_LARGEST >> 20} MB for a model.")
             if arrays["webfoot_tagger"] != VERSION:
                 raise WebfootError(f"{path} was made by a newer Webfoot. Upgrade, or train the model again.")

@@ -17,7 +17,7 @@ from webfoot.lang.analysis import Ints, owners
 from webfoot.lang.hashing import Hashes, Table
 
 REACH = 2
-_BLOCK = 1 << 15
+_BLOCK = 1 << 17
 _SLICE = 1 << 10
 
 
@@ -58,13 +58,14 @@ class Network:
         projections[0] += self.hidden_bias
         output, bias = self.output.astype(np.float32), self.output_bias.astype(np.float32)
         tags = np.empty(len(block) - 2 * REACH, np.uint8)
+        zero = np.zeros((_SLICE, len(output)), np.int16)
         # Slices small enough for the processor's cache.
         for start in range(0, len(tags), _SLICE):
             end = min(start + _SLICE, len(tags))
             hidden = projections[0].take(local[start:end], axis=0)
             for place in range(1, len(projections)):
                 hidden += projections[place].take(local[start + place : end + place], axis=0)
-            hidden *= hidden > 0
+            np.maximum(hidden, zero[: end - start], out=hidden)
             tags[start:end] = (hidden.astype(np.float32) @ output + bias).argmax(axis=1)
         return tags
 

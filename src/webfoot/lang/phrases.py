@@ -1,5 +1,6 @@
 """Noun phrases: every run of words that the patterns match within a sentence, with its head."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from webfoot.lang.hashing import normalised
 from webfoot.lang.patterns import Automaton
 
 _HYPHENS = ("-", "‐", "‑")
+_WORD = re.compile(r"(?!www\.|[^@]+@|\w+://)['’]?\w", re.IGNORECASE)
 _MOST_COMPOUND_TOKENS = 15
 
 
@@ -39,9 +41,12 @@ def find_phrases(analysis: Analysis, grammar: Grammar) -> Phrases:
 
 
 def _words(analysis: Analysis) -> _Words:
-    """A compound has the tag of its last part if that is a noun ("wind-turbine"), else is an adjective ("built-in")."""
+    """A compound has the tag of its last part if that is a noun ("wind-turbine"), else is an adjective ("built-in").
+
+    A sign or an address counts as a symbol, even where it serves as a noun ("%", "€").
+    """
     hyphens = np.flatnonzero(np.array([form in _HYPHENS for form in analysis.forms], bool)[analysis.form[1:-1]]) + 1
-    wordy = ~tagged(analysis.tag, "PUNCT", "SYM")
+    wordy = np.array([form.isalpha() or bool(_WORD.match(form)) for form in analysis.forms], bool)[analysis.form]
     start, end = analysis.start, analysis.end
     touching = (end[hyphens - 1] == start[hyphens]) & (end[hyphens] == start[hyphens + 1])
     hyphens = hyphens[touching & wordy[hyphens - 1] & wordy[hyphens + 1]]
@@ -51,6 +56,7 @@ def _words(analysis: Analysis) -> _Words:
     bounds = np.flatnonzero(~inner)
     first, last = bounds[:-1], bounds[1:] - 1
     tag = analysis.tag[last]
+    tag[~wordy[last] & tagged(tag, "NOUN", "PROPN", "ADJ")] = TAGS.index("SYM")
     compounds = np.flatnonzero(last > first)
     tag[compounds[~tagged(tag[compounds], "NOUN", "PROPN", "NUM", "X")]] = TAGS.index("ADJ")
     tag[last - first >= _MOST_COMPOUND_TOKENS] = TAGS.index("X")

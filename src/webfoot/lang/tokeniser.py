@@ -9,9 +9,9 @@ from collections.abc import Iterable
 
 from webfoot.lang.grammar import Grammar
 
-# Stands for the space of "50 000" while the text is cut at spaces. Being invisible, it is blanked beforehand.
-NUMBER_SPACES = {" ": "\x01", "\xa0": "\x02", "\u202f": "\x03", "\u2009": "\x04"}
-_HIDE, _RESTORE = str.maketrans(NUMBER_SPACES), str.maketrans({v: k for k, v in NUMBER_SPACES.items()})
+# Control characters stand in for the space of "50 000" while the text is cut. The text's own are blanked first.
+_SPACES, _STAND_INS = " \xa0\u202f\u2009", "\x01\x02\x03\x04"
+_HIDE, _RESTORE = str.maketrans(_SPACES, _STAND_INS), str.maketrans(_STAND_INS, _SPACES)
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u200e\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
 _SPACED_NUMBER = re.compile(r"[1-9](?<![\w.,/-].)[0-9]{0,2}(?:[ \xa0\u202f\u2009][0-9]{3}(?![0-9])){1,5}")
 
@@ -27,9 +27,12 @@ _ADDRESSES = (
     rf"\w[\w-]{{0,63}}(?:\.[\w-]{{1,63}}){{0,5}}\.(?-i:{_DOMAINS})\b(?:/[\w/.%-]*[\w/])?",
     rf"(?<!\w)[#@]{_LETTER}\w*",
 )
+_TELEPHONE = r"(?:\d{3}-){1,2}\d{4}\b"
+_MEASURE = r"\d+(?:[.,:]\d+)*(?=(?:[ap]m|k|mm?|km|kg|[mk]w|mph|lbs?|ft)\b)"
+# Smileys; runs of signs; then any other character, with what joins it into one emoji.
 _SIGNS = (
     r"^(?:[:;=]-?(?:[()]+|(?-i:[DP]))|<3)$",
-    r"\.{2,}|[.!?]*[!?][.!?]*|-{2,}|''|``|[*=_~+#<>$]{2,}|°[CF]\b",
+    r"\.{2,}|[.!?]*[!?][.!?]*|-{2,}|''|``|,,|[*=_~+#<>$]{2,}|°[CF]\b",
     r"[\U0001f1e6-\U0001f1ff]{2}|.(?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d.)*",
 )
 
@@ -62,23 +65,30 @@ def _alternatives(grammar: Grammar) -> list[str]:
     clitic = _any_of(grammar.clitics)
     last_clitics = rf"(?:{clitic}){{0,3}}{end}"
     return [
-        *(rf"(?=[^.@:#]{{0,64}}[.@:#].)(?:{'|'.join(_ADDRESSES)})",),
-        rf"(?=[^.]{{1,12}}\.)(?:{_any_of(grammar.abbreviations)}|{_initials(grammar)})(?!\.\.)",
+        # The look-aheads spare most words the longest alternatives.
+        rf"(?=[^.@:#]{{0,64}}[.@:#].)(?:{'|'.join(_ADDRESSES)})",
+        rf"(?=[^.]{{1,12}}\.)(?:{_pointed(grammar)})(?!\.\.)",
         rf"(?:{_any_of(grammar.whole)}){end}",
         _any_of(grammar.elisions),
         *(rf"{_spelled(first)}(?={_spelled(second)}{end})" for first, _, second in pairs),
         rf"(?:(?<={_INSIDE})|(?<=\.)|^)(?:{clitic})(?={last_clitics})",
-        r"\d{3}-\d{3}-\d{4}\b|\d{3}-\d{4}\b",
-        *([r"\d+(?:[.,:]\d+)*(?=(?:[ap]m|k|mm?|km|kg|[mk]w|mph|lbs?|ft)\b)"] if grammar.split_hyphens else []),
+        _TELEPHONE,
+        *([_MEASURE] if grammar.split_hyphens else []),
+        # A word: as little as leaves only clitics before its end.
         rf"(?!_){_INSIDE}(?:{_INSIDE}|(?:{joiner})(?={_INSIDE}))*?(?={last_clitics})",
         *_SIGNS,
     ]
 
 
-def _initials(grammar: Grammar) -> str:
-    """As in "U.S.", "J.-P." and "J."; in some languages, "3." for "third"."""
-    initials = rf"(?:{_LETTER}\.{_HYPHEN}?){{1,8}}{_LETTER}(?:\.|\b)|(?-i:[A-ZÀ-Ý])\."
-    return initials + (r"|^\d{1,2}\.$" if grammar.ordinal_points else "")
+def _pointed(grammar: Grammar) -> str:
+    """Tokens that keep their point: "U.S." and "J.-P.", abbreviations, "J.", and in some languages "3." for "third"."""
+    kinds = [
+        rf"(?:{_LETTER}\.{_HYPHEN}?){{1,8}}{_LETTER}(?:\.|\b)",
+        _any_of(grammar.abbreviations),
+        r"(?-i:[A-ZÀ-Ý])[\u0300-\u036f]?\.",
+        *([r"^\d{1,2}\.$"] if grammar.ordinal_points else []),
+    ]
+    return "|".join(kinds)
 
 
 def _after(prefix: str) -> str:

@@ -66,7 +66,7 @@ class Vocabulary:
 
     def lemmatise(self, form: Ints, tag: Ints) -> Ints:
         """The lemma of each token."""
-        known = self._lemma.values.reshape(-1)
+        known: Ints = self._lemma.values.reshape(-1)
         cells = form.astype(np.int64) * len(TAGS) + tag
         if len(new := np.unique(cells[known[cells] < 0])):
             forms, tags = np.divmod(new, len(TAGS))

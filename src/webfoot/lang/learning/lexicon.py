@@ -8,6 +8,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +18,8 @@ from webfoot.lang.hashing import Spellings, Table, mix
 from webfoot.lang.learning.treebank import Word, edit
 
 MOST_FORMS = 250_000
-# simplemma's lemma is trusted under a tag that has this share of the treebank's words of the same paradigm.
-_FAIR_SHARE = 0.2
+# A reading is given no tag that has less than this share of the treebank's words with readings of its kind.
+_FAIR_SHARE = 0.04
 _OPEN_TAGS = ("NOUN", "ADJ", "VERB")
 _TRAITS = 6
 
@@ -30,18 +31,21 @@ class Reading(NamedTuple):
     capital: bool
     size: int
 
-    @property
-    def paradigm(self) -> tuple[str, bool, int]:
-        return self.lemma[-2:], self.capital, self.size
+    def kind(self, form: str) -> tuple[str, bool, int, bool]:
+        return self.lemma[-2:], self.capital, self.size, self.lemma == form
 
 
 @dataclass(frozen=True, slots=True)
 class Lexicon:
-    """By lower-case form, the commonest first: simplemma's readings, and the entries of tagged lexicons."""
+    """By lower-case form, the commonest first: simplemma's readings, and the entries of tagged lexicons.
+
+    `lemmas` holds those of the rarer forms too.
+    """
 
     forms: list[str]
     readings: dict[str, list[Reading]]
     entries: dict[str, list[Word]]
+    lemmas: set[str]
 
 
 def gather_lexicon(lang: str, tagged: Iterable[Word] = ()) -> Lexicon:
@@ -51,6 +55,10 @@ def gather_lexicon(lang: str, tagged: Iterable[Word] = ()) -> Lexicon:
     readings, entries = defaultdict(list), defaultdict(list)
     for form, lemma in lemmas.items():
         readings[form.lower()].append(Reading(lemma.lower(), lemma[:1].isupper(), _bucket(sizes[lemma])))
+    # simplemma gives a form one lemma, though it may also be a lemma itself ("casa", of "casar" and of "casas").
+    for lemma, size in sizes.items():
+        if lemmas.get(lemma) != lemma:
+            readings[lemma.lower()].append(Reading(lemma.lower(), lemma[:1].isupper(), _bucket(size + 1)))
     for word in tagged:
         entries[word.form.lower()].append(word)
     frequency = _frequencies(lang)
@@ -62,7 +70,8 @@ def gather_lexicon(lang: str, tagged: Iterable[Word] = ()) -> Lexicon:
     forms = sorted((form for form in readings.keys() | entries.keys() if " " not in form), key=rank)[:MOST_FORMS]
     for choices in entries.values():
         choices.sort(key=lambda word: -frequency.get(word.lemma.casefold(), 0))
-    return Lexicon(forms, {form: readings.get(form, []) for form in forms}, {form: entries[form] for form in forms})
+    known = {lemma.lower() for lemma in sizes} | {word.lemma.lower() for words in entries.values() for word in words}
+    return Lexicon(forms, {form: readings[form] for form in forms}, {form: entries[form] for form in forms}, known)
 
 
 def build_dictionary(lexicon: Lexicon) -> Dictionary:
@@ -75,24 +84,44 @@ def build_dictionary(lexicon: Lexicon) -> Dictionary:
 
 
 def lemmatised(lexicon: Lexicon, words: Iterable[Word]) -> Iterator[Word]:
-    """Each form with a lemma for each tag that it may have. The treebank's `words` tell which tags a paradigm has."""
-    tags: dict[object, Counter[str]] = defaultdict(Counter)
-    for form, lemma, tag in {(word.form.lower(), word.lemma.lower(), word.tag) for word in words}:
+    """Each form with its likeliest lemma under each tag that it may have.
+
+    The treebank's `words` tell how often simplemma's readings of each kind are right under each tag.
+    """
+    trials: Counter[tuple[object, str]] = Counter()
+    hits: Counter[tuple[object, str]] = Counter()
+    for form, lemma, tag in {(word.form.lower(), word.lemma.lower(), word.tag) for word in words if word.lemma}:
         for reading in lexicon.readings.get(form, ()):
-            if tag in _OPEN_TAGS and lemma in (reading.lemma, ""):
-                tags[reading.paradigm][tag] += 1
-                tags[reading.paradigm[1:]][tag] += 1
-    likely = {
-        paradigm: [tag for tag in _OPEN_TAGS if counts[tag] >= _FAIR_SHARE * counts.total()]
-        for paradigm, counts in tags.items()
-        if counts.total() >= 3
-    }
+            for kind in (reading.kind(form), reading.kind(form)[1:]):
+                trials[kind, tag] += 1
+                hits[kind, tag] += lemma == reading.lemma
+
+    @cache
+    def trust(kind: tuple[object, ...], tag: str) -> float:
+        """Each estimate starts from that of the broader kind, which leaves out the lemma's ending."""
+
+        def share(kind: object, prior: float) -> float:
+            return (hits[kind, tag] + prior) / (sum(trials[kind, other] for other in _OPEN_TAGS) + 1)
+
+        expected = (hits[kind[1:], tag] + 1) / (trials[kind[1:], tag] + 2)
+        precision = (hits[kind, tag] + expected) / (trials[kind, tag] + 1)
+        return precision if precision >= 0.5 and share(kind, share(kind[1:], 1 / 3)) >= _FAIR_SHARE else 0
+
     for form in lexicon.forms:
         readings, entries = lexicon.readings[form], lexicon.entries[form]
         yield from (word for word in entries if word.tag in _OPEN_TAGS)
-        for reading in () if entries else readings:
-            for tag in likely.get(reading.paradigm) or likely.get(reading.paradigm[1:], ()):
-                yield Word(form, reading.lemma, tag)
+        for tag in () if entries else _OPEN_TAGS:
+            precision, lemma = max((trust(reading.kind(form), tag), reading.lemma) for reading in readings)
+            if precision:
+                yield Word(form, lemma, tag)
+
+
+def vetted(lexicon: Lexicon, word: Word) -> Word:
+    """The word without its lemma if the lexicon knows its form and no such lemma: some treebanks' are automatic."""
+    form, lemma = word.form.lower(), word.lemma.lower()
+    if word.tag not in _OPEN_TAGS or form not in lexicon.readings or lemma in lexicon.lemmas:
+        return word
+    return word._replace(lemma="")
 
 
 def _traits(form: str, readings: list[Reading], entries: list[Word]) -> tuple[str, ...]:
@@ -107,8 +136,8 @@ def _traits(form: str, readings: list[Reading], entries: list[Word]) -> tuple[st
         joined(word.tag for word in entries) + "/" + joined(reading.capital for reading in readings),
         joined(word.tag + word.inflection for word in entries),
         joined(ending(reading.lemma) for reading in readings),
-        joined((reading.capital, reading.size, reading.lemma == form) for reading in readings),
-        joined(reading.paradigm for reading in readings if not entries),
+        joined(reading.kind(form)[1:] for reading in readings),
+        joined(reading.kind(form)[:3] for reading in readings if not entries),
         joined(reading.size for reading in readings),
     )
 

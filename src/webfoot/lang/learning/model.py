@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from webfoot.lang.grammar import Grammar
 from webfoot.lang.hashing import normalised
 from webfoot.lang.learning.lemmas import learn_lemmas
-from webfoot.lang.learning.lexicon import Lexicon, build_dictionary, lemmatised
+from webfoot.lang.learning.lexicon import Lexicon, build_dictionary, lemmatised, vetted
 from webfoot.lang.learning.network import learn_network
 from webfoot.lang.learning.treebank import Sentence, Word
 from webfoot.lang.model import Model
@@ -17,7 +17,7 @@ def learn_model(lang: str, sentences: Sequence[Sentence], lexicon: Lexicon, gram
     lines = [_normalised(sentence.words(tokeniser)) for sentence in sentences]
     words = [word for sentence in lines for word in sentence]
     dictionary = build_dictionary(lexicon)
-    lemmatiser = learn_lemmas(words, lemmatised(lexicon, words), dictionary)
+    lemmatiser = learn_lemmas([vetted(lexicon, word) for word in words], lemmatised(lexicon, words), dictionary)
     return Model(lang, dictionary, learn_network(lines, dictionary), lemmatiser)
 
 

@@ -16,11 +16,13 @@ from webfoot.lang.network import REACH, Network, spaced_out
 Floats: TypeAlias = NDArray[np.float32]
 
 WIDTH, HIDDEN = 48, 96
-EPOCHS, BATCH, RATE = 12, 384, 0.005
-DROPOUT, FEATURE_DROPOUT = 0.2, 0.1
+BATCH, RATE = 384, 0.005
+# A small treebank is read more often, within these bounds, until this many words have gone by.
+EPOCHS, FEWEST_WORDS = (12, 40), 500_000
+DROPOUT, FEATURE_DROPOUT = 0.25, 0.15
 # A feature seen n times is hidden with probability RARITY / (RARITY + n), so that unknown words are learned too.
 RARITY = 1.0
-# The shares of sentences shown in capitals, with a capital on each word, and in lower case, as headings and queries are.
+# The shares of sentences shown in capitals, with initial capitals, and in lower case, as headings and queries are.
 RECASED = (0.03, 0.02, 0.02)
 _WINDOW = 2 * REACH + 1
 _EDGE = 1
@@ -94,7 +96,8 @@ def learn_network(sentences: Sequence[list[Word]], dictionary: Dictionary) -> Ne
     bounds = bounds_of(np.array([len(sentence) for sentence in sentences]))
     table, rows, hiding = _feature_rows(counts, dictionary)
     learner = _Learner(len(hiding), random)
-    for epoch in range(EPOCHS):
+    epochs = int(np.clip(FEWEST_WORDS // len(words), *EPOCHS))
+    for epoch in range(epochs):
         order = random.permutation(len(sentences))
         sizes = np.diff(bounds)[order]
         tokens = ranges(bounds[order], sizes)
@@ -105,7 +108,7 @@ def learn_network(sentences: Sequence[list[Word]], dictionary: Dictionary) -> Ne
             stretch = slice(start, start + BATCH + 2 * REACH)
             shown = rows[line[stretch]]
             shown *= random.random(shown.shape, np.float32) >= hiding[shown]
-            learner.step(shown, answers[stretch], RATE * (1 - (epoch + start / len(line)) / EPOCHS))
+            learner.step(shown, answers[stretch], RATE * (1 - (epoch + start / len(line)) / epochs))
     return _rounded(learner, table)
 
 

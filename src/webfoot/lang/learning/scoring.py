@@ -23,11 +23,20 @@ class Accuracy:
     upos: float
     lemmas: float | None
 
+    def __str__(self) -> str:
+        lemmas = "" if self.lemmas is None else f", lemmas {self.lemmas:.2f}"
+        return f"{self.words:,} words: tokens {self.tokens:.2f}, UPOS {self.upos:.2f}{lemmas}"
+
 
 def score(analyser: Analyser, sentences: Sequence[Sentence]) -> Accuracy:
     tokeniser = Tokeniser(analyser.grammar)
-    wanted = _by_place(sentence.words(tokeniser) for sentence in sentences)
-    found = _by_place(analysed(analyser, [sentence.text for sentence in sentences]))
+    found = _analysed(analyser, [sentence.text for sentence in sentences])
+    return agreement([sentence.words(tokeniser) for sentence in sentences], found)
+
+
+def agreement(gold: Iterable[list[Word]], guessed: Iterable[list[Word]]) -> Accuracy:
+    """Compare two analyses of the same sentences."""
+    wanted, found = _by_place(gold), _by_place(guessed)
     shared = wanted.keys() & found.keys()
     content = [place for place, word in wanted.items() if word.lemma and word.tag in ("NOUN", "ADJ", "VERB")]
     lemmas = sum(place in found and found[place].lemma.lower() == wanted[place].lemma.lower() for place in content)
@@ -39,7 +48,7 @@ def score(analyser: Analyser, sentences: Sequence[Sentence]) -> Accuracy:
     )
 
 
-def analysed(analyser: Analyser, texts: Sequence[str]) -> list[list[Word]]:
+def _analysed(analyser: Analyser, texts: Sequence[str]) -> list[list[Word]]:
     """The words of each text."""
     analysis = analyser.analyse(texts)
     columns = zip(analysis.form.tolist(), analysis.lemma.tolist(), analysis.tag.tolist(), strict=True)
