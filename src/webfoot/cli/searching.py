@@ -70,7 +70,7 @@ def search(
     folder = open_project(project, workers)
     format = "trec" if not format and output and output.suffix in (".trec", ".run") else chosen_format(format, output)
     selection: dict[str, Any] = {"site": site, "only_lang": only_lang, "since": since, "until": until}
-    asked = selection | {"top": top, "feedback": feedback, "relevant": relevant or ()}
+    asked: dict[str, Any] = selection | {"top": top, "feedback": feedback, "relevant": relevant or ()}
     label = ("query",) if queries else ()
     if refine:
         if feedback or relevant or offset:

@@ -57,16 +57,26 @@ def _first(row: Mapping[str, Any], names: Iterable[str]) -> str | None:
 
 
 def _rows(path: Path) -> _Rows:
-    if path.suffix.lower() in SUFFIXES:
-        sheet = read_sheet(path, (*_TEXT, *_ID))
-        if not set(_TEXT).intersection(sheet.columns):
-            raise WebfootError(f'{path} has no column named "text" or "query". Add a header, such as: id, text')
-        return ((row.place, row.cells) for row in sheet.rows)
+    suffix = path.suffix.lower()
+    if suffix in SUFFIXES and suffix != ".tsv":
+        return _sheet_rows(path)
     lines = enumerate(read_text(path, MAX_QUERIES_BYTES).split("\n"), 1)
     filled = [(f"{path}, line {number}", line.strip()) for number, line in lines if line.strip()]
-    if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or (filled and re.match(r'\{\s*"', filled[0][1])):
+    if suffix in (".jsonl", ".ndjson", ".json") or (filled and re.match(r'\{\s*"', filled[0][1])):
         return ((place, _json_row(place, line)) for place, line in filled)
+    cells = [line.split("\t") for _, line in filled]
+    if any(cell.strip('" ').lower() in _TEXT for top in cells[:5] for cell in top if len(top) > 1 or suffix == ".tsv"):
+        return _sheet_rows(path)
+    if all(len(row) == 2 for row in cells):  # As MS MARCO and Anserini write topics.
+        return ((place, {"id": name, "text": text}) for (place, _), (name, text) in zip(filled, cells, strict=True))
     return ((place, {"text": line}) for place, line in filled)
+
+
+def _sheet_rows(path: Path) -> _Rows:
+    sheet = read_sheet(path, (*_TEXT, *_ID))
+    if not set(_TEXT).intersection(sheet.columns):
+        raise WebfootError(f'{path} has no column named "text" or "query". Add a header, such as: id, text')
+    return ((row.place, row.cells) for row in sheet.rows)
 
 
 def _json_row(place: str, line: str) -> Mapping[str, Any]:

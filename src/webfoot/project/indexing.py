@@ -53,7 +53,7 @@ def update(project: Folder) -> tuple[Opened, int]:
     project.require()
     languages = tokens.languages(project)
     stamps, shards = _stamps(project, languages), tokens.shards(project)
-    files = build(project, "entries", _enter, [(shard, languages, Stemmer.version()) for shard in shards], revision=2)
+    files = build(project, "entries", _enter, [(shard, languages, Stemmer.version()) for shard in shards], revision=3)
     folder, source, added = project.path / "index", " ".join(path.name for path in files), 0
     if (index := Index.open(folder, source)) is None:
         with project.lock():
@@ -76,7 +76,12 @@ def _stamps(project: Folder, languages: Languages) -> object:
     try:
         with os.scandir(project.path / "warc") as listing:
             warcs = [entry for entry in listing if entry.name.endswith(".warc.gz")]
-        files = [*warcs, *named, *languages.models.values(), *languages.grammars.values()]
+        files: list[os.DirEntry[str] | Path] = [
+            *warcs,
+            *named,
+            *languages.models.values(),
+            *languages.grammars.values(),
+        ]
         return {os.fspath(file): ((stat := file.stat()).st_ino, stat.st_size, stat.st_mtime_ns) for file in files}
     except FileNotFoundError:
         return object()

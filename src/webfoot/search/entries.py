@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from webfoot.lang.analysis import Analysis, Ints
+from webfoot.lang.analysis import Analysis, Ints, tagged
 from webfoot.search.words import Words, forms, stems
 
 LEAD = 30
@@ -46,12 +46,35 @@ def relations(words: Words, analysis: Analysis | None) -> tuple[Ints, Ints]:
     modifiers = heads + 1
     if analysis:
         first, stop = words.covering(analysis)
-        head, modifier = analysis.modifiers()
+        head, modifier = _related_tokens(analysis)
         worded = (stop > first)[head] & (stop > first)[modifier]
         heads = np.concatenate([heads, stop[head[worded]] - 1])
         modifiers = np.concatenate([modifiers, stop[modifier[worded]] - 1])
     order = np.argsort(modifiers, kind="stable")
     return heads[order], modifiers[order]
+
+
+def _related_tokens(analysis: Analysis) -> tuple[Ints, Ints]:
+    """The relations within noun phrases, and between two that a preposition links: "pollution in the air".
+
+    A grammar's phrases are made for terminology, so they end where a paraphrase of a term would go on.
+    """
+    phrases, size = analysis.phrases, len(analysis.tag)
+    nominal = np.flatnonzero(tagged(analysis.tag[phrases.head], "NOUN", "PROPN"))
+    start, end, head = phrases.start[nominal], phrases.end[nominal], phrases.head[nominal]
+    ending, starting = np.full((2, size + 2), -1)
+    np.maximum.at(ending, end, head)
+    np.maximum.at(starting, start, head)
+    ending[analysis.sentences] = starting[analysis.sentences] = -1
+    links = np.flatnonzero(tagged(analysis.tag, "ADP") & (ending[:size] >= 0))
+    article = np.append(tagged(analysis.tag, "DET"), False)
+    article[analysis.sentences] = False
+    linked = starting[links + 1 + article[links + 1]]
+    heads, modifiers = analysis.modifiers()
+    governor = np.full(size, -1)
+    governor[modifiers] = heads
+    new = (linked >= 0) & (governor[linked] != ending[links])
+    return np.concatenate([heads, ending[links[new]]]), np.concatenate([modifiers, linked[new]])
 
 
 def entries(

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import tantivy
+from numpy.typing import NDArray
 from tantivy import FieldType, Occur, Query
 
 from webfoot.lang.analysis import Ints
@@ -25,9 +26,12 @@ SEGMENTS = "segments"
 STORED_TEXTS = ("lang", "text", "title", "url")
 _PHRASE = 0.3
 """The weight of a quoted phrase, on top of its words."""
-_PRECISION = 5
-"""Significant digits of a score. tantivy's sums differ past the sixth, with the layout of its segments."""
+_PRECISION = 4
+"""Significant digits of a score."""
+_NOISE = 2e-6
+"""tantivy adds 32-bit floats in an order that depends on its segments. Its sums differ by less than this share."""
 
+Floats = NDArray[np.float64]
 Weights = Mapping[tuple[str, str], float]
 """By field and term, the factor of its BM25 saturation: rarity is included."""
 
@@ -130,22 +134,22 @@ class Index:
         return self._searcher.doc_freq(name, term)
 
     def count(self, request: Request) -> int:
-        return int(self._searcher.search(self._query(request), 1).count)  # type: ignore[attr-defined]
+        result: Any = self._searcher.search(self._query(request)[0], 1)
+        return int(result.count)
 
     def best(self, request: Request, top: int) -> list[Match]:
-        """The best matches by score, then by id."""
-        query, top = self._query(request), min(top, self.size)
+        """The best matches by score, then by id, whatever the layout of the segments."""
+        (query, clauses), top = self._query(request), min(top, self.size)
         limit = top + 8
         while True:
-            hits = self._searcher.search(query, limit, count=False).hits
-            scores = _rounded(np.array([score for score, _ in hits]))
-            if len(hits) < limit or scores[-1] < scores[top - 1]:
+            docs, sums = self._top(query, limit)
+            # tantivy cuts ties in the order of its segments, so we need all that may round to the last score.
+            if len(docs) < limit or _rounded(sums[-1] * (1 + _NOISE)) < _rounded(sums[top - 1] * (1 - _NOISE)):
                 break
-            limit *= 8  # Ties fall in the order of the segments, so we need all those of the last score.
-        rows = self._rows(self._searcher.fast_field_values("doc", [address for _, address in hits]))
+            limit *= 8
+        scores, rows = self._settled(docs, sums, clauses), np.searchsorted(self._docs, docs)
         order = np.lexsort((self._ranks[rows], -scores))[:top]
-        rows = rows[order]
-        return list(map(Match, self._docs[rows].tolist(), self._ids.take(rows).to_pylist(), scores[order].tolist()))
+        return list(map(Match, docs[order].tolist(), self._ids.take(rows[order]).to_pylist(), scores[order].tolist()))
 
     def stored(self, doc: int) -> Stored:
         ((_, address),) = self._searcher.search(Query.term_query(self._schema, "doc", doc), 1, count=False).hits
@@ -158,11 +162,26 @@ class Index:
         found = self._ids.to_numpy() == key if isinstance(key, str) else self._docs == key
         return list(self._docs[found].tolist())
 
-    def _rows(self, docs: Sequence[Any]) -> Ints:
-        return np.searchsorted(self._docs, np.array(docs, np.int64))
+    def _top(self, query: Query, limit: int) -> tuple[Ints, Floats]:
+        hits = self._searcher.search(query, limit, count=False).hits
+        docs = self._searcher.fast_field_values("doc", [address for _, address in hits])
+        return np.array(docs, np.int64), np.array([score for score, _ in hits], float)
 
-    def _query(self, request: Request) -> Query:
-        phrases = [_any(map(self._phrase, phrase)) for phrase in request.phrases]
+    def _settled(self, docs: Ints, sums: Floats, clauses: Sequence[Query]) -> Floats:
+        """Round the scores. The few that could round either way are summed again, one clause at a time."""
+        scores = _rounded(sums * (1 - _NOISE))
+        doubtful = np.flatnonzero(scores != _rounded(sums * (1 + _NOISE)))
+        if len(doubtful):
+            chain = Query.const_score_query(Query.term_set_query(self._schema, "doc", docs[doubtful].tolist()), 0)
+            for clause in clauses:
+                chain = Query.boolean_query([(Occur.Must, chain), (Occur.Should, clause)])
+            again, exact = self._top(chain, len(doubtful))
+            scores[doubtful[np.argsort(docs[doubtful])]] = _rounded(exact[np.argsort(again)])
+        return scores
+
+    def _query(self, request: Request) -> tuple[Query, list[Query]]:
+        """The query, and the clauses whose scores it adds up."""
+        phrases = [Query.boost_query(_any(map(self._phrase, phrase)), _PHRASE) for phrase in request.phrases]
         terms = [
             Query.boost_query(Query.term_query(self._schema, *key, "freq"), weight / rarity(held, self.size))
             for key, weight in request.weights.items()
@@ -170,10 +189,11 @@ class Index:
         ]
         required = [(Occur.Must, Query.const_score_query(test, 0)) for test in self._tests(request.filter)]
         if request.phrases_required:
-            required += [(Occur.Must, Query.boost_query(phrase, _PHRASE)) for phrase in phrases]
-            return Query.boolean_query([*required, (Occur.Should, _any(terms))])
-        wanted = _any([*terms, *(Query.boost_query(phrase, _PHRASE) for phrase in phrases)])
-        return Query.boolean_query([*required, (Occur.Must, wanted)]) if required else wanted
+            parts = [*required, *((Occur.Must, phrase) for phrase in phrases), (Occur.Should, _any(terms))]
+        else:
+            parts = [*required, (Occur.Must, _any(terms + phrases))]
+        # Only a bare union of terms lets tantivy skip the blocks that cannot reach the top.
+        return Query.boolean_query(parts) if len(parts) > 1 else parts[0][1], terms + phrases
 
     def _phrase(self, stems: Sequence[str]) -> Query:
         if len(stems) == 1:
@@ -192,6 +212,7 @@ def _any(queries: Iterable[Query]) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
-def _rounded(scores: Any) -> Any:
+def _rounded(scores: Floats) -> Floats:
     scale = 10 ** (_PRECISION - 1 - np.floor(np.log10(np.maximum(scores, 1e-9))))
-    return np.round(scores * scale) / scale
+    rounded: Floats = np.rint(scores * scale) / scale
+    return rounded

@@ -5,17 +5,18 @@ The language of a few words cannot be told, so a query is analysed in each. A te
 
 import heapq
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from webfoot.lang.analysis import TAGS, Analysis, ranges
 from webfoot.lang.languages import Languages
 from webfoot.search.entries import pair, relations
-from webfoot.search.index import Index, Weights, rarity
+from webfoot.search.index import Floats, Index, Weights, rarity
 from webfoot.search.words import Words, forms, stems
 
 MOST_TERMS = 512
@@ -53,26 +54,15 @@ class Query:
 def parse(text: str, index: Index, languages: Languages, langs: Sequence[str], scoring: Scoring) -> Query:
     """Any text is a query. Only pairs of quotes have a meaning; a lone one is punctuation."""
     text = " ".join(text.encode(errors="replace").decode().split())
-    words = Words(text)
-    counts = _Frequencies(index)
-    stem = {lang: stems(lang).of(words.strings) for lang in index.langs}
-    worth = [_worth(terms, counts, scoring) for terms in zip(*stem.values(), strict=True)]
-    weights: dict[tuple[str, str], float] = defaultdict(float)
-    pairs: list[tuple[tuple[int, int], str]] = []
-    content = {}
-    for lang in (lang for lang in langs if any(counts["stems", term] for term in stem[lang])):
-        analysis = languages.analyser(lang).analyse([text]) if lang in languages and len(worth) > 1 else None
-        importance = _importance(words, analysis)
-        for place in np.flatnonzero(importance).tolist():
-            weight = float(importance[place]) * worth[place]
-            weights["stems", stem[lang][place]] += weight
-            weights["lead", stem[lang][place]] += weight * scoring.lead
-            weights["forms", forms(lang)[words.strings[place]]] += weight * scoring.forms
-        content[lang] = frozenset(stem[lang][place] for place in np.flatnonzero(importance))
-        for head, modifier in zip(*(side.tolist() for side in relations(words, analysis)), strict=True):
-            pairs.append(((min(head, modifier), max(head, modifier)), pair(stem[lang][head], stem[lang][modifier])))
-    weights |= _pair_weights(pairs, words, counts, scoring)
-    return Query(heaviest(weights), *_phrases(text, langs), content)
+    weigher = _Weigher(Words(text), index, scoring)
+    for lang in filter(weigher.has_words, langs):
+        tagged = lang in languages and len(weigher.words) > 1
+        weigher.add(lang, languages.analyser(lang).analyse([text]) if tagged else None)
+    return Query(heaviest(weigher.weights()), *_phrases(text, langs), weigher.content)
+
+
+def heaviest(weights: Weights, most: int = MOST_TERMS) -> dict[tuple[str, str], float]:
+    return dict(heapq.nlargest(most, (item for item in weights.items() if item[1]), lambda item: item[::-1]))
 
 
 def _phrases(text: str, langs: Sequence[str]) -> tuple[list[list[list[str]]], bool]:
@@ -82,27 +72,57 @@ def _phrases(text: str, langs: Sequence[str]) -> tuple[list[list[list[str]]], bo
     return [[stems(lang).of(phrase) for lang in langs] for phrase in quoted[:MOST_TERMS]], bool(quoted) and not prose
 
 
-def heaviest(weights: Weights, most: int = MOST_TERMS) -> dict[tuple[str, str], float]:
-    return dict(heapq.nlargest(most, (item for item in weights.items() if item[1]), lambda item: item[::-1]))
+class _Weigher:
+    """Weighs a query's terms. Rarity is reckoned over all languages together: none gains by having few documents."""
+
+    def __init__(self, words: Words, index: Index, scoring: Scoring) -> None:
+        self.words, self._size, self._scoring = words, index.size, scoring
+        self.content: dict[str, frozenset[str]] = {}
+        self._frequency = cache(index.frequency)
+        self._stems = {lang: stems(lang).of(words.strings) for lang in index.langs}
+        self._worths = [self._worth(terms) for terms in zip(*self._stems.values(), strict=True)]
+        self._weights: dict[tuple[str, str], float] = defaultdict(float)
+        self._pairs: dict[tuple[int, int], list[tuple[str, int]]] = defaultdict(list)
+        """By the places of two words, their term in each language, and the query's content words in that language."""
+
+    def has_words(self, lang: str) -> bool:
+        return any(self._frequency("stems", term) for term in self._stems[lang])
+
+    def add(self, lang: str, analysis: Analysis | None) -> None:
+        stem, importance = self._stems[lang], _importance(self.words, analysis)
+        places = np.flatnonzero(importance).tolist()
+        self.content[lang] = frozenset(stem[place] for place in places)
+        for place in places:
+            weight = float(importance[place]) * self._worths[place]
+            self._weights["stems", stem[place]] += weight
+            self._weights["lead", stem[place]] += weight * self._scoring.lead
+            self._weights["forms", forms(lang)[self.words.strings[place]]] += weight * self._scoring.forms
+        related = set(zip(*(side.tolist() for side in relations(self.words, analysis)), strict=True))
+        # Keywords are easily tagged wrong, so neighbours that seem unrelated may be related either way.
+        loose = [both for both in pairwise(places) if analysis and related.isdisjoint([both, both[::-1]])]
+        for head, modifier in sorted([*related, *loose, *(both[::-1] for both in loose)]):
+            term = pair(stem[head], stem[modifier])
+            self._pairs[min(head, modifier), max(head, modifier)].append((term, len(places)))
+
+    def weights(self) -> Weights:
+        """A pair counts little in a long query, but more than its words where it is all that is asked for."""
+        weights = self._weights.copy()
+        for (left, right), terms in self._pairs.items() if self._scoring.pairs else ():
+            rare = rarity(min(self._size, sum(self._frequency("pairs", term) for term, _ in terms)), self._size)
+            # Two characters that touch are as good as a word.
+            least = rare * (1 if self.words.end[left] == self.words.start[right] else self._scoring.pairs)
+            for term, size in terms:
+                whole = 2 * (self._worths[left] + self._worths[right]) / max(1, size - 1) ** 2
+                weights["pairs", term] += max(least, whole)
+        return weights
+
+    def _worth(self, terms: Sequence[str]) -> float:
+        held = sum(self._frequency("stems", term) for term in terms)
+        leading = sum(self._frequency("lead", term) for term in terms if self._frequency("stems", term))
+        return rarity(held, self._size) * (1 + self._scoring.topicality * (leading + 0.5) / (held + 1)) if held else 0
 
 
-class _Frequencies(dict[tuple[str, str], int]):
-    def __init__(self, index: Index) -> None:
-        self.index = index
-
-    def __missing__(self, key: tuple[str, str]) -> int:
-        self[key] = count = self.index.frequency(*key)
-        return count
-
-
-def _worth(terms: Sequence[str], counts: _Frequencies, scoring: Scoring) -> float:
-    """A word's weight, from its stems in all languages together: none is favoured for having few documents."""
-    held = sum(counts["stems", term] for term in terms)
-    leading = sum(counts["lead", term] for term in terms if counts["stems", term])
-    return rarity(held, counts.index.size) * (1 + scoring.topicality * (leading + 0.5) / (held + 1)) if held else 0
-
-
-def _importance(words: Words, analysis: Analysis | None) -> NDArray[np.float64]:
+def _importance(words: Words, analysis: Analysis | None) -> Floats:
     """Nouns and adjectives count fully; function words not at all, unless the query has nothing else."""
     importance = np.ones(len(words))
     if analysis is None:
@@ -117,18 +137,3 @@ def _importance(words: Words, analysis: Analysis | None) -> NDArray[np.float64]:
         elif word.isupper() and word != "I" and (place or len(word) > 1) and not shouted:  # "WHO", "vitamin A".
             importance[place] = 1
     return importance if importance.any() else importance + 1
-
-
-def _pair_weights(
-    pairs: Sequence[tuple[tuple[int, int], str]], words: Words, counts: _Frequencies, scoring: Scoring
-) -> Weights:
-    """Weigh pair terms, each given with the places of its words. Two characters that touch count as a word does."""
-    held = Counter[tuple[int, int]]()
-    for places, term in pairs:
-        held[places] += counts["pairs", term]
-    weights: dict[tuple[str, str], float] = defaultdict(float)
-    for (left, right), term in pairs:
-        if counts["pairs", term]:
-            share = 1 if words.end[left] == words.start[right] else scoring.pairs
-            weights["pairs", term] += share * rarity(min(held[left, right], counts.index.size), counts.index.size)
-    return weights

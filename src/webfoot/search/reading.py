@@ -25,7 +25,7 @@ class Reading:
 
     def phrases(self) -> Iterator[tuple[tuple[str, ...], str]]:
         """Each noun phrase of several words, as its stems and as written."""
-        first, extra = np.nonzero(np.unpackbits(self._shapes[:, None] >> 1, axis=1, bitorder="little"))
+        first, extra = np.nonzero(np.unpackbits(self._shapes[:, None], axis=1, bitorder="little")[:, 1:])
         start, end = self._words.start.tolist(), self._words.end.tolist()
         for begin, stop in zip(first.tolist(), (first + extra + 2).tolist(), strict=True):
             if stop < len(end) or (stop == len(end) and len(self._text) < _MOST_CHARACTERS):

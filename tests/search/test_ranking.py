@@ -1,0 +1,164 @@
+import datetime
+
+import pytest
+from hypothesis import given, settings, strategies as st
+from sample_index import add, ids, make
+
+from webfoot.errors import UsageError
+from webfoot.project.searching import count_hits, refine, search, search_batch
+
+ENGLISH = {
+    "both": "Pollution was rare, but pollution grew. The air was cold, and the air was still.",
+    "phrase": "In winter, when the city is still, we measure the air pollution on every street.",
+    "indoor": "Stoves cause indoor air pollution. Fine particles harm the lungs.",
+    "particles": "Fine particles and air pollution come from diesel engines.",
+    "paraphrase": "Nobody in the valley had given any thought to the pollution of the air.",
+    "lungs": "Doctors find fine particles in the lungs.",
+    "lines": "We like fresh air\n\nPollution is another matter",
+    "school": "She teaches at a library school.",
+    "library": "She teaches at a school library.",
+    "hamlet": "To be or not to be, that is the question.",
+    "who": "The WHO has published a report.",
+    "report": "Someone has published a report.",
+}
+OTHERS = {
+    "fr": {"eleves": "Les élèves étudient la pollution de l'air à l'école.", "mer": "Les éoliennes tournent en mer."},
+    "pt": {"casas": "As informações sobre as casas antigas de Lisboa."},
+    "zh": {"beijing": "北京的空气污染很严重。", "scattered": "天空很蓝，天气很好，污水染了布。"},
+    "ja": {"tokyo": "東京タワーは高いです。"},
+    "auto": {"short": "Zyx 42"},
+}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    project = make(tmp_path_factory.mktemp("ranking"), ENGLISH)
+    for lang, texts in OTHERS.items():
+        add(project, texts, lang)
+    return project
+
+
+def marked(hit):
+    return [hit.snippet.text[start:end] for start, end in hit.snippet.highlights]
+
+
+@pytest.mark.parametrize("query", ["pollution of the air", "pollution in the air", "air pollution", "polluted air"])
+def test_a_paraphrase_ranks_the_phrase_above_its_scattered_words(project, query):
+    found = ids(project, query, only_lang="en")
+    assert set(found[:4]) == {"phrase", "indoor", "particles", "paraphrase"}
+    assert "both" in found
+    assert "hamlet" not in found
+
+
+def test_head_and_modifier_are_told_apart(project):
+    assert ids(project, "library of the school") == ["library", "school"]
+    assert ids(project, "school of libraries") == ["school", "library"]
+
+
+@pytest.mark.parametrize("query", ['"air pollution"', "“Air pollutions”", "« air pollution » winter"])
+def test_quotes_require_the_phrase_within_a_paragraph(project, query):
+    assert set(ids(project, query)) == {"phrase", "indoor", "particles"}
+
+
+def test_quotes_in_prose_do_not_exclude(project):
+    assert ids(project, 'Why do doctors find "soot dust" in the lungs of so many?')[0] == "lungs"
+    assert ids(project, 'doctors "soot dust"') == []
+
+
+def test_function_words_count_when_quoted_alone_or_in_capitals(project):
+    assert ids(project, '"not to be"') == ["hamlet"]
+    assert ids(project, "to be or not to be")[0] == "hamlet"
+    assert ids(project, "report of the WHO")[0] == "who"
+
+
+@pytest.mark.parametrize(
+    ("query", "found", "highlights"),
+    [
+        ("eleve ECOLES", "eleves", ["élèves", "école"]),
+        ("éolienne", "mer", ["éoliennes"]),
+        ("informacao casa", "casas", ["informações", "casas"]),
+        ("空气污染", "beijing", ["空气污染"]),
+        ("タワー", "tokyo", ["タワー"]),
+        ("zyx", "short", ["Zyx"]),
+        ('"pollution de l’air"', "eleves", ["pollution de l'air"]),
+    ],
+)
+def test_each_language_is_found_and_highlighted(project, query, found, highlights):
+    best = search(project, query)[0]
+    assert (best.id, marked(best)) == (found, highlights)
+
+
+@settings(max_examples=60)
+@given(
+    st.text(st.characters(), max_size=20)
+    | st.lists(st.sampled_from([*'"(:*-\\«\0\udc80', "air", " AND "])).map("".join)
+)
+def test_any_text_is_a_query(project, query):
+    assert len(search(project, query, top=100)) == count_hits(project, query)
+
+
+def test_a_very_long_query_works(project):
+    assert ids(project, " ".join(f"w{number} diesel" for number in range(3000))) == ["particles"]
+
+
+def test_pages_and_batches_follow_one_order(project):
+    whole = search(project, "air pollution")
+    assert search(project, "air pollution", top=2) + search(project, "air pollution", offset=2) == whole
+    assert dict(search_batch(project, {"q": "air pollution"})) == {"q": [(h.doc, h.id, h.score) for h in whole]}
+    with pytest.raises(UsageError, match="at least 1"):
+        search(project, "air", top=0)
+
+
+def test_ties_fall_in_the_order_of_ids_even_at_the_cut(tmp_path):
+    project = make(tmp_path, {f"{number:03}": "Wind power." for number in reversed(range(200))})
+    assert ids(project, "wind", top=3) == ["000", "001", "002"]
+
+
+def test_feedback_reaches_documents_without_the_query_word(project):
+    assert ids(project, "stoves") == ["indoor"]
+    assert "lungs" in ids(project, "stoves", feedback=True)
+    assert ids(project, "nowhere", feedback=True) == []
+
+
+def test_marked_documents_steer_the_ranking(project):
+    assert ids(project, "air", relevant="lungs")[:2] == ["lungs", "indoor"]
+    assert ids(project, "", relevant=[search(project, "library school")[0].doc]) == ["library", "school"]
+    with pytest.raises(UsageError, match="'absent'"):
+        search(project, "air", relevant="absent")
+
+
+def test_refinements_are_narrower_or_shared_phrases(project):
+    found = refine(project, "air pollution")
+    assert [one.phrase for one in found.narrower] == ["indoor air pollution"]
+    assert [(one.phrase, one.documents) for one in found.related] == [("Fine particles", 2)]
+
+
+def test_filters_select_without_changing_scores(tmp_path):
+    def page(url, day):
+        meta = f'<meta property="article:published_time" content="{day}">' if day else ""
+        return {
+            "id": url,
+            "url": f"https://{url}/",
+            "html": f"<head>{meta}</head><p>The train leaves at noon today.</p>",
+        }
+
+    project = make(tmp_path, [page("a.org", "2023-05-01"), page("www.a.org", "2024-02-29"), page("ba.org", None)])
+    add(project, {"fr": "Le train part à midi."}, "fr")
+    assert ids(project, "train", site="a.org") == ["a.org", "www.a.org"]
+    assert ids(project, "train", until="2023") == ["a.org"]
+    assert ids(project, '"train"', only_lang="fr", feedback=True) == ["fr"]
+    assert ids(project, '"train"', only_lang="de") == []
+    (hit,) = search(project, "train", since="2024-02", site="a.org")
+    assert hit.date == datetime.date(2024, 2, 29)
+    assert hit.score == {other.id: other.score for other in search(project, "train")}[hit.id]
+
+
+def test_the_snippet_is_the_passage_with_most_of_the_query(tmp_path):
+    filler = "Nothing happened on that day. " * 40
+    text = f"Wind is free. {filler}Large 🌬 <b>wind turbines</b> turn slowly. {filler}"
+    project = make(tmp_path, [{"id": "long", "text": text}, {"id": "bare", "title": "Tidal barrages", "text": ""}])
+    (hit,) = search(project, "wind turbine")
+    assert hit.snippet.text.startswith("… Large 🌬 <b>wind turbines</b> turn")
+    assert len(hit.snippet.text) < 250
+    assert marked(hit) == ["wind", "turbines"]
+    assert marked(search(project, "barrage")[0]) == ["barrages"]
