@@ -17,6 +17,7 @@ QUERIES = {"1": "énergie, éolienne", "2": '"wind farm"'}
         ("q.csv", 'My queries\r\nID;Query\r\n1;énergie, éolienne\r\n;\r\n2;"""wind farm"""\r\n'),
         ("q.csv", 'text\n"énergie, éolienne"\n"""wind farm"""'),
         ("q.txt", 'énergie, éolienne\r\n\r\n"wind farm"'),
+        ("q.txt", 'id;text\n1;énergie, éolienne\n2;"""wind farm"""'),
         ("q.tsv", '1\ténergie, éolienne\n2\t"wind farm"\n'),
     ],
 )

@@ -64,12 +64,18 @@ def _rows(path: Path) -> _Rows:
     filled = [(f"{path}, line {number}", line.strip()) for number, line in lines if line.strip()]
     if suffix in (".jsonl", ".ndjson", ".json") or (filled and re.match(r'\{\s*"', filled[0][1])):
         return ((place, _json_row(place, line)) for place, line in filled)
-    cells = [line.split("\t") for _, line in filled]
-    if any(cell.strip('" ').lower() in _TEXT for top in cells[:5] for cell in top if len(top) > 1 or suffix == ".tsv"):
+    if any(_is_header(line, suffix) for _, line in filled[:5]):
         return _sheet_rows(path)
+    cells = [line.split("\t") for _, line in filled]
     if all(len(row) == 2 for row in cells):  # As MS MARCO and Anserini write topics.
         return ((place, {"id": name, "text": text}) for (place, _), (name, text) in zip(filled, cells, strict=True))
     return ((place, {"text": line}) for place, line in filled)
+
+
+def _is_header(line: str, suffix: str) -> bool:
+    names = {cell.strip('" ').lower() for cell in re.split(r"[\t;,|]", line)}
+    known = [not names.isdisjoint(_TEXT), not names.isdisjoint(_ID)]
+    return any(known) if suffix == ".tsv" else all(known)
 
 
 def _sheet_rows(path: Path) -> _Rows:

@@ -125,7 +125,7 @@ def _search(
 
 
 def _listed(relevant: Relevant) -> list[int | str]:
-    return [relevant] if isinstance(relevant, int | str) else list(relevant)
+    return list(relevant) if isinstance(relevant, Iterable) and not isinstance(relevant, str) else [relevant]
 
 
 def _check(top: int, offset: int = 0) -> None:

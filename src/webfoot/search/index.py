@@ -125,9 +125,10 @@ class Index:
         if notes.get("source") != source or notes["sizes"] != file_sizes(folder):
             return None
         try:
-            return cls(tantivy.Index.open(str(folder / SEGMENTS)), catalogue, notes["langs"])
+            index = cls(tantivy.Index.open(str(folder / SEGMENTS)), catalogue, notes["langs"])
         except ValueError:
             return None
+        return index if notes["sizes"] == file_sizes(folder) else None  # Another process may have been writing.
 
     def frequency(self, name: str, term: str) -> int:
         """The number of documents that hold a term in the field `name`."""

@@ -114,7 +114,7 @@ class _Weigher:
             for term, size in terms:
                 whole = 2 * (self._worths[left] + self._worths[right]) / max(1, size - 1) ** 2
                 weights["pairs", term] += max(least, whole)
-        return weights
+        return {key: weight for key, weight in weights.items() if self._frequency(*key)}
 
     def _worth(self, terms: Sequence[str]) -> float:
         held = sum(self._frequency("stems", term) for term in terms)
