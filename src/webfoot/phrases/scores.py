@@ -54,7 +54,8 @@ class Evidence:
 
     def freedom(self) -> Floats:
         """The share of its occurrences outside the commonest longer phrase: low for "gaz à effet"."""
-        return (self.frequency - self.nesting.commonest + 0.5) / (self.frequency + 0.5)
+        share: Floats = 1 - self.nesting.commonest / (self.frequency + 0.5)
+        return share
 
     def _mean(self, values: Floats) -> Floats:
         means: Floats = np.add.reduceat(values, bounds_of(self.words)[:-1]) / self.words
