@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from webfoot.extract.induction import Tested, cover, members
-from webfoot.extract.values.features import Constraint, Side, cost, evidence
+from webfoot.extract.values.features import QUICK, Constraint, Side, cost, evidence
 from webfoot.extract.values.index import Corpus, Index, bits
 from webfoot.extract.values.marks import Answer
 from webfoot.extract.values.tune import T
@@ -13,6 +14,8 @@ from webfoot.extract.values.tune import T
 RULES = T("RULES", 6)
 """How many ways each definition is pruned. The rules share few constraints, so they fail on different pages."""
 TOLERANCE = T("TOL", 0.1)
+_MAJORITY = T("MAJ", 0.34)
+_DISSENT = T("DIS", 0.34)
 _REUSE = T("REUSE", 2.5)  # What a constraint's cost is multiplied by each time a rule takes it.
 
 
@@ -26,13 +29,17 @@ class Rule:
     """Its part of the definition's weight."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Definition:
     rules: tuple[Rule, ...]
     weight: float
     """The score of a unit that meets all its rules, from 0 to 1."""
     coverage: int
     errors: int
+
+    @cached_property
+    def quickest_first(self) -> list[Rule]:
+        return sorted(self.rules, key=lambda rule: not rule.constraints or not QUICK.match(rule.constraints[0][0]))
 
 
 def vote(definitions: Sequence[Definition], index: Index, among: int = -1) -> dict[int, float]:
@@ -41,11 +48,24 @@ def vote(definitions: Sequence[Definition], index: Index, among: int = -1) -> di
     for definition in definitions:
         shares: dict[int, float] = {}
         for rule in definition.rules:
-            for unit in members(index.meeting(rule.constraints) & among):
+            for unit in members(index.meeting(rule.constraints, among)):
                 shares[unit] = shares.get(unit, 0.0) + rule.share
         for unit, share in shares.items():
             scores[unit] = 1 - (1 - scores.get(unit, 0.0)) * (1 - min(share * definition.weight, 1.0))
     return scores
+
+
+def undisputed(definition: Definition, index: Index) -> dict[int, float]:
+    """The score of the one unit that the quickest rules agree on, if any. The slower ones then need not be asked."""
+    units, agreed, opposed = index.everything, 0.0, 0.0
+    for rule in definition.quickest_first:
+        if met := index.meeting(rule.constraints, units):
+            units, agreed = met, agreed + rule.share
+        elif (opposed := opposed + rule.share) > _DISSENT:
+            break
+        if units.bit_count() == 1 and agreed > _MAJORITY + opposed:
+            return {units.bit_length() - 1: definition.weight * (1 - opposed)}
+    return {}
 
 
 class Boundary:
@@ -168,4 +188,4 @@ class Boundary:
             # No training value went on past its first unit, but another may fill an element that has more.
             met = {self.constraints[number]: number for number in costs}
             rule = [met["ends_tag", tag] for name, tag in met if name == "tag" and ("ends_tag", tag) in met]
-        return tuple(sorted(rule) + kept)
+        return tuple(sorted(rule, key=lambda number: (self.meeting[number].bit_count(), number)) + kept)

@@ -2,32 +2,53 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
+from typing import Any
 
-from webfoot.extract.occurrences import declared
 from webfoot.extract.values.layout import AddressLayout, Layout
 from webfoot.page import Node
 
-Column = Callable[[Layout], list[str]]
+Column = Callable[[Layout], Sequence[str]]
 
 _KEY_LENGTH = 32
 _DIGITS = re.compile(r"[\d¼-¾⅐-⅞]+")
 _WORDS = re.compile(r"[^\W\d_]+|\d+")
+_PROSE = re.compile(r"[^\W\d]+(?:\s+[^\W\d]+)*")
 _LABEL = re.compile(r"([^\W\d_][^\n:.]{0,28}?)\s*(?::(?!//)|：|\.{3})")
 _SIZES = (1, 2, 3, 5, 8, 13, 21, 40, 80, 160)
 
 
+class Described(Sequence[str]):
+    """A column that describes an item only when it is read, so that a few cost no more than a few."""
+
+    def __init__(self, items: Sequence[Any], describe: Callable[[Any], str]) -> None:
+        self.items, self.describe = items, describe
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, number: Any) -> Any:
+        return self.describe(self.items[number])
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.describe, self.items)
+
+
 def of(layer: str, describe: Callable[[str], str]) -> Column:
     """Describe each range by its own text."""
-    return lambda layout: list(map(describe, layout.texts(layer)))
+    return lambda layout: Described(layout.texts(layer), describe)
 
 
 def of_holders(describe: Callable[[Node], str]) -> Column:
     """Describe each run by its element."""
-    return lambda layout: list(map(describe, layout.holders))
+    return lambda layout: Described(layout.holders, describe)
+
+
+def of_elements(describe: Callable[[Node], str]) -> Column:
+    return lambda layout: Described(layout.page.nodes, describe)
 
 
 def every(layer: str) -> Column:
@@ -76,7 +97,7 @@ def pattern(text: str) -> str:
     >>> pattern("$1,199.00"), pattern("New York, NY")
     ('$0,0.0', 'a, a')
     """
-    return re.sub(r"[^\W\d]+(?:\s+[^\W\d]+)*", "a", key(text))[:7].strip()
+    return _PROSE.sub("a", key(text))[:7].strip()
 
 
 def casing(text: str) -> str:
@@ -201,28 +222,18 @@ def number_on_page(layer: str) -> Column:
 # Runs and their elements
 
 
-def tags(layout: Layout) -> list[str]:
-    return [node.tag for node in layout.page.nodes]
-
-
-def attribute(name: str) -> Column:
-    return lambda layout: layout.attributes(name)
-
-
-def own_classes(layout: Layout) -> list[str]:
-    classes = layout.attributes("class")
-    return [classes[node.number] for node in layout.holders]
+def attribute(name: str) -> Callable[[Node], str]:
+    return lambda node: node.element.attr(name) or ""
 
 
 def path(height: int) -> Column:
     """The tags of each run's nearest ancestors."""
 
-    def describe(node: Node | None) -> str:
-        tags: list[str] = []
-        while node and len(tags) < height:
-            tags.append(node.tag)
-            node = node.parent
-        return ">".join(reversed(tags))
+    def describe(node: Node) -> str:
+        tags, above = node.tag, node.parent
+        while above and above.depth > node.depth - height:
+            tags, above = f"{above.tag}>{tags}", above.parent
+        return tags
 
     return of_holders(describe)
 
@@ -230,19 +241,17 @@ def path(height: int) -> Column:
 def place(height: int) -> Column:
     """Which child of its parent each run's element is, or its ancestor at that height."""
 
-    def column(layout: Layout) -> list[str]:
-        nodes = layout.holders
+    def describe(node: Node) -> str:
         for _ in range(height):
-            nodes = [node.parent or node for node in nodes]
-        return [f"{node.tag} {node.position + 1}" for node in nodes]
+            node = node.parent or node
+        return f"{node.tag} {node.position + 1}"
 
-    return column
+    return of_holders(describe)
 
 
 def ranks(layout: Layout) -> list[str]:
     """How many runs so far have had the same tag, class and depth."""
-    pairs = zip(layout.holders, own_classes(layout), strict=True)
-    return _ranks((node.tag, node.depth, classes) for node, classes in pairs)
+    return _ranks([(node.tag, node.depth, node.element.attr("class")) for node in layout.holders])
 
 
 def ranks_in_element(layout: Layout) -> list[str]:
@@ -250,7 +259,7 @@ def ranks_in_element(layout: Layout) -> list[str]:
 
 
 def _ranks(kinds: Iterable[Hashable]) -> list[str]:
-    counts: Counter[Hashable] = Counter()
+    counts: dict[Hashable, int] = {}
     column = []
     for one in kinds:
         counts[one] = count = counts.get(one, 0) + 1
@@ -295,25 +304,18 @@ def headers(axis: str) -> Column:
     return column
 
 
-def in_title(layout: Layout) -> list[str]:
+def in_title(layout: Layout) -> Sequence[str]:
     title = layout.page.title or ""
-    return [
-        "" if len(text) < 3 or text not in title else "start" if title.startswith(text) else "later"
-        for text in layout.texts("runs")
-    ]
+
+    def describe(text: str) -> str:
+        return "" if len(text) < 3 or text not in title else "start" if title.startswith(text) else "later"
+
+    return Described(layout.texts("runs"), describe)
 
 
 def same_as(layer: str) -> Column:
     """The meta tags and JSON-LD values that repeat each range's text."""
-
-    def column(layout: Layout) -> list[str]:
-        origins: dict[str, str] = defaultdict(str)
-        for origin, values in declared(layout.page).items():
-            for value in dict.fromkeys(values):
-                origins[value.replace(" ", "")] += origin.replace(" ", ":") + " "
-        return [origins.get(text.replace(" ", ""), "") for text in layout.texts(layer)]
-
-    return column
+    return lambda layout: Described(layout.texts(layer), lambda text: layout.origins.get(text.replace(" ", ""), ""))
 
 
 # Addresses

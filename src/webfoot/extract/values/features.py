@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass, replace
 from functools import cache
+from operator import attrgetter
 from typing import Literal
 
 from webfoot.extract.values import columns as c
@@ -64,14 +65,14 @@ def _element(name: str, column: c.Column, cost: float, noun: str, many: bool = F
 
 
 _MARKUP = [
-    *_element("tag", c.tags, 1.0, "a <{value}>"),
-    *_element("class", c.attribute("class"), 1.0, 'an element of class "{value}"', many=True),
-    *_element("id", c.attribute("id"), 1.0, 'the element with the id "{value}"'),
-    *_element("itemprop", c.attribute("itemprop"), 0.7, 'an element with the itemprop "{value}"', many=True),
+    *_element("tag", c.of_elements(attrgetter("tag")), 1.0, "a <{value}>"),
+    *_element("class", c.of_elements(c.attribute("class")), 1.0, 'an element of class "{value}"', many=True),
+    *_element("id", c.of_elements(c.attribute("id")), 1.0, 'the element with the id "{value}"'),
+    *_element("itemprop", c.of_elements(c.attribute("itemprop")), 0.7, 'an element with the itemprop "{value}"', many=True),
     *_around(
-        Feature("tag", "runs", c.of_holders(lambda node: node.tag), 0.8, "{which} text is in a <{value}>"), 1, 1, 1.7
+        Feature("tag", "runs", c.of_holders(attrgetter("tag")), 0.8, "{which} text is in a <{value}>"), 1, 1, 1.7
     ),
-    *_around(Feature("class", "runs", c.own_classes, 0.8, '{which} text has the class "{value}"', True), 1, 1, 1.5),
+    *_around(Feature("class", "runs", c.of_holders(c.attribute("class")), 0.8, '{which} text has the class "{value}"', True), 1, 1, 1.5),
     Feature("path", "runs", c.path(3), 1.2, "its path ends in {value}"),
     Feature("long_path", "runs", c.path(6), 1.5, "its path ends in {value}"),
     Feature("depth", "runs", c.of_holders(lambda node: str(node.depth)), 1.9, "it lies {value} elements deep"),
@@ -165,7 +166,7 @@ _ADDRESSES = [
         'the address has "{value}"',
         True,
     ),
-    Feature("rel", "runs", c.of_holders(lambda node: node.attr("rel")), 0.8, 'its rel is "{value}"', True),
+    Feature("rel", "runs", c.of_holders(c.attribute("rel")), 0.8, 'its rel is "{value}"', True),
     Feature("text_before", "runs", c.text_before, 1.5, 'it follows "{value}"'),
 ]
 
@@ -179,6 +180,8 @@ def features_of(grain: Grain) -> dict[str, Feature]:
     return {feature.name: feature for feature in _MARKUP + extra}
 
 
+QUICK = re.compile(r"(\w+_)?(tag|class|id|itemprop)|text[-+]|label")
+"""The features whose whole column is quickly made."""
 _CONTENT = re.compile(
     r"(word|text|text_first|text_last|prefix|suffix|clause_has|line_has|also_after|address_has|shapes?|pattern|clause_first|line_first|soon_after)([-+]\d)?"
 )

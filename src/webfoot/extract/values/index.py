@@ -1,16 +1,28 @@
 """Which units of a page meet a constraint. A set of units is an integer, in which bit `i` stands for unit `i`."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from webfoot.extract.domain import Domain
-from webfoot.extract.occurrences import declared
+from webfoot.extract.induction import members
 from webfoot.extract.values.columns import Column
 from webfoot.extract.values.features import FEATURES, Constraint, Feature, features_of
 from webfoot.extract.values.layout import Grain, Layout, lay_out
-from webfoot.page import Node, Page
+from webfoot.page import Page
+
+
+Range = tuple[int, tuple[str, ...]]
+"""A range around a unit: its number in its layer, and which of its parts the unit belongs to."""
+
+_PARTS = {
+    (False, False): ("all",),
+    (True, False): ("all", "first"),
+    (False, True): ("all", "last"),
+    (True, True): ("all", "first", "last"),
+}
+_FEW = 6
 
 
 def bits(numbers: Iterable[int], size: int) -> int:
@@ -32,77 +44,80 @@ class Index:
         self.layout = layout
         self.size = len(layout.units.starts)
         self.everything = (1 << self.size) - 1
-        self._columns: dict[Column, list[str]] = {}
-        self._tables: dict[Column, Mapping[str, list[int]]] = {}
+        self._columns: dict[Column, Sequence[str]] = {}
         self._meeting: dict[Constraint, int] = {}
 
-    def meeting(self, constraints: Iterable[Constraint]) -> int:
-        """The units that meet all the constraints."""
-        units = self.everything
+    def meeting(self, constraints: Iterable[Constraint], among: int = -1) -> int:
+        """The units that meet all the constraints. Once few are left, they are asked one by one."""
+        units = self.everything & among
         for constraint in constraints:
-            if constraint not in self._meeting:
-                feature = FEATURES[constraint[0]]
-                self._meeting[constraint] = self._units(feature, self._table(feature).get(constraint[1], []))
-            if not (units := units & self._meeting[constraint]):
-                break
+            if constraint not in self._meeting and units.bit_count() <= _FEW:
+                units = sum(1 << unit for unit in members(units) if self.meets(unit, constraint))
+            else:
+                units &= self._search(constraint)
         return units
 
-    def each_meeting(self, wanted: Mapping[str, Set[str]]) -> Iterator[tuple[Constraint, int]]:
-        """The units that meet each wanted value of each feature, where the page has it. The order is not fixed."""
-        for name, values in wanted.items():
-            table = self._table(FEATURES[name])
-            for value in table.keys() & values:
-                yield (name, value), self._units(FEATURES[name], table[value])
+    def meets(self, unit: int, constraint: Constraint) -> bool:
+        if constraint in self._meeting:
+            return bool(self._meeting[constraint] >> unit & 1)
+        feature = FEATURES[constraint[0]]
+        return constraint[1] in self._values(feature, unit, self._ranges_around(feature.layer, unit))
 
     def constraints(self, unit: int) -> list[Constraint]:
         """All that a unit meets."""
-        found: list[Constraint] = []
-        around: dict[str, list[int]] = {}
-        starts = self.layout.units.starts
-        for name, feature in features_of(self.layout.grain).items():
-            if feature.layer not in around:
-                around[feature.layer] = self._ranges_around(feature.layer, starts[unit])
-            column, layer = self._column(feature), self.layout.layer(feature.layer)
-            for number in around[feature.layer]:
-                if feature.part == "first" and unit and starts[unit - 1] >= layer.starts[number]:
-                    continue
-                if feature.part == "last" and unit + 1 < self.size and starts[unit + 1] < layer.ends[number]:
-                    continue
-                if 0 <= number + feature.offset < len(column) and (value := column[number + feature.offset]):
-                    found += [(name, one) for one in value.split()] if feature.many else [(name, value)]
+        features = features_of(self.layout.grain).values()
+        around = {layer: self._ranges_around(layer, unit) for layer in {feature.layer for feature in features}}
+        found = ((one.name, value) for one in features for value in self._values(one, unit, around[one.layer]))
         return list(dict.fromkeys(found))
 
-    def _ranges_around(self, name: str, offset: int) -> list[int]:
-        starts, ends = self.layout.layer(name)
-        number = bisect_right(starts, offset) - 1
-        if name != "elements":
-            return [number] if number >= 0 and offset < ends[number] else []
-        numbers = []
-        node: Node | None = self.layout.page.nodes[number] if number >= 0 else None
-        while node:
-            if offset < ends[node.number]:
-                numbers.append(node.number)
-            node = node.parent
-        return numbers
+    def each_meeting(self, wanted: Mapping[str, Set[str]]) -> Iterator[tuple[Constraint, int]]:
+        """The units that meet each wanted value of each feature, where the page has it. The order is not fixed."""
+        tables: dict[Column, dict[str, list[int]]] = {}
+        for name, values in wanted.items():
+            feature = FEATURES[name]
+            if feature.column not in tables:
+                tables[feature.column] = _table(self._whole_column(feature), feature.many)
+            for value in tables[feature.column].keys() & values:
+                yield (name, value), self._units(feature, tables[feature.column][value])
 
-    def _column(self, feature: Feature) -> list[str]:
+    def _search(self, constraint: Constraint) -> int:
+        if constraint not in self._meeting:
+            feature, value = FEATURES[constraint[0]], constraint[1]
+            column = enumerate(self._whole_column(feature))
+            if feature.many:
+                numbers = [number for number, text in column if value in text and value in text.split()]
+            else:
+                numbers = [number for number, text in column if text == value]
+            self._meeting[constraint] = self._units(feature, numbers)
+        return self._meeting[constraint]
+
+    def _values(self, feature: Feature, unit: int, ranges: list[Range]) -> list[str]:
+        """What a feature says of a unit that lies in these ranges of its layer."""
+        column, values = self._column(feature), []
+        for number, parts in ranges:
+            if feature.part in parts and 0 <= number + feature.offset < len(column):
+                text = column[number + feature.offset]
+                values += text.split() if feature.many or not text else [text]
+        return values
+
+    def _ranges_around(self, name: str, unit: int) -> list[Range]:
+        (starts, ends), units = self.layout.layer(name), self.layout.units.starts
+        number = bisect_right(starts, units[unit]) - 1
+        numbers = [number] if number >= 0 else []
+        while name == "elements" and numbers and (parent := self.layout.page.nodes[numbers[-1]].parent):
+            numbers.append(parent.number)
+        previous, following = units[unit - 1] if unit else -1, units[unit + 1] if unit + 1 < self.size else math.inf
+        return [(n, _PARTS[previous < starts[n], following >= ends[n]]) for n in numbers if units[unit] < ends[n]]
+
+    def _column(self, feature: Feature) -> Sequence[str]:
         if feature.column not in self._columns:
             self._columns[feature.column] = feature.column(self.layout)
         return self._columns[feature.column]
 
-    def _table(self, feature: Feature) -> Mapping[str, list[int]]:
-        """The numbers of the ranges that have each value."""
-        if feature.column not in self._tables:
-            table = self._tables[feature.column] = defaultdict(list)
-            for number, value in enumerate(self._column(feature)):
-                if not value:
-                    continue
-                if feature.many:
-                    for one in value.split():
-                        table[one].append(number)
-                else:
-                    table[value].append(number)
-        return self._tables[feature.column]
+    def _whole_column(self, feature: Feature) -> list[str]:
+        column = self._column(feature)
+        self._columns[feature.column] = column = column if isinstance(column, list) else list(column)
+        return column
 
     def _units(self, feature: Feature, numbers: list[int]) -> int:
         """The units that have a feature because these ranges have its value."""
@@ -124,6 +139,18 @@ class Index:
         return beyond >> 1 if feature.part == "last" else beyond - bits(firsts, self.size)
 
 
+def _table(column: list[str], many: bool) -> dict[str, list[int]]:
+    """The numbers of the ranges that have each value."""
+    table = defaultdict(list)
+    for number, text in enumerate(column):
+        if many:
+            for value in text.split():
+                table[value].append(number)
+        elif text:
+            table[text].append(number)
+    return table
+
+
 class Indexes(dict[Grain, Index]):
     """A page's index of each grain, made when it is first needed."""
 
@@ -132,10 +159,6 @@ class Indexes(dict[Grain, Index]):
 
     def __missing__(self, grain: Grain) -> Index:
         return self.setdefault(grain, Index(lay_out(self.page, self.domain, grain)))
-
-    @cached_property
-    def declared(self) -> dict[str, list[str]]:
-        return declared(self.page)
 
 
 class Corpus:

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from webfoot.extract.domain import Domain
-from webfoot.extract.occurrences import LETTER, addresses
+from webfoot.extract.occurrences import LETTER, addresses, declared
 from webfoot.extract.segments import Segment, segment
 from webfoot.page import Node, Page, Run
 
@@ -40,7 +41,6 @@ class Layout:
     def __init__(self, page: Page, domain: Domain, grain: Grain) -> None:
         self.page, self.domain, self.grain = page, domain, grain
         self._texts: dict[str, list[str]] = {}
-        self._attributes: dict[str, list[str]] = {}
 
     def layer(self, name: str) -> Layer:
         layer: Layer = getattr(self, name)
@@ -52,12 +52,6 @@ class Layout:
             text = self.page.text
             self._texts[layer] = [text[start:end] for start, end in zip(*self.layer(layer), strict=True)]
         return self._texts[layer]
-
-    def attributes(self, name: str) -> list[str]:
-        """An attribute of each element."""
-        if name not in self._attributes:
-            self._attributes[name] = [node.element.attr(name) or "" for node in self.page.nodes]
-        return self._attributes[name]
 
     @cached_property
     def units(self) -> Layer:
@@ -147,6 +141,15 @@ class Layout:
         """The ranges without the punctuation at their edges."""
         matches = (_BARE.search(self.page.text, start, end) for start, end in zip(*layer, strict=True))
         return _layer(match.span() for match in matches if match)
+
+    @cached_property
+    def origins(self) -> dict[str, str]:
+        """The meta tags and JSON-LD paths that hold each text, which is written without spaces."""
+        origins: dict[str, str] = defaultdict(str)
+        for origin, values in declared(self.page).items():
+            for value in dict.fromkeys(values):
+                origins[value.replace(" ", "")] += origin.replace(" ", ":") + " "
+        return origins
 
     def units_in(self, start: int, end: int) -> range:
         """The units that start in a range."""

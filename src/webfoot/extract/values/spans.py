@@ -1,13 +1,12 @@
 """From the scores of starts and ends to a slot's candidate values."""
 
-import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from webfoot.extract.occurrences import absolute
 from webfoot.extract.records import Value
 from webfoot.extract.values import columns
-from webfoot.extract.values.boundaries import Definition, vote
+from webfoot.extract.values.boundaries import Definition, undisputed, vote
 from webfoot.extract.values.index import Index
 from webfoot.extract.values.layout import AddressLayout, Grain
 from webfoot.extract.values.tune import T
@@ -25,6 +24,7 @@ LOOKS = {
 """A value's broad traits, and what is left of its score for each one that no training value had."""
 
 _FAINT = 0.03
+_FEW = 2
 _CUT = 0.1
 _ET = T("ET", 0.5)
 _ENDP = T("ENDP", 2.0)
@@ -41,11 +41,10 @@ class Edge:
     always: tuple[str, ...] = ()
     """Those of `WHOLE` that held for every training value."""
 
-    def cuts(self, index: Index) -> Callable[[int], float]:
-        """What is left of a unit's score, given `always`."""
+    def whole(self, index: Index) -> int:
+        """The units that meet `always`."""
         names = [name for name in self.always if index.layout.page.document or not name.endswith("text")]
-        whole = index.meeting((name, "yes") for name in names)
-        return lambda unit: 1.0 if whole >> unit & 1 else _CUT
+        return index.meeting((name, "yes") for name in names)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,42 +66,48 @@ class Finder:
 
     def candidates(self, index: Index, odds: Odds | None, best_only: bool) -> Iterator[Value]:
         """Scored values, which may overlap. `best_only` leaves out those that cannot be the best."""
-        starts = self._starts(index, odds)
+        starts = self._starts(index, odds, best_only)
         floor = max(_FAINT, max(starts.values(), default=0) / 4 if best_only else 0)
         firsts = sorted(unit for unit, score in starts.items() if score >= floor)
-        ends = vote(self.end.definitions, index) if firsts else {}
+        ends = vote(self.end.definitions, index) if len(firsts) > _FEW or odds else None
         for first in firsts:
             rule = self._rule(index, first)
             # The cue table hurries to end a value that it does not believe in.
             trust = self.end.trust * min(odds[0][first] / starts[first], 1) ** _ET if odds else 0.0
-            for chance, last in heapq.nlargest(3, self._lasts(index, first, ends, odds, trust)):
+            for chance, last in sorted(self._lasts(index, first, ends, odds, trust), reverse=True)[:3]:
                 yield self._value(index, first, last, rule, starts[first] * chance**0.7)
 
     def rule_id(self, side: str, definition: int, rule: int) -> str:
         """Such as "price.start.1.2": the second rule of the first definition."""
         return f"{self.slot}.{'address' if self.grain == 'addresses' else side}.{definition}.{rule}"
 
-    def _starts(self, index: Index, odds: Odds | None) -> dict[int, float]:
-        scores, trust, cuts = vote(self.start.definitions, index), self.start.trust, self.start.cuts(index)
+    def _starts(self, index: Index, odds: Odds | None, best_only: bool) -> dict[int, float]:
+        definitions, trust = self.start.definitions, self.start.trust
+        if best_only and definitions and not odds and (sole := undisputed(definitions[0], index)):
+            return sole
+        scores, whole = vote(definitions, index), self.start.whole(index)
         if odds:
             units = scores.keys() | {unit for unit, chance in enumerate(odds[0]) if chance > _FAINT}
             scores = {unit: (1 - trust) * scores.get(unit, 0.0) + trust * odds[0][unit] for unit in units}
-        return {unit: score * cuts(unit) for unit, score in scores.items()}
+        return {unit: score if whole >> unit & 1 else score * _CUT for unit, score in scores.items()}
 
     def _lasts(
-        self, index: Index, first: int, ends: dict[int, float], odds: Odds | None, trust: float
+        self, index: Index, first: int, ends: dict[int, float] | None, odds: Odds | None, trust: float
     ) -> Iterator[tuple[float, int]]:
         """Each unit where the value may end, after the chance that it ends there and not before."""
         if self.grain == "addresses":
             yield 1.0, first
             return
-        going, cuts, block_ends = 1.0, self.end.cuts(index), index.meeting([("ends_block", "yes")])
+        going, whole = 1.0, self.end.whole(index)
         for unit in range(first, min(first + 3 * self.longest + 12, index.size)):
-            anyway = _BE if block_ends >> unit & 1 else T("RE", 0.1) * (self.grain == "runs")
-            stop = min(ends.get(unit, 0.0) ** _ENDP + anyway, 1.0)
+            votes = vote(self.end.definitions, index, 1 << unit) if ends is None else ends
+            stop = votes.get(unit, 0.0) ** _ENDP
+            if stop < 1:
+                anyway = _BE if index.meets(unit, ("ends_block", "yes")) else 0.1 * (self.grain == "runs")
+                stop = min(stop + anyway, 1.0)
             if odds:
                 stop += trust * (odds[1][unit] - stop)
-            stop *= cuts(unit)
+            stop *= 1 if whole >> unit & 1 else _CUT
             if going * stop > _FAINT:
                 yield going * stop * (1.0 if unit - first < 2 * self.longest else 0.7), unit
             if (going := going * (1 - stop)) < _FAINT:
@@ -124,7 +129,7 @@ class Finder:
         """The id of the first rule that starts a value at the unit."""
         for number, definition in enumerate(self.start.definitions, 1):
             for rank, rule in enumerate(definition.rules, 1):
-                if index.meeting(rule.constraints) >> unit & 1:
+                if index.meeting(rule.constraints, 1 << unit):
                     return self.rule_id("start", number, rank)
         return f"{self.slot}.cues"
 

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from webfoot.extract.occurrences import TEXT
+from webfoot.extract.occurrences import TEXT, declared
 from webfoot.extract.records import Record, Value
 from webfoot.extract.values.assembly import Draft, Found, Grouping
 from webfoot.extract.values.index import Indexes
 from webfoot.extract.values.spans import Finder, Odds
 from webfoot.extract.values.tune import T
+from webfoot.page import Page
 
 if TYPE_CHECKING:
     from webfoot.extract.values.cues import Cues
@@ -48,7 +49,7 @@ class Template:
         candidates: Candidates = {}
         odds: dict[str, Odds] = {}
         for name, slot in self.slots.items():
-            values, single = _declared(name, slot, page), not (self.grouping or slot.listed)
+            values, single = _declared(name, slot, page.page), not (self.grouping or slot.listed)
             for finder in slot.finders:
                 index = page[finder.grain]
                 if self.cues and finder.cued and index.size and not odds:
@@ -117,8 +118,7 @@ def _pooled(values: list[Value]) -> list[Value]:
     return sorted(best.values(), key=lambda value: -value.confidence)
 
 
-def _declared(name: str, slot: Slot, page: Indexes) -> list[Value]:
-    for origin in slot.declared:
-        if texts := page.declared.get(origin):
-            return [Value(text, 0, 0, f"{name}.declared", 1.0, origin) for text in texts]
-    return []
+def _declared(name: str, slot: Slot, page: Page) -> list[Value]:
+    values = declared(page) if slot.declared else {}
+    origin = next((origin for origin in slot.declared if origin in values), None)
+    return [Value(text, 0, 0, f"{name}.declared", 1.0, origin) for text in values[origin]] if origin else []
