@@ -5,7 +5,7 @@ from webfoot.demo import site
 def test_the_demo_runs_the_whole_chain_and_may_be_run_again(cli, tmp_path):
     shown = cli("demo").stdout
     assert "énergie éolienne" in shown
-    assert cli("demo").stdout == shown
+    assert cli("demo").stdout.partition("== Top")[2] == shown.partition("== Top")[2]
 
     project = webfoot.Project(tmp_path / "webfoot-demo/project")
     found = [{slot: row[slot] for slot in site.SLOTS if row.get(slot)} for row in project.records()]

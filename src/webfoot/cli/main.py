@@ -2,7 +2,6 @@
 
 import importlib
 import importlib.util
-import os
 import sys
 from typing import Annotated
 
@@ -65,8 +64,6 @@ def _prepare(
 def main() -> None:
     try:
         app()
-    except BrokenPipeError:  # The reader, such as `head`, has had enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except WebfootError as error:
         _fail(str(error), 2 if isinstance(error, UsageError) else 1)
     except OSError as error:

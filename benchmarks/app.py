@@ -1,0 +1,209 @@
+"""The web app in a real browser: label two real pages with the mouse, then score the CSV. Also time its views.
+
+    python benchmarks/app.py DATA [--project DIR]
+
+The script plays a person who knows the answers: it labels a page's first three records, accepts the proposals that are
+right, and labels the rest. `--project` names a large project, already run, whose views are timed; labels are added to it.
+"""
+
+import argparse
+import gzip
+import json
+import lzma
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+from measuring import WEBFOOT, print_table
+from playwright.sync_api import sync_playwright
+
+import webfoot
+from webfoot.api.inputs import resources
+from webfoot.extract.examples import make_example
+from webfoot.extract.labels import locate
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+import labeller
+
+BY_HAND = 3
+
+
+@contextmanager
+def app(project):
+    with subprocess.Popen(
+        [*WEBFOOT, "serve", "-p", project, "--port", "0"], stderr=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            yield re.search(r"http://[\d.:]+", server.stderr.readline())[0]
+        finally:
+            server.terminate()
+
+
+def located(row):
+    """For each of a labelled page's records, each slot's range in the text."""
+    page = next(resources(row)).page()
+    (found,) = locate([make_example(row["id"], page, row["records"], row["id"])])
+    return [{slot: (spots[0].start, spots[0].end) for slot, spots in one.items() if spots} for one in found.records]
+
+
+def squeezed(record):
+    return frozenset((slot, "".join(text.split())) for slot, text in record.items() if text)
+
+
+def label_page(tab, row, first):
+    """Return how many values were selected with the mouse."""
+    wanted, ranges, selections = list(map(squeezed, row["records"])), located(row), 0
+
+    def enter(record):
+        nonlocal selections
+        tab.click("#new-record")
+        for slot, span in record.items():
+            labeller.label(tab, slot, span)
+        selections += len(record)
+        labeller.settle(tab)
+
+    for record in ranges[: BY_HAND * first]:
+        enter(record)
+    if tab.is_enabled("#accept"):
+        tab.click("#accept")
+        labeller.settle(tab)
+    for _ in range(3 * len(wanted)):
+        shown = list(map(squeezed, labeller.shown(tab)))
+        wrong, missing = Counter(shown) - Counter(wanted), Counter(wanted) - Counter(shown)
+        if wrong:
+            tab.click(f"#records tr:nth-child({shown.index(next(iter(wrong))) + 2}) [title^=Remove]")
+            labeller.settle(tab)
+        elif tab.is_enabled("#accept"):
+            tab.click("#accept")
+            labeller.settle(tab)
+        elif missing:
+            enter(ranges[wanted.index(next(iter(missing)))])
+    labeller.finish(tab)
+    return selections
+
+
+def session(browser, name, rows, folder):
+    """From unlabelled pages to a CSV. The two labelled pages are left out of the score."""
+    source = folder / "pages.jsonl"
+    source.write_text("".join(json.dumps({k: row[k] for k in ("id", "media_type", "content")}) + "\n" for row in rows))
+    slots = list(dict.fromkeys(slot for row in rows[:2] for record in row["records"] for slot in record))
+    tab = browser.new_page(viewport={"width": 1400, "height": 900})
+    tab.set_default_timeout(120_000)
+    with app(folder / "project") as address:
+        labeller.start(tab, address, source)
+        selections = 0
+        for doc, row in enumerate(rows[:2]):
+            tab.goto(f"{address}/label/{doc}")
+            tab.fill("[name=slot]", ", ".join(slots))
+            tab.keyboard.press("Enter")
+            labeller.settle(tab)
+            selections += label_page(tab, row, first=doc == 0)
+        table = labeller.download(tab, address)
+    unseen = {row["id"] for row in rows[2:]}
+    found = Counter(
+        (one["page"], squeezed({slot: one[slot] for slot in slots})) for one in table if one["page"] in unseen
+    )
+    true = Counter((row["id"], squeezed(record)) for row in rows[2:] for record in row["records"])
+    labelled = sum(len(record) for row in rows[:2] for record in row["records"])
+    return [name, f"{selections} of {labelled}", len(unseen), true.total(), found.total(), (found & true).total()]
+
+
+def put_labels(client, doc, records):
+    marks = [{slot: [{"text": text, "start": a, "end": b}] for slot, (text, a, b) in one.items()} for one in records]
+    client.put(f"/api/labels/{doc}", json={"records": marks, "done": True}).raise_for_status()
+
+
+def proposal_seconds(rows, folder):
+    """From saving the tenth labelled page to its proposals, the slowest of three changes."""
+    webfoot.Project(folder).corpus(resources(rows))
+    labels = [
+        [
+            {slot: (true[slot], *span) for slot, span in one.items()}
+            for true, one in zip(row["records"], located(row), strict=True)
+        ]
+        for row in rows
+    ]
+    with app(folder) as address, httpx.Client(base_url=address, headers={"Origin": address}, timeout=60) as client:
+        for doc, records in enumerate(labels):
+            put_labels(client, doc, records)
+        client.get("/api/proposals/0").raise_for_status()
+        times = []
+        for _ in range(3):
+            started = time.monotonic()
+            put_labels(client, 0, labels[0])
+            client.get("/api/proposals/0").raise_for_status()
+            times.append(time.monotonic() - started)
+    return max(times)
+
+
+def view_seconds(folder):
+    """Each view's first answer after its background job, and its second."""
+    project = webfoot.Project(folder)
+    term = project.terms(1)[0]
+    with app(folder) as address, httpx.Client(base_url=address, headers={"Origin": address}, timeout=600) as client:
+        for doc in range(10):
+            put_labels(
+                client,
+                doc,
+                [{"title": (next(b.text for b in project.page(doc).page().blocks if b.kind == "heading"), 0, 0)}],
+            )
+        paths = [
+            "/",
+            "/label",
+            "/label?q=12&page=3",
+            "/label/11",
+            "/label/next",
+            "/rules",
+            "/records",
+            "/records?page=900",
+        ]
+        paths += ["/page/11", "/terms", "/terms?q=tion&page=20", f"/terms/{term.term_id}", "/search?q=énergie éolienne"]
+        for path in [*paths, "/report", "/report.html"]:
+            times = []
+            while len(times) < 2:
+                started = time.monotonic()
+                answer = client.get(path, follow_redirects=True).raise_for_status()
+                times += [] if 'id="job"' in answer.text else [f"{time.monotonic() - started:.2f}"]
+                while client.get("/api/job").json()["running"]:
+                    time.sleep(0.5)
+            yield [f"`{path}`", *times]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--project", type=Path)
+    arguments = parser.parse_args()
+    if arguments.project:
+        print_table(["View", "First, s", "Again, s"], view_seconds(arguments.project))
+        return
+    nws = list(map(json.loads, gzip.decompress((arguments.data / "weather/nws.jsonl.gz").read_bytes()).splitlines()))
+    shops = list(
+        map(json.loads, lzma.decompress((arguments.data / "extraction/shops.jsonl.xz").read_bytes()).splitlines())
+    )
+    office = Counter(row["group"] for row in nws).most_common(1)[0][0]
+    sites = {
+        f"NWS, {office}": [row for row in nws if row["group"] == office],
+        shops[0]["group"]: [row for row in shops if row["group"] == shops[0]["group"]],
+    }
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as driver:
+        offline = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=offline)
+        results = [session(browser, name, rows, Path(tempfile.mkdtemp(dir=scratch))) for name, rows in sites.items()]
+        print_table(
+            ["Pages", "Values selected", "Other pages", "Their records", "Rows in the CSV", "Wholly right"], results
+        )
+        browser.close()
+        seconds = proposal_seconds(nws[:10], Path(scratch, "ten"))
+        print(f"Proposals with ten labelled NWS pages: {seconds:.2f} s")
+
+
+if __name__ == "__main__":
+    main()
