@@ -13,7 +13,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -22,6 +21,7 @@ from zlib import crc32
 import numpy as np
 from maintext_labels import label
 from maintext_network import Lesson, fit
+from maintext_variants import bare, shortened
 
 from webfoot.corpus import maintext
 from webfoot.corpus.blocks import classifier
@@ -31,11 +31,10 @@ from webfoot.corpus.blocks.markup import NAME_BITS
 from webfoot.corpus.blocks.network import graph
 from webfoot.corpus.blocks.outline import Integers, Reals
 from webfoot.corpus.blocks.wording import WORD_BITS
-from webfoot.page import HTML, Page, read_page
+from webfoot.page import HTML, read_page
 
 SET_WEIGHTS = {"articles": 2.0, "snippets": 1.0, "wcxb": 1.0}
 FOLDS = 5
-MIX = (7, 0, 1)
 _SMOOTHING = 4
 _FEWEST_SITES = 2
 
@@ -67,30 +66,28 @@ def fold_of(site: str, salt: str = "") -> int:
 
 
 def samples(row: Row, weight: float) -> Iterator[Sample]:
-    """The page and, for a third of those with full gold, a bare version like the pages of the early web."""
+    """The page, and perhaps a variant of a sort that the sets lack."""
     page = read_page(row["html"], HTML)
     if not page.blocks:
         return
-    sample = _sample(page, row, weight)
-    yield replace(sample, votes=(_name_votes(sample), _word_votes(sample)))
-    if sample.f1_weight and crc32(row["id"].encode()) % 3 == 0:
-        yield _sample(_bare(page, sample.labels), row, weight / 2)
-
-
-def _sample(page: Page, row: Row, weight: float) -> Sample:
     layout = read_layout(page)
     labels, weights = label(page, layout, row)
-    return Sample(site_of(row), layout, labels, weight * weights, weight * bool("text" in row and labels.any()), None)
+    f1_weight = weight * bool("text" in row and labels.any())
+    sample = Sample(site_of(row), layout, labels, weight * weights, f1_weight, None)
+    yield replace(sample, votes=(_name_votes(sample), _word_votes(sample)))
 
-
-def _bare(page: Page, labels: Reals) -> Page:
-    """Only the element around the main text, without names."""
-    first, last = (page.blocks[index] for index in labels.nonzero()[0][[0, -1]])
-    holder = [node for node in page.nodes if node.start <= first.start and last.end <= node.end][-1].element
-    for element in holder.iter_elements(include_self=True):
-        for name in ("class", "id", "role", "itemprop"):
-            element.attrs.pop(name, None)
-    return read_page(f"<title>{escape(page.title or '')}</title>{holder.html}", HTML)
+    # Where a text comes twice, its place in the main text gives its label.
+    known = {page.blocks[index].text: (labels[index], sample.weights[index]) for index in labels.argsort()}
+    draw = crc32(row["id"].encode())
+    if f1_weight and draw % 5 == 0:
+        variant, weights_factor = bare(page, labels), 0.5
+    elif row.get("type", "article") == "article" and (labels > 0.5).sum() > 4 and (f1_weight or draw % 2):
+        variant, weights_factor = shortened(page, layout, labels, 2 + draw % 3, draw % 7 < 4), 2
+    else:
+        return
+    labels, weights = np.array([known.get(block.text, (0, 0)) for block in variant.blocks]).T
+    labels *= [block.kind != "title" for block in variant.blocks]
+    yield Sample(sample.site, read_layout(variant), labels, weights_factor * weights, f1_weight, None)
 
 
 def _name_votes(sample: Sample) -> Votes:
@@ -115,7 +112,7 @@ def _votes(hashes: Integers, sides: list[Reals], doubt: float) -> Votes:
 
 
 def vocabularies(voters: Sequence[Sample]) -> list[Reals]:
-    """The log odds of each hashed name, and of each hashed word. The many pages of one site count for little more than one."""
+    """The log odds of each hashed name, and of each hashed word. A site's many pages count little more than one."""
     pages = Counter(sample.site for sample in voters if sample.votes)
     tables = []
     for which, bits in enumerate((NAME_BITS, WORD_BITS)):
@@ -145,7 +142,7 @@ def train(training: Sequence[Sample]) -> Model:
         nameless = replace(sample.layout, families=np.zeros_like(sample.layout.families))
         partial = features(sample.layout, names, np.zeros_like(words)), features(nameless, np.zeros_like(names), words)
         usual, foreign, unnamed = (np.ascontiguousarray(standardised(each, model)) for each in (whole, *partial))
-        versions = [usual] * MIX[0] + [foreign] * MIX[1] + [unnamed] * MIX[2]
+        versions = [usual] * 5 + [foreign] * 2 + [unnamed]
         lessons.append(Lesson(versions, graph(sample.layout), sample.labels, sample.weights, sample.f1_weight))
     names, words = vocabularies(training)
     return model | fit(lessons) | {"names": names, "words": words}

@@ -11,7 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from webfoot.corpus.blocks.network import NEIGHBOURS, POOLS, ROUNDS, Graph, logits
 from webfoot.corpus.blocks.outline import Reals
 
-WIDTH = 48
+WIDTH = 40
 MESSAGE = 8
 EPOCHS = 10
 BATCH = 8

@@ -102,7 +102,7 @@ def _bylines(page: Page) -> Iterator[str]:
     """The short blocks around the first headline, nearest first, each after the dates of its `<time>` elements."""
     blocks = page.blocks
     headings = [(block.node.tag, i) for i, block in enumerate(blocks) if block.kind == "heading" and block.node]
-    name = page.title or ""
+    name = (page.title or "")[:1000]
     named = [(tag, i) for tag, i in headings if len(blocks[i].text) > 15 and blocks[i].text in name]
     headline = min(named or [heading for heading in headings if heading[0] == "h1"] or headings, default=None)
     if headline is None:

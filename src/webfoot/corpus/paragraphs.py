@@ -49,7 +49,7 @@ def html_paragraphs(blocks: Sequence[Block], scores: Sequence[float], floor: flo
             continue
         parts = [block for block, _ in scored]
         if whole is not None and parts[0].preformatted:
-            yield from _preformatted("\n".join(block.text for block in parts), whole, _mean(scored))
+            yield from _preformatted(parts, _mean(scored))
         elif whole is not None and (cells := _data_cells(parts)):
             yield Paragraph("\n".join(cells), "row", _mean(scored))
         else:
@@ -118,10 +118,10 @@ def _spaced(block: Block) -> str:
     return text.replace("\xad", "")  # A soft hyphen shows only at the end of a line, and would split the word.
 
 
-def _preformatted(text: str, pre: Node, score: float) -> Iterator[Paragraph]:
+def _preformatted(blocks: list[Block], score: float) -> Iterator[Paragraph]:
     """Code keeps its lines and indentation. Prose, as in mail archives and old pages, is unwrapped."""
-    marked_up = pre.element.find("code") is not None
-    for piece in _BLANK_LINES.split(text):
+    marked_up = any(run.node.tag in ("code", "span") for block in blocks for run in block.runs)
+    for piece in _BLANK_LINES.split("\n".join(block.text for block in blocks)):
         if not marked_up and _is_prose(piece):
             yield Paragraph("\n".join(unwrap(piece)), "paragraph", score)
         elif piece.strip():

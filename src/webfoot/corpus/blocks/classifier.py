@@ -98,10 +98,12 @@ def _worded(layout: Layout, weights: Reals) -> Reals:
 
 
 def _bar(chances: Reals, length: Reals) -> float:
-    """The chance above which keeping a block raises the expected F1: half of the best F1 that can be expected.
+    """The chance from which a block is kept. The less sure the network is of a page, the lower it lies.
 
-    So the less sure the network is of a page, the more of it is kept.
+    Expected F1 peaks at a bar of half that F1. Ours is midway between this and one half, to spare short articles
+    their teasers, but low enough to keep the likeliest blocks.
     """
     order = (-chances).argsort()
     right = (chances * length)[order].cumsum()
-    return max(float((right / (length[order].cumsum() + right[-1])).max()), _LOWEST_BAR)
+    half_f1 = (right / (length[order].cumsum() + right[-1])).max()
+    return float(max(min((half_f1 + 0.5) / 2, 0.7 * chances[order[0]]), _LOWEST_BAR))

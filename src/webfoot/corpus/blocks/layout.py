@@ -28,6 +28,8 @@ _CLOSINGS = np.array([wording.STOP, wording.COLON, wording.QUOTE, wording.ELLIPS
 _FAMILY_BITS = 1 << np.arange(len(FAMILIES))
 _KINDS_OF_PAGE = [list(FAMILIES).index(name) for name in "comment article main forum post product card code".split()]  # noqa: SIM905
 _MENU_ITEM = 30
+_SUBJECTS = 1 << 14
+_LEAD = 800
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,8 @@ def read_layout(page: Page) -> Layout:
             tags == np.arange(_PARAGRAPH, _H1 + 1)[:, None],
             _markup(page, ends),
             _copies(page),
+            _company(tree, length, linked * length),
+            _cohesion(text, prose, prose * length, headline),
             _places(tree, headline, prose * length),
         ],
         dtype=np.float32,
@@ -98,17 +102,13 @@ def _structure(page: Page, starts: Integers, ends: Integers, wordy: Reals) -> tu
 
 
 def _markup(page: Page, ends: Integers) -> Reals:
-    """For each block: its text nodes; the images, controls, bold and slight elements up to it; the kind of page."""
+    """For each block: the images, controls, bold and slight elements that lead up to it, and its text nodes."""
     size = len(ends)
     counted = [node for node in page.nodes if node.tag in _COUNTED]
     places = np.minimum(ends.searchsorted([node.start for node in counted], "right"), size - 1)
     sorts = np.array([_COUNTED[node.tag] for node in counted], np.intp)
-    rows = np.empty((7, size))
-    rows[:4] = np.bincount(sorts * size + places, minlength=4 * size).reshape(4, size)
-    rows[4] = [len(block.runs) for block in page.blocks]
-    rows[5] = page.meta.get("og:type") == "article"
-    rows[6] = page.meta.get("og:type") in ("website", "product")
-    return rows
+    counts = np.bincount(sorts * size + places, minlength=4 * size).reshape(4, size)
+    return np.concatenate([counts, [[len(block.runs) for block in page.blocks]]])
 
 
 def _copies(page: Page) -> Reals:
@@ -117,6 +117,33 @@ def _copies(page: Page) -> Reals:
     first = np.array([firsts.setdefault(block.text, index) for index, block in enumerate(page.blocks)])
     copies = np.bincount(first)[first]
     return np.array([copies == 2, copies > 2, first < np.arange(len(first))])
+
+
+def _company(tree: Outline, length: Reals, link_length: Reals) -> Reals:
+    """The share of links and the mean length of blocks in each block's parent and grandparent."""
+    totals, above = tree.totals(length), tree.ancestors()[:2]
+    return np.concatenate([(tree.totals(link_length) / totals)[above], (totals / (tree.last - tree.first))[above]])
+
+
+def _cohesion(text: Wording, prose: Reals, mass: Reals, headline: int) -> Reals:
+    """How many of each block's long words recur in the page's other prose, and in that which follows the headline.
+
+    The paragraphs of a text share its subject. Teasers and notices do not.
+    """
+    size = len(prose)
+    pairs = np.sort((text.owners * _SUBJECTS + text.words % _SUBJECTS)[text.long])
+    owners, words = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], _SUBJECTS)
+    since = mass.cumsum() - mass
+    since -= since[headline]
+    lead = prose * (since >= 0) / (1 + (since / _LEAD) ** 2)
+    lead[headline] = 1
+    counts = np.bincount(owners, minlength=size) + 2
+    rows = []
+    for weights in (prose[owners], lead[owners]):
+        elsewhere = np.bincount(words, weights)[words] - weights
+        rows.append(np.bincount(owners, np.minimum(elsewhere, 1), size) / counts)
+    shares = np.array(rows)
+    return np.concatenate([shares, shares - (shares @ mass)[:, None] / (mass.sum() + 1)])
 
 
 def _places(tree: Outline, headline: int, mass: Reals) -> Reals:

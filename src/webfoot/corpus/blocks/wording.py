@@ -40,6 +40,8 @@ class Wording:
     """For each word, a hash of `WORD_BITS` bits of its first letters, whatever their case."""
     owners: Integers
     """For each word, its block."""
+    long: NDArray[np.bool_]
+    """For each word, whether it is long enough to tell a subject: six letters, or an ideograph."""
     echoes: Reals
     """The share of each block's words that are in the title, and of the title's in it; the same for the summary."""
 
@@ -49,7 +51,7 @@ def read_wording(text: str, starts: Integers, ends: Integers, title: str, summar
     padded = f"{text}\n\n{title} {summary}{' ' * _STEM}"
     codes = np.frombuffer(padded.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.intp)
     sorts, folded = (table.take(codes, mode="clip") for table in _tables())
-    places, hashes = _words(sorts, folded)
+    places, hashes, long = _words(sorts, folded)
     at_title, at_summary = places.searchsorted([len(text), len(text) + 2 + len(title)])
 
     size = len(starts)
@@ -60,11 +62,11 @@ def read_wording(text: str, starts: Integers, ends: Integers, title: str, summar
     closing = sorts[ends - 1]
     closing[(closing == STOP) & (sorts[ends - 2] == STOP)] = ELLIPSIS
     echoes = _echoes(words, owners, size, hashes[at_title:at_summary], hashes[at_summary:])
-    return Wording(counts, sorts[starts], closing, words, owners, echoes)
+    return Wording(counts, sorts[starts], closing, words, owners, long[:at_title], echoes)
 
 
-def _words(sorts: NDArray[np.uint8], folded: NDArray[np.uint16]) -> tuple[Integers, Integers]:
-    """Where each word starts, and its hash. An ideograph or a symbol, such as ©, is a word by itself."""
+def _words(sorts: NDArray[np.uint8], folded: NDArray[np.uint16]) -> tuple[Integers, Integers, NDArray[np.bool_]]:
+    """Each word's start, hash and whether it is long. An ideograph or a symbol, such as ©, is a word by itself."""
     inside = sorts <= DIGIT
     opens = sorts <= SYMBOL
     opens[1:] &= ~(inside[1:] & inside[:-1])
@@ -74,7 +76,7 @@ def _words(sorts: NDArray[np.uint8], folded: NDArray[np.uint16]) -> tuple[Intege
         going &= inside[step:].take(places)
         hashes += folded[step:].take(places) * going
         hashes *= _MIX
-    return places, (hashes >> (32 - WORD_BITS)).astype(np.intp)
+    return places, (hashes >> (32 - WORD_BITS)).astype(np.intp), going | (sorts[places] == IDEOGRAPH)
 
 
 def _echoes(words: Integers, owners: Integers, size: int, *sources: Integers) -> Reals:
