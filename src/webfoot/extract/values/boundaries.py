@@ -73,6 +73,8 @@ class Boundary:
 
     def __init__(self, corpus: Corpus, answers: Sequence[Answer], negatives: int, side: Side) -> None:
         self.corpus, self.negatives, self.side = corpus, negatives, side
+        self.likeness = T("LIKER", 0.5) if corpus.pages[0].layout.grain == "runs" else T("LIKE", 0.0)
+        self.sprawls = len(answers) > len(corpus.pages) or all(len(answer.text.split()) > 8 for answer in answers)
         ranked = [(rank, answer, units) for answer in answers for rank, units in enumerate(answer.occurrences)]
         ranked.sort(key=lambda one: one[0])
         self.answers = [answer for _, answer, _ in ranked]
@@ -97,7 +99,8 @@ class Boundary:
         for twin in self.twins[seed]:
             if twin & definition == definition:
                 return None
-        return definition & seed
+        shared = definition & seed
+        return shared if shared.bit_count() >= self.likeness * definition.bit_count() else None
 
     def test(self, definition: int) -> Tested[int]:
         covered = sum(1 << number for number, seed in enumerate(self.seeds) if seed & definition == definition)
@@ -184,7 +187,7 @@ class Boundary:
         for number in sorted(rule, key=lambda number: -costs[number]):
             if self._meeting((other for other in kept + rule if other != number), negatives).bit_count() <= errors:
                 rule.remove(number)
-        if not rule and not kept:
+        if not rule and not kept and self.sprawls:
             # No training value went on past its first unit, but another may fill an element that has more.
             met = {self.constraints[number]: number for number in costs}
             rule = [met["ends_tag", tag] for name, tag in met if name == "tag" and ("ends_tag", tag) in met]

@@ -183,7 +183,7 @@ def features_of(grain: Grain) -> dict[str, Feature]:
 QUICK = re.compile(r"(\w+_)?(tag|class|id|itemprop)|text[-+]|label")
 """The features whose whole column is quickly made."""
 _CONTENT = re.compile(
-    r"(word|text|text_first|text_last|prefix|suffix|clause_has|line_has|also_after|address_has|shapes?|pattern|clause_first|line_first|soon_after)([-+]\d)?"
+    r"(word|text|text_first|text_last|prefix|suffix|clause_has|phrase_has|line_has|also_after|address_has|shapes?|pattern|clause_first|line_first|soon_after)([-+]\d)?"
 )
 
 
@@ -198,6 +198,8 @@ def cost(constraint: Constraint, side: Side, texts: int) -> float:
         extra = T("NOCOLON", 0.3) + 0.3 * min(value.count(" "), 3)
     elif name in ("child", "parent", "grandparent", "rank"):
         extra = T("POS", 0.3) * math.log(int(value.split()[-1]))
+    elif "_has" in name:
+        extra = T("HAS", 1.0)
     if feature.part not in ("all", side):
         extra += T("OPP", 0.6) if side == "first" else 2.0
     inward = feature.offset if side == "first" else -feature.offset
