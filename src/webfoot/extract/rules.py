@@ -3,9 +3,9 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
@@ -85,12 +85,9 @@ class Rules:
         confidence and reading.
         """
         records = self.model.extract(as_page(page, url))
-        if details:
-            return [{slot: _each(self._details, slot, found) for slot, found in one.items()} for one in records]
-        plain = [
-            {slot: _each(lambda _, value: value.text, slot, found) for slot, found in one.items()} for one in records
-        ]
-        return [self._typed(record) for record in plain] if typed else plain
+        convert = self._details if details else _text
+        found = [{slot: _each(convert, slot, values) for slot, values in record.items()} for record in records]
+        return [self._typed(record) for record in found] if typed and not details else found
 
     def columns(self, typed: bool = False) -> list[str]:
         """The keys that records can have."""
@@ -110,8 +107,8 @@ class Rules:
         text = self.to_yaml().encode()
         if len(text) > MAX_BYTES:
             raise WebfootError(f"The rules exceed the limit of {MAX_BYTES >> 20} MB. Learn each site on its own.")
-        with publishing(Path(path)) as partial:
-            partial.write_bytes(text)
+        with publishing(Path(path)) as file:
+            file.write_bytes(text)
 
     def to_yaml(self) -> str:
         counts = asdict(self.training)
@@ -162,16 +159,16 @@ class Rules:
         return {key: part for key, part in parts.items() if part is not None}
 
     def _typed(self, record: dict[str, Any]) -> dict[str, Any]:
-        def reading(slot: str, text: str) -> Any:
-            return getattr(read(text, self.types[slot], self.notation), part, None)
-
         typed = {}
-        for slot, found in record.items():
-            typed[slot] = found
+        for slot, texts in record.items():
+            typed[slot] = texts
             for part in TYPED_PARTS[self.types[slot]]:
                 if f"{slot}_{part}" not in self.types:
-                    typed[f"{slot}_{part}"] = _each(reading, slot, found)
+                    typed[f"{slot}_{part}"] = _each(partial(self._part_of_reading, part), slot, texts)
         return typed
+
+    def _part_of_reading(self, part: str, slot: str, text: str) -> Any:
+        return getattr(read(text, self.types[slot], self.notation), part, None)
 
 
 def learn_rules(
@@ -210,7 +207,12 @@ def _method(name: Any) -> Any:
     return import_module(f"webfoot.extract.{name}")
 
 
-def _each(convert: Any, slot: str, found: Any) -> Any:
+def _text(_slot: str, value: Value) -> str:
+    return value.text
+
+
+def _each(convert: Callable[[str, Any], Any], slot: str, found: Any) -> Any:
+    """Convert a slot's value, or each of its list."""
     return [convert(slot, one) for one in found] if isinstance(found, list) else convert(slot, found)
 
 

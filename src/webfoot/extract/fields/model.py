@@ -54,9 +54,8 @@ class Model:
                 headings[slot] = value
                 continue
             segment = instances.segments[instances.field_at(0, value.start)]
-            opens = (slot in self.openers and segment != last_segment) or (
-                records and frame.keys() & records[-1].keys()
-            )
+            clashes = records and frame.keys() & records[-1].keys()
+            opens = clashes or (slot in self.openers and segment != last_segment)
             if not records or (opens and not self.one_record and slot not in self.lists):
                 records.append(dict(headings))
             self._fill(records[-1], frame)
