@@ -76,6 +76,12 @@ def test_paragraphs_read_as_they_are_shown(html, expected):
     assert main_text(html, keep_all=True) == expected
 
 
+def test_a_short_page_of_a_manual_loses_the_titles_of_its_neighbours():
+    bar = """<div class=navfooter><table><tr><td><a href=a>Prev</a><td><a href=b>Next</a>
+        <tr><td>4.1. Reading the Gauge<td>Chapter 5. How Tides Are Predicted</table></div>"""
+    assert texts(f"<title>4.2. Piers</title>{bar}<h2>4.2. Piers</h2><p>{STORY[0]}{bar}") == ["4.2. Piers", STORY[0]]
+
+
 def test_a_paragraph_that_the_page_holds_twice_comes_once():
     assert texts(f"<div class=wide>{BODY}</div><div class=narrow>{BODY}</div>") == STORY
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from webfoot.corpus.blocks.classifier import THRESHOLD, block_scores
+from webfoot.corpus.blocks.classifier import block_scores
+from webfoot.corpus.blocks.mending import THRESHOLD
 from webfoot.corpus.dates import published
 from webfoot.corpus.heading import title
 from webfoot.corpus.paragraphs import CERTAIN, Paragraph, html_paragraphs, plain_paragraphs
@@ -13,9 +14,10 @@ from webfoot.page import Node, Page
 
 __all__ = ["Paragraph", "TextSettings", "choose", "published", "score", "title"]
 
-_FLOOR = 0.1
+_FLOOR = 0.05
+"""Paragraphs from this score up are candidates: a template that passes on a few pages must be counted on all."""
 _TEMPLATE_SHARE = 0.5
-_LEAST_OWN_TEXT = 60
+_LEAST_TEXT = 60
 _SHORTEST_DOUBLE = 40
 _REFRAIN = 10
 _INVISIBLE = " \n\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
@@ -80,7 +82,9 @@ def _without_template(paragraphs: Sequence[Paragraph], shares: Sequence[float], 
         for index in likely
         if paragraphs[index].score >= THRESHOLD + (CERTAIN - THRESHOLD) * min(shares[index] / _TEMPLATE_SHARE, 1)
     }
-    if sum(len(paragraphs[index].text) for index in own if paragraphs[index].kind != "heading") < _LEAST_OWN_TEXT:
+    body = sum(len(paragraphs[index].text) for index in own if paragraphs[index].kind != "heading")
+    repeated = sum(len(paragraphs[index].text) for index in likely if index not in own)
+    if not own or body < _LEAST_TEXT < repeated:
         return likely
     first, last = min(own), max(own)
 

@@ -42,7 +42,7 @@ def plain_paragraphs(page: Page) -> list[Paragraph]:
 
 
 def html_paragraphs(blocks: Sequence[Block], scores: Sequence[float], floor: float) -> Iterator[Paragraph]:
-    """The paragraphs that score at least `floor`. The blocks of one data row, or of one `<pre>`, share their score."""
+    """The paragraphs with a block that scores `floor` or more. Those of a data row or a `<pre>` share a score."""
     for whole, members in groupby(zip(blocks, scores, strict=True), lambda scored: _whole(scored[0])):
         scored = list(members)
         if max(score for _, score in scored) < floor:
@@ -66,7 +66,8 @@ def _whole(block: Block) -> Node | None:
         parent = node.parent
         if parent is None:
             break
-        if parent.kind != "code" if block.preformatted else node.tag == "tr":
+        is_whole = parent.kind != "code" if block.preformatted else node.tag == "tr"
+        if is_whole:
             return node
         node = parent
     return block.node if block.preformatted else None

@@ -7,6 +7,7 @@ from importlib.resources import files
 import numpy as np
 
 from webfoot.corpus.blocks.layout import Layout, read_layout
+from webfoot.corpus.blocks.mending import ASSUMED, mend
 from webfoot.corpus.blocks.network import graph, logits
 from webfoot.corpus.blocks.outline import Reals
 from webfoot.page import Page
@@ -15,44 +16,25 @@ Model = Mapping[str, Reals]
 """The network's weights; the log odds of hashed "names" and "words"; the "mean" and "scale" of each input."""
 
 MODEL_FILE = "model.npz"
-THRESHOLD = 0.5
 MOST_BLOCKS = 30_000
 MOST_CHARACTERS = 4_000_000
 """A larger page is a book or a dump of data, unlike any in training. All of it is kept."""
-_ASSUMED = 0.8
-_DOUBTFUL = 0.1
-_BYLINE_BLOCKS = 12
 _LOWEST_BAR = 0.1
 _MOST_CERTAIN = 0.999
 
 
 def block_scores(page: Page, model: Model | None = None) -> list[float]:
-    """For each block of an HTML page, a score below 1. Those of main text reach `THRESHOLD`."""
+    """For each block of an HTML page, a score below 1. Those of main text reach `mending.THRESHOLD`."""
     if not page.blocks or len(page.blocks) > MOST_BLOCKS or len(page.text) > MOST_CHARACTERS:
-        return [_ASSUMED] * len(page.blocks)
+        return [ASSUMED] * len(page.blocks)
     model, layout = model or shipped_model(), read_layout(page)
     inputs = standardised(features(layout, model["names"], model["words"]), model)
     odds = np.exp(logits(inputs, graph(layout), model)[-1][:, 0].clip(-20, 20), dtype=float)
     bar = _bar(odds / (1 + odds), layout.length)
     odds *= (1 - bar) / bar
-    scores: list[float] = np.minimum(odds / (1 + odds), _MOST_CERTAIN).tolist()
-    _keep_headings(page, layout.headline, scores)
-    return scores
-
-
-def _keep_headings(page: Page, headline: int, scores: list[float]) -> None:
-    """A heading goes with the text under it, unless the network is sure that it does not.
-
-    The training sets disagree on the headline. It is kept, except that on a page that calls itself an article, whose
-    title stands for it, the network decides.
-    """
-    first = next((index for index, score in enumerate(scores) if score >= THRESHOLD), len(scores))
-    for index in range(len(scores) - 2, first, -1):
-        if _DOUBTFUL < scores[index] < THRESHOLD <= scores[index + 1] and page.blocks[index].kind == "heading":
-            scores[index] = _ASSUMED
-    leads = max(scores[headline : headline + _BYLINE_BLOCKS]) >= THRESHOLD
-    if leads and page.blocks[headline].kind == "heading" and page.meta.get("og:type") != "article":
-        scores[headline] = max(scores[headline], _ASSUMED)
+    scores = np.minimum(odds / (1 + odds), _MOST_CERTAIN)
+    mend(page, layout, scores)
+    return list(scores.tolist())
 
 
 @cache

@@ -1,0 +1,53 @@
+"""Mends the network's choice where a reader would see a hole or a scrap, though a count of words hardly does."""
+
+import numpy as np
+
+from webfoot.corpus.blocks.layout import Layout
+from webfoot.corpus.blocks.markup import FAMILIES
+from webfoot.corpus.blocks.outline import Reals
+from webfoot.page import Page
+
+THRESHOLD = 0.5
+"""The score from which a block is main text."""
+ASSUMED = 0.8
+"""The score of a block that a rule keeps."""
+
+_HOPELESS = 0.05
+_LONG = 200
+_BYLINE_BLOCKS = 12
+_NAVIGATION = list(FAMILIES).index("navigation")
+_NOT_ALL_THE_PROSE = 0.3
+
+
+def mend(page: Page, layout: Layout, scores: Reals) -> None:
+    """Change the scores of a page's blocks in place."""
+    _drop_scraps_of_navigation(layout, scores)
+    _fill_holes(page, layout, scores)
+    _keep_headline(page, layout.headline, scores)
+
+
+def _drop_scraps_of_navigation(layout: Layout, scores: Reals) -> None:
+    """On a short page, the titles of the previous and next ones can pass for text. A restaurant's menu is longer."""
+    kept = scores >= THRESHOLD
+    scraps = kept & (layout.families[_NAVIGATION] > _NOT_ALL_THE_PROSE)
+    if layout.length @ scraps < min(_LONG, 3 * layout.length @ (kept & ~scraps)):
+        scores[scraps] = 0
+
+
+def _fill_holes(page: Page, layout: Layout, scores: Reals) -> None:
+    """Long prose amid the text, such as a boxed note, belongs to it, and a heading goes with the text under it."""
+    kept = (scores >= THRESHOLD).nonzero()[0]
+    if not len(kept):
+        return
+    doubtful = ((scores > _HOPELESS) & (scores < THRESHOLD)).nonzero()[0]
+    for index in reversed(doubtful[(kept[0] < doubtful) & (doubtful < kept[-1])].tolist()):
+        prose = layout.length[index] > _LONG and layout.prose[index] > 0.7
+        if prose or (page.blocks[index].kind == "heading" and scores[index + 1] >= THRESHOLD):
+            scores[index] = ASSUMED
+
+
+def _keep_headline(page: Page, headline: int, scores: Reals) -> None:
+    """The training sets disagree on it. The network decides only on a self-declared article, whose title stands in."""
+    leads = np.any(scores[headline : headline + _BYLINE_BLOCKS] >= THRESHOLD)
+    if leads and page.blocks[headline].kind == "heading" and page.meta.get("og:type") != "article":
+        scores[headline] = max(scores[headline], ASSUMED)
