@@ -138,7 +138,7 @@ class Rules:
         data = parse_yaml(text, place)
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise WebfootError(f"{place} is not a file of rules: it lacks the line `format: {FORMAT}`.")
-        if (version := data.get("version")) != VERSION:
+        if str(version := data.get("version")) != str(VERSION):
             raise WebfootError(f"{place} has version {version}, and this webfoot reads {VERSION}. Upgrade webfoot.")
         domain = Domain.from_data(data["domain"], f"{place}, domain") if data.get("domain") else NO_DOMAIN
         try:
