@@ -143,6 +143,11 @@ def test_a_page_keeps_its_text_though_the_site_holds_copies_of_it():
     assert choose(paragraphs, [1, 1, 1, 0]) == paragraphs
 
 
+def test_an_edited_copy_keeps_the_text_that_it_shares_with_part_of_the_site():
+    paragraphs = [Paragraph(text, "paragraph", 0.95) for text in [*STORY, STORY[0].upper(), "Subscribe now."]]
+    assert choose(paragraphs, [0.6, 0.6, 0.6, 0, 1]) == paragraphs[:-1]
+
+
 TAGS = "a article b br div h1 li nav p pre span table td th title tr".split()  # noqa: SIM905
 soups = st.lists(
     st.sampled_from([f"<{slash}{tag}>" for tag in TAGS for slash in ("", "/")] + ["<a href=x class='É menu'>", *STORY])

@@ -1,7 +1,7 @@
 """A page's main text: `score` reads one page, and `choose` decides, with what is known of the page's site."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from webfoot.corpus.blocks.classifier import block_scores
@@ -17,6 +17,7 @@ __all__ = ["Paragraph", "TextSettings", "choose", "published", "score", "title"]
 _FLOOR = 0.05
 """Paragraphs from this score up are candidates: a template that passes on a few pages must be counted on all."""
 _TEMPLATE_SHARE = 0.5
+_WHOLE_SITE = 0.8
 _LEAST_TEXT = 60
 _SHORTEST_DOUBLE = 40
 _REFRAIN = 10
@@ -75,19 +76,25 @@ def _without_template(paragraphs: Sequence[Paragraph], shares: Sequence[float], 
     """The more pages hold a paragraph, the surer the classifier must be of it.
 
     A heading such as "Examples", a table's header or a line of code may well recur, so amid the page's own text it
-    stays. A page that would keep next to nothing is one of several copies, and is judged alone.
+    stays. So does the text of a page that is one of several copies: next to nothing else would be left, or the text
+    is most of the page and yet not on most of the site.
     """
+
+    def length(indexes: Iterable[int]) -> int:
+        return sum(len(paragraphs[index].text) for index in indexes if paragraphs[index].kind != "heading")
+
     own = {
         index
         for index in likely
         if paragraphs[index].score >= THRESHOLD + (CERTAIN - THRESHOLD) * min(shares[index] / _TEMPLATE_SHARE, 1)
     }
-    body = sum(len(paragraphs[index].text) for index in own if paragraphs[index].kind != "heading")
-    repeated = sum(len(paragraphs[index].text) for index in likely if index not in own)
-    if not own or body < _LEAST_TEXT < repeated:
+    repeated = set(likely) - own
+    if not own or length(own) < _LEAST_TEXT < length(repeated):
         return likely
+    copied = {index for index in repeated if shares[index] < _WHOLE_SITE}
+    if length(copied) > 2 * length(own):
+        own |= copied
     first, last = min(own), max(own)
-
     own |= {index for index in likely if first < index < last and paragraphs[index].kind in ("code", "row", "item")}
     own |= {index for index in likely if first < index and index + 1 in own and paragraphs[index].kind == "heading"}
     return sorted(own)

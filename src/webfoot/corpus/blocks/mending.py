@@ -15,8 +15,7 @@ ASSUMED = 0.8
 _HOPELESS = 0.05
 _LONG = 200
 _BYLINE_BLOCKS = 12
-_NAVIGATION = list(FAMILIES).index("navigation")
-_NOT_ALL_THE_PROSE = 0.3
+_NAVIGATION = 1 << list(FAMILIES).index("navigation")
 
 
 def mend(page: Page, layout: Layout, scores: Reals) -> None:
@@ -28,9 +27,13 @@ def mend(page: Page, layout: Layout, scores: Reals) -> None:
 
 def _drop_scraps_of_navigation(layout: Layout, scores: Reals) -> None:
     """On a short page, the titles of the previous and next ones can pass for text. A restaurant's menu is longer."""
-    kept = scores >= THRESHOLD
-    scraps = kept & (layout.families[_NAVIGATION] > _NOT_ALL_THE_PROSE)
-    if layout.length @ scraps < min(_LONG, 3 * layout.length @ (kept & ~scraps)):
+    tree, names = layout.tree, layout.names
+    named = np.zeros(len(tree.parent))
+    named[layout.units[names.families[names.of_node] & _NAVIGATION > 0]] = 1
+    # An element that holds most of the page merely has navigation, as in "with-menu".
+    named *= tree.totals(layout.length) < layout.length.sum() / 2
+    scraps = (tree.inherited(named) > 0) & (scores >= THRESHOLD)
+    if layout.length @ scraps < _LONG:
         scores[scraps] = 0
 
 
