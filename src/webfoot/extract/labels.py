@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, groupby, permutations
 
 from webfoot.errors import WebfootError
-from webfoot.extract.occurrences import TEXT, Occurrences, Spot, fold
+from webfoot.extract.occurrences import TEXT, Occurrences, Spot, fold, is_declared
 from webfoot.extract.records import Doubt, Example
 
 _ROUNDS = 3
@@ -248,7 +248,7 @@ def _scores(
     mention: Mention, others: list[Mention], sides: Mapping[tuple[str, str], float], nearness: float
 ) -> list[float]:
     """Each occurrence's merit, less its distance from the other values of its record."""
-    anchors = [other for other in others if other.spot.node or other.spot.origin == TEXT][:_MAX_ANCHORS]
+    anchors = [other for other in others if not is_declared(other.spot.origin)][:_MAX_ANCHORS]
     if not anchors or len(mention.spots) == 1:
         return mention.merits
     scores = list(mention.merits)

@@ -52,6 +52,11 @@ def _fold_character(character: str) -> str:
     return "".join(unicodedata.normalize("NFKD", character.translate(_PLAIN_MARKS)).casefold().split())
 
 
+def is_declared(origin: str) -> bool:
+    """Whether a value comes from a meta tag or JSON-LD, and so has no place on the page."""
+    return origin.startswith(("meta ", "json-ld "))
+
+
 def addresses(page: Page) -> list[tuple[Node, str]]:
     """Each link, image or other medium, with the attribute that holds its address."""
     return [(node, name) for node in page.nodes for name in _ADDRESSES.get(node.tag, ()) if node.attr(name)]

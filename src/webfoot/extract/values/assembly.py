@@ -1,29 +1,40 @@
 """From a page's values to its records. Nothing is paired off by number, so a missing value shifts no other."""
 
 import math
-from operator import itemgetter
-from typing import Any
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
+from statistics import mean
+from typing import NamedTuple
 
 from webfoot.extract.labels import Located
+from webfoot.extract.occurrences import Spot, is_declared
 from webfoot.extract.records import Value
 from webfoot.extract.values.tune import T
 from webfoot.page import Page
 
 Found = tuple[str, Value]
+"""A slot's name and a value of it."""
 Draft = dict[str, list[Value]]
 
 EDGE = "(page edge)"
-_THETA = T("THETA", 0.2)
-_LAMBDA = T("LAMBDA", 0.35)
-_SURE = T("SURE", 0.8)
+_EVEN = T("THETA", 0.2)  # The confidence at which a value is as well kept as dropped, its neighbours aside.
+_SEQUENCE = T("LAMBDA", 0.35)  # How much the usual sequence of slots counts beside confidence.
+_SURE = 0.8  # Two values of one slot that are both this sure belong to two records.
+_BETTER = 0.15  # How much surer than the first a slot's second value must be to replace it.
+_HEADING = 0.1  # The share of records that inherit a slot's value, if it is a heading.
 
 
-@dataclass(frozen=True, slots=True)
+class _Path(NamedTuple):
+    score: float
+    last: Found | None = None
+    before: "_Path | None" = None
+
+
+@dataclass(frozen=True)
 class Grouping:
     """How the values of a page with many records belong together."""
 
@@ -39,47 +50,52 @@ class Grouping:
     """How often a value of the second slot came next after one of the first. `EDGE` is that of the page."""
 
     def sift(self, found: list[Found]) -> list[Found]:
-        """Keep the values that are sure enough, and the doubtful ones that fit the usual sequence of slots."""
-        paths: dict[str, tuple[float, Any]] = {EDGE: (0.0, None)}
-        for one in sorted(found, key=lambda one: (one[1].start, self.order.index(one[0]))):
-            slot, value = one
-            score, path = max(
-                ((score + self._fit(last, slot), path) for last, (score, path) in paths.items()), key=itemgetter(0)
-            )
-            score += _logit(value.confidence) - _logit(_THETA)
-            if slot not in paths or score > paths[slot][0]:
-                paths[slot] = score, (one, path)
-        _, path = max(
-            ((score + self._fit(last, EDGE), path) for last, (score, path) in paths.items()), key=itemgetter(0)
-        )
-        kept = []
-        while path:
-            one, path = path
-            kept.append(one)
-        return kept[::-1]
+        """Keep, in page order, the values that are sure enough and the doubtful ones that fit the usual sequence."""
+        paths = {EDGE: _Path(0.0)}  # The best that ends in each slot.
 
-    def _fit(self, first: str, second: str) -> float:
-        counts = [self.follows.get((first, slot), 0) + 0.3 for slot in (*self.order, EDGE)]
-        return _LAMBDA * math.log((self.follows.get((first, second), 0) + 0.3) / max(counts))
+        def best_before(slot: str) -> _Path:
+            steps = (path._replace(score=path.score + self._steps[last, slot]) for last, path in paths.items())
+            return max(steps, key=lambda path: path.score)
+
+        placed = [one for one in found if not is_declared(one[1].origin)]
+        for slot, value in sorted(placed, key=lambda one: (one[1].start, self.order.index(one[0]))):
+            path = best_before(slot)
+            score = path.score + _logit(value.confidence) - _logit(_EVEN)
+            if slot not in paths or score > paths[slot].score:
+                paths[slot] = _Path(score, (slot, value), path)
+        kept, path = [], best_before(EDGE)
+        while path.last and path.before:
+            kept.append(path.last)
+            path = path.before
+        return kept[::-1] + [one for one in found if is_declared(one[1].origin)]
 
     def assemble(self, found: list[Found], lists: frozenset[str], page: Page) -> list[Draft]:
-        found = sorted(found, key=lambda one: (one[1].start, self.order.index(one[0])))
-        if self.columns:
-            found = _by_columns(found, page)
+        """Group values that come in page order. `lists` are the slots of which a record may have several."""
+        placed = [one for one in found if not is_declared(one[1].origin)]
         drafts: list[Draft] = []
-        previous = ""
-        for slot, value in found:
+        previous = EDGE
+        for slot, value in _by_columns(placed, page) if self.columns else placed:
             if not drafts or self._opens(drafts[-1], previous, slot, value, slot in lists):
                 drafts.append({})
             values = drafts[-1].setdefault(slot, [])
             if not values or slot in lists:
                 values.append(value)
-            elif value.confidence > values[0].confidence + T("REPL", 0.15):
+            elif value.confidence > values[0].confidence + _BETTER:
                 values[0] = value
             previous = slot
-        return self._inherit(drafts)
+        return _with_declared(self._inherit(drafts), found, lists)
+
+    @cached_property
+    def _steps(self) -> dict[tuple[str, str], float]:
+        """The cost of each step from slot to slot, beside the commonest from there."""
+        slots = [*self.order, EDGE]
+        counts = {first: {second: self.follows.get((first, second), 0) + 0.3 for second in slots} for first in slots}
+        return {
+            (a, b): _SEQUENCE * math.log(n / max(row.values())) for a, row in counts.items() for b, n in row.items()
+        }
 
     def _opens(self, draft: Draft, previous: str, slot: str, value: Value, listed: bool) -> bool:
+        """Whether a value opens a record: as that pair of slots did in training or, failing that, by their order."""
         if (previous, slot) in self.opens:
             return self.opens[previous, slot] or (slot in draft and not listed and self._leads(slot))
         if slot not in draft or (listed and slot == previous):
@@ -107,6 +123,22 @@ def _logit(chance: float) -> float:
     return math.log((chance + 0.001) / (1.02 - chance))
 
 
+def _with_declared(records: list[Draft], found: list[Found], lists: frozenset[str]) -> list[Draft]:
+    """Add meta and JSON-LD values. They have no place in the text, so only their number says whose they are."""
+    slots = defaultdict(list)
+    for slot, value in found:
+        if is_declared(value.origin):
+            slots[slot].append(value)
+    records = records or [{} for _ in range(max(map(len, slots.values()), default=0))]
+    for slot, values in slots.items():
+        for number, record in enumerate(records):
+            if len(values) == 1 or slot in lists:
+                record.setdefault(slot, values)
+            elif len(values) == len(records):
+                record.setdefault(slot, [values[number]])
+    return records
+
+
 def _by_columns(found: list[Found], page: Page) -> list[Found]:
     """Read a table column by column if each slot has its row there."""
     runs = [run for block in page.blocks for run in block.runs]
@@ -124,29 +156,27 @@ def _by_columns(found: list[Found], page: Page) -> list[Found]:
 
 
 def learn_grouping(pages: Sequence[Located], slots: Sequence[str]) -> Grouping:
-    pairs: dict[tuple[str, str], Counter[bool]] = defaultdict(Counter)
-    shared: Counter[str] = Counter()
+    follows: Counter[tuple[str, str]] = Counter()
+    opens: Counter[tuple[str, str]] = Counter()  # How much more often the pair opens a record than not.
+    inherited: Counter[str] = Counter()
     places: dict[str, list[float]] = defaultdict(list)
-    interleaved = False
-    follows = Counter()
+    columns = False
     for page in pages:
-        spots = sorted({(mention.spot.start, slots.index(mention.slot)) for mention in page.mentions})
-        follows.update(pairwise([EDGE, *(slots[slot] for _, slot in spots), EDGE]))
-        seen = set()
-        sequence = []
-        for number, record in enumerate(page.records):
-            spots = sorted(
-                (spot.start, slots.index(slot), spot) for slot, spots in record.items() for spot in spots[:1]
-            )
-            own = [(slots[slot], spot) for _, slot, spot in spots if (slot, spot) not in seen]
-            shared.update(slots[slot] for _, slot, spot in spots if (slot, spot) in seen)
-            seen |= {(slot, spot) for _, slot, spot in spots}
-            for rank, (_, slot, _) in enumerate(spots):
-                places[slots[slot]].append(rank / max(len(spots) - 1, 1))
-            sequence += [(number, slot, spot) for slot, spot in own]
-        for (one, first, above), (other, second, below) in pairwise(sequence):
-            pairs[first, second][one != other] += 1
-            interleaved |= below.start < above.start
-    order = sorted(slots, key=lambda slot: sum(places[slot]) / max(len(places[slot]), 1))
-    headings = frozenset(slot for slot in slots if shared[slot] > T("HEAD", 0.1) * len(places[slot]))
-    return Grouping(order, headings, {pair: n[True] > n[False] for pair, n in pairs.items()}, interleaved, follows)
+        sequence: dict[tuple[str, Spot], int] = {}  # Record by record, each value with the first record that has it.
+        for number, record in enumerate(_in_page_order(page)):
+            for rank, (slot, spot) in enumerate(record):
+                places[slot].append(rank / max(len(record) - 1, 1))
+                inherited[slot] += sequence.setdefault((slot, spot), number) != number
+        for above, below in pairwise(sequence):
+            opens[above[0], below[0]] += 1 if sequence[above] != sequence[below] else -1
+            columns |= below[1].start < above[1].start
+        follows.update(pairwise([EDGE, *(slot for slot, _ in sorted(sequence, key=lambda one: one[1].start)), EDGE]))
+    headings = frozenset(slot for slot in slots if inherited[slot] > _HEADING * len(places[slot]))
+    order = sorted(slots, key=lambda slot: mean(places[slot] or [1.0]))
+    return Grouping(order, headings, {pair: margin > 0 for pair, margin in opens.items()}, columns, follows)
+
+
+def _in_page_order(page: Located) -> Iterator[list[tuple[str, Spot]]]:
+    for record in page.records:
+        values = [(slot, spot) for slot, spots in record.items() for spot in spots if not is_declared(spot.origin)]
+        yield sorted(values, key=lambda one: one[1].start)

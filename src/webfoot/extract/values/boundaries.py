@@ -13,7 +13,9 @@ from webfoot.extract.values.tune import T
 
 RULES = T("RULES", 6)
 """How many ways each definition is pruned. The rules share few constraints, so they fail on different pages."""
-TOLERANCE = T("TOL", 0.1)
+TOLERANCE = {"first": 0.1, "last": 0.0}
+"""A missing label shows as a wrong start, and never as a wrong end."""
+_LAST_RESORT = 0.9
 _MAJORITY = T("MAJ", 0.34)
 _DISSENT = T("DIS", 0.34)
 _REUSE = T("REUSE", 2.5)  # What a constraint's cost is multiplied by each time a rule takes it.
@@ -112,13 +114,10 @@ class Boundary:
 
     def induce(self, limit: int) -> tuple[Definition, ...]:
         """At most `limit` definitions, the widest first."""
-        found = cover(self, TOLERANCE if self.side == "first" else T("TOLE", 0.0), max_seeds=3 * limit) or cover(
-            self, 0.9, max_seeds=limit
-        )
         total = len(set(self.answers))
         definitions: list[Definition] = []
         answered: set[Answer] = set()
-        for tested in found:
+        for tested in self._cover(total, limit):
             answers = {self.answers[number] for number in members(tested.covered)}
             # A second place where the same values stand is a second witness, if it is about as steady as the first.
             steady = definitions and len(answers) > 0.7 * definitions[0].coverage
@@ -133,6 +132,15 @@ class Boundary:
                 definitions.append(Definition(rules, round(weight, 2), len(answers), tested.errors))
                 answered |= answers
         return tuple(definitions)
+
+    def _cover(self, total: int, limit: int) -> list[Tested[int]]:
+        """Cover strictly, unless that shatters a few examples which one bad label would explain."""
+        found = cover(self, TOLERANCE[self.side], max_seeds=3 * limit)
+        widest = found[0].coverage if found else 0
+        if total > 2 and widest < total - 1 and self.side == "first" and 1 / total > TOLERANCE["first"]:
+            lenient = cover(self, 1 / total, max_seeds=3 * limit)
+            found = lenient if lenient and lenient[0].coverage >= total - 1 else found
+        return found or cover(self, _LAST_RESORT, max_seeds=limit)
 
     def _costs(self, definition: int, texts: int) -> dict[int, float]:
         return {number: cost(self.constraints[number], self.side, texts) for number in members(definition)}

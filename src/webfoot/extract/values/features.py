@@ -68,11 +68,16 @@ _MARKUP = [
     *_element("tag", c.of_elements(attrgetter("tag")), 1.0, "a <{value}>"),
     *_element("class", c.of_elements(c.attribute("class")), 1.0, 'an element of class "{value}"', many=True),
     *_element("id", c.of_elements(c.attribute("id")), 1.0, 'the element with the id "{value}"'),
-    *_element("itemprop", c.of_elements(c.attribute("itemprop")), 0.7, 'an element with the itemprop "{value}"', many=True),
-    *_around(
-        Feature("tag", "runs", c.of_holders(attrgetter("tag")), 0.8, "{which} text is in a <{value}>"), 1, 1, 1.7
+    *_element(
+        "itemprop", c.of_elements(c.attribute("itemprop")), 0.7, 'an element with the itemprop "{value}"', many=True
     ),
-    *_around(Feature("class", "runs", c.of_holders(c.attribute("class")), 0.8, '{which} text has the class "{value}"', True), 1, 1, 1.5),
+    *_around(Feature("tag", "runs", c.of_holders(attrgetter("tag")), 0.8, "{which} text is in a <{value}>"), 1, 1, 1.7),
+    *_around(
+        Feature("class", "runs", c.of_holders(c.attribute("class")), 0.8, '{which} text has the class "{value}"', True),
+        1,
+        1,
+        1.5,
+    ),
     Feature("path", "runs", c.path(3), 1.2, "its path ends in {value}"),
     Feature("long_path", "runs", c.path(6), 1.5, "its path ends in {value}"),
     Feature("depth", "runs", c.of_holders(lambda node: str(node.depth)), 1.9, "it lies {value} elements deep"),

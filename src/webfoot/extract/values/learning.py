@@ -10,7 +10,7 @@ from webfoot.errors import WebfootError
 from webfoot.extract.domain import NO_DOMAIN, Domain
 from webfoot.extract.induction import members
 from webfoot.extract.labels import Located, locate
-from webfoot.extract.occurrences import TEXT
+from webfoot.extract.occurrences import is_declared
 from webfoot.extract.records import Example
 from webfoot.extract.values.assembly import learn_grouping
 from webfoot.extract.values.boundaries import Boundary, Definition
@@ -139,7 +139,7 @@ def _trust(definitions: Sequence[Definition], count: int, side: Side) -> float:
 def _slot(name: str, pages: Sequence[Located], finders: list[Finder], listed: bool) -> Slot:
     optional = any(not label.slots.get(name) for page in pages for label in page.example.labels)
     spots = (spot for page in pages for mention in page.mentions if mention.slot == name for spot in mention.spots)
-    origins = Counter(spot.origin for spot in spots if spot.origin != TEXT and not spot.node)
+    origins = Counter(spot.origin for spot in spots if is_declared(spot.origin))
     declared = tuple(origin for origin, _ in origins.most_common(3))
     return Slot(tuple(one for one in finders if one.slot == name), declared, listed, optional, _overlaps(name, pages))
 

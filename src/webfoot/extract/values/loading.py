@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, cast, get_args
 
 from webfoot.errors import WebfootError
+from webfoot.extract.occurrences import is_declared
 from webfoot.extract.values.assembly import Grouping
 from webfoot.extract.values.boundaries import Definition, Rule
 from webfoot.extract.values.features import FEATURES, Constraint, Side, features_of
@@ -97,6 +98,8 @@ def _slot(name: str, part: _Part) -> Slot:
     part.only("list", "optional", "overlaps", "declared", "find")
     finders = tuple(_finder(name, one) for one in part["find"].each())
     declared, overlaps = tuple(part["declared"].texts()), frozenset(part["overlaps"].texts())
+    if not all(map(is_declared, declared)):
+        raise part["declared"].error('expected "meta NAME" or "json-ld Type.path"')
     if not finders and not declared:
         raise part.error("a slot needs `find` or `declared`")
     return Slot(finders, declared, part["list"].flag(), part["optional"].flag(), overlaps)

@@ -100,7 +100,7 @@ class Template:
 
     def _floor(self, name: str, best: float) -> float:
         slot = self.slots[name]
-        if self.grouping and not slot.listed:
+        if self.grouping and not slot.listed and any(finder.grain == "tokens" for finder in slot.finders):
             return _LEAST_IN_SEQUENCE
         floor = _LEAST_IF_CUED if any(finder.start.trust > 0.4 for finder in slot.finders) else _LEAST
         return max(floor, min(_ENOUGH_IN_LIST, 0.7 * best)) if slot.listed else floor
