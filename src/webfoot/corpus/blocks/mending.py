@@ -30,9 +30,10 @@ def _drop_scraps_of_navigation(layout: Layout, scores: Reals) -> None:
     tree, names = layout.tree, layout.names
     named = np.zeros(len(tree.parent))
     named[layout.units[names.families[names.of_node] & _NAVIGATION > 0]] = 1
-    # An element that holds most of the page merely has navigation, as in "with-menu".
-    named *= tree.totals(layout.length) < layout.length.sum() / 2
-    scraps = (tree.inherited(named) > 0) & (scores >= THRESHOLD)
+    kept = scores >= THRESHOLD
+    # An element that holds much of the text is a table of contents, or merely has navigation, as in "with-menu".
+    large = (tree.totals(layout.length * kept) >= _LONG) | (tree.totals(layout.length) > layout.length.sum() / 2)
+    scraps = kept & (tree.inherited(named * ~large) > 0)
     if layout.length @ scraps < _LONG:
         scores[scraps] = 0
 
