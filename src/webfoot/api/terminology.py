@@ -37,6 +37,8 @@ T = TypeVar("T")
 File = str | os.PathLike[str]
 
 _NUMBER = "webfoot:doc"
+_BATCH_BYTES = 4 << 20
+"""More than the analyser needs: counting does its work once for each distinct word and phrase of a batch."""
 
 
 def terms(
@@ -190,7 +192,7 @@ class _Loose:
             _map_pages, function=function, lang=self.lang, languages=self.languages, selection=self.selection
         )
         untagged: Counter[str] = Counter()
-        for results, left_out in map_batches(work, numbered, self.workers):
+        for results, left_out in map_batches(work, numbered, self.workers, _BATCH_BYTES):
             untagged.update(left_out)
             yield from results
         report_untagged(untagged)
@@ -209,7 +211,9 @@ def _map_pages(
     columns = {name: [getattr(one, name) for one in documents] for name in DOCUMENTS.names[1:]}
     lookup = partial(picked, pa.table({"doc": docs} | columns, schema=DOCUMENTS))
     langs = [one.lang for one in documents]
-    batches = (
-        Batch(docs[rows], analysis, lookup, languages) for rows, analysis in languages.analyse(columns["text"], langs)
-    )
-    return [(list(map(function, batches)), [other for other in langs if other not in languages])]
+    results = []
+    for code in sorted(code for code in set(langs) if code in languages):
+        rows = [row for row, other in enumerate(langs) if other == code]
+        analysis = languages.analyser(code).analyse([documents[row].text for row in rows])
+        results.append(function(Batch(docs[rows], analysis, lookup, languages)))
+    return [(results, [code for code in langs if code not in languages])]

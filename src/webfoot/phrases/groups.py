@@ -33,12 +33,13 @@ def best(group: Ints, *criteria: NDArray[Any]) -> Ints:
     count = group.max(initial=-1) + 1
     left = np.arange(len(group))
     for criterion in criteria:
-        values, owner = criterion[left], group[left]
+        values = criterion.take(left)
         most = np.full(count, values.min(initial=0), values.dtype)
-        np.maximum.at(most, owner, values)
-        left = left[values == most[owner]]
-    first = np.full(count, len(group))
-    np.minimum.at(first, group[left], left)
+        np.maximum.at(most, group, values)
+        kept = np.flatnonzero(values == most.take(group))
+        left, group = left.take(kept), group.take(kept)
+    first = np.full(count, left.max(initial=0))
+    np.minimum.at(first, group, left)
     return first
 
 

@@ -113,7 +113,7 @@ def _evidence(
 ) -> scores.Evidence:
     words, sizes = from_bytes(shown["words"], WORD)
     names, kind = pattern.dictionary.to_pylist(), np.asarray(pattern.indices)
-    owner, repeats = tally(grouping.occurrence_terms(), grouping.occurrences["context"])
+    owner, repeats = tally(grouping.occurrence_term, grouping.occurrences["context"])
     return scores.Evidence(
         frequency=totals(grouping.term, grouping.counts),
         contexts=np.bincount(owner),
@@ -133,7 +133,7 @@ def _examples(grouping: Grouping, order: Ints) -> dict[str, Ints]:
     """The best sentence among those that hold the form shown; of equals, the first in `order`."""
     as_shown = grouping.variant == grouping.variant[grouping.shown][grouping.term]
     fitness = grouping.occurrences["fitness"] + np.repeat(256 * as_shown, grouping.counts)
-    chosen = grouping.occurrences.take(order[best(grouping.occurrence_terms()[order], fitness[order])])
+    chosen = grouping.occurrences.take(order[best(grouping.occurrence_term[order], fitness[order])])
     length = chosen["left"].astype(np.int32) + chosen["length"] + chosen["right"]
     return {"example_doc": chosen["doc"], "example_start": chosen["start"] - chosen["left"], "example_length": length}
 
@@ -142,11 +142,11 @@ def _reading_order(grouping: Grouping) -> Ints:
     """The occurrences by term, then document, then place."""
     # No document has 2**28 characters.
     by_place = np.argsort(grouping.occurrences["doc"] << 28 | grouping.occurrences["start"])
-    return by_place[in_order(grouping.occurrence_terms()[by_place])]
+    return by_place[in_order(grouping.occurrence_term[by_place])]
 
 
 def _places(grouping: Grouping, order: Ints) -> dict[str, pa.Array]:
-    occurrences, term = grouping.occurrences.take(order), grouping.occurrence_terms()[order]
+    occurrences, term = grouping.occurrences.take(order), grouping.occurrence_term[order]
     docs = occurrences["doc"]
     firsts = np.flatnonzero(np.diff(docs, prepend=-1) | np.diff(term, prepend=-1))
     documents = np.bincount(term[firsts])

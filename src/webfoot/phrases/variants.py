@@ -26,6 +26,7 @@ class Grouping:
     """How many each row has."""
     term: Ints
     """The term of each row."""
+    occurrence_term: Ints
     variant: Ints
     """The written form of each row."""
     shown: Ints
@@ -60,10 +61,7 @@ class Grouping:
             weight(numbered(mix(pattern, 0, variant))),
             pattern,
         )
-        return cls(rows, occurrences, counts, term, variant, shown, adopted[shown])
-
-    def occurrence_terms(self) -> Ints:
-        return np.repeat(self.term, self.counts)
+        return cls(rows, occurrences, counts, term, np.repeat(term, counts), variant, shown, adopted[shown])
 
     def variants(self) -> pa.ListArray:
         """The forms of each term: the one shown, then the others from the commonest down."""
@@ -76,14 +74,15 @@ class Grouping:
         return as_lists(self.rows["form"].take(rows[order]).combine_chunks(), np.bincount(term))
 
     def nesting(self) -> "Nesting":
-        term, count = self.occurrence_terms(), len(self.shown)
+        term, count = self.occurrence_term, len(self.shown)
         before, after = self.occurrences["before"].copy(), self.occurrences["after"].copy()
         hosts, commonest = np.zeros((2, count), np.int64)
         for longer in (before, after):
-            owner, counts = tally(term[longer > 0], longer[longer > 0])
+            nested = np.flatnonzero(longer)
+            owner, counts = tally(term[nested], longer[nested])
             hosts += np.bincount(owner, minlength=count)
             np.maximum.at(commonest, owner, counts)
-        return Nesting(totals(term, (before | after) > 0), hosts, commonest)
+        return Nesting(np.bincount(term.compress((before | after) > 0), minlength=count), hosts, commonest)
 
 
 @dataclass(frozen=True, slots=True)
