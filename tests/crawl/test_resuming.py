@@ -35,6 +35,7 @@ def test_after_a_kill_every_page_is_there_once(serve, project, how):
         assert reached.wait(60)
         with pytest.raises(WebfootError, match="in use"):
             project.crawl(f"{site.url}/0")
+        assert crawling.crawl_summary(project).pages > 0
         process.send_signal(getattr(signal, how))
         killed = time.time()
         assert "Traceback" not in process.stderr.read()

@@ -5,6 +5,7 @@ they agree with each other.
 """
 
 import json
+import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
@@ -92,12 +93,7 @@ class Frontier:
 
     def __init__(self, path: Path | None = None) -> None:
         """Without `path` the frontier is temporary."""
-        self.db = sqlite3.connect(path or "", check_same_thread=False)
-        try:
-            self.db.executescript(_SCHEMA)
-        except sqlite3.Error:
-            self.db.close()
-            raise
+        self.db = _connect(path)
         self._run = self.db.cursor().execute
         self._turn: int = self.note("turn") or 0
         self.host_number = lru_cache(1 << 16)(self._host_number)
@@ -216,3 +212,15 @@ class Frontier:
     def _insert(self, host: int, turn: int, entry: Entry) -> None:
         row = host, turn, entry.url, entry.depth, int(entry.role), entry.family, entry.via, entry.attempts, entry.due
         self._run("INSERT INTO queue VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+
+def _connect(path: Path | None) -> sqlite3.Connection:
+    if path and not os.access(path.parent, os.W_OK):  # Even a reader would otherwise create SQLite's side files.
+        return sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False)
+    db = sqlite3.connect(path or "", check_same_thread=False)
+    try:
+        db.executescript(_SCHEMA)
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db
