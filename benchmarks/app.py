@@ -3,7 +3,7 @@
     python benchmarks/app.py DATA [--project DIR]
 
 The script plays a person who knows the answers: it labels a page's first three records, accepts the proposals that are
-right, and labels the rest. `--project` names a large project, already run, whose views are timed; labels are added to it.
+right, and labels the rest. `--project` names a large project whose views are timed instead; labels are added to it.
 """
 
 import argparse
