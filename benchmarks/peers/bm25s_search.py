@@ -1,4 +1,4 @@
-"""bm25s with Snowball stems and its stop words, as a command. Run by search.py under the peers' Python.
+"""bm25s with Snowball stems and its longer stop list, as a command. Run by search.py under the peers' Python.
 
 index DOCUMENTS LANG FOLDER
 search QUERIES LANG FOLDER TOP    prints a TREC run
@@ -20,7 +20,9 @@ with Path(source).open(encoding="utf-8") as file:
 
 
 def tokenize(texts, **options):
-    return bm25s.tokenize(texts, stopwords=lang, stemmer=stemmer, show_progress=False, **options)
+    return bm25s.tokenize(
+        texts, stopwords={"en": "en_plus"}.get(lang, lang), stemmer=stemmer, show_progress=False, **options
+    )
 
 
 if action == "index":

@@ -109,6 +109,12 @@ def test_pages_and_batches_follow_one_order(project):
         search(project, "air", top=0)
 
 
+def test_a_function_word_of_one_language_does_not_bury_a_noun_of_another(tmp_path):
+    project = make(tmp_path, {f"en{number}": "The cat saw the dog in the garden." for number in range(20)})
+    add(project, {"tea": "Elle boit du thé le matin."} | {f"fr{n}": "Le chat dort." for n in range(19)}, "fr")
+    assert ids(project, "thé")[0] == "tea"
+
+
 def test_ties_fall_in_the_order_of_ids_even_at_the_cut(tmp_path):
     project = make(tmp_path, {f"{number:03}": "Wind power." for number in reversed(range(200))})
     assert ids(project, "wind", top=3) == ["000", "001", "002"]

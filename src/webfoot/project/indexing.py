@@ -53,7 +53,7 @@ def update(project: Folder) -> tuple[Opened, int]:
     project.require()
     languages = tokens.languages(project)
     stamps, shards = _stamps(project, languages), tokens.shards(project)
-    files = build(project, "entries", _enter, [(shard, languages, Stemmer.version()) for shard in shards], revision=3)
+    files = build(project, "entries", _enter, [(shard, languages, Stemmer.version()) for shard in shards], revision=4)
     folder, source, added = project.path / "index", " ".join(path.name for path in files), 0
     if (index := Index.open(folder, source)) is None:
         with project.lock():

@@ -5,7 +5,7 @@ forms    each word whole
 lead     the first stems, which tend to say what the document is about
 pairs    "head<modifier", for each relation in or between noun phrases
 shapes   a byte for each word, whose bit n says that a noun phrase of n + 1 words begins there
-    prints   a byte for each word, a hash of its stem, by which a snippet finds its matches without stemming all
+prints   a byte for each word, a hash of its stem, by which a snippet finds its matches without stemming all
 """
 
 import zlib

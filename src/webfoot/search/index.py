@@ -104,7 +104,7 @@ def file_sizes(folder: Path) -> dict[str, int]:
     return {path.name: path.stat().st_size for path in sorted((folder / SEGMENTS).glob("[!.]*"))}
 
 
-def rarity(documents: int, among: int) -> float:
+def rarity(documents: float, among: int) -> float:
     """BM25's inverse document frequency, as tantivy computes it."""
     return math.log1p((among - documents + 0.5) / (documents + 0.5))
 
@@ -112,7 +112,8 @@ def rarity(documents: int, among: int) -> float:
 class Index:
     """A snapshot: later changes on disk do not show. Threads may share it."""
 
-    def __init__(self, opened: tantivy.Index, catalogue: pa.Table, langs: Sequence[str]) -> None:
+    def __init__(self, opened: tantivy.Index, catalogue: pa.Table, langs: Mapping[str, int]) -> None:
+        """`langs` is the number of documents in each language."""
         opened.config_reader("manual")
         self._schema, self._searcher = opened.schema, opened.searcher()
         self._docs, self._ranks, self._ids = catalogue["doc"].to_numpy(), catalogue["rank"].to_numpy(), catalogue["id"]
@@ -125,7 +126,7 @@ class Index:
         if notes.get("source") != source or notes["sizes"] != file_sizes(folder):
             return None
         try:
-            index = cls(tantivy.Index.open(str(folder / SEGMENTS)), catalogue, notes["langs"])
+            index = cls(tantivy.Index.open(str(folder / SEGMENTS)), catalogue, notes["languages"])
         except ValueError:
             return None
         return index if notes["sizes"] == file_sizes(folder) else None  # Another process may have been writing.

@@ -23,6 +23,8 @@ MOST_TERMS = 512
 _QUOTED = re.compile(r'["“”„«»「『]([^"“”„«»「」『』]*)["“”«»」』]')
 _MOST_KEYWORDS = 6
 """With more words than this outside its quotes, a query is prose."""
+_FEW = 5
+"""So few documents say little about how common a word is in their language."""
 _MINOR = 0.3
 _BY_TAG = dict.fromkeys(("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"), 0.0) | {"ADV": _MINOR, "VERB": 0.7}
 
@@ -73,17 +75,18 @@ def _phrases(text: str, langs: Sequence[str]) -> tuple[list[list[list[str]]], bo
 
 
 class _Weigher:
-    """Weighs a query's terms. Rarity is reckoned over all languages together: none gains by having few documents."""
+    """Weighs the terms of one query, language by language."""
 
     def __init__(self, words: Words, index: Index, scoring: Scoring) -> None:
-        self.words, self._size, self._scoring = words, index.size, scoring
+        self.words, self._scoring = words, scoring
+        self._size, self._sizes = index.size, index.langs
         self.content: dict[str, frozenset[str]] = {}
         self._frequency = cache(index.frequency)
         self._stems = {lang: stems(lang).of(words.strings) for lang in index.langs}
-        self._worths = [self._worth(terms) for terms in zip(*self._stems.values(), strict=True)]
+        self._pooled = [self._pool(terms) for terms in zip(*self._stems.values(), strict=True)]
         self._weights: dict[tuple[str, str], float] = defaultdict(float)
-        self._pairs: dict[tuple[int, int], list[tuple[str, int]]] = defaultdict(list)
-        """By the places of two words, their term in each language, and the query's content words in that language."""
+        self._pairs: dict[tuple[int, int], list[tuple[str, float]]] = defaultdict(list)
+        """By the places of two words, their term in each language, with the weight that the words give it."""
 
     def has_words(self, lang: str) -> bool:
         return any(self._frequency("stems", term) for term in self._stems[lang])
@@ -92,8 +95,9 @@ class _Weigher:
         stem, importance = self._stems[lang], _importance(self.words, analysis)
         places = np.flatnonzero(importance).tolist()
         self.content[lang] = frozenset(stem[place] for place in places)
+        worths = [self._worth(lang, term, *pooled) for term, pooled in zip(stem, self._pooled, strict=True)]
         for place in places:
-            weight = float(importance[place]) * self._worths[place]
+            weight = float(importance[place]) * worths[place]
             self._weights["stems", stem[place]] += weight
             self._weights["lead", stem[place]] += weight * self._scoring.lead
             self._weights["forms", forms(lang)[self.words.strings[place]]] += weight * self._scoring.forms
@@ -101,25 +105,33 @@ class _Weigher:
         # Keywords are easily tagged wrong, so neighbours that seem unrelated may be related either way.
         loose = [both for both in pairwise(places) if analysis and related.isdisjoint([both, both[::-1]])]
         for head, modifier in sorted([*related, *loose, *(both[::-1] for both in loose)]):
-            term = pair(stem[head], stem[modifier])
-            self._pairs[min(head, modifier), max(head, modifier)].append((term, len(places)))
+            # A pair counts little in a long query, but more than its words where it is all that is asked for.
+            weight = 2 * (worths[head] + worths[modifier]) / max(1, len(places) - 1) ** 2
+            self._pairs[min(head, modifier), max(head, modifier)].append((pair(stem[head], stem[modifier]), weight))
 
     def weights(self) -> Weights:
-        """A pair counts little in a long query, but more than its words where it is all that is asked for."""
         weights = self._weights.copy()
         for (left, right), terms in self._pairs.items() if self._scoring.pairs else ():
             rare = rarity(min(self._size, sum(self._frequency("pairs", term) for term, _ in terms)), self._size)
             # Two characters that touch are as good as a word.
             least = rare * (1 if self.words.end[left] == self.words.start[right] else self._scoring.pairs)
-            for term, size in terms:
-                whole = 2 * (self._worths[left] + self._worths[right]) / max(1, size - 1) ** 2
-                weights["pairs", term] += max(least, whole)
+            for term, weight in terms:
+                weights["pairs", term] += max(least, weight)
         return {key: weight for key, weight in weights.items() if self._frequency(*key)}
 
-    def _worth(self, terms: Sequence[str]) -> float:
+    def _pool(self, terms: Sequence[str]) -> tuple[int, float]:
+        """How many documents hold a word, given as its stem in each language, and its factor for topicality."""
         held = sum(self._frequency("stems", term) for term in terms)
         leading = sum(self._frequency("lead", term) for term in terms if self._frequency("stems", term))
-        return rarity(held, self._size) * (1 + self._scoring.topicality * (leading + 0.5) / (held + 1)) if held else 0
+        return held, 1 + self._scoring.topicality * (leading + 0.5) / (held + 1)
+
+    def _worth(self, lang: str, term: str, held: int, topicality: float) -> float:
+        """A word is as common as in all languages together, so that a foreign word is not taken for a rare one.
+
+        Where it is commoner still, it counts less: "thé" must not find the English pages first.
+        """
+        share = (self._frequency("stems", term) + _FEW * held / self._size) / (self._sizes[lang] + _FEW)
+        return rarity(max(held, share * self._size), self._size) * topicality
 
 
 def _importance(words: Words, analysis: Analysis | None) -> Floats:
@@ -130,7 +142,7 @@ def _importance(words: Words, analysis: Analysis | None) -> Floats:
     first, stop = words.covering(analysis)
     by_token = np.array([_BY_TAG.get(tag, 1.0) for tag in TAGS])[analysis.tag]
     importance[ranges(first, stop - first)] = np.repeat(by_token, stop - first)
-    shouted = all(not word.islower() for word in words.strings)
+    shouted = "".join(words.strings).isupper()
     for place, word in enumerate(words.strings):
         if len(word) == 1 and word.islower():  # The remains of "e.g." and "i.e.".
             importance[place] = min(importance[place], _MINOR)

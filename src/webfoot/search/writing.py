@@ -8,6 +8,7 @@ that holds one is dropped whole, and its other documents are added again.
 import hashlib
 import json
 import shutil
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -131,7 +132,8 @@ def _document(row: Row) -> tantivy.Document:
 
 def _write_catalogue(folder: Path, source: str, wanted: pa.Table) -> None:
     wanted = wanted.sort_by("doc").combine_chunks()
-    notes = {"source": source, "sizes": file_sizes(folder), "langs": sorted(wanted["lang"].unique().to_pylist())}
+    langs = dict(sorted(Counter(wanted["lang"].to_pylist()).items()))
+    notes = {"source": source, "sizes": file_sizes(folder), "languages": langs}
     columns = {"doc": wanted["doc"], "id": wanted["id"], "rank": pc.rank(wanted["id"], tiebreaker="first")}
     table = pa.table(columns, metadata={"notes": json.dumps(notes)})
     with (
