@@ -11,6 +11,7 @@ import lzma
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from webfoot.files import replacing
@@ -21,7 +22,7 @@ from webfoot.lang.languages import MODELS
 from webfoot.lang.learning.lexicon import Lexicon, gather_lexicon
 from webfoot.lang.learning.model import learn_model
 from webfoot.lang.learning.scoring import Accuracy, score
-from webfoot.lang.learning.treebank import Sentence, Word
+from webfoot.lang.learning.treebank import Sentence, Token, Word
 from webfoot.lang.model import save_model
 
 FOLDS = 3
@@ -47,12 +48,14 @@ AGID_TAGS = {"N": "NOUN", "V": "VERB", "A": "ADJ"}
 
 
 def lefff(data: Path) -> Iterator[Word]:
-    """Lefff's entries, with the treebanks' lemmas: "amies" is of "amie", and the adjective "forcés" of "forcé"."""
+    """Lefff's entries, with the treebanks' lemmas: "kg" (not "kilogramme"), "amie" (not "ami"), "forcé"."""
     with lzma.open(data / "lexicons/fr_lefff-3.4.mlex.xz", "rt", encoding="utf-8") as lines:
         entries = [line.rstrip("\n").split("\t") for line in lines]
     singulars = {(category, lemma, morphology): form for form, category, lemma, morphology in entries}
     for form, category, lemma, morphology in entries:
-        if category == "nc" and morphology in ("fs", "fp") and (category, lemma, "ms") in singulars:
+        if category == "nc" and len(form) <= 3 < len(lemma) and len(lemma) > len(form) + 1:
+            lemma = form
+        elif category == "nc" and morphology in ("fs", "fp") and (category, lemma, "ms") in singulars:
             lemma = singulars.get((category, lemma, "fs"), lemma)
         elif category == "adj" and morphology.startswith("K"):
             lemma = singulars.get((category, lemma, "Kms")) or singulars.get((category, lemma, "Km"), lemma)
@@ -109,9 +112,21 @@ def usual_tags(sentences: list[Sentence]) -> dict[str, str]:
     return {form: tag for (form, tag), count in Counter(words).items() if count >= max(5, 0.7 * forms[form])}
 
 
+def headings(sentences: list[Sentence]) -> list[Sentence]:
+    """Compounds alone, as in headings and queries. Without them, "wind turbines" reads as an order in English."""
+
+    def nominal(token: Token) -> bool:
+        return len(token.words) == 1 and token.words[0].tag in ("ADJ", "NOUN")
+
+    runs = (list(run) for _, tokens in sentences for chosen, run in groupby(tokens, nominal) if chosen)
+    compounds = (run for run in runs if len(run) > 1 and run[-2].words[0].tag == run[-1].words[0].tag == "NOUN")
+    return [Sentence(" ".join(token.form for token in run), run) for run in compounds]
+
+
 def trained(lang: str, parts: dict[str, list[Sentence]], lexicon: Lexicon) -> Analyser:
     grammar = load_grammar(lang)
     current = [sentence for name, part in parts.items() if name not in OUTDATED for sentence in part]
+    current += headings(current) if lang == "en" else []
     old = [sentence for name, part in parts.items() if name in OUTDATED for sentence in part]
     return Analyser(learn_model(lang, current + updated(old, current), lexicon, grammar), grammar)
 

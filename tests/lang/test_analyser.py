@@ -10,7 +10,7 @@ from webfoot.api.tagging import tag
 from webfoot.errors import UsageError
 from webfoot.lang import analyser, network
 from webfoot.lang.analyser import Analyser
-from webfoot.lang.analysis import owners
+from webfoot.lang.analysis import TAGS, owners
 from webfoot.lang.arrow import from_arrow, to_arrow
 from webfoot.lang.languages import MODELS, SHIPPED, Languages
 
@@ -43,6 +43,11 @@ def plain(analysis):
 )
 def test_tags_and_lemmas_follow_the_context(lang, text, expected):
     assert analysed(lang, text).replace("œ", "oe") == expected
+
+
+def test_an_adjective_does_not_take_the_rule_of_a_verb():
+    model, forms = Languages().analyser("en").model, ["generating", "floating"]
+    assert model.lemmatiser.lemmas(forms, np.full(2, TAGS.index("ADJ")), model.dictionary) == forms
 
 
 def test_unknown_words_are_guessed_from_their_endings():

@@ -60,6 +60,10 @@ def test_an_english_head_is_the_last_noun_before_a_preposition():
     assert (heads["large wind turbines"], heads["new water supply of quality"]) == ("turbines", "supply")
 
 
+def test_an_english_heading_is_not_read_as_an_order():
+    assert maximal("en", "wind turbines") == ["wind turbines"]
+
+
 def test_no_phrase_starts_inside_a_hyphenated_compound():
     assert [phrase.text for phrase in phrases("en", "It is a well-known fact.")] == ["well-known fact", "fact"]
 

@@ -110,7 +110,7 @@ def _analyse_batch(
     batch: list[Resource], present: Presenter[T], lang: str | None, languages: Languages, selection: "Selection | None"
 ) -> list[tuple[str, T | None]]:
     """Each document's language, and its result if the language has a model."""
-    documents = [one for one in read_batch(batch, TextSettings(), lang, selection) if one.text]
+    documents = read_batch(batch, TextSettings(), lang, selection)
     results: dict[int, T] = {}
     for rows, analysis in languages.analyse([one.text for one in documents], [one.lang for one in documents]):
         results.update(zip(rows, present([documents[row] for row in rows], analysis, languages), strict=True))

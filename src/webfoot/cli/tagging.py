@@ -53,7 +53,7 @@ def train_tagger(
 ) -> None:
     """Train a model of tags and lemmas from CoNLL-U files.
 
-    It takes about 15 seconds for each 100,000 words. Use the model with `--model`.
+    It takes about a minute for 200,000 words. Use the model with `--model`.
     """
     from webfoot.api.tagging import train_tagger
     from webfoot.cli.output import say, show

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from webfoot.errors import WebfootError
 from webfoot.files import read_text
+from webfoot.formats.rows import printable
 from webfoot.lang.analysis import TAGS, Analysis, Ints, owners, tagged
 from webfoot.lang.hashing import normalised
 from webfoot.lang.learning.treebank import Sentence, Token, Word
@@ -82,7 +83,7 @@ def to_conllu(analysis: Analysis, ids: Sequence[str], contractions: Mapping[str,
     sentences = analysis.sentences.tolist()
     firsts = np.searchsorted(analysis.sentences, analysis.documents).tolist()
     for id, (first, after) in zip(ids, pairwise(firsts), strict=True):
-        name = " ".join(id.split())
+        name = printable(" ".join(id.split()))
         prefix = re.sub(r"[ /]", "_", name)
         body = "".join(
             f"# sent_id = {prefix}-{number}\n# text = {''.join(spelled[start:end]).rstrip()}\n"

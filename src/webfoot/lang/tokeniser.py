@@ -12,7 +12,9 @@ from webfoot.lang.grammar import Grammar
 # Control characters stand in for the space of "50 000" while the text is cut. The text's own are blanked first.
 _SPACES, _STAND_INS = " \xa0\u202f\u2009", "\x01\x02\x03\x04"
 _HIDE, _RESTORE = str.maketrans(_SPACES, _STAND_INS), str.maketrans(_STAND_INS, _SPACES)
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u200e\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+)
 _SPACED_NUMBER = re.compile(r"[1-9](?<![\w.,/-].)[0-9]{0,2}(?:[ \xa0\u202f\u2009][0-9]{3}(?![0-9])){1,5}")
 
 # `\w` leaves out combining marks, the soft hyphen and joiners, all of which sit inside words.
@@ -20,7 +22,7 @@ _INSIDE = r"[\w\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0963
 _LETTER = r"[^\W\d_]"
 _APOSTROPHE = "['’ʼ]"
 _HYPHEN = "[-‐‑]"
-_DOMAINS = "com|org|net|edu|gov|info|io|eu|fr|de|es|it|nl|dk|be|ch|ca|uk|html?|pdf|docx?|xlsx?|jpe?g|png|txt|php"
+_DOMAINS = "com|org|net|edu|gov|info|io|eu|fr|de|es|it|nl|dk|be|ch|ca|uk|html?|pdf|docx?|xlsx?|jpe?g|png|txt|php|js|py"
 _ADDRESSES = (
     r"(?:(?:https?|ftp)://|www\.|mailto:)[^<>\"«»“”]*[\w/=#]",
     r"\w[\w.+-]{0,63}@\w[\w-]{0,63}(?:\.\w[\w-]{0,63}){0,8}",

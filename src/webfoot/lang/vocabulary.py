@@ -72,7 +72,7 @@ class Vocabulary:
             forms, tags = np.divmod(new, len(TAGS))
             spellings = normalised([self.forms.strings[number] for number in forms.tolist()])
             known[new] = self.lemmas.numbers(self._model.lemmatiser.lemmas(spellings, tags, self._model.dictionary))
-        return known[cells]
+        return known.take(cells)
 
     def _learn_chunks(self, chunks: list[str]) -> None:
         splits = list(map(self._tokeniser.split, chunks))

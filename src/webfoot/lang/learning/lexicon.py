@@ -84,36 +84,45 @@ def build_dictionary(lexicon: Lexicon) -> Dictionary:
 
 
 def lemmatised(lexicon: Lexicon, words: Iterable[Word]) -> Iterator[Word]:
-    """Each form with its likeliest lemma under each tag that it may have.
-
-    The treebank's `words` tell how often simplemma's readings of each kind are right under each tag.
-    """
-    trials: Counter[tuple[object, str]] = Counter()
-    hits: Counter[tuple[object, str]] = Counter()
-    for form, lemma, tag in {(word.form.lower(), word.lemma.lower(), word.tag) for word in words if word.lemma}:
-        for reading in lexicon.readings.get(form, ()):
-            for kind in (reading.kind(form), reading.kind(form)[1:]):
-                trials[kind, tag] += 1
-                hits[kind, tag] += lemma == reading.lemma
-
-    @cache
-    def trust(kind: tuple[object, ...], tag: str) -> float:
-        """Each estimate starts from that of the broader kind, which leaves out the lemma's ending."""
-
-        def share(kind: object, prior: float) -> float:
-            return (hits[kind, tag] + prior) / (sum(trials[kind, other] for other in _OPEN_TAGS) + 1)
-
-        expected = (hits[kind[1:], tag] + 1) / (trials[kind[1:], tag] + 2)
-        precision = (hits[kind, tag] + expected) / (trials[kind, tag] + 1)
-        return precision if precision >= 0.5 and share(kind, share(kind[1:], 1 / 3)) >= _FAIR_SHARE else 0
-
+    """Each form with its likeliest lemma under each tag that it may have, judging by the treebank's `words`."""
+    record = _Record(lexicon, words)
+    trust = cache(record.trust)
     for form in lexicon.forms:
         readings, entries = lexicon.readings[form], lexicon.entries[form]
         yield from (word for word in entries if word.tag in _OPEN_TAGS)
         for tag in () if entries else _OPEN_TAGS:
-            precision, lemma = max((trust(reading.kind(form), tag), reading.lemma) for reading in readings)
+            precision, lemma = max((trust(reading.kind(form), form[-2:], tag), reading.lemma) for reading in readings)
             if precision:
                 yield Word(form, lemma, tag)
+
+
+class _Record:
+    """How often, in a treebank, simplemma's readings of each kind are right under each tag.
+
+    The broad kind leaves out the lemma's ending. It gives the first estimate, which the narrower ones correct.
+    """
+
+    def __init__(self, lexicon: Lexicon, words: Iterable[Word]) -> None:
+        self._trials: Counter[tuple[object, str]] = Counter()
+        self._hits: Counter[tuple[object, str]] = Counter()
+        for form, lemma, tag in {(word.form.lower(), word.lemma.lower(), word.tag) for word in words if word.lemma}:
+            for reading in lexicon.readings.get(form, ()):
+                kind = reading.kind(form)
+                for key in (kind, kind[1:], (form[-2:], kind[-1])):
+                    self._trials[key, tag] += 1
+                    self._hits[key, tag] += lemma == reading.lemma
+
+    def trust(self, kind: tuple[object, ...], ending: str, tag: str) -> float:
+        """The chance that a reading of a form with this ending is right, or 0 if it is better left unused."""
+        precision = self._precision(kind, tag, self._precision(kind[1:], tag, 0.5))
+        likely = min(precision, self._precision((ending, kind[-1]), tag, precision)) > 0.5
+        return precision if likely and self._share(kind, tag, self._share(kind[1:], tag, 1 / 3)) >= _FAIR_SHARE else 0
+
+    def _precision(self, key: object, tag: str, prior: float) -> float:
+        return (self._hits[key, tag] + prior) / (self._trials[key, tag] + 1)
+
+    def _share(self, key: object, tag: str, prior: float) -> float:
+        return (self._hits[key, tag] + prior) / (sum(self._trials[key, other] for other in _OPEN_TAGS) + 1)
 
 
 def vetted(lexicon: Lexicon, word: Word) -> Word:
