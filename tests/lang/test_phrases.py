@@ -74,7 +74,7 @@ def test_no_phrase_crosses_a_line_or_a_text():
 
 
 def test_signs_and_addresses_are_no_phrases():
-    assert maximal("fr", "Le prix baisse de 5 % et de 3 € sur https://x.org/prix et www.x.org.") == ["prix"]
+    assert maximal("fr", "Le prix a baissé de 5 % et de 3 € sur https://x.org/prix et www.x.org.") == ["prix"]
 
 
 @settings(max_examples=150)
