@@ -32,9 +32,9 @@ def _drop_scraps_of_navigation(layout: Layout, scores: Reals) -> None:
     named[layout.units[names.families[names.of_node] & _NAVIGATION > 0]] = 1
     kept = scores >= THRESHOLD
     # An element that holds much of the text is a table of contents, or merely has navigation, as in "with-menu".
-    large = (tree.totals(layout.length * kept) >= _LONG) | (tree.totals(layout.length) > layout.length.sum() / 2)
+    large = (tree.totals(layout.length * kept) >= _LONG) | (tree.totals(layout.length) > 0.7 * layout.length.sum())
     scraps = kept & (tree.inherited(named * ~large) > 0)
-    if layout.length @ scraps < _LONG:
+    if layout.length @ scraps < 2 * _LONG:  # A bar above the text, and one below.
         scores[scraps] = 0
 
 
