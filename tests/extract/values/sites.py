@@ -51,7 +51,8 @@ def sections(draw):
     records, html = [], MENU
     for section in draw.sample(["Tools", "Toys", "Books", "Lamps", "Rugs"], 3):
         rows = [{"section": section, "name": name(draw), "price": price(draw)} for _ in range(draw.randint(2, 4))]
-        html += f"<h2>{section}</h2><table>{''.join(f'<tr><td>{name}<td>{price}' for _, name, price in map(dict.values, rows))}</table>"
+        cells = "".join(f"<tr><td>{row['name']}<td>{row['price']}" for row in rows)
+        html += f"<h2>{section}</h2><table>{cells}</table>"
         records += rows
     return html, records
 

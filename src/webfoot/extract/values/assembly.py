@@ -13,7 +13,6 @@ from typing import NamedTuple
 from webfoot.extract.labels import Located
 from webfoot.extract.occurrences import Spot, is_declared
 from webfoot.extract.records import Value
-from webfoot.extract.values.tune import T
 from webfoot.page import Page
 
 Found = tuple[str, Value]
@@ -21,11 +20,11 @@ Found = tuple[str, Value]
 Draft = dict[str, list[Value]]
 
 EDGE = "(page edge)"
-_EVEN = T("THETA", 0.2)  # The confidence at which a value is as well kept as dropped, its neighbours aside.
-_SEQUENCE = T("LAMBDA", 0.35)  # How much the usual sequence of slots counts beside confidence.
+_EVEN = 0.2  # The confidence at which a value is as well kept as dropped, its neighbours aside.
+_SEQUENCE = 0.35  # How much the usual sequence of slots counts beside confidence.
 _SURE = 0.8  # Two values of one slot that are both this sure belong to two records.
 _BETTER = 0.15  # How much surer than the first a slot's second value must be to replace it.
-_HEADING = 0.1  # The share of records that inherit a slot's value, if it is a heading.
+_HEADING = 0.3  # A slot is a heading if this share of some page's records inherit its value.
 
 
 class _Path(NamedTuple):
@@ -158,22 +157,23 @@ def _by_columns(found: list[Found], page: Page) -> list[Found]:
 def learn_grouping(pages: Sequence[Located], slots: Sequence[str]) -> Grouping:
     follows: Counter[tuple[str, str]] = Counter()
     opens: Counter[tuple[str, str]] = Counter()  # How much more often the pair opens a record than not.
-    inherited: Counter[str] = Counter()
+    headings = set()
     places: dict[str, list[float]] = defaultdict(list)
     columns = False
     for page in pages:
         sequence: dict[tuple[str, Spot], int] = {}  # Record by record, each value with the first record that has it.
+        inherited: dict[str, list[bool]] = defaultdict(list)
         for number, record in enumerate(_in_page_order(page)):
             for rank, (slot, spot) in enumerate(record):
                 places[slot].append(rank / max(len(record) - 1, 1))
-                inherited[slot] += sequence.setdefault((slot, spot), number) != number
+                inherited[slot].append(sequence.setdefault((slot, spot), number) != number)
+        headings |= {slot for slot, cases in inherited.items() if mean(cases) >= _HEADING}
         for above, below in pairwise(sequence):
             opens[above[0], below[0]] += 1 if sequence[above] != sequence[below] else -1
             columns |= below[1].start < above[1].start
         follows.update(pairwise([EDGE, *(slot for slot, _ in sorted(sequence, key=lambda one: one[1].start)), EDGE]))
-    headings = frozenset(slot for slot in slots if inherited[slot] > _HEADING * len(places[slot]))
     order = sorted(slots, key=lambda slot: mean(places[slot] or [1.0]))
-    return Grouping(order, headings, {pair: margin > 0 for pair, margin in opens.items()}, columns, follows)
+    return Grouping(order, frozenset(headings), {pair: margin > 0 for pair, margin in opens.items()}, columns, follows)
 
 
 def _in_page_order(page: Located) -> Iterator[list[tuple[str, Spot]]]:

@@ -9,16 +9,12 @@ from itertools import accumulate
 from typing import Any
 
 from webfoot.extract.values.layout import AddressLayout, Layout
-from webfoot.page import Node
+from webfoot.extract.values.texts import key, last_word, shape, size, stem
+from webfoot.page import Cell, Node
 
 Column = Callable[[Layout], Sequence[str]]
 
-_KEY_LENGTH = 32
-_DIGITS = re.compile(r"[\d¼-¾⅐-⅞]+")
-_WORDS = re.compile(r"[^\W\d_]+|\d+")
-_PROSE = re.compile(r"[^\W\d]+(?:\s+[^\W\d]+)*")
 _LABEL = re.compile(r"([^\W\d_][^\n:.]{0,28}?)\s*(?::(?!//)|：|\.{3})")
-_SIZES = (1, 2, 3, 5, 8, 13, 21, 40, 80, 160)
 
 
 class Described(Sequence[str]):
@@ -55,87 +51,12 @@ def every(layer: str) -> Column:
     return lambda layout: ["yes"] * len(layout.layer(layer).starts)
 
 
-# A text alone
-
-
-@lru_cache(maxsize=1 << 14)
-def key(text: str) -> str:
-    """The start of a text, in lower case and with every number as 0.
-
-    >>> key("ISBN-13:")
-    'isbn-0:'
-    """
-    return _DIGITS.sub("0", " ".join(text[:_KEY_LENGTH].lower()[:_KEY_LENGTH].split()))
-
-
-@lru_cache(maxsize=1 << 16)
-def stem(word: str) -> str:
-    word = word.lower()[:_KEY_LENGTH]
-    return word[:-1] if len(word) > 3 and word[-1] == "s" != word[-2] else word
-
-
-@lru_cache(maxsize=1 << 16)
-def shape(token: str) -> str:
-    """
-    >>> [shape(token) for token in ("Sunny", "SUNNY", "sunny", "S", "75", "1997", "....")]
-    ['Aa', 'AA', 'aa', 'A', '00', '0000', '..']
-    """
-    if token[0].isdigit():
-        return "0" * min(len(token), 5)
-    if not token[0].isalpha():
-        return token[:2]
-    return ("A" if token[0].isupper() else "a") + ("" if len(token) == 1 else "A" if token.isupper() else "a")
-
-
-def kind(text: str) -> str:
-    return "word" if text[0].isalpha() else "number" if text[0].isnumeric() else "mark"
-
-
-def pattern(text: str) -> str:
-    """The start of a text, with its words and numbers blanked out.
-
-    >>> pattern("$1,199.00"), pattern("New York, NY")
-    ('$0,0.0', 'a, a')
-    """
-    return _PROSE.sub("a", key(text))[:7].strip()
-
-
-def casing(text: str) -> str:
-    words = [word for word in text.split()[:12] if len(word) > 3]
-    return "upper" if text.isupper() else "title" if all(not word[0].islower() for word in words) else "lower"
-
-
-def size(count: int) -> str:
-    """A count, rounded down to one of a few."""
-    return str(_SIZES[bisect_right(_SIZES, count) - 1] if count else 0)
-
-
-def length(text: str) -> str:
-    return size(len(text.split()))
-
-
-def first_word(text: str) -> str:
-    return key(stem(match[0])) if (match := _WORDS.search(text)) else ""
-
-
-def last_word(text: str) -> str:
-    return key(stem(words[-1])) if (words := _WORDS.findall(text[-_KEY_LENGTH:])) else ""
-
-
-def last_mark(text: str) -> str:
-    return kind(text[-1]) if text[-1].isalnum() else text[-1]
-
-
-def words(text: str) -> str:
-    return " ".join(dict.fromkeys(key(stem(word)) for word in _WORDS.findall(text[:120])))
-
-
 # Tokens and lines
 
 
-def gaps(layout: Layout) -> list[str]:
-    """The white space before each token."""
-    text, (starts, ends) = layout.page.text, layout.tokens
+def gaps(layout: Layout, layer: str = "tokens") -> list[str]:
+    """The white space before each range."""
+    text, (starts, ends) = layout.page.text, layout.layer(layer)
     return [_gap(text[end:start] if end else "\n\n") for end, start in zip([0, *ends], starts, strict=False)]
 
 
@@ -188,18 +109,13 @@ def indents(layout: Layout) -> list[str]:
 def line_labels(layout: Layout) -> list[str]:
     """The "Label:" that opens each line, or the line that it continues."""
     column, label = [], ""
-    for text, indent, gap in zip(layout.texts("lines"), indents(layout), _gaps_of(layout, "lines"), strict=True):
+    for text, indent, gap in zip(layout.texts("lines"), indents(layout), gaps(layout, "lines"), strict=True):
         if match := _LABEL.match(text):
             label = key(match[1])
         elif indent == "0" or gap == "block":
             label = ""
         column.append(label)
     return column
-
-
-def _gaps_of(layout: Layout, layer: str) -> list[str]:
-    starts, ends = layout.layer(layer)
-    return [_gap(layout.page.text[end:start]) for end, start in zip([0, *ends], starts, strict=False)]
 
 
 def number_in(layer: str, outer: str) -> Column:
@@ -290,15 +206,14 @@ def headers(axis: str) -> Column:
     """The first text of each run's "row" or "column" of a table."""
 
     def column(layout: Layout) -> list[str]:
-        firsts: dict[tuple[Node, int], tuple[Node, str]] = {}
+        firsts: dict[tuple[Node, int], tuple[Cell, str]] = {}
         found = []
         for text, node in zip(layout.texts("runs"), layout.holders, strict=True):
-            first, header = (
-                firsts.setdefault((node.cell.table, getattr(node.cell, axis)), (node, text))
-                if node.cell
-                else (node, "")
-            )
-            found.append("" if first.cell is node.cell else key(header))
+            header = ""
+            if cell := node.cell:
+                first, text = firsts.setdefault((cell.table, getattr(cell, axis)), (cell, text))
+                header = "" if first is cell else key(text)
+            found.append(header)
         return found
 
     return column
@@ -327,4 +242,4 @@ def of_addresses(describe: Callable[[Node, str], str]) -> Column:
 
 
 def text_before(layout: Layout) -> list[str]:
-    return [last_word(layout.page.text[max(node.start - _KEY_LENGTH, 0) : node.start]) for node in layout.holders]
+    return [last_word(layout.page.text[max(node.start - 32, 0) : node.start]) for node in layout.holders]

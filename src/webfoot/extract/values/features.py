@@ -1,17 +1,15 @@
 """Everything that a constraint can ask of a token, a text node or an address."""
 
-import math
-import re
 from dataclasses import dataclass, replace
 from functools import cache
 from operator import attrgetter
 from typing import Literal
 
-from webfoot.extract.values import columns as c
+from webfoot.extract.values import columns as c, texts
 from webfoot.extract.values.layout import Grain
-from webfoot.extract.values.tune import T
 
 Side = Literal["first", "last"]
+"""A value's first unit or its last."""
 Constraint = tuple[str, str]
 """A feature's name and the value that it must have, such as ("word-1", "around")."""
 
@@ -35,8 +33,8 @@ class Feature:
     def spelling(self, value: str) -> str:
         """A value as the column would have it, however a person typed it."""
         if self.name.startswith("word"):
-            return c.stem(value)
-        return c.key(value) if self.name.startswith(_KEYED) else value
+            return texts.stem(value)
+        return texts.key(value) if self.name.startswith(_KEYED) else value
 
 
 _KEYED = ("text-", "text+", "label", "heading", "row_header", "column_header", "line_label")
@@ -61,7 +59,7 @@ def _edges(name: str, layer: str, column: c.Column, cost: float, noun: str, many
 
 def _element(name: str, column: c.Column, cost: float, noun: str, many: bool = False) -> list[Feature]:
     inside = Feature(f"in_{name}", "elements", column, cost, f"it is inside {noun}", many)
-    return [inside, *_edges(name, "elements", column, cost + T("EDG", 0.3), noun, many)]
+    return [inside, *_edges(name, "elements", column, cost + 0.3, noun, many)]
 
 
 _MARKUP = [
@@ -86,13 +84,15 @@ _MARKUP = [
     Feature("grandparent", "runs", c.place(2), 1.9, "its grandparent's tag and place are {value}"),
     Feature("rank", "runs", c.ranks, 1.5, "it is number {value} of its kind on the page"),
     Feature("column", "runs", c.of_holders(c.column_number), 1.2, "it is in column {value}"),
-    *_around(Feature("text", "runs", c.of("runs", c.key), 2.8, '{which} text reads "{value}"'), 2, 2, 1.2, 0.7),
+    *_around(Feature("text", "runs", c.of("runs", texts.key), 2.8, '{which} text reads "{value}"'), 2, 2, 1.2, 0.7),
 ]
 _TEXT_NODES = [
     *_edges("block", "blocks", c.every("blocks"), 0.4, "a block"),
-    *_around(Feature("pattern", "runs", c.of("runs", c.pattern), 1.8, '{which} text looks like "{value}"'), 1, 1, 2.4),
-    Feature("text_first", "runs", c.of("runs", c.first_word), 2.4, 'its text starts with "{value}"'),
-    Feature("text_last", "runs", c.of("runs", c.last_word), 2.4, 'its text ends with "{value}"'),
+    *_around(
+        Feature("pattern", "runs", c.of("runs", texts.pattern), 1.8, '{which} text looks like "{value}"'), 1, 1, 2.4
+    ),
+    Feature("text_first", "runs", c.of("runs", texts.first_word), 2.4, 'its text starts with "{value}"'),
+    Feature("text_last", "runs", c.of("runs", texts.last_word), 2.4, 'its text ends with "{value}"'),
     Feature("text_number", "runs", c.ranks_in_element, 1.5, "it is text number {value} of its element"),
     Feature("label", "runs", c.labels, 1.0, 'the last label is "{value}"'),
     Feature("heading", "runs", c.headings, 1.4, 'the last heading is "{value}"'),
@@ -112,9 +112,11 @@ _TOKENS = [
     *_edges("bare_field", "bare_fields", c.every("bare_fields"), 0.5, "a field, punctuation aside"),
     *_edges("bare_clause", "bare_clauses", c.every("bare_clauses"), 0.5, "a clause, punctuation aside"),
     *_edges("segment", "segments", c.every("segments"), 0.8, "a segment"),
-    *_around(Feature("word", "tokens", c.of("tokens", c.stem), 2.6, '{which} token is "{value}"'), 3, 3, 1.2),
-    *_around(Feature("shape", "tokens", c.of("tokens", c.shape), 1.6, '{which} token looks like "{value}"'), 2, 2, 1.7),
-    *_around(Feature("kind", "tokens", c.of("tokens", c.kind), 1.0, "{which} token is a {value}"), 1, 1, 1.4),
+    *_around(Feature("word", "tokens", c.of("tokens", texts.stem), 2.6, '{which} token is "{value}"'), 3, 3, 1.2),
+    *_around(
+        Feature("shape", "tokens", c.of("tokens", texts.shape), 1.6, '{which} token looks like "{value}"'), 2, 2, 1.7
+    ),
+    *_around(Feature("kind", "tokens", c.of("tokens", texts.kind), 1.0, "{which} token is a {value}"), 1, 1, 1.4),
     *_around(Feature("gap", "tokens", c.gaps, 1.2, "the space before {which} token is: {value}"), 1, 2, 1.2),
     *_around(Feature("meaning", "tokens", c.word_classes, 1.0, "{which} token is a {value}", True), 2, 2, 1.2),
     *_around(Feature("shapes", "tokens", c.shape_pairs, 2.4, '{which} token starts the shapes "{value}"'), 2, 1, 2.4),
@@ -123,50 +125,57 @@ _TOKENS = [
     Feature("soon_after", "tokens", c.words_before, 1.8, 'it comes soon after "{value}"', True),
     Feature("also_after", "tokens", c.echoes, 3.0, 'it also stands after "{value}"', True),
     *_around(
-        Feature("line_first", "lines", c.of("lines", c.first_word), 1.6, '{which} line starts with "{value}"'),
+        Feature("line_first", "lines", c.of("lines", texts.first_word), 1.6, '{which} line starts with "{value}"'),
         1,
         1,
         1.9,
     ),
     *_around(
-        Feature("line_last", "lines", c.of("lines", c.last_mark), 1.9, '{which} line ends with "{value}"'), 1, 0, 2.1
+        Feature("line_last", "lines", c.of("lines", texts.last_mark), 1.9, '{which} line ends with "{value}"'),
+        1,
+        0,
+        2.1,
     ),
     *_around(
-        Feature("line_pattern", "lines", c.of("lines", c.pattern), 1.9, '{which} line looks like "{value}"'), 1, 1, 1.9
+        Feature("line_pattern", "lines", c.of("lines", texts.pattern), 1.9, '{which} line looks like "{value}"'),
+        1,
+        1,
+        1.9,
     ),
-    *_around(Feature("line_has", "lines", c.of("lines", c.words), 2.6, '{which} line has "{value}"', True), 0, 1, 2.8),
-    Feature("line_words", "lines", c.of("lines", c.length), 2.4, "its line has about {value} words"),
-    Feature("line_case", "lines", c.of("lines", c.casing), 2.4, "its line is in {value} case"),
+    *_around(
+        Feature("line_has", "lines", c.of("lines", texts.words), 2.6, '{which} line has "{value}"', True), 0, 1, 2.8
+    ),
+    Feature("line_words", "lines", c.of("lines", texts.length), 2.4, "its line has about {value} words"),
+    Feature("line_case", "lines", c.of("lines", texts.casing), 2.4, "its line is in {value} case"),
     Feature("line_label", "lines", c.line_labels, 1.2, 'its line has the label "{value}"'),
     Feature("line_number", "lines", c.number_in("lines", "blocks"), 2.0, "it is about line {value} of its block"),
     Feature("indent", "lines", c.indents, 1.9, "its line is indented by about {value}"),
     *_around(
-        Feature("clause_first", "clauses", c.of("clauses", c.first_word), 1.4, '{which} clause starts with "{value}"'),
+        Feature(
+            "clause_first", "clauses", c.of("clauses", texts.first_word), 1.4, '{which} clause starts with "{value}"'
+        ),
         1,
         1,
         2.0,
     ),
-    Feature("clause_has", "clauses", c.of("clauses", c.words), 1.8, 'its clause has "{value}"', True),
-    Feature("clause_words", "clauses", c.of("clauses", c.length), 2.6, "its clause has about {value} words"),
+    Feature("clause_has", "clauses", c.of("clauses", texts.words), 1.8, 'its clause has "{value}"', True),
+    Feature("clause_words", "clauses", c.of("clauses", texts.length), 2.6, "its clause has about {value} words"),
     Feature(
         "field_number", "fields", c.number_in("fields", "segments"), 2.0, "it is about field {value} of its segment"
     ),
     Feature("block_number", "blocks", c.number_on_page("blocks"), 2.6, "it is about block {value} of the page"),
+    *_edges("phrase", "phrases", c.every("phrases"), 1.2, "a phrase"),
+    Feature("phrase_has", "phrases", c.of("phrases", texts.words), 1.9, 'its phrase has "{value}"', True),
+    Feature("phrase_words", "phrases", c.of("phrases", texts.length), 2.2, "its phrase has about {value} words"),
+    Feature("phrase_case", "phrases", c.of("phrases", texts.casing), 2.2, "its phrase is in {value} case"),
+    Feature("phrase_pattern", "phrases", c.of("phrases", texts.pattern), 2.2, 'its phrase looks like "{value}"'),
 ]
-if T("STR", 1):
-    _TOKENS += [
-        *_edges("phrase", "phrases", c.every("phrases"), 1.2, "a phrase"),
-        Feature("phrase_has", "phrases", c.of("phrases", c.words), 1.9, 'its phrase has "{value}"', True),
-        Feature("phrase_words", "phrases", c.of("phrases", c.length), 2.2, "its phrase has about {value} words"),
-        Feature("phrase_case", "phrases", c.of("phrases", c.casing), 2.2, "its phrase is in {value} case"),
-        Feature("phrase_pattern", "phrases", c.of("phrases", c.pattern), 2.2, 'its phrase looks like "{value}"'),
-    ]
 _ADDRESSES = [
     Feature("attribute", "runs", c.of_addresses(lambda _, name: name), 0.5, "the address is a {value}"),
     Feature(
         "address_has",
         "runs",
-        c.of_addresses(lambda node, name: c.words(node.attr(name))),
+        c.of_addresses(lambda node, name: texts.words(node.attr(name))),
         1.6,
         'the address has "{value}"',
         True,
@@ -185,50 +194,9 @@ def features_of(grain: Grain) -> dict[str, Feature]:
     return {feature.name: feature for feature in _MARKUP + extra}
 
 
-QUICK = re.compile(r"(\w+_)?(tag|class|id|itemprop)|text[-+]|label")
-"""The features whose whole column is quickly made."""
-_CONTENT = re.compile(
-    r"(word|text|text_first|text_last|prefix|suffix|clause_has|phrase_has|line_has|also_after|address_has|shapes?|pattern|clause_first|line_first|soon_after)([-+]\d)?"
-)
-
-
-def cost(constraint: Constraint, side: Side, texts: int) -> float:
-    """The cost of a constraint in a rule for one side of some values, which have so many different texts."""
-    name, value = constraint
-    feature = FEATURES[name]
-    extra = 0.0
-    if name.endswith(("class", "class-1", "class+1", "_id")):
-        extra = 1.5 * any(map(str.isdigit, value))
-    elif name.startswith(("text-", "text+", "heading", "row_header", "column_header")) and not value.endswith(":"):
-        extra = T("NOCOLON", 0.3) + 0.3 * min(value.count(" "), 3)
-    elif name in ("child", "parent", "grandparent", "rank"):
-        extra = T("POS", 0.3) * math.log(int(value.split()[-1]))
-    elif "_has" in name:
-        extra = T("HAS", 1.0)
-    if feature.part not in ("all", side):
-        extra += T("OPP", 0.6) if side == "first" else 2.0
-    inward = feature.offset if side == "first" else -feature.offset
-    if feature.layer == "tokens" and (inward > 0 or (name == "gap" and side == "last")):
-        extra += T("INS", 0.5) if side == "first" else T("INE", 2.0)
-    if _CONTENT.fullmatch(name) and (inward >= 0 if feature.layer == "tokens" else not inward):
-        extra += (
-            T("OWN", 3.0)
-            / texts**2
-            * (0.3 if name.startswith(("shape", "pattern", "soon", "clause_f", "line_f")) else 1)
-        )
-    return feature.cost + extra
-
-
-def evidence(constraint: Constraint) -> object:
-    """Constraints with the same evidence fail together, as do those that name one class."""
-    name, value = constraint
-    if name.endswith(("path", "child", "parent", "depth")):
-        return "place"
-    return constraint if value == "yes" or value.isdigit() else value
-
-
 def in_words(constraint: Constraint) -> str:
-    """
+    """A constraint as a person would say it.
+
     >>> in_words(("word-2", "high"))
     'the second previous token is "high"'
     """

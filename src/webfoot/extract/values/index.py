@@ -12,7 +12,6 @@ from webfoot.extract.values.features import FEATURES, Constraint, Feature, featu
 from webfoot.extract.values.layout import Grain, Layout, lay_out
 from webfoot.page import Page
 
-
 Range = tuple[int, tuple[str, ...]]
 """A range around a unit: its number in its layer, and which of its parts the unit belongs to."""
 
@@ -167,7 +166,7 @@ class Corpus:
     STRIDE = 32
 
     def __init__(self, pages: list[Index]) -> None:
-        self.pages = pages
+        self.pages, self.grain = pages, pages[0].layout.grain
         self.bases = [0]
         for page in pages:
             self.bases.append(self.bases[-1] + -(-page.size // self.STRIDE) * self.STRIDE)

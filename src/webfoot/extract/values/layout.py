@@ -114,7 +114,7 @@ class Layout:
     @cached_property
     def clauses(self) -> Layer:
         """Fields, cut again after a colon, a semicolon or a row of dots."""
-        ranges = []
+        ranges: list[tuple[int, int]] = []
         for start, end in zip(*self.fields, strict=True):
             cuts = [match.end() for match in _CLAUSE_END.finditer(self.page.text, start, end) if match.end() < end]
             ranges += zip([start, *cuts], [*cuts, end], strict=True)

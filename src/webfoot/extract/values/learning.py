@@ -12,26 +12,30 @@ from webfoot.extract.induction import members
 from webfoot.extract.labels import Located, locate
 from webfoot.extract.occurrences import is_declared
 from webfoot.extract.records import Example
+from webfoot.extract.values import texts
 from webfoot.extract.values.assembly import learn_grouping
-from webfoot.extract.values.boundaries import Boundary, Definition
+from webfoot.extract.values.boundaries import Boundary
 from webfoot.extract.values.doubts import doubts
 from webfoot.extract.values.features import Constraint, Side
 from webfoot.extract.values.index import Corpus, Indexes, bits
 from webfoot.extract.values.kinship import kinds
 from webfoot.extract.values.layout import Grain
-from webfoot.extract.values.marks import Marks, choose_grains, mark
+from webfoot.extract.values.marks import Answer, Marks, choose_grains, mark
 from webfoot.extract.values.model import Model
 from webfoot.extract.values.spans import WHOLE, Edge, Finder, looks
 from webfoot.extract.values.template import Slot, Template
-from webfoot.extract.values.tune import T
+from webfoot.extract.values.voting import Definition
 
 if TYPE_CHECKING:
     from webfoot.extract.values.cues import Cues
 
-_MAX_ANSWERS = 400
-"""How many of a slot's values its rules are induced from."""
-_MAX_BITS = 1 << 30
-"""The memory for the units of one set of constraints."""
+_MAX_ANSWERS = 400  # How many of a slot's values its rules are induced from.
+_MAX_DEFINITIONS = {False: 24, True: 8}  # For one side of a slot, without and with a cue table.
+_MAX_SAMPLE = 8000  # How many units of values the cues are drawn from.
+_MAX_BITS = 1 << 30  # The memory for the units that meet one set of constraints.
+_MAX_VOCABULARY = 100
+_NOVELTY = 0.25  # A slot has a vocabulary if fewer of its values than this share no word with another.
+_BEYOND = 3  # How many tokens after a value its end must differ from.
 
 
 def learn(examples: Sequence[Example], domain: Domain = NO_DOMAIN) -> Model:
@@ -44,12 +48,10 @@ def learn(examples: Sequence[Example], domain: Domain = NO_DOMAIN) -> Model:
         raise WebfootError("No page has a labelled value. Give at least one.")
     # Every template must keep silent on the pages without records. One more, of all pages, serves unseen kinds.
     blank = [n for group in groups if group not in labelled for n in group]
-    groups = [group + blank for group in labelled] + ([sorted(located)] if len(labelled) > 1 and T("POOL", 1) else [])
+    groups = [group + blank for group in labelled] + ([sorted(located)] if len(labelled) > 1 else [])
     lists = _lists(examples)
     model = Model(domain, [_template([located[n] for n in one], [indexes[n] for n in one], lists) for one in groups])
-    return replace(
-        model, doubts=doubts([located[n] for n in sorted(located)], map(model.read, indexes)) if T("DOUBTS", 1) else []
-    )
+    return replace(model, doubts=doubts([located[n] for n in sorted(located)], map(model.read, indexes)))
 
 
 def _lists(examples: Sequence[Example]) -> set[str]:
@@ -72,7 +74,7 @@ def _template(pages: Sequence[Located], indexes: Sequence[Indexes], lists: set[s
     for grain in sorted(set().union(*grains.values())):
         corpus = Corpus([one[grain] for one in indexes])
         marks = {name: one for name, one in mark(pages, corpus, many).items() if grain in grains[name]}
-        table = _cues(corpus, marks) if grain == "tokens" or (grain == "runs" and many and T("RUNCUES", 1)) else None
+        table = _cues(corpus, marks) if grain == "tokens" or (grain == "runs" and many) else None
         finders += [_finder(name, marks[name], corpus, grain, cued=table is not None) for name in marks]
         cues = table or cues
     slots = {name: _slot(name, pages, finders, name in lists) for name in names}
@@ -93,15 +95,15 @@ def _cues(corpus: Corpus, marks: dict[str, Marks]) -> "Cues | None":
     """Weigh the constraints that recur in the values, or in a sample of the other units."""
     if all(len(one.answers) < 2 for one in marks.values()):
         return None
-    from webfoot.extract.values.cues import fit  # NumPy is slow to import, and templates need none.
+    from webfoot.extract.values.fitting import fit  # NumPy is slow to import, and templates need none.
 
     values = {name: one.spans for name, one in marks.items()}
     inside = {unit for spans in values.values() for units in spans for unit in (*units[:4], *units[-3:], *units[::4])}
     everywhere = list(members(corpus.everything))
     chance = random.Random(0)
-    sample = chance.sample(sorted(inside), min(len(inside), 8000))
-    sample += chance.sample(everywhere, min(len(everywhere), int(len(sample) * T("NEGF", 0.5))))
-    return fit(corpus, _look_up(corpus, dict.fromkeys(sample), T("LEAST", 2)), values)
+    sample = chance.sample(sorted(inside), min(len(inside), _MAX_SAMPLE))
+    sample += chance.sample(everywhere, min(len(everywhere), len(sample) // 2))
+    return fit(corpus, _look_up(corpus, dict.fromkeys(sample), least=2), values)
 
 
 def _finder(name: str, marks: Marks, corpus: Corpus, grain: Grain, cued: bool) -> Finder:
@@ -111,29 +113,38 @@ def _finder(name: str, marks: Marks, corpus: Corpus, grain: Grain, cued: bool) -
     edges = (units[side] for answer in answers for units in answer.occurrences for side in (0, -1))
     _look_up(corpus, edges, 1 if len(answers) < 30 else 2)
     # An end is only ever sought after a start, so it need not differ from the whole page.
-    beyond = T("BEY", 4) if grain == "tokens" else 0
+    beyond = _BEYOND if grain == "tokens" else 0
     near = bits((u for units in spans for u in range(units.start, min(units.stop + beyond, corpus.size))), corpus.size)
 
     def edge(side: Side, units: list[int], rivals: int) -> Edge:
         right = bits(units, corpus.size)
         boundary = Boundary(corpus, answers, rivals & corpus.everything & ~right, side)
-        definitions = boundary.induce(T("LIMC", 8) if cued else 24)
+        definitions = boundary.induce(_MAX_DEFINITIONS[cued])
         always = tuple(one for one in WHOLE[side] if not right & ~corpus.meeting.get((one, "yes"), 0))
         return Edge(definitions, _trust(definitions, len(answers), side) if cued else 0.0, always)
 
     start = edge("first", [units[0] for units in spans], ~bits(marks.neutral, corpus.size))
     end = edge("last", [units[-1] for units in spans], near) if grain != "addresses" else Edge()
     seen = frozenset(look for answer in marks.answers for look in looks(answer.text.strip()))
-    return Finder(name, grain, start, end, max(map(len, spans)), seen)
+    return Finder(name, grain, start, end, max(map(len, spans)), seen, _vocabulary(answers) if cued else frozenset())
+
+
+def _vocabulary(answers: Sequence[Answer]) -> frozenset[str]:
+    """The words of the values, if a new value is all but sure to have one of them."""
+    words = [texts.words(answer.text).split() for answer in answers]
+    counts = Counter(word for own in words for word in own)
+    novel = sum(all(counts[word] == 1 for word in own) for own in words)
+    closed = (novel + 1) / len(words) < _NOVELTY and len(counts) <= _MAX_VOCABULARY
+    return frozenset(counts if closed else ())
 
 
 def _trust(definitions: Sequence[Definition], count: int, side: Side) -> float:
     """The cue table's part in a score: small if there are few examples, or if a few rules explain them all."""
     if count < 2:
         return 0.0
-    explained = sum(max(one.coverage - one.errors, 0) * T("DD", 0.6) ** n for n, one in enumerate(definitions)) / count
-    least = T("TS", 0.3) if side == "first" else T("TE", 0.1)
-    return round(count / (count + T("B", 6.0)) * min(least + T("TK", 2.0) * max(1 - explained, 0), 1), 2)
+    explained = sum(max(one.coverage - one.errors, 0) * 0.6**rank for rank, one in enumerate(definitions)) / count
+    least = 0.3 if side == "first" else 0.1
+    return round(count / (count + 6) * min(least + 2 * max(1 - explained, 0), 1), 2)
 
 
 def _slot(name: str, pages: Sequence[Located], finders: list[Finder], listed: bool) -> Slot:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 from webfoot.errors import WebfootError
 from webfoot.extract.occurrences import is_declared
 from webfoot.extract.values.assembly import Grouping
-from webfoot.extract.values.boundaries import Definition, Rule
 from webfoot.extract.values.features import FEATURES, Constraint, Side, features_of
 from webfoot.extract.values.layout import Grain
 from webfoot.extract.values.spans import LOOKS, WHOLE, Edge, Finder
 from webfoot.extract.values.template import Slot, Template
+from webfoot.extract.values.voting import Definition, Rule
 
 if TYPE_CHECKING:
     from webfoot.extract.values.cues import Cues
@@ -106,10 +106,11 @@ def _slot(name: str, part: _Part) -> Slot:
 
 
 def _finder(slot: str, part: _Part) -> Finder:
-    part.only("units", "start", "end", "longest", "looks")
+    part.only("units", "start", "end", "longest", "looks", "vocabulary")
     grain = cast(Grain, part["units"].text(get_args(Grain)) if part["units"].data else "tokens")
     start, end = _edge(part["start"], grain, "first"), _edge(part["end"], grain, "last")
-    return Finder(slot, grain, start, end, part["longest"].count(50), frozenset(part["looks"].texts(LOOKS) or LOOKS))
+    looks, vocabulary = frozenset(part["looks"].texts(LOOKS) or LOOKS), frozenset(part["vocabulary"].texts())
+    return Finder(slot, grain, start, end, part["longest"].count(50), looks, vocabulary)
 
 
 def _edge(part: _Part, grain: Grain, side: Side) -> Edge:

@@ -8,10 +8,9 @@ from webfoot.extract.labels import Located, Mention
 from webfoot.extract.occurrences import TEXT, Spot
 from webfoot.extract.values.index import Corpus
 from webfoot.extract.values.layout import AddressLayout, Grain, Layout
-from webfoot.extract.values.tune import T
 
-_MAX_WITNESSES = T("OCC", 4)
-_LEEWAY = {True: T("WIT", 3.0), False: 9.0}
+_MAX_WITNESSES = 4
+_LEEWAY = {True: 3.0, False: 9.0}
 """How much less merit than the chosen occurrence a witness may have, in HTML and in plain text."""
 
 

@@ -9,12 +9,11 @@ from webfoot.extract.records import Doubt, Record
 from webfoot.extract.values import loading, saving, wording
 from webfoot.extract.values.index import Indexes
 from webfoot.extract.values.template import Candidates, Template
-from webfoot.extract.values.tune import T
 from webfoot.page import Page
 
-_GOOD_FIT = T("GOOD", 0.85)
+_GOOD_FIT = 0.85
 """No further template is tried once one fits so well."""
-_LEAST_FIT = T("PAGE", 0.33)
+_LEAST_FIT = 0.33
 """A page that no template fits better than this holds no record."""
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from webfoot.extract.values.assembly import Grouping
-from webfoot.extract.values.boundaries import Definition
 from webfoot.extract.values.spans import Edge
 from webfoot.extract.values.template import Slot, Template
+from webfoot.extract.values.voting import Definition
 
 
 def to_data(templates: Sequence[Template]) -> dict[str, Any]:
@@ -35,6 +35,7 @@ def _slot_data(slot: Slot) -> dict[str, Any]:
             end=_edge_data(finder.end),
             longest=finder.longest,
             looks=sorted(finder.looks),
+            vocabulary=sorted(finder.vocabulary),
         )
         for finder in slot.finders
     ]

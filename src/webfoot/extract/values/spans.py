@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from webfoot.extract.occurrences import absolute
 from webfoot.extract.records import Value
-from webfoot.extract.values import columns
-from webfoot.extract.values.boundaries import Definition, undisputed, vote
+from webfoot.extract.values import texts
 from webfoot.extract.values.index import Index
 from webfoot.extract.values.layout import AddressLayout, Grain
-from webfoot.extract.values.tune import T
+from webfoot.extract.values.voting import Definition, undisputed, vote
 
 Odds = tuple[list[float], list[float]]
 """What the cue table says of each unit: that a value starts there, and that one which got there ends."""
@@ -17,18 +16,17 @@ Odds = tuple[list[float], list[float]]
 WHOLE = {"first": ("starts_text", "starts_word"), "last": ("ends_text", "ends_word")}
 """A value cuts no text node and no word, unless a training value did."""
 LOOKS = {
-    **dict.fromkeys(("digits", "no digits"), T("U1", 0.7)),
-    **dict.fromkeys(("letters", "no letters"), T("U2", 0.5)),
-    **dict.fromkeys(("word first", "number first", "mark first"), T("U3", 0.75)),
+    **dict.fromkeys(("digits", "no digits"), 0.7),
+    **dict.fromkeys(("letters", "no letters"), 0.5),
+    **dict.fromkeys(("word first", "number first", "mark first"), 0.75),
 }
 """A value's broad traits, and what is left of its score for each one that no training value had."""
 
-_FAINT = 0.03
-_FEW = 2
-_CUT = 0.1
-_ET = T("ET", 0.5)
-_ENDP = T("ENDP", 2.0)
-_BE = T("BE", 0.3)
+_FAINT = 0.03  # Lower scores are not followed up.
+_FEW = 2  # For more starts than this, it is quicker to seek all the ends of the page at once.
+_CUT = 0.1  # What is left of a score that goes against `WHOLE`.
+_STRANGE, _FAMILIAR = 0.2, 3.0  # A value's odds without and with a word of the vocabulary.
+_BLOCK_END, _RUN_END = 0.3, 0.1  # The chance that a value ends there, though no rule says so.
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +57,8 @@ class Finder:
     """The units of the longest training value."""
     looks: frozenset[str]
     """The `looks` of all the training values."""
+    vocabulary: frozenset[str] = frozenset()
+    """Their words, if they keep to a few. A candidate gains by having one, and loses by having none."""
 
     @property
     def cued(self) -> bool:
@@ -73,7 +73,7 @@ class Finder:
         for first in firsts:
             rule = self._rule(index, first)
             # The cue table hurries to end a value that it does not believe in.
-            trust = self.end.trust * min(odds[0][first] / starts[first], 1) ** _ET if odds else 0.0
+            trust = self.end.trust * min(odds[0][first] / starts[first], 1) ** 0.5 if odds else 0.0
             for chance, last in sorted(self._lasts(index, first, ends, odds, trust), reverse=True)[:3]:
                 yield self._value(index, first, last, rule, starts[first] * chance**0.7)
 
@@ -101,9 +101,9 @@ class Finder:
         going, whole = 1.0, self.end.whole(index)
         for unit in range(first, min(first + 3 * self.longest + 12, index.size)):
             votes = vote(self.end.definitions, index, 1 << unit) if ends is None else ends
-            stop = votes.get(unit, 0.0) ** _ENDP
+            stop = votes.get(unit, 0.0) ** 2  # Squared, or the stray votes of many units would add up.
             if stop < 1:
-                anyway = _BE if index.meets(unit, ("ends_block", "yes")) else 0.1 * (self.grain == "runs")
+                anyway = _BLOCK_END if index.meets(unit, ("ends_block", "yes")) else _RUN_END * (self.grain == "runs")
                 stop = min(stop + anyway, 1.0)
             if odds:
                 stop += trust * (odds[1][unit] - stop)
@@ -123,6 +123,9 @@ class Finder:
         for look in looks(text):
             if look not in self.looks:
                 score *= LOOKS[look]
+        if self.vocabulary:
+            odds = _STRANGE if self.vocabulary.isdisjoint(texts.words(text).split()) else _FAMILIAR
+            score = odds * score / (odds * score + 1.02 - score)
         return Value(text, start, end, rule, score)
 
     def _rule(self, index: Index, unit: int) -> str:
@@ -136,4 +139,4 @@ class Finder:
 
 def looks(text: str) -> list[str]:
     digits, letters = any(map(str.isnumeric, text)), any(map(str.isalpha, text))
-    return ["digits" if digits else "no digits", "letters" if letters else "no letters", f"{columns.kind(text)} first"]
+    return ["digits" if digits else "no digits", "letters" if letters else "no letters", f"{texts.kind(text)} first"]

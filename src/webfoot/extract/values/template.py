@@ -10,7 +10,6 @@ from webfoot.extract.records import Record, Value
 from webfoot.extract.values.assembly import Draft, Found, Grouping
 from webfoot.extract.values.index import Indexes
 from webfoot.extract.values.spans import Finder, Odds
-from webfoot.extract.values.tune import T
 from webfoot.page import Page
 
 if TYPE_CHECKING:
@@ -19,11 +18,11 @@ if TYPE_CHECKING:
 Candidates = dict[str, list[Value]]
 """Each slot's possible values, the best first."""
 
-_LEAST = T("REQ", 0.28)
-_LEAST_IF_CUED = T("OPT", 0.1)
-_LEAST_IN_SEQUENCE = 0.04
-_ENOUGH_IN_LIST = T("LIST", 0.45)
-_SECOND_WITNESS = T("AGREE", 0.5)
+_LEAST = 0.28  # The score that a value needs.
+_LEAST_IF_CUED = 0.1  # In running text the scores are lower, for right values as for wrong ones.
+_LEAST_IN_SEQUENCE = 0.04  # Among many records a value's neighbours speak for it, too.
+_ENOUGH_IN_LIST = 0.45
+_SECOND_WITNESS = 0.5  # How much a second place with the same text counts.
 
 
 @dataclass(frozen=True, slots=True)

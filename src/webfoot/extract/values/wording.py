@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from webfoot.extract.values.assembly import Found
-from webfoot.extract.values.boundaries import Rule
 from webfoot.extract.values.features import in_words
 from webfoot.extract.values.index import Index, Indexes
 from webfoot.extract.values.spans import Finder
 from webfoot.extract.values.template import Candidates, Template
+from webfoot.extract.values.voting import Rule
 
 _SHOWN = 3
 

@@ -1,0 +1,104 @@
+"""Learning the cue table, by Adagrad on a few windows of units at a time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webfoot.extract.values.chain import AFTER, FIRST, INNER, LAST, ONLY, STATES, Array, Chain
+from webfoot.extract.values.cues import WINDOW, Cues, pack, unpack
+from webfoot.extract.values.features import FEATURES, Constraint
+from webfoot.extract.values.index import Corpus
+
+Numbers = NDArray[np.intp]
+
+_BATCH = 16
+_EPOCHS = 12
+_STEPS = 80, 1200  # The fewest and the most.
+_RATE = 0.3  # For a feature of cost 1. Dearer ones learn more slowly, and so count only where cheap ones fail.
+_ORDER_RATE = 0.4
+_SHOWN = 0.5  # The share of constraints that a window shows in a step, so that no single one is relied on.
+_IDLE = 2.0  # How many windows without a value are drawn for each window with one, at most.
+_SMALLEST = 0.1  # Smaller weights are dropped.
+
+
+class _Weights:
+    """Weights that climb by Adagrad and keep their own mean."""
+
+    def __init__(self, rates: Sequence[float], columns: int) -> None:
+        self.now = np.zeros((len(rates), columns), np.float32)
+        self._rates = np.array(rates, np.float32)[:, None]
+        self._squares = np.ones_like(self.now)
+        self._sum, self._count = np.zeros(self.now.shape), 0
+
+    def climb(self, rows: Numbers | slice, gradient: Array) -> None:
+        self._squares[rows] += gradient**2
+        self.now[rows] += self._rates[rows] * gradient / np.sqrt(self._squares[rows])
+
+    def remember(self) -> None:
+        self._sum += self.now
+        self._count += 1
+
+    def mean(self) -> Array:
+        return (self._sum / self._count).round(2)
+
+
+def fit(corpus: Corpus, constraints: Sequence[Constraint], values: dict[str, list[range]]) -> Cues:
+    """Learn from the units of each slot's values. The result is the mean of the later steps."""
+    chain, states = Chain(len(values)), _true_states(corpus, list(values.values()))
+    packed = np.ascontiguousarray(pack([*map(corpus.meeting.__getitem__, constraints), corpus.everything], corpus.size))
+    weights = _Weights([_RATE / FEATURES[name].cost for name, _ in constraints] + [_RATE / 1.5], chain.parts.shape[1])
+    order = _Weights([_ORDER_RATE] * chain.sources.shape[1], len(values))
+    random = np.random.default_rng(0)
+    batches = _batches(chain.inside.sum(axis=1)[states[:, 1:]].sum(axis=1) > 0, random)
+    for step, batch in enumerate(batches):
+        shown = packed[batch] * (random.random((_BATCH, packed.shape[1]), np.float32) >= 1 - _SHOWN)
+        shown[:, -1] = packed[batch, -1]
+        rows = np.flatnonzero(shown.any(axis=0))
+        _step(chain, weights, order, rows, unpack(shown[:, rows]), states[batch])
+        if 2 * step >= len(batches) and step % 4 == 0:
+            weights.remember()
+            order.remember()
+    table = weights.mean()
+    table[:-1][np.abs(table[:-1]) < _SMALLEST] = 0
+    kept = sorted(np.flatnonzero(table[:-1].any(axis=1)).tolist(), key=constraints.__getitem__)
+    return Cues(list(values), [constraints[row] for row in kept], table[[*kept, -1]], order.mean())
+
+
+def _batches(busy: NDArray[np.bool_], random: np.random.Generator) -> Numbers:
+    """The windows of each step. `busy` marks those that hold part of a value."""
+    chances = np.where(busy, 1.0, min(1.0, _IDLE * busy.sum() / max((~busy).sum(), 1)))
+    steps = int(np.clip(_EPOCHS * chances.sum() / _BATCH, *_STEPS))
+    return random.choice(len(busy), (steps, _BATCH), p=chances / chances.sum())
+
+
+def _step(chain: Chain, weights: _Weights, order: _Weights, rows: Numbers, met: Array, states: Numbers) -> None:
+    """Make the true states likelier. `met` has a row for each of `rows`; the last marks the units that exist."""
+    met[-1] *= _SHOWN
+    scores = (met.T @ weights.now[rows]).reshape(_BATCH, WINDOW, -1).swapaxes(0, 1) / _SHOWN
+    scores = np.where(met[-1].reshape(_BATCH, WINDOW).T[..., None] > 0, scores, -20.0)
+    truth = np.eye(len(chain.before))[states.T]
+    expected, pairs = chain.posteriors(scores, order.now, truth[0])
+    misses = (truth[1:] - expected) @ chain.parts
+    weights.climb(rows, met @ misses.swapaxes(0, 1).reshape(_BATCH * WINDOW, -1).astype(np.float32))
+    true_pairs = truth[:-1].reshape(-1, len(pairs)).T @ truth[1:].reshape(-1, len(pairs))
+    order.climb(slice(None), chain.sources.T @ (true_pairs - pairs) @ chain.opening)
+
+
+def _true_states(corpus: Corpus, values: list[list[range]]) -> Numbers:
+    """A row for each window: the state before it, then those of its units. Of overlapping values the first counts."""
+    before = STATES * len(values)
+    states = np.full(corpus.size, before)
+    page_ends, taken = iter(corpus.bases), 0
+    page_end = 0
+    for start, stop, slot in sorted(
+        (one.start, one.stop, STATES * n) for n, spans in enumerate(values) for one in spans
+    ):
+        while page_end <= start:
+            page_end = next(page_ends)
+        if start >= taken:
+            states[start:stop], states[stop:page_end], taken = slot + INNER, slot + AFTER, stop
+            states[start], states[stop - 1] = (slot + FIRST, slot + LAST) if stop - start > 1 else [slot + ONLY] * 2
+    previous = np.roll(states, 1)
+    previous[[base for base in corpus.bases if base < corpus.size]] = before
+    return np.column_stack([previous[::WINDOW], states.reshape(-1, WINDOW)])
