@@ -5,7 +5,7 @@ import os
 import shutil
 from contextlib import suppress
 
-from webfoot.project.stages import reached
+from webfoot.project.faults import reached
 
 
 def copy(out, source):
@@ -23,3 +23,8 @@ def copy_after_dying_once(out, source, marker):
 def die_on_a_page(out, source):
     reached("poison.html")
     os._exit(1)
+
+
+def raise_on_a_page(out, source):
+    reached("odd.html")
+    raise IndexError("list index out of range")

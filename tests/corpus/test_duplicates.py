@@ -12,10 +12,10 @@ def words(seed, count):
     return [f"w{chance.randrange(10**6)}" for _ in range(count)]
 
 
-def duplicates(texts):
+def duplicates(texts, similarity=0.8):
     sets = [np.unique(minhash.shingles(text)) for text in texts]
     sketches = np.array([minhash.sketch(one) for one in sets])
-    found = find_duplicates(sketches, buckets(sketches), np.arange(len(texts)), sets.__getitem__)
+    found = find_duplicates(sketches, buckets(sketches), np.arange(len(texts)), sets.__getitem__, similarity)
     return {one.row: one.original for one in found}
 
 
@@ -43,3 +43,8 @@ def test_pages_that_share_a_template_stay_while_their_copies_go():
 def test_case_punctuation_and_unspaced_scripts():
     chinese = "".join(chr(0x4E00 + n) for n in range(200))
     assert duplicates(["Hello, World!", "hello world", "hello", chinese, chinese[:-3], "?", "!"]) == {1: 0, 4: 3}
+
+
+def test_equal_pages_meet_among_many_that_nearly_agree():
+    pages = [" ".join([*words("template", 700), str(number)]) for number in range(100)]
+    assert duplicates(pages * 2, similarity=1) == {100 + number: number for number in range(100)}

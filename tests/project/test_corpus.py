@@ -5,7 +5,7 @@ import warcio
 from sample_texts import prose, text_rows, write_rows
 
 from webfoot.errors import UsageError, WebfootError
-from webfoot.project import documents, intake, pages
+from webfoot.project import documents, intake, pages, statistics, texts
 from webfoot.project.corpus import corpus
 from webfoot.project.database import connect
 from webfoot.project.folder import Folder
@@ -143,3 +143,54 @@ def test_bad_arguments_leave_no_project_behind(project, tmp_path):
     with pytest.raises(UsageError):
         corpus(project, source, drop=["[["])
     assert not project.path.exists()
+
+
+def test_a_copy_in_a_language_that_is_left_out_displaces_no_document(project, tmp_path):
+    corpus(project, write_rows(tmp_path / "a.jsonl", [{"id": "a", "text": prose(1)}, *text_rows([2])]), lang="de")
+    corpus(project, write_rows(tmp_path / "b.jsonl", [{"id": n, "text": prose(1)} for n in "bc"]), lang="en")
+    assert corpus(project, only_lang="en").dropped == {"other language": 2, "duplicate": 1}
+    assert table(project) == [("a", None), ("b", None), ("c", "b"), ("text-2", None)]
+
+
+def test_a_page_that_raises_is_named_and_costs_no_other(project, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(texts, "heading", lambda resource, page: 1 / 0 if resource.id == "text-1" else (None, None))
+    summary = corpus(project, write_rows(tmp_path / "a.jsonl", text_rows(range(3))))
+    assert (summary.kept, summary.dropped) == ({"en": 2}, {"unreadable": 1})
+    assert "text-1" in caplog.text
+    assert statistics.stats(project)
+
+
+def test_skipping_a_page_redoes_its_own_shard_only(project, tmp_path, monkeypatch):
+    monkeypatch.setattr(intake, "SHARD_PAGES", 2)
+    corpus(project, write_rows(tmp_path / "a.jsonl", text_rows(range(4))))
+    before = set(project.path.glob("tables/blocks/*"))
+    project.configure("pages", skip="text-3")
+    assert table(project, "id") == [("text-0",), ("text-1",), ("text-2",)]
+    assert len(before.intersection(project.path.glob("tables/blocks/*"))) == 1
+
+
+def test_metadata_with_half_an_emoji_can_be_queried(project, tmp_path):
+    corpus(project, write_rows(tmp_path / "a.jsonl", [{"text": prose(1), "teaser": "Sunny \ud83d"}]))
+    assert table(project, "metadata ->> 'teaser'") == [("Sunny \ufffd",)]
+
+
+def test_only_an_iso_date_is_a_date(project, tmp_path):
+    dates = ["2024-03-05T10:00:00Z", 20240305, "20240305100000", 1709010100, 1709010100000, "2024-13-01"]
+    rows = [row | {"date": date} for row, date in zip(text_rows(range(6)), dates, strict=True)]
+    corpus(project, write_rows(tmp_path / "a.jsonl", rows))
+    assert [date for _, date in table(project, "id, date::VARCHAR")] == ["2024-03-05"] * 3 + [None] * 3
+
+
+def test_a_flag_in_quotes_is_refused(project):
+    project.configure("corpus", keep_duplicates="false")
+    with pytest.raises(UsageError, match="without quotes"):
+        documents.shards(project)
+
+
+def test_a_page_that_was_damaged_since_it_was_listed_does_not_give_the_next(project, tmp_path):
+    corpus(project, write_rows(tmp_path / "a.jsonl", text_rows(range(3))))
+    with pages.shards(project)[0].warc.open("r+b") as file:
+        file.seek(100)
+        file.write(bytes(50))
+    with pytest.raises(WebfootError, match="damaged"):
+        pages.page(project, 0)

@@ -2,12 +2,14 @@
 
 import os
 
+import pyarrow as pa
 import pytest
-from stage_functions import copy, copy_after_dying_once, die_on_a_page
+from stage_functions import copy, copy_after_dying_once, die_on_a_page, raise_on_a_page
 
 from webfoot.errors import WebfootError
+from webfoot.project.database import SPILL, connect, copy_to
 from webfoot.project.folder import Folder
-from webfoot.project.stages import build
+from webfoot.project.stages import build, write_table
 
 
 @pytest.fixture
@@ -46,3 +48,48 @@ def test_a_worker_that_dies_once_costs_nothing(tmp_path, inputs):
 def test_a_page_that_always_kills_its_worker_is_named(tmp_path, inputs):
     with pytest.raises(WebfootError, match=r'skip = \["poison.html"\]'):
         build(Folder(tmp_path / "a", workers=2), "copies", die_on_a_page, [(path,) for path in inputs])
+
+
+def test_a_page_that_always_kills_its_dask_worker_is_named(tmp_path, inputs):
+    distributed, dask = pytest.importorskip("distributed"), pytest.importorskip("dask")
+    addresses = dict.fromkeys(("dashboard_address", "worker_dashboard_address"), "127.0.0.1:0")
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        distributed.LocalCluster(n_workers=1, host="127.0.0.1", protocol="tcp", **addresses) as cluster,
+        pytest.raises(WebfootError, match=r'skip = \["poison.html"\]'),
+    ):
+        build(Folder(tmp_path / "a", cluster=cluster.scheduler_address), "copies", die_on_a_page, [(inputs[0],)])
+
+
+def test_a_page_on_which_a_stage_raises_is_named(tmp_path, inputs):
+    with pytest.raises(WebfootError, match=r'(?s)IndexError.*skip = \["odd.html"\]'):
+        build(Folder(tmp_path / "a"), "copies", raise_on_a_page, [(inputs[0],)])
+
+
+def test_what_a_killed_job_spilled_is_removed(tmp_path, inputs):
+    project = Folder(tmp_path / "a")
+    project.create()
+    (project.path / "tables" / "copies" / f"{SPILL}left").mkdir(parents=True)
+    (file,) = build(project, "copies", copy, [(inputs[0],)])
+    assert list(file.parent.iterdir()) == [file]
+
+
+def fill_with_arrow(out):
+    write_table(out, pa.table({"n": range(100_000)}))
+
+
+def fill_with_duckdb(out):
+    with connect(out.parent) as database:
+        copy_to(database, "SELECT hash(range) FROM range(100_000)", out)
+
+
+@pytest.mark.parametrize("function", [fill_with_arrow, fill_with_duckdb])
+def test_a_full_disk_is_an_error_that_names_the_project(tmp_path, function):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
+    try:
+        with pytest.raises(WebfootError, match=r"(?s)my-project.*make room"):
+            build(Folder(tmp_path / "my-project"), "copies", function, [()])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)

@@ -1,6 +1,7 @@
 """A document: the main text of a page, with its title, date and language."""
 
 import datetime
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,6 +14,8 @@ from webfoot.page import Page
 from webfoot.sources import Resource
 
 SEPARATOR = "\n\n"
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d|\d{8}(?=(?:\d{6})?(?!\d))")
+"""Given ten digits, `fromisoformat` ignores the last two, and would read the Unix time 1709010100 as the year 1709."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +52,9 @@ def document(resource: Resource, settings: maintext.TextSettings, lang: str | No
 def heading(resource: Resource, page: Page) -> tuple[str | None, datetime.date | None]:
     """The title and the date of publication. What came with the page outranks what is found in it."""
     date = None
-    with suppress(ValueError):
-        date = datetime.date.fromisoformat(str(resource.metadata.get("date"))[:10])
+    if day := _ISO_DAY.match(str(resource.metadata.get("date"))):
+        with suppress(ValueError):
+            date = datetime.date.fromisoformat(day[0])
     return resource.title or maintext.title(page), date or maintext.published(page)
 
 

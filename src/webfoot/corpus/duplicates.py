@@ -1,5 +1,6 @@
 """Which documents repeat which: candidates by MinHash, then an exact check."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -51,17 +52,25 @@ def find_duplicates(
     So each dropped document resembles the one that it names, not merely a chain of others.
     """
     kept: dict[int, list[int]] = defaultdict(list)
+    # With a similarity near 1, pages that nearly agree fill all their buckets, and equal ones must still meet.
+    by_digest: dict[bytes, int] = {}
     rows = suspects(shared)
     for row in rows[np.argsort(ranks[rows])].tolist():
+        shingles = shingles_of(row)
+        digest = hashlib.sha256(shingles.tobytes()).digest()
+        if digest in by_digest:
+            yield Duplicate(row, by_digest[digest], 1.0)
+            continue
         own = [bucket for bucket in shared[row].tolist() if bucket >= 0]
         rivals = np.array(list({rival for bucket in own for rival in kept.get(bucket, ())}), np.intp)
         estimates = (sketches[rivals] == sketches[row]).sum(axis=1) / HASHES
         likeliest = np.lexsort((ranks[rivals], -estimates))[:_MOST_CHECKS]
         for rival in rivals[likeliest[estimates[likeliest] >= similarity - _MARGIN]].tolist():
-            if (exact := jaccard(shingles_of(row), shingles_of(rival))) >= similarity:
+            if (exact := jaccard(shingles, shingles_of(rival))) >= similarity:
                 yield Duplicate(row, rival, exact)
                 break
         else:
+            by_digest[digest] = row
             for bucket in own:
                 if len(kept[bucket]) < _BUCKET:
                     kept[bucket].append(row)

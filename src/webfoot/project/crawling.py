@@ -15,6 +15,7 @@ from webfoot.crawl.settings import CONNECTIONS, MAX_SIZE, TIMEOUT, Scope, Settin
 from webfoot.crawl.snapshot import Snapshot
 from webfoot.crawl.summary import CrawlSummary, fetches, summarize
 from webfoot.errors import UsageError, WebfootError
+from webfoot.project.arguments import several
 from webfoot.project.folder import Folder
 from webfoot.web import urls
 
@@ -72,9 +73,9 @@ def crawl(
     settings = Settings(
         delay, timeout, max_pages, max_host_pages, max_time, max_size, connections, contact, lines, proxy, avoid_traps
     )
-    sites = tuple(urls.site(read_seed(host).url) for host in _several(hosts))
-    bounds = Scope(scope, sites, _several(include), _several(exclude), max_depth)
-    start = [read_seed(seed, any(map(is_secret, lines))) for seed in _several(seeds)]
+    sites = tuple(urls.site(read_seed(host).url) for host in several(hosts))
+    bounds = Scope(scope, sites, several(include), several(exclude), max_depth)
+    start = [read_seed(seed, any(map(is_secret, lines))) for seed in several(seeds)]
     if not start and since is None and not (project.path / _FRONTIER).is_file():
         raise UsageError(f"{project.path} has no crawl to go on with. Give the URLs to start from.")
     with ExitStack() as stack:
@@ -169,7 +170,3 @@ def _snapshot(project: Folder, old: Folder) -> Iterator[Snapshot]:
         raise WebfootError(f"{old.path} holds no crawl to compare with. Name a project that webfoot has crawled into.")
     with _frontier(old) as frontier:
         yield Snapshot(frontier, old.path / "warc")
-
-
-def _several(values: str | Iterable[str]) -> tuple[str, ...]:
-    return (values,) if isinstance(values, str) else tuple(values)

@@ -8,10 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from webfoot.errors import WebfootError
+
 if TYPE_CHECKING:
     import duckdb
 
 MEMORY_LIMIT = "1GB"
+SPILL = ".spill-"
+"""How the name of a temporary folder begins."""
 
 
 @contextmanager
@@ -19,7 +23,7 @@ def connect(spill: Path | None = None, threads: int = 1) -> Iterator["duckdb.Duc
     """A database in memory. What outgrows the limit goes to a temporary folder inside `spill`, or the system's."""
     import duckdb
 
-    with tempfile.TemporaryDirectory(prefix=".spill-", dir=spill, ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix=SPILL, dir=spill, ignore_cleanup_errors=True) as folder:
         settings: dict[str, str | bool | int | float | list[str]] = {
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
@@ -29,7 +33,13 @@ def connect(spill: Path | None = None, threads: int = 1) -> Iterator["duckdb.Duc
         }
         with duckdb.connect(config=settings) as connection:
             connection.execute("SET enable_progress_bar = false")
-            yield connection
+            try:
+                yield connection
+            except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+                raise WebfootError(
+                    f"DuckDB stopped while working in {Path(folder).parent}: {str(error).splitlines()[0]}\n"
+                    "Finished work is kept: make room on the disk if it is full, and run the same command again."
+                ) from None
 
 
 def literal(value: str | Path | datetime.date) -> str:

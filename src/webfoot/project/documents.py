@@ -14,6 +14,7 @@ from webfoot.corpus.duplicates import SIMILARITY
 from webfoot.corpus.maintext import TextSettings
 from webfoot.errors import UsageError
 from webfoot.project import duplicates, texts
+from webfoot.project.arguments import several
 from webfoot.project.database import parquet
 from webfoot.project.folder import Folder
 from webfoot.project.selection import Selection, names
@@ -37,11 +38,14 @@ class CorpusSettings:
     def __post_init__(self) -> None:
         if not 0.7 <= self.similarity <= 1:
             raise UsageError(f"The similarity must lie between 0.7 and 1, not {self.similarity}.")
+        for name in ("keep_duplicates", "keep_all"):
+            if getattr(self, name) not in (True, False):
+                raise UsageError(f"{name} must be true or false, without quotes.")
+        names(self.only_lang)
         self.text_settings()
 
     def text_settings(self) -> TextSettings:
-        keep, drop = ((given,) if isinstance(given, str) else tuple(given) for given in (self.keep, self.drop))
-        return TextSettings(self.keep_all, keep, drop)
+        return TextSettings(self.keep_all, several(self.keep), several(self.drop))
 
     @classmethod
     def of(cls, project: Folder) -> "CorpusSettings":
@@ -73,8 +77,9 @@ def shards(project: Folder) -> list[DocumentShard]:
     """Bring the corpus up to date."""
     settings = CorpusSettings.of(project)
     files = texts.files(project, settings.text_settings())
-    repeats = None if settings.keep_duplicates else duplicates.file(project, files, settings.similarity)
-    jobs = [(path, repeats, names(settings.only_lang)) for path in files]
+    wanted = Selection.of(only_lang=settings.only_lang)
+    repeats = None if settings.keep_duplicates else duplicates.file(project, files, settings.similarity, wanted)
+    jobs = [(path, repeats, wanted.langs) for path in files]
     return list(map(DocumentShard, files, build(project, "verdicts", _judge, jobs)))
 
 

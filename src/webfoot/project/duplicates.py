@@ -15,6 +15,7 @@ from webfoot.corpus import minhash
 from webfoot.corpus.duplicates import buckets, find_duplicates, suspects
 from webfoot.project.database import connect, parquet
 from webfoot.project.folder import Folder
+from webfoot.project.selection import Selection
 from webfoot.project.stages import build, read_table, write_table
 
 SCHEMA = pa.schema(
@@ -22,10 +23,10 @@ SCHEMA = pa.schema(
 )
 
 
-def file(project: Folder, texts: Sequence[Path], similarity: float) -> Path:
-    """One row for each document that repeats a kept one."""
+def file(project: Folder, texts: Sequence[Path], similarity: float, wanted: Selection) -> Path:
+    """One row for each `wanted` document that repeats a kept one. No other can be the copy that is kept."""
     sketches = build(project, "sketches", _sketch_shard, [(path,) for path in texts])
-    return build(project, "duplicates", _compare, [(texts, sketches, similarity)])[0]
+    return build(project, "duplicates", _compare, [(texts, sketches, similarity, wanted)])[0]
 
 
 def _contents(texts: Path) -> pa.Table:
@@ -41,19 +42,21 @@ def _sketch_shard(out: Path, texts: Path) -> None:
     write_table(out, pa.table({"doc": table["doc"], "sketch": pa.array(sketches, pa.binary())}))
 
 
-def _compare(out: Path, texts: Sequence[Path], sketch_files: Sequence[Path], similarity: float) -> None:
+def _compare(
+    out: Path, texts: Sequence[Path], sketch_files: Sequence[Path], similarity: float, wanted: Selection
+) -> None:
     with connect(out.parent) as database:
         # The copy to keep is on the largest site, then has the shortest id. Nothing here depends on the order of
         # arrival, and the pages of a mirror all yield to the same site.
         query = f"""
             SELECT doc, id, row_number() OVER (ORDER BY size DESC, length(site), site, length(id), id, doc) AS rank
             FROM (SELECT doc, id, site, count(site) OVER (PARTITION BY site) AS size
-                  FROM {parquet(texts)} WHERE dropped IS NULL)
+                  FROM {parquet(texts)} WHERE dropped IS NULL AND {wanted.where()})
             ORDER BY doc
         """
         documents: pa.Table = database.sql(query).to_arrow_table()
     docs = documents["doc"].to_numpy()
-    sketches = _load_sketches(sketch_files, len(docs))
+    sketches = _load_sketches(sketch_files, docs)
     shared = buckets(sketches)
     with _shingles_on_disk(texts, docs[suspects(shared)], out.parent) as shelf:
         found = find_duplicates(
@@ -65,13 +68,14 @@ def _compare(out: Path, texts: Sequence[Path], sketch_files: Sequence[Path], sim
     write_table(out, pa.Table.from_pylist([dict(zip(SCHEMA.names, row, strict=True)) for row in sorted(rows)], SCHEMA))
 
 
-def _load_sketches(files: Sequence[Path], count: int) -> NDArray[np.uint32]:
-    sketches, filled = np.empty((count, minhash.HASHES), np.uint32), 0
+def _load_sketches(files: Sequence[Path], docs: NDArray[Any]) -> NDArray[np.uint32]:
+    sketches, filled = np.empty((len(docs), minhash.HASHES), np.uint32), 0
     for path in files:
-        part = np.frombuffer(b"".join(read_table(path, ["sketch"])["sketch"].to_pylist()), "<u4")
-        rows = len(part) // minhash.HASHES
-        sketches[filled : filled + rows] = part.reshape(rows, minhash.HASHES)
-        filled += rows
+        table = read_table(path)
+        part = np.frombuffer(b"".join(table["sketch"].to_pylist()), "<u4").reshape(-1, minhash.HASHES)
+        part = part[np.isin(table["doc"].to_numpy(), docs)]
+        sketches[filled : filled + len(part)] = part
+        filled += len(part)
     return sketches
 
 

@@ -5,9 +5,10 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from typing import Any, TypeVar
 
 from webfoot.errors import UsageError, WebfootError
@@ -15,6 +16,9 @@ from webfoot.errors import UsageError, WebfootError
 T = TypeVar("T")
 Logged = tuple[T, list[tuple[int, str]]]
 """A result, with the level and text of each message logged while it was computed."""
+
+_MOST_ON_WINDOWS = 61
+"""`ProcessPoolExecutor` refuses more there."""
 
 _log = logging.getLogger("webfoot")
 
@@ -34,9 +38,9 @@ class Workers:
             self._executor = self._connect(self.cluster) if self.cluster else self._start_pool()
         return self._executor.submit(_logged, function, *arguments)
 
-    @staticmethod
-    def result(future: Future[Logged[T]]) -> T:
-        value, messages = future.result()
+    def result(self, future: Future[Logged[T]]) -> T:
+        """Raises `BrokenExecutor` if the job's worker died, in a pool and on a cluster alike."""
+        value, messages = self._from_cluster(future) if self.cluster else future.result()
         for level, message in messages:
             _log.log(level, "%s", message)
         return value
@@ -48,9 +52,23 @@ class Workers:
             self._executor.shutdown(cancel_futures=True)
         self._executor = self._client = None
 
+    def _from_cluster(self, future: Future[Logged[T]]) -> Logged[T]:
+        from distributed import KilledWorker
+
+        try:
+            return future.result()
+        except KilledWorker as error:
+            raise BrokenExecutor from error
+        except CancelledError:
+            raise WebfootError(
+                f"The Dask scheduler at {self.cluster} stopped, or cancelled the work. "
+                "Finished work is kept: run the same command again."
+            ) from None
+
     def _start_pool(self) -> Executor:
+        count = min(self.count, _MOST_ON_WINDOWS) if sys.platform == "win32" else self.count
         # Not fork: DuckDB and Arrow have started threads by now.
-        return ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _start_worker)
+        return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
 
     def _connect(self, address: str) -> Executor:
         try:

@@ -10,6 +10,7 @@ from pathlib import Path
 from webfoot.errors import WebfootError
 from webfoot.files import PARTIAL, replacing
 from webfoot.project import pages
+from webfoot.project.faults import needing_room
 from webfoot.project.folder import Folder
 from webfoot.project.ledger import Ledger
 from webfoot.project.stages import read_table
@@ -26,7 +27,7 @@ def add(project: Folder, files: Sequence[SourceFile], given: Iterable[Resource],
 
     A file that has not changed is not read again. If one has, a page with a known id replaces its earlier version.
     """
-    with project.lock():
+    with project.lock(), needing_room(project.path):
         intake = _Intake(project, skips)
         _write_shards(
             project, chain(chain.from_iterable(map(intake.read, files)), intake.take(given, "")), intake.written

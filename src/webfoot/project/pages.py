@@ -3,16 +3,18 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pyarrow as pa
 
 from webfoot.errors import WebfootError
+from webfoot.project.arguments import several
 from webfoot.project.database import connect, parquet
+from webfoot.project.faults import reached
 from webfoot.project.folder import Folder
 from webfoot.project.ledger import Ledger
-from webfoot.project.stages import build, reached, read_table, write_table
+from webfoot.project.stages import build, read_table, write_table
 from webfoot.sources import Resource, Skips
 from webfoot.sources.archives import read_archive
 
@@ -42,7 +44,7 @@ class Shard:
     warc: Path
     replaced: frozenset[int] = frozenset()
     skip: frozenset[str] = frozenset()
-    """The ids that `webfoot.toml` says to leave out."""
+    """The ids of its pages that `webfoot.toml` says to leave out."""
 
     def resources(self) -> Iterator[tuple[int, Resource]]:
         """Each page with its `doc`. Damage is passed over: it was named when the pages were listed."""
@@ -52,6 +54,7 @@ class Shard:
                 if doc not in self.replaced and resource.id not in self.skip:
                     reached(resource.id)
                     yield doc, resource
+        reached(None)
 
 
 def shards(project: Folder, *, empty_ok: bool = False) -> list[Shard]:
@@ -66,14 +69,24 @@ def shards(project: Folder, *, empty_ok: bool = False) -> list[Shard]:
             ledger = Ledger.load(project)
             ledger.warcs += sorted(present.difference(ledger.warcs))
             ledger.save(project)
-    skip = frozenset(map(str, project.settings("pages").get("skip", ())))
     replaced = defaultdict(set)
     for doc in ledger.replaced:
         replaced[doc // PER_SHARD].add(doc)
-    return [
-        Shard(number, project.path / "warc" / name, frozenset(replaced[number]), skip)
+    found = [
+        Shard(number, project.path / "warc" / name, frozenset(replaced[number]))
         for number, name in enumerate(ledger.warcs)
         if name in present
+    ]
+    return _with_skips(project, found)
+
+
+def _with_skips(project: Folder, found: list[Shard]) -> list[Shard]:
+    """Tell each shard of its own pages only, so that skipping one more does not redo the other shards."""
+    if not (skip := frozenset(map(str, several(project.settings("pages").get("skip", ()))))):
+        return found
+    return [
+        replace(shard, skip=skip.intersection(read_table(listing, ["id"])["id"].to_pylist()))
+        for shard, listing in zip(found, listings(project, found), strict=True)
     ]
 
 
@@ -106,10 +119,17 @@ def page(project: Folder, key: int | str) -> Resource:
     for shard, listing in zip(all_shards, listings(project, all_shards), strict=True):
         if isinstance(doc, int) and shard.number == doc // PER_SHARD:
             for position in read_table(listing, ["position"])["position"].slice(doc % PER_SHARD, 1).to_pylist():
-                with shard.warc.open("rb") as file:
-                    file.seek(position)
-                    return next(read_archive(file, shard.warc.name, Skips()))[1]
+                return _read_at(shard.warc, position)
     raise WebfootError(f"{project.path} has no page {key!r}.")
+
+
+def _read_at(warc: Path, position: int) -> Resource:
+    with warc.open("rb") as file:
+        file.seek(position)
+        found = next(read_archive(file, warc.name, Skips(quiet=True)), None)
+    if found is None or found[0].offset != position:  # The reader passes over damage, to another page.
+        raise WebfootError(f"{warc} is damaged at byte {position:,}. Restore it, or delete it and add its pages again.")
+    return found[1]
 
 
 def digest(fields: Mapping[str, str]) -> str:

@@ -7,11 +7,10 @@ bytes, nothing after it is redone. SIZE shows a file that was cut short.
 
 import dataclasses
 import hashlib
-import json
 import re
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
-from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,8 @@ import pyarrow.parquet as pq
 from webfoot import __version__
 from webfoot.errors import WebfootError
 from webfoot.files import PARTIAL, partial_name, settle
+from webfoot.project.database import SPILL
+from webfoot.project.faults import needing_room, obituary, watching
 from webfoot.project.folder import Folder
 
 _NAME = re.compile(r"([0-9a-f]{20})\.([0-9a-f]{16})\.(\d+)\.parquet")
@@ -28,8 +29,6 @@ _WORTH_A_POOL = 1 << 20
 """With fewer bytes of input than this, starting processes takes longer than the work."""
 
 Job = Sequence[Any]
-
-_trail: ContextVar[Path | None] = ContextVar("trail", default=None)
 
 
 def build(
@@ -46,8 +45,9 @@ def build(
     keyed = [(_key([stage, __version__, revision, job]), job) for job in jobs]
     done, stale = _survey(folder, {key for key, _ in keyed})
     if stale or any(key not in done for key, _ in keyed):
-        with project.lock():
+        with project.lock(), needing_room(project.path):
             folder.mkdir(parents=True, exist_ok=True)
+            _sweep(folder)
             done, _ = _survey(folder, {key for key, _ in keyed})  # Another thread may have been here first.
             todo = {key: job for key, job in keyed if key not in done}
             if todo:
@@ -83,6 +83,14 @@ def _survey(folder: Path, keys: set[str]) -> tuple[dict[str, Path], list[Path]]:
     return done, stale
 
 
+def _sweep(folder: Path) -> None:
+    """Remove what a killed job left, before it takes the room that this one needs."""
+    for path in folder.glob(f".*{PARTIAL}"):
+        path.unlink(missing_ok=True)
+    for path in folder.glob(f"{SPILL}*"):
+        shutil.rmtree(path, ignore_errors=True)
+
+
 def _run(
     project: Folder, folder: Path, function: Callable[..., None], todo: Mapping[str, Job]
 ) -> Iterator[tuple[str, Path]]:
@@ -105,30 +113,16 @@ def _run(
                 yield key, workers.result(workers.submit(_produce, folder, key, function, job, trail))
             except BrokenExecutor:
                 workers.close()
-                raise WebfootError(_obituary(folder.name, job, trail)) from None
+                raise WebfootError(obituary(folder.name, next(_paths(job), "its input"), trail)) from None
             finally:
                 trail.unlink(missing_ok=True)
 
 
-def reached(page: str) -> None:
-    """Tell the running job which page it works on, so that the page can be named if it kills its worker."""
-    if trail := _trail.get():
-        trail.write_text(page, encoding="utf-8")
-
-
-def _obituary(stage: str, job: Job, trail: Path) -> str:
-    message = f"A worker died twice in the {stage} stage, on {next(_paths(job), 'its input')}. Finished work is kept. "
-    if not trail.exists():
-        return f"{message}Free some memory and run the same command again."
-    page = json.dumps(trail.read_text(encoding="utf-8"), ensure_ascii=False)
-    return f"{message}It was reading {page}. To leave that out, add to webfoot.toml:\n[pages]\nskip = [{page}]"
-
-
 def _produce(folder: Path, key: str, function: Callable[..., None], job: Job, trail: Path | None = None) -> Path:
-    _trail.set(trail)
     partial = partial_name(folder / key)
     try:
-        function(partial, *job)
+        with watching(folder.name, trail):
+            function(partial, *job)
         with partial.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
         path = folder / f"{key}.{digest}.{partial.stat().st_size}.parquet"

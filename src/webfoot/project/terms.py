@@ -18,6 +18,7 @@ from webfoot.phrases.terms import Term, score_terms
 from webfoot.phrases.words import Rates
 from webfoot.project import counts
 from webfoot.project.analysed import Corpus, Stored, Texts
+from webfoot.project.arguments import several
 from webfoot.project.counts import Counts, Share, counted
 from webfoot.project.database import parquet
 from webfoot.project.folder import Folder
@@ -76,8 +77,7 @@ def terms(
     language, or with the project in the folder `against`. `exclude` holds known terms, in any inflection. `min_words`
     counts content words; `containing` is text that a variant must hold.
     """
-    known = [exclude] if isinstance(exclude, str) else list(exclude)
-    listing = Listing(top, offset, by, known, min_frequency, min_words, containing)
+    listing = Listing(top, offset, by, several(exclude), min_frequency, min_words, containing)
     reference = Stored.beside(project, against) if against else None
     return list(list_terms(Stored(project, selection), listing, reference))
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import posixpath
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,6 +21,7 @@ from webfoot.project.folder import Folder
 from webfoot.project.ledger import Ledger
 from webfoot.project.stages import build, read_table, write_table
 from webfoot.sources import Resource
+from webfoot.sources.resource import UNREADABLE, well_formed
 
 NO_TEXT = "no text"
 _FEWEST_REPEATS = 3
@@ -63,6 +65,8 @@ _DECIDED = pa.schema(
     }
 )
 
+_log = logging.getLogger(__name__)
+
 
 def files(project: Folder, settings: TextSettings) -> list[Path]:
     """One file for each shard, with a row for each of its pages."""
@@ -76,33 +80,45 @@ def files(project: Folder, settings: TextSettings) -> list[Path]:
 
 
 def _score_shard(out: Path, shard: pages.Shard, settings: TextSettings) -> None:
-    rows = [{"doc": doc} | _score_page(resource, settings) for doc, resource in shard.resources()]
+    """A page that cannot be read keeps its row, in which `texts` is null."""
+    rows = []
+    for doc, resource in shard.resources():
+        rows.append(row := {"doc": doc} | _known_facts(resource))
+        try:
+            row |= _score_page(resource, row["family"], settings)
+        except (OSError, MemoryError):
+            raise  # The machine is to blame, and the page may be read next time.
+        except Exception as error:
+            _log.warning("%s is left out: reading it failed with %r.", resource.id, error)
     write_table(out, pa.Table.from_pylist(rows, _BLOCKS))
 
 
-def _score_page(resource: Resource, settings: TextSettings) -> dict[str, Any]:
-    page = resource.page()
-    paragraphs = maintext.score(page, settings)
-    title, date = heading(resource, page)
-    tags = [node.tag for node in page.nodes]
+def _known_facts(resource: Resource) -> dict[str, Any]:
     site = resource.site
-    # The pages that may share a template: those of a site or, for loose files, of a folder.
-    family = site or posixpath.dirname(resource.id)
     return {
         "id": resource.id,
         "url": resource.url,
         "site": site,
-        "title": title,
         "titled": resource.title is not None,
-        "date": date,
-        "metadata": json.dumps(resource.metadata) if resource.metadata else None,
+        "metadata": well_formed(json.dumps(resource.metadata, ensure_ascii=False)) if resource.metadata else None,
         "media_type": resource.media_type,
         "page_bytes": len(resource.content),
+        # The pages that may share a template: those of a site or, for loose files, of a folder.
+        "family": site or posixpath.dirname(resource.id),
+    }
+
+
+def _score_page(resource: Resource, family: str, settings: TextSettings) -> dict[str, Any]:
+    page = resource.page()
+    paragraphs = maintext.score(page, settings)
+    title, date = heading(resource, page)
+    return {
+        "title": title,
+        "date": date,
         "links": len(page.links),
         "headings": sum(block.kind == "heading" for block in page.blocks),
-        "tables": tags.count("table"),
+        "tables": [node.tag for node in page.nodes].count("table"),
         "depth": max([node.depth for node in page.nodes], default=0),
-        "family": family,
         "texts": [paragraph.text for paragraph in paragraphs],
         "kinds": [paragraph.kind for paragraph in paragraphs],
         "scores": [paragraph.score for paragraph in paragraphs],
@@ -132,8 +148,11 @@ def _choose_texts(out: Path, blocks: Path, templates: Path, lang: str | None) ->
     table = read_table(blocks)
     shares = dict(zip(*read_table(templates).to_pydict().values(), strict=True))
     columns = table.select(["texts", "kinds", "scores", "hashes", "titled"]).to_pydict().values()
-    rows = []
+    rows: list[dict[str, Any]] = []
     for texts, kinds, scores, hashes, titled in zip(*columns, strict=True):
+        if texts is None:
+            rows.append({"lang": UNKNOWN, "text": "", "kinds": [], "text_bytes": 0, "dropped": UNREADABLE})
+            continue
         paragraphs = list(map(Paragraph, texts, kinds, scores))
         chosen = maintext.choose(paragraphs, [shares.get(key, 0.0) for key in hashes] or None)
         text = joined(chosen)

@@ -15,6 +15,7 @@ from webfoot.phrases.batch import Batch
 from webfoot.phrases.concordance import Query
 from webfoot.phrases.groups import counts_before
 from webfoot.project.analysed import Corpus, Stored
+from webfoot.project.arguments import several
 from webfoot.project.folder import Folder
 from webfoot.project.selection import Selection
 
@@ -55,7 +56,7 @@ def trends(
 def list_trends(corpus: Corpus, phrases: str | Iterable[str], by: str, exact: bool) -> list[Trend]:
     if by not in _UNITS:
         raise UsageError(f'Trends are by "month" or by "year", not by "{by}".')
-    queries = [Query(phrase, exact) for phrase in dict.fromkeys([phrases] if isinstance(phrases, str) else phrases)]
+    queries = [Query(phrase, exact) for phrase in dict.fromkeys(several(phrases))]
     sums: defaultdict[str, Ints] = defaultdict(lambda: np.zeros((2, 1 + len(queries)), np.int64))
     for periods, counts in corpus.map(partial(_count, queries, _UNITS[by])):
         for period, row in zip(periods, counts, strict=True):

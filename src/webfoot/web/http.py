@@ -69,8 +69,7 @@ class Response:
 
     @property
     def charset(self) -> str | None:
-        found = _CHARSET.search(self.headers.get("content-type", ""))
-        return found[1] if found else None
+        return charset_in(self.headers.get("content-type", ""))
 
     @property
     def location(self) -> str | None:
@@ -109,6 +108,11 @@ class Request:
     trusted: bool = False
     """Whether the host may have a private address."""
     compressed: bool = True
+
+
+def charset_in(content_type: str) -> str | None:
+    found = _CHARSET.search(content_type)
+    return found[1] if found else None
 
 
 def _timestamp(date: str) -> float | None:

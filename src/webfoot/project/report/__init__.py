@@ -8,6 +8,7 @@ from pathlib import Path
 from webfoot import __version__
 from webfoot.errors import UsageError
 from webfoot.files import publishing
+from webfoot.project.arguments import several
 from webfoot.project.folder import Folder
 from webfoot.project.report.findings import findings
 from webfoot.project.selection import Day, Names, Selection
@@ -38,7 +39,7 @@ def report(
     if output == "-" or output == Path("-"):
         raise UsageError("A report is a file. Name one, such as report.html.")
     folders = {project.path: project}
-    for other in [others] if isinstance(others, str | os.PathLike) else others:
+    for other in several(others):
         folder = Folder(other, workers=project.workers.count, progress=project.progress)
         folders.setdefault(folder.path, folder)
     selection = Selection.of(site, only_lang, since, until)

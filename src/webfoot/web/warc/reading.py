@@ -9,12 +9,13 @@ from typing import IO, Any
 
 from fastwarc.warc import ArchiveIterator, WarcRecordType
 
+from webfoot.web.http import charset_in
+
 MAX_HEADER_BYTES = 16 << 20
 
 _CONTENT = WarcRecordType.response | WarcRecordType.resource | WarcRecordType.conversion
 _GZIP_MAGIC = b"\x1f\x8b\x08"
 _RECORD_START = re.compile(rb"\x1f\x8b\x08|WARC/[01]\.\d+\r?\n")
-_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +82,8 @@ def _capture(record: Any, wanted: Callable[[str], bool], limit: int) -> Capture 
     encoded = status is not None and ("Content-Encoding" in headers or "Transfer-Encoding" in headers)
     if body is not None and not encoded and len(body) < min(record.content_length, limit):
         return Damage(offset, "the record is cut short")
-    charset = _CHARSET.search(content_type)
     url = fields.get("warc-target-uri", "").strip("<>")
-    return Capture(offset, fields, url, status, media_type, charset and charset[1], body)
+    return Capture(offset, fields, url, status, media_type, charset_in(content_type), body)
 
 
 def _is_whole(file: IO[bytes], capture: Capture) -> bool:
