@@ -222,7 +222,7 @@ def _choose(mentions: list[Mention], placed: bool) -> None:
 
 
 def _sides(records: Iterable[list[Mention]]) -> dict[tuple[str, str], float]:
-    """For two slots, the share of records in which the first comes before the second, the least ambiguous counting most."""
+    """For two slots, how often the first comes before the second. Ambiguous values count little."""
     before: dict[tuple[str, str], float] = defaultdict(float)
     for record in records:
         for one, other in permutations({mention.slot: mention for mention in record}.values(), 2):

@@ -67,6 +67,8 @@ class Boundary:
             answers = self._answers_of(tested.covered)
             steady = definitions and len(answers) > 0.7 * definitions[0].coverage
             right = len(answers if steady else answers - answered)
+            if right == 1 and self._explains(definitions, total):
+                continue
             if right >= _MIN_COVERAGE * total and len(definitions) < limit:
                 weight = right / (right + tested.errors + 1) * (total + 1) / total
                 weight *= 1 if answers - answered else _SECOND_PLACE
@@ -74,6 +76,10 @@ class Boundary:
                 definitions.append(Definition(tuple(rules), round(weight, 2), len(answers), tested.errors))
                 answered |= answers
         return tuple(definitions)
+
+    def _explains(self, definitions: list[Definition], total: int) -> bool:
+        """Whether the widest definition errs once for each label that it leaves, which are then the wrong ones."""
+        return any(0 < total - widest.coverage <= widest.errors for widest in definitions[:1])
 
     def _answers_of(self, covered: int) -> set[Answer]:
         return {self.answers[number] for number in members(covered)}

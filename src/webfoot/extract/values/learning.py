@@ -19,7 +19,6 @@ from webfoot.extract.values.doubts import doubts
 from webfoot.extract.values.features import Constraint, Side
 from webfoot.extract.values.index import Corpus, Indexes, bits
 from webfoot.extract.values.kinship import kinds
-from webfoot.extract.values.layout import Grain
 from webfoot.extract.values.marks import Answer, Marks, choose_grains, mark
 from webfoot.extract.values.model import Model
 from webfoot.extract.values.spans import WHOLE, Edge, Finder, looks
@@ -74,9 +73,9 @@ def _template(pages: Sequence[Located], indexes: Sequence[Indexes], lists: set[s
     for grain in sorted(set().union(*grains.values())):
         corpus = Corpus([one[grain] for one in indexes])
         marks = {name: one for name, one in mark(pages, corpus, many).items() if grain in grains[name]}
-        table = _cues(corpus, marks) if grain == "tokens" or (grain == "runs" and many) else None
-        finders += [_finder(name, marks[name], corpus, grain, cued=table is not None) for name in marks]
-        cues = table or cues
+        if grain == "tokens":
+            cues = _cues(corpus, marks)
+        finders += [_finder(name, marks[name], corpus, cued=bool(cues) and grain == "tokens") for name in marks]
     slots = {name: _slot(name, pages, finders, name in lists) for name in names}
     return Template(slots, learn_grouping(pages, names) if many else None, cues)
 
@@ -106,8 +105,8 @@ def _cues(corpus: Corpus, marks: dict[str, Marks]) -> "Cues | None":
     return fit(corpus, _look_up(corpus, dict.fromkeys(sample), least=2), values)
 
 
-def _finder(name: str, marks: Marks, corpus: Corpus, grain: Grain, cued: bool) -> Finder:
-    spans, answers = marks.spans, marks.answers
+def _finder(name: str, marks: Marks, corpus: Corpus, cued: bool) -> Finder:
+    spans, answers, grain = marks.spans, marks.answers, corpus.grain
     if len(answers) > _MAX_ANSWERS:
         answers = random.Random(0).sample(answers, _MAX_ANSWERS)
     edges = (units[side] for answer in answers for units in answer.occurrences for side in (0, -1))

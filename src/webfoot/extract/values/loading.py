@@ -88,10 +88,8 @@ def _template(root: _Part) -> Template:
     if not slots:
         raise root["slots"].error("there is no slot")
     grouping = _grouping(root["records"], list(slots)) if root["records"].data else None
-    grains = {finder.grain for slot in slots.values() for finder in slot.finders if finder.cued}
-    if len(grains) > 1:
-        raise root["slots"].error("all that use `cues` must have the same `units`")
-    return Template(slots, grouping, _cues(root["cues"], grains.pop()) if grains and root["cues"].data else None)
+    cued = any(finder.cued for slot in slots.values() for finder in slot.finders)
+    return Template(slots, grouping, _cues(root["cues"]) if cued and root["cues"].data else None)
 
 
 def _slot(name: str, part: _Part) -> Slot:
@@ -117,7 +115,7 @@ def _edge(part: _Part, grain: Grain, side: Side) -> Edge:
     part.only("definitions", "always", "cues")
     definitions = tuple(_definition(one, grain) for one in part["definitions"].each())
     always = tuple(part["always"].texts(WHOLE[side])) if grain == "tokens" else ()
-    return Edge(definitions, part["cues"].number(0, 0, 1) if grain != "addresses" else 0, always)
+    return Edge(definitions, part["cues"].number(0, 0, 1) if grain == "tokens" else 0, always)
 
 
 def _definition(part: _Part, grain: Grain) -> Definition:
@@ -147,7 +145,7 @@ def _grouping(part: _Part, slots: list[str]) -> Grouping:
     return Grouping(order, frozenset(part["headings"].texts()), opens, part["columns"].flag(), follows)
 
 
-def _cues(part: _Part, grain: Grain) -> "Cues":
+def _cues(part: _Part) -> "Cues":
     from webfoot.extract.values.cues import PARTS, SEQUENCE, Cues  # NumPy is slow to import, and templates need none.
 
     def weights(table: _Part) -> dict[str, float]:
@@ -156,7 +154,9 @@ def _cues(part: _Part, grain: Grain) -> "Cues":
     return Cues.from_table(
         {
             slot: {
-                key: {name: weights(table) for name, table in tables.items([*features_of(grain), "always", *SEQUENCE])}
+                key: {
+                    name: weights(table) for name, table in tables.items([*features_of("tokens"), "always", *SEQUENCE])
+                }
                 for key, tables in parts.items(PARTS)
             }
             for slot, parts in part.items()
