@@ -140,6 +140,8 @@ def test_include_and_exclude_patterns_hold_for_redirects_and_can_be_lifted(serve
     project.crawl()
     assert (project.paths(), project.outcomes()["/c"]) == (["/", "/d/a"], "excluded")
     project.crawl(site.url)
+    assert project.paths() == ["/", "/b", "/c", "/d/a"]
+    project.crawl(exclude="")
     assert project.paths() == ["/", "/b", "/c", "/d/a", "/d/old"]
 
 

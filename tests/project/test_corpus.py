@@ -174,8 +174,8 @@ def test_metadata_with_half_an_emoji_can_be_queried(project, tmp_path):
     assert table(project, "metadata ->> 'teaser'") == [("Sunny \ufffd",)]
 
 
-def test_only_an_iso_date_is_a_date(project, tmp_path):
-    dates = ["2024-03-05T10:00:00Z", 20240305, "20240305100000", 1709010100, 1709010100000, "2024-13-01"]
+def test_a_rows_date_is_read_unless_it_is_in_doubt(project, tmp_path):
+    dates = ["2024-03-05T10:00:00Z", 20240305, "5 March 2024", 1709010100, "05/03/2024", "2024-13-01"]
     rows = [row | {"date": date} for row, date in zip(text_rows(range(6)), dates, strict=True)]
     corpus(project, write_rows(tmp_path / "a.jsonl", rows))
     assert [date for _, date in table(project, "id, date::VARCHAR")] == ["2024-03-05"] * 3 + [None] * 3

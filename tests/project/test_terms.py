@@ -6,7 +6,7 @@ from sample_terms import ENGLISH, FINNISH, WIND, rows, save
 
 import webfoot
 from webfoot.errors import UsageError
-from webfoot.project import changes, concordance, counts, terms, words
+from webfoot.project import changes, concordance, shares, terms, words
 from webfoot.project.corpus import corpus
 from webfoot.project.folder import Folder
 from webfoot.project.selection import Selection
@@ -40,8 +40,8 @@ def test_a_project_of_several_shards_has_the_terms_of_its_loose_sources(project,
 @pytest.mark.parametrize("group_rows", [4, 4096])
 def test_results_do_not_depend_on_how_the_keys_are_shared_out(project, tmp_path, monkeypatch, group_rows):
     expected, changed = terms.terms(project, None, by="c-value"), webfoot.compare(WIND[:2], WIND[2:], min_score=0)
-    monkeypatch.setattr(counts, "_SHARE_BYTES", 2000)
-    monkeypatch.setattr(counts, "_GROUP_ROWS", group_rows)
+    monkeypatch.setattr(shares, "_SHARE_BYTES", 2000)
+    monkeypatch.setattr(shares, "_GROUP_ROWS", group_rows)
     monkeypatch.setattr(terms, "_GROUP_ROWS", 3)
     split = make(tmp_path, ROWS[:2], ROWS[2:6], ROWS[6:])
     assert terms.terms(split, None, by="c-value") == expected

@@ -28,9 +28,10 @@ def test_the_group_of_a_robot_whose_name_begins_ours_is_not_ours():
     assert not Robots(b"User-agent: web\nAllow: /\nUser-agent: *\nDisallow: /").allows("http://example.org/")
 
 
-def test_a_rule_cut_by_the_size_limit_is_dropped():
+@pytest.mark.parametrize("end", [b"\n", b"\r"])
+def test_a_rule_cut_by_the_size_limit_is_dropped(end):
     head = b"User-agent: *\nDisallow: /\n#".ljust(MAX_BYTES - 9, b"#")
-    assert not Robots(head + b"\nAllow: /public").allows("http://example.org/private")
+    assert not Robots((head + b"\nAllow: /public").replace(b"\n", end)).allows("http://example.org/private")
 
 
 def test_directives_for_other_robots_are_not_ours():

@@ -11,6 +11,7 @@ from webfoot.corpus import maintext
 from webfoot.corpus.maintext import Paragraph
 from webfoot.lang.identify import identify
 from webfoot.page import Page
+from webfoot.page.dates import read_date
 from webfoot.sources import Resource
 
 SEPARATOR = "\n\n"
@@ -51,11 +52,15 @@ def document(resource: Resource, settings: maintext.TextSettings, lang: str | No
 
 def heading(resource: Resource, page: Page) -> tuple[str | None, datetime.date | None]:
     """The title and the date of publication. What came with the page outranks what is found in it."""
-    date = None
-    if day := _ISO_DAY.match(str(resource.metadata.get("date"))):
-        with suppress(ValueError):
-            date = datetime.date.fromisoformat(day[0])
+    date = _given_date(str(resource.metadata.get("date") or ""))
     return resource.title or maintext.title(page), date or maintext.published(page)
+
+
+def _given_date(text: str) -> datetime.date | None:
+    if day := _ISO_DAY.match(text):
+        with suppress(ValueError):
+            return datetime.date.fromisoformat(day[0])
+    return read_date(text[:100], None) if text else None
 
 
 def joined(paragraphs: Sequence[Paragraph]) -> str:

@@ -110,11 +110,12 @@ class Frontier:
             self._insert(host, turn, entry)
             return
         self._run(
-            """UPDATE queue SET depth = min(depth, ?3), role = min(role, ?4),
-                family = CASE ?5 WHEN '' THEN '' ELSE family END, held = CASE ?5 WHEN '' THEN 0 ELSE held END
-            WHERE host = ?1 AND held IN (0, 1, 2) AND turn = (SELECT turn FROM seen WHERE host = ?1 AND hash = ?2)
-                AND (depth > ?3 OR role > ?4 OR (?5 = '' AND family != ''))""",
-            (host, key, entry.depth, int(entry.role), entry.family),
+            """UPDATE queue SET depth = min(depth, :depth), role = min(role, :role),
+                family = CASE :family WHEN '' THEN '' ELSE family END, held = CASE :family WHEN '' THEN 0 ELSE held END
+            WHERE host = :host AND held IN (0, 1, 2)
+                AND turn = (SELECT turn FROM seen WHERE host = :host AND hash = :key)
+                AND (depth > :depth OR role > :role OR (:family = '' AND family != ''))""",
+            {"host": host, "key": key, "depth": entry.depth, "role": int(entry.role), "family": entry.family},
         )
 
     def add_again(self, host: int, entry: Entry, first: bool = False) -> None:

@@ -16,7 +16,7 @@ from webfoot.crawl.snapshot import Snapshot
 from webfoot.crawl.traps import Traps
 from webfoot.crawl.visits import Reader, Visit
 from webfoot.web import robots, sitemaps, urls
-from webfoot.web.client import Client
+from webfoot.web.client import MOST_REQUESTS, Client
 from webfoot.web.http import Fault, Request, Response
 
 ATTEMPTS = 3
@@ -86,7 +86,8 @@ class Spider:
         self._client.close()
 
     def _has_room(self) -> bool:
-        return len(self._client) < min(self._settings.connections, (self._settings.max_pages or math.inf) - self.pages)
+        pages_left = (self._settings.max_pages or math.inf) - self.pages
+        return len(self._client) < min(self._settings.connections, MOST_REQUESTS, pages_left)
 
     def _start_requests(self) -> None:
         until = time.monotonic() + _ROUND

@@ -4,11 +4,11 @@ import os
 
 from webfoot.errors import UsageError
 from webfoot.phrases.changes import SIGNIFICANT, Change, changes, strongest
-from webfoot.project import counts
 from webfoot.project.analysed import Corpus, Stored
 from webfoot.project.counts import counted
 from webfoot.project.folder import Folder
 from webfoot.project.selection import Selection
+from webfoot.project.shares import shares
 
 _COLUMNS = ["key", "spelling", "variant", "lang", "form", "pattern", "occurrences"]
 
@@ -34,7 +34,7 @@ def list_changes(old: Corpus, new: Corpus, top: int | None, min_score: float) ->
     with counted(old) as before, counted(new) as after:
         old_size, new_size = before.size("old corpus"), after.size("new corpus")
         found: list[Change] = []
-        for share in counts.shares([*before.postings, *after.postings]):
+        for share in shares([*before.postings, *after.postings]):
             was, now = (share.read(side.postings, _COLUMNS) for side in (before, after))
             found += changes(was, old_size, now, new_size, min_score, top)
         return strongest(found, top)

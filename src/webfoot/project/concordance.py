@@ -10,12 +10,13 @@ import numpy as np
 from webfoot.errors import UsageError
 from webfoot.phrases.concordance import Line, Query
 from webfoot.phrases.terms import SPAN
-from webfoot.project import counts, terms
+from webfoot.project import terms
 from webfoot.project.analysed import Corpus, Stored, Texts
 from webfoot.project.counts import counted
 from webfoot.project.folder import Folder
 from webfoot.project.row_groups import rows_where
 from webfoot.project.selection import Selection
+from webfoot.project.shares import shares
 
 WIDTH = 60
 
@@ -48,7 +49,7 @@ def occurrences(
     _check(top, width, offset)
     key = int(term_id, 16) if re.fullmatch("[0-9a-f]{16}", term_id) else 0
     with counted(Stored(project)) as own:
-        held = zip(terms.files(own), counts.shares(own.postings), strict=True)
+        held = zip(terms.files(own), shares(own.postings), strict=True)
         path = next(path for path, share in held if share.holds(key))
         found = rows_where(path, "term_id", np.array([key], np.uint64), ["docs", "counts", "spans"])
         if not len(found):

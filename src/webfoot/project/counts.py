@@ -1,14 +1,9 @@
-"""The stages that count: `postings` and `words` map the shards, and `vocabulary` sums the words.
-
-A file of postings is sorted by key, and has a power of two of row groups, each for an equal share of all possible
-keys. A later job takes one such share from every file, so its memory does not grow with the corpus.
-"""
+"""The stages that count: `postings` and `words` map the shards, and `vocabulary` sums the words."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -19,20 +14,16 @@ from webfoot.errors import WebfootError
 from webfoot.lang.languages import Languages
 from webfoot.phrases import postings, words
 from webfoot.phrases.batch import DOCUMENTS, Batch
-from webfoot.phrases.groups import in_order
 from webfoot.project import tokens
 from webfoot.project.analysed import Corpus, Stored, batches, is_whole_project, scratch
 from webfoot.project.database import connect, copy_to, parquet
+from webfoot.project.shares import write_postings
 from webfoot.project.stages import Job, build, read_table, write_table
 
 Builder = Callable[[str, Callable[..., None], Iterable[Job]], list[Path]]
 
-_SHARE_BYTES = 48 << 20
-"""Of postings on disk, for one job. It needs some 8 times as much memory."""
 _REVISION = 3
 """Of these stages, and of those that `Counts.build` runs."""
-_GROUP_ROWS = 4096
-_MOST_GROUPS = 256
 _SPOOL_BYTES = 64 << 20
 _TEXT_ROWS = 64
 
@@ -55,34 +46,6 @@ class Counts:
         if size := int(np.sum(read_table(self.vocabulary(), ["frequency"])["frequency"])):
             return size
         raise WebfootError(f"The {role} has no text in a language that has a model, so there is nothing to compare.")
-
-
-@dataclass(frozen=True, slots=True)
-class Share:
-    """Part `index` of the keys, cut into `count` equal ranges."""
-
-    index: int
-    count: int
-
-    def read(self, paths: Sequence[Path], columns: Sequence[str] | None = None) -> pa.Table:
-        """The postings of this share, from all the files."""
-        return pa.concat_tables([self._read(path, columns) for path in paths]).combine_chunks()
-
-    def holds(self, key: int) -> bool:
-        return key * self.count >> 64 == self.index
-
-    def _read(self, path: Path, columns: Sequence[str] | None) -> pa.Table:
-        with pq.ParquetFile(path) as file:
-            groups = file.num_row_groups
-            first = self.index * groups // self.count
-            table = file.read_row_groups(range(first, first + max(1, groups // self.count)), columns, use_threads=False)
-        start, end = _cuts(table, self.count)[self.index : self.index + 2]
-        return table.slice(start, end - start) if groups >= self.count else table.take(np.arange(start, end))
-
-
-def shares(paths: Sequence[Path]) -> list[Share]:
-    count = _power_of_two(sum(path.stat().st_size for path in paths) // _SHARE_BYTES + 1)
-    return [Share(index, count) for index in range(count)]
 
 
 @contextmanager
@@ -112,7 +75,7 @@ def _map(corpus: Stored, shards: Sequence[tokens.TokenShard], stage: str, functi
 
 
 def _post_shard(out: Path, shard: tokens.TokenShard, languages: Languages) -> None:
-    _write_postings(out, map(postings.postings, batches(shard, languages)))
+    write_postings(out, map(postings.postings, batches(shard, languages)))
 
 
 def _count_shard(out: Path, shard: tokens.TokenShard, languages: Languages) -> None:
@@ -129,7 +92,7 @@ def _spooled(corpus: Corpus, folder: Path) -> Counts:
     size = 0
 
     def flush() -> None:
-        kinds = ((counts.postings, _write_postings), (counts.words, _write_words), (counts.texts, _write_texts))
+        kinds = ((counts.postings, write_postings), (counts.words, _write_words), (counts.texts, _write_texts))
         for index, (paths, write) in enumerate(kinds):
             paths.append(folder / f"{len(paths)}-{index}.parquet")
             write(paths[-1], [tables[index] for tables in held])
@@ -153,16 +116,6 @@ def _build_unkept(folder: Path, stage: str, function: Callable[..., None], jobs:
     return paths
 
 
-def _write_postings(out: Path, tables: Iterable[pa.Table]) -> None:
-    table = pa.concat_tables([postings.SCHEMA.empty_table(), *tables])
-    table = table.take(in_order(np.asarray(table["key"]) >> 32))
-    cuts = _cuts(table, min(_power_of_two(len(table) // _GROUP_ROWS + 1), _MOST_GROUPS))
-    options = {"compression": "lz4", "use_dictionary": False, "write_statistics": False}
-    with out.open("wb") as file, pq.ParquetWriter(file, table.schema, **options) as writer:
-        for start, end in pairwise(cuts):
-            writer.write_table(table.slice(start, end - start), end - start + 1)
-
-
 def _write_words(out: Path, tables: Iterable[pa.Table]) -> None:
     write_table(out, words.summed(pa.concat_tables([words.SCHEMA.empty_table(), *tables])))
 
@@ -182,13 +135,3 @@ def _sum_words(out: Path, paths: Sequence[Path]) -> None:
     """
     with connect(out.parent) as database:
         copy_to(database, query, out)
-
-
-def _cuts(table: pa.Table, count: int) -> list[int]:
-    """The rows at which a table that is sorted by key parts into `count` ranges."""
-    limits = np.array([(index << 64) // count for index in range(count)], np.uint64)
-    return [*np.searchsorted(np.asarray(table["key"]), limits).tolist(), len(table)]
-
-
-def _power_of_two(least: int) -> int:
-    return 1 << (least - 1).bit_length()

@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -54,7 +55,8 @@ def crawl(
         scope: A regular expression, searched in host names. With neither it nor `hosts`, the seeds' hosts are crawled.
         hosts: Hosts to crawl, besides those that `scope` matches.
         include: Regular expressions, of which one must be found in a link's URL.
-        exclude: Regular expressions, of which none may be found in a link's URL.
+        exclude: Regular expressions, of which none may be found in a link's URL. They hold for later crawls too,
+            until others are given; "" lifts them.
         max_depth: The most links between a seed and a page.
         max_pages: The most pages, counting those of earlier runs. So does `max_host_pages`, for each host.
         max_time: The seconds after which this run stops.
@@ -74,7 +76,8 @@ def crawl(
         delay, timeout, max_pages, max_host_pages, max_time, max_size, connections, contact, lines, proxy, avoid_traps
     )
     sites = tuple(urls.site(read_seed(host).url) for host in several(hosts))
-    bounds = Scope(scope, sites, several(include), several(exclude), max_depth)
+    excluded = several(exclude)
+    bounds = Scope(scope, sites, several(include), tuple(filter(None, excluded)), max_depth)
     start = [read_seed(seed, any(map(is_secret, lines))) for seed in several(seeds)]
     if not start and since is None and not (project.path / _FRONTIER).is_file():
         raise UsageError(f"{project.path} has no crawl to go on with. Give the URLs to start from.")
@@ -82,10 +85,12 @@ def crawl(
         previous = None if since is None else stack.enter_context(_snapshot(project, Folder(since)))
         stack.enter_context(project.lock())
         frontier = stack.enter_context(_frontier(project))
+        earlier = previous.frontier if previous and not frontier.seeds() else frontier
         if not start:
-            earlier = previous.frontier if previous and not frontier.seeds() else frontier
             start = [read_seed(url) for url in earlier.seeds()]
             bounds = last_scope(earlier) if bounds == Scope() else bounds
+        # What was kept out, such as a link that logs out, must not be fetched because an option was not repeated.
+        bounds = replace(bounds, exclude=tuple(filter(None, excluded or last_scope(earlier).exclude)))
         if retry or not frontier.pages():
             frontier.retry()
         folder = project.path / "warc"

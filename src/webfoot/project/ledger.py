@@ -2,11 +2,15 @@
 
 import dataclasses
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from webfoot.errors import WebfootError
 from webfoot.files import replacing
 from webfoot.project.folder import Folder
+
+Held = str | tuple[str, int]
+"""All the pages of a WARC file, by its name, or one of them, by that name and its `doc`."""
 
 
 @dataclass(slots=True)
@@ -17,6 +21,8 @@ class Ledger:
     """The size of each WARC file made from sources, to notice damage."""
     languages: dict[str, str] = field(default_factory=dict)
     """The language that was declared for a WARC file's pages."""
+    page_languages: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By WARC file and `doc`, the language, or "auto", that was declared since for only some of its pages."""
     stamps: dict[str, str] = field(default_factory=dict)
     """By origin, a hash of a source file's path: its size and modification time when it was read."""
     skipped: dict[str, dict[str, int]] = field(default_factory=dict)
@@ -37,3 +43,18 @@ class Ledger:
             content = {entry.name: getattr(self, entry.name) for entry in dataclasses.fields(self)}
             with project.lock(), replacing(project.path / "sources.json") as partial:
                 partial.write_text(json.dumps(content), encoding="utf-8")
+
+
+def declare(project: Folder, pages: Iterable[Held], lang: str | None) -> None:
+    """Note the language of these pages, if one is given. "auto" goes back to detecting it."""
+    if not lang:
+        return
+    ledger = Ledger.load(project)
+    for held in pages:
+        if isinstance(held, str):
+            ledger.languages[held] = lang
+            ledger.page_languages.pop(held, None)
+        else:
+            ledger.page_languages.setdefault(held[0], {})[str(held[1])] = lang
+    ledger.languages = {name: code for name, code in sorted(ledger.languages.items()) if code != "auto"}
+    ledger.save(project)

@@ -16,15 +16,16 @@ from webfoot.phrases.known import Known
 from webfoot.phrases.scores import MEASURES
 from webfoot.phrases.terms import Term, score_terms
 from webfoot.phrases.words import Rates
-from webfoot.project import counts
 from webfoot.project.analysed import Corpus, Stored, Texts
 from webfoot.project.arguments import several
-from webfoot.project.counts import Counts, Share, counted
+from webfoot.project.counts import Counts, counted
 from webfoot.project.database import parquet
 from webfoot.project.folder import Folder
 from webfoot.project.ranking import Row, ranked
 from webfoot.project.selection import Selection
+from webfoot.project.shares import Share, shares
 from webfoot.project.stages import read_table
+from webfoot.sources.resource import well_formed
 
 _GROUP_ROWS = 16384
 _EXAMPLES_AT_ONCE = 5000
@@ -54,7 +55,8 @@ class Listing:
         if self.langs:
             keep &= pc.field("lang").isin(self.langs)
         if self.containing:
-            keep &= pc.match_substring(pc.binary_join(pc.field("variants"), "\n"), self.containing, ignore_case=True)
+            variants = pc.binary_join(pc.field("variants"), "\n")
+            keep &= pc.match_substring(variants, well_formed(self.containing), ignore_case=True)
         return keep
 
 
@@ -102,7 +104,7 @@ def files(own: Counts, against: Counts | None = None) -> list[Path]:
     if against:
         against.size("reference")
     vocabulary, reference = own.vocabulary(), against and against.vocabulary()
-    jobs = [(own.postings, share, vocabulary, reference) for share in counts.shares(own.postings)]
+    jobs = [(own.postings, share, vocabulary, reference) for share in shares(own.postings)]
     return own.build("terms-against" if against else "terms", _score_share, jobs)
 
 

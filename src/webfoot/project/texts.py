@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -74,8 +74,11 @@ def files(project: Folder, settings: TextSettings) -> list[Path]:
     pages.listings(project, shards)  # Names any damage, once.
     blocks = build(project, "blocks", _score_shard, [(shard, settings) for shard in shards])
     (templates,) = build(project, "templates", _find_templates, [(blocks,)])
-    languages = Ledger.load(project).languages
-    jobs = [(path, templates, languages.get(shard.warc.name)) for shard, path in zip(shards, blocks, strict=True)]
+    ledger = Ledger.load(project)
+    jobs = [
+        (path, templates, ledger.languages.get(shard.warc.name), ledger.page_languages.get(shard.warc.name, {}))
+        for shard, path in zip(shards, blocks, strict=True)
+    ]
     return build(project, "texts", _choose_texts, jobs)
 
 
@@ -144,21 +147,21 @@ def _find_templates(out: Path, blocks: Sequence[Path]) -> None:
         copy_to(database, query, out)
 
 
-def _choose_texts(out: Path, blocks: Path, templates: Path, lang: str | None) -> None:
+def _choose_texts(out: Path, blocks: Path, templates: Path, declared: str | None, by_doc: Mapping[str, str]) -> None:
     table = read_table(blocks)
     shares = dict(zip(*read_table(templates).to_pydict().values(), strict=True))
-    columns = table.select(["texts", "kinds", "scores", "hashes", "titled"]).to_pydict().values()
+    columns = table.select(["doc", "texts", "kinds", "scores", "hashes", "titled"]).to_pydict().values()
     rows: list[dict[str, Any]] = []
-    for texts, kinds, scores, hashes, titled in zip(*columns, strict=True):
+    for doc, texts, kinds, scores, hashes, titled in zip(*columns, strict=True):
         if texts is None:
             rows.append({"lang": UNKNOWN, "text": "", "kinds": [], "text_bytes": 0, "dropped": UNREADABLE})
             continue
         paragraphs = list(map(Paragraph, texts, kinds, scores))
         chosen = maintext.choose(paragraphs, [shares.get(key, 0.0) for key in hashes] or None)
-        text = joined(chosen)
+        text, lang = joined(chosen), by_doc.get(str(doc), declared or "auto")
         rows.append(
             {
-                "lang": lang or (language(chosen) if chosen else UNKNOWN),
+                "lang": language(chosen) if lang == "auto" else lang,
                 "text": text,
                 "kinds": [paragraph.kind for paragraph in chosen],
                 "text_bytes": len(text.encode()),

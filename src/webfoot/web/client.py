@@ -17,6 +17,9 @@ from webfoot.web.http import Fault, Request, Response
 
 Job = TypeVar("Job")
 
+MOST_REQUESTS = 160 if sys.platform == "win32" else sys.maxsize
+"""Under way at once. On Windows `select` watches at most 512 sockets, and a request may need three."""
+
 _DRAINED = 64 << 10
 """Reading this much of a redirect or an error page costs less than the new connection that an abort would need."""
 _IN_MEMORY = 512 << 10
@@ -151,6 +154,8 @@ class _Transfer:
         curl.setopt(pycurl.HEADERFUNCTION, self._lines.append)
         curl.setopt(pycurl.WRITEFUNCTION, self._write)
         curl.setopt(pycurl.OPENSOCKETFUNCTION, self._open_socket)
+        if sys.platform == "win32":  # There is no file of trusted certificates for libcurl to find.
+            curl.setopt(pycurl.SSL_OPTIONS, pycurl.SSLOPT_NATIVE_CA)
         if certificates := os.environ.get("SSL_CERT_FILE"):
             curl.setopt(pycurl.CAINFO, os.fsencode(certificates))
 

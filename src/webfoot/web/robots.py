@@ -18,7 +18,7 @@ class Robots:
 
     def __init__(self, content: bytes, agent: str = AGENT) -> None:
         if len(content) > MAX_BYTES:  # Half a rule could allow more than the whole one.
-            content = content[: content.rfind(b"\n", 0, MAX_BYTES) + 1]
+            content = content[: max(content.rfind(end, 0, MAX_BYTES) for end in (b"\n", b"\r")) + 1]
         self._rules = Protego.parse(_GROUP.sub(lambda line: _name_group(line, agent), _decode(content)))
         self._agent = agent
         self.delay = self._rules.crawl_delay(agent) or 0.0
