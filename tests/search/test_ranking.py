@@ -151,6 +151,8 @@ def test_filters_select_without_changing_scores(tmp_path):
     project = make(tmp_path, [page("a.org", "2023-05-01"), page("www.a.org", "2024-02-29"), page("ba.org", None)])
     add(project, {"fr": "Le train part à midi."}, "fr")
     assert ids(project, "train", site="a.org") == ["a.org", "www.a.org"]
+    others = [f"{n**9:x}.example.org" for n in range(200)]
+    assert ids(project, "train", site=["ba.org", "x" * 5000, "\udce9", *others]) == ["ba.org"]
     assert ids(project, "train", until="2023") == ["a.org"]
     assert ids(project, '"train"', only_lang="fr", feedback=True) == ["fr"]
     assert ids(project, '"train"', only_lang="de") == []

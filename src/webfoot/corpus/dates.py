@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from webfoot.page import Page
+from webfoot.page.dates import MONTHS
 
 _PUBLISHED_TAGS = """article:published_time og:article:published_time og:published_time datepublished article:published
     citation_publication_date citation_date dc.date.issued dcterms.issued dcterms.created dc.date.created
@@ -14,21 +15,6 @@ _PUBLISHED_TAGS = """article:published_time og:article:published_time og:publish
     date dc.date dcterms.date datecreated""".split()  # noqa: SIM905
 _MODIFIED_TAGS = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified")
 _PUBLISHED_ELEMENTS = "[itemprop~=datePublished], time[pubdate], .published"
-_MONTH_NAMES = (
-    "january jan janvier janv januar jänner enero ene gennaio gen janeiro januari",
-    "february feb février févr fév fevrier februar febrero febbraio fevereiro fev februari",
-    "march mar mars märz mär marzo março maart mrt",
-    "april apr avril avr abril abr aprile",
-    "may mai mayo maggio mag maio mei",
-    "june jun juin juni junio giugno giu junho",
-    "july jul juillet juil juli julio luglio lug julho",
-    "august aug août aout agosto ago augustus",
-    "september sep sept septembre septiembre settembre set setembro",
-    "october oct octobre oktober okt octubre ottobre ott outubro out",
-    "november nov novembre noviembre novembro",
-    "december dec décembre déc decembre dezember dez diciembre dic dicembre dezembro",
-)
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _NAME = r"(?P<month>[^\W\d]{3,10})\.?"
 _FORMS = [
@@ -68,7 +54,7 @@ def read_date(text: str) -> date | None:
             readings.append((slashed["year"], str(low), str(high)))
     for year, month, day in readings:
         try:
-            return date(int(year), _MONTHS.get(month.lower()) or int(month), int(day))
+            return date(int(year), MONTHS.get(month.lower()) or int(month), int(day))
         except ValueError:
             continue
     return None

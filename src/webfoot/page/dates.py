@@ -7,18 +7,18 @@ from datetime import date
 
 # English, French, German, Spanish, Italian, Portuguese and Dutch.
 _MONTH_NAMES = """
-    january janvier januar enero gennaio janeiro januari
-    february février februar febrero febbraio fevereiro februari
-    march mars märz marzo março maart
+    january janvier januar jänner enero gennaio janeiro januari
+    february février fevrier februar febrero febbraio fevereiro februari
+    march mars märz marzo março maart mrt
     april avril abril aprile
     may mai mayo maggio maio mei
     june juin juni junio giugno junho
     july juillet juli julio luglio julho
-    august août agosto augustus
+    august août aout agosto augustus
     september septembre septiembre settembre setembro
     october octobre oktober octubre ottobre outubro
     november novembre noviembre novembro
-    december décembre dezember diciembre dicembre dezembro
+    december décembre decembre dezember diciembre dicembre dezembro
 """
 MONTHS = {
     name[:length]: month

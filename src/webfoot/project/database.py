@@ -3,10 +3,10 @@
 import datetime
 import glob
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from webfoot.errors import WebfootError
 
@@ -40,6 +40,13 @@ def connect(spill: Path | None = None, threads: int = 1) -> Iterator["duckdb.Duc
                     f"DuckDB stopped while working in {Path(folder).parent}: {str(error).splitlines()[0]}\n"
                     "Finished work is kept: make room on the disk if it is full, and run the same command again."
                 ) from None
+
+
+def stream_rows(query: str, parameters: Sequence[Any] | None = None) -> Iterator[dict[str, Any]]:
+    """The rows of a query, of which memory holds only a few at a time."""
+    with connect() as database:
+        for batch in database.sql(query, params=parameters).to_arrow_reader(2048):
+            yield from batch.to_pylist()
 
 
 def literal(value: str | Path | datetime.date) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from webfoot.errors import UsageError
 from webfoot.formats.trec import read_queries
 from webfoot.project import indexing
+from webfoot.project.arguments import several
 from webfoot.project.folder import Folder
 from webfoot.project.selection import Day, Names, Selection
 from webfoot.search.index import Filter, Match
@@ -104,7 +105,7 @@ def search_batch(
     """
     _check(top)
     texts = queries if isinstance(queries, Mapping) else read_queries(Path(queries))
-    selection, marked = Selection.of(site, only_lang, since, until), _listed(relevant)
+    selection, marked = Selection.of(site, only_lang, since, until), several(relevant)
     return ((name, _search(project, text, selection, feedback, marked).matches(top)) for name, text in texts.items())
 
 
@@ -114,18 +115,14 @@ def _search(
     if not isinstance(query, str):
         raise UsageError(f"A query is a string, not {type(query).__name__}. For several, use search_batch.")
     opened = indexing.opened(project)
-    sites = selection.site_pattern if selection.sites else None
+    sites = [Selection((site,)).site_pattern for site in selection.sites]
     wanted = Filter(sites, selection.langs, selection.since, selection.until)
     made = Search(opened.index, opened.languages, query, wanted)
-    if marked := _listed(relevant):
+    if marked := several(relevant):
         made.learn_from(marked)
     if feedback:
         made.learn_from_best()
     return made
-
-
-def _listed(relevant: Relevant) -> list[int | str]:
-    return list(relevant) if isinstance(relevant, Iterable) and not isinstance(relevant, str) else [relevant]
 
 
 def _check(top: int, offset: int = 0) -> None:

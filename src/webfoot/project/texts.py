@@ -86,19 +86,21 @@ def _score_shard(out: Path, shard: pages.Shard, settings: TextSettings) -> None:
     """A page that cannot be read keeps its row, in which `texts` is null."""
     rows = []
     for doc, resource in shard.resources():
-        rows.append(row := {"doc": doc} | _known_facts(resource))
+        row = _known_facts(doc, resource)
         try:
             row |= _score_page(resource, row["family"], settings)
         except (OSError, MemoryError):
             raise  # The machine is to blame, and the page may be read next time.
         except Exception as error:
             _log.warning("%s is left out: reading it failed with %r.", resource.id, error)
+        rows.append(row)
     write_table(out, pa.Table.from_pylist(rows, _BLOCKS))
 
 
-def _known_facts(resource: Resource) -> dict[str, Any]:
+def _known_facts(doc: int, resource: Resource) -> dict[str, Any]:
     site = resource.site
     return {
+        "doc": doc,
         "id": resource.id,
         "url": resource.url,
         "site": site,

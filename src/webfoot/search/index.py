@@ -38,7 +38,8 @@ Weights = Mapping[tuple[str, str], float]
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    site_pattern: str | None = None
+    site_patterns: Sequence[str] = ()
+    """One for each site: tantivy refuses a regular expression that is as long as a few dozen names."""
     langs: Sequence[str] = ()
     """Terms belong to a language, so it is for the maker of a request to leave out those of others."""
     since: datetime.date | None = None
@@ -202,9 +203,15 @@ class Index:
             return Query.term_query(self._schema, "stems", stems[0])
         return Query.phrase_query(self._schema, "stems", list(stems))
 
+    def _on_site(self, pattern: str) -> Query:
+        try:
+            return Query.regex_query(self._schema, "site", pattern)
+        except ValueError:  # It is too long for a host name, or is not text.
+            return Query.empty_query()
+
     def _tests(self, wanted: Filter) -> Iterable[Query]:
-        if wanted.site_pattern:
-            yield Query.regex_query(self._schema, "site", wanted.site_pattern)
+        if wanted.site_patterns:
+            yield _any(map(self._on_site, wanted.site_patterns))
         if wanted.since or wanted.until:
             days = (wanted.since or datetime.date.min).toordinal(), (wanted.until or datetime.date.max).toordinal()
             yield Query.range_query(self._schema, "day", FieldType.Integer, *days)

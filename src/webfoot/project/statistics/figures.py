@@ -14,7 +14,7 @@ from webfoot.page import HTML
 from webfoot.project import documents
 from webfoot.project.corpus import summary
 from webfoot.project.crawling import crawl_summary
-from webfoot.project.database import connect, parquet
+from webfoot.project.database import connect, parquet, stream_rows
 from webfoot.project.folder import Folder
 from webfoot.project.selection import Day, Names, Selection
 from webfoot.project.statistics import tallies
@@ -108,7 +108,7 @@ def lexicon(
     if top is not None and top < 1:
         raise UsageError(f"The number of words must be at least 1, not {top}.")
     words = tallies.view(project, Selection.of(site, only_lang, since, until))
-    return _streamed(f"FROM ({words}) WHERE frequency >= ? LIMIT ?", [min_frequency, top])
+    return stream_rows(f"FROM ({words}) WHERE frequency >= ? LIMIT ?", [min_frequency, top])
 
 
 def _statistics(project: Folder, name: str, reference: str | WordList, selection: Selection) -> Statistics:
@@ -122,12 +122,6 @@ def _statistics(project: Folder, name: str, reference: str | WordList, selection
         **sizes,
         **_words(sums),
     )
-
-
-def _streamed(query: str, parameters: Sequence[Any]) -> Iterator[dict[str, Any]]:
-    with connect() as database:
-        for batch in database.sql(query, params=parameters).to_arrow_reader(2048):
-            yield from batch.to_pylist()
 
 
 def _sizes(project: Folder, selection: Selection) -> dict[str, Any]:
