@@ -6,7 +6,7 @@ from sample_texts import prose
 
 from webfoot.api.extraction import learn
 from webfoot.page import HTML, PLAIN
-from webfoot.project import corpus, crawling, records
+from webfoot.project import corpus, crawling, rule_sets
 from webfoot.project.folder import Folder
 from webfoot.sources import Resource
 
@@ -54,5 +54,5 @@ def everything(path):
     ]
     pages += [Resource(f"w{n}", forecast(n)[0], HTML, f"https://weather.example/{n}") for n in (2, 3)]
     corpus.corpus(project, pages, lang="en")
-    records.add_rules(project, learn([forecast(0), forecast(1)], method="fields"), match="weather.example")
+    rule_sets.add_rules(project, learn([forecast(0), forecast(1)], method="fields"), match="weather.example")
     return project

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from webfoot.files import publishing
@@ -34,3 +36,17 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         partial.write_text("half")
         raise RuntimeError
     assert contents(tmp_path) == {"out": "old"}
+
+
+def test_an_error_names_the_users_file(tmp_path):
+    with pytest.raises(FileNotFoundError) as raised, publishing(tmp_path / "out") as partial:
+        partial.read_text()
+    assert raised.value.filename == str(tmp_path / "out")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_a_private_file_stays_private(tmp_path):
+    publish(tmp_path / "out", "first")
+    (tmp_path / "out").chmod(0o600)
+    publish(tmp_path / "out", "second")
+    assert (tmp_path / "out").stat().st_mode & 0o777 == 0o600

@@ -58,11 +58,18 @@ def settle(partial: Path, path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path to write. It becomes `path` if the block ends well, and is removed if not."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except FileExistsError as error:
+        raise WebfootError(f"{path} cannot be written: {error.filename} is a file, not a folder.") from None
     partial = partial_name(path)
     try:
         yield partial
         settle(partial, path)
+    except OSError as error:
+        if error.filename == str(partial):  # A name that the user has never seen.
+            error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)
 
@@ -80,6 +87,9 @@ def publishing(path: Path) -> Iterator[Path]:
         return
     path = path.resolve() if path.is_symlink() else path
     with replacing(path) as partial:
+        if path.exists():  # A private file stays private.
+            partial.touch()
+            partial.chmod(path.stat().st_mode & 0o777 | 0o600)
         yield partial
         now = time.time_ns()
         os.utime(partial, ns=(now, now - now % 1_000_000 + _SIGNATURE))

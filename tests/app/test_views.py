@@ -43,7 +43,8 @@ def test_only_the_apps_own_pages_may_use_it(client, address, tmp_path):
 
 def test_an_empty_project_and_a_bad_source_say_what_to_do(client, tmp_path):
     assert all("No pages yet" in client.get(path).text for path in VIEWS)
-    assert "no folder or file" in client.post("/api/sources", json={"source": "absent"}).json()["error"]
+    for source in ("absent", "~absent/pages"):
+        assert "no folder or file" in client.post("/api/sources", json={"source": source}).json()["error"]
     with serving(tmp_path) as port:
         client.post("/api/sources", json={"source": f"http://127.0.0.1:{port}/absent.html"})
         assert "404" in finished_job(client)["error"]
@@ -68,5 +69,12 @@ def test_every_view_of_a_full_project(client, sample, tmp_path):
     assert "<script>alert" not in client.get("/search", params={"q": '"><script>alert(1)</script>'}).text
     assert "/report.html" in view(client, "/report").text
     assert "sandbox" in client.get("/report.html").headers["content-security-policy"]
-    for path in ("/page/999999", "/page/-1", "/records?rules=../../x", "/terms/zz", "/label?page=0"):
+    for path in (
+        "/page/999999",
+        "/page/-1",
+        "/records?rules=../../x",
+        "/terms/zz",
+        "/label?page=0",
+        f"/terms?words={10**30}",
+    ):
         assert (path, client.get(path).status_code) == (path, 400)

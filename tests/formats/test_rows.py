@@ -2,6 +2,8 @@ import csv
 import datetime
 import io
 import json
+import tracemalloc
+from decimal import Decimal
 
 import openpyxl
 import pyarrow.parquet as pq
@@ -61,3 +63,24 @@ def test_parquet_keeps_types_and_takes_mixed_columns():
 def test_an_unknown_format_lists_the_known_ones():
     with pytest.raises(UsageError, match="jsonl, csv"):
         written([], "xls")
+
+
+def test_xlsx_keeps_sums_and_times_as_such_and_loses_no_digit():
+    row = {"sum": Decimal(12), "time": datetime.datetime(2024, 3, 1, 12), "code": 2**53 + 1}
+    sheet = openpyxl.load_workbook(io.BytesIO(written([row], "xlsx"))).active
+    assert list(sheet.values)[1] == (12, row["time"], "9007199254740993")
+
+
+def test_parquet_takes_a_type_that_shows_late():
+    rows = [{"a": None, "b": 1, "c": 1, "d": []}] * 2500 + [{"a": 7, "b": 0.5, "c": "x", "d": ["y"]}]
+    found = pq.read_table(io.BytesIO(written(rows, "parquet"))).to_pylist()
+    assert found == [{"a": None, "b": 1.0, "c": "1", "d": []}] * 2500 + rows[-1:]
+
+
+def test_parquet_holds_few_rows_at_a_time():
+    written([{"a": "x"}], "parquet")
+    tracemalloc.start()
+    written(({"a": f"{number:1000}"} for number in range(20_000)), "parquet")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10_000_000

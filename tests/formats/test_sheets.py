@@ -1,7 +1,10 @@
+import random
+
 import openpyxl
 import pytest
 
 from webfoot.errors import WebfootError
+from webfoot.formats.rows import save_rows
 from webfoot.formats.sheets import read_sheet
 
 WANTED = [{"page": "a.html", "name": "Café crème, très léger"}, {"page": "b.html", "name": "Thé à la menthe"}]
@@ -54,3 +57,17 @@ def test_an_ambiguous_sheet_is_refused_with_the_cause(tmp_path, name, content, m
     (tmp_path / name).write_text(content)
     with pytest.raises(WebfootError, match=message):
         read_sheet(tmp_path / name, known=["page"])
+
+
+def test_a_damaged_workbook_is_read_or_refused_with_a_message(tmp_path):
+    path, chance, refused = tmp_path / "damaged.xlsx", random.Random(0), 0
+    save_rows([{"page": "a.html", "price": 3}], path)
+    whole = path.read_bytes()
+    for _ in range(60):
+        at = chance.randrange(len(whole))
+        path.write_bytes(whole[:at] + chance.randbytes(4) + whole[at + 4 :])
+        try:
+            read_sheet(path)
+        except WebfootError:
+            refused += 1
+    assert refused > 10

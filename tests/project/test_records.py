@@ -9,7 +9,7 @@ from extract.forecasts import forecast
 from webfoot.api.extraction import learn
 from webfoot.errors import UsageError, WebfootError
 from webfoot.page import HTML
-from webfoot.project import intake, records
+from webfoot.project import intake, records, rule_sets
 from webfoot.project.database import connect
 from webfoot.project.folder import Folder
 from webfoot.sources import Resource, Skips
@@ -39,8 +39,8 @@ def bare(tmp_path):
 
 @pytest.fixture
 def project(bare):
-    records.add_rules(bare, WEATHER, match="weather.example")
-    records.add_rules(bare, SHOP, name="shop", match="https://shop.example/item/")
+    rule_sets.add_rules(bare, WEATHER, match="weather.example")
+    rule_sets.add_rules(bare, SHOP, name="shop", match="https://shop.example/item/")
     return bare
 
 
@@ -85,16 +85,16 @@ def test_a_project_without_rules_has_empty_tables(bare):
 def test_only_changed_rules_are_applied_again(project):
     assert records.extract(project) == 12
     before = set(project.path.glob("tables/records/*"))
-    records.add_rules(project, SHOP, name="shop", match="shop.example")
+    rule_sets.add_rules(project, SHOP, name="shop", match="shop.example")
     assert records.extract(project) == 13
     assert len(before & set(project.path.glob("tables/records/*"))) == 1
-    records.remove_rules(project, "shop")
+    rule_sets.remove_rules(project, "shop")
     assert records.extract(project) == 10
 
 
 def test_new_rules_of_a_name_keep_its_binding(project):
-    records.add_rules(project, SHOP, name="shop")
-    assert {name: rules.match for name, rules in records.rule_sets(project).items()} == {
+    rule_sets.add_rules(project, SHOP, name="shop")
+    assert {name: rules.match for name, rules in rule_sets.rule_sets(project).items()} == {
         "shop": "https://shop.example/item/",
         "weather.example": "weather.example",
     }
@@ -102,7 +102,7 @@ def test_new_rules_of_a_name_keep_its_binding(project):
 
 def test_a_name_cannot_leave_the_folder(bare):
     with pytest.raises(UsageError, match="cannot name"):
-        records.add_rules(bare, SHOP, name="../shop")
+        rule_sets.add_rules(bare, SHOP, name="../shop")
 
 
 def test_fill_rates_and_warnings(project, caplog):
@@ -110,8 +110,8 @@ def test_fill_rates_and_warnings(project, caplog):
     assert not caplog.text
     rates = {row["slot"]: (row["pages"], row["filled"], row["rate"]) for row in records.fill_rates(project)}
     assert (rates["high"], rates["tag's"]) == ((3, 10, 1), (2, 2, 1))
-    records.add_rules(project, SHOP, name="shop", match="*/about")
-    records.add_rules(project, SHOP, name="typo", match="shop.exmple")
+    rule_sets.add_rules(project, SHOP, name="shop", match="*/about")
+    rule_sets.add_rules(project, SHOP, name="typo", match="shop.exmple")
     records.extract(project)
     assert 'Rules "shop": 0 of 1 pages gave records' in caplog.text
     assert "shop.exmple, which no page matches" in caplog.text

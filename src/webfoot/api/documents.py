@@ -1,6 +1,7 @@
 """Main text without a project."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,14 +10,15 @@ from webfoot.api.pool import map_batches
 from webfoot.corpus.document import Document, document
 from webfoot.corpus.maintext import TextSettings
 from webfoot.lang.identify import language_code
-from webfoot.sources import Resource
+from webfoot.project.arguments import several
+from webfoot.sources.resource import Resource, not_a_page
 
 if TYPE_CHECKING:
     from webfoot.project.selection import Selection
 
 
 def text(
-    page: str | bytes,
+    page: str | bytes | Resource,
     *,
     url: str | None = None,
     lang: str | None = None,
@@ -28,7 +30,10 @@ def text(
 
     `keep_all` keeps the menus too; `keep` and `drop` are CSS selectors that overrule the classifier.
     """
-    return next(documents({"content": page, "url": url}, lang=lang, keep_all=keep_all, keep=keep, drop=drop))
+    if not isinstance(page, str | bytes | Resource):
+        raise not_a_page(page)
+    given = replace(page, url=url or page.url) if isinstance(page, Resource) else {"content": page, "url": url}
+    return next(documents(given, lang=lang, keep_all=keep_all, keep=keep, drop=drop))
 
 
 def documents(
@@ -42,7 +47,7 @@ def documents(
     workers: int = 1,
 ) -> Iterator[Document]:
     """Like `text`, for a stream of pages, in order. Each page is judged alone, and duplicates stay."""
-    settings = TextSettings(keep_all, *((given,) if isinstance(given, str) else tuple(given) for given in (keep, drop)))
+    settings = TextSettings(keep_all, several(keep), several(drop))
     read = partial(read_batch, settings=settings, lang=lang and language_code(lang), selection=selection)
     return map_batches(read, resources(inputs), workers)
 

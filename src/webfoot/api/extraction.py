@@ -13,8 +13,7 @@ from webfoot.errors import UsageError, WebfootError
 from webfoot.extract import segments
 from webfoot.extract.domain import Domain, load_domain
 from webfoot.extract.fills import Fills, falls
-from webfoot.extract.rules import Rules, as_page, learn_rules
-from webfoot.page import Page
+from webfoot.extract.rules import AnyPage, Rules, as_page, learn_rules
 from webfoot.sources import Resource
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ DomainSource = Domain | str | os.PathLike[str] | None
 _log = logging.getLogger(__name__)
 
 
-def segment(page: str | bytes | Page, *, domain: DomainSource = None) -> list[list[str]]:
+def segment(page: AnyPage, *, domain: DomainSource = None) -> list[list[str]]:
     """Webfoot's segments of one page, each as the texts of its fields.
 
     >>> segment("<h1>Oslo</h1><table><tr><td>Monday<td>Snow. Cold.</table>")

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from webfoot.errors import UsageError, WebfootError
 from webfoot.page import MAX_PAGE_BYTES
 from webfoot.project.fetching import fetched
-from webfoot.sources import PROJECT_FILE, Resource, Skips, find_files, from_row, is_url, read_file
+from webfoot.sources import PROJECT_FILE, Resource, Skips, check_source, find_files, from_row, is_url, read_file
 
 Input: TypeAlias = str | bytes | Mapping[str, Any] | Resource | os.PathLike[str]
 """A page's content, a row as in JSON Lines, a resource, the `Path` of any local source, or a project."""
@@ -24,6 +24,8 @@ def read(*sources: str | os.PathLike[str]) -> Iterator[Resource]:
 
     A bad file or row is logged and skipped. A missing path is an error at once, and nothing readable one at the end.
     """
+    for source in sources:
+        check_source(source)
     skips = Skips()
     streams: list[Iterable[Resource]] = []
     for remote, group in groupby(sources, is_url):

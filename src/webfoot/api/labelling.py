@@ -1,5 +1,6 @@
 """Labelling a project's pages one by one, with rules that are learned again after every change."""
 
+import os
 import re
 import threading
 import time
@@ -11,10 +12,14 @@ from typing import Any
 from webfoot.api.extraction import learn
 from webfoot.api.label_files import LabelledPage, Mark, Marks, read_labels, write_labels
 from webfoot.errors import UsageError
+from webfoot.extract.examples import make_example
+from webfoot.extract.occurrences import fold
+from webfoot.extract.records import Example
 from webfoot.extract.rules import Rules
 from webfoot.page import Page
 from webfoot.page.opening import cut_after
 from webfoot.project.project import Project
+from webfoot.sources.resource import well_formed
 
 _CANDIDATES = 40
 _SECONDS_TO_CHOOSE = 0.5
@@ -38,12 +43,12 @@ class Labelling:
     Finished pages are in `labels/NAME.jsonl`, which `learn` reads, and the others in `labels/NAME.drafts.jsonl`.
     """
 
-    def __init__(self, project: Project, name: str = "labels") -> None:
+    def __init__(self, project: str | os.PathLike[str], name: str = "labels") -> None:
         """Open the set of labels called `name`. Its rules will have the same name."""
         if not re.fullmatch(r"\w[\w-]{0,59}", name):
             raise UsageError(f'"{name}" cannot name a set of labels. Use letters, digits and hyphens.')
-        self.project, self.name = project, name
-        self.path = project.path / "labels" / f"{name}.jsonl"
+        self.project, self.name = project if isinstance(project, Project) else Project(project), name
+        self.path = self.project.path / "labels" / f"{name}.jsonl"
         self._drafts = self.path.with_suffix(".drafts.jsonl")
         self._writing, self._learning = threading.Lock(), threading.Lock()
         self._learned: tuple[object, Rules | None] = (None, None)
@@ -59,7 +64,7 @@ class Labelling:
 
     def save(self, doc: int, records: Sequence[Marks], done: bool) -> None:
         """Replace a page's labels. `done` says that none is missing; with no records, that the page holds none."""
-        records = [filled for one in records if (filled := {slot: marks for slot, marks in one.items() if marks})]
+        records = [filled for one in records if (filled := _filled(one))]
         for slot in (slot for one in records for slot in one):
             _check_slot(slot)
         page = LabelledPage(doc, self.project.page(doc), records, done)
@@ -84,7 +89,7 @@ class Labelling:
             if self._learned[0] != version:
                 pages = list(self.pages().values())
                 several = any(len(page.records) > 1 for page in pages)
-                examples = [(_known_part(page, several), page.plain_records()) for page in pages]
+                examples = [_example(page, several) for page in pages]
                 self._learned = version, learn(examples) if any(page.records for page in pages) else None
             return self._learned[1]
 
@@ -151,16 +156,26 @@ def marks_of(rules: Rules, page: Page) -> list[Marks]:
     ]
 
 
+def _filled(record: Marks) -> Marks:
+    """Without its blank values."""
+    slots = {
+        slot: [replace(mark, text=well_formed(mark.text)) for mark in marks if fold(mark.text)]
+        for slot, marks in record.items()
+    }
+    return {slot: marks for slot, marks in slots.items() if marks}
+
+
 def _check_slot(name: str) -> None:
     if not name.strip() or len(name) > 60 or not name.isprintable():
         raise UsageError("A slot's name has from 1 to 60 printable characters.")
 
 
-def _known_part(labelled: LabelledPage, several: bool) -> Page:
+def _example(labelled: LabelledPage, several: bool) -> Example:
     """Below the last label of a draft there may be more records, which must not count as counter-examples."""
     page = labelled.resource.page()
     end = max((mark.end for one in labelled.records for marks in one.values() for mark in marks), default=0)
-    return cut_after(page, end) if several and end and not labelled.done else page
+    known = cut_after(page, end) if several and end and not labelled.done else page
+    return make_example(labelled.resource.id, known, labelled.plain_records(), labelled.resource.id)
 
 
 def _values(records: Iterable[Mapping[str, Any]]) -> list[tuple[str, Mapping[str, Any]]]:

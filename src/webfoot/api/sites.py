@@ -6,6 +6,7 @@ from webfoot.crawl.directory import listed_sites
 from webfoot.crawl.seeds import read_seed
 from webfoot.crawl.settings import TIMEOUT, Settings
 from webfoot.errors import UsageError
+from webfoot.project.arguments import several
 
 
 def sites(
@@ -22,8 +23,8 @@ def sites(
     The result serves as both the `seeds` and the `hosts` of a crawl. The branch is what lies below the path of each URL
     in `branches`, or else the URLs in which one of the regular expressions of `include` is found.
     """
-    seeds = [read_seed(url) for url in ([branches] if isinstance(branches, str) else branches)]
+    seeds = [read_seed(url) for url in several(branches)]
     if not seeds:
         raise UsageError("Give the URL of at least one branch of a directory.")
     settings = Settings(delay=delay, timeout=timeout, max_pages=max_pages, contact=contact)
-    return listed_sites(seeds, [include] if isinstance(include, str) else list(include), settings)
+    return listed_sites(seeds, list(several(include)), settings)

@@ -22,6 +22,7 @@ from webfoot.lang.identify import language_code
 from webfoot.lang.languages import Languages, report_untagged
 from webfoot.lang.model import save_model
 from webfoot.lang.tagged import TaggedText
+from webfoot.project.arguments import several
 from webfoot.sources import Resource
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ def train_tagger(
     from webfoot.lang.learning.scoring import score
 
     lang = language_code(lang)
-    paths = [Path(treebanks)] if isinstance(treebanks, str | os.PathLike) else list(map(Path, treebanks))
+    paths = list(map(Path, several(treebanks)))
     if not paths:
         raise UsageError("Give at least one CoNLL-U file to train on.")
     if test and any(path.samefile(test) for path in paths):

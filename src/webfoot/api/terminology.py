@@ -24,6 +24,7 @@ from webfoot.phrases.concordance import Line, Query
 from webfoot.phrases.terms import Term
 from webfoot.project import tokens
 from webfoot.project.analysed import Corpus, Stored, picked
+from webfoot.project.arguments import several
 from webfoot.project.changes import list_changes
 from webfoot.project.concordance import WIDTH, list_lines
 from webfoot.project.folder import Folder
@@ -62,7 +63,7 @@ def terms(
     language, or with the pages or the project `against`. `exclude` holds known terms, in any inflection. `min_words`
     counts content words. Documents in a language without a model are left out, and counted in a logged warning.
     """
-    listing = Listing(top, 0, by, [exclude] if isinstance(exclude, str) else list(exclude), min_frequency, min_words)
+    listing = Listing(top, 0, by, several(exclude), min_frequency, min_words)
     corpus = partial(analysed, lang=lang, model=model, grammar=grammar, workers=workers)
     return list(list_terms(corpus(inputs, selection=selection), listing, None if against is None else corpus(against)))
 

@@ -1,9 +1,9 @@
 """The Terms, Search and Report views."""
 
 from functools import partial
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from fastapi.responses import FileResponse, HTMLResponse
 
 from webfoot.app.guard import REPORT_POLICY
@@ -21,7 +21,7 @@ def terms(
     workspace: Filled,
     q: str = "",
     by: Literal["keyness", "frequency", "c-value", "log-likelihood"] = "keyness",
-    words: int = 1,
+    words: Annotated[int, Query(ge=1, le=100)] = 1,
     lang: str = "",
     page: PageNumber = 1,
 ) -> HTMLResponse:

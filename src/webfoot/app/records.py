@@ -14,6 +14,7 @@ from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, Workspac
 from webfoot.errors import UsageError
 from webfoot.extract.rules import Rules
 from webfoot.formats.rows import write_rows
+from webfoot.project.records import column_names
 
 routes = APIRouter()
 
@@ -65,12 +66,9 @@ def records(request: Request, workspace: Filled, rules: str = "", page: PageNumb
 @routes.get("/records.{format}")
 def download(workspace: Filled, format: Literal["csv", "xlsx"], rules: str = "") -> StreamingResponse:
     name = _chosen(workspace, _extracted(workspace), rules)
-    rows = (
-        {key: value for key, value in row.items() if key not in ("doc", "rules")}
-        for row in workspace.project.records(rules=name)
-    )
+    columns = [key for key in column_names(workspace.project, name) if key not in ("doc", "rules")]
     file = tempfile.TemporaryFile()  # noqa: SIM115  # The response closes it.
-    write_rows(rows, file, format)
+    write_rows(workspace.project.records(rules=name), file, format, columns)
     headers = {"Content-Disposition": f'attachment; filename="records.{format}"'}
     return StreamingResponse(_chunks(file), media_type=_MEDIA_TYPES[format], headers=headers)
 

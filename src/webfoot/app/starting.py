@@ -1,5 +1,6 @@
 """The Start view: fill the project from a URL or a folder."""
 
+import os
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -29,12 +30,13 @@ def start(request: Request, workspace: Anywhere) -> HTMLResponse:
 @routes.post("/api/sources")
 def add_source(workspace: Anywhere, given: NewSource) -> None:
     typed = given.source.strip().strip('"')
-    source = typed if is_url(typed) else Path(typed).expanduser()
+    source = typed if is_url(typed) else Path(os.path.expanduser(typed))  # noqa: PTH111
     if isinstance(source, Path) and (not typed or typed == "-" or not source.exists()):
         raise UsageError(
             f'"{typed}" is no folder or file on this computer. An address starts with https:// or http://.'
         )
-    workspace.jobs.start(ADDING, partial(workspace.project.run, [source], max_pages=given.max_pages))
+    limit = given.max_pages if is_url(source) else None
+    workspace.jobs.start(ADDING, partial(workspace.project.run, [source], max_pages=limit))
 
 
 @routes.get("/api/job")

@@ -90,7 +90,7 @@ def text(
         selection=Selection.of(site, only_lang, since, until),
         workers=workers,
     )
-    if chosen_format(format, output) == "txt" or (not format and output and output.suffix.lower() == ".txt"):
+    if chosen_format(format, output, txt="txt") == "txt":
         with destination(output) as stream:
             stream.writelines(f"{printable(one.text)}\n\n".encode() for one in found)
     else:

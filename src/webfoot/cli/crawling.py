@@ -19,7 +19,9 @@ _SCOPE, _LIMITS, _REQUESTS = "Scope of the crawl", "Limits of the crawl", "Reque
 Scope = Annotated[str | None, _option(_SCOPE, "REGEX", "Crawl the hosts whose names match. Default: the seeds' hosts.")]
 Hosts = Annotated[Path | None, _option(_SCOPE, "FILE", "Crawl the hosts listed in this file.")]
 Include = Annotated[list[str] | None, _option(_SCOPE, "REGEX", "Follow only links whose URL matches one of these.")]
-Exclude = Annotated[list[str] | None, _option(_SCOPE, "REGEX", "Follow no link whose URL matches.")]
+Exclude = Annotated[
+    list[str] | None, _option(_SCOPE, "REGEX", "Follow no link whose URL matches. Remembered; '' lifts it.")
+]
 MaxDepth = Annotated[int | None, _option(_LIMITS, "N", "Go at most this many links away from a seed.")]
 MaxPages = Annotated[int | None, _option(_LIMITS, "N", "Stop at this many pages, earlier runs included.")]
 Delay = Annotated[float, _option(_REQUESTS, "S", "Seconds between requests to a host. A longer Crawl-delay prevails.")]
@@ -66,8 +68,12 @@ def crawl(
     """Crawl web sites into a project's WARC files. The same command resumes."""
     from webfoot.cli import output
     from webfoot.crawl.lists import read_list
+    from webfoot.errors import UsageError
+    from webfoot.page import MAX_PAGE_BYTES
     from webfoot.project import crawling
 
+    if not 0 < max_size <= MAX_PAGE_BYTES >> 20:
+        raise UsageError(f"--max-size must be above 0 and at most {MAX_PAGE_BYTES >> 20} MB, not {max_size:g}.")
     try:
         summary = crawling.crawl(
             output.open_project(project),
@@ -80,7 +86,7 @@ def crawl(
             max_pages=max_pages,
             max_host_pages=max_host_pages,
             max_time=max_time,
-            max_size=int(max(0, min(1024, max_size)) * (1 << 20)),
+            max_size=int(max_size * (1 << 20)),
             delay=delay,
             timeout=timeout,
             connections=connections,

@@ -78,16 +78,16 @@ def learn(
     Label every record of each page, with its values as the page shows them. Two pages are often enough.
     """
     from webfoot.api import extraction
-    from webfoot.cli.output import destination, say
+    from webfoot.cli.output import destination, file_of, say
 
     rules = extraction.learn(
         examples, pages=pages, domain=domain, method=method, tolerance=tolerance, min_coverage=min_coverage
     )
-    if str(output) == "-":
+    if file_of(output):
+        rules.save(output)
+    else:
         with destination(None) as stream:
             stream.write(rules.to_yaml().encode())
-    else:
-        rules.save(output)
     say(f"Learned {', '.join(rules.slots)}. Pages: {rules.training.pages:,}. Records: {rules.training.records:,}.")
 
 
@@ -239,15 +239,20 @@ def records(
 
     `-o FILE.sqlite` writes a database with the tables `records` and `record_values`.
     """
-    from webfoot.cli.output import emit, open_project
+    from webfoot.cli.output import chosen_format, emit, file_of, open_project, say
+    from webfoot.errors import UsageError
     from webfoot.project import records as stage
 
+    format = chosen_format(format, output, sqlite="sqlite", sqlite3="sqlite", db="sqlite")
+    if format == "sqlite" and not file_of(output):
+        raise UsageError("A database needs a file. Add -o FILE.sqlite")
     folder = open_project(project, workers, cluster)
     stage.extract(folder)
-    if output and (format == "sqlite" or (not format and output.suffix.lower() in stage.SQLITE_SUFFIXES)):
+    if output and format == "sqlite":
         stage.export_records(folder, output, rules=rules, site=site, only_lang=only_lang, since=since, until=until)
+        say(f"Wrote the tables records and record_values to {output}.")
     else:
         found = stage.records(
             folder, rules=rules, details=details, site=site, only_lang=only_lang, since=since, until=until
         )
-        emit(found, format, output)
+        emit(found, format, output, stage.column_names(folder, rules, details))

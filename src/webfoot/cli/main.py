@@ -1,13 +1,13 @@
 """The `webfoot` command: its subcommands, and how errors become messages and exit statuses."""
 
 import importlib
-import importlib.util
 import sys
 from typing import Annotated
 
 import typer
 
 import webfoot
+from webfoot.cli.command import Command
 from webfoot.errors import UsageError, WebfootError
 
 _AREAS = (
@@ -31,8 +31,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 for _area in _AREAS:
-    if importlib.util.find_spec(f"webfoot.cli.{_area}"):
-        app.add_typer(importlib.import_module(f"webfoot.cli.{_area}").commands)
+    _commands = importlib.import_module(f"webfoot.cli.{_area}").commands
+    for _command in _commands.registered_commands:
+        _command.cls = Command
+    app.add_typer(_commands)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,5 +1,6 @@
 """Data to standard output or a file; messages and progress to standard error."""
 
+import itertools
 import logging
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,8 +10,8 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from webfoot.errors import UsageError
-from webfoot.files import publishing
-from webfoot.formats.rows import Row, format_of, printable, write_rows
+from webfoot.formats.compression import COMPRESSORS, format_suffix, writing
+from webfoot.formats.rows import WRITERS, Row, printable, write_rows
 
 if TYPE_CHECKING:
     from webfoot.project.folder import Folder
@@ -32,34 +33,64 @@ class Messages(logging.Handler):
         say(f"{'Warning: ' if record.levelno >= logging.WARNING else ''}{record.getMessage()}")
 
 
-def chosen_format(format: str | None, output: Path | None) -> str:
-    """The format asked for, else that of the file's suffix, else a table on a terminal and JSON Lines in a pipe."""
+def chosen_format(format: str | None, output: Path | None, **own: str) -> str:
+    """The format asked for, else that of the file's suffix, else a table on a terminal and JSON Lines in a pipe.
+
+    `own` gives the command's other formats, each under a suffix that stands for it.
+    """
+    by_suffix = {name: name for name in WRITERS} | {"ndjson": "jsonl"} | own
+    known = ", ".join(dict.fromkeys(by_suffix.values()))
     if format:
-        return format.lower()
-    if output:
-        return format_of(output) or "jsonl"
-    return "table" if sys.stdout.isatty() else "jsonl"
+        if (format := format.lower()) not in by_suffix.values():
+            raise UsageError(f'"{format}" is not a format for this output. Choose from {known}.')
+    elif output and (suffix := format_suffix(output)):
+        if not (format := by_suffix.get(suffix)):
+            raise UsageError(f"This command writes no .{suffix} file. Rename {output}, or choose a --format: {known}.")
+    else:
+        format = "table" if is_terminal(output) else "jsonl"
+    check_destination(format, output)
+    return format
+
+
+def check_destination(format: str, output: Path | None) -> None:
+    """Refuse a binary format where it cannot go."""
+    if format in ("xlsx", "parquet") and is_terminal(output):
+        raise UsageError(f"A terminal cannot show {format}. Add -o FILE.{format}")
+    if format in ("xlsx", "sqlite") and output and output.suffix.lower() in COMPRESSORS:
+        raise UsageError(f"A file of {format} is not written compressed. Leave out {output.suffix}.")
+
+
+def file_of(output: Path | None) -> Path | None:
+    """The file of `-o`, or None for standard output."""
+    return None if str(output) == "-" else output
+
+
+def is_terminal(output: Path | None) -> bool:
+    return not file_of(output) and sys.stdout.isatty()
 
 
 @contextmanager
 def destination(output: Path | None) -> Iterator[IO[bytes]]:
     """The file of `-o`, which appears whole or not at all, or standard output."""
-    if output is None or str(output) == "-":
+    if path := file_of(output):
+        with writing(path) as file:
+            yield file
+    else:
         sys.stdout.flush()
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-    else:
-        with publishing(output) as partial, partial.open("wb") as file:
-            yield file
 
 
 def emit(rows: Iterable[Row], format: str | None, output: Path | None, columns: Sequence[str] | None = None) -> None:
-    """Write rows as `--format` and `-o` ask."""
-    format = chosen_format(format, output)
-    if format in ("xlsx", "parquet") and output is None and sys.stdout.isatty():
-        raise UsageError(f"A terminal cannot show {format}. Add -o FILE.{format}")
+    """Write rows as `--format` and `-o` ask, and say how many if that cannot be seen."""
+    format, counter = chosen_format(format, output), itertools.count()
     with destination(output) as stream:
-        write_rows(rows, stream, format, columns)
+        write_rows((row for row, _ in zip(rows, counter, strict=False)), stream, format, columns)
+    count = next(counter)
+    if file_of(output):
+        say(f"Wrote {count:,} row{'s' * (count != 1)} to {output}.")
+    elif not count:
+        say("The result has no rows.")
 
 
 def open_project(path: Path, workers: int = 1, cluster: str | None = None) -> "Folder":

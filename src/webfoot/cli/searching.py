@@ -35,7 +35,7 @@ def index(
 def search(
     project: options.ProjectPath,
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[QUERY]...", help="Any text. Quotes in it ask for a phrase.")
+        list[str] | None, typer.Argument(metavar="[QUERY...]", help="Any text. Quotes in it ask for a phrase.")
     ] = None,
     queries: Annotated[
         Path | None, typer.Option(metavar="FILE", help="JSON Lines or a sheet with id and text, or a query a line.")
@@ -68,7 +68,7 @@ def search(
         raise UsageError("Give either a query or --queries FILE.")
     texts = read_queries(queries) if queries else {"1": " ".join(words or ())}
     folder = open_project(project, workers)
-    format = "trec" if not format and output and output.suffix in (".trec", ".run") else chosen_format(format, output)
+    format = chosen_format(format, output, trec="trec", run="trec", txt="table")
     selection: dict[str, Any] = {"site": site, "only_lang": only_lang, "since": since, "until": until}
     asked: dict[str, Any] = selection | {"top": top, "feedback": feedback, "relevant": relevant or ()}
     label = ("query",) if queries else ()

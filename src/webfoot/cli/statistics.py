@@ -40,14 +40,14 @@ def stats(
     from webfoot.project.selection import Selection
     from webfoot.project.statistics import layout, side_by_side
 
+    format = chosen_format(format, output, txt="table")
     folders = [open_project(path, workers) for path in projects]
     corpora = side_by_side(folders, word_list, Selection.of(site, only_lang, since, until))
-    chosen = chosen_format(format, output)
-    if chosen == "table" or (not format and output and output.suffix.lower() == ".txt"):
+    if format == "table":
         with destination(output) as stream:
             stream.write(f"{printable(layout.as_text(corpora))}\n".encode())
     else:
-        emit(map(asdict, corpora) if chosen == "jsonl" else layout.as_rows(corpora), format, output)
+        emit(map(asdict, corpora) if format == "jsonl" else layout.as_rows(corpora), format, output)
 
 
 @commands.command()
@@ -91,8 +91,11 @@ def report(
     It holds the figures of `stats` with charts, the top terms, the mirrors, what was dropped, and the records' slots.
     """
     from webfoot.cli.output import open_project, show
+    from webfoot.errors import UsageError
     from webfoot.project.report import report as write
 
+    if output and output.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"The report is a web page, so {output} must be named .html. A browser can print it as PDF.")
     first, *others = (open_project(path, workers) for path in projects)
     show(
         write(

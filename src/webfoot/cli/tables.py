@@ -1,13 +1,11 @@
 """`export` and `sql`."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from webfoot.cli import options
-from webfoot.errors import UsageError
 
 commands = typer.Typer()
 
@@ -43,16 +41,15 @@ def export(
 ) -> None:
     """Write the corpus for other tools.
 
-    A file whose name ends in .gz, .xz or .zst is compressed.
+    A file whose name ends in .gz, .xz, .bz2 or .zst is compressed.
     """
-    from webfoot.cli.output import open_project, say
+    from webfoot.cli.output import check_destination, file_of, open_project, say
     from webfoot.project.export import export as write
 
-    _spare_terminal(format, output)
-    piped = output is None or str(output) == "-"
+    check_destination((format or "").lower(), output)
     count = write(
         open_project(project, workers),
-        sys.stdout.buffer if output is None or piped else output,
+        file_of(output) or sys.stdout.buffer,
         format,
         punctuate=punctuate,
         site=site,
@@ -61,7 +58,7 @@ def export(
         until=until,
     )
     sys.stdout.buffer.flush()
-    if not piped:
+    if file_of(output):
         say(f"Wrote {count:,} document{'s' * (count != 1)} to {output}.")
 
 
@@ -84,16 +81,11 @@ def sql(
     from webfoot.formats.batches import write_parquet
     from webfoot.project.sql import as_rows, results
 
-    _spare_terminal(format, output)
+    format = chosen_format(format, output)
     query = decode(sys.stdin.buffer.read()) if query == "-" else query
     with results(open_project(project, workers), query) as reader:
-        if chosen_format(format, output) == "parquet":
+        if format == "parquet":
             with destination(output) as stream:
                 write_parquet(reader, reader.schema, stream)
         else:
             emit(as_rows(reader), format, output, reader.schema.names)
-
-
-def _spare_terminal(format: str | None, output: Path | None) -> None:
-    if (format or "").lower() == "parquet" and output is None and sys.stdout.isatty():
-        raise UsageError("A terminal cannot show Parquet. Add -o FILE.parquet")

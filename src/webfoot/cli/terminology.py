@@ -72,6 +72,7 @@ def terms(
     from webfoot.project.selection import Selection
     from webfoot.project.terms import Listing, list_terms
 
+    format = chosen_format(format, output, tbx="tbx", txt="table")
     known = [term for path in exclude or [] for term in read_glossary(path)]
     listing = Listing(top or None, 0, by.lower(), known, min_frequency, min_words)
     tagging: dict[str, Any] = {"lang": lang, "model": model, "grammar": grammar, "workers": workers}
@@ -79,7 +80,6 @@ def terms(
     corpus = analysed(_inputs(sources, project, workers, cluster), selection=selection, **tagging)
     reference = analysed(_inputs([against], None, workers, cluster), **tagging) if against else None
     found = list_terms(corpus, listing, reference)
-    format = "tbx" if not format and output and output.suffix.lower() == ".tbx" else chosen_format(format, output)
     if format == "tbx":
         with destination(output) as stream:
             write_tbx(map(_row, found), stream)
@@ -185,7 +185,7 @@ def concordance(
         selection=Selection.of(site, only_lang, since, until),
         workers=workers,
     )
-    if chosen_format(format, output) == "table":
+    if chosen_format(format, output, txt="table") == "table":
         with destination(output) as stream:
             stream.writelines(f"{printable(line.aligned(width))}\n".encode() for line in lines)
     else:

@@ -4,7 +4,7 @@ import logging
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -18,6 +18,7 @@ from webfoot.extract.records import Doubt, Example, Record, Value
 from webfoot.extract.yaml_files import MAX_BYTES, format_yaml, parse_yaml
 from webfoot.files import publishing, read_text
 from webfoot.page import Page, read_page
+from webfoot.sources.resource import Resource, not_a_page
 
 FORMAT = "webfoot-rules"
 VERSION = 1
@@ -29,6 +30,9 @@ TYPED_PARTS: dict[SlotType, tuple[str, ...]] = {
     "date": ("date",),
 }
 """The parts of a reading that get a column beside a slot of each type: `price_number`, `price_currency`."""
+
+AnyPage = str | bytes | Resource | Page
+"""A page's content, or a page that `webfoot.read` gave."""
 
 _log = logging.getLogger(__name__)
 
@@ -76,7 +80,7 @@ class Rules:
         return parse_once, (self._yaml,)
 
     def extract(
-        self, page: str | bytes | Page, *, url: str | None = None, typed: bool = False, details: bool = False
+        self, page: AnyPage, *, url: str | None = None, typed: bool = False, details: bool = False
     ) -> list[dict[str, Any]]:
         """A page's records in page order, each `{slot: text or [texts]}`. A string is the page's content.
 
@@ -98,7 +102,7 @@ class Rules:
         """Each slot's strongest rules in plain words."""
         return self.model.describe()
 
-    def explain(self, page: str | bytes | Page, *, url: str | None = None) -> str:
+    def explain(self, page: AnyPage, *, url: str | None = None) -> str:
         """Say which constraints fail on a page."""
         return self.model.explain(as_page(page, url))
 
@@ -195,10 +199,14 @@ def learn_model(examples: Sequence[Example], domain: Domain, method: str, **opti
     return model
 
 
-def as_page(page: str | bytes | Page, url: str | None = None) -> Page:
-    if not isinstance(page, str | bytes | Page):
-        raise UsageError(f"A page is its content, as a string or bytes, and not a {type(page).__name__}.")
-    return page if isinstance(page, Page) else read_page(page, url=url)
+def as_page(page: AnyPage, url: str | None = None) -> Page:
+    if isinstance(page, str | bytes):
+        return read_page(page, url=url)
+    if isinstance(page, Resource):
+        return replace(page, url=url or page.url).page()
+    if isinstance(page, Page):
+        return page
+    raise not_a_page(page)
 
 
 def _method(name: Any) -> Any:

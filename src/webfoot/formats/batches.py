@@ -1,12 +1,16 @@
-"""A stream of Arrow batches as one Parquet file."""
+"""A stream of Arrow batches, or of plain values, as one Parquet file."""
 
-from collections.abc import Iterable
-from typing import IO
+import pickle
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 _GROUP_BYTES = 32 << 20
+_LINES_AT_ONCE = 1000
 
 
 def write_parquet(batches: Iterable[pa.RecordBatch], schema: pa.Schema, stream: IO[bytes]) -> None:
@@ -21,3 +25,32 @@ def write_parquet(batches: Iterable[pa.RecordBatch], schema: pa.Schema, stream: 
                 group, size = [], 0
         if group:
             writer.write_table(pa.Table.from_batches(group))
+
+
+def write_lines(
+    lines: Iterator[Sequence[Any]], columns: Sequence[str], stream: IO[bytes], as_text: Callable[[Any], str]
+) -> None:
+    """A column has the type that fits all its values, or else is text. Until that is known, they wait on the disk."""
+    types, count = [pa.null()] * len(columns), 0
+
+    def array(values: Sequence[Any], kind: pa.DataType) -> Any:
+        if kind == pa.string():
+            values = [value if value is None else as_text(value) for value in values]
+        return pa.array(values, kind)
+
+    with tempfile.TemporaryFile() as waiting:
+        while some := list(zip(*islice(lines, _LINES_AT_ONCE), strict=True)):
+            types, count = list(map(_widened, types, some)), count + 1
+            pickle.dump(some, waiting)
+        waiting.seek(0)
+        schema = pa.schema(zip(columns, types, strict=True))
+        batches = (pa.record_batch(list(map(array, pickle.load(waiting), types)), schema=schema) for _ in range(count))
+        write_parquet(batches, schema, stream)
+
+
+def _widened(kind: pa.DataType, values: Sequence[Any]) -> Any:
+    try:
+        both = [pa.schema({"value": one}) for one in (kind, pa.array(values).type)]
+        return pa.unify_schemas(both, promote_options="permissive").types[0]
+    except (pa.ArrowException, OverflowError):
+        return pa.string()

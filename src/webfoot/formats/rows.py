@@ -5,7 +5,6 @@ import datetime
 import io
 import itertools
 import json
-import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from webfoot.errors import UsageError, WebfootError
-from webfoot.files import publishing
+from webfoot.formats.compression import format_suffix, writing
 
 Row = Mapping[str, Any]
 Writer = Callable[[Iterable[Row], Sequence[str], IO[bytes]], None]
@@ -22,6 +21,8 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d[\d.,]*%?|[+-]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _XLSX_ROWS, _XLSX_CELL = 1_048_576, 32_767
+_XLSX_NUMBERS = 10**15
+"""A spreadsheet keeps 15 digits."""
 
 
 def write_rows(rows: Iterable[Row], stream: IO[bytes], format: str, columns: Sequence[str] | None = None) -> None:
@@ -33,14 +34,10 @@ def write_rows(rows: Iterable[Row], stream: IO[bytes], format: str, columns: Seq
     WRITERS[format](itertools.chain(first, rows), columns or (list(first[0]) if first else []), stream)
 
 
-def save_rows(rows: Iterable[Row], path: Path, format: str | None = None, columns: Sequence[str] | None = None) -> None:
-    """Write `rows` to a file, by default in the format of its suffix."""
-    with publishing(path) as partial, partial.open("wb") as file:
-        write_rows(rows, file, format or format_of(path) or "jsonl", columns)
-
-
-def format_of(path: Path) -> str | None:
-    return suffix if (suffix := path.suffix.lower()[1:]) in WRITERS else None
+def save_rows(rows: Iterable[Row], path: Path, columns: Sequence[str] | None = None) -> None:
+    """Write `rows` to a file, in the format of its suffix."""
+    with writing(path) as file:
+        write_rows(rows, file, format_suffix(path), columns)
 
 
 def printable(text: str) -> str:
@@ -119,7 +116,7 @@ def _write_xlsx(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes]) 
     sheet.freeze_panes = "A2"
 
     def cell(value: Any, number: int) -> Any:
-        if value is None or type(value) is datetime.date or (isinstance(value, int | float) and math.isfinite(value)):
+        if value is None or _fits_xlsx(value):
             return value
         text = printable(as_text(value))
         if len(text) > _XLSX_CELL:
@@ -139,18 +136,17 @@ def _write_xlsx(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes]) 
     book.save(stream)
 
 
+def _fits_xlsx(value: Any) -> bool:
+    """Whether a spreadsheet can hold it as a number or a date."""
+    if isinstance(value, datetime.date):
+        return value.year >= 1900 and getattr(value, "tzinfo", None) is None
+    return isinstance(value, int | float | Decimal) and -_XLSX_NUMBERS < value < _XLSX_NUMBERS
+
+
 def _write_parquet(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes]) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
+    from webfoot.formats.batches import write_lines
 
-    def array(values: Sequence[Any]) -> Any:
-        try:
-            return pa.array(values)
-        except (pa.ArrowException, OverflowError):  # A column of mixed types.
-            return pa.array([None if value is None else as_text(value) for value in values])
-
-    lines = list(_cells(rows, columns))
-    pq.write_table(pa.table({name: array([line[i] for line in lines]) for i, name in enumerate(columns)}), stream)
+    write_lines(_cells(rows, columns), columns, stream, as_text)
 
 
 def _write_table(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes]) -> None:

@@ -5,6 +5,7 @@ import datetime
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,18 @@ from webfoot.files import read_text
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 MAX_SHEET_BYTES = 128 << 20
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    SyntaxError,
+    LookupError,
+    TypeError,
+    ValueError,
+)
+"""What zipfile and openpyxl raise on a damaged or encrypted file."""
 
 Cell = str | int | float | datetime.date | datetime.time | datetime.timedelta
 """Text, or what a spreadsheet made of it."""
@@ -143,6 +156,6 @@ def _read_xlsx(path: Path) -> tuple[list[_Line], dict[tuple[int, int], str]]:
                         formats |= {
                             (number, i): c.number_format for i, c in enumerate(row) if type(cells[i]) is not str
                         }
-        except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
+        except _DAMAGE as error:
             raise WebfootError(f"{path} is not a readable xlsx file ({error}). Save it again, or as CSV.") from None
     return lines, formats

@@ -9,14 +9,15 @@ from typing import Any
 
 from webfoot.lang.identify import language_code
 from webfoot.project import documents, intake, pages
+from webfoot.project.arguments import several
 from webfoot.project.crawling import recover_crawl
 from webfoot.project.database import connect
 from webfoot.project.documents import CorpusSettings
 from webfoot.project.fetching import fetched
 from webfoot.project.folder import Folder
-from webfoot.project.ledger import Ledger
-from webfoot.project.selection import Names, names
-from webfoot.sources import PROJECT_FILE, Resource, Skips, find_files, is_url
+from webfoot.project.ledger import Held, Ledger, declare
+from webfoot.project.selection import Names, languages
+from webfoot.sources import PROJECT_FILE, Resource, Skips, check_source, find_files, is_url
 
 Source = str | os.PathLike[str] | Resource
 Sources = Source | Iterable[Source]
@@ -82,7 +83,7 @@ def configure(
 ) -> None:
     """Check the corpus settings, then remember those that are not None."""
     changes: dict[str, Any] = {
-        "only_lang": None if only_lang is None else [name for name in names(only_lang) if name != "all"],
+        "only_lang": None if only_lang is None else languages(only_lang),
         "keep_duplicates": keep_duplicates,
         "similarity": similarity,
         "keep_all": keep_all,
@@ -95,22 +96,16 @@ def configure(
 
 def checked(sources: Sources) -> list[Source]:
     """The sources as a list. A missing path raises now, before anything is written."""
-    given = [sources] if isinstance(sources, str | os.PathLike | Resource) else list(sources)
+    given: list[Any] = [sources] if isinstance(sources, Mapping) else list(several(sources))
+    for source in given:
+        if not isinstance(source, Resource):
+            check_source(source)
     find_files(path for path in _paths(given) if not path.is_dir())
     return given
 
 
 def declared_language(lang: str | None) -> str | None:
     return lang if lang is None or lang == "auto" else language_code(lang)
-
-
-def declare(project: Folder, warcs: Iterable[str], lang: str | None) -> None:
-    """Note the language of the pages in these WARC files."""
-    if lang:
-        ledger = Ledger.load(project)
-        declared = ledger.languages | dict.fromkeys(warcs, lang)
-        ledger.languages = {name: code for name, code in sorted(declared.items()) if code != "auto"}
-        ledger.save(project)
 
 
 def summary(project: Folder) -> CorpusSummary:
@@ -127,14 +122,14 @@ def summary(project: Folder) -> CorpusSummary:
 
 
 def _selectors(given: Sequence[str] | None) -> list[str] | None:
-    return None if given is None else [one for one in ([given] if isinstance(given, str) else given) if one]
+    return None if given is None else [one for one in several(given) if one]
 
 
 def _paths(sources: Sequence[Source]) -> list[Path]:
     return [Path(source) for source in sources if not isinstance(source, Resource) and not is_url(source)]
 
 
-def _add(project: Folder, sources: Sequence[Source]) -> set[str]:
+def _add(project: Folder, sources: Sequence[Source]) -> set[Held]:
     skips = Skips()
     projects = [path for path in _paths(sources) if (path / PROJECT_FILE).is_file()]
     files = find_files(path for path in _paths(sources) if path not in projects)

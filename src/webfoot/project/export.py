@@ -1,23 +1,21 @@
 """The kept documents in the formats of other tools, a shard at a time."""
 
-import gzip
 import json
 import logging
-import lzma
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import pyarrow as pa
 
 from webfoot.corpus.document import SEPARATOR, Document
 from webfoot.errors import UsageError, WebfootError
-from webfoot.files import publishing
 from webfoot.formats.batches import write_parquet
+from webfoot.formats.compression import format_suffix, writing
 from webfoot.formats.conllu import to_conllu
 from webfoot.formats.prose import punctuated, to_text
 from webfoot.formats.rows import printable, write_rows
@@ -34,11 +32,6 @@ _COLUMNS = ("doc", "id", "url", "site", "title", "date", "lang", "text", "kinds"
 _SYNONYMS = {"xml": "tei", "vert": "vertical", "vrt": "vertical", "conll-u": "conllu", "text": "txt"}
 _TAGGED = ("conllu", "vertical")
 _WITHOUT_STRUCTURE = ("smart", "txt")
-_COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),
-    ".xz": lambda file: lzma.LZMAFile(file, "wb", preset=3),  # noqa: SIM115
-    ".zst": lambda file: pa.CompressedOutputStream(file, "zstd"),
-}
 
 _log = logging.getLogger(__name__)
 
@@ -88,8 +81,8 @@ def export(
     """Write the kept documents to a file or a binary stream, and return their number. To find none is an error.
 
     `format` is tei, smart, conllu, vertical, jsonl, parquet or txt; by default that of the file's suffix, or jsonl.
-    A name that ends in .gz, .xz or .zst is compressed. `punctuate` ends each heading, cell and list item with a full
-    stop. It is the default in smart and txt, which have no other way to end a sentence.
+    A name that ends in .gz, .xz, .bz2 or .zst is compressed. `punctuate` ends each heading, cell and list item with a
+    full stop. It is the default in smart and txt, which have no other way to end a sentence.
     """
     format = _format(format, output)
     if punctuate and format in _TAGGED:
@@ -97,16 +90,13 @@ def export(
     selection = Selection.of(site, only_lang, since, until)
     count = _count(project, selection, format)
     part = _Part(project, selection, format in _WITHOUT_STRUCTURE if punctuate is None else punctuate)
-    with _opened(output) as stream:
+    with writing(Path(output)) if isinstance(output, str | os.PathLike) else nullcontext(output) as stream:
         _WRITERS[format](part, stream)
     return count
 
 
 def _format(asked: str | None, output: object) -> str:
-    suffix = ""
-    if isinstance(output, str | os.PathLike):
-        path = Path(os.fspath(output).lower())
-        suffix = (path.with_suffix("") if path.suffix in _COMPRESSORS else path).suffix[1:]
+    suffix = format_suffix(Path(output)) if isinstance(output, str | os.PathLike) else ""
     name = (asked or suffix or "jsonl").lower()
     if (format := _SYNONYMS.get(name, name)) not in _WRITERS:
         raise UsageError(
@@ -131,16 +121,6 @@ def _count(project: Folder, selection: Selection, format: str) -> int:
     if untagged:
         _log.warning("Documents that no model can tag are left out: %s.", tally(untagged))
     return count - sum(untagged.values())
-
-
-@contextmanager
-def _opened(output: str | os.PathLike[str] | IO[bytes]) -> Iterator[IO[bytes]]:
-    if not isinstance(output, str | os.PathLike):
-        yield output
-        return
-    compressor = _COMPRESSORS.get(Path(output).suffix.lower(), nullcontext)
-    with publishing(Path(output)) as partial, partial.open("wb") as file, compressor(file) as stream:
-        yield stream
 
 
 def _with_stops(text: str, kinds: Sequence[str]) -> str:

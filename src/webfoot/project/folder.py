@@ -15,6 +15,7 @@ from webfoot.errors import WebfootError
 from webfoot.files import read_text, replacing
 from webfoot.project.executors import Workers
 from webfoot.sources import PROJECT_FILE
+from webfoot.sources.resource import well_formed
 
 FORMAT = 1
 _OURS = ("warc", "tables", "index", "rules", "labels", "scratch", "sources.json", "frontier.sqlite", "report.html")
@@ -35,7 +36,9 @@ class Folder:
         progress: Progress | None = None,
     ) -> None:
         """`workers` is the number of processes for the stages; `cluster` the address of a Dask scheduler instead."""
-        self.path = Path(path).resolve()
+        self.path = Path(os.path.expanduser(path)).resolve()  # noqa: PTH111  # It leaves an unknown ~name alone.
+        if well_formed(str(self.path)) != str(self.path):
+            raise WebfootError(f"The path {self.path} is not UTF-8, which the tables need. Rename the folder.")
         self.workers = Workers(workers, cluster)
         self.progress: Progress = progress or (lambda stage, done, total: None)
         self._threads = threading.RLock()

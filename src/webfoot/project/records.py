@@ -21,15 +21,11 @@ from webfoot.extract.rules import TYPED_PARTS
 from webfoot.extract.tabulation import value_rows
 from webfoot.files import publishing
 from webfoot.project import pages
-from webfoot.project.database import connect, literal, parquet
+from webfoot.project.database import connect, literal, parquet, stream_rows
 from webfoot.project.folder import Folder
-from webfoot.project.rule_sets import add_rules, load, matches, remove_rules, rule_file, rule_files, rule_sets
+from webfoot.project.rule_sets import load, matches, rule_file, rule_files, rule_sets
 from webfoot.project.selection import Day, Names, Selection
 from webfoot.project.stages import build, write_table
-
-__all__ = ["add_rules", "export_records", "extract", "fill_rates", "records", "remove_rules", "rule_sets", "view"]
-
-SQLITE_SUFFIXES = (".sqlite", ".sqlite3", ".db")
 
 _VALUE = pa.struct(
     {
@@ -79,7 +75,14 @@ def records(
 
     With `details` they are the rows of `record_values`, one for each value with its position, rule and confidence.
     """
-    return _rows(_query(project, rules, details, Selection.of(site, only_lang, since, until)))
+    return stream_rows(_query(project, rules, details, Selection.of(site, only_lang, since, until)))
+
+
+def column_names(project: Folder, rules: str | None = None, details: bool = False) -> list[str]:
+    """The keys of the rows of `records`, which a sheet needs even if there are none."""
+    query = _query(project, rules, details, Selection())
+    with connect() as database:
+        return database.sql(query).columns
 
 
 def fill_rates(project: Folder) -> list[dict[str, Any]]:
@@ -206,12 +209,6 @@ def _distinct(wishes: dict[tuple[str, str], str]) -> dict[tuple[str, str], str]:
 
 def _quoted(name: str) -> str:
     return '"' + name.replace('"', '""').replace("\0", "") + '"'
-
-
-def _rows(query: str) -> Iterator[dict[str, Any]]:
-    with connect() as database:
-        for batch in database.sql(query).to_arrow_reader(2048):
-            yield from batch.to_pylist()
 
 
 def _copy(query: str, sqlite: sqlite3.Connection, table: str) -> None:

@@ -32,8 +32,7 @@ def add_rules(
     """
     if match and len(match) > _MAX_MATCH:
         raise UsageError(f"The pattern is longer than the limit of {_MAX_MATCH} characters.")
-    hint = (match or rules.match or "") if isinstance(rules, Rules) else Path(rules).stem
-    name = name or "-".join(re.findall(r"\w[\w.]*", _SCHEME.sub("", hint)))[:80] or "rules"
+    name = name or default_name(rules, match)
     if not _NAME.fullmatch(name):
         raise UsageError(f'"{name}" cannot name a rule set. Use up to 80 letters, digits, dots and hyphens.')
     rules = rules if isinstance(rules, Rules) else Rules.load(rules)
@@ -41,8 +40,15 @@ def add_rules(
         path = project.path / "rules" / f"{name}.yaml"
         if not match and not rules.match and path.exists():
             match = _binding(path)
-        replace(rules, match=(match or "").strip() or rules.match).save(path)
+        bound = replace(rules, match=(match or "").strip() or rules.match)
+        if not path.exists() or path.read_bytes() != bound.to_yaml().encode():
+            bound.save(path)
     return name
+
+
+def default_name(rules: Rules | str | os.PathLike[str], match: str | None = None) -> str:
+    hint = (match or rules.match or "") if isinstance(rules, Rules) else Path(rules).stem
+    return "-".join(re.findall(r"\w[\w.]*", _SCHEME.sub("", hint)))[:80] or "rules"
 
 
 def rule_sets(project: Folder) -> dict[str, Rules]:

@@ -1,5 +1,7 @@
 """The main job: every stage, in order."""
 
+import inspect
+import logging
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,14 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from webfoot.crawl.summary import CrawlSummary
+from webfoot.errors import UsageError
 from webfoot.extract.rules import Rules
-from webfoot.project import corpus, crawling, records, rule_sets, searching, terms
+from webfoot.project import corpus, crawling, ledger, records, rule_sets, searching, terms
+from webfoot.project.arguments import several
 from webfoot.project.folder import Folder
 from webfoot.project.report import report
 from webfoot.project.selection import Names
 from webfoot.sources import is_url
 
 RulesSource = Rules | str | os.PathLike[str]
+
+_BOUNDS = ("scope", "include", "exclude", "max_depth", "max_pages")
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,17 +63,31 @@ def run(
     given, lang = corpus.checked(sources), corpus.declared_language(lang)
     urls = [str(source) for source in given if is_url(source)]
     local = [source for source in given if not is_url(source)]
+    named = _named(several(rules))
+    inspect.signature(crawling.crawl).bind(project, urls, **crawl_options)  # A misspelt option is a TypeError.
+    if not urls and any(crawl_options.get(name) for name in _BOUNDS):
+        _log.warning("No source is a URL, so nothing is crawled, and the scope and limits of a crawl do not apply.")
     if not given:
         project.require()
     corpus.configure(project, only_lang, keep_duplicates, keep_all=keep_all, keep=keep, drop=drop)
     with project.lock():
-        for one in [rules] if isinstance(rules, Rules | str | os.PathLike) else rules:
-            rule_sets.add_rules(project, one)
+        for name, one in named.items():
+            rule_sets.add_rules(project, one, name=name)
         crawled = crawling.crawl(project, urls, **crawl_options) if urls else None
         if urls:
-            corpus.declare(project, [path.name for path in project.path.glob("warc/crawl-*.warc.gz")], lang)
+            ledger.declare(project, [path.name for path in project.path.glob("warc/crawl-*.warc.gz")], lang)
         documents = corpus.corpus(project, local, lang=lang if local or not urls else None)
         terms.terms(project, top=1)
         index = searching.index(project)
         found = records.extract(project) if rule_sets.rule_files(project) else None
         return RunSummary(crawled, documents, index, found, report(project))
+
+
+def _named(given: Iterable[RulesSource]) -> dict[str, Rules]:
+    """Read the rules before anything is written."""
+    named: dict[str, Rules] = {}
+    for one in given:
+        if (name := rule_sets.default_name(one)) in named:
+            raise UsageError(f'Two rule sets would be named "{name}". Rename a file, or name one with add-rules.')
+        named[name] = one if isinstance(one, Rules) else Rules.load(one)
+    return named

@@ -7,10 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from webfoot.errors import UsageError
+from webfoot.lang.identify import UNKNOWN, language_code
+from webfoot.project.arguments import several
 from webfoot.project.database import literal
 
 Names = str | Iterable[str] | None
-Day = str | datetime.date | None
+Day = str | int | datetime.date | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,10 @@ class Selection:
         datetime.date(2024, 2, 29)
         """
         sites = tuple(re.sub(r"^\w+://|/.*", "", name) for name in names(site))
-        return cls(sites, names(only_lang), _day(since, last=False), _day(until, last=True))
+        first, last = _day(since, last=False), _day(until, last=True)
+        if first and last and first > last:
+            raise UsageError(f"No date lies between {since} and the earlier {until}. Swap since and until.")
+        return cls(sites, languages(only_lang), first, last)
 
     def __bool__(self) -> bool:
         return self != Selection()
@@ -63,15 +68,24 @@ class Selection:
 
 def names(given: Names) -> tuple[str, ...]:
     """Lower-case names, from one or several strings that may hold commas."""
-    parts = ",".join([given] if isinstance(given, str) else given or []).split(",")
+    parts = ",".join(several(given or ())).split(",")
     return tuple(name for part in parts if (name := part.strip().lower()))
 
 
+def languages(given: Names) -> tuple[str, ...]:
+    """The codes of the languages to keep. With "all" there are none, and nothing is left out.
+
+    >>> languages("fr-CA, unknown"), languages("all")
+    (('fr', 'unknown'), ())
+    """
+    return tuple(name if name == UNKNOWN else language_code(name) for name in names(given) if name != "all")
+
+
 def _day(given: Day, last: bool) -> datetime.date | None:
-    if not isinstance(given, str):
+    if given is None or isinstance(given, datetime.date):
         return given.date() if isinstance(given, datetime.datetime) else given
     try:
-        if match := re.fullmatch(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?", given.strip()):
+        if match := re.fullmatch(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?", str(given).strip()):
             year, month = int(match[1]), int(match[2] or (12 if last else 1))
             return datetime.date(year, month, int(match[3] or (calendar.monthrange(year, month)[1] if last else 1)))
     except ValueError:

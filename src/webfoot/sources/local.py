@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import logging
 import lzma
 import os
 import re
@@ -14,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, cast
 
-from webfoot.errors import WebfootError
+from webfoot.errors import UsageError, WebfootError
 from webfoot.files import decode
 from webfoot.page import HTML, MAX_PAGE_BYTES, PLAIN, guess_media_type
 from webfoot.sources.resource import NOT_A_PAGE, Resource, Skips, well_formed
@@ -30,7 +31,11 @@ _KINDS = {
     **dict.fromkeys((".warc", ".wet"), _WARC),
     **dict.fromkeys((".jsonl", ".ndjson"), _ROWS),
 }
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm")
+_ADDRESSES = re.compile(rb"\s*+(?:https?://\S++\s*+)++")
 _WHOLE_PAGE = re.compile(r"\s*(?:<[?!][^>]*>\s*){0,20}<(?:!doctype\s+html|html|head|title|body)\b", re.IGNORECASE)
+
+_log = logging.getLogger(__name__)
 
 
 def _open_zstd(file: IO[bytes]) -> Any:
@@ -53,13 +58,22 @@ def is_url(source: object) -> bool:
     return isinstance(source, str) and source.lower().startswith(("http://", "https://"))
 
 
+def check_source(source: object) -> None:
+    """Refuse what is neither a path nor a URL. An empty string would stand for the current folder."""
+    if not isinstance(source, str | os.PathLike):
+        raise UsageError(f"A source is a path or a URL, and not a {type(source).__name__}.")
+    if not source:
+        raise UsageError("A source is empty. Give a path or a URL.")
+
+
 def find_files(paths: Iterable[Path]) -> list[SourceFile]:
     """The files of `paths`, folders in name order. A missing path is an error."""
     found = []
     for path in paths:
         if path != STDIN and not path.exists():
+            is_file_name = path.suffix.lower() in {*_KINDS, *_UNPACKERS, *_SHEETS, ".json"}
             hint = " A URL starts with http:// or https://." if re.match(r"[\w-]+(\.[\w-]+)+", str(path)) else ""
-            raise WebfootError(f"{path} does not exist.{'' if path.suffix in {*_KINDS, *_UNPACKERS} else hint}")
+            raise WebfootError(f"{path} does not exist.{'' if is_file_name else hint}")
         if path == STDIN or not path.is_dir():
             found.append(SourceFile(path, named=True))
         else:
@@ -69,9 +83,13 @@ def find_files(paths: Iterable[Path]) -> list[SourceFile]:
 
 def _walk(folder: Path) -> Iterator[Path]:
     """Leave out what is hidden, and projects: one may be growing inside the folder that feeds it."""
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, onerror=_warn_of_folder):
         folders[:] = sorted(f for f in folders if f[0] != "." and not Path(parent, f, PROJECT_FILE).exists())
         yield from (Path(parent, name) for name in sorted(names) if name[0] != ".")
+
+
+def _warn_of_folder(error: OSError) -> None:
+    _log.warning("The folder %s is skipped: %s.", error.filename, error.strerror)
 
 
 def read_file(source: SourceFile, skips: Skips) -> Iterator[Resource]:
@@ -80,6 +98,8 @@ def read_file(source: SourceFile, skips: Skips) -> Iterator[Resource]:
     name = "standard input" if path == STDIN else well_formed(path.as_posix())
     if not source.named and path.exists() and not path.is_file():
         return skips.count(NOT_A_PAGE)
+    if source.named and path.suffix.lower() in _SHEETS:
+        return skips.fault(name, "it is a sheet. Save texts as JSON Lines; give a list of URLs to `crawl --seeds`")
     try:
         with ExitStack() as stack:
             file = cast(
@@ -106,6 +126,8 @@ def _read(file: io.BufferedReader, kind: str | None, name: str, named: bool, ski
     elif kind is None or _is_binary(file.peek(4096)[:4096]):
         skips.fault(name, "it is not HTML, text, WARC or JSON Lines")
     elif skips.fits(content := file.read(MAX_PAGE_BYTES + 1), name):
+        if named and _ADDRESSES.fullmatch(content):
+            _log.warning("%s is read as a text. To fetch the URLs that it lists, give it to `crawl --seeds`.", name)
         yield Resource(name, content, kind or guess_media_type(content), place=name)
 
 
@@ -118,7 +140,7 @@ def _sniff(head: bytes, named: bool) -> str | None:
         return None
     if head.startswith(b"WARC/") or (head.startswith(b"\x1f\x8b") and _inflated(head).startswith(b"WARC/")):
         return _WARC
-    return _ROWS if re.match(r'\s*\{\s*"', text) else ""
+    return _ROWS if not head or re.match(r'\s*(\[\s*)?\{\s*"', text) else ""
 
 
 def _inflated(head: bytes) -> bytes:
@@ -128,7 +150,9 @@ def _inflated(head: bytes) -> bytes:
 def _is_binary(head: bytes) -> bool:
     """A stray NUL or escape does not make a page binary, but a tenth of compressed data is control characters."""
     text = decode(head)
-    return text.startswith("%PDF-") or len(re.findall("[\x00-\x08\x0e-\x1a]", text)) > max(2, len(text) // 30)
+    return text.startswith(("%PDF-", "{\\rtf")) or len(re.findall("[\x00-\x08\x0e-\x1a]", text)) > max(
+        2, len(text) // 30
+    )
 
 
 class _Unseekable(io.RawIOBase):

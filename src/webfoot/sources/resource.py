@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from webfoot.errors import WebfootError
+from webfoot.errors import UsageError, WebfootError
 from webfoot.page import MAX_PAGE_BYTES, Page, read_page
 from webfoot.web import urls
 
@@ -73,6 +73,13 @@ class Skips:
 
     def __str__(self) -> str:
         return ", ".join(f"{count:,} {reason}" for reason, count in self.counts.most_common())
+
+
+def not_a_page(given: object) -> UsageError:
+    return UsageError(
+        f"A page is its content, as a string or bytes, and not a {type(given).__name__}. "
+        "webfoot.read gives the pages of files and URLs."
+    )
 
 
 def well_formed(text: str) -> str:

@@ -1,0 +1,73 @@
+"""The API in the hands of someone who has not read all of the manual."""
+
+from pathlib import Path
+
+import pytest
+
+import webfoot
+from webfoot.api.label_files import Mark
+
+PAGE = "<h1>Kettle</h1><p>It boils a litre of water in two minutes, for <b>$20.50</b>"
+KETTLE = webfoot.Resource("kettle.html", PAGE, "text/html")
+
+
+@pytest.fixture(scope="module")
+def rules():
+    return webfoot.learn([(PAGE, {"name": "Kettle"})])
+
+
+def test_a_page_that_was_read_is_a_page(rules):
+    assert rules.extract(KETTLE) == [{"name": "Kettle"}]
+    assert webfoot.segment(KETTLE) == webfoot.segment(PAGE)
+    assert webfoot.text(KETTLE, lang="en").id == "kettle.html"
+
+
+def test_a_path_is_no_page(rules):
+    for function in (webfoot.text, webfoot.segment, rules.extract):
+        with pytest.raises(webfoot.UsageError, match=r"webfoot\.read"):
+            function(Path("kettle.html"))
+
+
+def test_a_tilde_is_the_home_folder():
+    assert webfoot.Project("~/absent project").path == (Path.home() / "absent project").resolve()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        ({"rules": "absent.yaml"}, "not a file of rules"),
+        ({"max_page": 3}, "max_page"),
+        ({"only_lang": "french"}, "not a language code"),
+        ({"sources": {"text": "Hello"}}, "not a dict"),
+    ],
+    ids=str,
+)
+def test_a_wrong_run_writes_nothing(tmp_path, arguments, error):
+    with pytest.raises((webfoot.WebfootError, TypeError), match=error):
+        webfoot.Project(tmp_path / "shop").run(**{"sources": KETTLE} | arguments)
+    assert not any(tmp_path.iterdir())
+
+
+def test_the_rules_of_one_run_do_not_replace_each_other(tmp_path, rules):
+    with pytest.raises(webfoot.UsageError, match="Two rule sets"):
+        webfoot.Project(tmp_path).run(KETTLE, rules=[rules, rules])
+
+
+def test_a_limit_without_a_crawl_is_not_ignored_in_silence(tmp_path, caplog):
+    webfoot.Project(tmp_path).run(KETTLE, lang="en", max_pages=500)
+    assert "nothing is crawled" in caplog.text
+
+
+def test_blank_labels_are_dropped_and_a_wrong_one_names_its_page(tmp_path):
+    webfoot.Project(tmp_path).corpus(KETTLE, lang="en")
+    labelling = webfoot.Labelling(tmp_path)
+    labelling.save(0, [{"name": [Mark(" ")]}], done=True)
+    assert labelling.rules() is None
+    labelling.save(0, [{"name": [Mark("Teapot \ud800")]}], done=True)
+    with pytest.raises(webfoot.WebfootError, match=r"not on page kettle\.html"):
+        labelling.rules()
+
+
+def test_a_path_that_is_not_text_is_refused(tmp_path):
+    with pytest.raises(webfoot.WebfootError, match="not UTF-8"):
+        webfoot.Project(tmp_path / "caf\udce9")
