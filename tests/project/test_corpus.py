@@ -92,6 +92,14 @@ def test_a_declared_language_holds_for_its_own_sources_only(project, tmp_path):
     assert corpus(project, lang="auto").kept == {"unknown": 2}
 
 
+def test_a_language_declared_later_spares_the_pages_that_were_added_with_its_source(project, tmp_path):
+    sources = [write_rows(tmp_path / f"{n}.jsonl", text_rows([n])) for n in range(2)]
+    corpus(project, sources)
+    assert corpus(project, sources[0], lang="fr").kept == {"fr": 1, "en": 1}
+    assert corpus(project, lang="de").kept == {"de": 2}
+    assert corpus(project, sources[0], lang="auto").kept == {"en": 1, "de": 1}
+
+
 def test_drops_and_skips_are_counted_by_reason(project, tmp_path):
     rows = [*text_rows([1]), {"id": "fr", "text": FRENCH}, {"id": "empty", "html": "<img>"}, {"id": "bad"}]
     summary = corpus(project, write_rows(tmp_path / "a.jsonl", rows), only_lang="fr")

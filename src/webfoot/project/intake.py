@@ -12,7 +12,7 @@ from webfoot.files import PARTIAL, replacing
 from webfoot.project import pages
 from webfoot.project.faults import needing_room
 from webfoot.project.folder import Folder
-from webfoot.project.ledger import Ledger
+from webfoot.project.ledger import Held, Ledger
 from webfoot.project.stages import read_table
 from webfoot.sources import STDIN, Resource, Skips, SourceFile, read_file
 from webfoot.sources.archives import stored
@@ -22,8 +22,8 @@ SHARD_PAGES = 2000
 SHARD_BYTES = 24 << 20
 
 
-def add(project: Folder, files: Sequence[SourceFile], given: Iterable[Resource], skips: Skips) -> set[str]:
-    """Store the new pages of `files` and `given`, and return the names of the WARC files that hold their pages.
+def add(project: Folder, files: Sequence[SourceFile], given: Iterable[Resource], skips: Skips) -> set[Held]:
+    """Store the new pages of `files` and `given`, and return where all their pages are held.
 
     A file that has not changed is not read again. If one has, a page with a known id replaces its earlier version.
     """
@@ -45,7 +45,7 @@ class _Intake:
         """The `doc` of each page that the project holds; None while it is on its way in."""
         self.by_origin: dict[str, list[tuple[int, str, str]]] = defaultdict(list)
         self.touched: set[int] = set()
-        """The numbers of the shards that already held pages of these sources."""
+        """The pages of these sources that the project already held."""
         self.skips = skips
         self.offered = 0
         shards = pages.shards(project, empty_ok=True)
@@ -62,7 +62,7 @@ class _Intake:
     def read(self, source: SourceFile) -> Iterator[tuple[bytes, int]]:
         origin, stamp = _identify(source.path)
         if stamp and self.ledger.stamps.get(origin) == stamp and origin in self.by_origin:
-            self.touched.update(doc // pages.PER_SHARD for doc, _, _ in self.by_origin[origin])
+            self.touched.update(doc for doc, _, _ in self.by_origin[origin])
             self.offered += 1
             return
         before = self.skips.counts.copy()
@@ -88,7 +88,7 @@ class _Intake:
                 self.digests[digest] = None
                 yield record("resource", content_type, block, fields | {pages.ORIGIN: origin}), len(block)
             elif (doc := self.digests[digest]) is not None and digest not in digests:
-                self.touched.add(doc // pages.PER_SHARD)
+                self.touched.add(doc)
             else:
                 self.skips.count("given twice")
             names.add(resource.id)
@@ -97,14 +97,22 @@ class _Intake:
             old = self.by_origin.get(origin, [])
             self.ledger.replaced += [doc for doc, name, digest in old if name in names and digest not in digests]
 
-    def close(self) -> set[str]:
+    def close(self) -> set[Held]:
         if not self.offered:
             raise self.skips.nothing_read()
-        held = {self.ledger.warcs[number] for number in self.touched}
+        held = set(self._held())
         self.ledger.warcs += [path.name for path in self.written]
         self.ledger.sizes = self._sizes()
         self.ledger.save(self.project)
         return held | {path.name for path in self.written}
+
+    def _held(self) -> Iterator[Held]:
+        """A WARC file that also has pages of other sources cannot stand for these."""
+        others = (doc for known in self.by_origin.values() for doc, _, _ in known if doc not in self.touched)
+        mixed = {doc // pages.PER_SHARD for doc in others}
+        for doc in self.touched:
+            name = self.ledger.warcs[number := doc // pages.PER_SHARD]
+            yield (name, doc) if number in mixed else name
 
     def _sizes(self) -> dict[str, int]:
         return {path.name: path.stat().st_size for path in sorted(self.project.path.glob("warc/added-*.warc.gz"))}
