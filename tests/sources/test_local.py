@@ -103,3 +103,38 @@ def test_a_str_is_content_and_never_a_path(tmp_path):
 @pytest.mark.parametrize("given", [json.dumps(ROW), f"<p>{ROW['text']}</p>", ROW["text"]])
 def test_standard_input_may_be_rows_a_page_or_text(cli, given):
     assert json.loads(cli("text", "-", "--keep-all", "--lang", "fr", input=given).stdout)["text"] == ROW["text"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("pages.json", json.dumps([ROW]), "not JSON Lines"),
+        ("pages.jsonl", json.dumps(ROW, indent=2), "not JSON Lines"),
+        ("pages.csv", "id,text\n1,Hello", "a sheet"),
+        ("letter.rtf", r"{\rtf1\ansi Hello}", "not HTML, text"),
+        ("deep.jsonl", f'{{"text": "a", "x": {"[" * 600}{"]" * 600}}}', "limit of 50 levels"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_another_format_is_not_taken_for_a_text(tmp_path, caplog, name, content, cause):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(WebfootError, match="no readable page"):
+        list(read(tmp_path / name))
+    assert [cause in message for message in caplog.messages] == [True]
+
+
+def test_a_list_of_urls_points_to_the_spider(tmp_path, caplog):
+    (tmp_path / "urls.txt").write_text("https://a.test/\nhttps://b.test/\n")
+    (tmp_path / "note.txt").write_text("https://a.test/ is a site.")
+    assert len(list(read(tmp_path / "urls.txt", tmp_path / "note.txt"))) == 2
+    assert ["urls.txt" in message and "--seeds" in message for message in caplog.messages] == [True]
+
+
+@pytest.mark.parametrize("source", ["", None, ["a.html"]], ids=repr)
+def test_a_source_is_a_path_or_a_url(source):
+    with pytest.raises(UsageError, match="path or a URL"):
+        read(source)
+
+
+def test_an_empty_pipe_is_no_page(cli):
+    assert "no readable page" in cli("text", "-", status=1).stderr

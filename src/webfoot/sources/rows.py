@@ -3,7 +3,8 @@
 import codecs
 import io
 import json
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
 
 from webfoot.errors import WebfootError
@@ -12,10 +13,16 @@ from webfoot.page import HTML, MAX_PAGE_BYTES, PLAIN, guess_media_type
 from webfoot.sources.resource import TOO_LARGE, Resource, Skips, well_formed
 
 _MAX_LINE_BYTES = 3 * MAX_PAGE_BYTES  # Escapes make a row longer than its page.
+_MAX_DEPTH = 50
+_TOO_DEEP = f"it is nested deeper than the limit of {_MAX_DEPTH} levels"
 _PAGE_KEYS = ("html", "content", "text")
+_DOCUMENT = re.compile(r'\s*(\[\s*\{|\{[ \r]*\n)\s*"')
+"""The start of an array of objects, or of an object that spreads over lines."""
 
 
 def read_rows(stream: io.BufferedReader, name: str, skips: Skips) -> Iterator[Resource]:
+    if _DOCUMENT.match(decode(stream.peek(4096)[:4096])):
+        return skips.fault(name, "it is JSON, but not JSON Lines. Write one object a line, as `jq -c '.[]'` does")
     for number, line in enumerate(_lines(stream), 1):
         place = f"{name}, line {number}"
         if line is None:
@@ -25,7 +32,9 @@ def read_rows(stream: io.BufferedReader, name: str, skips: Skips) -> Iterator[Re
                 resource = from_row(json.loads(text, strict=False), f"{name}:{number}", place)
             except json.JSONDecodeError as error:
                 skips.fault(place, f"it is not a line of JSON ({error.msg}, at column {error.pos + 1})")
-            except (WebfootError, ValueError, RecursionError) as error:
+            except RecursionError:
+                skips.fault(place, _TOO_DEEP)
+            except (WebfootError, ValueError) as error:
                 skips.fault(place, str(error))
             else:
                 if skips.fits(resource.content, place):
@@ -46,6 +55,7 @@ def from_row(row: Any, default_id: str, place: str, charset: str | None = None) 
     content = row[key]
     if not isinstance(content, str | bytes):
         raise WebfootError(f'its "{key}" is not a string')
+    _check_depth(row)
     url, title, name = (_optional(row, field) for field in ("url", "title", "id"))
     declared = _optional(row, "media_type") if key == "content" else HTML if key == "html" else PLAIN
     return Resource(
@@ -58,6 +68,16 @@ def from_row(row: Any, default_id: str, place: str, charset: str | None = None) 
         metadata={k: value for k, value in row.items() if k not in ("id", "url", "title", "media_type", key)},
         place=place,
     )
+
+
+def _check_depth(row: Mapping[str, Any]) -> None:
+    """Later steps recurse into a row's other keys."""
+    level: Iterable[Any] = row.values()
+    for _ in range(_MAX_DEPTH):
+        if not (nested := [value for value in level if isinstance(value, dict | list)]):
+            return
+        level = [part for value in nested for part in (value.values() if isinstance(value, dict) else value)]
+    raise WebfootError(_TOO_DEEP)
 
 
 def _optional(row: Mapping[str, Any], key: str) -> str | None:
