@@ -23,7 +23,7 @@ _NEARNESS = 0.7  # The cost of each e-fold of distance from the rest of the reco
 _SHARING = 1.5  # The cost of standing where another value does.
 _SIDE = 2.0  # The cost of standing on the unusual side of the record's other values.
 _DISORDER = 8.0  # The cost of coming before the previous record's value.
-_PROMINENCE = {"h1": 0.5, "title": -0.5, "option": -4.0}
+_PROMINENCE = {"h1": 0.5, "title": -0.5, "option": -5.0}
 _WORD_BEFORE = re.compile(r"(\w+|\S)?\s*$")
 _WORD_AFTER = re.compile(r"\s*(\w+|\S)?")
 

@@ -22,8 +22,8 @@ Draft = dict[str, list[Value]]
 EDGE = "(page edge)"
 _EVEN = 0.2  # The confidence at which a value is as well kept as dropped, its neighbours aside.
 _SEQUENCE = 0.35  # How much the usual sequence of slots counts beside confidence.
-_SURE = 0.8  # Two values of one slot that are both this sure belong to two records.
-_BETTER = 0.15  # How much surer than the first a slot's second value must be to replace it.
+_SURE = 0.9  # Two values of one slot that are both this sure belong to two records.
+_BETTER = 0.5  # By how much, in log odds, a slot's second value must be surer than the first to replace it.
 _HEADING = 0.3  # A slot is a heading if this share of some page's records inherit its value.
 
 
@@ -79,7 +79,7 @@ class Grouping:
             values = drafts[-1].setdefault(slot, [])
             if not values or slot in lists:
                 values.append(value)
-            elif value.confidence > values[0].confidence + _BETTER:
+            elif _logit(value.confidence) > _logit(values[0].confidence) + _BETTER:
                 values[0] = value
             previous = slot
         return _with_declared(self._inherit(drafts), found, lists)

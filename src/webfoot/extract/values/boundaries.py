@@ -10,7 +10,8 @@ from webfoot.extract.values.marks import Answer
 from webfoot.extract.values.pruning import cost, meeting_all, prune
 from webfoot.extract.values.voting import Definition, Rule
 
-_TOLERANCE = {"first": 0.1, "last": 0.0}  # A missing label shows as a wrong start, and never as a wrong end.
+_TOLERANCE = 0.1
+_END_TOLERANCE = {True: 0.0, False: 0.15}  # In markup and in plain text. No missing label shows as a wrong end.
 _LAST_RESORT = 0.9  # The tolerance at which even a value with many unlabelled doubles gets a rule.
 _MIN_COVERAGE = 0.02  # As a share of the slot's values.
 _LIKENESS = 0.5  # The share of a definition that a text node must meet to be unified with it.
@@ -86,9 +87,10 @@ class Boundary:
 
     def _cover(self, total: int, limit: int) -> list[Tested[int]]:
         """Cover strictly, unless that shatters a few examples which one bad label would explain."""
-        found = cover(self, _TOLERANCE[self.side], max_seeds=3 * limit)
+        tolerance = _TOLERANCE if self.side == "first" else _END_TOLERANCE[self.corpus.marked_up]
+        found = cover(self, tolerance, max_seeds=3 * limit)
         widest = found[0].coverage if found else 0
-        if self.side == "first" and 2 < total < 1 / _TOLERANCE["first"] and widest < total - 1:
+        if self.side == "first" and 2 < total < 1 / tolerance and widest < total - 1:
             lenient = cover(self, 1 / total, max_seeds=3 * limit)
             found = lenient if lenient and lenient[0].coverage >= total - 1 else found
         return found or cover(self, _LAST_RESORT, max_seeds=limit)

@@ -167,6 +167,7 @@ class Corpus:
 
     def __init__(self, pages: list[Index]) -> None:
         self.pages, self.grain = pages, pages[0].layout.grain
+        self.marked_up = any(page.layout.page.document for page in pages)
         self.bases = [0]
         for page in pages:
             self.bases.append(self.bases[-1] + -(-page.size // self.STRIDE) * self.STRIDE)

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -33,7 +33,9 @@ _MAX_DEFINITIONS = {False: 24, True: 8}  # For one side of a slot, without and w
 _MAX_SAMPLE = 8000  # How many units of values the cues are drawn from.
 _MAX_BITS = 1 << 30  # The memory for the units that meet one set of constraints.
 _MAX_VOCABULARY = 100
-_NOVELTY = 0.25  # A slot has a vocabulary if fewer of its values than this share no word with another.
+_NOVELTY = 0.25  # A slot has a vocabulary if fewer of its values than this start with a word of their own.
+_LEAST_TRUST: dict[bool, dict[Side, float]] = {False: {"first": 0.3, "last": 0.1}, True: {"first": 0.8, "last": 0.8}}
+"""In the cue table, however good the rules look. True is for free text: plain, with one record a page."""
 _BEYOND = 3  # How many tokens after a value its end must differ from.
 
 
@@ -75,7 +77,8 @@ def _template(pages: Sequence[Located], indexes: Sequence[Indexes], lists: set[s
         marks = {name: one for name, one in mark(pages, corpus, many).items() if grain in grains[name]}
         if grain == "tokens":
             cues = _cues(corpus, marks)
-        finders += [_finder(name, marks[name], corpus, cued=bool(cues) and grain == "tokens") for name in marks]
+        least = _LEAST_TRUST[not many and not corpus.marked_up] if cues and grain == "tokens" else None
+        finders += [_finder(name, marks[name], corpus, least) for name in marks]
     slots = {name: _slot(name, pages, finders, name in lists) for name in names}
     return Template(slots, learn_grouping(pages, names) if many else None, cues)
 
@@ -105,7 +108,9 @@ def _cues(corpus: Corpus, marks: dict[str, Marks]) -> "Cues | None":
     return fit(corpus, _look_up(corpus, dict.fromkeys(sample), least=2), values)
 
 
-def _finder(name: str, marks: Marks, corpus: Corpus, cued: bool) -> Finder:
+def _finder(name: str, marks: Marks, corpus: Corpus, least_trust: Mapping[Side, float] | None) -> Finder:
+    """`least_trust` is None if the slot has no cue table."""
+    cued = least_trust is not None
     spans, answers, grain = marks.spans, marks.answers, corpus.grain
     if len(answers) > _MAX_ANSWERS:
         answers = random.Random(0).sample(answers, _MAX_ANSWERS)
@@ -120,7 +125,7 @@ def _finder(name: str, marks: Marks, corpus: Corpus, cued: bool) -> Finder:
         boundary = Boundary(corpus, answers, rivals & corpus.everything & ~right, side)
         definitions = boundary.induce(_MAX_DEFINITIONS[cued])
         always = tuple(one for one in WHOLE[side] if not right & ~corpus.meeting.get((one, "yes"), 0))
-        return Edge(definitions, _trust(definitions, len(answers), side) if cued else 0.0, always)
+        return Edge(definitions, _trust(definitions, len(answers), least_trust[side]) if least_trust else 0.0, always)
 
     start = edge("first", [units[0] for units in spans], ~bits(marks.neutral, corpus.size))
     end = edge("last", [units[-1] for units in spans], near) if grain != "addresses" else Edge()
@@ -129,20 +134,17 @@ def _finder(name: str, marks: Marks, corpus: Corpus, cued: bool) -> Finder:
 
 
 def _vocabulary(answers: Sequence[Answer]) -> frozenset[str]:
-    """The words of the values, if a new value is all but sure to have one of them."""
-    words = [texts.words(answer.text).split() for answer in answers]
-    counts = Counter(word for own in words for word in own)
-    novel = sum(all(counts[word] == 1 for word in own) for own in words)
-    closed = (novel + 1) / len(words) < _NOVELTY and len(counts) <= _MAX_VOCABULARY
-    return frozenset(counts if closed else ())
+    """The first words of the values, if a new value is likely to start with one of them."""
+    counts = Counter(texts.first_word(answer.text) for answer in answers)
+    novel = sum(count == 1 for count in counts.values())
+    return frozenset(counts if (novel + 1) / len(answers) < _NOVELTY and len(counts) <= _MAX_VOCABULARY else ())
 
 
-def _trust(definitions: Sequence[Definition], count: int, side: Side) -> float:
+def _trust(definitions: Sequence[Definition], count: int, least: float) -> float:
     """The cue table's part in a score: small if there are few examples, or if a few rules explain them all."""
     if count < 2:
         return 0.0
     explained = sum(max(one.coverage - one.errors, 0) * 0.6**rank for rank, one in enumerate(definitions)) / count
-    least = 0.3 if side == "first" else 0.1
     return round(count / (count + 6) * min(least + 2 * max(1 - explained, 0), 1), 2)
 
 

@@ -58,7 +58,7 @@ class Finder:
     looks: frozenset[str]
     """The `looks` of all the training values."""
     vocabulary: frozenset[str] = frozenset()
-    """Their words, if they keep to a few. A candidate gains by having one, and loses by having none."""
+    """Their first words, if they keep to a few. A candidate gains by starting with one, and loses otherwise."""
 
     @property
     def cued(self) -> bool:
@@ -124,7 +124,7 @@ class Finder:
             if look not in self.looks:
                 score *= LOOKS[look]
         if self.vocabulary:
-            odds = _STRANGE if self.vocabulary.isdisjoint(texts.words(text).split()) else _FAMILIAR
+            odds = _FAMILIAR if texts.first_word(text) in self.vocabulary else _STRANGE
             score = odds * score / (odds * score + 1.02 - score)
         return Value(text, start, end, rule, score)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from webfoot.extract.occurrences import TEXT, declared
@@ -97,11 +98,15 @@ class Template:
             {name: one[name] if name in lists else one[name][0] for name in self.slots if name in one} for one in drafts
         ]
 
+    @cached_property
+    def _running_text(self) -> bool:
+        return any(finder.start.trust > 0.4 for slot in self.slots.values() for finder in slot.finders)
+
     def _floor(self, name: str, best: float) -> float:
         slot = self.slots[name]
         if self.grouping and not slot.listed and any(finder.grain == "tokens" for finder in slot.finders):
             return _LEAST_IN_SEQUENCE
-        floor = _LEAST_IF_CUED if any(finder.start.trust > 0.4 for finder in slot.finders) else _LEAST
+        floor = _LEAST_IF_CUED if self._running_text else _LEAST
         return max(floor, min(_ENOUGH_IN_LIST, 0.7 * best)) if slot.listed else floor
 
 
