@@ -20,6 +20,18 @@ and a file that cannot be opened or written is an `OSError`.
 `inputs` is one input or an iterable of them. A `str` or `bytes` is a page's content, never a path or a URL. A `dict` is
 a [JSON Lines row](projects.md#sources). A `Path` or a `Project` is a source to read, and `webfoot.read` reads URLs too.
 In `Project.run` and `Project.corpus`, which take sources only, a `str` is a path or a URL.
+
+`**selecting` stands for four keywords that choose the documents to work on, as in
+`project.terms(site="example.org", since=2024)`. A document must meet all that are given.
+
+| Keyword | Keeps the documents |
+|---|---|
+| `site` | of this host or list of hosts, subdomains included. |
+| `only_lang` | in this language or list of languages, such as `"fr"`. |
+| `since`, `until` | published between these, both included: `2024`, `"2024-03"`, `"2024-03-31"` or a `date`. |
+
+A date limit leaves out undated documents. `lang` is no filter: it declares the language of pages, which is otherwise
+detected. Only where `inputs` is a project, whose languages are settled, do `terms` and its kin take it as `only_lang`.
 """
 
 

@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from webfoot.errors import UsageError as UsageError, WebfootError as WebfootError
     from webfoot.extract.rules import Rules as Rules
     from webfoot.project.project import Project as Project
-    from webfoot.project.selection import Selection as Selection
     from webfoot.sources import Resource as Resource
 
 __version__ = "0.1.0"
@@ -49,7 +48,6 @@ _EXPORTS = {
     "errors": ("UsageError", "WebfootError"),
     "extract.rules": ("Rules",),
     "project.project": ("Project",),
-    "project.selection": ("Selection",),
     "sources": ("Resource",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}

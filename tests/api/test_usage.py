@@ -1,5 +1,6 @@
 """The API in the hands of someone who has not read all of the manual."""
 
+import inspect
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,39 @@ def test_a_path_is_no_page(rules):
     for function in (webfoot.text, webfoot.segment, rules.extract):
         with pytest.raises(webfoot.UsageError, match=r"webfoot\.read"):
             function(Path("kettle.html"))
+
+
+def selectors():
+    """Each public function and method that takes `**selecting`."""
+    public = [getattr(webfoot, name) for name in webfoot.__all__] + list(vars(webfoot.Project).values())
+    return [one for one in public if inspect.isfunction(one) and "selecting" in inspect.signature(one).parameters]
+
+
+@pytest.mark.parametrize("function", selectors(), ids=lambda one: f"{one.__module__}.{one.__name__}")
+def test_a_wrong_selection_raises_at_the_call(tmp_path, function):
+    given = {"project": webfoot.Project(tmp_path), "output": tmp_path / "out.jsonl", "queries": {"1": "kettle"}}
+    parameters = inspect.signature(function).parameters.values()
+    required = [one.name for one in parameters if one.default is one.empty and one.kind is not one.VAR_KEYWORD]
+    arguments = [given.get(name, "kettle") for name in required]
+    with pytest.raises(TypeError, match="'sites'"):
+        function(*arguments, sites="example.org")
+    with pytest.raises(webfoot.UsageError, match="not a date"):
+        function(*arguments, since="lately")
+    assert not any(tmp_path.iterdir())
+
+
+def test_loose_pages_and_a_project_are_selected_alike(tmp_path):
+    pages = [webfoot.Resource(name, PAGE, "text/html", url=f"https://{name}.example/") for name in "ab"]
+    project = webfoot.Project(tmp_path)
+    project.corpus(pages, lang="en", keep_duplicates=True)
+    for found in (
+        project.documents(site="b.example"),
+        project.concordance("litre", site="b.example"),
+        webfoot.documents(pages, site="b.example"),
+        webfoot.tag(pages, lang="en", site="b.example"),
+        webfoot.concordance(pages, "litre", lang="en", site="b.example"),
+    ):
+        assert [one.id for one in found] == ["b"]
 
 
 def test_a_tilde_is_the_home_folder():

@@ -117,8 +117,9 @@ def test_rows_keep_title_date_and_metadata_and_can_be_selected(project, tmp_path
         "k": [1],
     }
     corpus(project, write_rows(tmp_path / "a.jsonl", [dated, *text_rows([1])]))
-    for selection in (Selection.of(site="x.test"), Selection.of(only_lang="FR"), Selection.of(until="2024-03")):
-        (one,) = documents.documents(project, selection)
+    for selecting in ({"site": "x.test"}, {"only_lang": "FR"}, {"until": "2024-03"}):
+        (one,) = documents.documents(project, **selecting)
+        selection = Selection.of(**selecting)
         assert (one.id, one.url, one.title, one.metadata["k"]) == ("a\r\nb", dated["url"], "T", [1])
         assert table(project, "id", lambda p, s=selection: f"FROM ({documents.view(p)}) WHERE {s.where()}") == [
             (one.id,)

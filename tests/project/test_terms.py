@@ -9,7 +9,6 @@ from webfoot.errors import UsageError
 from webfoot.project import changes, concordance, shares, terms, words
 from webfoot.project.corpus import corpus
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selection
 from webfoot.project.sql import sql
 
 TEXTS = [*WIND, ENGLISH, FINNISH]
@@ -58,11 +57,9 @@ def test_pages_of_terms_follow_each_other_and_can_be_searched(project):
 
 
 def test_a_selection_is_counted_alone(project):
-    assert unnumbered(terms.terms(project, selection=Selection.of(site="a.example"))) == unnumbered(
-        webfoot.terms(ROWS[:3])
-    )
-    assert {one.lang for one in terms.terms(project, selection=Selection.of(only_lang="en"))} == {"en"}
-    assert terms.terms(project, selection=Selection.of(site="c.example")) == []
+    assert unnumbered(terms.terms(project, site="a.example")) == unnumbered(webfoot.terms(ROWS[:3]))
+    assert {one.lang for one in terms.terms(project, only_lang="en")} == {"en"}
+    assert terms.terms(project, site="c.example") == []
 
 
 def test_the_occurrences_of_a_term_are_those_of_its_concordance(project):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Unpack
 
 from webfoot.api.inputs import Inputs, resources
 from webfoot.api.pool import map_batches
@@ -11,10 +11,8 @@ from webfoot.corpus.document import Document, document
 from webfoot.corpus.maintext import TextSettings
 from webfoot.lang.identify import language_code
 from webfoot.project.arguments import several
+from webfoot.project.selection import Selecting, Selection
 from webfoot.sources.resource import Resource, not_a_page
-
-if TYPE_CHECKING:
-    from webfoot.project.selection import Selection
 
 
 def text(
@@ -43,17 +41,19 @@ def documents(
     keep_all: bool = False,
     keep: Sequence[str] = (),
     drop: Sequence[str] = (),
-    selection: "Selection | None" = None,
     workers: int = 1,
+    **selecting: Unpack[Selecting],
 ) -> Iterator[Document]:
     """Like `text`, for a stream of pages, in order. Each page is judged alone, and duplicates stay."""
     settings = TextSettings(keep_all, several(keep), several(drop))
-    read = partial(read_batch, settings=settings, lang=lang and language_code(lang), selection=selection)
+    read = partial(
+        read_batch, settings=settings, lang=lang and language_code(lang), selection=Selection.of(**selecting)
+    )
     return map_batches(read, resources(inputs), workers)
 
 
 def read_batch(
-    batch: list[Resource], settings: TextSettings, lang: str | None, selection: "Selection | None" = None
+    batch: list[Resource], settings: TextSettings, lang: str | None, selection: Selection | None = None
 ) -> list[Document]:
     """The selected documents of a batch: the first step of any work on text that runs under `map_batches`."""
     found = ((resource, document(resource, settings, lang)) for resource in batch)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, Unpack
 
 from webfoot.api.documents import read_batch
 from webfoot.api.inputs import Inputs, resources
@@ -23,11 +23,11 @@ from webfoot.lang.languages import Languages, report_untagged
 from webfoot.lang.model import save_model
 from webfoot.lang.tagged import TaggedText
 from webfoot.project.arguments import several
+from webfoot.project.selection import Selecting, Selection
 from webfoot.sources import Resource
 
 if TYPE_CHECKING:
     from webfoot.lang.learning.scoring import Accuracy
-    from webfoot.project.selection import Selection
 
 T = TypeVar("T")
 File = str | os.PathLike[str]
@@ -40,15 +40,15 @@ def tag(
     lang: str | None = None,
     model: File | None = None,
     grammar: File | None = None,
-    selection: "Selection | None" = None,
     workers: int = 1,
+    **selecting: Unpack[Selecting],
 ) -> Iterator[TaggedText]:
     """The tokens, sentences and noun phrases of each page's main text, in order.
 
     `model` is a file made by `train_tagger`, and `grammar` a TOML file of patterns. Documents in a language without a
     model are left out, and counted in a logged warning.
     """
-    return _analysed(_tagged_texts, inputs, lang, model, grammar, selection, workers)
+    return _analysed(_tagged_texts, inputs, lang, model, grammar, Selection.of(**selecting), workers)
 
 
 def conllu(
@@ -57,11 +57,11 @@ def conllu(
     lang: str | None = None,
     model: File | None = None,
     grammar: File | None = None,
-    selection: "Selection | None" = None,
     workers: int = 1,
+    **selecting: Unpack[Selecting],
 ) -> Iterator[str]:
     """Like `tag`, with each document as CoNLL-U."""
-    return _analysed(_conllu_texts, inputs, lang, model, grammar, selection, workers)
+    return _analysed(_conllu_texts, inputs, lang, model, grammar, Selection.of(**selecting), workers)
 
 
 def train_tagger(
@@ -98,7 +98,7 @@ def _analysed(
     lang: str | None,
     model: File | None,
     grammar: File | None,
-    selection: "Selection | None",
+    selection: Selection,
     workers: int,
 ) -> Iterator[T]:
     lang = lang and language_code(lang)
@@ -108,7 +108,7 @@ def _analysed(
 
 
 def _analyse_batch(
-    batch: list[Resource], present: Presenter[T], lang: str | None, languages: Languages, selection: "Selection | None"
+    batch: list[Resource], present: Presenter[T], lang: str | None, languages: Languages, selection: Selection
 ) -> list[tuple[str, T | None]]:
     """Each document's language, and its result if the language has a model."""
     documents = read_batch(batch, TextSettings(), lang, selection)

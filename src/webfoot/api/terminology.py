@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, Unpack
 
 import numpy as np
 import pyarrow as pa
@@ -28,7 +28,7 @@ from webfoot.project.arguments import several
 from webfoot.project.changes import list_changes
 from webfoot.project.concordance import WIDTH, list_lines
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Names, Selection
+from webfoot.project.selection import Names, Selecting, Selection
 from webfoot.project.terms import Listing, list_terms
 from webfoot.project.trends import Trend, list_trends
 from webfoot.project.words import WINDOW, Collocate, Word, list_collocates, list_words
@@ -54,8 +54,8 @@ def terms(
     min_words: int = 1,
     model: File | None = None,
     grammar: File | None = None,
-    selection: Selection | None = None,
     workers: int = 1,
+    **selecting: Unpack[Selecting],
 ) -> list[Term]:
     """The `top` terms of the pages' main text (None for all), each with its variants and an example.
 
@@ -65,7 +65,7 @@ def terms(
     """
     listing = Listing(top, 0, by, several(exclude), min_frequency, min_words)
     corpus = partial(analysed, lang=lang, model=model, grammar=grammar, workers=workers)
-    return list(list_terms(corpus(inputs, selection=selection), listing, None if against is None else corpus(against)))
+    return list(list_terms(corpus(inputs, **selecting), listing, None if against is None else corpus(against)))
 
 
 def frequencies(
@@ -74,11 +74,11 @@ def frequencies(
     lang: str | None = None,
     top: int | None = 100,
     tags: Names = None,
-    selection: Selection | None = None,
     workers: int = 1,
+    **selecting: Unpack[Selecting],
 ) -> list[Word]:
     """The `top` commonest lemmas (None for all), perhaps only in their uses with the Universal `tags`."""
-    return list_words(analysed(inputs, lang=lang, selection=selection, workers=workers), top, tags)
+    return list_words(analysed(inputs, lang=lang, workers=workers, **selecting), top, tags)
 
 
 def collocates(
@@ -90,14 +90,14 @@ def collocates(
     window: int = WINDOW,
     tags: Names = None,
     exact: bool = False,
-    selection: Selection | None = None,
     workers: int = 1,
+    **selecting: Unpack[Selecting],
 ) -> list[Collocate]:
     """The lemmas within `window` words of a phrase, in its sentence, the most strongly tied first.
 
     Without `tags`, these are nouns, adjectives and verbs. The phrase is found as by `concordance`.
     """
-    corpus = analysed(inputs, lang=lang, selection=selection, workers=workers)
+    corpus = analysed(inputs, lang=lang, workers=workers, **selecting)
     return list_collocates(corpus, Query(phrase, exact), top, window, tags)
 
 
@@ -109,14 +109,14 @@ def concordance(
     top: int | None = None,
     width: int = WIDTH,
     exact: bool = False,
-    selection: Selection | None = None,
     workers: int = 1,
+    **selecting: Unpack[Selecting],
 ) -> Iterator[Line]:
     """Stream the first `top` occurrences of any words, with `width` characters on each side.
 
     Case and hyphens are ignored, and so is inflection unless `exact`.
     """
-    corpus = analysed(inputs, lang=lang, selection=selection, workers=workers)
+    corpus = analysed(inputs, lang=lang, workers=workers, **selecting)
     return list_lines(corpus, Query(phrase, exact), top, width)
 
 
@@ -127,11 +127,11 @@ def compare(
     lang: str | None = None,
     top: int | None = 25,
     min_score: float = SIGNIFICANT,
-    selection: Selection | None = None,
     workers: int = 1,
+    **selecting: Unpack[Selecting],
 ) -> list[Change]:
     """The phrases that appeared, rose, fell and vanished: the `top` of each kind whose G² reaches `min_score`."""
-    before, after = (analysed(side, lang=lang, selection=selection, workers=workers) for side in (old, new))
+    before, after = (analysed(side, lang=lang, workers=workers, **selecting) for side in (old, new))
     return list_changes(before, after, top, min_score)
 
 
@@ -142,14 +142,14 @@ def trends(
     lang: str | None = None,
     by: str = "month",
     exact: bool = False,
-    selection: Selection | None = None,
     workers: int = 1,
+    **selecting: Unpack[Selecting],
 ) -> list[Trend]:
     """Each phrase's frequency per million words, `by` "month" or "year" of publication.
 
     Periods without text have no row. Undated documents are left out, and counted in a logged warning.
     """
-    return list_trends(analysed(inputs, lang=lang, selection=selection, workers=workers), phrases, by, exact)
+    return list_trends(analysed(inputs, lang=lang, workers=workers, **selecting), phrases, by, exact)
 
 
 def analysed(
@@ -158,18 +158,18 @@ def analysed(
     lang: str | None = None,
     model: File | None = None,
     grammar: File | None = None,
-    selection: Selection | None = None,
     workers: int = 1,
+    **selecting: Unpack[Selecting],
 ) -> Corpus:
     """Any input as a corpus. A project answers from its own tables, where `lang` selects the documents."""
-    lang = lang and language_code(lang)
+    lang, selection = lang and language_code(lang), Selection.of(**selecting)
     if isinstance(inputs, os.PathLike) and (Path(inputs) / PROJECT_FILE).is_file():
         project = inputs if isinstance(inputs, Folder) else Folder(inputs, workers=workers)
         if model or grammar:
             raise UsageError(
                 f"A project names its own models and grammars, under [languages.CODE] in {project.path / PROJECT_FILE}."
             )
-        selection = replace(selection or Selection(), langs=(lang,)) if lang else selection
+        selection = replace(selection, langs=(lang,)) if lang else selection
         if (project.path / "tables" / "tokens").is_dir():  # Otherwise tagging is still to come, and will say so.
             report_untagged(tokens.untagged(project, selection))
         return Stored(project, selection)
@@ -184,7 +184,7 @@ class _Loose:
     resources: Iterable[Resource]
     lang: str | None
     languages: Languages
-    selection: Selection | None
+    selection: Selection
     workers: int
 
     def map(self, function: Callable[[Batch], T]) -> Iterator[T]:
@@ -204,7 +204,7 @@ def _map_pages(
     function: Callable[[Batch], T],
     lang: str | None,
     languages: Languages,
-    selection: Selection | None,
+    selection: Selection,
 ) -> list[tuple[list[T], list[str]]]:
     """The results of the pages' batches, and the language of each document that no model could tag."""
     documents = [one for one in read_batch(pages, TextSettings(), lang, selection) if one.text]

@@ -8,7 +8,6 @@ from fastapi.responses import FileResponse, HTMLResponse
 
 from webfoot.app.guard import REPORT_POLICY
 from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, Workspace, render
-from webfoot.project.selection import Selection
 
 routes = APIRouter()
 
@@ -28,7 +27,7 @@ def terms(
     _find_terms(workspace)
     skip = (page - 1) * PER_PAGE
     found = workspace.project.terms(
-        PER_PAGE + 1, offset=skip, by=by, containing=q.strip(), min_words=words, selection=Selection.of(only_lang=lang)
+        PER_PAGE + 1, offset=skip, by=by, containing=q.strip(), min_words=words, only_lang=lang
     )
     langs = workspace.project.sql("SELECT DISTINCT lang FROM documents WHERE dropped IS NULL ORDER BY lang")["lang"]
     form = {"q": q, "by": by, "words": words, "lang": lang, "langs": langs.to_pylist()}

@@ -79,7 +79,6 @@ def text(
     from webfoot.api.inputs import read
     from webfoot.cli.output import chosen_format, destination, emit
     from webfoot.formats.rows import printable
-    from webfoot.project.selection import Selection
 
     found = documents(
         read(*sources),
@@ -87,7 +86,10 @@ def text(
         keep_all=bool(keep_all),
         keep=keep or (),
         drop=drop or (),
-        selection=Selection.of(site, only_lang, since, until),
+        site=site,
+        only_lang=only_lang,
+        since=since,
+        until=until,
         workers=workers,
     )
     if chosen_format(format, output, txt="txt") == "txt":

@@ -35,10 +35,18 @@ def tag(
     from webfoot.api.inputs import read
     from webfoot.api.tagging import conllu
     from webfoot.cli.output import destination
-    from webfoot.project.selection import Selection
 
-    selection = Selection.of(site, only_lang, since, until)
-    documents = conllu(read(*sources), lang=lang, model=model, grammar=grammar, selection=selection, workers=workers)
+    documents = conllu(
+        read(*sources),
+        lang=lang,
+        model=model,
+        grammar=grammar,
+        site=site,
+        only_lang=only_lang,
+        since=since,
+        until=until,
+        workers=workers,
+    )
     with destination(output) as stream:
         stream.writelines(document.encode() for document in documents)
 

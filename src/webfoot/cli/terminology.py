@@ -69,15 +69,15 @@ def terms(
     from webfoot.formats.glossaries import read_glossary
     from webfoot.formats.tbx import write_tbx
     from webfoot.phrases.terms import Term
-    from webfoot.project.selection import Selection
     from webfoot.project.terms import Listing, list_terms
 
     format = chosen_format(format, output, tbx="tbx", txt="table")
     known = [term for path in exclude or [] for term in read_glossary(path)]
     listing = Listing(top or None, 0, by.lower(), known, min_frequency, min_words)
     tagging: dict[str, Any] = {"lang": lang, "model": model, "grammar": grammar, "workers": workers}
-    selection = Selection.of(site, only_lang, since, until)
-    corpus = analysed(_inputs(sources, project, workers, cluster), selection=selection, **tagging)
+    corpus = analysed(
+        _inputs(sources, project, workers, cluster), site=site, only_lang=only_lang, since=since, until=until, **tagging
+    )
     reference = analysed(_inputs([against], None, workers, cluster), **tagging) if against else None
     found = list_terms(corpus, listing, reference)
     if format == "tbx":
@@ -106,11 +106,20 @@ def words(
 ) -> None:
     """List the commonest words, by lemma."""
     from webfoot.api.terminology import frequencies
-    from webfoot.project.selection import Selection
     from webfoot.project.words import Word
 
-    inputs, selection = _inputs(sources, project, workers), Selection.of(site, only_lang, since, until)
-    found = frequencies(inputs, lang=lang, top=top or None, tags=tags, selection=selection, workers=workers)
+    inputs = _inputs(sources, project, workers)
+    found = frequencies(
+        inputs,
+        lang=lang,
+        top=top or None,
+        tags=tags,
+        site=site,
+        only_lang=only_lang,
+        since=since,
+        until=until,
+        workers=workers,
+    )
     _emit(found, Word.__slots__, format, output)
 
 
@@ -134,7 +143,6 @@ def collocates(
 ) -> None:
     """List the nouns, adjectives and verbs that occur near a phrase, the most strongly tied first."""
     from webfoot.api import terminology
-    from webfoot.project.selection import Selection
     from webfoot.project.words import Collocate
 
     found = terminology.collocates(
@@ -145,7 +153,10 @@ def collocates(
         window=window,
         tags=tags,
         exact=exact,
-        selection=Selection.of(site, only_lang, since, until),
+        site=site,
+        only_lang=only_lang,
+        since=since,
+        until=until,
         workers=workers,
     )
     _emit(found, Collocate.__slots__, format, output)
@@ -173,7 +184,6 @@ def concordance(
     from webfoot.cli.output import chosen_format, destination
     from webfoot.formats.rows import printable
     from webfoot.phrases.concordance import Line
-    from webfoot.project.selection import Selection
 
     lines = terminology.concordance(
         _inputs(sources, project, workers),
@@ -182,7 +192,10 @@ def concordance(
         top=top or None,
         width=width,
         exact=exact,
-        selection=Selection.of(site, only_lang, since, until),
+        site=site,
+        only_lang=only_lang,
+        since=since,
+        until=until,
         workers=workers,
     )
     if chosen_format(format, output, txt="table") == "table":
@@ -211,12 +224,19 @@ def compare(
     """List the phrases that appeared, rose, fell and vanished between two corpora, allowing for their sizes."""
     from webfoot.api import terminology
     from webfoot.phrases.changes import Change
-    from webfoot.project.selection import Selection
 
     before, after = (_inputs([source], None, workers, cluster) for source in (old, new))
-    selection = Selection.of(site, only_lang, since, until)
     found = terminology.compare(
-        before, after, lang=lang, top=top or None, min_score=min_score, selection=selection, workers=workers
+        before,
+        after,
+        lang=lang,
+        top=top or None,
+        min_score=min_score,
+        site=site,
+        only_lang=only_lang,
+        since=since,
+        until=until,
+        workers=workers,
     )
     _emit(found, Change.__slots__, format, output)
 
@@ -242,14 +262,24 @@ def trends(
     """Give a phrase's frequency per million words, by month of publication."""
     from webfoot.api import terminology
     from webfoot.formats.charts import chart_format, save_chart
-    from webfoot.project.selection import Selection
     from webfoot.project.trends import Trend, trend_chart
 
     if chart:
         chart_format(chart)
-    inputs, selection = _inputs(sources, project, workers), Selection.of(site, only_lang, since, until)
+    inputs = _inputs(sources, project, workers)
     phrases = [phrase, *(also or [])]
-    found = terminology.trends(inputs, phrases, lang=lang, by=by, exact=exact, selection=selection, workers=workers)
+    found = terminology.trends(
+        inputs,
+        phrases,
+        lang=lang,
+        by=by,
+        exact=exact,
+        site=site,
+        only_lang=only_lang,
+        since=since,
+        until=until,
+        workers=workers,
+    )
     if chart:
         save_chart(trend_chart(found), chart)
     _emit(found, Trend.__slots__, format, output)

@@ -29,7 +29,7 @@ def tour(folder: Path, progress: Progress | None = None) -> Iterator[tuple[str, 
     yield "A made-up site and its mirror, crawled on loopback", str(summary)
 
     for language, lang in (("French", "fr"), ("English", "en")):
-        found = project.terms(top=6, min_words=2, min_frequency=3, selection=webfoot.Selection.of(only_lang=lang))
+        found = project.terms(top=6, min_words=2, min_frequency=3, only_lang=lang)
         yield f"Top {language} terms of several words", [_fields(one, "term", "variants", "frequency") for one in found]
 
     hits = project.search(QUERY, top=3, only_lang="en")

@@ -1,13 +1,14 @@
 """Comparing the phrases of two corpora."""
 
 import os
+from typing import Unpack
 
 from webfoot.errors import UsageError
 from webfoot.phrases.changes import SIGNIFICANT, Change, changes, strongest
 from webfoot.project.analysed import Corpus, Stored
 from webfoot.project.counts import counted
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selection
+from webfoot.project.selection import Selecting, Selection
 from webfoot.project.shares import shares
 
 _COLUMNS = ["key", "spelling", "variant", "lang", "form", "pattern", "occurrences"]
@@ -19,12 +20,13 @@ def compare(
     *,
     top: int | None = 25,
     min_score: float = SIGNIFICANT,
-    selection: Selection | None = None,
+    **selecting: Unpack[Selecting],
 ) -> list[Change]:
     """The phrases that appeared, rose, fell and vanished from this project to the one in the folder `new`.
 
     Gives the `top` of each kind (None for all) whose G² reaches `min_score`. The selection applies to both projects.
     """
+    selection = Selection.of(**selecting)
     return list_changes(Stored(project, selection), Stored.beside(project, new, selection), top, min_score)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
+from typing import Unpack
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from webfoot.project.analysed import Corpus, Stored, Texts
 from webfoot.project.counts import counted
 from webfoot.project.folder import Folder
 from webfoot.project.row_groups import rows_where
-from webfoot.project.selection import Selection
+from webfoot.project.selection import Selecting, Selection
 from webfoot.project.shares import shares
 
 WIDTH = 60
@@ -28,13 +29,13 @@ def concordance(
     *,
     width: int = WIDTH,
     exact: bool = False,
-    selection: Selection | None = None,
+    **selecting: Unpack[Selecting],
 ) -> Iterator[Line]:
     """Stream the first `top` occurrences of any words, with `width` characters on each side.
 
     Case and hyphens are ignored, and so is inflection unless `exact`. The documents are read until enough are found.
     """
-    return list_lines(Stored(project, selection), Query(phrase, exact), top, width)
+    return list_lines(Stored(project, Selection.of(**selecting)), Query(phrase, exact), top, width)
 
 
 def list_lines(corpus: Corpus, query: Query, top: int | None, width: int) -> Iterator[Line]:

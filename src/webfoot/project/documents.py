@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,7 +17,7 @@ from webfoot.project import duplicates, texts
 from webfoot.project.arguments import several
 from webfoot.project.database import parquet
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selection, names
+from webfoot.project.selection import Selecting, Selection, names
 from webfoot.project.stages import build, read_table, write_table
 from webfoot.sources import PROJECT_FILE
 
@@ -108,8 +108,12 @@ def mirrors_view(project: Folder) -> str:
     """
 
 
-def documents(project: Folder, selection: Selection | None = None) -> Iterator[Document]:
+def documents(project: Folder, **selecting: Unpack[Selecting]) -> Iterator[Document]:
     """Stream the kept documents."""
+    return selected(project, Selection.of(**selecting))
+
+
+def selected(project: Folder, selection: Selection) -> Iterator[Document]:
     columns = ["id", "url", "title", "date", "lang", "text", "kinds", "metadata"]
     for shard in shards(project):
         for row in shard.read(columns, selection).to_pylist():

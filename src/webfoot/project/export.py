@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Unpack
 
 import pyarrow as pa
 
@@ -26,7 +26,7 @@ from webfoot.lang.analysis import Analysis
 from webfoot.project import documents, tokens
 from webfoot.project.corpus import tally
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Day, Names, Selection
+from webfoot.project.selection import Selecting, Selection
 
 _COLUMNS = ("doc", "id", "url", "site", "title", "date", "lang", "text", "kinds", "metadata")
 _SYNONYMS = {"xml": "tei", "vert": "vertical", "vrt": "vertical", "conll-u": "conllu", "text": "txt"}
@@ -53,7 +53,7 @@ class _Part:
             yield table
 
     def documents(self) -> Iterator[Document]:
-        for one in documents.documents(self.project, self.selection):
+        for one in documents.selected(self.project, self.selection):
             yield replace(one, text=_with_stops(one.text, one.kinds)) if self.punctuate else one
 
     def tagged(self, write: Callable[[Analysis, list[Document]], Iterable[str]]) -> Iterator[str]:
@@ -73,10 +73,7 @@ def export(
     format: str | None = None,
     *,
     punctuate: bool | None = None,
-    site: Names = None,
-    only_lang: Names = None,
-    since: Day = None,
-    until: Day = None,
+    **selecting: Unpack[Selecting],
 ) -> int:
     """Write the kept documents to a file or a binary stream, and return their number. To find none is an error.
 
@@ -87,7 +84,7 @@ def export(
     format = _format(format, output)
     if punctuate and format in _TAGGED:
         raise UsageError(f"The {format} format marks where sentences end, and takes no added punctuation.")
-    selection = Selection.of(site, only_lang, since, until)
+    selection = Selection.of(**selecting)
     count = _count(project, selection, format)
     part = _Part(project, selection, format in _WITHOUT_STRUCTURE if punctuate is None else punctuate)
     with writing(Path(output)) if isinstance(output, str | os.PathLike) else nullcontext(output) as stream:

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import pyarrow as pa
 
@@ -24,7 +24,7 @@ from webfoot.project import pages
 from webfoot.project.database import connect, literal, parquet, stream_rows
 from webfoot.project.folder import Folder
 from webfoot.project.rule_sets import load, matches, rule_file, rule_files, rule_sets
-from webfoot.project.selection import Day, Names, Selection
+from webfoot.project.selection import Selecting, Selection
 from webfoot.project.stages import build, write_table
 
 _VALUE = pa.struct(
@@ -62,20 +62,13 @@ def extract(project: Folder) -> int:
 
 
 def records(
-    project: Folder,
-    *,
-    rules: str | None = None,
-    details: bool = False,
-    site: Names = None,
-    only_lang: Names = None,
-    since: Day = None,
-    until: Day = None,
+    project: Folder, *, rules: str | None = None, details: bool = False, **selecting: Unpack[Selecting]
 ) -> Iterator[dict[str, Any]]:
     """Stream the rows of the `records` table: those of all rule sets, or of the one named `rules`.
 
     With `details` they are the rows of `record_values`, one for each value with its position, rule and confidence.
     """
-    return stream_rows(_query(project, rules, details, Selection.of(site, only_lang, since, until)))
+    return stream_rows(_query(project, rules, details, Selection.of(**selecting)))
 
 
 def column_names(project: Folder, rules: str | None = None, details: bool = False) -> list[str]:
@@ -97,17 +90,10 @@ def fill_rates(project: Folder) -> list[dict[str, Any]]:
 
 
 def export_records(
-    project: Folder,
-    path: str | os.PathLike[str],
-    *,
-    rules: str | None = None,
-    site: Names = None,
-    only_lang: Names = None,
-    since: Day = None,
-    until: Day = None,
+    project: Folder, path: str | os.PathLike[str], *, rules: str | None = None, **selecting: Unpack[Selecting]
 ) -> None:
     """Write an SQLite database with the tables `records` and `record_values`."""
-    selection = Selection.of(site, only_lang, since, until)
+    selection = Selection.of(**selecting)
     with publishing(Path(path)) as partial:
         try:
             with closing(sqlite3.connect(partial)) as sqlite, sqlite:

@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Unpack
 
 from webfoot.errors import UsageError
 from webfoot.formats.trec import read_queries
 from webfoot.project import indexing
 from webfoot.project.arguments import several
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Day, Names, Selection
+from webfoot.project.selection import Selecting, Selection
 from webfoot.search.index import Filter, Match
 from webfoot.search.refinements import Refinements
 from webfoot.search.searcher import Hit, Search
@@ -43,10 +44,7 @@ def search(
     offset: int = 0,
     feedback: bool = False,
     relevant: Relevant = (),
-    site: Names = None,
-    only_lang: Names = None,
-    since: Day = None,
-    until: Day = None,
+    **selecting: Unpack[Selecting],
 ) -> list[Hit]:
     """The `top` best hits after the first `offset`. Any text is a query; a hit must hold what is in quotes.
 
@@ -54,37 +52,20 @@ def search(
     by id or by `doc`; with an empty query, that finds documents like them.
     """
     _check(top, offset)
-    return _search(project, query, Selection.of(site, only_lang, since, until), feedback, relevant).hits(top, offset)
+    return _search(project, query, Selection.of(**selecting), feedback, relevant).hits(top, offset)
 
 
 def count_hits(
-    project: Folder,
-    query: str,
-    *,
-    feedback: bool = False,
-    relevant: Relevant = (),
-    site: Names = None,
-    only_lang: Names = None,
-    since: Day = None,
-    until: Day = None,
+    project: Folder, query: str, *, feedback: bool = False, relevant: Relevant = (), **selecting: Unpack[Selecting]
 ) -> int:
     """How many hits `search` has in all."""
-    return _search(project, query, Selection.of(site, only_lang, since, until), feedback, relevant).count()
+    return _search(project, query, Selection.of(**selecting), feedback, relevant).count()
 
 
-def refine(
-    project: Folder,
-    query: str,
-    *,
-    top: int = 10,
-    site: Names = None,
-    only_lang: Names = None,
-    since: Day = None,
-    until: Day = None,
-) -> Refinements:
+def refine(project: Folder, query: str, *, top: int = 10, **selecting: Unpack[Selecting]) -> Refinements:
     """Noun phrases of the best hits that are `narrower` than the query, and others that are `related` to it."""
     _check(top)
-    return _search(project, query, Selection.of(site, only_lang, since, until)).refinements(top)
+    return _search(project, query, Selection.of(**selecting)).refinements(top)
 
 
 def search_batch(
@@ -94,10 +75,7 @@ def search_batch(
     top: int = 1000,
     feedback: bool = False,
     relevant: Relevant = (),
-    site: Names = None,
-    only_lang: Names = None,
-    since: Day = None,
-    until: Day = None,
+    **selecting: Unpack[Selecting],
 ) -> Iterator[tuple[str, list[Match]]]:
     """Each query's id with its best matches: `doc`, `id` and `score`, without the cost of snippets.
 
@@ -105,7 +83,7 @@ def search_batch(
     """
     _check(top)
     texts = queries if isinstance(queries, Mapping) else read_queries(Path(queries))
-    selection, marked = Selection.of(site, only_lang, since, until), several(relevant)
+    selection, marked = Selection.of(**selecting), several(relevant)
     return ((name, _search(project, text, selection, feedback, marked).matches(top)) for name, text in texts.items())
 
 

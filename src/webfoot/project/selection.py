@@ -5,6 +5,7 @@ import datetime
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypedDict
 
 from webfoot.errors import UsageError
 from webfoot.lang.identify import UNKNOWN, language_code
@@ -13,6 +14,18 @@ from webfoot.project.database import literal
 
 Names = str | Iterable[str] | None
 Day = str | int | datetime.date | None
+
+
+class Selecting(TypedDict, total=False):
+    """The keywords by which public functions select documents.
+
+    Pass them to `Selection.of` before any work, and outside any generator, so that a wrong one raises at the call.
+    """
+
+    site: Names
+    only_lang: Names
+    since: Day
+    until: Day
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 import pyarrow.compute as pc
@@ -22,7 +23,7 @@ from webfoot.project.counts import Counts, counted
 from webfoot.project.database import parquet
 from webfoot.project.folder import Folder
 from webfoot.project.ranking import Row, ranked
-from webfoot.project.selection import Selection
+from webfoot.project.selection import Selecting, Selection
 from webfoot.project.shares import Share, shares
 from webfoot.project.stages import read_table
 from webfoot.sources.resource import well_formed
@@ -71,7 +72,7 @@ def terms(
     min_frequency: int = 1,
     min_words: int = 1,
     containing: str = "",
-    selection: Selection | None = None,
+    **selecting: Unpack[Selecting],
 ) -> list[Term]:
     """The `top` terms (None for all) after the first `offset`, each with its variants and an example.
 
@@ -81,7 +82,7 @@ def terms(
     """
     listing = Listing(top, offset, by, several(exclude), min_frequency, min_words, containing)
     reference = Stored.beside(project, against) if against else None
-    return list(list_terms(Stored(project, selection), listing, reference))
+    return list(list_terms(Stored(project, Selection.of(**selecting)), listing, reference))
 
 
 def list_terms(corpus: Corpus, listing: Listing, against: Corpus | None = None) -> Iterator[Term]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Unpack
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from webfoot.phrases.groups import counts_before
 from webfoot.project.analysed import Corpus, Stored
 from webfoot.project.arguments import several
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selection
+from webfoot.project.selection import Selecting, Selection
 
 _UNITS = {"month": "M", "year": "Y"}
 _UNDATED = "NaT"
@@ -44,13 +45,13 @@ def trends(
     *,
     by: str = "month",
     exact: bool = False,
-    selection: Selection | None = None,
+    **selecting: Unpack[Selecting],
 ) -> list[Trend]:
     """Each phrase's frequency per million words, `by` "month" or "year" of publication.
 
     Periods without text have no row. Undated documents are left out, and counted in a logged warning.
     """
-    return list_trends(Stored(project, selection), phrases, by, exact)
+    return list_trends(Stored(project, Selection.of(**selecting)), phrases, by, exact)
 
 
 def list_trends(corpus: Corpus, phrases: str | Iterable[str], by: str, exact: bool) -> list[Trend]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Unpack
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -17,7 +18,7 @@ from webfoot.project import counts
 from webfoot.project.analysed import Corpus, Stored, is_whole_project, scratch
 from webfoot.project.database import connect, parquet
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Names, Selection, names
+from webfoot.project.selection import Names, Selecting, Selection, names
 
 WINDOW = 5
 CONTENT = ("NOUN", "PROPN", "ADJ", "VERB")
@@ -47,10 +48,10 @@ class Collocate:
 
 
 def frequencies(
-    project: Folder, top: int | None = 100, *, tags: Names = None, selection: Selection | None = None
+    project: Folder, top: int | None = 100, *, tags: Names = None, **selecting: Unpack[Selecting]
 ) -> list[Word]:
     """The `top` commonest lemmas (None for all), perhaps only in their uses with the Universal `tags`."""
-    return list_words(Stored(project, selection), top, tags)
+    return list_words(Stored(project, Selection.of(**selecting)), top, tags)
 
 
 def collocates(
@@ -61,13 +62,13 @@ def collocates(
     window: int = WINDOW,
     tags: Names = None,
     exact: bool = False,
-    selection: Selection | None = None,
+    **selecting: Unpack[Selecting],
 ) -> list[Collocate]:
     """The lemmas within `window` words of a phrase, in its sentence, the most strongly tied first.
 
     Without `tags`, these are nouns, adjectives and verbs. The phrase is found as by `concordance`.
     """
-    return list_collocates(Stored(project, selection), Query(phrase, exact), top, window, tags)
+    return list_collocates(Stored(project, Selection.of(**selecting)), Query(phrase, exact), top, window, tags)
 
 
 def list_words(corpus: Corpus, top: int | None, tags: Names) -> list[Word]:

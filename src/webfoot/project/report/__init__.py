@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Unpack
 
 from webfoot import __version__
 from webfoot.errors import UsageError
@@ -11,7 +12,7 @@ from webfoot.files import publishing
 from webfoot.project.arguments import several
 from webfoot.project.folder import Folder
 from webfoot.project.report.findings import findings
-from webfoot.project.selection import Day, Names, Selection
+from webfoot.project.selection import Selecting, Selection
 from webfoot.project.statistics import side_by_side
 from webfoot.project.statistics.coverage import DEFAULT_LIST
 
@@ -26,23 +27,20 @@ def report(
     *,
     output: FilePath | None = None,
     word_list: FilePath = DEFAULT_LIST,
-    site: Names = None,
-    only_lang: Names = None,
-    since: Day = None,
-    until: Day = None,
+    **selecting: Unpack[Selecting],
 ) -> Path:
     """Write the report, by default as `report.html` in the project, and return its path.
 
     `others` are projects, or their folders, to compare with. The options are those of `stats`.
     A file that already shows the same findings is left as it is.
     """
+    selection = Selection.of(**selecting)
     if output == "-" or output == Path("-"):
         raise UsageError("A report is a file. Name one, such as report.html.")
     folders = {project.path: project}
     for other in several(others):
         folder = Folder(other, workers=project.workers.count, progress=project.progress)
         folders.setdefault(folder.path, folder)
-    selection = Selection.of(site, only_lang, since, until)
     corpora = side_by_side(list(folders.values()), word_list, selection)
     found = [findings(folder, figures, selection) for folder, figures in zip(folders.values(), corpora, strict=True)]
     fingerprint = hashlib.sha256(repr((__version__, selection, found)).encode()).hexdigest()

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from webfoot.errors import UsageError
 from webfoot.page import HTML
@@ -16,7 +16,7 @@ from webfoot.project.corpus import summary
 from webfoot.project.crawling import crawl_summary
 from webfoot.project.database import connect, parquet, stream_rows
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Day, Names, Selection
+from webfoot.project.selection import Selecting, Selection
 from webfoot.project.statistics import tallies
 from webfoot.project.statistics.coverage import DEFAULT_LIST, NAMED_LISTS, Coverage, WordList, coverage, read_word_list
 
@@ -69,16 +69,10 @@ class Statistics:
 
 
 def stats(
-    project: Folder,
-    *,
-    word_list: str | os.PathLike[str] = DEFAULT_LIST,
-    site: Names = None,
-    only_lang: Names = None,
-    since: Day = None,
-    until: Day = None,
+    project: Folder, *, word_list: str | os.PathLike[str] = DEFAULT_LIST, **selecting: Unpack[Selecting]
 ) -> Statistics:
     """The corpus in figures. Coverage is of `word_list`: "simplemma", "wordfreq" or a file of words."""
-    return side_by_side([project], word_list, Selection.of(site, only_lang, since, until))[0]
+    return side_by_side([project], word_list, Selection.of(**selecting))[0]
 
 
 def side_by_side(
@@ -95,19 +89,12 @@ def side_by_side(
 
 
 def lexicon(
-    project: Folder,
-    *,
-    top: int | None = None,
-    min_frequency: int = 1,
-    site: Names = None,
-    only_lang: Names = None,
-    since: Day = None,
-    until: Day = None,
+    project: Folder, *, top: int | None = None, min_frequency: int = 1, **selecting: Unpack[Selecting]
 ) -> Iterator[dict[str, Any]]:
     """Stream the words in lower case, commonest first: `word`, `lang`, `frequency`, `documents`, `per_million`."""
     if top is not None and top < 1:
         raise UsageError(f"The number of words must be at least 1, not {top}.")
-    words = tallies.view(project, Selection.of(site, only_lang, since, until))
+    words = tallies.view(project, Selection.of(**selecting))
     return stream_rows(f"FROM ({words}) WHERE frequency >= ? LIMIT ?", [min_frequency, top])
 
 
