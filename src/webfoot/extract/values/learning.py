@@ -36,7 +36,7 @@ _MAX_VOCABULARY = 100
 _NOVELTY = 0.25  # A slot has a vocabulary if fewer of its values than this start with a word of their own.
 _LEAST_TRUST: dict[bool, dict[Side, float]] = {False: {"first": 0.3, "last": 0.1}, True: {"first": 0.8, "last": 0.8}}
 """In the cue table, however good the rules look. True is for free text: plain, with one record a page."""
-_BEYOND = 3  # How many tokens after a value its end must differ from.
+_BEYOND = {True: 4, False: 3}  # How many tokens after a value its end must differ from, in markup and in plain text.
 
 
 def learn(examples: Sequence[Example], domain: Domain = NO_DOMAIN) -> Model:
@@ -117,7 +117,7 @@ def _finder(name: str, marks: Marks, corpus: Corpus, least_trust: Mapping[Side, 
     edges = (units[side] for answer in answers for units in answer.occurrences for side in (0, -1))
     _look_up(corpus, edges, 1 if len(answers) < 30 else 2)
     # An end is only ever sought after a start, so it need not differ from the whole page.
-    beyond = _BEYOND if grain == "tokens" else 0
+    beyond = _BEYOND[corpus.marked_up] if grain == "tokens" else 0
     near = bits((u for units in spans for u in range(units.start, min(units.stop + beyond, corpus.size))), corpus.size)
 
     def edge(side: Side, units: list[int], rivals: int) -> Edge:

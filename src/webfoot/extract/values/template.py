@@ -20,7 +20,7 @@ Candidates = dict[str, list[Value]]
 """Each slot's possible values, the best first."""
 
 _LEAST = 0.28  # The score that a value needs.
-_LEAST_IF_CUED = 0.1  # In running text the scores are lower, for right values as for wrong ones.
+_LEAST_IF_CUED = 0.12  # In running text the scores are lower, for right values as for wrong ones.
 _LEAST_IN_SEQUENCE = 0.04  # Among many records a value's neighbours speak for it, too.
 _ENOUGH_IN_LIST = 0.45
 _SECOND_WITNESS = 0.5  # How much a second place with the same text counts.
