@@ -62,7 +62,6 @@ def test_a_slot_can_be_deleted():
         ("{list: 3, declared: meta x}", "list: expected true or false"),
         ("{declared: sku}", "declared: .*meta"),
         ("[]", r"slots\.s: expected a mapping"),
-        ("{}", "a slot needs"),
     ],
 )
 def test_a_wrong_edit_names_its_place(slot, message):

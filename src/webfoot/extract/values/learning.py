@@ -1,42 +1,23 @@
 """From labelled pages to a `Model`."""
 
-import random
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from webfoot.errors import WebfootError
 from webfoot.extract.domain import NO_DOMAIN, Domain
-from webfoot.extract.induction import members
 from webfoot.extract.labels import Located, locate
 from webfoot.extract.occurrences import is_declared
 from webfoot.extract.records import Example
-from webfoot.extract.values import texts
 from webfoot.extract.values.assembly import learn_grouping
-from webfoot.extract.values.boundaries import Boundary
 from webfoot.extract.values.doubts import doubts
-from webfoot.extract.values.features import Constraint, Side
-from webfoot.extract.values.index import Corpus, Indexes, bits
+from webfoot.extract.values.finders import learn_cues, learn_finder
+from webfoot.extract.values.index import Corpus, Indexes
 from webfoot.extract.values.kinship import kinds
-from webfoot.extract.values.marks import Answer, Marks, choose_grains, mark
+from webfoot.extract.values.marks import choose_grains, mark
 from webfoot.extract.values.model import Model
-from webfoot.extract.values.spans import WHOLE, Edge, Finder, looks
+from webfoot.extract.values.spans import Finder
 from webfoot.extract.values.template import Slot, Template
-from webfoot.extract.values.voting import Definition
-
-if TYPE_CHECKING:
-    from webfoot.extract.values.cues import Cues
-
-_MAX_ANSWERS = 400  # How many of a slot's values its rules are induced from.
-_MAX_DEFINITIONS = {False: 24, True: 8}  # For one side of a slot, without and with a cue table.
-_MAX_SAMPLE = 8000  # How many units of values the cues are drawn from.
-_MAX_BITS = 1 << 30  # The memory for the units that meet one set of constraints.
-_MAX_VOCABULARY = 100
-_NOVELTY = 0.25  # A slot has a vocabulary if fewer of its values than this start with a word of their own.
-_LEAST_TRUST: dict[bool, dict[Side, float]] = {False: {"first": 0.3, "last": 0.1}, True: {"first": 0.8, "last": 0.8}}
-"""In the cue table, however good the rules look. True is for free text: plain, with one record a page."""
-_BEYOND = {True: 4, False: 3}  # How many tokens after a value its end must differ from, in markup and in plain text.
 
 
 def learn(examples: Sequence[Example], domain: Domain = NO_DOMAIN) -> Model:
@@ -76,76 +57,10 @@ def _template(pages: Sequence[Located], indexes: Sequence[Indexes], lists: set[s
         corpus = Corpus([one[grain] for one in indexes])
         marks = {name: one for name, one in mark(pages, corpus, many).items() if grain in grains[name]}
         if grain == "tokens":
-            cues = _cues(corpus, marks)
-        least = _LEAST_TRUST[not many and not corpus.marked_up] if cues and grain == "tokens" else None
-        finders += [_finder(name, marks[name], corpus, least) for name in marks]
+            cues = learn_cues(corpus, marks)
+        finders += [learn_finder(name, marks[name], corpus, grain == "tokens" and bool(cues), many) for name in marks]
     slots = {name: _slot(name, pages, finders, name in lists) for name in names}
     return Template(slots, learn_grouping(pages, names) if many else None, cues)
-
-
-def _look_up(corpus: Corpus, units: Iterable[int], least: int) -> list[Constraint]:
-    """Look up and return the constraints that at least so many of the units meet, as far as memory allows."""
-    counts: Counter[Constraint] = Counter()
-    for unit in units:
-        counts.update(corpus.constraints(unit))
-    common = [one for one, count in counts.most_common(max(_MAX_BITS // corpus.size, 500)) if count >= least]
-    corpus.look_up(common)
-    return common
-
-
-def _cues(corpus: Corpus, marks: dict[str, Marks]) -> "Cues | None":
-    """Weigh the constraints that recur in the values, or in a sample of the other units."""
-    if all(len(one.answers) < 2 for one in marks.values()):
-        return None
-    from webfoot.extract.values.fitting import fit  # NumPy is slow to import, and templates need none.
-
-    values = {name: one.spans for name, one in marks.items()}
-    inside = {unit for spans in values.values() for units in spans for unit in (*units[:4], *units[-3:], *units[::4])}
-    everywhere = list(members(corpus.everything))
-    chance = random.Random(0)
-    sample = chance.sample(sorted(inside), min(len(inside), _MAX_SAMPLE))
-    sample += chance.sample(everywhere, min(len(everywhere), len(sample) // 2))
-    return fit(corpus, _look_up(corpus, dict.fromkeys(sample), least=2), values)
-
-
-def _finder(name: str, marks: Marks, corpus: Corpus, least_trust: Mapping[Side, float] | None) -> Finder:
-    """`least_trust` is None if the slot has no cue table."""
-    cued = least_trust is not None
-    spans, answers, grain = marks.spans, marks.answers, corpus.grain
-    if len(answers) > _MAX_ANSWERS:
-        answers = random.Random(0).sample(answers, _MAX_ANSWERS)
-    edges = (units[side] for answer in answers for units in answer.occurrences for side in (0, -1))
-    _look_up(corpus, edges, 1 if len(answers) < 30 else 2)
-    # An end is only ever sought after a start, so it need not differ from the whole page.
-    beyond = _BEYOND[corpus.marked_up] if grain == "tokens" else 0
-    near = bits((u for units in spans for u in range(units.start, min(units.stop + beyond, corpus.size))), corpus.size)
-
-    def edge(side: Side, units: list[int], rivals: int) -> Edge:
-        right = bits(units, corpus.size)
-        boundary = Boundary(corpus, answers, rivals & corpus.everything & ~right, side)
-        definitions = boundary.induce(_MAX_DEFINITIONS[cued])
-        always = tuple(one for one in WHOLE[side] if not right & ~corpus.meeting.get((one, "yes"), 0))
-        return Edge(definitions, _trust(definitions, len(answers), least_trust[side]) if least_trust else 0.0, always)
-
-    start = edge("first", [units[0] for units in spans], ~bits(marks.neutral, corpus.size))
-    end = edge("last", [units[-1] for units in spans], near) if grain != "addresses" else Edge()
-    seen = frozenset(look for answer in marks.answers for look in looks(answer.text.strip()))
-    return Finder(name, grain, start, end, max(map(len, spans)), seen, _vocabulary(answers) if cued else frozenset())
-
-
-def _vocabulary(answers: Sequence[Answer]) -> frozenset[str]:
-    """The first words of the values, if a new value is likely to start with one of them."""
-    counts = Counter(texts.first_word(answer.text) for answer in answers)
-    novel = sum(count == 1 for count in counts.values())
-    return frozenset(counts if (novel + 1) / len(answers) < _NOVELTY and len(counts) <= _MAX_VOCABULARY else ())
-
-
-def _trust(definitions: Sequence[Definition], count: int, least: float) -> float:
-    """The cue table's part in a score: small if there are few examples, or if a few rules explain them all."""
-    if count < 2:
-        return 0.0
-    explained = sum(max(one.coverage - one.errors, 0) * 0.6**rank for rank, one in enumerate(definitions)) / count
-    return round(count / (count + 6) * min(least + 2 * max(1 - explained, 0), 1), 2)
 
 
 def _slot(name: str, pages: Sequence[Located], finders: list[Finder], listed: bool) -> Slot:

@@ -98,8 +98,6 @@ def _slot(name: str, part: _Part) -> Slot:
     declared, overlaps = tuple(part["declared"].texts()), frozenset(part["overlaps"].texts())
     if not all(map(is_declared, declared)):
         raise part["declared"].error('expected "meta NAME" or "json-ld Type.path"')
-    if not finders and not declared:
-        raise part.error("a slot needs `find` or `declared`")
     return Slot(finders, declared, part["list"].flag(), part["optional"].flag(), overlaps)
 
 
