@@ -3,6 +3,8 @@ import json
 import pytest
 from extract.forecasts import forecast
 
+import webfoot
+
 
 @pytest.fixture
 def pages(tmp_path):
@@ -20,6 +22,32 @@ def test_extracted_rows_can_be_read_again_as_labels(cli, pages):
     assert list(rows) == [{"id": str(number), "records": forecast(number)[1]} for number in (0, 1)]
     assert "high" in cli("rules", "second.yaml").stdout
     assert "high" in cli("extract", "second.yaml", "-", "--explain", input="<p>Moved</p>").stdout
+
+
+def receipt(n):
+    record = {
+        "order": f"{n}41",
+        "order_date": f"{n + 12} March 2024",
+        "price": f"1 {n}99,50 €",
+        "change": f"-{n}.5",
+        "size": [f"{n}0 m", f"{n}5 m"],
+    }
+    cells = "".join(f"<tr><th>{slot}<td>{text}" for slot, text in record.items() if slot != "size")
+    return f"<table>{cells}</table><ul><li>{'<li>'.join(record['size'])}</ul>", record
+
+
+@pytest.mark.parametrize("sheet", ["found.csv", "found.xlsx"])
+def test_typed_columns_are_not_learned_as_slots(cli, tmp_path, sheet):
+    webfoot.learn(map(receipt, range(1, 5))).save(tmp_path / "first.yaml")
+    for n in range(5, 8):
+        (tmp_path / f"{n}.html").write_text(receipt(n)[0], "utf-8")
+    cli("extract", "first.yaml", "5.html", "6.html", "7.html", "--typed", "-o", sheet)
+    if sheet == "found.csv":
+        written = (tmp_path / sheet).read_text("utf-8")
+        assert all(name in written for name in ("price_number", "price_currency", "order_date_date", "1599.5"))
+        (tmp_path / sheet).write_text(written.replace("1599.5", "7"), "utf-8")  # Stale, as after a correction.
+    page, record = receipt(9)
+    assert webfoot.learn(tmp_path / sheet).extract(page) == [record]
 
 
 def test_a_project_keeps_rules_and_gives_records(cli, pages):

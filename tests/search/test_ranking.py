@@ -139,6 +139,12 @@ def test_refinements_are_narrower_or_shared_phrases(project):
     assert [(one.phrase, one.documents) for one in found.related] == [("Fine particles", 2)]
 
 
+def test_a_sentence_in_another_language_gives_no_refinement(tmp_path):
+    french = "C'est pourquoi il faut le nom d'un paquet dans les sources, par exemple."
+    texts = {verb: f"The kernel {verb} the hard disk. {french}" for verb in ("reads", "checks", "wakes")}
+    assert [one.phrase for one in refine(make(tmp_path, texts), "kernel").related] == ["hard disk"]
+
+
 def test_filters_select_without_changing_scores(tmp_path):
     def page(url, day):
         meta = f'<meta property="article:published_time" content="{day}">' if day else ""

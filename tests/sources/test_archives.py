@@ -48,6 +48,20 @@ def test_a_whole_file_may_be_compressed(tmp_path):
     assert pages_of(tmp_path / "a.warc.xz") == PAGES
 
 
+def test_records_without_a_whole_page_are_counted(tmp_path):
+    fields = {"WARC-Target-URI": "http://site.test/0"}
+    records = [
+        record("revisit", "application/http; msgtype=response", b"HTTP/1.1 200 OK\r\n\r\n", fields),
+        record("revisit", "application/http; msgtype=response", b"", fields),
+        record("continuation", "text/html", b"<p>the rest", fields),
+        record("request", "application/http; msgtype=request", b"GET /0 HTTP/1.1\r\n\r\n", fields),
+    ]
+    (tmp_path / "a.warc.gz").write_bytes(b"".join([RECORDS[0], *records, RECORDS[1]]))
+    skips = Skips()
+    assert [one.url for one in read_file(SourceFile(tmp_path / "a.warc.gz", named=True), skips)] == list(PAGES)[:2]
+    assert skips.counts == {"revisit record": 2, "continuation record": 1}
+
+
 def test_bombs_errors_and_false_encodings_cost_no_other_page(tmp_path, caplog):
     gzipped = b"Content-Encoding: gzip\r\n"
     records = [

@@ -1,18 +1,22 @@
 """Examples from records as people give them: in Python or JSON, or as the rows of a sheet."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from webfoot.errors import WebfootError
 from webfoot.extract.occurrences import Occurrences, Spot, fold
+from webfoot.extract.readings import Notation, infer_type, read
 from webfoot.extract.records import Example, Label
 from webfoot.extract.respelling import CELL_TYPES, choose_spellings, spellings
+from webfoot.extract.rules import TYPED_PARTS
 from webfoot.formats.sheets import Cell, Sheet, SheetRow
 from webfoot.page import Page
 from webfoot.sources.resource import well_formed
 
 _SHAPE = 'Write records as [{"slot": "value"}, ...], and a slot of several values as a list'
+_NOTATIONS = (Notation(".", "month-first"), Notation(",", "day-first"))
 
 
 def make_example(name: str, page: Page, records: Any, place: str, any_of: Any = ()) -> Example:
@@ -46,8 +50,8 @@ def from_sheet(
 ) -> list[Example]:
     """A row is a record. One that names no page is on the page of the row above; one with only a page has no record.
 
-    A column whose name starts with # holds notes. `open_pages` is given each page's name with the place of its
-    first row.
+    A column whose name starts with # holds notes, and is no slot; nor is one of typed readings. `open_pages` is given
+    each page's name with the place of its first row.
     """
     places: dict[str, str] = {}
     rows: list[tuple[str, SheetRow]] = []
@@ -64,7 +68,7 @@ def from_sheet(
             [(row.cells.get(slot), row.number_formats.get(slot, ""), occurrences[name]) for name, row in rows]
         )
         for slot in sheet.columns
-        if slot != page_column and not slot.startswith("#")
+        if slot != page_column and not slot.startswith("#") and not _holds_readings(sheet, slot)
     }
     lists = {slot for slot, column in columns.items() if any(len(values) > 1 for values in column)}
     labels = defaultdict(list)
@@ -72,6 +76,33 @@ def from_sheet(
         if slots := {slot: column[number] for slot, column in columns.items() if column[number]}:
             labels[name].append(Label(slots, row.place, frozenset(lists & slots.keys())))
     return [Example(name, pages[name], labels[name]) for name in places]
+
+
+def _holds_readings(sheet: Sheet, column: str) -> bool:
+    """Whether a column such as `price_number` says what `price` means, as `extract --typed` writes it.
+
+    Its name does not tell: `order_date` may be a slot beside `order`. Half of its rows must agree, and not all, since a
+    person who corrects a value leaves its reading as it was.
+    """
+    slot, _, part = column.rpartition("_")
+    pairs = [(row.cells[slot], row.cells[column]) for row in sheet.rows if row.cells.keys() >= {slot, column}][:200]
+    texts = [(_first_value(value), _first_value(reading)) for value, reading in pairs]
+    if part not in TYPED_PARTS[infer_type([value for value, _ in texts])]:
+        return False
+    agreeing = sum(
+        bool(_meanings(value, part) & ({reading} if part == "currency" else _meanings(reading, part)))
+        for value, reading in texts
+    )
+    return 2 * agreeing >= len(texts)
+
+
+def _first_value(cell: Cell) -> str:
+    return str(cell.date() if isinstance(cell, datetime.datetime) else cell).partition("|")[0].strip()
+
+
+def _meanings(text: str, part: str) -> set[object]:
+    types = [one for one, parts in TYPED_PARTS.items() if part in parts]
+    return {getattr(read(text, one, notation), part, None) for one in types for notation in _NOTATIONS} - {None}
 
 
 def _column(cells: Sequence[tuple[Cell | None, str, Occurrences]]) -> list[list[str]]:

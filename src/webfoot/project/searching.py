@@ -8,6 +8,7 @@ from typing import Unpack
 
 from webfoot.errors import UsageError
 from webfoot.formats.trec import read_queries
+from webfoot.phrases.general import markers
 from webfoot.project import indexing
 from webfoot.project.arguments import several
 from webfoot.project.folder import Folder
@@ -65,7 +66,7 @@ def count_hits(
 def refine(project: Folder, query: str, *, top: int = 10, **selecting: Unpack[Selecting]) -> Refinements:
     """Noun phrases of the best hits that are `narrower` than the query, and others that are `related` to it."""
     _check(top)
-    return _search(project, query, Selection.of(**selecting)).refinements(top)
+    return _search(project, query, Selection.of(**selecting)).refinements(top, markers)
 
 
 def search_batch(
@@ -77,9 +78,9 @@ def search_batch(
     relevant: Relevant = (),
     **selecting: Unpack[Selecting],
 ) -> Iterator[tuple[str, list[Match]]]:
-    """Each query's id with its best matches: `doc`, `id` and `score`, without the cost of snippets.
+    """Stream each query's id with its `top` matches: `doc`, `id` and `score`, without the cost of snippets.
 
-    `queries` is their texts by id, or a file: JSON Lines or a sheet with `id` and `text`, or a query a line.
+    `queries` is `{id: text}`, or a file: JSON Lines or a sheet with `id` and `text`, or a query a line.
     """
     _check(top)
     texts = queries if isinstance(queries, Mapping) else read_queries(Path(queries))

@@ -1,13 +1,16 @@
 """The words and noun phrases of a stored document, for feedback and refinements."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from webfoot.lang.analysis import Ints
 from webfoot.search.index import Stored
 from webfoot.search.words import Words, stems
 
 _MOST_CHARACTERS = 50_000
+_SENTENCE_END = re.compile(r"[.!?]\s|\n")
 
 
 class Reading:
@@ -23,10 +26,24 @@ class Reading:
         """The stems of the nouns and adjectives."""
         return [self.stems[place] for place in np.flatnonzero(self._shapes & 1).tolist()]
 
-    def phrases(self) -> Iterator[tuple[tuple[str, ...], str]]:
-        """Each noun phrase of several words, as its stems and as written."""
-        first, extra = np.nonzero(np.unpackbits(self._shapes[:, None], axis=1, bitorder="little")[:, 1:])
+    def phrases(self, markers: Mapping[str, int]) -> Iterator[tuple[tuple[str, ...], str]]:
+        """Each noun phrase of several words, as its stems and as written.
+
+        Sentences in another language are left out: the tagger takes their words for names. `markers` has 1 for the
+        common words of the document's language, and -1 for those of others.
+        """
+        shapes = self._shapes.copy()
+        shapes[self._foreign(markers)] = 0
+        first, extra = np.nonzero(np.unpackbits(shapes[:, None], axis=1, bitorder="little")[:, 1:])
         start, end = self._words.start.tolist(), self._words.end.tolist()
         for begin, stop in zip(first.tolist(), (first + extra + 2).tolist(), strict=True):
             if stop < len(end) or (stop == len(end) and len(self._text) < _MOST_CHARACTERS):
                 yield tuple(self.stems[begin:stop]), self._text[start[begin] : end[stop - 1]]
+
+    def _foreign(self, markers: Mapping[str, int]) -> Ints:
+        """The places of the words of those sentences in which other languages prevail."""
+        sentence = np.searchsorted(
+            [end.end() for end in _SENTENCE_END.finditer(self._text)], self._words.start, "right"
+        )
+        balance = np.bincount(sentence, [markers.get(word.lower(), 0) for word in self._words.strings])
+        return np.flatnonzero(balance[sentence[: len(self._shapes)]] < 0)

@@ -1,7 +1,7 @@
 """Noun phrases with which to refine a query, drawn from its best hits."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -11,6 +11,9 @@ from webfoot.search.reading import Reading
 
 DOCUMENTS = 50
 _CANDIDATES = 200
+
+Markers = Callable[[str], Mapping[str, int]]
+"""Gives the markers of a language, for `Reading.phrases`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +40,7 @@ class _Phrase:
     spellings: Counter[str] = field(default_factory=Counter)
 
 
-def refinements(query: Query, index: Index, docs: Iterable[int], top: int) -> Refinements:
+def refinements(query: Query, index: Index, docs: Iterable[int], top: int, markers: Markers) -> Refinements:
     @cache
     def rare(stem: str) -> float:
         return rarity(index.frequency("stems", stem), index.size)
@@ -45,19 +48,19 @@ def refinements(query: Query, index: Index, docs: Iterable[int], top: int) -> Re
     def typical(phrase: _Phrase) -> float:
         return (len(phrase.docs) - 1) * sum(sorted(map(rare, phrase.stems))) / len(phrase.stems)
 
-    phrases = sorted(_collect(query, index, docs), key=lambda one: (-len(one.docs), -one.spellings.total()))
+    phrases = sorted(_collect(query, index, docs, markers), key=lambda one: (-len(one.docs), -one.spellings.total()))
     related = [phrase for phrase in phrases if not phrase.narrower and len(phrase.docs) > 1][:_CANDIDATES]
     related.sort(key=typical, reverse=True)
     return Refinements(_distinct((phrase for phrase in phrases if phrase.narrower), top), _distinct(related, top))
 
 
-def _collect(query: Query, index: Index, docs: Iterable[int]) -> Iterable[_Phrase]:
+def _collect(query: Query, index: Index, docs: Iterable[int], markers: Markers) -> Iterable[_Phrase]:
     """The phrases that have a noun or an adjective which the query lacks."""
     phrases: dict[tuple[str, ...], _Phrase] = {}
     for doc in docs:
         reading = Reading(index.stored(doc))
         asked, nouns = query.content.get(reading.lang, frozenset()), frozenset(reading.nouns())
-        for stems, spelling in reading.phrases():
+        for stems, spelling in reading.phrases(markers(reading.lang)):
             if stems not in phrases:
                 if not (content := nouns.intersection(stems)) - asked:
                     continue

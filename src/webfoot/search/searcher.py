@@ -14,9 +14,12 @@ from webfoot.search.snippets import Highlighter, Snippet
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """A document that `Project.search` found."""
+
     rank: int
     """From 1."""
     doc: int
+    """The document's number in the project's tables."""
     id: str
     url: str | None
     title: str | None
@@ -25,6 +28,7 @@ class Hit:
     lang: str
     score: float
     snippet: Snippet
+    """Its plain `text`, the ranges of its `highlights`, and `pieces()`, which yields `(text, is_match)`."""
 
 
 class Search:
@@ -57,9 +61,9 @@ class Search:
         highlighter, matches = Highlighter(self._query), self.matches(offset + top)[offset:]
         return [self._hit(rank, match, highlighter) for rank, match in enumerate(matches, offset + 1)]
 
-    def refinements(self, top: int) -> refinements.Refinements:
+    def refinements(self, top: int, markers: refinements.Markers) -> refinements.Refinements:
         docs = [match.doc for match in self.matches(refinements.DOCUMENTS)]
-        return refinements.refinements(self._query, self._index, docs, top)
+        return refinements.refinements(self._query, self._index, docs, top, markers)
 
     def _expand(self, relevant: dict[int, float]) -> None:
         weights = feedback.expanded(self._request.weights, self._index, relevant)

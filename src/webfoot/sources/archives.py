@@ -21,6 +21,8 @@ def read_archive(file: IO[bytes], name: str, skips: Skips) -> Iterator[tuple[rea
         place = f"{name}, the record at byte {capture.offset:,}"
         if isinstance(capture, reading.Damage):
             skips.fault(f"Part of {name}", f"it is damaged after byte {capture.offset:,} ({capture.cause})", "damaged")
+        elif (kind := capture.fields.get("warc-type", "").lower()) in ("revisit", "continuation"):
+            skips.count(f"{kind} record")
         elif capture.status not in (None, 200):
             skips.count("redirect or HTTP error")
         elif capture.body is None or not _is_page(capture):

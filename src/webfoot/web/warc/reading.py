@@ -14,13 +14,14 @@ from webfoot.web.http import charset_in
 MAX_HEADER_BYTES = 16 << 20
 
 _CONTENT = WarcRecordType.response | WarcRecordType.resource | WarcRecordType.conversion
+_PARTIAL = WarcRecordType.revisit | WarcRecordType.continuation
 _GZIP_MAGIC = b"\x1f\x8b\x08"
 _RECORD_START = re.compile(rb"\x1f\x8b\x08|WARC/[01]\.\d+\r?\n")
 
 
 @dataclass(frozen=True, slots=True)
 class Capture:
-    """A response, resource or conversion record."""
+    """A response, resource or conversion record; or a revisit or continuation, which has no body of its own."""
 
     offset: int
     fields: Mapping[str, str]
@@ -53,7 +54,7 @@ def captures(file: IO[bytes], wanted: Callable[[str], bool], limit: int) -> Iter
                 if held:
                     yield held
                 held, start = None, max(start, record.stream_pos)
-                if record.record_type & _CONTENT:
+                if record.record_type & (_CONTENT | _PARTIAL):
                     held = _capture(record, wanted, limit)
         except (OSError, ValueError) as error:
             if held and (isinstance(held, Damage) or _is_whole(file, held)):
@@ -70,6 +71,9 @@ def captures(file: IO[bytes], wanted: Callable[[str], bool], limit: int) -> Iter
 def _capture(record: Any, wanted: Callable[[str], bool], limit: int) -> Capture | Damage:
     status, headers, offset = None, record.headers, record.stream_pos
     fields = {name.lower(): value for name, value in headers.items()}
+    url = fields.get("warc-target-uri", "").strip("<>")
+    if record.record_type & _PARTIAL:
+        return Capture(offset, fields, url, None, "", None, None)
     try:
         if record.is_http:
             record.parse_http(auto_decode="all", max_header_len=MAX_HEADER_BYTES, quirks_mode=True)
@@ -82,7 +86,6 @@ def _capture(record: Any, wanted: Callable[[str], bool], limit: int) -> Capture 
     encoded = status is not None and ("Content-Encoding" in headers or "Transfer-Encoding" in headers)
     if body is not None and not encoded and len(body) < min(record.content_length, limit):
         return Damage(offset, "the record is cut short")
-    url = fields.get("warc-target-uri", "").strip("<>")
     return Capture(offset, fields, url, status, media_type, charset_in(content_type), body)
 
 
