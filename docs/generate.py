@@ -1,7 +1,9 @@
 """Write the two reference pages from the code: `python docs/generate.py`."""
 
+import ast
 import dataclasses
 import inspect
+from itertools import pairwise
 from pathlib import Path
 
 from typer.main import get_command
@@ -20,6 +22,9 @@ and a file that cannot be opened or written is an `OSError`.
 `inputs` is one input or an iterable of them. A `str` or `bytes` is a page's content, never a path or a URL. A `dict` is
 a [JSON Lines row](projects.md#sources). A `Path` or a `Project` is a source to read, and `webfoot.read` reads URLs too.
 In `Project.run` and `Project.corpus`, which take sources only, a `str` is a path or a URL.
+
+A project numbers its pages: that is the `doc` of results and of its [tables](sql.md). The *kept* documents are those
+that `Project.corpus` has not dropped, as it does duplicates.
 
 `**selecting` stands for four keywords that choose the documents to work on, as in
 `project.terms(site="example.org", since=2024)`. A document must meet all that are given.
@@ -54,14 +59,30 @@ def api():
         if inspect.isclass(value) and not issubclass(value, Exception):
             parts.append(f"## {name}\n\n{_docstring(value)}\n")
             if dataclasses.is_dataclass(value):
-                parts.append(f"Fields: {', '.join(f'`{field.name}`' for field in dataclasses.fields(value))}.\n")
+                parts.append(_fields(value))
             else:
                 parts.append(_entry(name, value.__init__))
-            methods = {key: getattr(value, key) for key in vars(value) if not key.startswith("_")}
+            # A result's `of` builds it from the engine's rows.
+            methods = {key: getattr(value, key) for key in vars(value) if not key.startswith("_") and key != "of"}
             parts += [
                 _entry(f"{name}.{key}", one) for key, one in methods.items() if inspect.isroutine(one) and one.__doc__
             ]
     return "\n".join(parts)
+
+
+def _fields(record):
+    """A dataclass's public fields and properties, with their types and docstrings, which only its source holds."""
+    found = []
+    for node, following in pairwise([*ast.parse(inspect.getsource(record)).body[0].body, None]):
+        if isinstance(node, ast.AnnAssign):
+            found.append((node.target.id, node.annotation, isinstance(following, ast.Expr) and following.value.value))
+        elif isinstance(node, ast.FunctionDef) and isinstance(vars(record)[node.name], property):
+            found.append((node.name, node.returns, ast.get_docstring(node)))
+    return "".join(
+        " ".join(f"- `{name}: {ast.unparse(kind)}`{f'. {text}' if text else ''}".split()) + "\n"
+        for name, kind, text in found
+        if not name.startswith("_")
+    )
 
 
 def _entry(name, function):

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import webfoot
-from webfoot.api.label_files import Mark
 
 PAGE = "<h1>Kettle</h1><p>It boils a litre of water in two minutes, for <b>$20.50</b>"
 KETTLE = webfoot.Resource("kettle.html", PAGE, "text/html")
@@ -95,9 +94,9 @@ def test_a_limit_without_a_crawl_is_not_ignored_in_silence(tmp_path, caplog):
 def test_blank_labels_are_dropped_and_a_wrong_one_names_its_page(tmp_path):
     webfoot.Project(tmp_path).corpus(KETTLE, lang="en")
     labelling = webfoot.Labelling(tmp_path)
-    labelling.save(0, [{"name": [Mark(" ")]}], done=True)
+    labelling.save(0, [{"name": [webfoot.Mark(" ")]}], done=True)
     assert labelling.rules() is None
-    labelling.save(0, [{"name": [Mark("Teapot \ud800")]}], done=True)
+    labelling.save(0, [{"name": [webfoot.Mark("Teapot \ud800")]}], done=True)
     with pytest.raises(webfoot.WebfootError, match=r"not on page kettle\.html"):
         labelling.rules()
 
@@ -105,3 +104,14 @@ def test_blank_labels_are_dropped_and_a_wrong_one_names_its_page(tmp_path):
 def test_a_path_that_is_not_text_is_refused(tmp_path):
     with pytest.raises(webfoot.WebfootError, match="not UTF-8"):
         webfoot.Project(tmp_path / "caf\udce9")
+
+
+def test_a_project_that_unreadable_sources_left_empty_says_what_to_do(tmp_path):
+    (tmp_path / "broken.jsonl").write_text('{"text')
+    project = webfoot.Project(tmp_path / "shop")
+    with pytest.raises(webfoot.WebfootError, match="no readable page"):
+        project.run(tmp_path / "broken.jsonl")
+    for later in (project.run, project.corpus, project.terms, project.stats, project.index, project.report):
+        with pytest.raises(webfoot.WebfootError, match=r"no pages yet\. Add some with: webfoot run SOURCE"):
+            later()
+    assert project.corpus(KETTLE, lang="en").pages == 1

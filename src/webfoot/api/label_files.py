@@ -14,7 +14,10 @@ from webfoot.sources import Resource, from_row
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """A value, and its range in the page's text. The range is empty if the value lies elsewhere, as an address does."""
+    """A labelled value. The records of `Labelling` are `{slot: [Mark, ...]}`.
+
+    `start:end` is its range in the page's text, and is empty if the value lies elsewhere, as an address does.
+    """
 
     text: str
     start: int = 0

@@ -77,7 +77,7 @@ def frequencies(
     workers: int = 1,
     **selecting: Unpack[Selecting],
 ) -> list[Word]:
-    """The `top` commonest lemmas (None for all), perhaps only in their uses with the Universal `tags`."""
+    """The `top` commonest lemmas (None for all). Universal `tags`, such as "NOUN", count only those uses."""
     return list_words(analysed(inputs, lang=lang, workers=workers, **selecting), top, tags)
 
 
@@ -112,7 +112,7 @@ def concordance(
     workers: int = 1,
     **selecting: Unpack[Selecting],
 ) -> Iterator[Line]:
-    """Stream the first `top` occurrences of any words, with `width` characters on each side.
+    """Stream the first `top` occurrences (None for all) of a word or phrase, with `width` characters on each side.
 
     Case and hyphens are ignored, and so is inflection unless `exact`.
     """

@@ -21,10 +21,13 @@ _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d|\d{8}(?=(?:\d{6})?(?!\d))")
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """A page's main text, from `text` and `documents`."""
+
     id: str
     url: str | None
     title: str | None
     date: datetime.date | None
+    """Of publication."""
     lang: str
     """An ISO 639 code, or "unknown"."""
     text: str
@@ -32,6 +35,7 @@ class Document:
     kinds: Sequence[str] = ()
     """For each paragraph: "heading", "paragraph", "item", "row" or "code"."""
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    """The other keys of its JSON Lines row."""
 
     @property
     def paragraphs(self) -> list[tuple[str, str]]:

@@ -32,7 +32,7 @@ class NounPhrase(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class TaggedText:
-    """A document with its analysis. Each property builds its list anew."""
+    """A document with its analysis, from `tag`. Each property builds its list anew."""
 
     id: str
     lang: str
@@ -42,6 +42,7 @@ class TaggedText:
 
     @property
     def tokens(self) -> list[Token]:
+        """Each has a `form`, a `lemma`, a Universal `tag`, and its `start` and `end` in `text`."""
         analysis, own = self._analysis, slice(*self._bounds())
         columns = (analysis.form, analysis.lemma, analysis.tag, analysis.start, analysis.end)
         return [
@@ -51,13 +52,17 @@ class TaggedText:
 
     @property
     def sentences(self) -> list[list[Token]]:
+        """The tokens of each sentence."""
         tokens, bounds = self.tokens, self._analysis.sentences
         first, last = np.searchsorted(bounds, self._bounds())
         return [tokens[start:end] for start, end in pairwise((bounds[first : last + 1] - bounds[first]).tolist())]
 
     @property
     def phrases(self) -> list[NounPhrase]:
-        """The noun phrases, nested ones included, in the order of their starts, then of their ends."""
+        """The noun phrases, nested ones included, in the order of their starts, then of their ends.
+
+        Each has a `text`, `start` and `end`, the tokens `head` and `modifiers`, and is `maximal` unless nested.
+        """
         tokens, phrases = self.tokens, self._analysis.phrases
         own = slice(*np.searchsorted(phrases.start, self._bounds()))
         spans = np.stack([phrases.start[own], phrases.end[own], phrases.head[own]], axis=1) - self._bounds()[0]

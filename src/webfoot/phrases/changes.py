@@ -18,12 +18,16 @@ _FRAGMENT = 0.9
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """A phrase whose frequency differs between two corpora, from `compare`."""
+
     change: str
-    """ "appeared", "rose", "fell" or "vanished"."""
+    """One of "appeared", "rose", "fell" and "vanished"."""
     term: str
     lang: str
     old: int
+    """Its frequency in the old corpus."""
     new: int
+    """Its frequency in the new one."""
     old_per_million: float
     new_per_million: float
     score: float

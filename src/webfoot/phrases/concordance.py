@@ -23,12 +23,14 @@ _SPACES = re.compile(r"\s+")
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """One occurrence. `match` is the characters `start:end` of the document's text, with its white space tidied."""
+    """An occurrence in its context, from `concordance`."""
 
     left: str
     match: str
+    """The characters `start:end` of the document's text, with their white space tidied."""
     right: str
     id: str
+    """Of the document, like `url` and `doc`."""
     url: str | None
     doc: int
     start: int

@@ -43,6 +43,8 @@ SPAN = np.dtype([("start", "<i4"), ("length", "<u2")])
 
 @dataclass(frozen=True, slots=True)
 class Term:
+    """A noun phrase with all its variants, from `terms`."""
+
     term: str
     """Its commonest form in the texts."""
     lemma: str
@@ -52,8 +54,11 @@ class Term:
     pattern: str
     """The tags of its words, such as "NOUN ADJ"."""
     frequency: int
+    """The occurrences of all its variants."""
     documents: int
+    """How many hold it."""
     score: float
+    """In the measure `by` which the terms were ranked."""
     example: str
     """A sentence that holds it."""
     source: str
@@ -61,6 +66,7 @@ class Term:
     doc: int
     """The number of that document: in a project, the `doc` of its tables."""
     term_id: str
+    """What `Project.occurrences` takes."""
 
     @classmethod
     def of(cls, row: Mapping[str, Any], measure: str, document: Mapping[str, Any]) -> Self:

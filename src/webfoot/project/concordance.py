@@ -31,7 +31,7 @@ def concordance(
     exact: bool = False,
     **selecting: Unpack[Selecting],
 ) -> Iterator[Line]:
-    """Stream the first `top` occurrences of any words, with `width` characters on each side.
+    """Stream the first `top` occurrences (None for all) of a word or phrase, with `width` characters on each side.
 
     Case and hyphens are ignored, and so is inflection unless `exact`. The documents are read until enough are found.
     """

@@ -59,7 +59,9 @@ def corpus(
     """Add `sources`, and bring the `documents` table up to date. A `str` is a path, or the URL of one page.
 
     `lang` declares the language of these sources or, without sources, of all pages; "auto" goes back to detecting it.
-    The other options are the project's: they are remembered, and None leaves one as it is.
+    The other options are the project's: they are remembered, and None leaves one as it is. `only_lang` drops the
+    documents in other languages, and "all" undoes it. Near-duplicates, whose Jaccard `similarity` is 0.8 or more by
+    default, are dropped unless `keep_duplicates`. `keep_all`, `keep` and `drop` are those of `webfoot.text`.
     """
     given, lang = checked(sources), declared_language(lang)
     if not given:

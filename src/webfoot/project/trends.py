@@ -28,14 +28,16 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Trend:
+    """A phrase's frequency in one period, from `trends`."""
+
     period: str
     """A month, as "2024-03", or a year."""
     phrase: str
     frequency: int
     documents: int
-    """Those that hold the phrase."""
+    """How many hold the phrase."""
     words: int
-    """In all the documents of the period."""
+    """The size of all the period's documents."""
     per_million: float
 
 

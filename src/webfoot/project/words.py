@@ -26,6 +26,8 @@ CONTENT = ("NOUN", "PROPN", "ADJ", "VERB")
 
 @dataclass(frozen=True, slots=True)
 class Word:
+    """A lemma and how often it occurs, from `frequencies`."""
+
     lemma: str
     lang: str
     tag: str
@@ -36,6 +38,8 @@ class Word:
 
 @dataclass(frozen=True, slots=True)
 class Collocate:
+    """A lemma that occurs near a phrase, from `collocates`."""
+
     lemma: str
     lang: str
     tag: str
@@ -50,7 +54,7 @@ class Collocate:
 def frequencies(
     project: Folder, top: int | None = 100, *, tags: Names = None, **selecting: Unpack[Selecting]
 ) -> list[Word]:
-    """The `top` commonest lemmas (None for all), perhaps only in their uses with the Universal `tags`."""
+    """The `top` commonest lemmas (None for all). Universal `tags`, such as "NOUN", count only those uses."""
     return list_words(Stored(project, Selection.of(**selecting)), top, tags)
 
 

@@ -20,12 +20,12 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Resource:
-    """A page before it is parsed."""
+    """A page before it is parsed, as `webfoot.read` and `Project.page` give it."""
 
     id: str
     content: bytes | str = field(repr=False)
     media_type: str
-    """`page.HTML` or `page.PLAIN`."""
+    """Either "text/html" or "text/plain"."""
     url: str | None = None
     charset: str | None = None
     title: str | None = None

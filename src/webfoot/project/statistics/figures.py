@@ -36,12 +36,15 @@ class Crawl:
 
 @dataclass(frozen=True, slots=True)
 class Statistics:
-    """But for `crawl`, `pages`, `dropped` and `skipped`, these are figures of the kept documents."""
+    """What `Project.stats` gives. All but `crawl`, `pages`, `dropped` and `skipped` are of the kept documents."""
 
     project: str
+    """The name of its folder."""
     crawl: Crawl | None
+    """Its `date`, `seconds`, `pages`, `pages_per_second` and `outcomes`. None without a crawl."""
     pages: int
     dropped: Mapping[str, int]
+    """The pages that are not in the corpus, by reason."""
     skipped: Mapping[str, int]
     """What the sources held that gave no page, by reason."""
     documents: int
@@ -56,6 +59,7 @@ class Statistics:
     hapaxes: int
     """Words that occur once."""
     coverage: Sequence[Coverage]
+    """For each main `lang`: the `share` of the word list that occurs, and that of the text in it (`words_listed`)."""
     tagged_documents: int
     """Those in a language that has a model. The next four figures are of these."""
     sentences: int
