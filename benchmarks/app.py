@@ -1,9 +1,10 @@
 """The web app in a real browser: label two real pages with the mouse, then score the CSV. Also time its views.
 
-    python benchmarks/app.py DATA [--project DIR]
+    python benchmarks/app.py DATA [--project DIR | --pages N]
 
 The script plays a person who knows the answers: it labels a page's first three records, accepts the proposals that are
-right, and labels the rest. `--project` names a large project whose views are timed instead; labels are added to it.
+right, and labels the rest. Instead, `--project` times the exploring views on a project that has been run, and
+`--pages` the labelling and records views on so many generated pages.
 """
 
 import argparse
@@ -26,8 +27,11 @@ from playwright.sync_api import sync_playwright
 
 import webfoot
 from webfoot.api.inputs import resources
+from webfoot.demo import site
 from webfoot.extract.examples import make_example
 from webfoot.extract.labels import locate
+from webfoot.project import intake
+from webfoot.sources import Skips, find_files
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import labeller
@@ -115,75 +119,90 @@ def session(browser, name, rows, folder):
     return [name, f"{selections} of {labelled}", len(unseen), true.total(), found.total(), (found & true).total()]
 
 
-def put_labels(client, doc, records):
-    marks = [{slot: [{"text": text, "start": a, "end": b}] for slot, (text, a, b) in one.items()} for one in records]
-    client.put(f"/api/labels/{doc}", json={"records": marks, "done": True}).raise_for_status()
+@contextmanager
+def connected(project):
+    with app(project) as address, httpx.Client(base_url=address, headers={"Origin": address}, timeout=600) as client:
+        yield client
+
+
+def put_labels(client, doc, row):
+    """Save a page's labels as the browser does, and return the body of the request."""
+    records = [
+        {slot: [{"text": true[slot], "start": start, "end": end}] for slot, (start, end) in ranges.items()}
+        for true, ranges in zip(row["records"], located(row), strict=True)
+    ]
+    client.put(f"/api/labels/{doc}", json=(body := {"records": records, "done": True})).raise_for_status()
+    return body
 
 
 def proposal_seconds(rows, folder):
-    """From saving the tenth labelled page to its proposals, the slowest of three changes."""
+    """From saving one of the labelled pages to its proposals, the slowest of three times."""
     webfoot.Project(folder).corpus(resources(rows))
-    labels = [
-        [
-            {slot: (true[slot], *span) for slot, span in one.items()}
-            for true, one in zip(row["records"], located(row), strict=True)
-        ]
-        for row in rows
-    ]
-    with app(folder) as address, httpx.Client(base_url=address, headers={"Origin": address}, timeout=60) as client:
-        for doc, records in enumerate(labels):
-            put_labels(client, doc, records)
+    with connected(folder) as client:
+        bodies = [put_labels(client, doc, row) for doc, row in enumerate(rows)]
         client.get("/api/proposals/0").raise_for_status()
         times = []
         for _ in range(3):
             started = time.monotonic()
-            put_labels(client, 0, labels[0])
+            client.put("/api/labels/0", json=bodies[0]).raise_for_status()
             client.get("/api/proposals/0").raise_for_status()
             times.append(time.monotonic() - started)
     return max(times)
 
 
-def view_seconds(folder):
+def view_seconds(client, paths):
     """Each view's first answer after its background job, and its second."""
-    project = webfoot.Project(folder)
-    term = project.terms(1)[0]
-    with app(folder) as address, httpx.Client(base_url=address, headers={"Origin": address}, timeout=600) as client:
+    for path in paths:
+        times = []
+        while len(times) < 2:
+            started = time.monotonic()
+            answer = client.get(path, follow_redirects=True).raise_for_status()
+            times += [] if 'id="job"' in answer.text else [f"{time.monotonic() - started:.2f}"]
+            while client.get("/api/job").json()["running"]:
+                time.sleep(0.5)
+        yield [f"`{path}`", *times]
+
+
+def time_exploring(folder):
+    paths = ["/", "/terms", "/terms?q=tion&page=20", f"/terms/{webfoot.Project(folder).terms(1)[0].term_id}"]
+    with connected(folder) as client:
+        rows = view_seconds(client, [*paths, "/search?q=énergie éolienne", "/report", "/report.html"])
+        print_table(["View", "First, s", "Again, s"], rows)
+
+
+def time_labelling(folder, count):
+    """On made-up forecast pages, ten of them labelled."""
+
+    def row(number):
+        records = site.forecast(place := f"Cove {number}")
+        lines = (
+            f"<p><b>{one['day']}:</b> {one['conditions']}. Near {one.get('high') or one['low']}." for one in records
+        )
+        labels = [{slot: one[slot] for slot in ("place", "day", "conditions")} for one in records]
+        return {"id": f"cove-{number}", "html": f"<h1>{place}</h1>{''.join(lines)}", "records": labels}
+
+    with (folder / "pages.jsonl").open("w") as file:
+        file.writelines(json.dumps(row(number)) + "\n" for number in range(count))
+    project = webfoot.Project(folder / "project")
+    intake.add(project, find_files([folder / "pages.jsonl"]), (), Skips())  # These views need no corpus.
+    paths = ["/label", "/label?q=12&page=3", "/label/11", "/label/next", "/rules", "/records", "/records?page=900"]
+    with connected(project.path) as client:
         for doc in range(10):
-            put_labels(
-                client,
-                doc,
-                [{"title": (next(b.text for b in project.page(doc).page().blocks if b.kind == "heading"), 0, 0)}],
-            )
-        paths = [
-            "/",
-            "/label",
-            "/label?q=12&page=3",
-            "/label/11",
-            "/label/next",
-            "/rules",
-            "/records",
-            "/records?page=900",
-        ]
-        paths += ["/page/11", "/terms", "/terms?q=tion&page=20", f"/terms/{term.term_id}", "/search?q=énergie éolienne"]
-        for path in [*paths, "/report", "/report.html"]:
-            times = []
-            while len(times) < 2:
-                started = time.monotonic()
-                answer = client.get(path, follow_redirects=True).raise_for_status()
-                times += [] if 'id="job"' in answer.text else [f"{time.monotonic() - started:.2f}"]
-                while client.get("/api/job").json()["running"]:
-                    time.sleep(0.5)
-            yield [f"`{path}`", *times]
+            put_labels(client, doc, row(doc))
+        print_table(["View", "First, s", "Again, s"], view_seconds(client, [*paths, "/page/11"]))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--project", type=Path)
+    parser.add_argument("--pages", type=int)
     arguments = parser.parse_args()
     if arguments.project:
-        print_table(["View", "First, s", "Again, s"], view_seconds(arguments.project))
-        return
+        return time_exploring(arguments.project)
+    if arguments.pages:
+        with tempfile.TemporaryDirectory() as scratch:
+            return time_labelling(Path(scratch), arguments.pages)
     nws = list(map(json.loads, gzip.decompress((arguments.data / "weather/nws.jsonl.gz").read_bytes()).splitlines()))
     shops = list(
         map(json.loads, lzma.decompress((arguments.data / "extraction/shops.jsonl.xz").read_bytes()).splitlines())
@@ -202,7 +221,7 @@ def main():
         )
         browser.close()
         seconds = proposal_seconds(nws[:10], Path(scratch, "ten"))
-        print(f"Proposals with ten labelled NWS pages: {seconds:.2f} s")
+    return print(f"Proposals with ten labelled NWS pages: {seconds:.2f} s")
 
 
 if __name__ == "__main__":

@@ -50,7 +50,8 @@ def read_wording(text: str, starts: Integers, ends: Integers, title: str, summar
     """Count within the blocks of `text`, which lie at the given offsets with two line feeds between them."""
     padded = f"{text}\n\n{title} {summary}{' ' * _STEM}"
     codes = np.frombuffer(padded.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.intp)
-    sorts, folded = (table.take(codes, mode="clip") for table in _tables())
+    sort_of, folding = _tables()
+    sorts, folded = sort_of.take(codes, mode="clip"), folding.take(codes, mode="clip")
     places, hashes, long = _words(sorts, folded)
     at_title, at_summary = places.searchsorted([len(text), len(text) + 2 + len(title)])
 
