@@ -28,7 +28,21 @@ _LEAST_TRUST: dict[bool, dict[Side, float]] = {False: {"first": 0.3, "last": 0.1
 _BEYOND = {True: 4, False: 3}  # How many tokens after a value its end must differ from, in markup and in plain text.
 
 
-def learn_cues(corpus: Corpus, marks: dict[str, Marks]) -> "Cues | None":
+def learn_finders(corpus: Corpus, marks: dict[str, Marks], many: bool) -> "tuple[list[Finder], Cues | None]":
+    """Each slot's finder and, for tokens, a cue table. A template that one definition a side explains needs none."""
+    if corpus.marked_up:
+        finders = [_finder(name, marks[name], corpus, False, many) for name in marks]
+        if corpus.grain != "tokens" or all(map(_is_exact, finders)):
+            return finders, None
+    cues = _cues(corpus, marks)
+    return [_finder(name, marks[name], corpus, cues is not None, many) for name in marks], cues
+
+
+def _is_exact(finder: Finder) -> bool:
+    return all(len(edge.definitions) == 1 and not edge.definitions[0].errors for edge in (finder.start, finder.end))
+
+
+def _cues(corpus: Corpus, marks: dict[str, Marks]) -> "Cues | None":
     """Weigh the constraints that recur in the values, or in a sample of the other units."""
     if all(len(one.answers) < 2 for one in marks.values()):
         return None
@@ -43,7 +57,7 @@ def learn_cues(corpus: Corpus, marks: dict[str, Marks]) -> "Cues | None":
     return fit(corpus, _look_up(corpus, dict.fromkeys(sample), least=2), values)
 
 
-def learn_finder(name: str, marks: Marks, corpus: Corpus, cued: bool, many: bool) -> Finder:
+def _finder(name: str, marks: Marks, corpus: Corpus, cued: bool, many: bool) -> Finder:
     """Induce a slot's rules. `cued` says that it has a cue table, and `many` that a page has many records."""
     least_trust = _LEAST_TRUST[not many and not corpus.marked_up]
     spans, answers, grain = marks.spans, marks.answers, corpus.grain

@@ -11,7 +11,7 @@ from webfoot.extract.occurrences import is_declared
 from webfoot.extract.records import Example
 from webfoot.extract.values.assembly import learn_grouping
 from webfoot.extract.values.doubts import doubts
-from webfoot.extract.values.finders import learn_cues, learn_finder
+from webfoot.extract.values.finders import learn_finders
 from webfoot.extract.values.index import Corpus, Indexes
 from webfoot.extract.values.kinship import kinds
 from webfoot.extract.values.marks import choose_grains, mark
@@ -56,9 +56,8 @@ def _template(pages: Sequence[Located], indexes: Sequence[Indexes], lists: set[s
     for grain in sorted(set().union(*grains.values())):
         corpus = Corpus([one[grain] for one in indexes])
         marks = {name: one for name, one in mark(pages, corpus, many).items() if grain in grains[name]}
-        if grain == "tokens":
-            cues = learn_cues(corpus, marks)
-        finders += [learn_finder(name, marks[name], corpus, grain == "tokens" and bool(cues), many) for name in marks]
+        own, table = learn_finders(corpus, marks, many)
+        finders, cues = finders + own, table or cues
     slots = {name: _slot(name, pages, finders, name in lists) for name in names}
     return Template(slots, learn_grouping(pages, names) if many else None, cues)
 
