@@ -29,15 +29,24 @@ def start(site, project, **options):
 @posix
 @pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_after_a_kill_every_page_is_there_once(serve, project, how):
-    reached = threading.Event()
-    site = serve(lambda hit: (len(site.hits) > 220 and reached.set()) or tree(hit))
-    with start(site, project) as process:
+    reached, signalled = threading.Event(), threading.Event()
+
+    def stalling(hit):
+        if len(site.hits) > 220:
+            reached.set()
+            signalled.wait(20)
+        return tree(hit)
+
+    site = serve(stalling)
+    # A shell's background job ignores SIGINT, and passes that on.
+    with start(site, project, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         assert reached.wait(60)
+        stalled = time.time()
         with pytest.raises(WebfootError, match="in use"):
             project.crawl(f"{site.url}/0")
         assert crawling.crawl_summary(project).pages > 0
         process.send_signal(getattr(signal, how))
-        killed = time.time()
+        signalled.set()
         assert "Traceback" not in process.stderr.read()
     before = list(site.hits)
     for path in project.path.glob("warc/*.open"):
@@ -46,7 +55,7 @@ def test_after_a_kill_every_page_is_there_once(serve, project, how):
     assert 0 < len(project.paths()) == len(set(project.paths())) < 300
     project.crawl(f"{site.url}/0")
     assert project.paths() == PATHS
-    assert all(hit.time > killed - 2 for hit in before if site.asked.count(hit.path) > 1)
+    assert all(hit.time > stalled - 2 for hit in before if site.asked.count(hit.path) > 1)
 
 
 @posix
