@@ -13,7 +13,7 @@ def words(seed, count):
 
 
 def duplicates(texts, similarity=0.8):
-    sets = [np.unique(minhash.shingles(text)) for text in texts]
+    sets = [minhash.shingle_set(text) for text in texts]
     sketches = np.array([minhash.sketch(one) for one in sets])
     found = find_duplicates(sketches, buckets(sketches), np.arange(len(texts)), sets.__getitem__, similarity)
     return {one.row: one.original for one in found}

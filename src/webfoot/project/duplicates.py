@@ -102,5 +102,5 @@ def _shingles_on_disk(texts: Sequence[Path], wanted: NDArray[Any], folder: Path)
         for table in map(_contents, texts if docs else ()):
             for doc, content in zip(table["doc"].to_pylist(), table["content"], strict=True):
                 if doc in docs:
-                    shelf[doc] = np.unique(minhash.shingles(content.as_py()))
+                    shelf[doc] = minhash.shingle_set(content.as_py())
         yield shelf
