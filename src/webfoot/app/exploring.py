@@ -55,14 +55,20 @@ def search(request: Request, workspace: Filled, q: str = "", page: PageNumber = 
 
 @routes.get("/report")
 def report(request: Request, workspace: Filled) -> HTMLResponse:
-    workspace.jobs.ensure(("report", workspace.labelling.version()), "Writing the report", workspace.project.report)
+    _write_report(workspace)
     return render(request, "report")
 
 
 @routes.get("/report.html")
 def report_file(workspace: Filled) -> FileResponse:
-    return FileResponse(workspace.project.report(), headers={"Content-Security-Policy": REPORT_POLICY})
+    _write_report(workspace)
+    return FileResponse(workspace.project.path / "report.html", headers={"Content-Security-Policy": REPORT_POLICY})
 
 
 def _find_terms(workspace: Workspace) -> None:
     workspace.jobs.ensure("terms", "Finding the terms", partial(workspace.project.terms, 1))
+
+
+def _write_report(workspace: Workspace) -> None:
+    rules = [(path.name, path.stat().st_mtime_ns) for path in sorted(workspace.project.path.glob("rules/*.yaml"))]
+    workspace.jobs.ensure(("report", *rules), "Writing the report", workspace.project.report)

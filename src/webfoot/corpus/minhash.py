@@ -42,10 +42,8 @@ def shingles(text: str) -> Hashes:
 
 
 def shingle_set(text: str) -> Hashes:
-    """The shingles in order, without repeats. `np.unique` takes 2 ms for them in a process with a large heap."""
-    hashes = np.sort(shingles(text))
-    distinct: Hashes = hashes[np.append(True, hashes[1:] != hashes[:-1])]
-    return distinct
+    """The shingles in order, without repeats."""
+    return np.unique(shingles(text))
 
 
 def sketch(hashes: Hashes) -> NDArray[np.uint32]:

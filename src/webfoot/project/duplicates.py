@@ -73,7 +73,8 @@ def _load_sketches(files: Sequence[Path], docs: NDArray[Any]) -> NDArray[np.uint
     for path in files:
         table = read_table(path)
         part = np.frombuffer(b"".join(table["sketch"].to_pylist()), "<u4").reshape(-1, minhash.HASHES)
-        part = part[np.isin(table["doc"].to_numpy(), docs)]
+        own = table["doc"].to_numpy()
+        part = part[np.isin(own, docs[filled : filled + len(own)])]  # Against all of `docs`, it would be quadratic.
         sketches[filled : filled + len(part)] = part
         filled += len(part)
     return sketches
