@@ -25,6 +25,7 @@ def start(tab, address, source):
 def open_page(tab, address, name, slots=()):
     tab.goto(f"{address}/label?q={name}")
     tab.click("table:last-of-type a")
+    settle(tab)
     if slots:
         tab.fill("[name=slot]", ", ".join(slots))
         tab.keyboard.press("Enter")
@@ -33,6 +34,7 @@ def open_page(tab, address, name, slots=()):
 
 def settle(tab):
     """Wait until the labels are saved and the rules have answered."""
+    tab.wait_for_selector("#hint:not(:empty)")  # The script has started.
     tab.wait_for_selector("#status:text-matches('^(Saved|[0-9]+ done)$')")
 
 
