@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import replace
 
 import turbohtml
+from msgspec.structs import replace
 
 from webfoot.errors import UsageError
 from webfoot.page import Block, Node, Run

@@ -20,10 +20,11 @@ _OTHER_BLOCKS = """address article aside blockquote body caption center details 
     section select summary textarea ul"""
 _UNSEEN_TAGS = "script style template svg iframe noembed noframes datalist rp annotation"
 
-# What an element does to the text. The first two set it apart as a block.
-_BLOCK, _TABLE_PART, _INLINE, _ANCHOR, _BREAK, _BOX, _UNSEEN = range(7)
+# What an element does to the text. The first three set it apart as a block.
+_BLOCK, _KINDED, _TABLE_PART, _INLINE, _ANCHOR, _BREAK, _BOX, _UNSEEN = range(8)
 _ROLES = {
-    **dict.fromkeys((*_KINDS, *_OTHER_BLOCKS.split()), _BLOCK),
+    **dict.fromkeys(_OTHER_BLOCKS.split(), _BLOCK),
+    **dict.fromkeys(_KINDS, _KINDED),
     **dict.fromkeys(("table", "thead", "tbody", "tfoot", "tr", "td", "th"), _TABLE_PART),
     "a": _ANCHOR,
     "br": _BREAK,
@@ -41,30 +42,23 @@ def walk(document: Document, url: str | None) -> Page:
     nodes: list[Node] = []
     blocks: list[Block] = []
     grids: list[Grid] = []
-    stack: list[tuple[Iterator[Any], int]] = []
-    containers: list[Node] = []  # The open block-level elements.
+    stack: list[tuple[Iterator[Any], int, Any]] = []
     parts: list[str] = []  # The text of the block being read.
     runs: list[Run] = []
-    length = link_length = position = 0
+    length = link_length = position = depth = 0
     gap = ""  # The white space owed before the next word of this block.
     roles = _ROLES.get
 
-    def end_block(end: int) -> None:
-        nonlocal runs, link_length
-        text, container = "".join(parts), containers[-1]
-        kind = container.kind
-        blocks.append(Block(text, end - len(text), kind, container, runs, link_length, kind == "code"))
-        parts.clear()
-        runs, link_length = [], 0
-
     node: Any = None
+    container: Any = None  # The innermost open block-level element.
     kind: Kind = "paragraph"
     cell: Cell | None = None
     linked = False
     children: Iterator[Any] = iter(document)
     while True:
         for child in children:
-            if type(child) is Text:
+            sort = type(child)
+            if sort is Text:
                 data = child.data
                 words = data.strip()
                 if not words:
@@ -77,71 +71,83 @@ def walk(document: Document, url: str | None) -> Page:
                         gap = gap.rpartition("\n")[2]
                 else:
                     gap = (gap or ("" if data[0] == words[0] else " ")) if parts else ""
-                    after = "" if data[-1] == words[-1] else " "
+                    after = "" if words is data or data[-1] == words[-1] else " "
                     # The space is the only white space that Python calls printable.
                     if "  " in words or not words.isprintable():
                         words = " ".join(words.split())
-                if blocks and not parts:
+                if not parts and blocks:
                     length += 2
-                start = length + len(gap)
-                length = start + len(words)
-                parts.append(gap + words)
+                if gap:
+                    parts.append(gap)
+                    length += len(gap)
+                parts.append(words)
+                start = length
+                length += len(words)
                 runs.append(Run(start, length, node))
                 gap = after
                 if linked:
                     link_length += length - start
-            elif type(child) is Element:
+            elif sort is Element:
                 tag = child.tag
                 role = roles(tag, _INLINE)
-                position += 1
                 if role < _INLINE:
-                    if parts:
-                        end_block(length)
+                    ends_block = True
+                    if role != _BLOCK and kind != "code":
+                        kind = _KINDS.get(tag, kind)
                     gap = ""
-                    if tag in _KINDS and kind != "code":
-                        kind = _KINDS[tag]
-                elif role == _INLINE:
-                    pass
-                elif role == _ANCHOR:
-                    linked = linked or child.attr("href") is not None
-                elif role == _UNSEEN:
-                    continue
-                elif role == _BOX:
-                    gap = gap or " "
-                elif kind == "code":
-                    gap += "\n"
-                elif gap == "\n" and parts:
-                    end_block(length)
                 else:
-                    gap = "\n"
-                node = Node(tag, node, len(nodes), len(stack), position - 1, kind, cell, linked, child, length, length)
+                    ends_block = False
+                    if role == _ANCHOR:
+                        linked = linked or child.attr("href") is not None
+                    elif role == _INLINE:
+                        pass
+                    elif role == _UNSEEN:
+                        position += 1
+                        continue
+                    elif role == _BOX:
+                        gap = gap or " "
+                    elif kind == "code":
+                        gap += "\n"
+                    else:
+                        ends_block, gap = gap == "\n", "\n"
+                if ends_block and parts:
+                    blocks.append(_block(parts, length, container, runs, link_length))
+                    parts, runs, link_length = [], [], 0
+                node = Node(tag, node, len(nodes), depth, position, kind, cell, linked, child, length, length)
                 nodes.append(node)
+                stack.append((children, role, container))
                 if role < _INLINE:
-                    containers.append(node)
+                    container = node
                     if role == _TABLE_PART:
                         _enter_table_part(node, grids)
                         cell = node.cell
-                stack.append((children, position))
+                depth += 1
                 children, position = iter(child), 0
                 break
         else:
-            if node is None:
+            if not depth:
                 break
-            role = roles(node.tag, _INLINE)
+            children, role, container = stack.pop()
             if role < _INLINE:
                 if parts:
-                    end_block(length)
+                    blocks.append(_block(parts, length, node, runs, link_length))
+                    parts, runs, link_length = [], [], 0
                 gap = ""
-                containers.pop()
                 if role == _TABLE_PART and node.tag == "table":
                     grids.pop()
             elif role == _BOX:
                 gap = gap or " "
             node.end = length
-            if node := node.parent:
+            position, node = node.position + 1, node.parent
+            depth -= 1
+            if depth:
                 kind, cell, linked = node.kind, node.cell, node.linked
-            children, position = stack.pop()
     return Page("\n\n".join([block.text for block in blocks]), blocks, nodes, url, document)
+
+
+def _block(parts: list[str], end: int, container: Node, runs: list[Run], link_length: int) -> Block:
+    text, kind = "".join(parts), container.kind
+    return Block(text, end - len(text), kind, container, runs, link_length, kind == "code")
 
 
 def _enter_table_part(node: Node, grids: list[Grid]) -> None:

@@ -1,13 +1,14 @@
 """The page model. Every position is a character offset into `Page.text`.
 
-The walk makes thousands of these objects for one page, and frozen dataclasses take three times as long to build.
-So they are mutable, and nothing changes them once the walk has ended.
+The walk makes thousands of these objects for one page, so they are msgspec's structs, which take half as long to
+build as dataclasses. Nothing changes them once the walk has ended.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from msgspec import Struct
 from turbohtml import Document, Element
 
 from webfoot.page import links, metadata
@@ -15,8 +16,7 @@ from webfoot.page import links, metadata
 Kind = Literal["title", "heading", "paragraph", "item", "cell", "code"]
 
 
-@dataclass(slots=True, eq=False)
-class Cell:
+class Cell(Struct, eq=False):
     """A place in a table's grid, counted from 0, after the spans of earlier cells."""
 
     table: "Node"
@@ -27,8 +27,7 @@ class Cell:
     header: bool
 
 
-@dataclass(slots=True, eq=False)
-class Node:
+class Node(Struct, eq=False):
     """An element, with what it inherits from its ancestors.
 
     `start` and `end` are the lengths of the page's text when it opened and closed, so the range holds its text and
@@ -55,8 +54,7 @@ class Node:
         return self.element.attr(name) or ""
 
 
-@dataclass(slots=True, eq=False)
-class Run:
+class Run(Struct, eq=False):
     """One text node, without the white space around it."""
 
     start: int
@@ -64,8 +62,7 @@ class Run:
     node: Node
 
 
-@dataclass(slots=True, eq=False)
-class Block:
+class Block(Struct, eq=False):
     """Text that a browser sets apart, or the lines of plain text between two blank ones.
 
     A line feed in `text` is a `<br>` or, if the block is preformatted, the end of a line as typed.

@@ -1,6 +1,6 @@
 """The beginning of a page, as a page."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from webfoot.page.model import Page
 
@@ -17,4 +17,4 @@ def cut_after(page: Page, position: int) -> Page:
     nodes = [node for node in page.nodes if node.start < end]
     for node in nodes:
         node.end = min(node.end, end)
-    return replace(page, text=page.text[:end], blocks=blocks, nodes=nodes)
+    return Page(page.text[:end], blocks, nodes, page.url, page.document)
