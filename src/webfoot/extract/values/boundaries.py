@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from webfoot.extract.induction import Tested, cover, members
+from webfoot.extract.values.corpus import Corpus
 from webfoot.extract.values.features import Constraint, Side
-from webfoot.extract.values.index import Corpus, bits
 from webfoot.extract.values.marks import Answer
 from webfoot.extract.values.pruning import cost, meeting_all, prune
 from webfoot.extract.values.voting import Definition, Rule
@@ -16,6 +16,7 @@ _LAST_RESORT = 0.9  # The tolerance at which even a value with many unlabelled d
 _MIN_COVERAGE = 0.02  # As a share of the slot's values.
 _LIKENESS = 0.5  # The share of a definition that a text node must meet to be unified with it.
 _SECOND_PLACE = 0.6  # The weight of a definition that finds the same values elsewhere on their pages.
+_PLENTY = 30  # With so many values, a constraint that only one of them meets is left out.
 _SHORT = 8  # The most words of a value that is taken to be one text node.
 
 
@@ -29,10 +30,7 @@ class Boundary:
         self.answers = [answer for _, answer, _ in ranked]
         """The answer that each seed is an occurrence of."""
         edges = [units[0 if side == "first" else -1] for _, _, units in ranked]
-        met = [[one for one in corpus.constraints(unit) if one in corpus.meeting] for unit in edges]
-        self.constraints = list(dict.fromkeys(one for constraints in met for one in constraints))
-        numbers = {constraint: number for number, constraint in enumerate(self.constraints)}
-        self.seeds = [bits(map(numbers.__getitem__, constraints), len(numbers)) for constraints in met]
+        self.constraints, self.seeds = corpus.descriptions(edges, 1 if len(answers) < _PLENTY else 2)
         seeds_of = defaultdict(list)
         for seed, answer in zip(self.seeds, self.answers, strict=True):
             seeds_of[answer].append(seed)

@@ -11,6 +11,7 @@ Array = NDArray[np.floating]
 
 STATES = 5
 FIRST, INNER, LAST, ONLY, AFTER = range(STATES)
+_RESCALE = 4  # So many units in a row cannot take a weight out of the range of a float.
 
 
 class Chain:
@@ -41,16 +42,22 @@ class Chain:
         """
         moves = self.allowed * np.exp(self.sources @ order @ self.opening.T)
         fits = np.exp(np.clip(scores @ self.parts.T, -40, 40))
-        forward, ones = np.empty((len(fits) + 1, *previous.shape)), np.ones((len(moves), 1))
-        forward[0] = previous
-        for unit, fit in enumerate(fits):
-            reached = forward[unit] @ moves * fit
-            total = reached @ ones
-            forward[unit + 1] = reached / total
-            fit /= total
-        backward = np.ones_like(forward)
-        for unit in reversed(range(len(fits))):
-            fits[unit] *= backward[unit + 1]
-            backward[unit] = fits[unit] @ moves.T
-        pairs = forward[:-1].reshape(-1, len(moves)).T @ fits.reshape(-1, len(moves))
-        return (forward * backward)[1:], pairs * moves
+        # The two passes run as one: row 0 goes forward, and row 1 backward from the end.
+        both, turns = np.stack([fits, fits[::-1]], axis=1), np.stack([moves, moves.T])
+        reached = np.empty_like(both)
+        reached[0, 0], reached[0, 1] = previous @ moves, 1
+        for unit, (here, fit, following) in enumerate(zip(reached, both, reached[1:], strict=False)):
+            if not unit % _RESCALE:
+                here /= here.sum(axis=-1, keepdims=True)
+            np.matmul(here * fit, turns, out=following)
+        forward, backward = _scaled(reached[:, 0] * fits), _scaled(reached[::-1, 1])
+        before, after = np.concatenate([previous[None], forward[:-1]]), fits * backward
+        after /= (before @ moves * after).sum(axis=-1, keepdims=True)
+        pairs = before.reshape(-1, len(moves)).T @ after.reshape(-1, len(moves))
+        return _scaled(forward * backward), pairs * moves
+
+
+def _scaled(weights: Array) -> Array:
+    """To a sum of one along the last axis."""
+    scaled: Array = weights / (weights @ np.ones((weights.shape[-1], 1)))
+    return scaled

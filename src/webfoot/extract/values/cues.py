@@ -1,30 +1,23 @@
-"""The cue table: a weight for each constraint, which carries running text, where no short rule is always right.
-
-Units are held in windows of 32. Row `w` of a `Packed` array has, for each constraint, the units of window `w` that
-meet it, as the bits of one number.
-"""
+"""The cue table: a weight for each constraint, which carries running text, where no short rule is always right."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from webfoot.extract.values.chain import Array, Chain
 from webfoot.extract.values.features import FEATURES, Constraint
-from webfoot.extract.values.index import Corpus, Index, by_feature
-
-Packed = NDArray[np.uint32]
+from webfoot.extract.values.index import Index
+from webfoot.extract.values.windows import WINDOW, Catalogue, Numbers, catalogue_of, unpack
 
 PARTS = ("start", "inside", "end")
 SEQUENCE = ("after_slot", "right_after_slot", "first_on_page")
 Table = dict[str, dict[str, dict[str, dict[str, float]]]]
 """Weights by slot, part, feature and value."""
 
-WINDOW = Corpus.STRIDE
 _ALWAYS = ("always", "yes")
 
 
@@ -39,10 +32,12 @@ class Cues:
 
     def read(self, index: Index) -> dict[str, tuple[list[float], list[float]]]:
         """For each slot and unit, the probability that a value starts there, and that one which got there ends."""
-        met = sorted((self._rows[constraint], units) for constraint, units in index.each_meeting(self._wanted))
-        met.append((-1, index.everything))
-        packed, weights = pack([units for _, units in met], index.size), self.weights[[row for row, _ in met]]
-        scores = np.vstack([unpack(packed[w : w + 64]).T @ weights for w in range(0, len(packed), 64)])
+        catalogue, rows = self._catalogue
+        entries = catalogue.entries(index).renumbered(rows, catalogue.size)
+        bounds, weights = entries.bounds(-(-index.size // WINDOW)), self._single_precision
+        scores = weights[-1] + np.vstack(
+            [unpack(entries.bits[a:b]).T @ weights.take(entries.rows[a:b], axis=0) for a, b in pairwise(bounds)]
+        )
         chain = self._chain
         states = chain.posteriors(scores[: index.size, None], self.order, chain.before[None])[0][:, 0]
         starts, ends = states @ chain.opening, states @ chain.closing / (states @ chain.inside + 1e-300)
@@ -75,12 +70,14 @@ class Cues:
         return cls(slots, constraints, np.array([rows[one] for one in [*constraints, _ALWAYS]]), order)
 
     @cached_property
-    def _rows(self) -> dict[Constraint, int]:
-        return {constraint: row for row, constraint in enumerate(self.constraints)}
+    def _catalogue(self) -> tuple[Catalogue, Numbers]:
+        """With the row that each of the constraints has there."""
+        catalogue = catalogue_of(self.constraints)
+        return catalogue, np.array(list(map(catalogue.row, self.constraints)), np.intp)
 
     @cached_property
-    def _wanted(self) -> dict[str, set[str]]:
-        return by_feature(self.constraints)
+    def _single_precision(self) -> Array:
+        return self.weights.astype(np.float32)
 
     @cached_property
     def _chain(self) -> Chain:
@@ -90,14 +87,3 @@ class Cues:
 def _sequence(slots: Sequence[str]) -> list[Constraint]:
     """The names of the rows of `Cues.order`."""
     return [*product(SEQUENCE[:2], slots), (SEQUENCE[2], "yes")]
-
-
-def pack(sets: Sequence[int], size: int) -> Packed:
-    windows = -(-size // WINDOW)
-    rows = b"".join(units.to_bytes(4 * windows, "little") for units in sets)
-    return np.frombuffer(rows, "<u4").reshape(len(sets), windows).T
-
-
-def unpack(packed: Packed) -> Array:
-    """Constraints x units, of zeros and ones."""
-    return np.unpackbits(np.ascontiguousarray(packed.T).view(np.uint8), axis=1, bitorder="little").astype(np.float32)

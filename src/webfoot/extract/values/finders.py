@@ -2,25 +2,23 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from webfoot.extract.induction import members
 from webfoot.extract.values import texts
 from webfoot.extract.values.boundaries import Boundary
-from webfoot.extract.values.features import Constraint, Side
-from webfoot.extract.values.index import Corpus, bits
+from webfoot.extract.values.corpus import Corpus
+from webfoot.extract.values.cues import Cues
+from webfoot.extract.values.features import Side
+from webfoot.extract.values.fitting import fit
+from webfoot.extract.values.index import bits
 from webfoot.extract.values.marks import Answer, Marks
 from webfoot.extract.values.spans import WHOLE, Edge, Finder, looks
 from webfoot.extract.values.voting import Definition
 
-if TYPE_CHECKING:
-    from webfoot.extract.values.cues import Cues
-
 _MAX_ANSWERS = 400  # How many of a slot's values its rules are induced from.
 _MAX_DEFINITIONS = {False: 24, True: 8}  # For one side of a slot, without and with a cue table.
 _MAX_SAMPLE = 8000  # How many units of values the cues are drawn from.
-_MAX_BITS = 1 << 30  # The memory for the units that meet one set of constraints.
 _MAX_VOCABULARY = 100
 _NOVELTY = 0.25  # A slot has a vocabulary if fewer of its values than this start with a word of their own.
 _LEAST_TRUST: dict[bool, dict[Side, float]] = {False: {"first": 0.3, "last": 0.1}, True: {"first": 0.8, "last": 0.8}}
@@ -28,7 +26,7 @@ _LEAST_TRUST: dict[bool, dict[Side, float]] = {False: {"first": 0.3, "last": 0.1
 _BEYOND = {True: 4, False: 3}  # How many tokens after a value its end must differ from, in markup and in plain text.
 
 
-def learn_finders(corpus: Corpus, marks: dict[str, Marks], many: bool) -> "tuple[list[Finder], Cues | None]":
+def learn_finders(corpus: Corpus, marks: dict[str, Marks], many: bool) -> tuple[list[Finder], Cues | None]:
     """Each slot's finder and, for tokens, a cue table. A template that one definition a side explains needs none."""
     if corpus.marked_up:
         finders = [_finder(name, marks[name], corpus, False, many) for name in marks]
@@ -42,19 +40,17 @@ def _is_exact(finder: Finder) -> bool:
     return all(len(edge.definitions) == 1 and not edge.definitions[0].errors for edge in (finder.start, finder.end))
 
 
-def _cues(corpus: Corpus, marks: dict[str, Marks]) -> "Cues | None":
+def _cues(corpus: Corpus, marks: dict[str, Marks]) -> Cues | None:
     """Weigh the constraints that recur in the values, or in a sample of the other units."""
     if all(len(one.answers) < 2 for one in marks.values()):
         return None
-    from webfoot.extract.values.fitting import fit  # NumPy is slow to import, and templates need none.
-
     values = {name: one.spans for name, one in marks.items()}
     inside = {unit for spans in values.values() for units in spans for unit in (*units[:4], *units[-3:], *units[::4])}
     everywhere = list(members(corpus.everything))
     chance = random.Random(0)
     sample = chance.sample(sorted(inside), min(len(inside), _MAX_SAMPLE))
     sample += chance.sample(everywhere, min(len(everywhere), len(sample) // 2))
-    return fit(corpus, _look_up(corpus, dict.fromkeys(sample), least=2), values)
+    return fit(corpus, corpus.common(bits(sample, corpus.size), least=2), values)
 
 
 def _finder(name: str, marks: Marks, corpus: Corpus, cued: bool, many: bool) -> Finder:
@@ -63,8 +59,6 @@ def _finder(name: str, marks: Marks, corpus: Corpus, cued: bool, many: bool) -> 
     spans, answers, grain = marks.spans, marks.answers, corpus.grain
     if len(answers) > _MAX_ANSWERS:
         answers = random.Random(0).sample(answers, _MAX_ANSWERS)
-    edges = (units[side] for answer in answers for units in answer.occurrences for side in (0, -1))
-    _look_up(corpus, edges, 1 if len(answers) < 30 else 2)
     # An end is only ever sought after a start, so it need not differ from the whole page.
     beyond = _BEYOND[corpus.marked_up] if grain == "tokens" else 0
     near = bits((u for units in spans for u in range(units.start, min(units.stop + beyond, corpus.size))), corpus.size)
@@ -73,7 +67,7 @@ def _finder(name: str, marks: Marks, corpus: Corpus, cued: bool, many: bool) -> 
         right = bits(units, corpus.size)
         boundary = Boundary(corpus, answers, rivals & corpus.everything & ~right, side)
         definitions = boundary.induce(_MAX_DEFINITIONS[cued])
-        always = tuple(one for one in WHOLE[side] if not right & ~corpus.meeting.get((one, "yes"), 0))
+        always = tuple(one for one in WHOLE[side] if not right & ~corpus.meeting[one, "yes"])
         return Edge(definitions, _trust(definitions, len(answers), least_trust[side]) if cued else 0.0, always)
 
     start = edge("first", [units[0] for units in spans], ~bits(marks.neutral, corpus.size))
@@ -95,13 +89,3 @@ def _trust(definitions: Sequence[Definition], count: int, least: float) -> float
         return 0.0
     explained = sum(max(one.coverage - one.errors, 0) * 0.6**rank for rank, one in enumerate(definitions)) / count
     return round(count / (count + 6) * min(least + 2 * max(1 - explained, 0), 1), 2)
-
-
-def _look_up(corpus: Corpus, units: Iterable[int], least: int) -> list[Constraint]:
-    """Look up and return the constraints that at least so many of the units meet, as far as memory allows."""
-    counts: Counter[Constraint] = Counter()
-    for unit in units:
-        counts.update(corpus.constraints(unit))
-    common = [one for one, count in counts.most_common(max(_MAX_BITS // corpus.size, 500)) if count >= least]
-    corpus.look_up(common)
-    return common

@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webfoot.extract.values.chain import AFTER, FIRST, INNER, LAST, ONLY, STATES, Array, Chain
-from webfoot.extract.values.cues import WINDOW, Cues, pack, unpack
-from webfoot.extract.values.features import FEATURES, Constraint
-from webfoot.extract.values.index import Corpus
-
-Numbers = NDArray[np.intp]
+from webfoot.extract.values.corpus import Corpus
+from webfoot.extract.values.cues import Cues
+from webfoot.extract.values.features import FEATURES
+from webfoot.extract.values.windows import WINDOW, Numbers, unpack
 
 _BATCH = 16
 _EPOCHS = 12
@@ -32,8 +31,8 @@ class _Weights:
         self._sum, self._count = np.zeros(self.now.shape), 0
 
     def climb(self, rows: Numbers | slice, gradient: Array) -> None:
-        self._squares[rows] += gradient**2
-        self.now[rows] += self._rates[rows] * gradient / np.sqrt(self._squares[rows])
+        self._squares[rows] = squares = self._squares[rows] + gradient**2
+        self.now[rows] += self._rates[rows] * gradient / np.sqrt(squares)
 
     def remember(self) -> None:
         self._sum += self.now
@@ -43,19 +42,20 @@ class _Weights:
         return (self._sum / self._count).round(2)
 
 
-def fit(corpus: Corpus, constraints: Sequence[Constraint], values: dict[str, list[range]]) -> Cues:
+def fit(corpus: Corpus, rows: Numbers, values: dict[str, list[range]]) -> Cues:
     """Learn from the units of each slot's values. The result is the mean of the later steps."""
     chain, states = Chain(len(values)), _true_states(corpus, list(values.values()))
-    packed = np.ascontiguousarray(pack([*map(corpus.meeting.__getitem__, constraints), corpus.everything], corpus.size))
+    constraints = list(map(corpus.catalogue.constraint, rows.tolist()))
+    entries = corpus.entries.renumbered(rows, corpus.catalogue.size)
+    bounds, present = entries.bounds(len(states)), corpus.in_windows(corpus.everything)
     weights = _Weights([_RATE / FEATURES[name].cost for name, _ in constraints] + [_RATE / 1.5], chain.parts.shape[1])
     order = _Weights([_ORDER_RATE] * chain.sources.shape[1], len(values))
     random = np.random.default_rng(0)
     batches = _batches(chain.inside.sum(axis=1)[states[:, 1:]].sum(axis=1) > 0, random)
     for step, batch in enumerate(batches):
-        shown = packed[batch] * (random.random((_BATCH, packed.shape[1]), np.float32) >= 1 - _SHOWN)
-        shown[:, -1] = packed[batch, -1]
-        rows = np.flatnonzero(shown.any(axis=0))
-        _step(chain, weights, order, rows, unpack(shown[:, rows]), states[batch])
+        shown = [np.flatnonzero(random.random(bounds[w + 1] - bounds[w]) < _SHOWN) + bounds[w] for w in batch.tolist()]
+        met = [(entries.rows[own], unpack(entries.bits[own])) for own in shown]
+        _step(chain, weights, order, met, unpack(present[batch]).T[..., None], states[batch])
         if 2 * step >= len(batches) and step % 4 == 0:
             weights.remember()
             order.remember()
@@ -72,15 +72,24 @@ def _batches(busy: NDArray[np.bool_], random: np.random.Generator) -> Numbers:
     return random.choice(len(busy), (steps, _BATCH), p=chances / chances.sum())
 
 
-def _step(chain: Chain, weights: _Weights, order: _Weights, rows: Numbers, met: Array, states: Numbers) -> None:
-    """Make the true states likelier. `met` has a row for each of `rows`; the last marks the units that exist."""
-    met[-1] *= _SHOWN
-    scores = (met.T @ weights.now[rows]).reshape(_BATCH, WINDOW, -1).swapaxes(0, 1) / _SHOWN
-    scores = np.where(met[-1].reshape(_BATCH, WINDOW).T[..., None] > 0, scores, -20.0)
+def _step(
+    chain: Chain, weights: _Weights, order: _Weights, met: list[tuple[Numbers, Array]], present: Array, states: Numbers
+) -> None:
+    """Make the true states likelier. `met` has each window's rows and their units; `present` the units that exist."""
+    scores = np.stack([units.T @ weights.now.take(rows, axis=0) for rows, units in met], axis=1)
+    scores = np.where(present > 0, scores / _SHOWN + weights.now[-1], -20.0)
     truth = np.eye(len(chain.before))[states.T]
     expected, pairs = chain.posteriors(scores, order.now, truth[0])
-    misses = (truth[1:] - expected) @ chain.parts
-    weights.climb(rows, met @ misses.swapaxes(0, 1).reshape(_BATCH * WINDOW, -1).astype(np.float32))
+    misses = ((truth[1:] - expected) @ chain.parts * present).astype(np.float32)
+    touched = np.zeros(len(weights.now), np.intp)
+    touched[np.concatenate([rows for rows, _ in met])] = touched[-1] = 1
+    places = np.cumsum(touched) - 1
+    gradient = np.zeros((places[-1] + 1, misses.shape[-1]), np.float32)
+    for number, (rows, units) in enumerate(met):
+        own = places[rows]
+        gradient[own] = gradient.take(own, axis=0) + units @ misses[:, number]
+    gradient[-1] = _SHOWN * misses.sum(axis=(0, 1))
+    weights.climb(np.flatnonzero(touched), gradient)
     true_pairs = truth[:-1].reshape(-1, len(pairs)).T @ truth[1:].reshape(-1, len(pairs))
     order.climb(slice(None), chain.sources.T @ (true_pairs - pairs) @ chain.opening)
 

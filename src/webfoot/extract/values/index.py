@@ -2,13 +2,13 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from webfoot.extract.domain import Domain
 from webfoot.extract.induction import members
 from webfoot.extract.values.columns import Column
-from webfoot.extract.values.features import FEATURES, Constraint, Feature, features_of
+from webfoot.extract.values.features import FEATURES, Constraint, Feature
 from webfoot.extract.values.layout import Grain, Layout, lay_out
 from webfoot.page import Page
 
@@ -45,6 +45,7 @@ class Index:
         self.everything = (1 << self.size) - 1
         self._columns: dict[Column, Sequence[str]] = {}
         self._meeting: dict[Constraint, int] = {}
+        self._split: dict[Column, tuple[list[int], list[str]]] = {}
 
     def meeting(self, constraints: Iterable[Constraint], among: int = -1) -> int:
         """The units that meet all the constraints. Once few are left, they are asked one by one."""
@@ -62,22 +63,16 @@ class Index:
         feature = FEATURES[constraint[0]]
         return constraint[1] in self._values(feature, unit, self._ranges_around(feature.layer, unit))
 
-    def constraints(self, unit: int) -> list[Constraint]:
-        """All that a unit meets."""
-        features = features_of(self.layout.grain).values()
-        around = {layer: self._ranges_around(layer, unit) for layer in {feature.layer for feature in features}}
-        found = ((one.name, value) for one in features for value in self._values(one, unit, around[one.layer]))
-        return list(dict.fromkeys(found))
-
-    def each_meeting(self, wanted: Mapping[str, Set[str]]) -> Iterator[tuple[Constraint, int]]:
-        """The units that meet each wanted value of each feature, where the page has it. The order is not fixed."""
-        tables: dict[Column, dict[str, list[int]]] = {}
-        for name, values in wanted.items():
-            feature = FEATURES[name]
-            if feature.column not in tables:
-                tables[feature.column] = _table(self._whole_column(feature), feature.many)
-            for value in tables[feature.column].keys() & values:
-                yield (name, value), self._units(feature, tables[feature.column][value])
+    def values(self, feature: Feature) -> tuple[list[int] | None, list[str]]:
+        """All the values in a feature's column. If a range may have several, the number of each one's range too."""
+        column = self._whole_column(feature)
+        if not feature.many:
+            return None, column
+        if feature.column not in self._split:
+            parts = list(map(str.split, column))
+            places = [number for number, values in enumerate(parts) for _ in values]
+            self._split[feature.column] = places, list(chain.from_iterable(parts))
+        return self._split[feature.column]
 
     def _search(self, constraint: Constraint) -> int:
         if constraint not in self._meeting:
@@ -138,18 +133,6 @@ class Index:
         return beyond >> 1 if feature.part == "last" else beyond - bits(firsts, self.size)
 
 
-def _table(column: list[str], many: bool) -> dict[str, list[int]]:
-    """The numbers of the ranges that have each value."""
-    table = defaultdict(list)
-    for number, text in enumerate(column):
-        if many:
-            for value in text.split():
-                table[value].append(number)
-        elif text:
-            table[text].append(number)
-    return table
-
-
 class Indexes(dict[Grain, Index]):
     """A page's index of each grain, made when it is first needed."""
 
@@ -158,47 +141,3 @@ class Indexes(dict[Grain, Index]):
 
     def __missing__(self, grain: Grain) -> Index:
         return self.setdefault(grain, Index(lay_out(self.page, self.domain, grain)))
-
-
-class Corpus:
-    """The training pages as one row of units. Each page starts at a multiple of `STRIDE`."""
-
-    STRIDE = 32
-
-    def __init__(self, pages: list[Index]) -> None:
-        self.pages, self.grain = pages, pages[0].layout.grain
-        self.marked_up = any(page.layout.page.document for page in pages)
-        self.bases = [0]
-        for page in pages:
-            self.bases.append(self.bases[-1] + -(-page.size // self.STRIDE) * self.STRIDE)
-        self.size = self.bases[-1]
-        self.everything = self.units_of(range(len(pages)))
-        self.meeting: dict[Constraint, int] = {}
-        self._constraints: dict[int, list[Constraint]] = {}
-
-    def constraints(self, unit: int) -> list[Constraint]:
-        if unit not in self._constraints:
-            number = bisect_right(self.bases, unit) - 1
-            self._constraints[unit] = self.pages[number].constraints(unit - self.bases[number])
-        return self._constraints[unit]
-
-    def units_of(self, pages: Iterable[int]) -> int:
-        return sum(self.pages[page].everything << self.bases[page] for page in pages)
-
-    def look_up(self, constraints: Iterable[Constraint]) -> None:
-        """Enter the units that meet each constraint in `meeting`."""
-        rows = {constraint: bytearray(self.size // 8) for constraint in constraints if constraint not in self.meeting}
-        wanted = by_feature(rows)
-        for page, start, stop in zip(self.pages, self.bases, self.bases[1:], strict=False):
-            for constraint, units in page.each_meeting(wanted):
-                rows[constraint][start // 8 : stop // 8] = units.to_bytes((stop - start) // 8, "little")
-        while rows:
-            constraint, row = rows.popitem()
-            self.meeting[constraint] = int.from_bytes(row, "little")
-
-
-def by_feature(constraints: Iterable[Constraint]) -> dict[str, set[str]]:
-    values = defaultdict(set)
-    for name, value in constraints:
-        values[name].add(value)
-    return values

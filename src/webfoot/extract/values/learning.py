@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from webfoot.errors import WebfootError
-from webfoot.extract.domain import NO_DOMAIN, Domain
+from webfoot.extract.domain import Domain
 from webfoot.extract.labels import Located, locate
 from webfoot.extract.occurrences import is_declared
 from webfoot.extract.records import Example
 from webfoot.extract.values.assembly import learn_grouping
+from webfoot.extract.values.corpus import Corpus
 from webfoot.extract.values.doubts import doubts
 from webfoot.extract.values.finders import learn_finders
-from webfoot.extract.values.index import Corpus, Indexes
+from webfoot.extract.values.index import Indexes
 from webfoot.extract.values.kinship import kinds
 from webfoot.extract.values.marks import choose_grains, mark
 from webfoot.extract.values.model import Model
@@ -20,8 +21,7 @@ from webfoot.extract.values.spans import Finder
 from webfoot.extract.values.template import Slot, Template
 
 
-def learn(examples: Sequence[Example], domain: Domain = NO_DOMAIN) -> Model:
-    """Learn where each slot's values start and end, and how they form records."""
+def learn(examples: Sequence[Example], domain: Domain) -> Model:
     indexes = [Indexes(example.page, domain) for example in examples]
     groups = kinds([example.page for example in examples])
     located = {n: page for group in groups for n, page in zip(group, locate([examples[n] for n in group]), strict=True)}

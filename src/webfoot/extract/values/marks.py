@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from webfoot.extract.labels import Located, Mention
 from webfoot.extract.occurrences import TEXT, Spot
-from webfoot.extract.values.index import Corpus
+from webfoot.extract.values.corpus import Corpus
 from webfoot.extract.values.layout import AddressLayout, Grain, Layout
 
 _MAX_WITNESSES = 4
