@@ -67,10 +67,10 @@ def fold_of(site: str, salt: str = "") -> int:
 
 def samples(row: Row, weight: float) -> Iterator[Sample]:
     """The page, and perhaps a variant of a sort that the sets lack."""
-    page = read_page(row["html"], HTML)
+    page = read_page(row["html"], HTML, with_menus=False)
     if not page.blocks:
         return
-    layout = read_layout(page)
+    layout = read_layout([page])
     labels, weights = label(page, layout, row)
     f1_weight = weight * bool("text" in row and labels.any())
     sample = Sample(site_of(row), layout, labels, weight * weights, f1_weight, None)
@@ -87,7 +87,7 @@ def samples(row: Row, weight: float) -> Iterator[Sample]:
         return
     labels, weights = np.array([known.get(block.text, (0, 0)) for block in variant.blocks]).T
     labels *= [block.kind != "title" for block in variant.blocks]
-    yield Sample(sample.site, read_layout(variant), labels, weights_factor * weights, f1_weight, None)
+    yield Sample(sample.site, read_layout([variant]), labels, weights_factor * weights, f1_weight, None)
 
 
 def _name_votes(sample: Sample) -> Votes:
@@ -153,8 +153,9 @@ def held_out(rows: Sequence[Row], training: Sequence[Sample]) -> Iterator[Row]:
         model = train([sample for sample in training if fold_of(sample.site) != fold])
         for row in rows:
             if fold_of(site_of(row)) == fold:
-                page = read_page(row["html"], HTML)
-                scored = maintext.scored_paragraphs(page, classifier.block_scores(page, model), maintext.TextSettings())
+                page = read_page(row["html"], HTML, with_menus=False)
+                (scores,) = classifier.block_scores([page], model)
+                scored = maintext.scored_paragraphs(page, scores, maintext.TextSettings())
                 yield {"id": row["id"], "text": "\n\n".join(paragraph.text for paragraph in maintext.choose(scored))}
 
 

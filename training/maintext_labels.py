@@ -98,7 +98,7 @@ def _from_snippets(page: Page, layout: Layout, row: dict[str, Any]) -> tuple[Rea
         between[:first] = between[last + 1 :] = False
         outside = layout.prose < 0.2
         outside |= np.arange(len(texts)) > tree.last[unit] + 15
-        outside[max(min(tree.first[unit], layout.headline) - 2, 0) : tree.last[unit] + 3] = False
+        outside[max(min(tree.first[unit], layout.headlines[0]) - 2, 0) : tree.last[unit] + 3] = False
         labels[between] = 1
         weights = 0.3 * (between | outside) * cost / (cost @ between + 0.1 * (cost @ outside) + 300)
     for found in unwanted:

@@ -17,7 +17,7 @@ def bare(page: Page, labels: Reals) -> Page:
     first, last = (page.blocks[index] for index in labels.nonzero()[0][[0, -1]])
     holder = [node for node in page.nodes if node.start <= first.start and last.end <= node.end][-1].element
     _strip_names(holder)
-    return read_page(f"<title>{escape(page.title or '')}</title>{holder.html}", HTML)
+    return read_page(f"<title>{escape(page.title or '')}</title>{holder.html}", HTML, with_menus=False)
 
 
 def shortened(page: Page, layout: Layout, labels: Reals, paragraphs: int, unnamed: bool) -> Page:
@@ -29,7 +29,7 @@ def shortened(page: Page, layout: Layout, labels: Reals, paragraphs: int, unname
                 run.node.element.clear()
     if unnamed:
         _strip_names(page.nodes[0].element)
-    return walk(page.document, None)
+    return walk(page.document, None, with_menus=False)
 
 
 def _strip_names(root: Element) -> None:

@@ -3,10 +3,12 @@ import textwrap
 import pytest
 from hypothesis import given, strategies as st
 
-from webfoot.corpus.blocks.classifier import MOST_BLOCKS
+import webfoot
+from webfoot.corpus.blocks.classifier import MOST_BLOCKS, block_scores
 from webfoot.corpus.maintext import Paragraph, TextSettings, choose, score
 from webfoot.errors import UsageError
 from webfoot.page import HTML, PLAIN, read_page
+from webfoot.sources import Resource
 
 STORY = [
     "The north pier reopened on Monday, two years after a storm carried away its last forty metres and the old gauge.",
@@ -25,7 +27,7 @@ OLD = f"""<TITLE>The pier reopens</TITLE><TABLE><TR><TD>{"<BR>".join(MENU)}<TD><
 
 
 def main_text(content, media_type=HTML, **settings):
-    return [(each.kind, each.text) for each in choose(score(read_page(content, media_type), TextSettings(**settings)))]
+    return webfoot.text(Resource("page", content, media_type), lang="en", **settings).paragraphs
 
 
 def texts(content, media_type=HTML, **settings):
@@ -109,7 +111,7 @@ def test_a_bad_selector_is_refused_at_once(selector):
 
 def test_plain_text_is_kept_whole():
     text = f"Pier\n\n{textwrap.fill(STORY[0], 60)}\n\n- Home\n- Home\n\n{STORY[0]}\n"
-    paragraphs = score(read_page(text, PLAIN), TextSettings())
+    (paragraphs,) = score([read_page(text, PLAIN)], TextSettings())
     assert [each.text for each in choose(paragraphs, [0, 0, 1, 1, 1])] == [
         "Pier",
         STORY[0],
@@ -158,7 +160,7 @@ soups = st.lists(
 
 @given(soups, st.sampled_from([(), ("b",)]))
 def test_paragraphs_hold_no_blank_line_and_scores_are_chances(html, drop):
-    for paragraph in score(read_page(html, HTML), TextSettings(drop=drop)):
+    for paragraph in score([read_page(html, HTML)], TextSettings(drop=drop))[0]:
         assert all(line.strip() for line in paragraph.text.split("\n"))
         assert 0 < paragraph.score < 1
 
@@ -172,3 +174,18 @@ def test_keep_all_loses_and_doubles_nothing(html):
 @given(st.text("ab.- \n\r\t\x0c\x85"))
 def test_plain_text_changes_only_in_white_space(text):
     assert " ".join(texts(text, PLAIN)).split() == text.split()
+
+
+def test_a_pages_scores_do_not_depend_on_the_pages_beside_it():
+    pages = [read_page(html, HTML) for html in (MODERN, "Closed", OLD, "", "<title>Pier</title><img>", BODY, MODERN)]
+    for page, scores in zip(pages, block_scores(pages), strict=True):
+        assert scores == pytest.approx(block_scores([page])[0], abs=1e-5)
+
+
+def test_an_article_in_a_menu_that_was_never_closed_stays():
+    assert texts(f"<title>Tide</title><nav>{' '.join(MENU * 20)}<div>{BODY}</div>")[-3:] == STORY
+
+
+def test_settings_reach_into_menus():
+    assert "Sport" in texts(MODERN, keep_all=True)
+    assert texts(MODERN, keep=["nav a[href='/Sport']"]) == ["Sport", "The pier reopens", *STORY]

@@ -17,10 +17,13 @@ def spans(tree, first=0):
     return [(first, last), *inner], last
 
 
-@given(trees)
-def test_a_units_parent_is_the_smallest_larger_one_that_holds_it(tree):
-    elements, size = spans([tree])
-    found, units = outline(*np.array(elements).T, size)
+@given(st.lists(trees, min_size=1, max_size=3))
+def test_a_units_parent_is_the_smallest_larger_one_that_holds_it(pages):
+    elements, edges = [], [0]
+    for tree in pages:
+        inner, size = spans([tree], edges[-1])
+        elements, edges = elements + inner, [*edges, size]
+    found, units = outline(*np.array(elements).T, np.array(edges))
     ranges = list(zip(found.first.tolist(), found.last.tolist(), strict=True))
     assert [ranges[unit] for unit in units] == elements
     for (first, last), parent, depth in zip(ranges, found.parent, found.depth, strict=True):

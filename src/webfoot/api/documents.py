@@ -7,7 +7,8 @@ from typing import Unpack
 
 from webfoot.api.inputs import Inputs, resources
 from webfoot.api.pool import map_batches
-from webfoot.corpus.document import Document, document
+from webfoot.corpus import document
+from webfoot.corpus.document import Document
 from webfoot.corpus.maintext import TextSettings
 from webfoot.lang.identify import language_code
 from webfoot.project.arguments import several
@@ -49,12 +50,12 @@ def documents(
     read = partial(
         read_batch, settings=settings, lang=lang and language_code(lang), selection=Selection.of(**selecting)
     )
-    return map_batches(read, resources(inputs), workers)
+    return map_batches(read, resources(inputs), workers, document.BATCH_WEIGHT)
 
 
 def read_batch(
     batch: list[Resource], settings: TextSettings, lang: str | None, selection: Selection | None = None
 ) -> list[Document]:
     """The selected documents of a batch: the first step of any work on text that runs under `map_batches`."""
-    found = ((resource, document(resource, settings, lang)) for resource in batch)
+    found = zip(batch, document.documents(batch, settings, lang), strict=True)
     return [one for resource, one in found if not selection or selection.accepts(resource.site, one.lang, one.date)]

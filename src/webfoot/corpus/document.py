@@ -2,19 +2,21 @@
 
 import datetime
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from webfoot.corpus import maintext
 from webfoot.corpus.maintext import Paragraph
+from webfoot.lang.analyser import batches
 from webfoot.lang.identify import identify
 from webfoot.page import Page
 from webfoot.page.dates import read_date
 from webfoot.sources import Resource
 
 SEPARATOR = "\n\n"
+BATCH_WEIGHT = 4 << 20
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d|\d{8}(?=(?:\d{6})?(?!\d))")
 """Given ten digits, `fromisoformat` ignores the last two, and would read the Unix time 1709010100 as the year 1709."""
 
@@ -43,15 +45,21 @@ class Document:
         return list(zip(self.kinds, self.text.split(SEPARATOR), strict=False))
 
 
-def document(resource: Resource, settings: maintext.TextSettings, lang: str | None = None) -> Document:
-    """The document of one page, judged alone."""
-    page = resource.page()
-    chosen = maintext.choose(maintext.score(page, settings))
-    title, date = heading(resource, page)
-    kinds = [paragraph.kind for paragraph in chosen]
-    return Document(
-        resource.id, resource.url, title, date, lang or language(chosen), joined(chosen), kinds, resource.metadata
-    )
+def documents(resources: Iterable[Resource], settings: maintext.TextSettings, lang: str | None) -> Iterator[Document]:
+    """The document of each page, judged alone."""
+    for batch in batches(resources, weight, BATCH_WEIGHT):
+        pages = [maintext.read(resource, settings) for resource in batch]
+        chosen = list(map(maintext.choose, maintext.score(pages, settings)))
+        headings = list(map(heading, batch, pages))
+        del pages
+        for one, paragraphs, (title, date) in zip(batch, chosen, headings, strict=True):
+            code, kinds = lang or language(paragraphs), [paragraph.kind for paragraph in paragraphs]
+            yield Document(one.id, one.url, title, date, code, joined(paragraphs), kinds, one.metadata)
+
+
+def weight(resource: Resource) -> int:
+    """A page's share of a batch. Scoring gains up to about 20 large pages at a time, or 60 small ones."""
+    return len(resource.content) + (BATCH_WEIGHT >> 6)
 
 
 def heading(resource: Resource, page: Page) -> tuple[str | None, datetime.date | None]:

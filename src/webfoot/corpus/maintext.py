@@ -1,4 +1,4 @@
-"""A page's main text: `score` reads one page, and `choose` decides, with what is known of the page's site."""
+"""A page's main text: `score` judges each page alone, and `choose` decides, with what is known of the page's site."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -10,9 +10,10 @@ from webfoot.corpus.dates import published
 from webfoot.corpus.heading import title
 from webfoot.corpus.paragraphs import CERTAIN, Paragraph, html_paragraphs, plain_paragraphs
 from webfoot.corpus.selectors import Region, check_selector
-from webfoot.page import Node, Page
+from webfoot.page import Block, Node, Page
+from webfoot.sources import Resource
 
-__all__ = ["Paragraph", "TextSettings", "choose", "published", "score", "title"]
+__all__ = ["Paragraph", "TextSettings", "choose", "published", "read", "score", "title"]
 
 _FLOOR = 0.05
 """Paragraphs from this score up are candidates: a template that passes on a few pages must be counted on all."""
@@ -40,12 +41,19 @@ class TextSettings:
             check_selector(selector)
 
 
-def score(page: Page, settings: TextSettings) -> list[Paragraph]:
-    """The paragraphs that may be main text, in order. Plain text is kept whole."""
-    if page.document is None:
-        return plain_paragraphs(page)
-    scores = [CERTAIN] * len(page.blocks) if settings.keep_all else block_scores(page)
-    return scored_paragraphs(page, scores, settings)
+def read(resource: Resource, settings: TextSettings) -> Page:
+    """The page, without the menus that no setting could keep."""
+    return resource.page(with_menus=settings.keep_all or bool(settings.keep))
+
+
+def score(pages: Sequence[Page], settings: TextSettings) -> list[list[Paragraph]]:
+    """For each page, the paragraphs that may be main text, in order. Plain text is kept whole."""
+    html = [page for page in pages if page.document is not None]
+    scores = iter([[CERTAIN] * len(page.blocks) for page in html] if settings.keep_all else block_scores(html))
+    return [
+        plain_paragraphs(page) if page.document is None else scored_paragraphs(page, next(scores), settings)
+        for page in pages
+    ]
 
 
 def scored_paragraphs(page: Page, scores: Sequence[float], settings: TextSettings) -> list[Paragraph]:
@@ -53,12 +61,18 @@ def scored_paragraphs(page: Page, scores: Sequence[float], settings: TextSetting
     if settings.keep:
         kept = Region(page.select(",".join(settings.keep)))
         scores = [CERTAIN if kept.touches(block) else value for block, value in zip(page.blocks, scores, strict=True)]
-    blocks = page.blocks
-    if unwanted := _permalinks(page) + (page.select(",".join(settings.drop)) if settings.drop else []):
+    # A cell or a piece of code shares the score of its row or listing.
+    scored = [
+        (block, value)
+        for block, value in zip(page.blocks, scores, strict=True)
+        if value >= _FLOOR or block.preformatted or (block.node and block.node.cell)
+    ]
+    unwanted = _permalinks(block for block, _ in scored)
+    if unwanted := unwanted + (page.select(",".join(settings.drop)) if settings.drop else []):
         dropped = Region(sorted(unwanted, key=lambda node: node.number))
-        blocks = [dropped.cut_from(block) for block in blocks]
-    shown = [index for index, block in enumerate(blocks) if block.text.strip(_INVISIBLE) and block.kind != "title"]
-    return _undoubled(list(html_paragraphs([blocks[i] for i in shown], [scores[i] for i in shown], _FLOOR)))
+        scored = [(dropped.cut_from(block), value) for block, value in scored]
+    shown = [pair for pair in scored if pair[0].text.strip(_INVISIBLE) and pair[0].kind != "title"]
+    return _undoubled(list(html_paragraphs(shown, _FLOOR)))
 
 
 def choose(paragraphs: Sequence[Paragraph], shares: Sequence[float] | None = None) -> list[Paragraph]:
@@ -100,11 +114,11 @@ def _without_template(paragraphs: Sequence[Paragraph], shares: Sequence[float], 
     return sorted(own)
 
 
-def _permalinks(page: Page) -> list[Node]:
+def _permalinks(blocks: Iterable[Block]) -> list[Node]:
     """The signs that manuals put after a heading to link to it."""
     return [
         run.node
-        for block in page.blocks
+        for block in blocks
         if block.text[-1] in _PERMALINK_SIGNS
         and (run := block.runs[-1]).node.linked
         and run.end - run.start == 1

@@ -5,9 +5,8 @@ Two texts with a Jaccard similarity of 0.8 agree on a whole band with probabilit
 """
 
 import hashlib
-import re
 import unicodedata
-from zlib import crc32
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,29 +15,49 @@ BANDS, ROWS = 21, 6
 HASHES = BANDS * ROWS
 _SHINGLE = 5
 _CHUNK = 2048
-
-_UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")
+_LETTERS = 32
+"""The places in a word that have a weight of their own. Past them the weights repeat."""
+_OTHER, _LETTER, _WHOLE_WORD = range(3)
+_UNSPACED = ((0x0E00, 0x0E80), (0x3040, 0x3100), (0x3400, 0xA000))
 """Thai, kana and ideographs: each character counts as a word."""
-_WORD = re.compile(r"\w+")
-_ODD = np.frombuffer(hashlib.shake_128(b"webfoot").digest(8 * (HASHES + ROWS + _SHINGLE)), "<u8") | np.uint64(1)
-_PERMUTATIONS = _ODD[:HASHES, None].astype(np.uint32)
-_BAND_WEIGHTS = _ODD[HASHES : HASHES + ROWS]
-_WORD_WEIGHTS = _ODD[HASHES + ROWS :]
+_SIZES = (HASHES, ROWS, _SHINGLE, _LETTERS)
+_ODD = np.frombuffer(hashlib.shake_128(b"webfoot").digest(8 * sum(_SIZES)), "<u8") | np.uint64(1)
+_MULTIPLIERS, _BAND_WEIGHTS, _WORD_WEIGHTS, _LETTER_WEIGHTS = np.split(_ODD, np.cumsum(_SIZES[:-1]))
+_PERMUTATIONS = _MULTIPLIERS[:, None].astype(np.uint32)
 
 Hashes = NDArray[np.uint64]
 
 
 def shingles(text: str) -> Hashes:
     """The hash of each run of five words, whatever their case and punctuation. A shorter text is one run."""
-    text = _UNSPACED.sub(r" \1 ", unicodedata.normalize("NFC", text).lower())
-    words = " ".join(_WORD.findall(text)).encode().split() or [text.encode()]
-    codes = np.zeros(max(len(words), _SHINGLE), np.uint64)
-    codes[: len(words)] = np.fromiter(map(crc32, words), np.uint64, len(words))
-    count = len(codes) - _SHINGLE + 1
-    hashes = np.zeros(count, np.uint64)
-    for offset, weight in enumerate(_WORD_WEIGHTS):
-        hashes += codes[offset : offset + count] * weight
-    return hashes
+    words = _words(unicodedata.normalize("NFC", text).lower())
+    if len(words) < _SHINGLE:
+        words = np.pad(words, (0, _SHINGLE - len(words)))
+    return np.correlate(words, _WORD_WEIGHTS)
+
+
+def _words(text: str) -> Hashes:
+    """The hash of each word. A text of signs alone is one word."""
+    codes = np.frombuffer(f" {text}".encode("utf-32-le"), "<u4")
+    sorts = _sorts().take(codes, mode="clip")
+    opens = np.append(False, (sorts[1:] == _WHOLE_WORD) | ((sorts[1:] == _LETTER) & (sorts[:-1] != _LETTER)))
+    if opens.any():
+        kept = sorts != _OTHER
+        codes, starts = codes[kept], opens[kept].nonzero()[0]
+    else:
+        starts = np.zeros(1, np.intp)
+    places = np.arange(len(codes)) - starts.repeat(np.diff(starts, append=len(codes)))
+    sums: Hashes = np.add.reduceat(codes * _LETTER_WEIGHTS.take(places & (_LETTERS - 1)), starts)
+    return sums ^ (sums >> np.uint64(29))
+
+
+@cache
+def _sorts() -> NDArray[np.uint8]:
+    """For each character of the first four planes, which hold all letters and digits, its part in a word."""
+    sorts: NDArray[np.uint8] = np.strings.isalnum(np.arange(4 << 16, dtype=np.uint32).view("U1")).astype(np.uint8)
+    for start, end in _UNSPACED:
+        sorts[start:end] *= _WHOLE_WORD
+    return sorts
 
 
 def shingle_set(text: str) -> Hashes:

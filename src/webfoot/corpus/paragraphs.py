@@ -1,9 +1,10 @@
 """From a page's blocks to typed paragraphs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import Literal
 
 from webfoot.corpus.wrapping import LIST_MARKER, unwrap
@@ -41,16 +42,15 @@ def plain_paragraphs(page: Page) -> list[Paragraph]:
     ]
 
 
-def html_paragraphs(blocks: Sequence[Block], scores: Sequence[float], floor: float) -> Iterator[Paragraph]:
+def html_paragraphs(blocks: Iterable[tuple[Block, float]], floor: float) -> Iterator[Paragraph]:
     """The paragraphs with a block that scores `floor` or more. Those of a data row or a `<pre>` share a score."""
-    for whole, members in groupby(zip(blocks, scores, strict=True), lambda scored: _whole(scored[0])):
+    for whole, members in groupby(blocks, lambda scored: _whole(scored[0])):
         scored = list(members)
-        if max(score for _, score in scored) < floor:
+        if max(map(itemgetter(1), scored)) < floor:
             continue
-        parts = [block for block, _ in scored]
-        if whole is not None and parts[0].preformatted:
-            yield from _preformatted(parts, _mean(scored))
-        elif whole is not None and (cells := _data_cells(parts)):
+        if whole is not None and scored[0][0].preformatted:
+            yield from _preformatted([block for block, _ in scored], _mean(scored))
+        elif whole is not None and (cells := _data_cells([block for block, _ in scored])):
             yield Paragraph("\n".join(cells), "row", _mean(scored))
         else:
             yield from [_paragraph(block, score) for block, score in scored if score >= floor]
@@ -105,7 +105,7 @@ def _paragraph(block: Block, score: float) -> Paragraph:
 def _spaced(block: Block) -> str:
     """The block's text, with a space between elements that only a style sheet sets apart, such as a name and a date."""
     text, start = block.text, block.start
-    cuts = [
+    cuts = len(block.runs) > 1 and [
         after.start - start
         for before, after in pairwise(block.runs)
         if before.end == after.start

@@ -5,6 +5,7 @@ from typing import Any
 
 from turbohtml import Document, Element, Text
 
+from webfoot.page import menus
 from webfoot.page.model import Block, Cell, Kind, Node, Page, Run
 from webfoot.page.tables import Grid
 
@@ -34,8 +35,8 @@ _ROLES = {
 }
 
 
-def walk(document: Document, url: str | None) -> Page:
-    """Read every visible text node once, in document order.
+def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
+    """Read every visible text node once, in document order. Unless `with_menus`, these count as empty elements.
 
     One loop with its state in local variables: this is the hottest code of both halves of the product.
     """
@@ -48,6 +49,7 @@ def walk(document: Document, url: str | None) -> Page:
     length = link_length = position = depth = 0
     gap = ""  # The white space owed before the next word of this block.
     roles = _ROLES.get
+    menu_tags = () if with_menus else menus.TAGS
 
     node: Any = None
     container: Any = None  # The innermost open block-level element.
@@ -116,13 +118,15 @@ def walk(document: Document, url: str | None) -> Page:
                 node = Node(tag, node, len(nodes), depth, position, kind, cell, linked, child, length, length)
                 nodes.append(node)
                 stack.append((children, role, container))
+                children, position = iter(child), 0
+                depth += 1
                 if role < _INLINE:
                     container = node
                     if role == _TABLE_PART:
                         _enter_table_part(node, grids)
                         cell = node.cell
-                depth += 1
-                children, position = iter(child), 0
+                    elif tag in menu_tags and depth < menus.DEEPEST and menus.is_menu(child, tag):
+                        children = iter(())
                 break
         else:
             if not depth:

@@ -19,13 +19,18 @@ _MARKUP = re.compile(r"<(?:!doctype\s+html|/[a-z][a-z0-9]*\s*>|(?:html|body|p|br
 
 
 def read_page(
-    content: bytes | str, media_type: str | None = None, url: str | None = None, charset: str | None = None
+    content: bytes | str,
+    media_type: str | None = None,
+    url: str | None = None,
+    charset: str | None = None,
+    *,
+    with_menus: bool = True,
 ) -> Page:
     """Read HTML or plain text. `charset` is the one that the server named; without `media_type` the content decides."""
     if len(content) > MAX_PAGE_BYTES:
         raise WebfootError(f"{url or 'The page'} is larger than the limit of {MAX_PAGE_BYTES >> 20} MB.")
     if (media_type or guess_media_type(content)) != PLAIN:
-        return html.walk(parse(content, charset), url)
+        return html.walk(parse(content, charset), url, with_menus)
     return plain.walk(content.removeprefix("\ufeff") if isinstance(content, str) else _decode(content, charset), url)
 
 

@@ -11,12 +11,14 @@ from typing import Any
 import pyarrow as pa
 
 from webfoot.corpus import maintext
-from webfoot.corpus.document import heading, joined, language
+from webfoot.corpus.document import BATCH_WEIGHT, heading, joined, language, weight
 from webfoot.corpus.maintext import Paragraph, TextSettings
+from webfoot.lang.analyser import batches
 from webfoot.lang.identify import UNKNOWN
-from webfoot.page import HTML
+from webfoot.page import HTML, Page
 from webfoot.project import pages
 from webfoot.project.database import connect, copy_to, parquet
+from webfoot.project.faults import reached
 from webfoot.project.folder import Folder
 from webfoot.project.ledger import Ledger
 from webfoot.project.stages import build, read_table, write_table
@@ -83,18 +85,29 @@ def files(project: Folder, settings: TextSettings) -> list[Path]:
 
 
 def _score_shard(out: Path, shard: pages.Shard, settings: TextSettings) -> None:
-    """A page that cannot be read keeps its row, in which `texts` is null."""
     rows = []
-    for doc, resource in shard.resources():
-        row = _known_facts(doc, resource)
-        try:
-            row |= _score_page(resource, row["family"], settings)
-        except (OSError, MemoryError):
-            raise  # The machine is to blame, and the page may be read next time.
-        except Exception as error:
-            _log.warning("%s is left out: reading it failed with %r.", resource.id, error)
-        rows.append(row)
+    for batch in batches(shard.resources(), lambda numbered: weight(numbered[1]), BATCH_WEIGHT):
+        rows += _score_batch(batch, settings)
+    reached(None)
     write_table(out, pa.Table.from_pylist(rows, _BLOCKS))
+
+
+def _score_batch(batch: list[tuple[int, Resource]], settings: TextSettings) -> list[dict[str, Any]]:
+    """A page that cannot be read keeps its row, in which `texts` is null."""
+    try:
+        read = []
+        for _, resource in batch:
+            reached(resource.id)
+            read.append(maintext.read(resource, settings))
+        scored = zip(batch, read, maintext.score(read, settings), strict=True)
+        return [_found_facts(doc, resource, page, paragraphs) for (doc, resource), page, paragraphs in scored]
+    except (OSError, MemoryError):
+        raise  # The machine is to blame, and the pages may be read next time.
+    except Exception as error:
+        if len(batch) > 1:
+            return [row for one in batch for row in _score_batch([one], settings)]
+        _log.warning("%s is left out: reading it failed with %r.", batch[0][1].id, error)
+        return [_known_facts(*batch[0])]
 
 
 def _known_facts(doc: int, resource: Resource) -> dict[str, Any]:
@@ -113,16 +126,15 @@ def _known_facts(doc: int, resource: Resource) -> dict[str, Any]:
     }
 
 
-def _score_page(resource: Resource, family: str, settings: TextSettings) -> dict[str, Any]:
-    page = resource.page()
-    paragraphs = maintext.score(page, settings)
-    title, date = heading(resource, page)
-    return {
+def _found_facts(doc: int, resource: Resource, page: Page, paragraphs: list[Paragraph]) -> dict[str, Any]:
+    known = _known_facts(doc, resource)
+    family, (title, date) = known["family"], heading(resource, page)
+    return known | {
         "title": title,
         "date": date,
         "links": len(page.links),
-        "headings": sum(block.kind == "heading" for block in page.blocks),
-        "tables": [node.tag for node in page.nodes].count("table"),
+        "headings": len(page.document.select("h1, h2, h3, h4, h5, h6")) if page.document else 0,
+        "tables": len(page.document.find_all("table")) if page.document else 0,
         "depth": max([node.depth for node in page.nodes], default=0),
         "texts": [paragraph.text for paragraph in paragraphs],
         "kinds": [paragraph.kind for paragraph in paragraphs],

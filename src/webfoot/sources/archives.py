@@ -60,5 +60,6 @@ def stored(resource: Resource) -> tuple[str, bytes, dict[str, str]]:
             f"or of {reading.MAX_HEADER_BYTES >> 21} MB for its other keys"
         )
     uri = quote(resource.url, safe="%/:?#[]@!$&'()*+,;=") if resource.url else f"urn:webfoot:{quote(resource.id)}"
-    fields = {"WARC-Target-URI": uri, "WARC-Payload-Digest": writing.digest(content), _ROW: row}
+    digest = writing.digest(content)
+    fields = {"WARC-Target-URI": uri, "WARC-Block-Digest": digest, "WARC-Payload-Digest": digest, _ROW: row}
     return resource.media_type + (f"; charset={charset}" if charset else ""), content, fields

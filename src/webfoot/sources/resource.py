@@ -39,8 +39,8 @@ class Resource:
     def site(self) -> str | None:
         return (self.url and urls.site(self.url)) or None
 
-    def page(self) -> Page:
-        return read_page(self.content, self.media_type, self.url, self.charset)
+    def page(self, *, with_menus: bool = True) -> Page:
+        return read_page(self.content, self.media_type, self.url, self.charset, with_menus=with_menus)
 
 
 class Skips:
@@ -89,7 +89,7 @@ def well_formed(text: str) -> str:
     'caf�'
     """
     try:
-        text.encode()
+        text.encode("utf-32-le")  # The cheapest codec that refuses them.
     except UnicodeEncodeError:
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text

@@ -1,6 +1,6 @@
 """How likely each block of a page is to be main text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -23,18 +23,22 @@ _LOWEST_BAR = 0.1
 _MOST_CERTAIN = 0.999
 
 
-def block_scores(page: Page, model: Model | None = None) -> list[float]:
-    """For each block of an HTML page, a score below 1. Those of main text reach `mending.THRESHOLD`."""
-    if not page.blocks or len(page.blocks) > MOST_BLOCKS or len(page.text) > MOST_CHARACTERS:
-        return [ASSUMED] * len(page.blocks)
-    model, layout = model or shipped_model(), read_layout(page)
+def block_scores(pages: Sequence[Page], model: Model | None = None) -> list[list[float]]:
+    """For each block of each HTML page, a score below 1. Those of main text reach `mending.THRESHOLD`."""
+    judged = [page for page in pages if 0 < len(page.blocks) <= MOST_BLOCKS and len(page.text) <= MOST_CHARACTERS]
+    found = dict(zip(judged, _judge(judged, model or shipped_model()), strict=True)) if judged else {}
+    return [found.get(page) or [ASSUMED] * len(page.blocks) for page in pages]
+
+
+def _judge(pages: Sequence[Page], model: Model) -> list[list[float]]:
+    layout = read_layout(pages)
     inputs = standardised(features(layout, model["names"], model["words"]), model)
     odds = np.exp(logits(inputs, graph(layout), model)[-1][:, 0].clip(-20, 20), dtype=float)
-    bar = _bar(odds / (1 + odds), layout.length)
-    odds *= (1 - bar) / bar
+    bars = _bars(odds / (1 + odds), layout)[layout.tree.page]
+    odds *= (1 - bars) / bars
     scores = np.minimum(odds / (1 + odds), _MOST_CERTAIN)
-    mend(page, layout, scores)
-    return list(scores.tolist())
+    mend(pages, layout, scores)
+    return [scores[page].tolist() for page in layout.tree.pages()]
 
 
 @cache
@@ -74,18 +78,22 @@ def _worded(layout: Layout, weights: Reals) -> Reals:
     tree, text = layout.tree, layout.wording
     said = weights[text.words]
     words = np.bincount(text.owners, minlength=tree.size) + 1
-    mean = np.bincount(text.owners, said, tree.size) / words
+    sums = np.bincount(text.owners, said, tree.size)
+    mean, of_page = sums / words, tree.in_page(sums) / tree.in_page(words)
     against = np.bincount(text.owners, np.minimum(said, 0) ** 2, tree.size) / words
-    return np.array([mean, against, mean - said.sum() / words.sum(), *mean[tree.first[tree.ancestors()[:2]]]])
+    return np.array([mean, against, mean - of_page, *mean[tree.first[tree.ancestors()[:2]]]])
 
 
-def _bar(chances: Reals, length: Reals) -> float:
-    """The chance from which a block is kept. The less sure the network is of a page, the lower it lies.
+def _bars(chances: Reals, layout: Layout) -> Reals:
+    """For each page, the chance from which a block is kept. The less sure the network is of it, the lower it lies.
 
     Expected F1 peaks at a bar of half that F1. Ours is midway between this and one half, to spare short articles
     their teasers, but low enough to keep the likeliest blocks.
     """
-    order = (-chances).argsort()
-    right = (chances * length)[order].cumsum()
-    half_f1 = (right / (length[order].cumsum() + right[-1])).max()
-    return float(max(min((half_f1 + 0.5) / 2, 0.7 * chances[order[0]]), _LOWEST_BAR))
+    tree, openings = layout.tree, layout.tree.edges[:-1]
+    order = np.lexsort((-chances, tree.page))
+    right = (chances * layout.length)[order]
+    half_f1 = tree.so_far(right) / (tree.so_far(layout.length[order]) + tree.in_page(right))
+    midway = (np.maximum.reduceat(half_f1, openings) + 0.5) / 2
+    bars: Reals = np.minimum(midway, 0.7 * chances[order[openings]]).clip(_LOWEST_BAR)
+    return bars

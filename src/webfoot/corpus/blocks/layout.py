@@ -1,6 +1,12 @@
-"""What is measured on the blocks of a page. A table of measures has a column for each block."""
+"""What is measured on the blocks of some pages. A table of measures has a column for each block.
 
+A call to NumPy costs as much as its work on the blocks of one page, so several pages are measured at once. No
+measure of a page depends on the others.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 
 import numpy as np
 
@@ -8,7 +14,7 @@ from webfoot.corpus.blocks import wording
 from webfoot.corpus.blocks.markup import FAMILIES, Names, read_names
 from webfoot.corpus.blocks.outline import Integers, Outline, Reals, outline
 from webfoot.corpus.blocks.wording import Wording, read_wording
-from webfoot.page import Page
+from webfoot.page import Node, Page
 
 _OTHER, _PARAGRAPH, _ITEM, _CELL, _CODE, _TITLE, _SUBHEADING, _H2, _H1 = range(9)
 _TAGS = {
@@ -28,7 +34,8 @@ _CLOSINGS = np.array([wording.STOP, wording.COLON, wording.QUOTE, wording.ELLIPS
 _FAMILY_BITS = 1 << np.arange(len(FAMILIES))
 _KINDS_OF_PAGE = [list(FAMILIES).index(name) for name in "comment article main forum post product card code".split()]  # noqa: SIM905
 _MENU_ITEM = 30
-_SUBJECTS = 1 << 14
+_SUBJECT_BITS = 14
+_SUBJECT = (1 << _SUBJECT_BITS) - 1
 _LEAD = 800
 
 
@@ -45,29 +52,40 @@ class Layout:
     """How much each block looks like running text, from 0 to 1."""
     styles: Reals
     """A number that blocks share if they lie in the same kinds of elements, from the root down."""
-    headline: int
-    """The block that is most like the page's title."""
+    headlines: Integers
+    """For each page, the block that is most like its title."""
     measures: Reals
     families: Reals
 
 
-def read_layout(page: Page) -> Layout:
-    """Measure an HTML page that has at least one block."""
-    blocks, meta = page.blocks, page.meta
-    starts = np.array([block.start for block in blocks])
-    ends = np.append(starts[1:] - 2, len(page.text))
-    title, summary = meta.get("og:title") or page.title, meta.get("og:description") or meta.get("description")
-    text = read_wording(page.text, starts, ends, (title or "")[:500], (summary or "")[:500])
+def read_layout(pages: Sequence[Page]) -> Layout:
+    """Measure HTML pages that each have at least one block."""
+    blocks = [block for page in pages for block in page.blocks]
+    edges = np.cumsum([0, *(len(page.blocks) for page in pages)])
+    offsets = np.cumsum([0, *(len(page.text) + 2 for page in pages)])
+    starts = _integers([block.start for block in blocks]) + offsets[:-1].repeat(np.diff(edges))
+    ends = np.append(starts[1:], offsets[-1]) - 2
+    headings = [heading[:500] for page in pages for heading in _headings(page)]
+    text = read_wording("\n\n".join([page.text for page in pages]), starts, ends, edges, headings)
     length = ends - starts + 2.0 * text.counts[wording.IDEOGRAPH]
-    linked = np.array([block.link_length for block in blocks]) / (ends - starts - text.counts[wording.BREAK])
-    tags = np.array([_TAGS.get(block.node.tag, _OTHER) for block in blocks if block.node])
-    tree, names, units = _structure(page, starts, ends, (linked < 0.9) | (length > _MENU_ITEM))
+    linked = _integers([block.link_length for block in blocks]) / (ends - starts - text.counts[wording.BREAK])
+    tags = _integers([_TAGS.get(block.node.tag, _OTHER) for block in blocks if block.node])
 
-    headline = int(((text.echoes[0] * text.echoes[1] + 0.01) * _HEADLINE_ODDS[tags] * (1 - 0.3 * linked)).argmax())
+    nodes = list(chain.from_iterable(page.nodes for page in pages))
+    of_node = np.arange(len(pages)).repeat([len(page.nodes) for page in pages])
+    opened = _integers([node.start for node in nodes]) + offsets[of_node]
+    first = starts.searchsorted(opened)
+    last = ends.searchsorted(_integers([node.end for node in nodes]) + offsets[of_node], "right")
+    tree, named, units = _structure(first, last, edges, (linked < 0.9) | (length > _MENU_ITEM))
+    names = read_names((page.document for page in pages if page.document), [nodes[number] for number in named.tolist()])
+
+    likeness = (text.echoes[0] * text.echoes[1] + 0.01) * _HEADLINE_ODDS[tags] * (1 - 0.3 * linked)
+    headlines = edges[:-1] + [likeness[page].argmax() for page in tree.pages()]
     punctuated = text.counts[wording.STOP] + text.counts[wording.COMMA] > 0
     prose = (1 - linked) ** 2 * ((length - 25) / 100).clip(0, 1) * (0.3 + 0.7 * punctuated) * (tags != _TITLE)
-    # Sums of small integers are exact in floating point, so equal paths give equal sums.
-    styles = tree.inherited(np.bincount(units, (names.styles[names.of_node] + 7) ** 3 % 1_000_003, len(tree.parent)))
+    # Sums of integers are exact in floating point, so equal paths give equal sums whatever pages came before.
+    mass = (prose * length).round()
+    styles = tree.inherited(np.bincount(units, names.styles[names.of_node], len(tree.parent)))
     measures = np.concatenate(
         [
             [length, linked, prose, length / (text.counts[wording.SPACE] + 1), text.counts[wording.STOP]],
@@ -76,47 +94,56 @@ def read_layout(page: Page) -> Layout:
             text.closing == _CLOSINGS,
             text.echoes,
             tags == np.arange(_PARAGRAPH, _H1 + 1)[:, None],
-            _markup(page, ends),
-            _copies(page),
-            _company(tree, length, linked * length),
-            _cohesion(text, prose, prose * length, headline),
-            _places(tree, headline, prose * length),
+            _markup(nodes, opened, ends, edges[1:][of_node]),
+            [_integers([len(block.runs) for block in blocks])],
+            _copies(pages, tree),
+            _company(tree, length, (linked * length).round()),
+            _cohesion(tree, text, prose, mass, headlines),
+            _places(tree, headlines[tree.page], mass),
         ],
         dtype=np.float32,
     )
-    families = _families(tree, names, units, prose * length)
-    return Layout(tree, names, units, text, length, prose, styles, headline, measures, families)
+    families = _families(tree, names, units, mass)
+    return Layout(tree, names, units, text, length, prose, styles, headlines, measures, families)
 
 
-def _structure(page: Page, starts: Integers, ends: Integers, wordy: Reals) -> tuple[Outline, Names, Integers]:
-    """The outline, and the names and units of the elements that hold whole blocks."""
-    assert page.document is not None
-    nodes = page.nodes
-    first = starts.searchsorted(np.fromiter([node.start for node in nodes], np.intp, len(nodes)))
-    last = ends.searchsorted(np.fromiter([node.end for node in nodes], np.intp, len(nodes)), "right")
+def _integers(values: list[int]) -> Integers:
+    return np.fromiter(values, np.intp, len(values))
+
+
+def _headings(page: Page) -> tuple[str, str]:
+    """The page's title and summary."""
+    meta = page.meta
+    return meta.get("og:title") or page.title or "", meta.get("og:description") or meta.get("description") or ""
+
+
+def _structure(first: Integers, last: Integers, edges: Integers, wordy: Reals) -> tuple[Outline, Integers, Integers]:
+    """The outline of elements that hold these runs of blocks; the elements whose names count; and their units."""
     holders = (last > first).nonzero()[0]
-    tree, units = outline(first[holders], last[holders], len(starts))
-    # Half of a page's elements lie deep in menus, and their names add nothing to that of the menu.
+    tree, units = outline(first[holders], last[holders], edges)
+    # The names of the elements deep in a list of links add nothing to that of the list.
     named = (tree.totals(wordy) > 0)[tree.parent[units]] | (tree.depth[units] == 0)
-    return tree, read_names(page.document, [nodes[number] for number in holders[named].tolist()]), units[named]
+    return tree, holders[named], units[named]
 
 
-def _markup(page: Page, ends: Integers) -> Reals:
-    """For each block: the images, controls, bold and slight elements that lead up to it, and its text nodes."""
+def _markup(nodes: list[Node], opened: Integers, ends: Integers, limits: Integers) -> Reals:
+    """For each block: the images, controls, bold and slight elements that lead up to it, or end its page."""
     size = len(ends)
-    counted = [node for node in page.nodes if node.tag in _COUNTED]
-    places = np.minimum(ends.searchsorted([node.start for node in counted], "right"), size - 1)
-    sorts = np.array([_COUNTED[node.tag] for node in counted], np.intp)
-    counts = np.bincount(sorts * size + places, minlength=4 * size).reshape(4, size)
-    return np.concatenate([counts, [[len(block.runs) for block in page.blocks]]])
+    counted = [number for number, node in enumerate(nodes) if node.tag in _COUNTED]
+    sorts, numbers = _integers([_COUNTED[nodes[number].tag] for number in counted]), _integers(counted)
+    places = np.minimum(ends.searchsorted(opened[numbers], "right"), limits[numbers] - 1)
+    return np.bincount(sorts * size + places, minlength=4 * size).reshape(4, size)
 
 
-def _copies(page: Page) -> Reals:
+def _copies(pages: Sequence[Page], tree: Outline) -> Reals:
     """Whether the page holds each block's text twice, or more often, and whether it came before."""
-    firsts: dict[str, int] = {}
-    first = np.array([firsts.setdefault(block.text, index) for index, block in enumerate(page.blocks)])
+    found: list[int] = []
+    for page in pages:
+        firsts: dict[str, int] = {}
+        found += map(firsts.setdefault, [block.text for block in page.blocks], count(len(found)))
+    first = _integers(found)
     copies = np.bincount(first)[first]
-    return np.array([copies == 2, copies > 2, first < np.arange(len(first))])
+    return np.array([copies == 2, copies > 2, first < np.arange(tree.size)])
 
 
 def _company(tree: Outline, length: Reals, link_length: Reals) -> Reals:
@@ -125,37 +152,39 @@ def _company(tree: Outline, length: Reals, link_length: Reals) -> Reals:
     return np.concatenate([(tree.totals(link_length) / totals)[above], (totals / (tree.last - tree.first))[above]])
 
 
-def _cohesion(text: Wording, prose: Reals, mass: Reals, headline: int) -> Reals:
+def _cohesion(tree: Outline, text: Wording, prose: Reals, mass: Reals, headlines: Integers) -> Reals:
     """How many of each block's long words recur in the page's other prose, and in that which follows the headline.
 
     The paragraphs of a text share its subject. Teasers and notices do not.
     """
-    size = len(prose)
-    pairs = np.sort((text.owners * _SUBJECTS + text.words % _SUBJECTS)[text.long])
-    owners, words = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], _SUBJECTS)
+    long = text.long.nonzero()[0]
+    pairs = np.sort(text.owners[long] << _SUBJECT_BITS | text.words[long] & _SUBJECT)
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    owners = pairs >> _SUBJECT_BITS
+    words = tree.page[owners] << _SUBJECT_BITS | pairs & _SUBJECT
     since = mass.cumsum() - mass
-    since -= since[headline]
+    since -= since[headlines[tree.page]]
     lead = prose * (since >= 0) / (1 + (since / _LEAD) ** 2)
-    lead[headline] = 1
-    counts = np.bincount(owners, minlength=size) + 2
+    lead[headlines] = 1
+    counts = np.bincount(owners, minlength=tree.size) + 2
     rows = []
     for weights in (prose[owners], lead[owners]):
         elsewhere = np.bincount(words, weights)[words] - weights
-        rows.append(np.bincount(owners, np.minimum(elsewhere, 1), size) / counts)
+        rows.append(np.bincount(owners, np.minimum(elsewhere, 1), tree.size) / counts)
     shares = np.array(rows)
-    return np.concatenate([shares, shares - (shares @ mass)[:, None] / (mass.sum() + 1)])
+    return np.concatenate([shares, shares - tree.in_page(shares * mass) / (tree.in_page(mass) + 1)])
 
 
-def _places(tree: Outline, headline: int, mass: Reals) -> Reals:
-    """Where each block lies in the page, in its parent, beside the headline and in the page's prose."""
+def _places(tree: Outline, headline: Integers, mass: Reals) -> Reals:
+    """Where each block lies in its page, in its parent, beside its page's headline and in its page's prose."""
     blocks, size = np.arange(tree.size), tree.size
     parent = tree.parent[:size]
-    shared = tree.inherited((tree.first <= headline) & (headline < tree.last))
-    before = mass.cumsum() / (mass.sum() + 1)
+    shared = tree.inherited((tree.first <= headline[tree.first]) & (headline[tree.first] < tree.last))
+    before = tree.so_far(mass) / (tree.in_page(mass) + 1)
     rest = np.cumsum(mass == 0)
     return np.array(
         [
-            blocks / size,
+            (blocks - tree.edges[tree.page]) / np.diff(tree.edges)[tree.page],
             blocks - headline,
             blocks - tree.first[parent],
             tree.last[parent] - blocks,
@@ -177,13 +206,11 @@ def _families(tree: Outline, names: Names, units: Integers, mass: Reals) -> Real
     by_unit = np.zeros(len(tree.parent), np.intp)
     np.bitwise_or.at(by_unit, units, names.families[names.of_node])
     named = by_unit.nonzero()[0]
-    index, family = (by_unit[named, None] & _FAMILY_BITS).nonzero()
-    unit, share = named[index], mass / (mass.sum() + 1)
-    smallness = (32 * (1.02 - tree.totals(share)[unit])).round() ** 2 / 64
-    rows, cells = family * (tree.size + 1), len(FAMILIES) * (tree.size + 1)
-    steps = np.bincount(rows + tree.first[unit], smallness, cells) - np.bincount(
-        rows + tree.last[unit], smallness, cells
-    )
+    index, family = np.divmod(np.flatnonzero(by_unit[named, None] & _FAMILY_BITS > 0), len(FAMILIES))
+    unit, whole = named[index], tree.in_page(mass) + 1
+    smallness = (32 * (1.02 - tree.totals(mass)[unit] / whole[tree.first[unit]])).round() ** 2 / 64
+    rows = family * (tree.size + 1)
+    places = np.concatenate([rows + tree.first[unit], rows + tree.last[unit]])
+    steps = np.bincount(places, np.concatenate([smallness, -smallness]), len(FAMILIES) * (tree.size + 1))
     inside = steps.cumsum().reshape(len(FAMILIES), -1)[:, :-1]
-    of_page = (inside[_KINDS_OF_PAGE] > 0.3) @ share
-    return np.concatenate([inside, of_page.repeat(tree.size).reshape(-1, tree.size)], dtype=np.float32)
+    return np.concatenate([inside, tree.in_page((inside[_KINDS_OF_PAGE] > 0.3) * mass) / whole], dtype=np.float32)

@@ -1,47 +1,53 @@
 """What the tags, classes and roles of elements say about their text."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count, groupby, repeat
+from typing import Any
 from zlib import crc32
 
 import numpy as np
-from turbohtml import Document
+from turbohtml import Document, Element
 
 from webfoot.corpus.blocks.outline import Integers
 from webfoot.page import Node
 
 NAME_BITS = 16
 
-# Families of names, by the conventions of web authors. They also match inside words, as "nav" in "docnav".
+# Families of names, by the conventions of web authors. A stem also matches inside a word, as "nav" in "docnav",
+# unless ^ ties it to the start or $ to the end.
 FAMILIES = {
-    "navigation": "nav|menu|breadcr|crumb|pager|paginat|toolbar|dropdown|^toc$|^skip|^prev$|^next$",
-    "header": "header|masthead|banner|^top(bar)?$",
-    "footer": "foot(?!note|ball)|copyright|colophon|legal|disclaim|contentinfo",
-    "aside": "side(bar|col|box)|^a?side$|widget|complementary|^rail$",
-    "related": "relat|recommend|popular|trending|similar|teaser|^more$|latest|recent|promo",
-    "comment": "comment(?!ary)|kommentar|comentario|disqus|respond|^repl(y|ies)$",
-    "social": "shar(e|ing)|social|follow|newsletter|subscri|signup|login|^cta$",
-    "advert": "^ads?$|advert|sponsor|werbung|anzeige",
-    "overlay": "cookie|consent|gdpr|modal|popup|dialog|overlay|tooltip|^noscript$",
-    "hidden": "^unseen$|hidden|^hide$|^sr$",
-    "byline": "author|byline|^meta|date$|^time|^tags?$|categor|^bio$|signature",
-    "caption": "caption|^figure$|credit|gallery|photo|slide|carousel",
-    "control": "^(form|button|btn|select|option|label|textarea|search|filters?)$",
-    "article": "article|entry|story|^prose$|markdown",
+    "navigation": "nav menu breadcr crumb pager paginat toolbar dropdown ^toc$ ^skip ^prev$ ^next$",
+    "header": "header masthead banner ^top$ ^topbar$",
+    "footer": "foot copyright colophon legal disclaim contentinfo",
+    "aside": "sidebar sidecol sidebox ^side$ ^aside$ widget complementary ^rail$",
+    "related": "relat recommend popular trending similar teaser ^more$ latest recent promo",
+    "comment": "comment kommentar comentario disqus respond ^reply$ ^replies$",
+    "social": "share sharing social follow newsletter subscri signup login ^cta$",
+    "advert": "^ad$ ^ads$ advert sponsor werbung anzeige",
+    "overlay": "cookie consent gdpr modal popup dialog overlay tooltip ^noscript$",
+    "hidden": "^unseen$ hidden ^hide$ ^sr$",
+    "byline": "author byline ^meta date$ ^time ^tag$ ^tags$ categor ^bio$ signature",
+    "caption": "caption ^figure$ credit gallery photo slide carousel",
+    "control": "^form$ ^button$ ^btn$ ^select$ ^option$ ^label$ ^textarea$ ^search$ ^filter$ ^filters$",
+    "article": "article entry story ^prose$ markdown",
     "main": "^main",
-    "content": "content|^text$|(post|message)body",
-    "forum": "forum|thread|topic|^message|^answer|^question|discussion|postbit|^bb",
+    "content": "content ^text$ postbody messagebody",
+    "forum": "forum thread topic ^message ^answer ^question discussion postbit ^bb",
     "post": "^post",
-    "product": "product|price|^cart$",
-    "card": "cards?$|items?$|^tile$|^grid$|listing|result",
-    "list": "^[uod]l$",
+    "product": "product price ^cart$",
+    "card": "card$ cards$ item$ items$ ^tile$ ^grid$ listing result",
+    "list": "^ul$ ^ol$ ^dl$",
     "table": "^table$",
     "quote": "quote",
-    "code": "^pre$|^code|highlight",
+    "code": "^pre$ ^code highlight",
 }
-_FAMILIES = [re.compile(pattern) for pattern in FAMILIES.values()]
-_ANY_FAMILY = re.compile("|".join(FAMILIES.values()))
+_FALSE_FRIENDS = re.compile("footnote|football|commentary")
+_STEMS = sorted((stem, 1 << bit) for bit, stems in enumerate(FAMILIES.values()) for stem in stems.split())
+_BY_OPENING = {opening: list(stems) for opening, stems in groupby(_STEMS, lambda pair: pair[0][:3])}
 # Keeps letters, in lower case, and the NUL that parts two names, which the parser lets into no attribute.
 _LETTERS = bytes(ord(chr(code).lower()) if code == 0 or bytes([code]).isalpha() else 32 for code in range(256))
 _HASH = (1 << NAME_BITS) - 1
@@ -64,40 +70,40 @@ class Names:
     families: Integers
     """For each name, a bit for each of `FAMILIES` that one of its words belongs to."""
     styles: Integers
-    """For each name, a number for its tag and first class, which elements that play the same part have in common."""
+    """For each name, a short hash of its tag and first class, which elements that play the same part have in common."""
 
 
-def read_names(document: Document, nodes: list[Node]) -> Names:
-    role = _roles(document).get
-    numbers: dict[tuple[str, str | None, str | None, str], int] = {}
-    of_node = [
-        numbers.setdefault((node.tag, element.attr("class"), element.attr("id"), role(element, "")), len(numbers))
-        for node in nodes
-        for element in [node.element]
-    ]
-    names = [f"{tag} {roles} {id_ or ''} {classes or ''}"[:_LONGEST_NAME] for tag, classes, id_, roles in numbers]
-    words = "\0".join(names).encode("ascii", "replace").translate(_LETTERS)
-    codes = np.fromiter(map(_code, words.replace(b"\0", b" \0 ").split()), np.intp)
+def read_names(documents: Iterable[Document], nodes: list[Node]) -> Names:
+    elements = [node.element for node in nodes]
+    keys = zip(
+        [node.tag for node in nodes],
+        map(Element.attr, elements, repeat("class"), repeat("")),
+        map(Element.attr, elements, repeat("id"), repeat("")),
+        map(_roles(documents).get, elements, repeat("")),
+        strict=True,
+    )
+    numbers: dict[tuple[str, Any, Any, str], int] = defaultdict(count().__next__)
+    of_node = np.fromiter(map(numbers.__getitem__, keys), np.intp, len(nodes))
+    names = [f"{tag} {roles} {id_} {classes}"[:_LONGEST_NAME] for tag, classes, id_, roles in numbers]
+    words = " \0 ".join(names).encode("ascii", "replace").translate(_LETTERS).split()
+    codes = np.fromiter(map(_code, words), np.intp, len(words))
     is_word = codes != _END_OF_NAME
     owners, codes = (~is_word).cumsum()[is_word], codes[is_word]
     families = np.zeros(len(names), np.intp)
     np.bitwise_or.at(families, owners, codes >> NAME_BITS)
-    looks: dict[tuple[str, str | None], int] = {}
-    styles = [
-        looks.setdefault((tag, classes and classes.partition(" ")[0][:12]), len(looks))
-        for tag, classes, _, _ in numbers
-    ]
-    return Names(np.array(of_node), owners, codes & _HASH, families, np.array(styles))
+    looks = "\0".join([tag + classes.partition(" ")[0][:12] for tag, classes, _, _ in numbers])
+    styles = np.fromiter(map(crc32, looks.encode("utf-8", "replace").split(b"\0")), np.intp, len(names))
+    return Names(of_node, owners, codes & _HASH, families, styles >> 12)
 
 
-def _roles(document: Document) -> dict[object, str]:
+def _roles(documents: Iterable[Document]) -> dict[Element, str]:
     """Words for the few elements that have a role or are hidden. One query costs less than asking each element."""
-    roles: dict[object, str] = {
-        element: f"{element.attr('role') or ''} {element.attr('itemprop') or ''}"
-        for element in document.select("[role], [itemprop]")
-    }
-    for element in document.select(_UNSEEN):
-        roles[element] = f"unseen {roles.get(element, '')}"
+    roles = {}
+    for document in documents:
+        for element in document.select("[role], [itemprop]"):
+            roles[element] = f"{element.attr('role') or ''} {element.attr('itemprop') or ''}"
+        for element in document.select(_UNSEEN):
+            roles[element] = f"unseen {roles.get(element, '')}"
     return roles
 
 
@@ -106,8 +112,9 @@ def _code(word: bytes) -> int:
     """The word's families above its hash."""
     if word == b"\0":
         return _END_OF_NAME
-    text = word.decode()
-    families = (
-        sum(1 << bit for bit, family in enumerate(_FAMILIES) if family.search(text)) if _ANY_FAMILY.search(text) else 0
-    )
+    text, families = _FALSE_FRIENDS.sub(" ", f"^{word.decode()}$"), 0
+    for at in range(len(text) - 2):
+        if text[at : at + 3] in _BY_OPENING:
+            for stem, bit in _BY_OPENING[text[at : at + 3]]:
+                families |= bit * text.startswith(stem, at)
     return families << NAME_BITS | crc32(word[:_STEM]) & _HASH

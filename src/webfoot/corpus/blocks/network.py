@@ -35,23 +35,25 @@ class Graph:
 
 
 def graph(layout: Layout) -> Graph:
-    tree, size = layout.tree, layout.tree.size
-    blocks, by_style = np.arange(size), layout.styles.argsort(kind="stable")
+    """The pools are numbered in this order: the pages, the units of several blocks, the styles."""
+    tree, size, pages = layout.tree, layout.tree.size, len(layout.headlines)
+    blocks, by_style = np.arange(size), np.lexsort((layout.styles, tree.page))
     styles = layout.styles[by_style]
     opens = np.append(True, styles[1:] != styles[:-1])
+    opens[tree.edges[:-1]] = True
     edges = np.append(opens.nonzero()[0], size) + size
-    # The root is the first unit after the blocks, unless the page is a single block.
-    root = size if size > 1 else 0
-    pools = np.zeros((size, POOLS), np.intp)
-    pools[:, :3] = tree.ancestors().T - root
-    pools[by_style, 3] = opens.cumsum() + (len(tree.first) - root - 1)
+    pools = np.empty((size, POOLS), np.intp)
+    above = tree.ancestors()
+    pools[:, :3] = np.where(above < size, tree.page, above + (pages - size)).T  # A page's only block is its root.
+    pools[by_style, 3] = opens.cumsum() + (pages + len(tree.first) - size - 1)
+    pools[:, 4] = tree.page
     return Graph(
         layout.length.astype(np.float32)[:, None],
         np.concatenate([[0], blocks, by_style]),
-        np.concatenate([tree.first[root:], edges[:-1]]),
-        np.concatenate([tree.last[root:], edges[1:]]),
+        np.concatenate([tree.edges[:-1], tree.first[size:], edges[:-1]]),
+        np.concatenate([tree.edges[1:], tree.last[size:], edges[1:]]),
         pools,
-        (blocks[:, None] + NEIGHBOURS).clip(0, size - 1),
+        (blocks + NEIGHBOURS[:, None]).clip(tree.edges[tree.page], tree.edges[tree.page + 1] - 1).T,
     )
 
 

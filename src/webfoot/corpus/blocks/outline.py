@@ -1,11 +1,12 @@
-"""A page's tree as arrays, so that sums over it cost no Python loop and do not depend on its depth.
+"""The trees of some pages as arrays, so that sums over them cost no Python loop and do not depend on their depth.
 
-A *unit* is a run of blocks, `first <= block < last`, that some element holds whole. Units 0 to n - 1 are the n
-blocks themselves. The rest hold several blocks each and come in document order, the root first. Elements that hold
-the same blocks make one unit.
+The blocks are numbered through all the pages. A *unit* is a run of blocks, `first <= block < last`, that some element
+holds whole. Units 0 to n - 1 are the n blocks themselves. The rest hold several blocks each and come in document
+order. Elements that hold the same blocks make one unit.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,10 +21,27 @@ class Outline:
     first: Integers
     last: Integers
     parent: Integers
-    """For each unit, the smallest larger one that holds it. The root is its own parent."""
+    """For each unit, the smallest larger one that holds it. A root is its own parent."""
     depth: Integers
     size: int
     """The number of blocks."""
+    edges: Integers
+    """The first block of each page, and then `size`."""
+    page: Integers
+    """For each block, its page."""
+
+    def pages(self) -> list[slice]:
+        return [slice(*edges) for edges in pairwise(self.edges.tolist())]
+
+    def in_page(self, values: Reals) -> Reals:
+        """For each block, the sum over its page. `values` may have several rows."""
+        return np.add.reduceat(values, self.edges[:-1], -1).take(self.page, -1)
+
+    def so_far(self, values: Reals) -> Reals:
+        """For each block, the sum over its page up to it, itself included."""
+        sums = values.cumsum()
+        sums -= (sums - values)[self.edges[self.page]]
+        return sums
 
     def totals(self, values: Reals) -> Reals:
         """For each unit, the sum over its blocks."""
@@ -43,15 +61,16 @@ class Outline:
         return np.array([parents, grandparents, self.parent[grandparents]])
 
 
-def outline(first: Integers, last: Integers, size: int) -> tuple[Outline, Integers]:
+def outline(first: Integers, last: Integers, edges: Integers) -> tuple[Outline, Integers]:
     """The outline of elements that each hold the blocks from `first` to `last`, and the unit of each element.
 
-    The elements come in document order, and the first holds all `size` blocks.
+    The elements come in document order, and the first of each page holds all of its blocks.
 
-    >>> tree, units = outline(np.array([0, 0, 1, 1, 2]), np.array([3, 1, 3, 3, 3]), 3)
+    >>> tree, units = outline(np.array([0, 0, 1, 1, 2]), np.array([3, 1, 3, 3, 3]), np.array([0, 3]))
     >>> units.tolist(), tree.parent.tolist()
     ([3, 0, 4, 4, 2], [3, 4, 4, 3, 3])
     """
+    size = int(edges[-1])
     several = last - first > 1
     opens_unit = several.copy()
     opens_unit[1:] &= (first[1:] != first[:-1]) | (last[1:] != last[:-1])
@@ -64,5 +83,5 @@ def outline(first: Integers, last: Integers, size: int) -> tuple[Outline, Intege
     # A unit's parent is the last one a level higher that opens no later than it does.
     places = depth * size + first
     order = places.argsort()
-    parent = order[np.maximum(places[order].searchsorted(places - size, "right") - 1, 0)]
-    return Outline(first, last, parent, depth, size), units
+    parent = np.where(depth > 0, order[places[order].searchsorted(places - size, "right") - 1], np.arange(len(depth)))
+    return Outline(first, last, parent, depth, size, edges, np.arange(len(edges) - 1).repeat(np.diff(edges))), units

@@ -1,8 +1,10 @@
-"""The characters and words of a page's blocks, counted in arrays and alike for every language."""
+"""The characters and words of blocks, counted in arrays and alike for every language."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,24 +48,31 @@ class Wording:
     """The share of each block's words that are in the title, and of the title's in it; the same for the summary."""
 
 
-def read_wording(text: str, starts: Integers, ends: Integers, title: str, summary: str) -> Wording:
-    """Count within the blocks of `text`, which lie at the given offsets with two line feeds between them."""
-    padded = f"{text}\n\n{title} {summary}{' ' * _STEM}"
+def read_wording(text: str, starts: Integers, ends: Integers, edges: Integers, headings: Sequence[str]) -> Wording:
+    """Count within the blocks of `text`, which lie at the given offsets with two line feeds between them.
+
+    `edges` parts the blocks into pages. `headings` holds each page's title and then its summary.
+    """
+    padded = " ".join([f"{text} ", *headings, " " * _STEM])
     codes = np.frombuffer(padded.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.intp)
     sort_of, folding = _tables()
     sorts, folded = sort_of.take(codes, mode="clip"), folding.take(codes, mode="clip")
     places, hashes, long = _words(sorts, folded)
-    at_title, at_summary = places.searchsorted([len(text), len(text) + 2 + len(title)])
+    cuts = places.searchsorted(np.cumsum([len(text) + 2, *(len(heading) + 1 for heading in headings)])).tolist()
 
-    size = len(starts)
-    blocks = np.arange(size).repeat(ends + 2 - starts)
-    words, owners = hashes[:at_title], blocks[places[:at_title]]
-    counts = np.bincount(blocks * SORTS + sorts[: len(blocks)], minlength=size * SORTS).reshape(-1, SORTS).T
-    counts[BREAK] -= 2
+    size, count = len(starts), cuts[0]
+    rows = (np.arange(size) * SORTS).repeat(ends + 2 - starts)[:-2]
+    rows += sorts[: len(text)]
+    counts = np.bincount(rows, minlength=size * SORTS).reshape(-1, SORTS).T
+    counts[BREAK, :-1] -= 2
+    bounds = np.append(places.searchsorted(starts), count)
     closing = sorts[ends - 1]
     closing[(closing == STOP) & (sorts[ends - 2] == STOP)] = ELLIPSIS
-    echoes = _echoes(words, owners, size, hashes[at_title:at_summary], hashes[at_summary:])
-    return Wording(counts, sorts[starts], closing, words, owners, long[:at_title], echoes)
+    echoes = _echoes(hashes[:count], bounds, edges, [hashes[start:end] for start, end in pairwise(cuts)])
+    lengths = np.diff(bounds)
+    return Wording(
+        counts, sorts[starts], closing, hashes[:count], np.arange(size).repeat(lengths), long[:count], echoes
+    )
 
 
 def _words(sorts: NDArray[np.uint8], folded: NDArray[np.uint16]) -> tuple[Integers, Integers, NDArray[np.bool_]]:
@@ -80,15 +89,19 @@ def _words(sorts: NDArray[np.uint8], folded: NDArray[np.uint16]) -> tuple[Intege
     return places, (hashes >> (32 - WORD_BITS)).astype(np.intp), going | (sorts[places] == IDEOGRAPH)
 
 
-def _echoes(words: Integers, owners: Integers, size: int, *sources: Integers) -> Reals:
-    lengths = np.bincount(owners, minlength=size) + 0.5
-    known = np.zeros(1 << WORD_BITS, bool)
-    rows = []
-    for source in sources:
-        known[source] = True
-        shared = np.bincount(owners[known[words]], minlength=size)
-        known[source] = False
-        rows += [shared / lengths, np.minimum(shared / (len(source) + 0.5), 1)]
+def _echoes(words: Integers, bounds: Integers, edges: Integers, sources: list[Integers]) -> Reals:
+    """`bounds` parts the words into blocks. Each page has two sources, which take a bit each in `known`."""
+    known, found = np.zeros(1 << WORD_BITS, np.uint8), []
+    for (start, end), title, summary in zip(pairwise(bounds[edges].tolist()), sources[::2], sources[1::2], strict=True):
+        known[title] = 1
+        known[summary] |= 2
+        found.append(known.take(words[start:end]))
+        known[title] = known[summary] = 0
+    bits, lengths, rows = np.concatenate(found), np.diff(bounds) + 0.5, []
+    for which in (0, 1):
+        shared = np.diff((bits & (1 << which) > 0).nonzero()[0].searchsorted(bounds))
+        offered = np.repeat([len(source) + 0.5 for source in sources[which::2]], np.diff(edges))
+        rows += [shared / lengths, np.minimum(shared / offered, 1)]
     return np.array(rows)
 
 

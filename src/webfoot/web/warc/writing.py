@@ -21,7 +21,7 @@ def record(kind: str, content_type: str, block: bytes, fields: Mapping[str, str]
         "WARC-Type": kind,
         "WARC-Record-ID": f"<urn:uuid:{uuid.uuid4()}>",
         "WARC-Date": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
-        "WARC-Block-Digest": digest(block),
+        "WARC-Block-Digest": fields.get("WARC-Block-Digest") or digest(block),
         **fields,
         "Content-Type": content_type,
         "Content-Length": str(len(block)),
