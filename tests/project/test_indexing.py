@@ -7,9 +7,11 @@ import sys
 import pytest
 from sample_index import add, ids, make
 
+from webfoot.project import stages
 from webfoot.project.corpus import corpus
 from webfoot.project.folder import Folder
 from webfoot.project.searching import IndexSummary, index, search_batch
+from webfoot.search import writing
 
 WORDS = ["wind", "power", "turbine", "blade", "tower", "grid", "storage", "battery", "market", "price", "coast"]
 QUERIES = {str(size): " ".join(WORDS[:size]) for size in range(1, len(WORDS))}
@@ -106,3 +108,26 @@ def test_a_rerun_mends_an_interrupted_update(growing, at_once, fault):
     assert "WebfootError" in done.stderr if fault == "full disk" else done.returncode == 9
     assert index(growing).added <= 300
     assert results(growing) == at_once
+
+
+def segments(project):
+    return len(list(project.path.glob("index/segments/*.idx")))
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_an_index_of_many_parts_is_never_merged_and_scores_the_same(tmp_path, at_once, monkeypatch, workers):
+    monkeypatch.setattr(writing, "_PART_WORDS", 2500)
+    monkeypatch.setattr(stages, "_WORTH_A_POOL", 0)
+    project = Folder(add(make(tmp_path, texts(300, 900)), texts(0, 300)).path, workers=workers)
+    assert results(project) == at_once
+    assert segments(project) == 20
+    assert not list(project.path.glob("index/.*"))
+
+
+def test_many_small_batches_do_not_leave_many_segments(tmp_path, at_once):
+    project, counts = Folder(tmp_path / "project"), []
+    for first in range(0, 900, 90):
+        index(add(project, texts(first, first + 90)))
+        counts.append(segments(project))
+    assert counts == [1, 2, 3, 4, 5, 6, 7, 8, 1, 2]
+    assert results(project) == at_once

@@ -82,7 +82,7 @@ def test_a_run_that_cannot_write_says_so_and_goes_on_later(sources, undisturbed,
 def test_truncated_files_of_every_stage_are_made_again(undisturbed, tmp_path):
     folder = shutil.copytree(undisturbed[0], tmp_path / "project")
     for stage in (folder / "tables").iterdir():
-        victim = min(stage.glob("*.parquet"))
+        victim = min(stage.glob("[!.]*"))
         os.truncate(victim, victim.stat().st_size // 2)
     webfoot.Project(folder).run()
     assert contents(folder) == undisturbed[1]

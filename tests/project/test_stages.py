@@ -7,6 +7,7 @@ import pytest
 from stage_functions import copy, copy_after_dying_once, die_on_a_page, raise_on_a_page
 
 from webfoot.errors import WebfootError
+from webfoot.project import stages
 from webfoot.project.database import SPILL, connect, copy_to
 from webfoot.project.folder import Folder
 from webfoot.project.stages import build, write_table
@@ -93,3 +94,16 @@ def test_a_full_disk_is_an_error_that_names_the_project(tmp_path, function):
             build(Folder(tmp_path / "my-project"), "copies", function, [()])
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+@pytest.mark.parametrize("library", ["py3langid", "turbohtml", "wordfreq"])
+def test_an_upgrade_of_a_library_that_shapes_results_redoes_the_work(tmp_path, inputs, monkeypatch, library):
+    project = Folder(tmp_path / "a")
+    (old,) = build(project, "copies", copy, [(inputs[0],)])
+    upgrade = tmp_path / "installed" / f"{library}-999.dist-info"
+    upgrade.mkdir(parents=True)
+    (upgrade / "METADATA").write_text(f"Name: {library}\nVersion: 999\n")
+    monkeypatch.syspath_prepend(upgrade.parent)
+    monkeypatch.setattr(stages, "_versions", stages._versions.__wrapped__)
+    (new,) = build(project, "copies", copy, [(inputs[0],)])
+    assert list(new.parent.iterdir()) == [new] != [old]

@@ -8,6 +8,7 @@ from contextlib import closing
 from typing import TypeVar
 
 from webfoot.errors import WebfootError
+from webfoot.lang.analyser import batches
 from webfoot.project.executors import Workers
 from webfoot.sources import Resource
 
@@ -28,30 +29,18 @@ def map_batches(
     With workers it must return a list, and be picklable: a module's function, or a `functools.partial` of one.
     """
     with closing(Workers(workers)) as pool:
-        batches = _batches(resources, batch_bytes)
+        left = batches(resources, lambda resource: len(resource.content) + 200, batch_bytes)
         deadline = None
-        for batch in batches:
+        for batch in left:
             yield from function(batch)
             deadline = deadline or time.monotonic() + _ALONE_SECONDS  # The first batch also loads the models.
             if workers > 1 and time.monotonic() > deadline:
                 break
         try:
-            pending = deque(pool.submit(function, batch) for _, batch in zip(range(2 * workers), batches, strict=False))
+            pending = deque(pool.submit(function, batch) for _, batch in zip(range(2 * workers), left, strict=False))
             while pending:
                 yield from pool.result(pending.popleft())
-                if following := next(batches, None):
+                if following := next(left, None):
                     pending.append(pool.submit(function, following))
         except BrokenExecutor:
             raise WebfootError("A worker died, perhaps for want of memory. Try again with --workers 1.") from None
-
-
-def _batches(resources: Iterable[Resource], limit: int) -> Iterator[list[Resource]]:
-    batch, size = [], 0
-    for resource in resources:
-        batch.append(resource)
-        size += len(resource.content) + 200
-        if size >= limit:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

@@ -94,14 +94,14 @@ def _renumbered(numbers: Ints) -> tuple[Ints, Ints]:
     return distinct, table[numbers]
 
 
-def batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
-    """Group items, in order, into lists of about `BATCH` characters. `size` gives an item's number of characters."""
+def batches(items: Iterable[T], size: Callable[[T], int], limit: int = BATCH) -> Iterator[list[T]]:
+    """Group items, in order, into lists in which their `size` adds up to about `limit`."""
     batch: list[T] = []
     total = 0
     for item in items:
         batch.append(item)
         total += size(item) + 1
-        if total >= BATCH:
+        if total >= limit:
             yield batch
             batch, total = [], 0
     if batch:

@@ -13,8 +13,9 @@ import numpy as np
 from webfoot.lang.analysis import Ints, bounds_of, ranges
 from webfoot.lang.hashing import BASE, Hashes, Spellings, mix, normalised
 
+BUCKETS = 1 << 16
 _OPENING = 4
-_BUCKET = np.uint64(0xFFFF << 48)
+_BUCKET = np.uint64(BUCKETS - 1 << 48)
 _FOLDS = {"-": "", " ": "", "\xa0": "", "\u202f": "", "œ": "oe", "\né": "\ne"}
 
 

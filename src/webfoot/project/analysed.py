@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol, TypeGuard, TypeVar
 
@@ -99,7 +100,9 @@ def picked(table: pa.Table, docs: Ints, columns: Sequence[str]) -> pa.Table:
     return table.select(columns).take(pc.index_in(pa.array(docs, pa.int64()), table["doc"].combine_chunks()))
 
 
+@lru_cache(maxsize=1 << 16)
 def _docs(path: Path) -> tuple[int, int]:
+    """The first and the last. No file of texts changes under its name."""
     with pq.ParquetFile(path) as file:
         docs = np.asarray(file.read(["doc"], use_threads=False)["doc"])
     return (docs.min(), docs.max()) if len(docs) else (0, -1)

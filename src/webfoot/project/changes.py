@@ -11,14 +11,12 @@ from webfoot.project.folder import Folder
 from webfoot.project.selection import Selecting, Selection
 from webfoot.project.shares import shares
 
-_COLUMNS = ["key", "spelling", "variant", "lang", "form", "pattern", "occurrences"]
-
 
 def compare(
     project: Folder,
     new: str | os.PathLike[str],
-    *,
     top: int | None = 25,
+    *,
     min_score: float = SIGNIFICANT,
     **selecting: Unpack[Selecting],
 ) -> list[Change]:
@@ -37,6 +35,6 @@ def list_changes(old: Corpus, new: Corpus, top: int | None, min_score: float) ->
         old_size, new_size = before.size("old corpus"), after.size("new corpus")
         found: list[Change] = []
         for share in shares([*before.postings, *after.postings]):
-            was, now = (share.read(side.postings, _COLUMNS) for side in (before, after))
-            found += changes(was, old_size, now, new_size, min_score, top)
+            for was, now in zip(share.read(before.postings), share.read(after.postings), strict=True):
+                found += changes(was, old_size, now, new_size, min_score, top)
         return strongest(found, top)

@@ -17,12 +17,12 @@ from webfoot.phrases.batch import DOCUMENTS, Batch
 from webfoot.project import tokens
 from webfoot.project.analysed import Corpus, Stored, batches, is_whole_project, scratch
 from webfoot.project.database import connect, copy_to, parquet
-from webfoot.project.shares import write_postings
+from webfoot.project.shares import SUFFIX, write_postings
 from webfoot.project.stages import Job, build, read_table, write_table
 
 Builder = Callable[[str, Callable[..., None], Iterable[Job]], list[Path]]
 
-_REVISION = 3
+_REVISION = 4
 """Of these stages, and of those that `Counts.build` runs."""
 _SPOOL_BYTES = 64 << 20
 _TEXT_ROWS = 64
@@ -54,7 +54,7 @@ def counted(corpus: Corpus) -> Iterator[Counts]:
     if is_whole_project(corpus):
         shards = tokens.shards(corpus.project)
         yield Counts(
-            _map(corpus, shards, "postings", _post_shard),
+            _map(corpus, shards, "postings", _post_shard, SUFFIX),
             _map(corpus, shards, "words", _count_shard),
             [shard.documents.texts for shard in shards],
             partial(build, corpus.project, revision=_REVISION),
@@ -69,9 +69,15 @@ def word_files(corpus: Stored) -> list[Path]:
     return _map(corpus, tokens.shards(corpus.project), "words", _count_shard)
 
 
-def _map(corpus: Stored, shards: Sequence[tokens.TokenShard], stage: str, function: Callable[..., None]) -> list[Path]:
+def _map(
+    corpus: Stored,
+    shards: Sequence[tokens.TokenShard],
+    stage: str,
+    function: Callable[..., None],
+    suffix: str = ".parquet",
+) -> list[Path]:
     languages = corpus.languages
-    return build(corpus.project, stage, function, [(shard, languages) for shard in shards], _REVISION)
+    return build(corpus.project, stage, function, [(shard, languages) for shard in shards], _REVISION, suffix)
 
 
 def _post_shard(out: Path, shard: tokens.TokenShard, languages: Languages) -> None:
@@ -94,7 +100,7 @@ def _spooled(corpus: Corpus, folder: Path) -> Counts:
     def flush() -> None:
         kinds = ((counts.postings, write_postings), (counts.words, _write_words), (counts.texts, _write_texts))
         for index, (paths, write) in enumerate(kinds):
-            paths.append(folder / f"{len(paths)}-{index}.parquet")
+            paths.append(folder / f"{len(paths)}-{index}")
             write(paths[-1], [tables[index] for tables in held])
         held.clear()
 

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, starmap
 from pathlib import Path
 
 import numpy as np
@@ -15,19 +16,23 @@ import Stemmer
 
 from webfoot.errors import WebfootError
 from webfoot.lang.analyser import batches
-from webfoot.lang.analysis import Analysis, Ints
+from webfoot.lang.analysis import Analysis, Ints, bounds_of
 from webfoot.lang.languages import Languages
 from webfoot.project import tokens
+from webfoot.project.faults import needing_room
 from webfoot.project.folder import Folder
-from webfoot.project.stages import build, read_table
+from webfoot.project.stages import build, read_table, run_jobs
 from webfoot.project.tokens import TokenShard
 from webfoot.search import entries, writing
 from webfoot.search.index import CATALOGUE, Index
 from webfoot.sources import PROJECT_FILE
 
-_LISTED = pa.schema({"doc": pa.int64(), "key": pa.int64(), "id": pa.string(), "lang": pa.string()})
+_LISTED = pa.schema({"doc": pa.int64(), "key": pa.int64(), "id": pa.string(), "lang": pa.string(), "words": pa.int64()})
 _SCHEMA = pa.schema([*_LISTED, *entries.SCHEMA])
 _MOST_OPEN = 4
+
+_Piece = tuple[TokenShard, Path, list[range]]
+"""A shard, its file of entries, and some rows of that."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +58,14 @@ def update(project: Folder) -> tuple[Opened, int]:
     project.require()
     languages = tokens.languages(project)
     stamps, shards = _stamps(project, languages), tokens.shards(project)
-    files = build(project, "entries", _enter, [(shard, languages, Stemmer.version()) for shard in shards], revision=4)
+    files = build(project, "entries", _enter, [(shard, languages, Stemmer.version()) for shard in shards], revision=5)
     folder, source, added = project.path / "index", " ".join(path.name for path in files), 0
     if (index := Index.open(folder, source)) is None:
-        with project.lock():
+        with project.lock(), needing_room(project.path):
             _open.pop(project.path, None)
-            wanted = pa.concat_tables(read_table(path, _LISTED.names) for path in files)
-            read = partial(_rows, project, list(zip(shards, files, strict=True)))
-            added = writing.update(folder, source, wanted, read, project.workers.count)
+            listings = [read_table(path, _LISTED.names) for path in files]
+            write = partial(_write_parts, project, list(zip(shards, files, strict=True)), list(map(len, listings)))
+            added = writing.update(folder, source, pa.concat_tables(listings), write, project.workers.count)
             index = Index.open(folder, source)
     if index is None:
         raise WebfootError(f"{folder} cannot be read. Delete it and run again.")
@@ -99,7 +104,8 @@ def _enter(out: Path, shard: TokenShard, languages: Languages, _stemmer_version:
             analyses = (languages.analyser(lang).analyse(titles), analysis) if analysis else None
             made = entries.entries(lang, titles, [row["text"] for row in facts], analyses)
             rows = [row | entry for row, entry in zip(facts, made, strict=True)]
-            writer.write_table(pa.Table.from_pylist([row | {"key": writing.key(row)} for row in rows], _SCHEMA))
+            listed = [row | {"key": writing.key(row), "words": len(row["prints"])} for row in rows]
+            writer.write_table(pa.Table.from_pylist(listed, _SCHEMA))
 
 
 def _batches(shard: TokenShard, documents: pa.Table, languages: Languages) -> Iterator[tuple[Ints, Analysis | None]]:
@@ -113,19 +119,36 @@ def _batches(shard: TokenShard, documents: pa.Table, languages: Languages) -> It
             yield np.array(batch), None
 
 
-def _rows(project: Folder, parts: Sequence[tuple[TokenShard, Path]], keys: Ints) -> Iterator[writing.Row]:
-    """The documents with these keys, each joined with its entry."""
-    wanted, done = set(keys.tolist()), 0
-    for shard, path in parts:
-        if wanted.isdisjoint(read_table(path, ["key"])["key"].to_pylist()):
-            continue
-        project.progress("index", done, len(keys))
-        facts = {row["doc"]: row for row in shard.documents.read(writing.FACTS).to_pylist()}
-        with pq.ParquetFile(path) as file:
-            for group in range(file.num_row_groups):
-                for entry in file.read_row_group(group, use_threads=False).to_pylist():
-                    if entry["key"] in wanted:
-                        done += 1
-                        yield facts[entry["doc"]] | entry
-    if done:
-        project.progress("index", done, done)
+def _write_parts(
+    project: Folder, files: Sequence[tuple[TokenShard, Path]], sizes: Sequence[int], parts: Sequence[Ints]
+) -> Iterator[Path]:
+    """Have the workers index the parts. These count rows through the files of entries, which have `sizes` rows."""
+    folder, bounds = project.path / "index", bounds_of(np.array(sizes))
+
+    def job(rows: Ints) -> list[_Piece]:
+        owner = np.searchsorted(bounds, rows, "right") - 1
+        return [(*files[int(at)], _runs(rows[owner == at] - bounds[at])) for at in np.unique(owner)]
+
+    jobs = {str(number): job(rows) for number, rows in enumerate(parts)}
+    if jobs:
+        project.progress("index", 0, len(jobs))
+    for done, (_, part) in enumerate(run_jobs(project, folder, partial(_write_part, folder), jobs), 1):
+        yield part
+        project.progress("index", done, len(jobs))
+
+
+def _runs(rows: Ints) -> list[range]:
+    return [range(run[0], run[-1] + 1) for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)]
+
+
+def _write_part(folder: Path, *pieces: _Piece) -> Path:
+    return writing.write_part(folder, chain.from_iterable(starmap(_rows, pieces)))
+
+
+def _rows(shard: TokenShard, path: Path, runs: Sequence[range]) -> Iterator[writing.Row]:
+    """Some entries of a shard, each joined with its document."""
+    facts = {row["doc"]: row for row in shard.documents.read(writing.FACTS).to_pylist()}
+    table = read_table(path)
+    for run in runs:
+        for entry in table.slice(run.start, len(run)).to_pylist():
+            yield facts[entry["doc"]] | entry

@@ -1,15 +1,17 @@
-"""Reading the files of terms from the best term down, as far as the reader goes."""
+"""The files of terms, laid out to be read from the best term down, as far as the reader goes."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from webfoot.phrases.scores import MEASURES
 from webfoot.phrases.terms import SCHEMA
 
 Row = dict[str, Any]
@@ -17,6 +19,24 @@ _Rank = tuple[float, float, int]
 
 _COLUMNS = [name for name in SCHEMA.names if name not in ("docs", "counts", "spans")]
 _AT_ONCE = 64
+_LEADERS = 256
+_GROUP_ROWS = 32768
+
+
+def write_ranked(out: Path, tables: Iterable[pa.Table]) -> None:
+    """Write tables of terms that are sorted by keyness.
+
+    The leaders of each by any measure have a small row group of their own, which is all that the first pages read.
+    """
+    measures = list(MEASURES.values())
+    options = {"compression": "lz4", "use_dictionary": False, "write_statistics": measures}
+    with out.open("wb") as file, pq.ParquetWriter(file, SCHEMA, **options) as writer:
+        for table in filter(len, tables):
+            leads = np.zeros(len(table), bool)
+            for measure in measures:
+                leads[np.argpartition(-np.asarray(table[measure]), min(_LEADERS, len(table) - 1))[:_LEADERS]] = True
+            for part in filter(len, (table.filter(leads), table.filter(~leads))):
+                writer.write_table(part, _GROUP_ROWS)
 
 
 def ranked(paths: Sequence[Path], column: str, keep: pc.Expression) -> Iterator[Row]:
@@ -27,11 +47,10 @@ def ranked(paths: Sequence[Path], column: str, keep: pc.Expression) -> Iterator[
     with ExitStack() as stack:
         queue: list[tuple[_Rank, int, Row | None, Iterator[Row]]] = []
         for file in (stack.enter_context(pq.ParquetFile(path)) for path in paths):
-            leaves = [file.schema.column(index).path for index in range(len(file.schema))]
-            for group in range(file.num_row_groups):
-                if (facts := file.metadata.row_group(group)).num_rows:
-                    score, keyness = (facts.column(leaves.index(name)).statistics.max for name in (column, "keyness"))
-                    queue.append(((-score, -keyness, -1), len(queue), None, _rows(file, group, column, keep)))
+            places = [SCHEMA.get_field_index(name) for name in (column, "keyness")]
+            for group, facts in enumerate(map(file.metadata.row_group, range(file.num_row_groups))):
+                score, keyness = (facts.column(place).statistics.max for place in places)
+                queue.append(((-score, -keyness, -1), len(queue), None, _rows(file, group, column, keep)))
         heapq.heapify(queue)
         while queue:
             _, number, row, rest = heapq.heappop(queue)

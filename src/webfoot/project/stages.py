@@ -11,8 +11,11 @@ import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
+from functools import cache, partial
+from importlib.metadata import version
+from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -24,15 +27,25 @@ from webfoot.project.database import SPILL
 from webfoot.project.faults import needing_room, obituary, watching
 from webfoot.project.folder import Folder
 
-_NAME = re.compile(r"([0-9a-f]{20})\.([0-9a-f]{16})\.(\d+)\.parquet")
+_NAME = re.compile(r"([0-9a-f]{20})\.([0-9a-f]{16})\.(\d+)\.(?:parquet|arrow)")
 _WORTH_A_POOL = 1 << 20
 """With fewer bytes of input than this, starting processes takes longer than the work."""
+_LIBRARIES = ("py3langid", "turbohtml", "wordfreq")
+"""Their results run through many stages, and may change with their versions. So these are part of every key."""
 
+T = TypeVar("T")
 Job = Sequence[Any]
+_Known = dict[int, tuple[Any, Any]]
+"""By `id`, values with their fingerprints: the jobs of a stage share long lists. Holding a value keeps its `id`."""
 
 
 def build(
-    project: Folder, stage: str, function: Callable[..., None], jobs: Iterable[Job], revision: int = 1
+    project: Folder,
+    stage: str,
+    function: Callable[..., None],
+    jobs: Iterable[Job],
+    revision: int = 1,
+    suffix: str = ".parquet",
 ) -> list[Path]:
     """Bring `tables/<stage>/` up to date, and return its files in the order of `jobs`.
 
@@ -42,17 +55,19 @@ def build(
     Raise `revision` whenever the function comes to write something else. Files of other jobs are removed.
     """
     folder = project.path / "tables" / stage
-    keyed = [(_key([stage, __version__, revision, job]), job) for job in jobs]
+    known: _Known = {}
+    keyed = [(_key([stage, _versions(), revision, job], known), job) for job in jobs]
     done, stale = _survey(folder, {key for key, _ in keyed})
     if stale or any(key not in done for key, _ in keyed):
         with project.lock(), needing_room(project.path):
             folder.mkdir(parents=True, exist_ok=True)
             _sweep(folder)
             done, _ = _survey(folder, {key for key, _ in keyed})  # Another thread may have been here first.
-            todo = {key: job for key, job in keyed if key not in done}
+            todo = {key: (key, job) for key, job in keyed if key not in done}
             if todo:
                 project.progress(stage, 0, len(todo))
-            for count, (key, path) in enumerate(_run(project, folder, function, todo), 1):
+            produce = partial(_produce, folder, function, suffix)
+            for count, (key, path) in enumerate(run_jobs(project, folder, produce, todo), 1):
                 done[key] = path
                 project.progress(stage, count, len(todo))
             for path in _survey(folder, set(done))[1]:
@@ -91,53 +106,69 @@ def _sweep(folder: Path) -> None:
         shutil.rmtree(path, ignore_errors=True)
 
 
-def _run(
-    project: Folder, folder: Path, function: Callable[..., None], todo: Mapping[str, Job]
-) -> Iterator[tuple[str, Path]]:
-    workers = project.workers
-    if not workers.cluster and (workers.count == 1 or len(todo) < 2 or _size(todo.values()) < _WORTH_A_POOL):
-        yield from ((key, _produce(folder, key, function, job)) for key, job in todo.items())
+def run_jobs(
+    project: Folder, folder: Path, function: Callable[..., T], jobs: Mapping[str, Job]
+) -> Iterator[tuple[str, T]]:
+    """The name of each job with `function(*job)`, as the workers finish. The stage is named after `folder`."""
+    workers, work = project.workers, partial(_watched, folder.name, function)
+    if not workers.cluster and (workers.count == 1 or len(jobs) < 2 or not _worth_a_pool(jobs.values())):
+        yield from ((name, work(job)) for name, job in jobs.items())
         return
-    left = dict(todo)
+    left = dict(jobs)
     try:
-        futures = {workers.submit(_produce, folder, key, function, job): key for key, job in todo.items()}
+        futures = {workers.submit(work, job): name for name, job in jobs.items()}
         for future in as_completed(futures):
             yield futures[future], workers.result(future)
             del left[futures[future]]
     except BrokenExecutor:
         workers.close()
         # A worker died, perhaps for want of memory. One job at a time needs less, and shows which is to blame.
-        for key, job in left.items():
-            trail = partial_name(folder / key)
+        for name, job in left.items():
+            trail = partial_name(folder / name)
             try:
-                yield key, workers.result(workers.submit(_produce, folder, key, function, job, trail))
+                yield name, workers.result(workers.submit(work, job, trail))
             except BrokenExecutor:
                 workers.close()
-                raise WebfootError(obituary(folder.name, next(_paths(job), "its input"), trail)) from None
+                raise WebfootError(obituary(folder.name, next(_files(job), "its input"), trail)) from None
             finally:
                 trail.unlink(missing_ok=True)
 
 
-def _produce(folder: Path, key: str, function: Callable[..., None], job: Job, trail: Path | None = None) -> Path:
-    partial = partial_name(folder / key)
+def _watched(stage: str, function: Callable[..., T], job: Job, trail: Path | None = None) -> T:
+    with watching(stage, trail):
+        return function(*job)
+
+
+def _produce(folder: Path, function: Callable[..., None], suffix: str, key: str, job: Job) -> Path:
+    unfinished = partial_name(folder / key)
     try:
-        with watching(folder.name, trail):
-            function(partial, *job)
-        with partial.open("rb") as file:
+        function(unfinished, *job)
+        with unfinished.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
-        path = folder / f"{key}.{digest}.{partial.stat().st_size}.parquet"
-        settle(partial, path)
+        path = folder / f"{key}.{digest}.{unfinished.stat().st_size}{suffix}"
+        settle(unfinished, path)
         return path
     finally:
-        partial.unlink(missing_ok=True)
+        unfinished.unlink(missing_ok=True)
 
 
-def _key(value: Any) -> str:
-    return hashlib.sha256(repr(_fingerprint(value)).encode(errors="replace")).hexdigest()[:20]
+@cache
+def _versions() -> str:
+    return " ".join([__version__, *map(version, _LIBRARIES)])
 
 
-def _fingerprint(value: Any) -> Any:
+def _key(value: Any, known: _Known) -> str:
+    return hashlib.sha256(repr(_fingerprint(value, known)).encode(errors="replace")).hexdigest()[:20]
+
+
+def _fingerprint(value: Any, known: _Known) -> Any:
     """Plain values that stand for `value`, and stay the same when the project is moved or copied."""
+    if id(value) not in known:
+        known[id(value)] = value, _work_out(value, known)
+    return known[id(value)][1]
+
+
+def _work_out(value: Any, known: _Known) -> Any:
     if isinstance(value, Path):
         if name := _NAME.fullmatch(value.name):
             return name[2]
@@ -147,7 +178,7 @@ def _fingerprint(value: Any) -> Any:
                 return value.name, file.seek(max(0, value.stat().st_size - 64)), file.read()
             return hashlib.file_digest(file, "sha256").hexdigest()
     if (parts := _parts(value)) is not None:
-        return [_fingerprint(part) for part in parts]
+        return [_fingerprint(part, known) for part in parts]
     if " at 0x" in repr(value) and not isinstance(value, str | bytes):
         raise TypeError(f"A job cannot hold {value!r}: nothing tells when it has changed.")
     return value
@@ -163,12 +194,13 @@ def _parts(value: Any) -> list[Any] | None:
     return list(value) if isinstance(value, list | tuple) else None
 
 
-def _paths(value: Any) -> Iterator[Path]:
+def _files(value: Any) -> Iterator[Path]:
     if isinstance(value, Path):
         yield value
     for part in _parts(value) or []:
-        yield from _paths(part)
+        yield from _files(part)
 
 
-def _size(jobs: Iterable[Job]) -> int:
-    return sum(path.stat().st_size for path in set(_paths(list(jobs))))
+def _worth_a_pool(jobs: Iterable[Job]) -> bool:
+    sizes = (path.stat().st_size for path in _files(list(jobs)))
+    return any(total >= _WORTH_A_POOL for total in accumulate(sizes))

@@ -10,7 +10,6 @@ from typing import Unpack
 
 import numpy as np
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from webfoot.errors import UsageError
 from webfoot.phrases.known import Known
@@ -22,13 +21,12 @@ from webfoot.project.arguments import several
 from webfoot.project.counts import Counts, counted
 from webfoot.project.database import parquet
 from webfoot.project.folder import Folder
-from webfoot.project.ranking import Row, ranked
+from webfoot.project.ranking import Row, ranked, write_ranked
 from webfoot.project.selection import Selecting, Selection
 from webfoot.project.shares import Share, shares
 from webfoot.project.stages import read_table
 from webfoot.sources.resource import well_formed
 
-_GROUP_ROWS = 16384
 _EXAMPLES_AT_ONCE = 5000
 
 
@@ -135,10 +133,8 @@ def _stored(project: Folder) -> str:
 def _score_share(out: Path, postings: Sequence[Path], share: Share, vocabulary: Path, other: Path | None) -> None:
     words = read_table(vocabulary)
     reference = Rates.counted(read_table(other)) if other else Rates.general(words)
-    table = score_terms(share.read(postings), Rates.counted(words), reference)
-    with out.open("wb") as file:
-        measures = list(MEASURES.values())
-        pq.write_table(table, file, _GROUP_ROWS, compression="lz4", use_dictionary=False, write_statistics=measures)
+    here = Rates.counted(words)
+    write_ranked(out, (score_terms(piece, here, reference) for piece in share.read(postings, out.parent)))
 
 
 def _illustrated(rows: list[Row], column: str, texts: Texts) -> list[Term]:

@@ -3,14 +3,20 @@
 Each document has a `key`, a hash of all that is indexed of it, and the index itself tells which keys it holds.
 tantivy goes on counting a deleted document in its statistics, which would make scores depend on history. So a segment
 that holds one is dropped whole, and its other documents are added again.
+
+A writer of tantivy merges the segments that it sees, which rewrites a document more often the larger the index is.
+So none ever opens the index. Each part is written as an index of its own, by any worker; then its files are moved in,
+and its segments are listed in tantivy's `meta.json`.
 """
 
 import hashlib
 import json
+import math
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -20,18 +26,25 @@ import pyarrow.compute as pc
 import tantivy
 
 from webfoot.errors import WebfootError
-from webfoot.files import PARTIAL, replacing
+from webfoot.files import PARTIAL, partial_name, replacing
 from webfoot.lang.analysis import Ints
 from webfoot.search.entries import BYTES, FIELDS
 from webfoot.search.index import CATALOGUE, SEGMENTS, STORED_TEXTS, file_sizes, read_catalogue, schema
 
 FACTS = ("doc", "id", "url", "site", "title", "date", "lang", "text")
-_HEAP = 256_000_000
-"""Bytes, shared by the threads."""
-_MOST_THREADS = 4
+_META = "meta.json"
+_HEAP = 400_000_000
+"""Bytes. A part that needs more is written as several segments."""
+_PART_WORDS = 12_000_000
+_DOCUMENT_WORDS = 20
+"""What a document costs besides its words."""
+_MOST_SMALL = 8
+"""A query visits every segment. When so many have under a quarter of a part's words, they are written again as one."""
 
 Row = Mapping[str, Any]
 """A document's `FACTS`, its entry and its `key`."""
+Writer = Callable[[list[Ints]], Iterable[Path]]
+"""Given some rows of the wanted documents for each part, gives what `write_part` returns for each, in any order."""
 
 
 def key(row: Row) -> int:
@@ -42,31 +55,48 @@ def key(row: Row) -> int:
     return int.from_bytes(digest.digest()[:8], signed=True)
 
 
-def update(folder: Path, source: str, wanted: pa.Table, read: Callable[[Ints], Iterable[Row]], threads: int) -> int:
-    """Make the index hold just the `wanted` documents (`doc`, `key`, `id`, `lang`), and return how many it added.
+def update(folder: Path, source: str, wanted: pa.Table, write: Writer, workers: int) -> int:
+    """Make the index hold just the `wanted` documents, and return how many it added.
 
-    `read` gives the rows of some keys. `source` names the result for `Index.open`.
+    `wanted` has `key`, `doc`, `id`, `lang` and `words`. `source` names the result for `Index.open`.
     """
-    keys = wanted["key"].to_numpy()
-    try:
-        index = _reopened(folder)
-        held = _drop_others(index, keys)
-        missing = keys[~np.isin(keys, held)]
-        with _writer(index, threads) as writer:
-            for row in read(missing):
-                writer.add_document(_document(row))
-    except ValueError as error:  # How tantivy reports any fault, a full disk included.
-        raise WebfootError(f"{folder} could not be written: {error}. Check the disk's room, and run again.") from None
+    keys, sizes = wanted["key"].to_numpy(), wanted["words"].to_numpy() + _DOCUMENT_WORDS
+    with _reported(folder):
+        missing = np.flatnonzero(~np.isin(keys, _prune(folder / SEGMENTS, _reopened(folder), keys, sizes)))
+    for part in write(_parts(missing, sizes[missing], workers)):
+        _adopt(folder / SEGMENTS, part)
+    _sweep(folder)
     _write_catalogue(folder, source, wanted)
     return len(missing)
 
 
+def write_part(folder: Path, rows: Iterable[Row]) -> Path:
+    """Index some documents in a new temporary folder inside that of the index."""
+    part = partial_name(folder / "part")
+    part.mkdir()
+    with _reported(folder):
+        writer = _opened(part).writer(_HEAP, 1)
+        for row in rows:
+            writer.add_document(_document(row))
+        writer.commit()
+        writer.wait_merging_threads()
+    return part
+
+
+@contextmanager
+def _reported(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:  # How tantivy reports any fault, a full disk included.
+        raise WebfootError(f"{folder} could not be written: {error}. Check the disk's room, and run again.") from None
+
+
 def _reopened(folder: Path) -> tantivy.Index:
-    """The index as last committed, or an empty one if its files are damaged."""
+    """The index as last listed, or an empty one if its files are damaged."""
     segments, catalogue = folder / SEGMENTS, read_catalogue(folder)
     intact = catalogue is None or catalogue[1]["sizes"] == file_sizes(folder)
-    for path in (folder / CATALOGUE, *folder.glob(f".{CATALOGUE}.*{PARTIAL}")):
-        path.unlink(missing_ok=True)
+    (folder / CATALOGUE).unlink(missing_ok=True)
+    _sweep(folder)  # What an interrupted run left may be what fills the disk.
     if segments.is_dir():
         if intact:
             with suppress(ValueError):
@@ -76,39 +106,69 @@ def _reopened(folder: Path) -> tantivy.Index:
     return _opened(segments)
 
 
+def _sweep(folder: Path) -> None:
+    for path in list(folder.rglob(f".*{PARTIAL}")):
+        if path.is_dir():
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            path.unlink(missing_ok=True)
+
+
 def _opened(segments: Path) -> tantivy.Index:
     index = tantivy.Index(schema(), str(segments))
     index.config_reader("manual")
     return index
 
 
-def _drop_others(index: tantivy.Index, wanted: Ints) -> Ints:
-    """Drop each segment that holds an unwanted key. Returns the keys that stay."""
-    searcher = index.searcher()
+def _prune(segments: Path, index: tantivy.Index, keys: Ints, sizes: Ints) -> Ints:
+    """Drop each segment that holds an unwanted key, and the small ones if they are many. Returns the keys that stay."""
+    searcher, listed = index.searcher(), _meta(segments)["segments"]
     hits = searcher.search(tantivy.Query.all_query(), searcher.num_docs + 1, count=False).hits
     addresses = [address for _, address in hits]
-    held = np.array(searcher.fast_field_values("key", addresses), np.int64)
+    held = pa.array(searcher.fast_field_values("key", addresses), pa.int64())
     segment = np.array([address.segment_ord for address in addresses], np.int64)
-    dropped = np.isin(segment, segment[~np.isin(held, wanted)])
-    if dropped.any():
-        with _writer(index, 1) as writer:
-            writer.delete_documents_by_query(tantivy.Query.term_set_query(index.schema, "key", held[dropped].tolist()))
-    return held[~dropped]
+    row = np.asarray(pc.index_in(held, pa.array(keys)).fill_null(-1))
+    stays = np.bincount(segment[row < 0], minlength=len(listed)) == 0
+    small = stays & (np.bincount(segment, np.append(sizes, 0)[row], len(listed)) < _PART_WORDS / 4)
+    if small.sum() >= _MOST_SMALL:
+        stays &= ~small
+    kept = list(compress(listed, stays))
+    _list(segments, kept)
+    names = {_stem(one) for one in kept}
+    for path in segments.glob("[!.]*"):
+        if path.name != _META and path.name.partition(".")[0] not in names:
+            with suppress(PermissionError):  # On Windows, a reader holds it. The next update removes it.
+                path.unlink()
+    return np.compress(stays[segment], held)
 
 
-@contextmanager
-def _writer(index: tantivy.Index, threads: int) -> Iterator[tantivy.IndexWriter]:
-    """All its changes are committed, or none. tantivy's own context manager commits even after an error."""
-    writer = index.writer(_HEAP, min(threads, _MOST_THREADS))
-    try:
-        writer.garbage_collect_files()  # What an interrupted run left may be what fills the disk.
-        yield writer
-        writer.commit()
-    except BaseException:
-        with suppress(ValueError):
-            writer.wait_merging_threads()  # Frees the lock.
-        raise
-    writer.wait_merging_threads()
+def _parts(rows: Ints, sizes: Ints, workers: int) -> list[Ints]:
+    """Cut rows into parts of equal size: as many for each worker, unless that would make them small."""
+    ends, total = np.cumsum(sizes), int(sizes.sum())
+    count = min(workers * math.ceil(total / _PART_WORDS / workers), 3 * total // _PART_WORDS) or 1
+    return [part for part in np.split(rows, np.searchsorted(ends, np.arange(1, count) * total / count)) if len(part)]
+
+
+def _adopt(segments: Path, part: Path) -> None:
+    new = _meta(part)["segments"]
+    for one in new:
+        for path in list(part.glob(f"{_stem(one)}.*")):
+            path.replace(segments / path.name)
+    _list(segments, _meta(segments)["segments"] + new)
+
+
+def _meta(segments: Path) -> Any:
+    return json.loads((segments / _META).read_bytes())
+
+
+def _list(segments: Path, listed: list[Any]) -> None:
+    with replacing(segments / _META) as partial:
+        partial.write_bytes(json.dumps(_meta(segments) | {"segments": listed}).encode())
+
+
+def _stem(segment: Mapping[str, str]) -> str:
+    """How the names of a segment's files begin."""
+    return segment["segment_id"].replace("-", "")
 
 
 def _document(row: Row) -> tantivy.Document:
