@@ -1,3 +1,4 @@
+import inspect
 import logging
 from dataclasses import replace
 
@@ -6,7 +7,7 @@ from sample_terms import ENGLISH, FINNISH, WIND, rows, save
 
 import webfoot
 from webfoot.errors import UsageError
-from webfoot.project import changes, concordance, shares, terms, words
+from webfoot.project import changes, concordance, ranking, shares, terms, words
 from webfoot.project.corpus import corpus
 from webfoot.project.folder import Folder
 from webfoot.project.sql import sql
@@ -36,15 +37,18 @@ def test_a_project_of_several_shards_has_the_terms_of_its_loose_sources(project,
     assert unnumbered(terms.terms(project, None, by=by)) == unnumbered(webfoot.terms(ROWS, top=None, by=by))
 
 
-@pytest.mark.parametrize("group_rows", [4, 4096])
-def test_results_do_not_depend_on_how_the_keys_are_shared_out(project, tmp_path, monkeypatch, group_rows):
+@pytest.mark.parametrize(("batch_rows", "most_shares"), [(4, 256), (4096, 256), (4, 4)])
+def test_results_do_not_depend_on_how_the_keys_are_shared_out(project, tmp_path, monkeypatch, batch_rows, most_shares):
     expected, changed = terms.terms(project, None, by="c-value"), webfoot.compare(WIND[:2], WIND[2:], min_score=0)
     monkeypatch.setattr(shares, "_SHARE_BYTES", 2000)
-    monkeypatch.setattr(shares, "_GROUP_ROWS", group_rows)
-    monkeypatch.setattr(terms, "_GROUP_ROWS", 3)
+    monkeypatch.setattr(shares, "_BATCH_ROWS", batch_rows)
+    monkeypatch.setattr(shares, "_MOST_SHARES", most_shares)
+    monkeypatch.setattr(ranking, "_LEADERS", 1)
+    monkeypatch.setattr(ranking, "_GROUP_ROWS", 3)
     split = make(tmp_path, ROWS[:2], ROWS[2:6], ROWS[6:])
     assert terms.terms(split, None, by="c-value") == expected
-    assert len(list((split.path / "tables" / "terms").iterdir())) > 2
+    count = len(list((split.path / "tables" / "terms").iterdir()))
+    assert count == 4 if most_shares == 4 else count > 4
     assert webfoot.compare(WIND[:2], WIND[2:], min_score=0) == changed != []
     assert [len(concordance.occurrences(split, one.term_id)) for one in expected[:9]] == [
         one.frequency for one in expected[:9]
@@ -105,3 +109,12 @@ def test_untagged_documents_are_reported_each_time(project, caplog):
     with caplog.at_level(logging.WARNING):
         webfoot.terms(project)
     assert caplog.text.count("fi 1") == 1
+
+
+def test_top_is_the_first_optional_argument_wherever_it_is_taken():
+    public = [*(getattr(webfoot, name) for name in webfoot.__all__), *vars(webfoot.Project).values()]
+    signatures = [inspect.signature(one).parameters for one in public if inspect.isfunction(one)]
+    firsts = [
+        next(one for one in names.values() if one.default is not one.empty) for names in signatures if "top" in names
+    ]
+    assert {(one.name, one.kind) for one in firsts} == {("top", inspect.Parameter.POSITIONAL_OR_KEYWORD)}

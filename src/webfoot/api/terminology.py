@@ -44,9 +44,9 @@ _BATCH_BYTES = 4 << 20
 
 def terms(
     inputs: Inputs,
+    top: int | None = 100,
     *,
     lang: str | None = None,
-    top: int | None = 100,
     by: str = "keyness",
     against: Inputs | None = None,
     exclude: Iterable[str] = (),
@@ -70,9 +70,9 @@ def terms(
 
 def frequencies(
     inputs: Inputs,
+    top: int | None = 100,
     *,
     lang: str | None = None,
-    top: int | None = 100,
     tags: Names = None,
     workers: int = 1,
     **selecting: Unpack[Selecting],
@@ -84,9 +84,9 @@ def frequencies(
 def collocates(
     inputs: Inputs,
     phrase: str,
+    top: int | None = 100,
     *,
     lang: str | None = None,
-    top: int | None = 100,
     window: int = WINDOW,
     tags: Names = None,
     exact: bool = False,
@@ -104,9 +104,9 @@ def collocates(
 def concordance(
     inputs: Inputs,
     phrase: str,
+    top: int | None = None,
     *,
     lang: str | None = None,
-    top: int | None = None,
     width: int = WIDTH,
     exact: bool = False,
     workers: int = 1,
@@ -123,9 +123,9 @@ def concordance(
 def compare(
     old: Inputs,
     new: Inputs,
+    top: int | None = 25,
     *,
     lang: str | None = None,
-    top: int | None = 25,
     min_score: float = SIGNIFICANT,
     workers: int = 1,
     **selecting: Unpack[Selecting],

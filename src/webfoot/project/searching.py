@@ -40,8 +40,8 @@ def index(project: Folder) -> IndexSummary:
 def search(
     project: Folder,
     query: str,
-    *,
     top: int = 10,
+    *,
     offset: int = 0,
     feedback: bool = False,
     relevant: Relevant = (),
@@ -63,7 +63,7 @@ def count_hits(
     return _search(project, query, Selection.of(**selecting), feedback, relevant).count()
 
 
-def refine(project: Folder, query: str, *, top: int = 10, **selecting: Unpack[Selecting]) -> Refinements:
+def refine(project: Folder, query: str, top: int = 10, **selecting: Unpack[Selecting]) -> Refinements:
     """Noun phrases of the best hits that are `narrower` than the query, and others that are `related` to it."""
     _check(top)
     return _search(project, query, Selection.of(**selecting)).refinements(top, markers)
@@ -72,8 +72,8 @@ def refine(project: Folder, query: str, *, top: int = 10, **selecting: Unpack[Se
 def search_batch(
     project: Folder,
     queries: Mapping[str, str] | str | os.PathLike[str],
-    *,
     top: int = 1000,
+    *,
     feedback: bool = False,
     relevant: Relevant = (),
     **selecting: Unpack[Selecting],

@@ -93,7 +93,7 @@ def side_by_side(
 
 
 def lexicon(
-    project: Folder, *, top: int | None = None, min_frequency: int = 1, **selecting: Unpack[Selecting]
+    project: Folder, top: int | None = None, *, min_frequency: int = 1, **selecting: Unpack[Selecting]
 ) -> Iterator[dict[str, Any]]:
     """Stream the words in lower case, commonest first: `word`, `lang`, `frequency`, `documents`, `per_million`."""
     if top is not None and top < 1:
