@@ -139,6 +139,12 @@ def test_refinements_are_narrower_or_shared_phrases(project):
     assert [(one.phrase, one.documents) for one in found.related] == [("Fine particles", 2)]
 
 
+def test_a_query_is_not_narrower_than_itself(tmp_path):
+    texts = {"d": "La mise à jour du noyau est prête. Il faut de la vitamine A et une mise à jour."}
+    project = make(tmp_path, texts, "fr")
+    assert [one.phrase for one in refine(project, "mise à jour").narrower] == ["mise à jour du noyau"]
+
+
 def test_a_sentence_in_another_language_gives_no_refinement(tmp_path):
     french = "C'est pourquoi il faut le nom d'un paquet dans les sources, par exemple."
     texts = {verb: f"The kernel {verb} the hard disk. {french}" for verb in ("reads", "checks", "wakes")}

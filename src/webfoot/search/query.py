@@ -48,6 +48,8 @@ class Query:
     phrases_required: bool
     content: Mapping[str, frozenset[str]]
     """By language, the stems of all but the function words."""
+    stems: Mapping[str, Sequence[str]]
+    """By language, the stems of all its words."""
 
     def stem_weights(self) -> dict[str, float]:
         return {term: weight for (field, term), weight in self.weights.items() if field == "stems"}
@@ -60,7 +62,7 @@ def parse(text: str, index: Index, languages: Languages, langs: Sequence[str], s
     for lang in filter(weigher.has_words, langs):
         tagged = lang in languages and len(weigher.words) > 1
         weigher.add(lang, languages.analyser(lang).analyse([text]) if tagged else None)
-    return Query(heaviest(weigher.weights()), *_phrases(text, langs), weigher.content)
+    return Query(heaviest(weigher.weights()), *_phrases(text, langs), weigher.content, weigher.stems)
 
 
 def heaviest(weights: Weights, most: int = MOST_TERMS) -> dict[tuple[str, str], float]:
@@ -82,17 +84,17 @@ class _Weigher:
         self._size, self._sizes = index.size, index.langs
         self.content: dict[str, frozenset[str]] = {}
         self._frequency = cache(index.frequency)
-        self._stems = {lang: stems(lang).of(words.strings) for lang in index.langs}
-        self._pooled = [self._pool(terms) for terms in zip(*self._stems.values(), strict=True)]
+        self.stems = {lang: stems(lang).of(words.strings) for lang in index.langs}
+        self._pooled = [self._pool(terms) for terms in zip(*self.stems.values(), strict=True)]
         self._weights: dict[tuple[str, str], float] = defaultdict(float)
         self._pairs: dict[tuple[int, int], list[tuple[str, float]]] = defaultdict(list)
         """By the places of two words, their term in each language, with the weight that the words give it."""
 
     def has_words(self, lang: str) -> bool:
-        return any(self._frequency("stems", term) for term in self._stems[lang])
+        return any(self._frequency("stems", term) for term in self.stems[lang])
 
     def add(self, lang: str, analysis: Analysis | None) -> None:
-        stem, importance = self._stems[lang], _importance(self.words, analysis)
+        stem, importance = self.stems[lang], _importance(self.words, analysis)
         places = np.flatnonzero(importance).tolist()
         self.content[lang] = frozenset(stem[place] for place in places)
         worths = [self._worth(lang, term, *pooled) for term, pooled in zip(stem, self._pooled, strict=True)]

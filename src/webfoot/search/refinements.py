@@ -62,7 +62,7 @@ def _collect(query: Query, index: Index, docs: Iterable[int], markers: Markers) 
         asked, nouns = query.content.get(reading.lang, frozenset()), frozenset(reading.nouns())
         for stems, spelling in reading.phrases(markers(reading.lang)):
             if stems not in phrases:
-                if not (content := nouns.intersection(stems)) - asked:
+                if not (content := nouns.intersection(stems)).difference(query.stems[reading.lang]):
                     continue
                 phrases[stems] = _Phrase(content, bool(asked) and asked.issubset(stems))
             phrases[stems].docs.add(doc)
