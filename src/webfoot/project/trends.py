@@ -81,7 +81,7 @@ def list_trends(corpus: Corpus, phrases: str | Iterable[str], by: str, exact: bo
 
 def trend_chart(found: Sequence[Trend]) -> Chart:
     """A line for each phrase, with a gap where a period has no text."""
-    periods = np.arange(np.datetime64(found[0].period), np.datetime64(found[-1].period) + 1).astype(str).tolist()
+    periods = [*np.arange(found[0].period, found[-1].period, dtype="datetime64").astype(str).tolist(), found[-1].period]
     rates = {(one.phrase, one.period): one.per_million for one in found}
     series = {
         phrase: [rates.get((phrase, period)) for period in periods]
