@@ -1,7 +1,8 @@
 """The page model. Every position is a character offset into `Page.text`.
 
 The walk makes thousands of these objects for one page, so they are msgspec's structs, which take half as long to
-build as dataclasses. Nothing changes them once the walk has ended.
+build as dataclasses. They form no cycles, so the garbage collector need not know of them; and the parser nests at most
+512 deep, so freeing a chain of parents cannot exhaust the stack. Nothing changes them once the walk has ended.
 """
 
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from webfoot.page import links, metadata
 Kind = Literal["title", "heading", "paragraph", "item", "cell", "code"]
 
 
-class Cell(Struct, eq=False):
+class Cell(Struct, eq=False, gc=False):
     """A place in a table's grid, counted from 0, after the spans of earlier cells."""
 
     table: "Node"
@@ -27,7 +28,7 @@ class Cell(Struct, eq=False):
     header: bool
 
 
-class Node(Struct, eq=False):
+class Node(Struct, eq=False, gc=False):
     """An element, with what it inherits from its ancestors.
 
     `start` and `end` are the lengths of the page's text when it opened and closed, so the range holds its text and
@@ -54,7 +55,7 @@ class Node(Struct, eq=False):
         return self.element.attr(name) or ""
 
 
-class Run(Struct, eq=False):
+class Run(Struct, eq=False, gc=False):
     """One text node, without the white space around it."""
 
     start: int
@@ -62,7 +63,7 @@ class Run(Struct, eq=False):
     node: Node
 
 
-class Block(Struct, eq=False):
+class Block(Struct, eq=False, gc=False):
     """Text that a browser sets apart, or the lines of plain text between two blank ones.
 
     A line feed in `text` is a `<br>` or, if the block is preformatted, the end of a line as typed.

@@ -33,8 +33,8 @@ class Grid:
     def place(self, node: Node) -> Cell:
         while (above := self.spanning.get(self.column)) and above.row + above.rows > self.row:
             self.column += above.columns
-        rows = min(_span(node.attr("rowspan")) or _MAX_ROWS, _MAX_ROWS)
-        columns = min(_span(node.attr("colspan")) or 1, _MAX_COLUMNS)
+        rows = min(_span(value) or _MAX_ROWS, _MAX_ROWS) if (value := node.element.attr("rowspan")) else 1
+        columns = min(_span(value) or 1, _MAX_COLUMNS) if (value := node.element.attr("colspan")) else 1
         cell = Cell(self.table, self.row, self.column, rows, columns, node.tag == "th")
         if rows > 1 and (len(self.spanning) < _MOST_SPANNING or self.column in self.spanning):
             self.spanning[self.column] = cell
@@ -44,4 +44,4 @@ class Grid:
 
 def _span(value: str) -> int:
     """Browsers read the digits that a value starts with."""
-    return int(digits[1]) if value and (digits := _DIGITS.match(value)) else 1
+    return int(digits[1]) if (digits := _DIGITS.match(value)) else 1
