@@ -1,6 +1,7 @@
 """Which language a text is in."""
 
 import re
+from itertools import accumulate
 
 from webfoot.errors import UsageError
 
@@ -23,7 +24,8 @@ def identify(text: str) -> str:
     if len(text) > _SAMPLE:
         step, size = len(text) // 4, _SAMPLE // 4
         text = " ".join(text[start : start + size] for start in range((step - size) // 2, 4 * step, step))
-    if len(_NOT_WORDS.sub("", text).encode()) < _FEWEST_BYTES:
+    letters = accumulate(len(_NOT_WORDS.sub("", word).encode()) for word in text.split())
+    if not any(count >= _FEWEST_BYTES for count in letters):
         return UNKNOWN
     import py3langid
 
