@@ -1,4 +1,7 @@
 import os
+import shutil
+import ssl
+import subprocess
 
 import pytest
 from misbehaving import Site
@@ -50,6 +53,19 @@ def serve():
     yield start
     for site in sites:
         site.close()
+
+
+@pytest.fixture
+def tls(tmp_path):
+    """A server's side of HTTPS, for 127.0.0.1 and site.test. Its certificate is the file `cert` in `tmp_path`."""
+    if not shutil.which("openssl"):
+        pytest.skip("a certificate must be made")
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=t"
+    names = "subjectAltName=IP:127.0.0.1,DNS:site.test"
+    subprocess.run([*command.split(), "-addext", names], cwd=tmp_path, check=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    return context
 
 
 @pytest.fixture(autouse=True)

@@ -1,4 +1,7 @@
 import inspect
+import shutil
+import subprocess
+import sys
 
 import pytest
 from misbehaving import links, redirect, reply
@@ -34,6 +37,16 @@ def test_a_crawl_that_got_nothing_says_why_and_fails(serve, cli):
     site = serve({"/": reply("", 403)})
     assert f"{site.name}: HTTP 403." in cli("crawl", site.name, "-p", "p", "--delay", 0, status=1).stderr
     assert "Give the URLs" in cli("crawl", "-p", "other", status=2).stderr
+
+
+def test_a_name_that_does_not_resolve_is_given_as_the_cause(project):
+    offline = ["unshare", "--user", "--map-root-user", "--net"]
+    if not shutil.which("unshare") or subprocess.run([*offline, "true"], check=False).returncode:
+        pytest.skip("only a network namespace keeps the look-up from leaving this machine")
+    command = [sys.executable, "-m", "webfoot", "crawl", "absent.test", "-p", project.path, "--max-time", "2"]
+    done = subprocess.run([*offline, *command], capture_output=True, text=True, check=False)
+    assert done.returncode == 1 and done.stderr.splitlines()[-1].startswith("absent.test: DNS: ")
+    assert project.outcomes() == {"/": "queued"}
 
 
 def test_the_command_and_the_function_have_the_same_defaults():

@@ -1,7 +1,4 @@
 import gzip
-import shutil
-import ssl
-import subprocess
 
 import pytest
 from misbehaving import links, redirect, reply
@@ -44,7 +41,8 @@ def test_credentials_go_up_to_https_and_never_down():
 
 
 @pytest.mark.parametrize(
-    "seed", ["ftp://ann:secret@example.org/", "http://ann:secret@/", "./page.html", "", "a b", "*.tn", "a.org,b.org"]
+    "seed",
+    ["ftp://ann:secret@example.org/", "http://ann:secret@/", "./a.html", "seeds.txt", "", "a b", "*.tn", "a.org,b.org"],
 )
 def test_a_bad_seed_is_refused_without_its_password(seed):
     with pytest.raises(UsageError, match="not a web address") as error:
@@ -59,14 +57,7 @@ def test_a_proxy_carries_the_requests_and_private_names_stay_barred(serve, proje
     assert (site.hits, private.hits, proxy.asked) == ([], [], [f"{site.url}/robots.txt", f"{site.url}/"])
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="a certificate must be made")
-def test_https_needs_a_trusted_certificate(serve, project, tmp_path, monkeypatch):
-    command = (
-        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=test"
-    )
-    subprocess.run([*command.split(), "-addext", "subjectAltName=IP:127.0.0.1"], cwd=tmp_path, check=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+def test_https_needs_a_trusted_certificate(serve, project, tls, tmp_path, monkeypatch):
     site = serve({"/": "Text"}, tls=tls)
     with pytest.raises(WebfootError, match="TLS"):
         project.crawl(site.url)

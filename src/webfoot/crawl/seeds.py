@@ -13,6 +13,7 @@ from webfoot.web.addresses import is_local_name
 
 _NO_ADDRESS = re.compile(r"[.~]|/(?!/)")
 """Paths, which the URL standard would read as host names."""
+_FILE_NAME = re.compile(r"[^/@:?]*\.(?:txt|csv|tsv|xlsx|html?|xml|jsonl)", re.I)
 _SITE = re.compile(r"[\w.:\[\]-]+")
 _HARMLESS = ("accept:", "accept-language:", "from:", "user-agent:")
 
@@ -31,6 +32,8 @@ def read_seed(typed: str, secret: bool = False) -> Seed:
     (Seed(url='http://example.org/a'), Seed(url='https://example.org/'))
     """
     typed = typed.strip()
+    if _FILE_NAME.fullmatch(typed):
+        raise UsageError(f"'{typed}' is a file name, not a web address. Give a list of addresses with --seeds.")
     whole = urls.with_scheme(typed)
     if (secret or "@" in typed.partition("/")[0]) and not is_local_name(urls.host_name(urls.site(whole))):
         whole = urls.with_scheme(typed, "https")

@@ -57,7 +57,7 @@ class CrawlSummary:
         if self.need_javascript:
             names = ", ".join(self.need_javascript[:_NAMED]) + (", ..." if len(self.need_javascript) > _NAMED else "")
             yield f"These sites show no text without JavaScript, which webfoot does not run: {names}."
-        if left := self.outcomes.get(QUEUED):
+        if (left := self.outcomes.get(QUEUED)) and (self.pages or not self.problems):
             yield f"{_some(left, 'URL')} still queued. To go on, crawl again, raising any limit that was reached."
 
 

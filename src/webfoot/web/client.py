@@ -28,6 +28,11 @@ _AT_ONCE = 16
 _KEPT_CONNECTIONS = 1024
 _COMPRESSIONS = ("gzip", "x-gzip", "deflate", "br", "zstd")
 _PRIVATE = "its address is private, and no seed names it"
+_BAD_PROXY = (
+    "proxy: its address must be like http://HOST:PORT or socks5h://HOST:PORT, with any password percent-encoded"
+)
+_E_PROXY = 97
+"""A SOCKS proxy turned the request down."""
 _EVENTS = {
     pycurl.POLL_IN: selectors.EVENT_READ,
     pycurl.POLL_OUT: selectors.EVENT_WRITE,
@@ -36,6 +41,7 @@ _EVENTS = {
 _FAULTS = {
     pycurl.E_COULDNT_RESOLVE_HOST: (Fault.UNREACHABLE, "DNS"),
     pycurl.E_COULDNT_RESOLVE_PROXY: (Fault.UNREACHABLE, "proxy"),
+    _E_PROXY: (Fault.UNREACHABLE, "proxy"),
     pycurl.E_COULDNT_CONNECT: (Fault.UNREACHABLE, "no connection"),
     pycurl.E_SSL_CONNECT_ERROR: (Fault.UNREACHABLE, "TLS"),
     pycurl.E_PEER_FAILED_VERIFICATION: (Fault.UNSAFE, "TLS"),
@@ -182,7 +188,11 @@ class _Transfer:
             self._body.seek(0)
             response.body = self._body.read()
         response.ip = "" if self._proxied else self.curl.getinfo(pycurl.PRIMARY_IP)
-        if self._stopped:
+        if self._proxied and (refusal := self._proxy_refusal(response)):
+            response.fault, response.reason = Fault.UNREACHABLE, f"proxy: it answers HTTP {refusal}"
+        elif message.startswith("Unsupported proxy"):  # libcurl goes on to quote the address, password and all.
+            response.fault, response.reason = Fault.UNSAFE, _BAD_PROXY
+        elif self._stopped:
             response.fault, response.reason = self._stopped
         elif code == pycurl.E_COULDNT_CONNECT and self._barred:
             response.fault, response.reason = Fault.UNSAFE, _PRIVATE
@@ -198,6 +208,11 @@ class _Transfer:
     def close(self) -> None:
         self.curl.close()
         self._body.close()
+
+    def _proxy_refusal(self, response: Response) -> int | None:
+        """The status with which the proxy turned the request down. It says nothing of the page, or of robots.txt."""
+        tunnel: int = self.curl.getinfo(pycurl.HTTP_CONNECTCODE)
+        return tunnel if tunnel >= 300 else 407 if response.status == 407 else None
 
     def _open_socket(self, _purpose: int, address: Any) -> socket.socket | int:
         """Judge the very address that is about to be connected to: a second look-up could give another."""
