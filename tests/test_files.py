@@ -1,8 +1,10 @@
+import gzip
 import os
 
 import pytest
 
-from webfoot.files import publishing
+from webfoot.errors import WebfootError
+from webfoot.files import publishing, read_text
 
 
 def publish(path, text):
@@ -50,3 +52,24 @@ def test_a_private_file_stays_private(tmp_path):
     (tmp_path / "out").chmod(0o600)
     publish(tmp_path / "out", "second")
     assert (tmp_path / "out").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("page,price\n1.html,£319.99\n2.html,£999.00\n", "cp1252"),
+        ("œuvre\nsœur\n", "cp1252"),
+        ("page,volume\n1.html,3 m³\n", "cp1252"),
+        ("Привет, мир\nэнергия ветра\n", "cp1251"),
+    ],
+)
+def test_a_file_of_few_words_is_read_in_its_code_page(tmp_path, text, encoding):
+    (tmp_path / "in").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "in") == text
+
+
+@pytest.mark.parametrize("content", [gzip.compress(b"wind farm\n"), rb"{\rtf1 wind}", "wind".encode("utf-16-le")])
+def test_a_binary_file_is_not_read_as_lines_of_text(tmp_path, content):
+    (tmp_path / "terms.ods").write_bytes(content)
+    with pytest.raises(WebfootError, match=r"terms\.ods is not a text file"):
+        read_text(tmp_path / "terms.ods")

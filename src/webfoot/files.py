@@ -4,30 +4,40 @@ import filecmp
 import itertools
 import logging
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from turbohtml.detect import detect
+from turbohtml.detect import Detection, detect
 
 from webfoot.errors import WebfootError
 
 PARTIAL = ".partial"
 _SIGNATURE = 314_100
 """The nanoseconds past the millisecond in the modification time of a file that we published. Any edit changes them."""
+_WESTERN = Detection(tld="fr")
+"""Sheets and lists hold too few words to tell their encoding: unaided, the detector reads "£5" as Polish "Ł5"."""
 
 _log = logging.getLogger(__name__)
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, hint: Detection | None = None) -> str:
     r"""Decode a text file in whatever encoding it was saved, without its byte order mark.
 
     >>> decode("été".encode("utf-16")), decode("l'été est là".encode("cp1252"))
     ('été', "l'été est là")
     """
     # This is text, not a page: a <meta charset> quoted in it declares nothing.
-    return data.decode(detect(data.replace(b"<", b" ")).codec or "utf-8").removeprefix("\ufeff")
+    return data.decode(detect(data.replace(b"<", b" "), hint).codec or "utf-8").removeprefix("\ufeff")
+
+
+def is_binary(head: bytes) -> bool:
+    """A stray NUL or escape does not make a text binary, but a tenth of compressed data is control characters."""
+    text = decode(head[:4096])
+    controls = re.findall("[\x00-\x08\x0e-\x1a]", text)
+    return text.startswith(("%PDF-", "{\\rtf")) or len(controls) > max(2, len(text) // 30)
 
 
 def read_text(path: Path, limit: int = 256 << 20) -> str:
@@ -36,7 +46,9 @@ def read_text(path: Path, limit: int = 256 << 20) -> str:
         data = file.read(limit + 1)
     if len(data) > limit:
         raise WebfootError(f"{path} is larger than the limit of {limit >> 20} MB for such a file.")
-    return unix_lines(decode(data))
+    if is_binary(data):
+        raise WebfootError(f"{path} is not a text file. Save it as plain text in UTF-8, or a sheet as CSV or xlsx.")
+    return unix_lines(decode(data, _WESTERN))
 
 
 def unix_lines(text: str) -> str:

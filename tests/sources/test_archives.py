@@ -62,6 +62,15 @@ def test_records_without_a_whole_page_are_counted(tmp_path):
     assert skips.counts == {"revisit record": 2, "continuation record": 1}
 
 
+def test_the_first_segment_of_a_record_is_not_a_page(tmp_path, caplog):
+    fields = {"WARC-Target-URI": "http://site.test/long", "WARC-Segment-Number": "1"}
+    block = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<p>The first ha"
+    first = record("response", "application/http; msgtype=response", block, fields)
+    (tmp_path / "a.warc.gz").write_bytes(first + RECORDS[0])
+    assert list(pages_of(tmp_path / "a.warc.gz")) == ["http://site.test/0"]
+    assert "http://site.test/long" in caplog.text and "segments" in caplog.text
+
+
 def test_bombs_errors_and_false_encodings_cost_no_other_page(tmp_path, caplog):
     gzipped = b"Content-Encoding: gzip\r\n"
     records = [

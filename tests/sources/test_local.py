@@ -28,10 +28,11 @@ def test_compressed_rows_are_read(tmp_path, suffix):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_rows_read_the_same_however_they_were_saved(tmp_path, encoding):
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_rows_read_the_same_however_they_were_saved(tmp_path, encoding, end):
     path = tmp_path / "rows.jsonl"
-    path.write_bytes((json.dumps(ROW, ensure_ascii=False) + "\r\n\r\n").encode(encoding))
-    assert [one.content for one in read(path)] == [ROW["text"]]
+    path.write_bytes(((json.dumps(ROW, ensure_ascii=False) + end * 2) * 2).encode(encoding))
+    assert [one.content for one in read(path)] == [ROW["text"]] * 2
 
 
 def test_a_charset_declared_inside_a_row_is_ignored(tmp_path):
@@ -78,6 +79,13 @@ def test_a_folder_gives_its_pages_in_order_and_nothing_else(tmp_path):
         (tmp_path / name).write_bytes(content)
     found = [(one.page().text, one.media_type) for one in read(tmp_path)]
     assert found == [("b", HTML), ("php", HTML), ("notes", PLAIN)]
+
+
+def test_a_linked_folder_is_not_left_out_silently(tmp_path, caplog):
+    (tmp_path / "a.txt").write_text("Text")
+    (tmp_path / "loop").symlink_to(tmp_path)
+    assert len(list(read(tmp_path))) == 1
+    assert ["loop is skipped: it is a link" in message for message in caplog.messages] == [True]
 
 
 def test_a_missing_path_is_an_error_before_anything_is_read(tmp_path):

@@ -27,6 +27,8 @@ def read_archive(file: IO[bytes], name: str, skips: Skips) -> Iterator[tuple[rea
             skips.count("redirect or HTTP error")
         elif capture.body is None or not _is_page(capture):
             skips.count(NOT_A_PAGE)
+        elif "warc-segment-number" in capture.fields:
+            skips.fault(f"{capture.url} in {name}", "its record is split into segments", "segmented")
         elif skips.fits(capture.body, f"{capture.url} in {name}"):
             try:
                 name_in_row, url, title, metadata = json.loads(capture.fields[_ROW.lower()])

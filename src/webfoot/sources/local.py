@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from webfoot.errors import UsageError, WebfootError
-from webfoot.files import decode
+from webfoot.files import decode, is_binary
 from webfoot.page import HTML, MAX_PAGE_BYTES, PLAIN, guess_media_type
 from webfoot.sources.resource import NOT_A_PAGE, Resource, Skips, well_formed
 from webfoot.sources.rows import read_rows
@@ -85,6 +85,8 @@ def _walk(folder: Path) -> Iterator[Path]:
     """Leave out what is hidden, and projects: one may be growing inside the folder that feeds it."""
     for parent, folders, names in os.walk(folder, onerror=_warn_of_folder):
         folders[:] = sorted(f for f in folders if f[0] != "." and not Path(parent, f, PROJECT_FILE).exists())
+        for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
+            _log.warning("The folder %s is skipped: it is a link. To read it, name it as a source.", link)
         yield from (Path(parent, name) for name in sorted(names) if name[0] != ".")
 
 
@@ -123,7 +125,7 @@ def _read(file: io.BufferedReader, kind: str | None, name: str, named: bool, ski
         yield from (resource for _, resource in read_archive(file, name, skips))
     elif kind is None and not named:
         skips.count(NOT_A_PAGE)
-    elif kind is None or _is_binary(file.peek(4096)[:4096]):
+    elif kind is None or is_binary(file.peek(4096)):
         skips.fault(name, "it is not HTML, text, WARC or JSON Lines")
     elif skips.fits(content := file.read(MAX_PAGE_BYTES + 1), name):
         if named and _ADDRESSES.fullmatch(content):
@@ -145,14 +147,6 @@ def _sniff(head: bytes, named: bool) -> str | None:
 
 def _inflated(head: bytes) -> bytes:
     return zlib.decompressobj(wbits=31).decompress(head, 5)
-
-
-def _is_binary(head: bytes) -> bool:
-    """A stray NUL or escape does not make a page binary, but a tenth of compressed data is control characters."""
-    text = decode(head)
-    return text.startswith(("%PDF-", "{\\rtf")) or len(re.findall("[\x00-\x08\x0e-\x1a]", text)) > max(
-        2, len(text) // 30
-    )
 
 
 class _Unseekable(io.RawIOBase):

@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import IO, Any
+from typing import Any
 
 from webfoot.errors import WebfootError
 from webfoot.files import decode
@@ -16,7 +16,7 @@ _MAX_LINE_BYTES = 3 * MAX_PAGE_BYTES  # Escapes make a row longer than its page.
 _MAX_DEPTH = 50
 _TOO_DEEP = f"it is nested deeper than the limit of {_MAX_DEPTH} levels"
 _PAGE_KEYS = ("html", "content", "text")
-_DOCUMENT = re.compile(r'\s*(\[\s*\{|\{[ \r]*\n)\s*"')
+_DOCUMENT = re.compile(r'\s*(\[\s*\{|\{ *[\r\n])\s*"')
 """The start of an array of objects, or of an object that spreads over lines."""
 
 
@@ -86,14 +86,17 @@ def _optional(row: Mapping[str, Any], key: str) -> str | None:
 
 
 def _lines(stream: io.BufferedReader) -> Iterator[bytes | None]:
-    """Split at line feeds. A line past the limit is read in pieces, and comes as None."""
-    source: IO[Any] = stream
-    if stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        source = io.TextIOWrapper(stream, "utf-16", "replace")
+    """Split at LF, CRLF or CR. A line past the limit is read in pieces, and comes as None."""
+    wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # Latin-1 gives each line's bytes back as they were.
+    source = io.TextIOWrapper(stream, "utf-16" if wide else "latin-1", "replace")
     cut = False
-    while piece := source.readline(_MAX_LINE_BYTES):
-        line = piece.encode() if isinstance(piece, str) else piece
-        goes_on = len(piece) == _MAX_LINE_BYTES and not line.endswith(b"\n")
-        if not cut:
-            yield None if goes_on else line
-        cut = goes_on
+    try:
+        while piece := source.readline(_MAX_LINE_BYTES):
+            goes_on = len(piece) == _MAX_LINE_BYTES and not piece.endswith("\n")
+            if not cut:
+                yield None if goes_on else piece.encode("utf-8" if wide else "latin-1")
+            cut = goes_on
+    finally:
+        if not stream.closed:
+            source.detach()  # Otherwise it would close the stream, which may be standard input.
