@@ -1,3 +1,4 @@
+import io
 from dataclasses import asdict
 from xml.etree import ElementTree
 
@@ -52,3 +53,9 @@ def test_tbx_holds_variants_and_keeps_text_as_text(found, tmp_path):
     assert root.tag == "{urn:iso:std:iso:30042:ed-2}tbx"
     assert root.findtext(".//{*}descrip") == "<b>R&D</b>\ufffd"
     assert read_glossary(tmp_path / "a.tbx") == ["énergie éolienne", "énergies éoliennes"]
+
+
+def test_no_tbx_file_is_empty():
+    with pytest.raises(WebfootError, match="at least one"):
+        write_tbx([], stream := io.BytesIO())
+    assert stream.getvalue() == b""

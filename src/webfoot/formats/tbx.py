@@ -1,9 +1,11 @@
 """Terms as TBX-Basic (ISO 30042:2019, in the DCA style), which translation tools import."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import IO, Any
 from xml.sax.saxutils import escape, quoteattr
 
+from webfoot.errors import WebfootError
 from webfoot.formats.rows import printable
 
 _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
@@ -24,8 +26,11 @@ _CLOSING = """    </body>
 
 def write_tbx(terms: Iterable[Mapping[str, Any]], stream: IO[bytes]) -> None:
     """Write a concept for each row of terms: its term, with an example and the source, then its other variants."""
+    rows = iter(terms)
+    if (first := next(rows, None)) is None:
+        raise WebfootError("There is no term to write, and a TBX file must hold at least one. Widen the selection.")
     stream.write(_OPENING.encode())
-    for number, term in enumerate(terms, 1):
+    for number, term in enumerate(chain([first], rows), 1):
         stream.writelines(f"      {line}\n".encode() for line in _entry(number, term))
     stream.write(_CLOSING.encode())
 

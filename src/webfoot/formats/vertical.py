@@ -12,6 +12,8 @@ from webfoot.formats.rows import printable
 from webfoot.lang.analysis import TAGS, Analysis, Ints
 
 _GAP = len("\n\n")
+_LONGEST = 2048
+"""Of a token or an attribute, in characters: `cwb-encode` gives up on the whole file at a line of 64 KB."""
 
 
 def to_vertical(analysis: Analysis, documents: Sequence[Prose]) -> Iterator[str]:
@@ -39,7 +41,7 @@ def _token_lines(analysis: Analysis) -> NDArray[np.object_]:
     _, examples, kind = np.unique(analysis.form * np.int64(len(TAGS)) + analysis.tag, True, True)
     columns = (column[examples].tolist() for column in (analysis.form, analysis.tag, analysis.lemma))
     table = "\n".join(
-        f"{analysis.forms[form]}\t{TAGS[tag]}\t{analysis.lemmas[lemma]}"
+        f"{analysis.forms[form][:_LONGEST]}\t{TAGS[tag]}\t{analysis.lemmas[lemma][:_LONGEST]}"
         for form, tag, lemma in zip(*columns, strict=True)
     )
     return np.array([f"{line}\n" for line in escape(printable(table), quote=False).split("\n")], object)[kind]
@@ -47,5 +49,5 @@ def _token_lines(analysis: Analysis) -> NDArray[np.object_]:
 
 def _opening(document: Prose) -> str:
     facts = {name: str(getattr(document, name) or "") for name in ("id", "url", "title", "date", "lang")}
-    values = (escape(one_line(value), quote=False).replace('"', "&quot;") for value in facts.values())
+    values = (escape(one_line(value)[:_LONGEST], quote=False).replace('"', "&quot;") for value in facts.values())
     return "<doc " + " ".join(f'{name}="{value}"' for name, value in zip(facts, values, strict=True)) + ">\n"
