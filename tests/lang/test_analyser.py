@@ -87,7 +87,7 @@ def test_a_text_gets_the_same_analysis_alone_and_in_a_batch(texts):
 def test_blocks_and_a_forgotten_vocabulary_change_nothing(monkeypatch):
     french = Languages().analyser("fr")
     expected = plain(french.analyse(FRENCH))
-    monkeypatch.setattr(network, "_BLOCK", 3)
+    monkeypatch.setattr(network, "_MOST_DISTINCT", 3)
     monkeypatch.setattr(analyser, "MEMORY", 0)
     forgetful = Analyser(french.model, french.grammar)
     assert plain(forgetful.analyse(FRENCH)) == plain(forgetful.analyse(FRENCH)) == expected

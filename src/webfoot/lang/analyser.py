@@ -56,7 +56,7 @@ class Analyser:
     def _tagged(self, texts: Sequence[str]) -> Analysis:
         vocabulary = self._vocabulary
         text = self._tokeniser.prepared("\n".join([*texts, ""]))
-        known = vocabulary.tokens(text.split())
+        known = vocabulary.tokens(text)
         sizes = vocabulary.sizes.values[known]
         kinds = _KINDS.take(code_points(text), mode="clip")
         # Tokens cover all that is not white space, so the sizes before a token say where it starts.

@@ -18,7 +18,8 @@ from webfoot.lang.analysis import Ints, owners
 from webfoot.lang.hashing import Hashes, Table
 
 REACH = 2
-_BLOCK = 1 << 17
+_MOST_DISTINCT = 1 << 17
+"""Words in a block. Their projections take a kilobyte each."""
 _SLICE = 1 << 10
 _PRODUCT_ROWS = 32
 
@@ -46,8 +47,9 @@ class Network:
         vectors = np.vstack([vectors, self.edge])
         places, line = spaced_out(words, sentences, len(vectors) - 1)
         tags = np.zeros(len(line), np.uint8)
-        for start in range(REACH, len(line) - REACH, _BLOCK):
-            block = line[start - REACH : start + _BLOCK + REACH]
+        size = _MOST_DISTINCT if len(vectors) > _MOST_DISTINCT else len(line) + 1
+        for start in range(REACH, len(line) - REACH, size):
+            block = line[start - REACH : start + size + REACH]
             tags[start : start + len(block) - 2 * REACH] = self._tag_block(vectors, block)
         return tags[places]
 

@@ -3,6 +3,8 @@
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import DTypeLike, NDArray
 
 from webfoot.lang.analysis import TAGS, Ints, ranges
@@ -57,9 +59,10 @@ class Vocabulary:
         self.vectors = _Column(np.int16, len(model.network.edge))
         self.weight = 0  # Roughly, in bytes.
 
-    def tokens(self, chunks: list[str]) -> Ints:
-        """The form of each token of the chunks."""
-        numbers = self._chunks.numbers(chunks)
+    def tokens(self, text: str) -> Ints:
+        """The form of each token of a prepared text."""
+        chunks = pc.utf8_split_whitespace(pa.array([text], pa.large_string())).values.dictionary_encode()
+        numbers = self._chunks.numbers(np.asarray(chunks.dictionary).tolist()).take(np.asarray(chunks.indices))
         if new := self._chunks.strings[len(self._counts.values) :]:
             self._learn_chunks(new)
         return self._pieces.values[ranges(self._firsts.values[numbers], self._counts.values[numbers])]

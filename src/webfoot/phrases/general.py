@@ -1,11 +1,15 @@
 """General language, as wordfreq knows it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from importlib.metadata import distribution
 from itertools import chain
+from pathlib import Path
 
+import msgspec
 import numpy as np
+from isal import igzip
 
 from webfoot.phrases.groups import Floats
 
@@ -34,7 +38,7 @@ def per_million(forms: Sequence[str], lang: str) -> Floats:
 @cache
 def markers(lang: str) -> Mapping[str, int]:
     """1 for the commonest words of `lang`, and -1 for those of other languages that are rare in it."""
-    if not _bands(lang, "small"):
+    if not _packed(lang, "small"):
         return {}
     others = [item for other in _INTRUDERS for item in _commonest(other).items()]
     own = _frequencies({word for word, _ in others}, lang, "small")
@@ -55,12 +59,17 @@ def _frequencies(wanted: set[str], lang: str, size: str) -> dict[str, float]:
     return {word: frequency for frequency, words in _bands(lang, size) for word in wanted.intersection(words)}
 
 
-@cache
-def _bands(lang: str, size: str) -> list[tuple[float, list[str]]]:
-    """Words by falling frequency. Asked by name for a language that it lacks, wordfreq would give a neighbour's."""
-    import wordfreq
+def _bands(lang: str, size: str) -> Iterator[tuple[float, list[str]]]:
+    """Words by falling frequency. Only the bands that are asked for become strings."""
+    for centibels, band in enumerate(_packed(lang, size)):
+        yield 10 ** (-centibels / 100), msgspec.msgpack.decode(band)
 
-    path = wordfreq.available_languages(size).get(lang)
-    return [
-        (wordfreq.cB_to_freq(-rank), words) for rank, words in enumerate(wordfreq.read_cBpack(path) if path else [])
-    ]
+
+@cache
+def _packed(lang: str, size: str) -> list[msgspec.Raw]:
+    """The bands of one of wordfreq's lists. It is not imported for this, which takes longer than reading its files."""
+    folder = Path(str(distribution("wordfreq").locate_file("wordfreq/data")))
+    for name in ("large", "small") if size == "best" else (size,):
+        if (path := folder / f"{name}_{lang}.msgpack.gz").is_file():
+            return msgspec.msgpack.decode(igzip.decompress(path.read_bytes()), type=list[msgspec.Raw])[1:]
+    return []

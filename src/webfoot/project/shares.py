@@ -76,7 +76,7 @@ def write_postings(out: Path, tables: Iterable[pa.Table]) -> None:
 
 def _write(out: Path, table: pa.Table, parts: Sequence[Share], compression: str | None) -> None:
     rows = table.take(in_order(np.asarray(table["key"]) >> 32))
-    batch = pa.record_batch([column.combine_chunks() for column in rows.columns], postings.SCHEMA)
+    batch = pa.record_batch([column.chunk(0) for column in rows.columns], postings.SCHEMA)
     least = np.array([(part.index << 64) // part.count for part in parts], np.uint64)
     options = pa.ipc.IpcWriteOptions(compression=compression, use_threads=False)
     with out.open("wb") as file, pa.ipc.new_file(file, postings.SCHEMA, options=options) as writer:
