@@ -1,5 +1,6 @@
 import gzip
 import os
+from pathlib import Path
 
 import pytest
 
@@ -73,3 +74,10 @@ def test_a_binary_file_is_not_read_as_lines_of_text(tmp_path, content):
     (tmp_path / "terms.ods").write_bytes(content)
     with pytest.raises(WebfootError, match=r"terms\.ods is not a text file"):
         read_text(tmp_path / "terms.ods")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it takes a device that is always full")
+def test_a_full_disk_is_named_by_the_file_being_written(tmp_path):
+    with pytest.raises(OSError, match="No space") as error, publishing(tmp_path / "out"):
+        Path("/dev/full").write_text("text")
+    assert error.value.filename == str(tmp_path / "out")

@@ -1,5 +1,6 @@
 """Text from users' bytes, and files that appear whole or not at all."""
 
+import errno
 import filecmp
 import itertools
 import logging
@@ -17,8 +18,8 @@ from webfoot.errors import WebfootError
 PARTIAL = ".partial"
 _SIGNATURE = 314_100
 """The nanoseconds past the millisecond in the modification time of a file that we published. Any edit changes them."""
-_WESTERN = Detection(tld="fr")
-"""Sheets and lists hold too few words to tell their encoding: unaided, the detector reads "£5" as Polish "Ł5"."""
+WESTERN = Detection(tld="fr")
+"""Sheets and rows hold too few words to tell their encoding: unaided, the detector reads "£5" as Polish "Ł5"."""
 
 _log = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ def read_text(path: Path, limit: int = 256 << 20) -> str:
         raise WebfootError(f"{path} is larger than the limit of {limit >> 20} MB for such a file.")
     if is_binary(data):
         raise WebfootError(f"{path} is not a text file. Save it as plain text in UTF-8, or a sheet as CSV or xlsx.")
-    return unix_lines(decode(data, _WESTERN))
+    return unix_lines(decode(data, WESTERN))
 
 
 def unix_lines(text: str) -> str:
@@ -79,7 +80,8 @@ def replacing(path: Path) -> Iterator[Path]:
         yield partial
         settle(partial, path)
     except OSError as error:
-        if error.filename == str(partial):  # A name that the user has never seen.
+        # The user has never seen the temporary name, and a write to a full disk names no file.
+        if error.filename == str(partial) or (error.filename is None and error.errno == errno.ENOSPC):
             error.filename = str(path)
         raise
     finally:

@@ -35,6 +35,11 @@ def test_rows_read_the_same_however_they_were_saved(tmp_path, encoding, end):
     assert [one.content for one in read(path)] == [ROW["text"]] * 2
 
 
+def test_a_pound_sign_is_read_from_a_row_in_windows_1252(tmp_path):
+    (tmp_path / "rows.jsonl").write_bytes('{"text": "Now £319.99"}'.encode("cp1252"))
+    assert [one.content for one in read(tmp_path / "rows.jsonl")] == ["Now £319.99"]
+
+
 def test_a_charset_declared_inside_a_row_is_ignored(tmp_path):
     path = tmp_path / "rows.jsonl"
     path.write_bytes('{"id": "a", "html": "<meta charset=koi8-r><p>été"}'.encode())

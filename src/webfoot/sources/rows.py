@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from webfoot.errors import WebfootError
-from webfoot.files import decode
+from webfoot.files import WESTERN, decode
 from webfoot.page import HTML, MAX_PAGE_BYTES, PLAIN, guess_media_type
 from webfoot.sources.resource import TOO_LARGE, Resource, Skips, well_formed
 
@@ -27,7 +27,7 @@ def read_rows(stream: io.BufferedReader, name: str, skips: Skips) -> Iterator[Re
         place = f"{name}, line {number}"
         if line is None:
             skips.fault(place, f"it is longer than the limit of {_MAX_LINE_BYTES >> 20} MB for a row", TOO_LARGE)
-        elif (text := decode(line)) and not text.isspace():
+        elif (text := decode(line, WESTERN)) and not text.isspace():
             try:
                 resource = from_row(json.loads(text, strict=False), f"{name}:{number}", place)
             except json.JSONDecodeError as error:
