@@ -8,7 +8,7 @@ from sample_terms import WIND
 import webfoot
 from webfoot.errors import WebfootError
 from webfoot.formats.glossaries import read_glossary
-from webfoot.formats.rows import save_rows
+from webfoot.formats.rows import save_rows, write_rows
 from webfoot.formats.tbx import write_tbx
 
 
@@ -44,6 +44,13 @@ def test_an_unclear_list_is_refused(tmp_path, name, content, message):
     (tmp_path / name).write_text(content)
     with pytest.raises(WebfootError, match=message):
         read_glossary(tmp_path / name)
+
+
+def test_a_drawn_table_is_not_taken_for_a_term_a_line(found, tmp_path):
+    with (tmp_path / "terms.txt").open("wb") as file:
+        write_rows(found, file, "table", ["term", "frequency", "example"])
+    with pytest.raises(WebfootError, match="table drawn for reading"):
+        read_glossary(tmp_path / "terms.txt")
 
 
 def test_tbx_holds_variants_and_keeps_text_as_text(found, tmp_path):

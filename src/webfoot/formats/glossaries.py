@@ -20,6 +20,8 @@ def read_glossary(path: Path) -> list[str]:
     if suffix in (".tbx", ".xml"):
         return _from_tbx(path)
     lines = [(number, line.strip()) for number, line in enumerate(read_text(path, _LARGEST).split("\n"), 1)]
+    if any(set(line) == {"─"} for _, line in lines[:5]):
+        raise WebfootError(f"{path} is a table drawn for reading. Write the terms as CSV, xlsx, JSON Lines or TBX.")
     return [_from_json(path, number, line) if line.startswith("{") else line for number, line in lines if line]
 
 
