@@ -1,5 +1,6 @@
 """General language, as wordfreq knows it."""
 
+import gzip
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -9,7 +10,6 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from isal import igzip
 
 from webfoot.phrases.groups import Floats
 
@@ -71,5 +71,5 @@ def _packed(lang: str, size: str) -> list[msgspec.Raw]:
     folder = Path(str(distribution("wordfreq").locate_file("wordfreq/data")))
     for name in ("large", "small") if size == "best" else (size,):
         if (path := folder / f"{name}_{lang}.msgpack.gz").is_file():
-            return msgspec.msgpack.decode(igzip.decompress(path.read_bytes()), type=list[msgspec.Raw])[1:]
+            return msgspec.msgpack.decode(gzip.decompress(path.read_bytes()), type=list[msgspec.Raw])[1:]
     return []
