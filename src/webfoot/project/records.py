@@ -150,7 +150,7 @@ def _source(project: Folder, only: str | None = None) -> str:
     for path in paths:
         load(path)  # A fault in a file is reported once, and before any worker starts.
     jobs = [(shard, path.stem, path) for shard in (pages.shards(project) if paths else ()) for path in paths]
-    files = build(project, "records", _extract_shard, jobs)
+    files = build(project, "records", _extract_shard, jobs, revision=2)
     if files:
         return parquet(file for file, (_, name, _) in zip(files, jobs, strict=True) if only in (None, name))
     with connect() as database:

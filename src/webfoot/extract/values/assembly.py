@@ -3,11 +3,11 @@
 import math
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from statistics import mean
+from statistics import mean, median
 from typing import NamedTuple
 
 from webfoot.extract.labels import Located
@@ -23,7 +23,7 @@ EDGE = "(page edge)"
 _EVEN = 0.2  # The confidence at which a value is as well kept as dropped, its neighbours aside.
 _SEQUENCE = 0.35  # How much the usual sequence of slots counts beside confidence.
 _SURE = 0.9  # Two values of one slot that are both this sure belong to two records.
-_BETTER = 0.5  # By how much, in log odds, a slot's second value must be surer than the first to replace it.
+_LAST_HOPE = {False: 0.01, True: 0.06}  # The confidence that a page's only heading needs, unless or if it is optional.
 _HEADING = 0.3  # A slot is a heading if this share of some page's records inherit its value.
 
 
@@ -68,8 +68,23 @@ class Grouping:
             path = path.before
         return kept[::-1] + [one for one in found if is_declared(one[1].origin)]
 
-    def assemble(self, found: list[Found], lists: frozenset[str], page: Page) -> list[Draft]:
-        """Group values that come in page order. `lists` are the slots of which a record may have several."""
+    def headed(self, found: list[Found], slot: str, candidates: list[Value], optional: bool) -> list[Found]:
+        """If pages usually have this heading and none was found, add the best candidate before the surer values."""
+        pages = sum(count for (first, _), count in self.follows.items() if first == EDGE)
+        expected = not optional or 2 * self.follows.get((EDGE, slot), 0) > pages
+        placed = [value for _, value in found if not is_declared(value.origin)]
+        if not expected or len(placed) < 4 or any(name == slot for name, _ in found):
+            return found
+        middling = median(value.confidence for value in placed)
+        first = next(value for value in placed if value.confidence >= middling)
+        for value in candidates:
+            fits = value.confidence > _LAST_HOPE[optional] and value.end <= first.start
+            if fits and not any(other.start < value.end and value.start < other.end for other in placed):
+                return sorted([*found, (slot, value)], key=lambda one: one[1].start)
+        return found
+
+    def assemble(self, found: list[Found], lists: frozenset[str], required: Set[str], page: Page) -> list[Draft]:
+        """Group values that come in page order. A record may have several of `lists`, and should have `required`."""
         placed = [one for one in found if not is_declared(one[1].origin)]
         drafts: list[Draft] = []
         previous = EDGE
@@ -79,10 +94,17 @@ class Grouping:
             values = drafts[-1].setdefault(slot, [])
             if not values or slot in lists:
                 values.append(value)
-            elif _logit(value.confidence) > _logit(values[0].confidence) + _BETTER:
+            elif value.confidence > values[0].confidence:
                 values[0] = value
             previous = slot
-        return _with_declared(self._inherit(drafts), found, lists)
+        wanted = required - self.headings - {slot for slot, value in found if is_declared(value.origin)}
+        records = [record for record in self._inherit(drafts) if not self._is_stray(record, wanted)]
+        return _with_declared(records, found, lists)
+
+    def _is_stray(self, record: Draft, wanted: Set[str]) -> bool:
+        """Whether a record is no more than one doubtful value, without the others that it should have."""
+        own = [value for slot, values in record.items() if slot not in self.headings for value in values]
+        return len(own) == 1 and own[0].confidence < _SURE and not wanted <= record.keys()
 
     @cached_property
     def _steps(self) -> dict[tuple[str, str], float]:

@@ -57,8 +57,11 @@ class Boundary:
             errors += covered.bit_count() - len(self._answers_of(covered))
         return Tested(definition, covered, errors)
 
-    def induce(self, limit: int) -> tuple[Definition, ...]:
-        """At most `limit` definitions, the widest first. Each is weighed on the answers that wider ones leave."""
+    def induce(self, limit: int, many: bool) -> tuple[Definition, ...]:
+        """At most `limit` definitions, the widest first. Each is weighed on the answers that wider ones leave.
+
+        If pages have `many` records, a narrow one is kept that alone explains a page: it may be that page's heading.
+        """
         total = len(set(self.answers))
         definitions: list[Definition] = []
         answered: set[Answer] = set()
@@ -68,7 +71,8 @@ class Boundary:
             right = len(answers if steady else answers - answered)
             if right == 1 and self._explains(definitions, total):
                 continue
-            if right >= _MIN_COVERAGE * total and len(definitions) < limit:
+            needed = many and {answer.page for answer in answers} - {answer.page for answer in answered}
+            if (needed or right >= _MIN_COVERAGE * total) and len(definitions) < limit:
                 weight = right / (right + tested.errors + 1) * (total + 1) / total
                 weight *= 1 if answers - answered else _SECOND_PLACE
                 rules = self._rules(tested, self.negatives & ~self._mislabelled(tested))

@@ -15,6 +15,9 @@ from webfoot.page import Cell, Node
 Column = Callable[[Layout], Sequence[str]]
 
 _LABEL = re.compile(r"([^\W\d_][^\n:.]{0,28}?)\s*(?::(?!//)|：|\.{3})")
+_ENCLOSED = re.compile(
+    r"""(?P<quotes>(?:(?<!\S)"|``|[“«])[^"“”«»]{1,300}?(?:["”»]|''))|(?P<brackets>[(\[][^()\[\]]{1,300}[)\]])"""
+)
 
 
 class Described(Sequence[str]):
@@ -98,6 +101,25 @@ def echoes(layout: Layout) -> list[str]:
     return [
         " ".join(other for other in found.get(token.lower(), ()) if other != lead)
         for token, lead in zip(tokens, leads, strict=True)
+    ]
+
+
+def enclosures(layout: Layout) -> list[str]:
+    """Whether each token lies in quotes or in brackets."""
+    starts = layout.tokens.starts
+    column = [""] * len(starts)
+    for match in _ENCLOSED.finditer(layout.page.text):
+        first, stop = bisect_left(starts, match.start()), bisect_left(starts, match.end())
+        column[first:stop] = [match.lastgroup or ""] * (stop - first)
+    return column
+
+
+def tab_stops(layout: Layout) -> list[str]:
+    """How far into its line each token stands, if it follows several spaces, as in a table."""
+    text = layout.page.text
+    return [
+        str(start - text.rfind("\n", 0, start) - 1) if text.endswith(("  ", "\t"), 0, start) else ""
+        for start in layout.tokens.starts
     ]
 
 

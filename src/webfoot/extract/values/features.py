@@ -120,6 +120,11 @@ _TOKENS = [
     *_around(Feature("gap", "tokens", c.gaps, 1.2, "the space before {which} token is: {value}"), 1, 2, 1.2),
     *_around(Feature("meaning", "tokens", c.word_classes, 1.0, "{which} token is a {value}", True), 2, 2, 1.2),
     *_around(Feature("shapes", "tokens", c.shape_pairs, 2.4, '{which} token starts the shapes "{value}"'), 2, 1, 2.4),
+    *_around(
+        Feature("calendar", "tokens", c.of("tokens", texts.calendar), 1.0, "{which} token is a {value}"), 2, 2, 1.2
+    ),
+    *_around(Feature("enclosed", "tokens", c.enclosures, 1.2, "{which} token is in {value}"), 1, 1, 1.4),
+    Feature("tab", "tokens", c.tab_stops, 1.4, "it is set {value} characters into its line"),
     Feature("prefix", "tokens", c.of("tokens", lambda token: token[:3].lower()), 3.0, 'it starts with "{value}"'),
     Feature("suffix", "tokens", c.of("tokens", lambda token: token[-3:].lower()), 2.6, 'it ends with "{value}"'),
     Feature("soon_after", "tokens", c.words_before, 1.8, 'it comes soon after "{value}"', True),

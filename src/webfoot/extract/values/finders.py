@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from webfoot.extract.induction import members
 from webfoot.extract.values import texts
@@ -12,15 +13,21 @@ from webfoot.extract.values.cues import Cues
 from webfoot.extract.values.features import Side
 from webfoot.extract.values.fitting import fit
 from webfoot.extract.values.index import bits
-from webfoot.extract.values.marks import Answer, Marks
-from webfoot.extract.values.spans import WHOLE, Edge, Finder, looks
-from webfoot.extract.values.voting import Definition
+from webfoot.extract.values.marks import Marks
+from webfoot.extract.values.pruning import meeting_all
+from webfoot.extract.values.spans import OPENING, WHOLE, Edge, Finder, looks
+from webfoot.extract.values.voting import Definition, Rule
 
 _MAX_ANSWERS = 400  # How many of a slot's values its rules are induced from.
 _MAX_DEFINITIONS = {False: 24, True: 8}  # For one side of a slot, without and with a cue table.
 _MAX_SAMPLE = 8000  # How many units of values the cues are drawn from.
 _MAX_VOCABULARY = 100
-_NOVELTY = 0.25  # A slot has a vocabulary if fewer of its values than this start with a word of their own.
+_NOVELTY = 0.25  # A slot has a vocabulary if fewer of its values than this start with a word of their page's own.
+_TELLING = 0.6  # The least share of the clauses that a word opens which must be values, for it to start one alone.
+_FAMILIAR = 0.8  # The score of such a start, if they all are.
+_PROVEN = 10  # How many values of each slot a list's definitions must explain, to go without a cue table.
+_SENTENCE_END = ("word+1", "."), ("ends_bare_field", "yes")
+_SECOND_OPINION = 0.2  # The cue table's part in a start's score, before the rules have shown what they can do.
 _LEAST_TRUST: dict[bool, dict[Side, float]] = {False: {"first": 0.3, "last": 0.1}, True: {"first": 0.8, "last": 0.8}}
 """In the cue table, however good the rules look. True is for free text: plain, with one record a page."""
 _BEYOND = {True: 4, False: 3}  # How many tokens after a value its end must differ from, in markup and in plain text.
@@ -30,7 +37,8 @@ def learn_finders(corpus: Corpus, marks: dict[str, Marks], many: bool) -> tuple[
     """Each slot's finder and, for tokens, a cue table. A template that one definition a side explains needs none."""
     if corpus.marked_up:
         finders = [_finder(name, marks[name], corpus, False, many) for name in marks]
-        if corpus.grain != "tokens" or all(map(_is_exact, finders)):
+        proven = not many or all(len(one.answers) >= _PROVEN for one in marks.values())
+        if corpus.grain != "tokens" or (proven and all(map(_is_exact, finders))):
             return finders, None
     cues = _cues(corpus, marks)
     return [_finder(name, marks[name], corpus, cues is not None, many) for name in marks], cues
@@ -66,21 +74,46 @@ def _finder(name: str, marks: Marks, corpus: Corpus, cued: bool, many: bool) -> 
     def edge(side: Side, units: list[int], rivals: int) -> Edge:
         right = bits(units, corpus.size)
         boundary = Boundary(corpus, answers, rivals & corpus.everything & ~right, side)
-        definitions = boundary.induce(_MAX_DEFINITIONS[cued])
+        definitions = boundary.induce(_MAX_DEFINITIONS[cued], many)
         always = tuple(one for one in WHOLE[side] if not right & ~corpus.meeting[one, "yes"])
         return Edge(definitions, _trust(definitions, len(answers), least_trust[side]) if cued else 0.0, always)
 
     start = edge("first", [units[0] for units in spans], ~bits(marks.neutral, corpus.size))
     end = edge("last", [units[-1] for units in spans], near) if grain != "addresses" else Edge()
+    if start.trust:
+        start = replace(start, trust=round(_SECOND_OPINION + (1 - _SECOND_OPINION) * start.trust, 2))
+    if cued and "ends_text" not in end.always:
+        end = replace(end, definitions=end.definitions + _full_stop(spans, corpus))
     seen = frozenset(look for answer in marks.answers for look in looks(answer.text.strip()))
-    return Finder(name, grain, start, end, max(map(len, spans)), seen, _vocabulary(answers) if cued else frozenset())
+    return Finder(name, grain, start, end, max(map(len, spans)), seen, _vocabulary(marks, corpus) if cued else {})
 
 
-def _vocabulary(answers: Sequence[Answer]) -> frozenset[str]:
-    """The first words of the values, if a new value is likely to start with one of them."""
-    counts = Counter(texts.first_word(answer.text) for answer in answers)
-    novel = sum(count == 1 for count in counts.values())
-    return frozenset(counts if (novel + 1) / len(answers) < _NOVELTY and len(counts) <= _MAX_VOCABULARY else ())
+def _full_stop(spans: Sequence[range], corpus: Corpus) -> tuple[Definition, ...]:
+    """If values end with their sentence, a definition that says just that.
+
+    The induced ones must also tell a value's end from that of a short sentence after it, which takes accidents.
+    """
+    ends = meeting_all(_SENTENCE_END, corpus.meeting, corpus.everything)
+    stops = (ends & bits((units[-1] for units in spans), corpus.size)).bit_count()
+    passes = (ends & bits((unit for units in spans for unit in units[:-1]), corpus.size)).bit_count()
+    weight = round(stops / (stops + 3 * passes + 2), 2)
+    return (Definition((Rule(_SENTENCE_END, 1.0),), weight, stops, passes),) if weight > 0.6 else ()
+
+
+def _vocabulary(marks: Marks, corpus: Corpus) -> dict[str, float]:
+    """The first words of the values, if a value on a new page is likely to start with one of them."""
+    firsts = [(texts.first_word(answer.text), answer.page) for answer in marks.answers]
+    counts = Counter(word for word, _ in (set(firsts) if len({page for _, page in firsts}) > 1 else firsts))
+    if (sum(counts[word] == 1 for word, _ in firsts) + 1) / len(firsts) >= _NOVELTY or len(counts) > _MAX_VOCABULARY:
+        return {}
+    right = bits((units[0] for units in marks.spans), corpus.size)
+    openings = corpus.meeting[OPENING] & (right | ~bits(marks.neutral, corpus.size))
+    vocabulary = {}
+    for word in sorted(counts):
+        met = openings & corpus.meeting["clause_first", word]
+        share = (met & right).bit_count() / (met.bit_count() + 1)
+        vocabulary[word] = round(_FAMILIAR * share, 2) if share >= _TELLING else 0.0
+    return vocabulary
 
 
 def _trust(definitions: Sequence[Definition], count: int, least: float) -> float:

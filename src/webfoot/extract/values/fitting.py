@@ -13,12 +13,14 @@ from webfoot.extract.values.windows import WINDOW, Numbers, unpack
 
 _BATCH = 16
 _EPOCHS = 12
-_STEPS = 80, 1200  # The fewest and the most.
-_RATE = 0.3  # For a feature of cost 1. Dearer ones learn more slowly, and so count only where cheap ones fail.
+_STEPS = 96, 1200  # The fewest and the most.
+_RATE = 0.2  # For a feature of cost 1. Dearer ones learn more slowly, and so count only where cheap ones fail.
 _ORDER_RATE = 0.4
-_SHOWN = 0.5  # The share of constraints that a window shows in a step, so that no single one is relied on.
+_SHOWN = 0.4  # The share of constraints that a window shows in a step, so that no single one is relied on.
 _IDLE = 2.0  # How many windows without a value are drawn for each window with one, at most.
-_SMALLEST = 0.1  # Smaller weights are dropped.
+_SMALLEST = 0.05  # Smaller weights are dropped halfway, so that the others can make up for them.
+_SETTLED = 0.65  # The share of the steps after which the weights count toward the result.
+_CAUTION = 3.0  # Adagrad's sum of squares at the start, which keeps the first steps short.
 
 
 class _Weights:
@@ -26,13 +28,19 @@ class _Weights:
 
     def __init__(self, rates: Sequence[float], columns: int) -> None:
         self.now = np.zeros((len(rates), columns), np.float32)
-        self._rates = np.array(rates, np.float32)[:, None]
-        self._squares = np.ones_like(self.now)
+        self._rates = np.repeat(np.array(rates, np.float32)[:, None], columns, axis=1)
+        self._squares = np.full_like(self.now, _CAUTION)
         self._sum, self._count = np.zeros(self.now.shape), 0
 
     def climb(self, rows: Numbers | slice, gradient: Array) -> None:
         self._squares[rows] = squares = self._squares[rows] + gradient**2
         self.now[rows] += self._rates[rows] * gradient / np.sqrt(squares)
+
+    def thin(self) -> None:
+        """Fix the small weights at zero, but for those of the last row."""
+        small = np.abs(self.now) < _SMALLEST
+        small[-1] = False
+        self.now[small] = self._rates[small] = 0
 
     def remember(self) -> None:
         self._sum += self.now
@@ -56,11 +64,12 @@ def fit(corpus: Corpus, rows: Numbers, values: dict[str, list[range]]) -> Cues:
         shown = [np.flatnonzero(random.random(bounds[w + 1] - bounds[w]) < _SHOWN) + bounds[w] for w in batch.tolist()]
         met = [(entries.rows[own], unpack(entries.bits[own])) for own in shown]
         _step(chain, weights, order, met, unpack(present[batch]).T[..., None], states[batch])
-        if 2 * step >= len(batches) and step % 4 == 0:
+        if step == len(batches) // 2:
+            weights.thin()
+        if step >= _SETTLED * len(batches) and step % 2 == 0:
             weights.remember()
             order.remember()
     table = weights.mean()
-    table[:-1][np.abs(table[:-1]) < _SMALLEST] = 0
     kept = sorted(np.flatnonzero(table[:-1].any(axis=1)).tolist(), key=constraints.__getitem__)
     return Cues(list(values), [constraints[row] for row in kept], table[[*kept, -1]], order.mean())
 
@@ -69,7 +78,10 @@ def _batches(busy: NDArray[np.bool_], random: np.random.Generator) -> Numbers:
     """The windows of each step. `busy` marks those that hold part of a value."""
     chances = np.where(busy, 1.0, min(1.0, _IDLE * busy.sum() / max((~busy).sum(), 1)))
     steps = int(np.clip(_EPOCHS * chances.sum() / _BATCH, *_STEPS))
-    return random.choice(len(busy), (steps, _BATCH), p=chances / chances.sum())
+    # In rounds, so that no window comes up more often than its like.
+    rounds, phases = range(int(steps * _BATCH / chances.sum()) + 2), random.random(len(busy))
+    drawn = [random.permutation(np.flatnonzero((phases + n * chances) % 1 < chances)) for n in rounds]
+    return np.resize(np.concatenate(drawn), (steps, _BATCH))
 
 
 def _step(

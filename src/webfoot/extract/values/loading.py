@@ -105,7 +105,8 @@ def _finder(slot: str, part: _Part) -> Finder:
     part.only("units", "start", "end", "longest", "looks", "vocabulary")
     grain = cast(Grain, part["units"].text(get_args(Grain)) if part["units"].data else "tokens")
     start, end = _edge(part["start"], grain, "first"), _edge(part["end"], grain, "last")
-    looks, vocabulary = frozenset(part["looks"].texts(LOOKS) or LOOKS), frozenset(part["vocabulary"].texts())
+    looks = frozenset(part["looks"].texts(LOOKS) or LOOKS)
+    vocabulary = {word: score.number(0, 0, 1) for word, score in part["vocabulary"].items() if grain == "tokens"}
     return Finder(slot, grain, start, end, part["longest"].count(50), looks, vocabulary)
 
 

@@ -35,7 +35,7 @@ def _slot_data(slot: Slot) -> dict[str, Any]:
             end=_edge_data(finder.end),
             longest=finder.longest,
             looks=sorted(finder.looks),
-            vocabulary=sorted(finder.vocabulary),
+            vocabulary=dict(sorted(finder.vocabulary.items())),
         )
         for finder in slot.finders
     ]

@@ -1,8 +1,9 @@
 """From the scores of starts and ends to a slot's candidate values."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
+from webfoot.extract.induction import members
 from webfoot.extract.occurrences import absolute
 from webfoot.extract.records import Value
 from webfoot.extract.values import texts
@@ -21,11 +22,13 @@ LOOKS = {
     **dict.fromkeys(("word first", "number first", "mark first"), 0.75),
 }
 """A value's broad traits, and what is left of its score for each one that no training value had."""
+OPENING = "starts_bare_clause", "yes"
+"""Where a word of the vocabulary may start a value by itself."""
 
 _FAINT = 0.03  # Lower scores are not followed up.
 _FEW = 2  # For more starts than this, it is quicker to seek all the ends of the page at once.
 _CUT = 0.1  # What is left of a score that goes against `WHOLE`.
-_STRANGE, _FAMILIAR = 0.2, 3.0  # A value's odds without and with a word of the vocabulary.
+_STRANGE, _FAMILIAR = 0.5, 3.0  # A value's odds without and with a word of the vocabulary.
 _BLOCK_END, _RUN_END = 0.3, 0.1  # The chance that a value ends there, though no rule says so.
 
 
@@ -57,8 +60,11 @@ class Finder:
     """The units of the longest training value."""
     looks: frozenset[str]
     """The `looks` of all the training values."""
-    vocabulary: frozenset[str] = frozenset()
-    """Their first words, if they keep to a few. A candidate gains by starting with one, and loses otherwise."""
+    vocabulary: Mapping[str, float] = field(default_factory=dict)
+    """Their first words, if they keep to a few. A candidate gains by starting with one, and loses otherwise.
+
+    With each goes the least score of a start where that word opens a clause.
+    """
 
     @property
     def cued(self) -> bool:
@@ -69,7 +75,7 @@ class Finder:
         starts = self._starts(index, odds, best_only)
         floor = max(_FAINT, max(starts.values(), default=0) / 4 if best_only else 0)
         firsts = sorted(unit for unit, score in starts.items() if score >= floor)
-        ends = vote(self.end.definitions, index) if len(firsts) > _FEW or odds else None
+        ends = vote(self.end.definitions, index, strict=True) if len(firsts) > _FEW or odds else None
         for first in firsts:
             rule = self._rule(index, first)
             # The cue table hurries to end a value that it does not believe in.
@@ -89,7 +95,13 @@ class Finder:
         if odds:
             units = scores.keys() | {unit for unit, chance in enumerate(odds[0]) if chance > _FAINT}
             scores = {unit: (1 - trust) * scores.get(unit, 0.0) + trust * odds[0][unit] for unit in units}
+        for unit in members(index.meeting([OPENING])) if any(self.vocabulary.values()) else ():
+            if (familiar := self._familiar(index, unit)) > scores.get(unit, 0.0):
+                scores[unit] = familiar
         return {unit: score if whole >> unit & 1 else score * _CUT for unit, score in scores.items()}
+
+    def _familiar(self, index: Index, unit: int) -> float:
+        return self.vocabulary.get(texts.first_word(index.layout.texts("tokens")[unit]), 0.0)
 
     def _lasts(
         self, index: Index, first: int, ends: dict[int, float] | None, odds: Odds | None, trust: float
@@ -100,7 +112,7 @@ class Finder:
             return
         going, whole = 1.0, self.end.whole(index)
         for unit in range(first, min(first + 3 * self.longest + 12, index.size)):
-            votes = vote(self.end.definitions, index, 1 << unit) if ends is None else ends
+            votes = vote(self.end.definitions, index, 1 << unit, strict=True) if ends is None else ends
             stop = votes.get(unit, 0.0) ** 2  # Squared, or the stray votes of many units would add up.
             if stop < 1:
                 anyway = _BLOCK_END if index.meets(unit, ("ends_block", "yes")) else _RUN_END * (self.grain == "runs")
@@ -109,9 +121,12 @@ class Finder:
                 stop += trust * (odds[1][unit] - stop)
             stop *= 1 if whole >> unit & 1 else _CUT
             if going * stop > _FAINT:
-                yield going * stop * (1.0 if unit - first < 2 * self.longest else 0.7), unit
+                yield going * stop * self._likely_length(unit - first + 1), unit
             if (going := going * (1 - stop)) < _FAINT:
                 return
+
+    def _likely_length(self, units: int) -> float:
+        return 1.0 if units <= 2 * self.longest else 0.7 * (2 * self.longest + 1) / units
 
     def _value(self, index: Index, first: int, last: int, rule: str, score: float) -> Value:
         layout = index.layout
@@ -134,7 +149,8 @@ class Finder:
             for rank, rule in enumerate(definition.rules, 1):
                 if index.meeting(rule.constraints, 1 << unit):
                     return self.rule_id("start", number, rank)
-        return f"{self.slot}.cues"
+        familiar = self.vocabulary and self._familiar(index, unit) and index.meets(unit, OPENING)
+        return f"{self.slot}.{'vocabulary' if familiar else 'cues'}"
 
 
 def looks(text: str) -> list[str]:

@@ -83,13 +83,20 @@ class Template:
                 covered[name][value.start : value.end] = b"\1" * (value.end - value.start)
             texts[name].add(value.text)
             found.append((name, value))
-        return self.grouping.sift(found) if self.grouping else found
+        if self.grouping:
+            found = self.grouping.sift(found)
+            for name, slot in self.slots.items():
+                # Where markup tells a heading, a low score means that it is gone.
+                if name in self.grouping.headings and any(finder.cued for finder in slot.finders):
+                    found = self.grouping.headed(found, name, candidates[name], slot.optional)
+        return found
 
     def records(self, found: list[Found], page: Indexes) -> list[Record]:
         lists = frozenset(name for name, slot in self.slots.items() if slot.listed)
         drafts: list[Draft] = []
         if self.grouping:
-            drafts = self.grouping.assemble(found, lists, page.page)
+            required = {name for name, slot in self.slots.items() if not slot.optional}
+            drafts = self.grouping.assemble(found, lists, required, page.page)
         elif found:
             drafts = [defaultdict(list)]
             for name, value in sorted(found, key=lambda one: one[1].start):

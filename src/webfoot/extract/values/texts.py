@@ -4,10 +4,24 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
+from webfoot.page.dates import MONTHS
+
 _KEY_LENGTH = 32
 _DIGITS = re.compile(r"[\d¼-¾⅐-⅞]+")
 _WORDS = re.compile(r"[^\W\d_]+|\d+")
 _PROSE = re.compile(r"[^\W\d]+(?:\s+[^\W\d]+)*")
+_YEAR = re.compile(r"(19|20)\d\d")
+# English, French, German, Spanish, Italian, Portuguese and Dutch, as for the months.
+_WEEKDAY_NAMES = """
+    monday mon lundi montag lunes lunedì segunda maandag
+    tuesday tue tues mardi dienstag martes martedì terça dinsdag
+    wednesday wed mercredi mittwoch miércoles mercoledì quarta woensdag
+    thursday thu thur thurs jeudi donnerstag jueves giovedì quinta donderdag
+    friday fri vendredi freitag viernes venerdì sexta vrijdag
+    saturday sat samedi samstag sábado sabato zaterdag
+    sunday dimanche sonntag domingo domenica zondag
+"""
+_CALENDAR = dict.fromkeys(MONTHS, "month") | dict.fromkeys(_WEEKDAY_NAMES.split(), "weekday")
 _SIZES = (1, 2, 3, 5, 8, 13, 21, 40, 80, 160)
 
 
@@ -40,6 +54,15 @@ def shape(token: str) -> str:
     if not token[0].isalpha():
         return token[:2]
     return ("A" if token[0].isupper() else "a") + ("" if len(token) == 1 else "A" if token.isupper() else "a")
+
+
+def calendar(token: str) -> str:
+    """The part of a date that a token may be.
+
+    >>> [calendar(token) for token in ("SUNDAY", "Sept", "1997", "97")]
+    ['weekday', 'month', 'year', '']
+    """
+    return _CALENDAR.get(token.lower()) or ("year" if _YEAR.fullmatch(token) else "")
 
 
 def kind(text: str) -> str:

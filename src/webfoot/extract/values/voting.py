@@ -11,6 +11,7 @@ from webfoot.extract.values.index import Index
 
 _QUICK = re.compile(r"(\w+_)?(tag|class|id|itemprop)|text[-+]|label")  # The features whose columns are quickly made.
 _QUORUM = 0.34  # More than this share of a definition's votes settles a unit, and more against it unsettles it.
+_WELL_TRIED = 20  # The coverage at which a strict vote is squared.
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,16 +36,20 @@ class Definition:
         return sorted(self.rules, key=lambda rule: not rule.constraints or not _QUICK.match(rule.constraints[0][0]))
 
 
-def vote(definitions: Sequence[Definition], index: Index, among: int = -1) -> dict[int, float]:
-    """The score of each unit that meets a rule. Definitions count as independent witnesses."""
+def vote(definitions: Sequence[Definition], index: Index, among: int = -1, strict: bool = False) -> dict[int, float]:
+    """The score of each unit that meets a rule. Definitions count as independent witnesses.
+
+    If `strict`, a failed rule costs the more, the more values have met all the rules.
+    """
     scores: dict[int, float] = {}
     for definition in definitions:
         shares: dict[int, float] = {}
         for rule in definition.rules:
             for unit in members(index.meeting(rule.constraints, among)):
                 shares[unit] = shares.get(unit, 0.0) + rule.share
+        power = 1 + 2 * definition.coverage / (definition.coverage + _WELL_TRIED) if strict else 1
         for unit, share in shares.items():
-            scores[unit] = 1 - (1 - scores.get(unit, 0.0)) * (1 - min(share * definition.weight, 1.0))
+            scores[unit] = 1 - (1 - scores.get(unit, 0.0)) * (1 - min(share**power * definition.weight, 1.0))
     return scores
 
 
