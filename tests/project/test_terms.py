@@ -7,7 +7,7 @@ from sample_terms import ENGLISH, FINNISH, WIND, rows, save
 
 import webfoot
 from webfoot.errors import UsageError
-from webfoot.project import changes, concordance, ranking, shares, terms, words
+from webfoot.project import changes, concordance, executors, ranking, shares, terms, words
 from webfoot.project.corpus import corpus
 from webfoot.project.folder import Folder
 from webfoot.project.sql import sql
@@ -64,6 +64,20 @@ def test_a_selection_is_counted_alone(project):
     assert unnumbered(terms.terms(project, site="a.example")) == unnumbered(webfoot.terms(ROWS[:3]))
     assert {one.lang for one in terms.terms(project, only_lang="en")} == {"en"}
     assert terms.terms(project, site="c.example") == []
+
+
+def test_workers_that_read_the_shards_find_what_one_process_does(project, monkeypatch):
+    def found(one):
+        lines = list(concordance.concordance(one, "énergie"))
+        return lines, words.collocates(one, "énergie"), terms.terms(one, site="b.example")
+
+    expected, started = found(project), []
+    start = executors.Workers._start_pool
+    monkeypatch.setattr(executors, "_ALONE_SECONDS", -1)
+    monkeypatch.setattr(executors.Workers, "_start_pool", lambda self: started.append(self) or start(self))
+    assert found(Folder(project.path, workers=2)) == expected
+    assert all(expected)
+    assert len(started) == 3
 
 
 def test_the_occurrences_of_a_term_are_those_of_its_concordance(project):

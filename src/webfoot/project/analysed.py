@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Protocol, TypeGuard, TypeVar
 
@@ -18,6 +18,7 @@ from webfoot.lang.analysis import Ints
 from webfoot.lang.languages import Languages
 from webfoot.phrases.batch import DOCUMENTS, Batch
 from webfoot.project import tokens
+from webfoot.project.executors import map_in_order
 from webfoot.project.folder import Folder
 from webfoot.project.row_groups import rows_where
 from webfoot.project.selection import Selection
@@ -54,8 +55,14 @@ class Stored:
         return tokens.languages(self.project)
 
     def map(self, function: Callable[[Batch], T]) -> Iterator[T]:
-        shards, languages = tokens.shards(self.project), self.languages
-        return (function(batch) for shard in shards for batch in batches(shard, languages, self.selection))
+        work = partial(_map_shard, function, self.languages, self.selection)
+        return map_in_order(work, tokens.shards(self.project), self.project.workers.count)
+
+
+def _map_shard(
+    function: Callable[[Batch], T], languages: Languages, selection: Selection | None, shard: tokens.TokenShard
+) -> Iterator[T]:
+    return map(function, batches(shard, languages, selection))
 
 
 def is_whole_project(corpus: Corpus) -> TypeGuard[Stored]:

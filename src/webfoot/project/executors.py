@@ -7,18 +7,25 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from contextlib import closing
+from itertools import islice
 from typing import Any, TypeVar
 
 from webfoot.errors import UsageError, WebfootError
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 Logged = tuple[T, list[tuple[int, str]]]
 """A result, with the level and text of each message logged while it was computed."""
 
 _MOST_ON_WINDOWS = 61
 """`ProcessPoolExecutor` refuses more there."""
+_ALONE_SECONDS = 1.5
+"""Starting a pool takes about a second, so a shorter stream never does."""
 
 _log = logging.getLogger("webfoot")
 
@@ -81,6 +88,32 @@ class Workers:
             raise WebfootError(f"No Dask scheduler answers at {address}: {error}") from None
         executor: Executor = self._client.get_executor(pure=False)
         return executor
+
+
+def map_in_order(function: Callable[[Item], Iterable[T]], items: Iterable[Item], workers: int) -> Iterator[T]:
+    """Stream all that `function` gives for each item, and start processes only once the job proves worth them.
+
+    With workers the function must be picklable: a module's own, or a `functools.partial` of one.
+    """
+    with closing(Workers(workers)) as pool:
+        left, deadline = iter(items), None
+        for item in left:
+            yield from function(item)
+            deadline = deadline or time.monotonic() + _ALONE_SECONDS  # The first item also loads the models.
+            if workers > 1 and time.monotonic() > deadline:
+                break
+        try:
+            futures = (pool.submit(_listed, function, item) for item in left)
+            pending = deque(islice(futures, 2 * workers))
+            while pending:
+                yield from pool.result(pending.popleft())
+                pending.extend(islice(futures, 1))
+        except BrokenExecutor:
+            raise WebfootError("A worker died, perhaps for want of memory. Try again with --workers 1.") from None
+
+
+def _listed(function: Callable[[Item], Iterable[T]], item: Item) -> list[T]:
+    return list(function(item))
 
 
 def own_process() -> None:
