@@ -39,6 +39,12 @@ class Scope:
                     f"'{pattern}' is not a regular expression ({error}). Write .* for any text and \\. for a dot."
                 ) from None
 
+    def completed(self, earlier: "Scope") -> "Scope":
+        """With what this one leaves unsaid taken from an `earlier` one."""
+        hosts = self if self.pattern is not None or self.sites else earlier
+        depth = earlier.max_depth if self.max_depth is None else self.max_depth
+        return Scope(hosts.pattern, hosts.sites, self.include or earlier.include, self.exclude, depth)
+
     def has_site(self, site: str, seeded: bool) -> bool:
         r"""Whether a site is in scope. A listed site stands for itself with and without "www."
 

@@ -18,9 +18,11 @@ from webfoot.crawl.summary import CrawlSummary, fetches, summarize
 from webfoot.errors import UsageError, WebfootError
 from webfoot.project.arguments import several
 from webfoot.project.folder import Folder
+from webfoot.project.ledger import Ledger, declare
 from webfoot.web import urls
 
 _FRONTIER = "frontier.sqlite"
+_CRAWLED = "warc/crawl-*.warc.gz"
 
 
 def crawl(
@@ -48,7 +50,8 @@ def crawl(
 ) -> CrawlSummary:
     """Crawl from `seeds` into the project's WARC files, going on from where any earlier crawl stopped.
 
-    Without `seeds`, the seeds of the earlier crawl (or of `since`) are used, and so is its scope unless one is given.
+    Without `seeds`, the seeds of the earlier crawl (or of `since`) are used, and its scope fills in for the options
+    that are not given.
     Pages that fail do not fail the crawl, but a crawl that has no page at all raises `WebfootError` with the cause.
 
     Args:
@@ -69,7 +72,8 @@ def crawl(
         proxy: An HTTP or SOCKS proxy. The default is that of `http_proxy`, `https_proxy` and `no_proxy`.
         avoid_traps: Whether to leave endless calendars and looping paths.
         retry: Whether to try again the URLs that failed, were too large or were disallowed.
-        since: An earlier project. Pages that have not changed since are copied from it, not downloaded.
+        since: An earlier project. Pages that have not changed since are copied from it, not downloaded. Its
+            settings and declared language are taken over, so that the two corpora differ only as the site does.
     """
     lines = tuple(f"{name}: {value}" for name, value in (headers or {}).items())
     settings = Settings(
@@ -79,16 +83,18 @@ def crawl(
     excluded = several(exclude)
     bounds = Scope(scope, sites, several(include), tuple(filter(None, excluded)), max_depth)
     start = [read_seed(seed, any(map(is_secret, lines))) for seed in several(seeds)]
-    if not start and since is None and not (project.path / _FRONTIER).is_file():
+    if not start and since is None and not has_crawl(project):
         raise UsageError(f"{project.path} has no crawl to go on with. Give the URLs to start from.")
     with ExitStack() as stack:
         previous = None if since is None else stack.enter_context(_snapshot(project, Folder(since)))
         stack.enter_context(project.lock())
         frontier = stack.enter_context(_frontier(project))
         earlier = previous.frontier if previous and not frontier.seeds() else frontier
+        if since is not None and earlier is not frontier:
+            _inherit_settings(project, Folder(since))
         if not start:
             start = [read_seed(url) for url in earlier.seeds()]
-            bounds = last_scope(earlier) if bounds == Scope() else bounds
+            bounds = bounds.completed(last_scope(earlier))
         # What was kept out, such as a link that logs out, must not be fetched because an option was not repeated.
         bounds = replace(bounds, exclude=tuple(filter(None, excluded or last_scope(earlier).exclude)))
         if retry or not frontier.pages():
@@ -98,14 +104,38 @@ def crawl(
             frontier, folder, start, bounds, settings, previous, lambda n: project.progress("crawl", n, max_pages)
         )
         result = summarize(frontier, bounds)
+        if since is not None:
+            _inherit_language(project, Folder(since))
     if not result.pages:
         raise WebfootError(str(result))
     return result
 
 
+def _inherit_settings(project: Folder, old: Folder) -> None:
+    for section in ("corpus", "pages"):
+        project.configure(section, **old.settings(section) | project.settings(section))
+    languages = {
+        lang: {key: str(old.path / str(name)) for key, name in files.items()} if isinstance(files, dict) else files
+        for lang, files in old.settings("languages").items()
+    }
+    project.configure("languages", **languages | project.settings("languages"))
+
+
+def _inherit_language(project: Folder, old: Folder) -> None:
+    """If one language was declared for all of the old crawl, it holds for the new pages that have none."""
+    declared, own = Ledger.load(old).languages, Ledger.load(project)
+    languages = {declared.get(path.name) for path in old.path.glob(_CRAWLED)}
+    if len(languages) == 1:
+        declare(project, {path.name for path in project.path.glob(_CRAWLED)} - {*own.warcs, *own.languages}, *languages)
+
+
+def has_crawl(project: Folder) -> bool:
+    return (project.path / _FRONTIER).is_file()
+
+
 def crawl_summary(project: Folder) -> CrawlSummary | None:
     """The date, duration, pages and rate of the project's crawl, and what came of its URLs. None if it has none."""
-    if not (project.path / _FRONTIER).is_file():
+    if not has_crawl(project):
         return None
     with _frontier(project) as frontier:
         return summarize(frontier, last_scope(frontier))
@@ -171,7 +201,7 @@ def _frontier(project: Folder) -> Iterator[Frontier]:
 def _snapshot(project: Folder, old: Folder) -> Iterator[Snapshot]:
     if old.path == project.path:
         raise UsageError("A new snapshot needs a project of its own: give another folder than the earlier crawl's.")
-    if not (old.path / _FRONTIER).is_file():
+    if not has_crawl(old):
         raise WebfootError(f"{old.path} holds no crawl to compare with. Name a project that webfoot has crawled into.")
     with _frontier(old) as frontier:
         yield Snapshot(frontier, old.path / "warc")
