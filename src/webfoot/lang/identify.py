@@ -11,6 +11,8 @@ _FEWEST_BYTES = 20
 """Of letters in UTF-8: about four words, or seven ideographs."""
 _NOT_WORDS = re.compile(r"\S*[/@_=]\S*|[\d\W]+")
 _NO_LANGUAGE = "zxx"
+_LEAD = 20
+"""In log odds. A language without a two-letter code is rare on the web, and a list of English names is no Pidgin."""
 
 
 def identify(text: str) -> str:
@@ -30,6 +32,10 @@ def identify(text: str) -> str:
     import py3langid
 
     language: str = py3langid.classify(text)[0]
+    if len(language) > 2 and language != _NO_LANGUAGE:
+        (_, best), *others = py3langid.rank(text)
+        common, score = next(pair for pair in others if len(pair[0]) == 2)
+        language = language if best - score > _LEAD else common
     return UNKNOWN if language == _NO_LANGUAGE else language
 
 

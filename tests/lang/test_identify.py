@@ -1,0 +1,15 @@
+import pytest
+
+from webfoot.lang.identify import identify
+
+
+@pytest.mark.parametrize(
+    ("text", "lang"),
+    [
+        ("Forecast for Cape Drizzle\n\nForecast for Low Dunes", "en"),
+        ("Di goment don tok say dem go build new road for di area, but pipo wey dey live dia no believe am.", "pcm"),
+        ("See https://example.org/tides/north-pier.html 2024-03-01", "unknown"),
+    ],
+)
+def test_a_rare_language_needs_a_clear_lead(text, lang):
+    assert identify(text) == lang
