@@ -65,7 +65,7 @@ def terms(
     Documents in a language without a model are counted and left out.
     """
     from webfoot.api.terminology import analysed
-    from webfoot.cli.output import chosen_format, destination
+    from webfoot.cli.output import chosen_format, destination, say
     from webfoot.formats.glossaries import read_glossary
     from webfoot.formats.tbx import write_tbx
     from webfoot.phrases.terms import Term
@@ -79,7 +79,9 @@ def terms(
         _inputs(sources, project, workers, cluster), site=site, only_lang=only_lang, since=since, until=until, **tagging
     )
     reference = analysed(_inputs([against], None, workers, cluster), **tagging) if against else None
-    found = list_terms(corpus, listing, reference)
+    found: Iterable[Term] = list_terms(corpus, listing, reference)
+    if top and len(found := list(found)) == top:
+        say(f"Listing the top {top:,} terms. --top 0 lists them all.")
     if format == "tbx":
         with destination(output) as stream:
             write_tbx(map(_row, found), stream)
