@@ -4,7 +4,7 @@ import logging
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -63,15 +63,12 @@ class Rules:
     training: Fills
     match: str | None = None
     """The site or URL pattern that they are bound to in a project."""
+    doubts: list[Doubt] = field(default_factory=list)
+    """The labels that looked wrong or missing to the learner. They are not saved."""
 
     @property
     def slots(self) -> list[str]:
         return list(self.types)
-
-    @property
-    def doubts(self) -> list[Doubt]:
-        """The labels that looked wrong or missing to the learner. They are not saved."""
-        return list(self.model.doubts)
 
     def __repr__(self) -> str:
         return f"<Rules for {', '.join(self.slots)}>"
@@ -179,8 +176,12 @@ def learn_rules(
     examples: Sequence[Example], domain: Domain = NO_DOMAIN, method: str = "values", **options: Any
 ) -> Rules:
     """Learn by one of the `METHODS`, which is given the `options`. Doubts about labels are logged as warnings."""
-    model = learn_model(examples, domain, method, **options)
-    for doubt in model.doubts:
+    from webfoot.extract.unfinished import labelled_parts
+
+    parts, unfinished = labelled_parts(examples, domain)
+    model = learn_model(parts, domain, method, **options)
+    doubts = [*unfinished, *model.doubts]
+    for doubt in doubts:
         _log.warning("%s", doubt.message)
     training, labels = Fills(), [label for example in examples for label in example.labels]
     for example in examples:
@@ -189,7 +190,7 @@ def learn_rules(
     types = {slot: infer_type(texts[slot]) for slot in model.slots}
     typed = [text for slot in texts if types[slot] != "text" for text in texts[slot]]
     notation = infer_notation(typed, (example.page.text for example in examples[:20])) if typed else Notation()
-    return Rules(method, model, domain, types, notation, training)
+    return Rules(method, model, domain, types, notation, training, doubts=doubts)
 
 
 def learn_model(examples: Sequence[Example], domain: Domain, method: str, **options: Any) -> Model:

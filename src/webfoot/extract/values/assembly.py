@@ -53,8 +53,8 @@ class Grouping:
         paths = {EDGE: _Path(0.0)}  # The best that ends in each slot.
 
         def best_before(slot: str) -> _Path:
-            steps = (path._replace(score=path.score + self._steps[last, slot]) for last, path in paths.items())
-            return max(steps, key=lambda path: path.score)
+            last = max(paths, key=lambda last: paths[last].score + self._steps[last, slot])
+            return _Path(paths[last].score + self._steps[last, slot], paths[last].last, paths[last].before)
 
         placed = [one for one in found if not is_declared(one[1].origin)]
         for slot, value in sorted(placed, key=lambda one: (one[1].start, self.order.index(one[0]))):

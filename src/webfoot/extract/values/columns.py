@@ -4,14 +4,15 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
-from typing import Any
+from typing import Any, TypeVar
 
 from webfoot.extract.values.layout import AddressLayout, Layout
 from webfoot.extract.values.texts import key, last_word, shape, size, stem
 from webfoot.page import Cell, Node
 
+T = TypeVar("T")
 Column = Callable[[Layout], Sequence[str]]
 
 _LABEL = re.compile(r"([^\W\d_][^\n:.]{0,28}?)\s*(?::(?!//)|：|\.{3})")
@@ -34,6 +35,56 @@ class Described(Sequence[str]):
 
     def __iter__(self) -> Iterator[str]:
         return map(self.describe, self.items)
+
+
+class Keys(Described):
+    """The `key` of each run."""
+
+    def __init__(self, layout: Layout) -> None:
+        text, (starts, ends) = layout.page.text, layout.runs
+        super().__init__(range(len(starts)), lambda number: key(text[starts[number] : ends[number]]))
+        self._lower, self._starts, self._aligned = (lower := text.lower()), starts, len(lower) == len(text)
+
+    def find(self, value: str) -> list[int]:
+        """The runs that have this key. Only those that hold its longest word are described."""
+        word, suspects = max(value.replace("0", " ").split(), key=len, default=""), self.items
+        if len(word) > 1 and word.isascii() and self._aligned:
+            pieces = self._lower.split(word)[:-1]
+            ends = accumulate(len(piece) + len(word) for piece in pieces)
+            suspects = list(dict.fromkeys(bisect_left(self._starts, end) - 1 for end in ends))
+        return [number for number in suspects if number >= 0 and self.describe(number) == value]
+
+
+class Attributes(Described):
+    """An attribute of each element."""
+
+    def __init__(self, nodes: Sequence[Node], name: str) -> None:
+        super().__init__(nodes, lambda node: node.element.attr(name) or "")
+        self._name = name
+
+    def __iter__(self) -> Iterator[str]:
+        name = self._name
+        return iter([node.element.attr(name) or "" for node in self.items])
+
+
+def keys(layout: Layout) -> Sequence[str]:
+    return list(map(key, layout.texts("runs"))) if isinstance(layout, AddressLayout) else Keys(layout)
+
+
+def places(column: list[T], item: T) -> list[int]:
+    """Everywhere that an item stands.
+
+    >>> places(["a", "b", "a"], "a")
+    [0, 2]
+    """
+    if column and column[0] == item == column[-1] and column.count(item) == len(column):
+        return list(range(len(column)))
+    found, place = [], -1
+    try:
+        while True:
+            found.append(place := column.index(item, place + 1))
+    except ValueError:
+        return found
 
 
 def of(layer: str, describe: Callable[[str], str]) -> Column:
@@ -160,8 +211,9 @@ def number_on_page(layer: str) -> Column:
 # Runs and their elements
 
 
-def attribute(name: str) -> Callable[[Node], str]:
-    return lambda node: node.element.attr(name) or ""
+def attribute(name: str, layer: str) -> Column:
+    """An attribute of the "elements", or of those that hold the "runs"."""
+    return lambda layout: Attributes(layout.holders if layer == "runs" else layout.page.nodes, name)
 
 
 def path(height: int) -> Column:
@@ -187,9 +239,18 @@ def place(height: int) -> Column:
     return of_holders(describe)
 
 
-def ranks(layout: Layout) -> list[str]:
+def ranks(layout: Layout) -> Sequence[str]:
     """How many runs so far have had the same tag, class and depth."""
-    return _ranks([(node.tag, node.depth, node.element.attr("class")) for node in layout.holders])
+    holders = layout.holders
+    depths = [node.depth for node in holders]
+
+    @cache
+    def at_depth(depth: int) -> dict[int, str]:
+        numbers = places(depths, depth)
+        kinds = ((holders[number].tag, holders[number].element.attr("class")) for number in numbers)
+        return dict(zip(numbers, _ranks(kinds), strict=True))
+
+    return Described(range(len(holders)), lambda number: at_depth(depths[number])[number])
 
 
 def ranks_in_element(layout: Layout) -> list[str]:
@@ -227,16 +288,22 @@ def column_number(node: Node) -> str:
 def headers(axis: str) -> Column:
     """The first text of each run's "row" or "column" of a table."""
 
-    def column(layout: Layout) -> list[str]:
-        firsts: dict[tuple[Node, int], tuple[Cell, str]] = {}
-        found = []
-        for text, node in zip(layout.texts("runs"), layout.holders, strict=True):
-            header = ""
-            if cell := node.cell:
-                first, text = firsts.setdefault((cell.table, getattr(cell, axis)), (cell, text))
-                header = "" if first is cell else key(text)
-            found.append(header)
-        return found
+    def column(layout: Layout) -> Sequence[str]:
+        holders, (starts, ends) = layout.holders, layout.runs
+        firsts: dict[tuple[Node, int], tuple[Cell, int]] = {}
+        read: dict[Node, int] = {}  # The run up to which each table has been read.
+
+        def describe(number: int) -> str:
+            if not (cell := holders[number].cell):
+                return ""
+            for other in range(read.get(cell.table) or bisect_left(starts, cell.table.start), number + 1):
+                if (earlier := holders[other].cell) and earlier.table is cell.table:
+                    firsts.setdefault((cell.table, getattr(earlier, axis)), (earlier, other))
+                read[cell.table] = other + 1
+            first, at = firsts.get((cell.table, getattr(cell, axis)), (cell, number))
+            return "" if first is cell else key(layout.page.text[starts[at] : ends[at]])
+
+        return Described(range(len(holders)), describe)
 
     return column
 

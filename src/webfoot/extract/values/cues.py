@@ -32,8 +32,8 @@ class Cues:
 
     def read(self, index: Index) -> dict[str, tuple[list[float], list[float]]]:
         """For each slot and unit, the probability that a value starts there, and that one which got there ends."""
-        catalogue, rows = self._catalogue
-        entries = catalogue.entries(index).renumbered(rows, catalogue.size)
+        catalogue, renumbering = self._catalogue
+        entries = catalogue.entries(index, renumbering)
         bounds, weights = entries.bounds(-(-index.size // WINDOW)), self._single_precision
         scores = weights[-1] + np.vstack(
             [unpack(entries.bits[a:b]).T @ weights.take(entries.rows[a:b], axis=0) for a, b in pairwise(bounds)]
@@ -71,9 +71,9 @@ class Cues:
 
     @cached_property
     def _catalogue(self) -> tuple[Catalogue, Numbers]:
-        """With the row that each of the constraints has there."""
+        """With the renumbering from its rows to those of `weights`."""
         catalogue = catalogue_of(self.constraints)
-        return catalogue, np.array(list(map(catalogue.row, self.constraints)), np.intp)
+        return catalogue, catalogue.renumbering(np.array(list(map(catalogue.row, self.constraints)), np.intp))
 
     @cached_property
     def _single_precision(self) -> Array:

@@ -64,14 +64,14 @@ def _element(name: str, column: c.Column, cost: float, noun: str, many: bool = F
 
 _MARKUP = [
     *_element("tag", c.of_elements(attrgetter("tag")), 1.0, "a <{value}>"),
-    *_element("class", c.of_elements(c.attribute("class")), 1.0, 'an element of class "{value}"', many=True),
-    *_element("id", c.of_elements(c.attribute("id")), 1.0, 'the element with the id "{value}"'),
+    *_element("class", c.attribute("class", "elements"), 1.0, 'an element of class "{value}"', many=True),
+    *_element("id", c.attribute("id", "elements"), 1.0, 'the element with the id "{value}"'),
     *_element(
-        "itemprop", c.of_elements(c.attribute("itemprop")), 0.7, 'an element with the itemprop "{value}"', many=True
+        "itemprop", c.attribute("itemprop", "elements"), 0.7, 'an element with the itemprop "{value}"', many=True
     ),
     *_around(Feature("tag", "runs", c.of_holders(attrgetter("tag")), 0.8, "{which} text is in a <{value}>"), 1, 1, 1.7),
     *_around(
-        Feature("class", "runs", c.of_holders(c.attribute("class")), 0.8, '{which} text has the class "{value}"', True),
+        Feature("class", "runs", c.attribute("class", "runs"), 0.8, '{which} text has the class "{value}"', True),
         1,
         1,
         1.5,
@@ -84,7 +84,7 @@ _MARKUP = [
     Feature("grandparent", "runs", c.place(2), 1.9, "its grandparent's tag and place are {value}"),
     Feature("rank", "runs", c.ranks, 1.5, "it is number {value} of its kind on the page"),
     Feature("column", "runs", c.of_holders(c.column_number), 1.2, "it is in column {value}"),
-    *_around(Feature("text", "runs", c.of("runs", texts.key), 2.8, '{which} text reads "{value}"'), 2, 2, 1.2, 0.7),
+    *_around(Feature("text", "runs", c.keys, 2.8, '{which} text reads "{value}"'), 2, 2, 1.2, 0.7),
 ]
 _TEXT_NODES = [
     *_edges("block", "blocks", c.every("blocks"), 0.4, "a block"),
@@ -185,7 +185,7 @@ _ADDRESSES = [
         'the address has "{value}"',
         True,
     ),
-    Feature("rel", "runs", c.of_holders(c.attribute("rel")), 0.8, 'its rel is "{value}"', True),
+    Feature("rel", "runs", c.attribute("rel", "runs"), 0.8, 'its rel is "{value}"', True),
     Feature("text_before", "runs", c.text_before, 1.5, 'it follows "{value}"'),
 ]
 

@@ -54,7 +54,7 @@ def fit(corpus: Corpus, rows: Numbers, values: dict[str, list[range]]) -> Cues:
     """Learn from the units of each slot's values. The result is the mean of the later steps."""
     chain, states = Chain(len(values)), _true_states(corpus, list(values.values()))
     constraints = list(map(corpus.catalogue.constraint, rows.tolist()))
-    entries = corpus.entries.renumbered(rows, corpus.catalogue.size)
+    entries = corpus.entries.renumbered(corpus.catalogue.renumbering(rows))
     bounds, present = entries.bounds(len(states)), corpus.in_windows(corpus.everything)
     weights = _Weights([_RATE / FEATURES[name].cost for name, _ in constraints] + [_RATE / 1.5], chain.parts.shape[1])
     order = _Weights([_ORDER_RATE] * chain.sources.shape[1], len(values))

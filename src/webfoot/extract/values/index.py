@@ -7,7 +7,7 @@ from itertools import chain
 
 from webfoot.extract.domain import Domain
 from webfoot.extract.induction import members
-from webfoot.extract.values.columns import Column
+from webfoot.extract.values.columns import Column, Keys, places
 from webfoot.extract.values.features import FEATURES, Constraint, Feature
 from webfoot.extract.values.layout import Grain, Layout, lay_out
 from webfoot.page import Page
@@ -22,6 +22,7 @@ _PARTS = {
     (True, True): ("all", "first", "last"),
 }
 _FEW = 6
+_ONE = ord("1")
 
 
 def bits(numbers: Iterable[int], size: int) -> int:
@@ -30,10 +31,10 @@ def bits(numbers: Iterable[int], size: int) -> int:
     >>> bin(bits([1, 4], 5))
     '0b10010'
     """
-    flags = bytearray(size // 8 + 1)
+    digits = bytearray(b"0") * (size + 1)
     for number in numbers:
-        flags[number >> 3] |= 1 << (number & 7)
-    return int.from_bytes(flags, "little")
+        digits[number] = _ONE
+    return int(digits[::-1], 2)
 
 
 class Index:
@@ -52,16 +53,26 @@ class Index:
         units = self.everything & among
         for constraint in constraints:
             if constraint not in self._meeting and units.bit_count() <= _FEW:
-                units = sum(1 << unit for unit in members(units) if self.meets(unit, constraint))
+                for unit in members(units):
+                    if not self.meets(unit, constraint):
+                        units ^= 1 << unit
             else:
                 units &= self._search(constraint)
+            if not units:
+                break
         return units
 
     def meets(self, unit: int, constraint: Constraint) -> bool:
         if constraint in self._meeting:
             return bool(self._meeting[constraint] >> unit & 1)
-        feature = FEATURES[constraint[0]]
-        return constraint[1] in self._values(feature, unit, self._ranges_around(feature.layer, unit))
+        feature, value = FEATURES[constraint[0]], constraint[1]
+        column = self._column(feature)
+        for number, parts in self._ranges_around(feature.layer, unit):
+            if feature.part in parts and 0 <= number + feature.offset < len(column):
+                text = column[number + feature.offset]
+                if value and (value in text.split() if feature.many else value == text):
+                    return True
+        return False
 
     def values(self, feature: Feature) -> tuple[list[int] | None, list[str]]:
         """All the values in a feature's column. If a range may have several, the number of each one's range too."""
@@ -70,32 +81,30 @@ class Index:
             return None, column
         if feature.column not in self._split:
             parts = list(map(str.split, column))
-            places = [number for number, values in enumerate(parts) for _ in values]
-            self._split[feature.column] = places, list(chain.from_iterable(parts))
+            owners = [number for number, values in enumerate(parts) for _ in values]
+            self._split[feature.column] = owners, list(chain.from_iterable(parts))
         return self._split[feature.column]
 
     def _search(self, constraint: Constraint) -> int:
         if constraint not in self._meeting:
             feature, value = FEATURES[constraint[0]], constraint[1]
-            column = enumerate(self._whole_column(feature))
-            if feature.many:
-                numbers = [number for number, text in column if value in text and value in text.split()]
+            if isinstance(column := self._column(feature), Keys):
+                numbers = column.find(value)
             else:
-                numbers = [number for number, text in column if text == value]
+                column = self._whole_column(feature)
+                texts = (
+                    [text for text in set(column) if value in text and value in text.split()]
+                    if feature.many
+                    else [value]
+                )
+                numbers = sorted(chain.from_iterable(places(column, text) for text in texts))
             self._meeting[constraint] = self._units(feature, numbers)
         return self._meeting[constraint]
 
-    def _values(self, feature: Feature, unit: int, ranges: list[Range]) -> list[str]:
-        """What a feature says of a unit that lies in these ranges of its layer."""
-        column, values = self._column(feature), []
-        for number, parts in ranges:
-            if feature.part in parts and 0 <= number + feature.offset < len(column):
-                text = column[number + feature.offset]
-                values += text.split() if feature.many or not text else [text]
-        return values
-
     def _ranges_around(self, name: str, unit: int) -> list[Range]:
-        (starts, ends), units = self.layout.layer(name), self.layout.units.starts
+        if (layer := self.layout.layer(name)) is self.layout.units:
+            return [(unit, _PARTS[True, True])]
+        (starts, ends), units = layer, self.layout.units.starts
         number = bisect_right(starts, units[unit]) - 1
         numbers = [number] if number >= 0 else []
         while name == "elements" and numbers and (parent := self.layout.page.nodes[numbers[-1]].parent):
@@ -120,11 +129,12 @@ class Index:
             units = bits(numbers, self.size)
             return units >> offset if offset >= 0 else (units << -offset) & self.everything
         starts, firsts, stops = self.layout.units.starts, [], [0]
+        (opens, closes), nested, count = layer, feature.part != "all", len(layer.starts)
         for number in numbers:
-            if 0 <= number - offset < len(layer.starts):
-                first = bisect_left(starts, layer.starts[number - offset])
-                stop = bisect_left(starts, layer.ends[number - offset], first)
-                if first < stop and (feature.part != "all" or first >= stops[-1]):
+            if 0 <= (number := number - offset) < count:
+                first = bisect_left(starts, opens[number])
+                stop = bisect_left(starts, closes[number], first)
+                if first < stop and (nested or first >= stops[-1]):
                     firsts.append(first)
                     stops.append(stop)
         if feature.part == "first":

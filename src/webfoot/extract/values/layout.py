@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from webfoot.extract.domain import Domain
@@ -59,7 +60,7 @@ class Layout:
 
     @cached_property
     def text_nodes(self) -> list[Run]:
-        return [run for block in self.page.blocks for run in block.runs]
+        return list(chain.from_iterable([block.runs for block in self.page.blocks]))
 
     @cached_property
     def holders(self) -> list[Node]:
@@ -95,9 +96,8 @@ class Layout:
 
     def _matches(self, pattern: re.Pattern[str]) -> Layer:
         stretches = zip(*(self.runs if self.page.document else self.blocks), strict=True)
-        return _layer(
-            match.span() for start, end in stretches for match in pattern.finditer(self.page.text, start, end)
-        )
+        text = self.page.text
+        return _layer([match.span() for start, end in stretches for match in pattern.finditer(text, start, end)])
 
     @cached_property
     def webfoot(self) -> list[Segment]:

@@ -25,6 +25,7 @@ LOOKS = {
 OPENING = "starts_bare_clause", "yes"
 """Where a word of the vocabulary may start a value by itself."""
 
+_ENDS_BLOCK = "ends_block", "yes"
 _FAINT = 0.03  # Lower scores are not followed up.
 _FEW = 2  # For more starts than this, it is quicker to seek all the ends of the page at once.
 _CUT = 0.1  # What is left of a score that goes against `WHOLE`.
@@ -44,6 +45,8 @@ class Edge:
 
     def whole(self, index: Index) -> int:
         """The units that meet `always`."""
+        if not self.always:
+            return index.everything
         names = [name for name in self.always if index.layout.page.document or not name.endswith("text")]
         return index.meeting((name, "yes") for name in names)
 
@@ -76,11 +79,14 @@ class Finder:
         floor = max(_FAINT, max(starts.values(), default=0) / 4 if best_only else 0)
         firsts = sorted(unit for unit, score in starts.items() if score >= floor)
         ends = vote(self.end.definitions, index, strict=True) if len(firsts) > _FEW or odds else None
+        if ends is not None:
+            index.meeting([_ENDS_BLOCK])  # Sought once, it need not be asked of each unit.
+        whole = self.end.whole(index)
         for first in firsts:
             rule = self._rule(index, first)
             # The cue table hurries to end a value that it does not believe in.
             trust = self.end.trust * min(odds[0][first] / starts[first], 1) ** 0.5 if odds else 0.0
-            for chance, last in sorted(self._lasts(index, first, ends, odds, trust), reverse=True)[:3]:
+            for chance, last in sorted(self._lasts(index, first, whole, ends, odds, trust), reverse=True)[:3]:
                 yield self._value(index, first, last, rule, starts[first] * chance**0.7)
 
     def rule_id(self, side: str, definition: int, rule: int) -> str:
@@ -104,18 +110,18 @@ class Finder:
         return self.vocabulary.get(texts.first_word(index.layout.texts("tokens")[unit]), 0.0)
 
     def _lasts(
-        self, index: Index, first: int, ends: dict[int, float] | None, odds: Odds | None, trust: float
+        self, index: Index, first: int, whole: int, ends: dict[int, float] | None, odds: Odds | None, trust: float
     ) -> Iterator[tuple[float, int]]:
         """Each unit where the value may end, after the chance that it ends there and not before."""
         if self.grain == "addresses":
             yield 1.0, first
             return
-        going, whole = 1.0, self.end.whole(index)
+        going = 1.0
         for unit in range(first, min(first + 3 * self.longest + 12, index.size)):
             votes = vote(self.end.definitions, index, 1 << unit, strict=True) if ends is None else ends
             stop = votes.get(unit, 0.0) ** 2  # Squared, or the stray votes of many units would add up.
             if stop < 1:
-                anyway = _BLOCK_END if index.meets(unit, ("ends_block", "yes")) else _RUN_END * (self.grain == "runs")
+                anyway = _BLOCK_END if index.meets(unit, _ENDS_BLOCK) else _RUN_END * (self.grain == "runs")
                 stop = min(stop + anyway, 1.0)
             if odds:
                 stop += trust * (odds[1][unit] - stop)
@@ -144,11 +150,11 @@ class Finder:
         return Value(text, start, end, rule, score)
 
     def _rule(self, index: Index, unit: int) -> str:
-        """The id of the first rule that starts a value at the unit."""
+        """The id of a rule that starts a value at the unit, from the widest definition that has one."""
         for number, definition in enumerate(self.start.definitions, 1):
-            for rank, rule in enumerate(definition.rules, 1):
+            for rule in definition.quickest_first:
                 if index.meeting(rule.constraints, 1 << unit):
-                    return self.rule_id("start", number, rank)
+                    return self.rule_id("start", number, definition.rules.index(rule) + 1)
         familiar = self.vocabulary and self._familiar(index, unit) and index.meets(unit, OPENING)
         return f"{self.slot}.{'vocabulary' if familiar else 'cues'}"
 

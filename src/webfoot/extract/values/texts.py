@@ -69,6 +69,7 @@ def kind(text: str) -> str:
     return "word" if text[0].isalpha() else "number" if text[0].isnumeric() else "mark"
 
 
+@lru_cache(maxsize=1 << 14)
 def pattern(text: str) -> str:
     """The start of a text, with its words and numbers blanked out.
 

@@ -45,8 +45,9 @@ def vote(definitions: Sequence[Definition], index: Index, among: int = -1, stric
     for definition in definitions:
         shares: dict[int, float] = {}
         for rule in definition.rules:
-            for unit in members(index.meeting(rule.constraints, among)):
-                shares[unit] = shares.get(unit, 0.0) + rule.share
+            if units := index.meeting(rule.constraints, among):
+                for unit in members(units):
+                    shares[unit] = shares.get(unit, 0.0) + rule.share
         power = 1 + 2 * definition.coverage / (definition.coverage + _WELL_TRIED) if strict else 1
         for unit, share in shares.items():
             scores[unit] = 1 - (1 - scores.get(unit, 0.0)) * (1 - min(share**power * definition.weight, 1.0))

@@ -33,13 +33,10 @@ class Entries(NamedTuple):
         bounds: list[int] = np.searchsorted(self.windows, np.arange(count + 1, dtype=np.int32)).tolist()
         return bounds
 
-    def renumbered(self, rows: Sequence[int] | Numbers, total: int) -> "Entries":
-        """Those of some of the `total` rows, which are numbered anew by their place in `rows`."""
-        places = np.full(total, -1, np.int32)
-        places[rows] = np.arange(len(rows))
-        places = places[self.rows]
-        kept = places >= 0
-        return Entries(self.windows[kept], places[kept], self.bits[kept])
+    def renumbered(self, renumbering: Numbers) -> "Entries":
+        rows = renumbering.astype(np.int32)[self.rows]
+        kept = rows >= 0
+        return Entries(self.windows[kept], rows[kept], self.bits[kept])
 
 
 class Catalogue:
@@ -62,22 +59,32 @@ class Catalogue:
         number = bisect_right(self._bases, row) - 1
         return self._features[number].name, self._values[self._features[number].column][row - self._bases[number]]
 
-    def entries(self, index: Index) -> Entries:
+    def renumbering(self, rows: Numbers) -> Numbers:
+        """For each row its place among these, or -1."""
+        places = np.full(self.size, -1)
+        places[rows] = np.arange(len(rows))
+        return places
+
+    def entries(self, index: Index, renumbering: Numbers | None = None) -> Entries:
+        """Those of all the rows, or of the ones that a `renumbering` keeps."""
         firsts, stops, rows = self._stretches(index)
+        rows = rows if renumbering is None else renumbering[rows]
+        held = np.flatnonzero((firsts < stops) & (rows >= 0))
+        firsts, stops, rows = firsts[held], stops[held], rows[held]
         # A stretch has an entry in each window that it touches.
-        counts = (stops - 1) // WINDOW - firsts // WINDOW + 1
+        counts = (stops - 1) // WINDOW - (openings := firsts // WINDOW) + 1
         owners = np.repeat(np.arange(len(rows)), counts)
-        windows = np.arange(len(owners)) + (firsts // WINDOW - np.cumsum(counts) + counts)[owners]
+        windows = np.arange(len(owners)) + (openings - np.cumsum(counts) + counts)[owners]
         low, high = ((edge[owners] - WINDOW * windows).clip(0, WINDOW) for edge in (firsts, stops))
-        keys = windows * self.size + rows[owners]
+        keys = windows << 32 | rows[owners]
         order = np.argsort(keys)
         heads = np.flatnonzero(np.diff(keys[order], prepend=-1))
         bits = np.bitwise_or.reduceat(((1 << high) - (1 << low))[order], heads)
-        windows, rows = np.divmod(keys[order[heads]], self.size or 1)
-        return Entries(windows.astype(np.int32), rows.astype(np.int32), bits.astype(np.uint32))
+        keys = keys[order[heads]]
+        return Entries((keys >> 32).astype(np.int32), keys.astype(np.int32), bits.astype(np.uint32))
 
     def _stretches(self, index: Index) -> tuple[Numbers, Numbers, Numbers]:
-        """The first unit, the stop and the row of each stretch of units that meet a constraint."""
+        """The first unit, the stop and the row of each stretch of units that meet a constraint. Some are empty."""
         units = np.array(index.layout.units.starts, np.intp)
         layers: dict[str, Numbers] = {}
         columns: dict[Column, tuple[Numbers, Numbers]] = {}
@@ -95,8 +102,7 @@ class Catalogue:
                 ranges = layers[feature.layer][_PARTS.index(feature.part)]
                 found.append((ranges.take(numbers + (1 - feature.offset), axis=1, mode="clip"), codes + base))
         (firsts, stops), rows = (np.concatenate(parts, axis=-1) for parts in zip(*found, strict=True))
-        held = firsts < stops
-        return firsts[held], stops[held], rows[held]
+        return firsts, stops, rows
 
 
 _PARTS = ("all", "first", "last")
