@@ -6,7 +6,7 @@ from webfoot.lang.identify import identify
 @pytest.mark.parametrize(
     ("text", "lang"),
     [
-        ("Forecast for Cape Drizzle\n\nForecast for Low Dunes", "en"),
+        ("Forecast for Sainte-Algue\n\nForecast for Brumeval", "en"),
         ("Di goment don tok say dem go build new road for di area, but pipo wey dey live dia no believe am.", "pcm"),
         ("See https://example.org/tides/north-pier.html 2024-03-01", "unknown"),
     ],
