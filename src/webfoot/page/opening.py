@@ -2,14 +2,17 @@
 
 from msgspec.structs import replace
 
+from webfoot.page.html import walk
 from webfoot.page.model import Page
 
 
 def cut_after(page: Page, position: int) -> Page:
-    """Drop all that follows the line that holds `position`. This uses up `page`: its nodes are shortened in place."""
+    """Drop all that follows the line that holds `position`."""
     end = page.text.find("\n", position)
     if end < 0:
         return page
+    if page.document is not None:
+        page = walk(page.document, page.url)  # Its nodes are shortened in place.
     blocks = [block for block in page.blocks if block.start < end]
     last = blocks[-1]
     runs = [replace(run, end=min(run.end, end)) for run in last.runs if run.start < end]
