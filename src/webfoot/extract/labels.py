@@ -84,8 +84,11 @@ def locate(examples: Sequence[Example]) -> list[Located]:
         raise WebfootError("\n".join(errors))
     for round_ in range(_ROUNDS):
         _weigh_settings(located, settings, chosen_only=round_ > 0)
+        before = [mention.spot for mention in settings]
         for page in located:
             _choose(page.mentions, placed=round_ > 0)
+        if round_ and before == [mention.spot for mention in settings]:
+            break
     return located
 
 

@@ -47,6 +47,20 @@ def test_a_page_without_records_gives_none(make, content):
     assert extract(learned(*pages(make, range(2))), content) == []
 
 
+def test_another_sites_heading_makes_no_record():
+    model = learned(*pages(recipe, range(2)))
+    assert extract(model, "<h1>About Us</h1><p><b>3 cooks</b></p>") == []
+
+
+def test_a_familiar_word_starts_a_value_after_a_strange_sentence():
+    model = learned(*pages(bulletin, range(6)))
+    ((content, records),) = pages(bulletin, [7])
+    sky = records[0]["sky"]
+    page = read_page(content.replace(f"...{sky}", f"...10 knots. {sky}", 1))
+    value = model.extract(page)[0]["sky"]
+    assert (value.text, value.rule) == (sky, "sky.vocabulary")
+
+
 def test_a_missing_element_leaves_its_slot_empty():
     ((content, [record]),) = pages(product, [5])
     content = content.replace(f"<dt>Maker:<dd class=maker>{record.pop('maker')}", "")

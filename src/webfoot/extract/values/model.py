@@ -13,8 +13,6 @@ from webfoot.page import Page
 
 _GOOD_FIT = 0.85
 """No further template is tried once one fits so well."""
-_LEAST_FIT = 0.33
-"""A page that no template fits better than this holds no record."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +33,7 @@ class Model:
     def read(self, page: Indexes) -> list[Record]:
         """Extract from a page about which something may have been computed already."""
         fit, template, candidates = self._match(page)
-        return template.records(template.choose(candidates), page) if fit >= _LEAST_FIT else []
+        return template.records(template.choose(candidates), page) if fit >= template.least_fit(candidates) else []
 
     def describe(self) -> str:
         """Each slot's strongest rules in plain words."""
@@ -47,9 +45,9 @@ class Model:
         indexes = Indexes(page, self.domain)
         fit, template, candidates = self._match(indexes)
         lines = [f"Template {self.templates.index(template) + 1} fits best."] if len(self.templates) > 1 else []
-        if fit < _LEAST_FIT:
-            lines.append(f"No record: the rules fit this page by {fit:.2f}, and the least is {_LEAST_FIT}.")
-        found = template.choose(candidates) if fit >= _LEAST_FIT else []
+        if fit < (least := template.least_fit(candidates)):
+            lines.append(f"No record: the rules fit this page by {fit:.2f}, and the least is {least}.")
+        found = template.choose(candidates) if fit >= least else []
         return "\n".join([*lines, *wording.explain(template, candidates, found, indexes)])
 
     def to_data(self) -> dict[str, Any]:

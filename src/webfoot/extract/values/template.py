@@ -22,6 +22,8 @@ Candidates = dict[str, list[Value]]
 _LEAST = 0.28  # The score that a value needs.
 _LEAST_IF_CUED = 0.12  # In running text the scores are lower, for right values as for wrong ones.
 _LEAST_IN_SEQUENCE = 0.04  # Among many records a value's neighbours speak for it, too.
+_LEAST_FIT, _LEAST_FIT_OF_MARKUP = 0.33, 0.48
+_CERTAIN = 0.97  # A value that no rule was found to dispute vouches for its page.
 _ENOUGH_IN_LIST = 0.45
 _SECOND_WITNESS = 0.5  # How much a second place with the same text counts.
 
@@ -64,6 +66,11 @@ class Template:
         best = {name: values[0].confidence if values else 0.0 for name, values in candidates.items()}
         counted = [score for name, score in best.items() if not self.slots[name].optional or score > 0.5]
         return sum(counted) / len(counted) if counted else max(best.values())
+
+    def least_fit(self, candidates: Candidates) -> float:
+        """Below this fit a page holds no record. Any site has an <h1> and a list, so markup must fit better."""
+        certain = any(values[0].confidence >= _CERTAIN for values in candidates.values() if values)
+        return _LEAST_FIT if self.cues or certain else _LEAST_FIT_OF_MARKUP
 
     def choose(self, candidates: Candidates) -> list[Found]:
         """The best values that do not overlap."""
