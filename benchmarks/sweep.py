@@ -186,7 +186,7 @@ def time_command(command, side, url):
 
 def time_call(call, side, url):
     with contextlib.chdir(side):
-        pages = sorted(Path("site").rglob("*.html"), key=lambda path: path.stat().st_size)
+        pages = sorted(Path("few").iterdir(), key=lambda path: path.stat().st_size)
         names = {
             "webfoot": webfoot,
             "url": url,
