@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from webfoot.corpus import maintext
 from webfoot.corpus.document import BATCH_WEIGHT, heading, joined, language, weight
@@ -163,7 +164,9 @@ def _find_templates(out: Path, blocks: Sequence[Path]) -> None:
 
 def _choose_texts(out: Path, blocks: Path, templates: Path, declared: str | None, by_doc: Mapping[str, str]) -> None:
     table = read_table(blocks)
-    shares = dict(zip(*read_table(templates).to_pydict().values(), strict=True))
+    repeated = read_table(templates)
+    repeated = repeated.filter(pc.is_in(repeated["hash"], pc.list_flatten(table["hashes"]).combine_chunks()))
+    shares = dict(zip(*repeated.to_pydict().values(), strict=True))
     columns = table.select(["doc", "texts", "kinds", "scores", "hashes", "titled"]).to_pydict().values()
     rows: list[dict[str, Any]] = []
     for doc, texts, kinds, scores, hashes, titled in zip(*columns, strict=True):
