@@ -26,7 +26,7 @@ from webfoot.extract.labels import locate
 SITES = {"swde": (1, 2, 5), "recipes": (1,), "wien": (2,), "shops": (2,)}
 WEATHER = ("nws", "plain", "html")
 TEXTS = ("seminars", "cora")
-FOREIGN = "k=2, other sites"
+FOREIGN = "other sites"
 CONCEPTS = [
     ["day", "conditions", "high", "low"],
     ["day", "conditions", "high"],
@@ -51,8 +51,9 @@ def protocols(name, pages, repeats):
             groups[page["group"]].append(number)
         sites, skip = list(groups.values()), 5 if name in ("swde", "wien") else 0
         found = {f"k={k}": [(site[:k], site[skip or k :]) for site in sites if site[skip or k :]] for k in SITES[name]}
-        others = [(site[:2], [other[-1] for other in sites if other is not site]) for site in sites]
-        return found | ({FOREIGN: others} if name == "swde" else {})
+        size = min(2, max(SITES[name]))
+        others = [(site[:size], [other[-1] for other in sites if other is not site]) for site in sites]
+        return found | ({f"k={size}, {FOREIGN}": others} if name in ("swde", "recipes") else {})
     orders = [list(range(len(pages))) for _ in range(min(repeats, 10 if name in WEATHER else 3))]
     for seed, order in enumerate(orders):
         random.Random(seed).shuffle(order)
@@ -100,7 +101,7 @@ def run(python, system, pages, splits):
 
 def quality(name, protocol, pages, splits, results):
     """Sites are scored one by one and averaged; repeats are pooled."""
-    if protocol == FOREIGN:
+    if protocol.endswith(FOREIGN):
         slots = [{slot for n in training for one in pages[n]["records"] for slot in one} for training, _ in splits]
         filled = sum(len({slot for one in found for slot in one}) for result in results for found in result["records"])
         return (

@@ -25,7 +25,7 @@ _MAX_VOCABULARY = 100
 _NOVELTY = 0.25  # A slot has a vocabulary if fewer of its values than this start with a word of their page's own.
 _TELLING = 0.6  # The least share of the clauses that a word opens which must be values, for it to start one alone.
 _FAMILIAR = 0.8  # The score of such a start, if they all are.
-_PROVEN = 10  # How many values of each slot a list's definitions must explain, to go without a cue table.
+_PROVEN = 10  # How many records a list's definitions must explain, to go without a cue table.
 _SENTENCE_END = ("word+1", "."), ("ends_bare_field", "yes")
 _SECOND_OPINION = 0.2  # The cue table's part in a start's score, before the rules have shown what they can do.
 _LEAST_TRUST: dict[bool, dict[Side, float]] = {False: {"first": 0.3, "last": 0.1}, True: {"first": 0.8, "last": 0.8}}
@@ -37,7 +37,7 @@ def learn_finders(corpus: Corpus, marks: dict[str, Marks], many: bool) -> tuple[
     """Each slot's finder and, for tokens, a cue table. A template that one definition a side explains needs none."""
     if corpus.marked_up:
         finders = [_finder(name, marks[name], corpus, False, many) for name in marks]
-        proven = not many or all(len(one.answers) >= _PROVEN for one in marks.values())
+        proven = not many or any(len(one.answers) >= _PROVEN for one in marks.values())
         if corpus.grain != "tokens" or (proven and all(map(_is_exact, finders))):
             return finders, None
     cues = _cues(corpus, marks)
