@@ -61,6 +61,15 @@ def test_a_familiar_word_starts_a_value_after_a_strange_sentence():
     assert (value.text, value.rule) == (sky, "sky.vocabulary")
 
 
+def test_a_number_keeps_its_minus_sign_though_no_label_had_one():
+    def readings(*degrees):
+        lines = (f"<li><b>{day}</b> Low near {low} degrees." for day, low in zip("ABC", degrees, strict=True))
+        return "".join(lines), [{"day": day, "low": low} for day, low in zip("ABC", degrees, strict=True)]
+
+    content, records = readings("3", "-1", "−7")
+    assert extract(learned(readings("8", "2", "0")), content) == records
+
+
 def test_a_missing_element_leaves_its_slot_empty():
     ((content, [record]),) = pages(product, [5])
     content = content.replace(f"<dt>Maker:<dd class=maker>{record.pop('maker')}", "")

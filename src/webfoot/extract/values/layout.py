@@ -17,7 +17,8 @@ Grain = Literal["runs", "tokens", "addresses"]
 """The units that values are made of: whole text nodes, tokens, or the addresses of links and images."""
 
 _TOKEN = re.compile(rf"\d+|{LETTER}+|\.+|\S")
-_WORD = re.compile(rf"\d+(?:[.,:]\d+)*(?:(?i:s|st|nd|rd|th)\b)?|{LETTER}+(?:['’-]{LETTER}+)*|\.+|\S")
+_SIGN = r"(?<![^\s(:])[-−](?=\d+(?![\d:]))"  # Not the dash of "5-7" or of "3:30 -5:00".
+_WORD = re.compile(rf"(?:{_SIGN})?\d+(?:[.,:]\d+)*(?:(?i:s|st|nd|rd|th)\b)?|{LETTER}+(?:['’-]{LETTER}+)*|\.+|\S")
 _PHRASE = re.compile(r"\S.*?(?:[,;:]\W?(?=\s)|(?<=\w\w\w\w\w)\.\W?(?=\s)|(?=\s\s|\s\()|$)", re.MULTILINE)
 _LINE = re.compile(r"\S(?:.*\S)?")
 _BARE = re.compile(r"\w(?:.*[\w)%])?", re.DOTALL)
@@ -91,7 +92,7 @@ class Layout:
 
     @cached_property
     def words(self) -> Layer:
-        """Like tokens, but "1,199.00", "3:30", "40s", "3rd" and "O'Neal" are whole."""
+        """Like tokens, but "1,199.00", "3:30", "-4", "40s", "3rd" and "O'Neal" are whole."""
         return self._matches(_WORD)
 
     def _matches(self, pattern: re.Pattern[str]) -> Layer:
