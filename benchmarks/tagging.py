@@ -13,7 +13,8 @@ from pathlib import Path
 
 from measuring import WEBFOOT, measure, print_table
 
-from webfoot.lang.analyser import Analyser, batches
+from webfoot.lang.analyser import Analyser
+from webfoot.lang.batching import batches
 from webfoot.lang.grammar import load_grammar
 from webfoot.lang.languages import Languages
 from webfoot.lang.learning.scoring import agreement, score

@@ -9,7 +9,7 @@ from typing import Any
 
 from webfoot.corpus import maintext
 from webfoot.corpus.maintext import Paragraph
-from webfoot.lang.analyser import batches
+from webfoot.lang.batching import batches
 from webfoot.lang.identify import identify
 from webfoot.page import Page
 from webfoot.page.dates import read_date

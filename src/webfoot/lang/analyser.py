@@ -1,9 +1,8 @@
 """From texts to sentences, tokens, tags, lemmas and noun phrases."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,9 +15,6 @@ from webfoot.lang.sentences import sentence_bounds
 from webfoot.lang.tokeniser import Tokeniser
 from webfoot.lang.vocabulary import Vocabulary
 
-T = TypeVar("T")
-
-BATCH = 1 << 20  # Characters. Larger batches are no faster.
 MEMORY = 160 << 20  # Bytes of vocabulary, past which it is forgotten.
 
 _INK, _SPACE, _BREAK = range(3)
@@ -92,17 +88,3 @@ def _renumbered(numbers: Ints) -> tuple[Ints, Ints]:
     distinct = numbers[np.sort(table[table < len(numbers)])]
     table[distinct] = places[: len(distinct)]
     return distinct, table[numbers]
-
-
-def batches(items: Iterable[T], size: Callable[[T], int], limit: int = BATCH) -> Iterator[list[T]]:
-    """Group items, in order, into lists in which their `size` adds up to about `limit`."""
-    batch: list[T] = []
-    total = 0
-    for item in items:
-        batch.append(item)
-        total += size(item) + 1
-        if total >= limit:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch

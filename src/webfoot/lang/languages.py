@@ -8,8 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from webfoot.errors import UsageError
-from webfoot.lang.analyser import Analyser, batches
+from webfoot.lang.analyser import Analyser
 from webfoot.lang.analysis import Analysis
+from webfoot.lang.batching import batches
 from webfoot.lang.grammar import load_grammar
 from webfoot.lang.identify import UNKNOWN
 from webfoot.lang.model import load_model

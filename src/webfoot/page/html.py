@@ -1,6 +1,7 @@
 """The walk from a parsed document to a `Page`."""
 
 from collections.abc import Iterator
+from sys import intern
 from typing import Any
 
 from turbohtml import Document, Element, Text
@@ -19,7 +20,7 @@ _KINDS: dict[str, Kind] = {
 _OTHER_BLOCKS = """address article aside blockquote body caption center details dialog dir div dl fieldset figcaption
     figure footer form frameset head header hgroup hr html legend main marquee menu nav noscript ol optgroup p search
     section select summary textarea ul"""
-_UNSEEN_TAGS = "script style template svg iframe noembed noframes datalist rp annotation"
+_UNSEEN_TAGS = "meta script style template svg iframe noembed noframes datalist rp annotation"
 
 # What an element does to the text. The first three set it apart as a block.
 _BLOCK, _KINDED, _TABLE_PART, _INLINE, _ANCHOR, _BREAK, _BOX, _UNSEEN = range(8)
@@ -90,7 +91,7 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
                 if linked:
                     link_length += length - start
             elif sort is Element:
-                tag = child.tag
+                tag = intern(child.tag)
                 role = roles(tag, _INLINE)
                 if role < _INLINE:
                     ends_block = True

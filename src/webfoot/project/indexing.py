@@ -15,8 +15,8 @@ import pyarrow.parquet as pq
 import Stemmer
 
 from webfoot.errors import WebfootError
-from webfoot.lang.analyser import batches
 from webfoot.lang.analysis import Analysis, Ints, bounds_of
+from webfoot.lang.batching import batches
 from webfoot.lang.languages import Languages
 from webfoot.project import tokens
 from webfoot.project.faults import needing_room

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from webfoot.lang.analyser import batches
+from webfoot.lang.batching import batches
 from webfoot.phrases import postings
 from webfoot.phrases.groups import in_order
 from webfoot.phrases.keys import BUCKETS

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from webfoot.corpus import maintext
 from webfoot.corpus.document import BATCH_WEIGHT, heading, joined, language, weight
 from webfoot.corpus.maintext import Paragraph, TextSettings
-from webfoot.lang.analyser import batches
+from webfoot.lang.batching import batches
 from webfoot.lang.identify import UNKNOWN
 from webfoot.page import HTML, Page
 from webfoot.project import pages

@@ -52,14 +52,17 @@ def features(layout: Layout, names: Reals, words: Reals) -> Reals:
     rows = np.concatenate(
         [layout.measures, layout.families, _named(layout, names), _worded(layout, words)], dtype=np.float32
     )
-    scaled: Reals = np.copysign(np.log(np.abs(rows) + 1), rows)
+    scaled: Reals = np.abs(rows)
+    scaled += 1
+    np.copysign(np.log(scaled, out=scaled), rows, out=scaled)
     return scaled
 
 
 def standardised(rows: Reals, model: Model) -> Reals:
     """The network's inputs, a row for each block. Clipping keeps pages unlike any in training within its reach."""
-    inputs: Reals = ((rows.T - model["mean"]) * model["scale"]).clip(-5, 5)
-    return inputs
+    inputs: Reals = rows.T - model["mean"]
+    inputs *= model["scale"]
+    return inputs.clip(-5, 5, out=inputs)
 
 
 def _named(layout: Layout, weights: Reals) -> Reals:
