@@ -17,6 +17,7 @@ from webfoot.project import duplicates, texts
 from webfoot.project.arguments import several
 from webfoot.project.database import parquet
 from webfoot.project.folder import Folder
+from webfoot.project.row_groups import rows_where
 from webfoot.project.selection import Selecting, Selection, names
 from webfoot.project.stages import build, read_table, write_table
 from webfoot.sources import PROJECT_FILE
@@ -125,8 +126,8 @@ def _judge(out: Path, path: Path, repeats: Path | None, only_lang: Sequence[str]
     table = read_table(path, ["doc", "lang", "dropped"])
     copies: dict[int, dict[str, Any]] = {}
     if repeats:
-        found = read_table(repeats)
-        copies = {row["doc"]: row for row in found.filter(pc.is_in(found["doc"], table["doc"])).to_pylist()}
+        found = rows_where(repeats, "doc", table["doc"].to_numpy(), duplicates.SCHEMA.names)
+        copies = {row["doc"]: row for row in found.to_pylist()}
     rows = []
     for doc, lang, dropped in zip(*table.to_pydict().values(), strict=True):
         if dropped or (only_lang and lang not in only_lang):

@@ -21,6 +21,8 @@ from webfoot.project.stages import build, read_table, write_table
 SCHEMA = pa.schema(
     {"doc": pa.int64(), "duplicate_doc": pa.int64(), "duplicate_of": pa.string(), "similarity": pa.float64()}
 )
+_ROW_GROUP = 1024
+"""Each shard reads only its own rows."""
 
 
 def file(project: Folder, texts: Sequence[Path], similarity: float, wanted: Selection) -> Path:
@@ -65,7 +67,8 @@ def _compare(
         rows = [
             (docs[one.row], docs[one.original], documents["id"][one.original].as_py(), one.similarity) for one in found
         ]
-    write_table(out, pa.Table.from_pylist([dict(zip(SCHEMA.names, row, strict=True)) for row in sorted(rows)], SCHEMA))
+    table = pa.Table.from_pylist([dict(zip(SCHEMA.names, row, strict=True)) for row in sorted(rows)], SCHEMA)
+    write_table(out, table, _ROW_GROUP)
 
 
 def _load_sketches(files: Sequence[Path], docs: NDArray[Any]) -> NDArray[np.uint32]:
