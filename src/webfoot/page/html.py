@@ -1,7 +1,6 @@
 """The walk from a parsed document to a `Page`."""
 
 from collections.abc import Iterator
-from sys import intern
 from typing import Any
 
 from turbohtml import Document, Element, Text
@@ -44,10 +43,11 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
     nodes: list[Node] = []
     blocks: list[Block] = []
     grids: list[Grid] = []
-    stack: list[tuple[Iterator[Any], int, Any]] = []
+    stack: list[tuple[Any, ...]] = []  # For each open element, its role and the state to go back to.
     parts: list[str] = []  # The text of the block being read.
     runs: list[Run] = []
-    length = link_length = position = depth = 0
+    length = link_length = depth = 0
+    position = -1  # Of the last element met in this parent.
     gap = ""  # The white space owed before the next word of this block.
     roles = _ROLES.get
     menu_tags = () if with_menus else menus.TAGS
@@ -65,7 +65,10 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
                 data = child.data
                 words = data.strip()
                 if not words:
-                    gap = gap + data if kind == "code" else gap or (data and " ")
+                    if kind == "code":
+                        gap += data
+                    elif parts and data and not gap:
+                        gap = " "
                     continue
                 if kind == "code":
                     gap += data[: data.index(words[0])]
@@ -73,7 +76,10 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
                     if not parts:
                         gap = gap.rpartition("\n")[2]
                 else:
-                    gap = (gap or ("" if data[0] == words[0] else " ")) if parts else ""
+                    if not parts:
+                        gap = ""
+                    elif not gap and data[0] != words[0]:
+                        gap = " "
                     after = "" if words is data or data[-1] == words[-1] else " "
                     # The space is the only white space that Python calls printable.
                     if "  " in words or not words.isprintable():
@@ -91,35 +97,35 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
                 if linked:
                     link_length += length - start
             elif sort is Element:
-                tag = intern(child.tag)
+                tag = child.tag
                 role = roles(tag, _INLINE)
+                position += 1
+                if role == _UNSEEN:
+                    continue
+                stack.append((children, role, node, container, kind, cell, linked, depth, position))
                 if role < _INLINE:
-                    ends_block = True
+                    if parts:
+                        blocks.append(_block(parts, length, container, runs, link_length))
+                        parts, runs, link_length = [], [], 0
+                    gap = ""
                     if role != _BLOCK and kind != "code":
                         kind = _KINDS.get(tag, kind)
-                    gap = ""
-                else:
-                    ends_block = False
-                    if role == _ANCHOR:
-                        linked = linked or child.attr("href") is not None
-                    elif role == _INLINE:
-                        pass
-                    elif role == _UNSEEN:
-                        position += 1
-                        continue
-                    elif role == _BOX:
-                        gap = gap or " "
-                    elif kind == "code":
-                        gap += "\n"
-                    else:
-                        ends_block, gap = gap == "\n", "\n"
-                if ends_block and parts:
+                elif role == _ANCHOR:
+                    linked = linked or child.attr("href") is not None
+                elif role == _INLINE:
+                    pass
+                elif role == _BOX:
+                    gap = gap or " "
+                elif kind == "code":
+                    gap += "\n"
+                elif gap == "\n" and parts:
                     blocks.append(_block(parts, length, container, runs, link_length))
                     parts, runs, link_length = [], [], 0
+                else:
+                    gap = "\n"
                 node = Node(tag, node, len(nodes), depth, position, kind, cell, linked, child, length, length)
                 nodes.append(node)
-                stack.append((children, role, container))
-                children, position = iter(child), 0
+                children, position = iter(child), -1
                 depth += 1
                 if role < _INLINE:
                     container = node
@@ -132,21 +138,18 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
         else:
             if not depth:
                 break
-            children, role, container = stack.pop()
+            closed = node
+            closed.end = length
+            children, role, node, container, kind, cell, linked, depth, position = stack.pop()
             if role < _INLINE:
                 if parts:
-                    blocks.append(_block(parts, length, node, runs, link_length))
+                    blocks.append(_block(parts, length, closed, runs, link_length))
                     parts, runs, link_length = [], [], 0
                 gap = ""
-                if role == _TABLE_PART and node.tag == "table":
+                if role == _TABLE_PART and closed.tag == "table":
                     grids.pop()
             elif role == _BOX:
                 gap = gap or " "
-            node.end = length
-            position, node = node.position + 1, node.parent
-            depth -= 1
-            if depth:
-                kind, cell, linked = node.kind, node.cell, node.linked
     return Page("\n\n".join([block.text for block in blocks]), blocks, nodes, url, document)
 
 
