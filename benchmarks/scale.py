@@ -2,7 +2,7 @@
 
     python benchmarks/scale.py DATA FOLDER [--documents 34586 345860] [--workers 2]
 
-FOLDER keeps the generated WARC files for the next time, and the projects. The paper's size needs about 15 GB there.
+FOLDER keeps the generated WARC files for the next time, and the projects. The paper's size needs about 25 GB there.
 Each run is `Project.run` in a process of its own, which notes the CPU time of all its processes as stages end.
 """
 
