@@ -37,7 +37,8 @@ def nginx(share: Path, scratch: Path) -> Iterator[None]:
     servers = "".join(f"server {{ listen {host}:{PORT}; root {share / root}; }}" for host, root in MANUALS.items())
     temporary = "".join(f"{k}_temp_path {scratch};" for k in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     (scratch / "nginx.conf").write_text(
-        f"""daemon off; master_process off; pid {scratch}/nginx.pid; error_log {scratch}/nginx.log; events {{}}
+        f"""user root; daemon off; master_process off; events {{}}
+        pid {scratch}/nginx.pid; error_log {scratch}/nginx.log;
         http {{ include /etc/nginx/mime.types; access_log off; autoindex on; {temporary} {servers} }}"""
     )
     with subprocess.Popen(["nginx", "-c", scratch / "nginx.conf"]) as server:
