@@ -30,8 +30,7 @@ def labelled_parts(examples: Sequence[Example], domain: Domain) -> tuple[list[Ex
     probe = None
     for number in sorted((number for number in room if room[number] >= _FEWEST), key=lambda number: -room[number]):
         example = examples[number]
-        part = replace(example, page=cut_after(example.page, ends[number][-1]))
-        probe = probe or values.learn([part], domain)
+        probe = probe or values.learn([_cut(example, ends[number])], domain)
         count = _following(example, ends[number], probe.extract(example.page))
         # A few after many, such as a strip of recommended products, were left out on purpose.
         if count >= max(_FEWEST, len(example.labels) / 2):
@@ -39,9 +38,13 @@ def labelled_parts(examples: Sequence[Example], domain: Domain) -> tuple[list[Ex
                 f"Page {example.id}: {count:,} more records seem to follow the {len(example.labels):,} that are "
                 "labelled. The rules will extract such records too. Label them all for surer rules."
             )
-            parts[number] = part
+            parts[number] = _cut(example, ends[number])
             doubts.append(Doubt(example.id, next(iter(example.labels[-1].slots), ""), "", message))
     return parts, doubts
+
+
+def _cut(example: Example, ends: list[int]) -> Example:
+    return replace(example, page=cut_after(example.page, ends[-1]))
 
 
 def _ends(page: Located) -> list[int]:

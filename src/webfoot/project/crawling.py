@@ -85,13 +85,14 @@ def crawl(
     start = [read_seed(seed, any(map(is_secret, lines))) for seed in several(seeds)]
     if not start and since is None and not has_crawl(project):
         raise UsageError(f"{project.path} has no crawl to go on with. Give the URLs to start from.")
+    old = None if since is None else Folder(since)
     with ExitStack() as stack:
-        previous = None if since is None else stack.enter_context(_snapshot(project, Folder(since)))
+        previous = stack.enter_context(_snapshot(project, old)) if old else None
         stack.enter_context(project.lock())
         frontier = stack.enter_context(_frontier(project))
         earlier = previous.frontier if previous and not frontier.seeds() else frontier
-        if since is not None and earlier is not frontier:
-            _inherit_settings(project, Folder(since))
+        if old and earlier is not frontier:
+            _inherit_settings(project, old)
         if not start:
             start = [read_seed(url) for url in earlier.seeds()]
             bounds = bounds.completed(last_scope(earlier))
@@ -104,8 +105,8 @@ def crawl(
             frontier, folder, start, bounds, settings, previous, lambda n: project.progress("crawl", n, max_pages)
         )
         result = summarize(frontier, bounds)
-        if since is not None:
-            _inherit_language(project, Folder(since))
+        if old:
+            _inherit_language(project, old)
     if not result.pages:
         raise WebfootError(str(result))
     return result

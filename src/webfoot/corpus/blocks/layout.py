@@ -83,7 +83,7 @@ def read_layout(pages: Sequence[Page]) -> Layout:
     headlines = edges[:-1] + [likeness[page].argmax() for page in tree.pages()]
     punctuated = text.counts[wording.STOP] + text.counts[wording.COMMA] > 0
     prose = (1 - linked) ** 2 * ((length - 25) / 100).clip(0, 1) * (0.3 + 0.7 * punctuated) * (tags != _TITLE)
-    # Sums of integers are exact in floating point, so equal paths give equal sums whatever pages came before.
+    # Both are whole numbers, whose sums are exact in floating point whatever pages came before.
     mass = (prose * length).round()
     styles = tree.inherited(np.bincount(units, names.styles[names.of_node], len(tree.parent)))
     measures = np.concatenate(
