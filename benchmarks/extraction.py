@@ -20,8 +20,8 @@ from measuring import measure, print_table
 
 from webfoot.api.examples import read_examples
 from webfoot.api.extraction import evaluate
-from webfoot.extract.fields.learning import heading_slots
-from webfoot.extract.labels import locate
+from webfoot.extraction.fields.learning import heading_slots
+from webfoot.extraction.labels import locate
 
 SITES = {"swde": (1, 2, 5), "recipes": (1,), "wien": (2,), "shops": (2,)}
 WEATHER = ("nws", "plain", "html")

@@ -26,7 +26,7 @@ def cpu_so_far():
 
 def run_project(source, folder, workers):
     """Print, as JSON, the CPU and wall seconds of each stage and what the project came to hold."""
-    from webfoot.project.executors import own_process
+    from webfoot.parallel import own_process
 
     own_process()
     import webfoot

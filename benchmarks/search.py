@@ -15,8 +15,9 @@ from statistics import mean, median, quantiles
 from measuring import WEBFOOT, measure, print_table
 
 from webfoot.lang.languages import Languages
-from webfoot.project import indexing, searching
+from webfoot.project import searching
 from webfoot.project.folder import Folder
+from webfoot.project.stages import entries as indexing
 from webfoot.search.index import Filter
 from webfoot.search.query import Scoring
 from webfoot.search.searcher import Search

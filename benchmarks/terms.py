@@ -13,9 +13,11 @@ from generated_corpus import paragraphs
 from measuring import WEBFOOT, measure, print_table
 
 import webfoot
-from webfoot.phrases.scores import MEASURES
-from webfoot.project import concordance, terms, tokens
+from webfoot.project import concordance
 from webfoot.project.folder import Folder
+from webfoot.project.stages import tokens
+from webfoot.terminology import listing as terms
+from webfoot.terminology.scores import MEASURES
 
 LANGS = ("fr", "en", "nl")
 DOMAINS = ("corp", "wind", "equi")

@@ -1,6 +1,6 @@
 """Small projects whose figures can be worked out by hand."""
 
-from extract.forecasts import forecast
+from extraction.forecasts import forecast
 from misbehaving import Site, links
 from sample_texts import prose
 

@@ -17,8 +17,6 @@ if TYPE_CHECKING:
         segment as segment,
     )
     from webfoot.api.inputs import read as read
-    from webfoot.api.label_files import Mark as Mark
-    from webfoot.api.labelling import Labelling as Labelling
     from webfoot.api.sites import sites as sites
     from webfoot.api.tagging import conllu as conllu, tag as tag, train_tagger as train_tagger
     from webfoot.api.terminology import (
@@ -31,17 +29,19 @@ if TYPE_CHECKING:
     )
     from webfoot.corpus.document import Document as Document
     from webfoot.errors import UsageError as UsageError, WebfootError as WebfootError
-    from webfoot.extract.rules import Rules as Rules
+    from webfoot.extraction.rules import Rules as Rules
     from webfoot.lang.tagged import TaggedText as TaggedText
-    from webfoot.phrases.changes import Change as Change
-    from webfoot.phrases.concordance import Line as Line
-    from webfoot.phrases.terms import Term as Term
+    from webfoot.project.labelling.files import Mark as Mark
+    from webfoot.project.labelling.labelling import Labelling as Labelling
     from webfoot.project.project import Project as Project
     from webfoot.project.statistics.figures import Statistics as Statistics
-    from webfoot.project.trends import Trend as Trend
-    from webfoot.project.words import Collocate as Collocate, Word as Word
+    from webfoot.queries.concordance import Line as Line
+    from webfoot.queries.trends import Trend as Trend
+    from webfoot.queries.words import Collocate as Collocate, Word as Word
     from webfoot.search.searcher import Hit as Hit
     from webfoot.sources import Resource as Resource
+    from webfoot.terminology.changes import Change as Change
+    from webfoot.terminology.terms import Term as Term
 
 __version__ = "0.1.0"
 
@@ -49,22 +49,22 @@ _EXPORTS = {
     "api.documents": ("documents", "text"),
     "api.extraction": ("evaluate", "extract_all", "learn", "load_rules", "segment"),
     "api.inputs": ("read",),
-    "api.label_files": ("Mark",),
-    "api.labelling": ("Labelling",),
+    "project.labelling.files": ("Mark",),
+    "project.labelling.labelling": ("Labelling",),
     "api.sites": ("sites",),
     "api.tagging": ("conllu", "tag", "train_tagger"),
     "api.terminology": ("collocates", "compare", "concordance", "frequencies", "terms", "trends"),
     "corpus.document": ("Document",),
     "errors": ("UsageError", "WebfootError"),
-    "extract.rules": ("Rules",),
+    "extraction.rules": ("Rules",),
     "lang.tagged": ("TaggedText",),
-    "phrases.changes": ("Change",),
-    "phrases.concordance": ("Line",),
-    "phrases.terms": ("Term",),
+    "terminology.changes": ("Change",),
+    "queries.concordance": ("Line",),
+    "terminology.terms": ("Term",),
     "project.project": ("Project",),
     "project.statistics.figures": ("Statistics",),
-    "project.trends": ("Trend",),
-    "project.words": ("Collocate", "Word"),
+    "queries.trends": ("Trend",),
+    "queries.words": ("Collocate", "Word"),
     "search.searcher": ("Hit",),
     "sources": ("Resource",),
 }

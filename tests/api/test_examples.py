@@ -2,7 +2,7 @@ import json
 from contextlib import closing
 
 import pytest
-from extract.forecasts import forecast
+from extraction.forecasts import forecast
 from misbehaving import Site
 from openpyxl import Workbook
 

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from extract.forecasts import forecast
+from extraction.forecasts import forecast
 
 import webfoot
 

@@ -8,8 +8,8 @@ from misbehaving import Site
 from warcio.archiveiterator import ArchiveIterator
 
 from webfoot.crawl import hosts
+from webfoot.database import connect
 from webfoot.project import crawling
-from webfoot.project.database import connect
 from webfoot.project.folder import Folder
 
 

@@ -5,7 +5,7 @@ import time
 import pytest
 from misbehaving import links, reply
 
-from webfoot.project import pages
+from webfoot.project.stages import pages
 
 TEXT = b"<p>Some text</p>"
 HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"

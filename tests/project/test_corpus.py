@@ -4,12 +4,13 @@ import pytest
 import warcio
 from sample_texts import prose, text_rows, write_rows
 
+from webfoot.database import connect
 from webfoot.errors import UsageError, WebfootError
-from webfoot.project import documents, intake, pages, statistics, texts
+from webfoot.project import intake, statistics
 from webfoot.project.corpus import corpus
-from webfoot.project.database import connect
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selection
+from webfoot.project.stages import documents, pages, texts
+from webfoot.selection import Selection
 
 FRENCH = "Les éoliennes tournent au large des côtes bretonnes depuis le début de l'hiver."
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 from sample_index import add, ids, make
 
-from webfoot.project import stages
+from webfoot.project import runner as stages
 from webfoot.project.corpus import corpus
 from webfoot.project.folder import Folder
 from webfoot.project.searching import IndexSummary, index, search_batch

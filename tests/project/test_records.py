@@ -4,14 +4,15 @@ from contextlib import closing
 from statistics import mean
 
 import pytest
-from extract.forecasts import forecast
+from extraction.forecasts import forecast
 
 from webfoot.api.extraction import learn
+from webfoot.database import connect
 from webfoot.errors import UsageError, WebfootError
 from webfoot.page import HTML
-from webfoot.project import intake, records, rule_sets
-from webfoot.project.database import connect
+from webfoot.project import intake, rule_sets
 from webfoot.project.folder import Folder
+from webfoot.project.stages import records
 from webfoot.sources import Resource, Skips
 
 

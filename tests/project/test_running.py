@@ -108,5 +108,5 @@ def test_a_cluster_gives_the_same_tables_though_a_worker_is_killed(sources, undi
         project = webfoot.Project(tmp_path / "project", cluster=cluster.scheduler_address, progress=kill_midway)
         project.run(sources[0], rules=sources[1])
         assert not victims
-        assert any(client.run(lambda: "webfoot.project.tokens" in __import__("sys").modules).values())
+        assert any(client.run(lambda: "webfoot.project.stages.tokens" in __import__("sys").modules).values())
     assert contents(tmp_path / "project") == undisturbed[1]

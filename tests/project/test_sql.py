@@ -7,7 +7,7 @@ from statistics import mean
 
 import pyarrow.parquet as pq
 import pytest
-from extract.forecasts import forecast
+from extraction.forecasts import forecast
 from misbehaving import Site
 from sample_projects import everything, three_languages
 

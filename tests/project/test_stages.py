@@ -6,11 +6,11 @@ import pyarrow as pa
 import pytest
 from stage_functions import copy, copy_after_dying_once, die_on_a_page, raise_on_a_page
 
+from webfoot.database import SPILL, connect, copy_to
 from webfoot.errors import WebfootError
-from webfoot.project import stages
-from webfoot.project.database import SPILL, connect, copy_to
+from webfoot.project import runner as stages
 from webfoot.project.folder import Folder
-from webfoot.project.stages import build, write_table
+from webfoot.project.runner import build, write_table
 
 
 @pytest.fixture

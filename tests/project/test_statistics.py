@@ -9,9 +9,9 @@ from sample_texts import prose
 from webfoot.errors import UsageError, WebfootError
 from webfoot.page import HTML
 from webfoot.project import corpus, intake
-from webfoot.project.selection import Selection
 from webfoot.project.statistics import layout, lexicon, side_by_side, stats
 from webfoot.project.statistics.coverage import read_word_list
+from webfoot.selection import Selection
 from webfoot.sources import Resource
 
 

@@ -6,11 +6,14 @@ import pytest
 from sample_terms import ENGLISH, FINNISH, WIND, rows, save
 
 import webfoot
+from webfoot import parallel as executors
 from webfoot.errors import UsageError
-from webfoot.project import changes, concordance, executors, ranking, shares, terms, words
+from webfoot.project import changes, concordance
 from webfoot.project.corpus import corpus
 from webfoot.project.folder import Folder
 from webfoot.project.sql import sql
+from webfoot.queries import words
+from webfoot.terminology import listing as terms, partitions as shares, ranking
 
 TEXTS = [*WIND, ENGLISH, FINNISH]
 ROWS = rows(TEXTS, url=[f"http://{'a' if number < 3 else 'b'}.example/{number}" for number in range(len(TEXTS))])

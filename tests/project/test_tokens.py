@@ -2,14 +2,14 @@ import json
 
 import pytest
 
+from webfoot.database import connect
 from webfoot.errors import UsageError
 from webfoot.lang.arrow import to_arrow
 from webfoot.lang.languages import Languages
-from webfoot.project import tokens
 from webfoot.project.corpus import corpus
-from webfoot.project.database import connect
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selection
+from webfoot.project.stages import tokens
+from webfoot.selection import Selection
 
 TEXTS = [
     "La production d'énergie éolienne augmente dans toutes les régions du pays.",

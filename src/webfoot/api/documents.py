@@ -7,12 +7,12 @@ from typing import Unpack
 
 from webfoot.api.inputs import Inputs, resources
 from webfoot.api.pool import map_batches
+from webfoot.arguments import several
 from webfoot.corpus import document
 from webfoot.corpus.document import Document
 from webfoot.corpus.maintext import TextSettings
 from webfoot.lang.identify import language_code
-from webfoot.project.arguments import several
-from webfoot.project.selection import Selecting, Selection
+from webfoot.selection import Selecting, Selection
 from webfoot.sources.resource import Resource, not_a_page
 
 

@@ -9,8 +9,8 @@ from urllib.parse import unquote, urlsplit
 
 from webfoot.api.inputs import Input, Inputs, resources
 from webfoot.errors import UsageError, WebfootError
-from webfoot.extract.examples import from_sheet, make_example
-from webfoot.extract.records import Example
+from webfoot.extraction.examples import from_sheet, make_example
+from webfoot.extraction.records import Example
 from webfoot.formats.sheets import SUFFIXES, Sheet, read_sheet
 from webfoot.page import HTML, Page
 from webfoot.page.reading import parse
@@ -132,8 +132,8 @@ class _Finder:
     def _in_project(self, name: str) -> Resource | None:
         if not self._is_project:
             return None
-        from webfoot.project import pages
         from webfoot.project.folder import Folder
+        from webfoot.project.stages import pages
 
         project = Folder(self.pages)  # type: ignore[arg-type]
         for key in (name, int(name)) if name.isdecimal() else (name,):

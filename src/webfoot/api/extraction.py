@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 from webfoot.api.inputs import Inputs, resources
 from webfoot.api.pool import map_batches
 from webfoot.errors import UsageError, WebfootError
-from webfoot.extract import segments
-from webfoot.extract.domain import Domain, load_domain
-from webfoot.extract.fills import Fills, falls
-from webfoot.extract.rules import AnyPage, Rules, as_page, learn_rules
+from webfoot.extraction import segments
+from webfoot.extraction.domain import Domain, load_domain
+from webfoot.extraction.fills import Fills, falls
+from webfoot.extraction.rules import AnyPage, Rules, as_page, learn_rules
 from webfoot.sources import Resource
 
 if TYPE_CHECKING:
@@ -100,8 +100,8 @@ def evaluate(
     With `curve` the rows give all values and whole records, after learning from 1, 2, 5, 10... `pages`.
     """
     from webfoot.api.examples import read_examples
-    from webfoot.extract import evaluation
-    from webfoot.extract.labels import locate
+    from webfoot.extraction import evaluation
+    from webfoot.extraction.labels import locate
 
     options, full = _options(method, tolerance, min_coverage), load_domain(domain)
     if repeats < 1:

@@ -64,8 +64,8 @@ def _from_content(given: str | bytes | Mapping[str, Any], number: int) -> Resour
 
 def _read_local(path: Path, skips: Skips) -> Iterable[Resource]:
     if (path / PROJECT_FILE).is_file():
-        from webfoot.project import pages
         from webfoot.project.folder import Folder
+        from webfoot.project.stages import pages
 
         return pages.resources(Folder(path))
     return (resource for file in find_files([path]) for resource in read_file(file, skips))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from webfoot.lang.batching import batches
-from webfoot.project.executors import map_in_order
+from webfoot.parallel import map_in_order
 from webfoot.sources import Resource
 
 T = TypeVar("T")

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from webfoot.arguments import several
 from webfoot.crawl.directory import listed_sites
 from webfoot.crawl.seeds import read_seed
 from webfoot.crawl.settings import TIMEOUT, Settings
 from webfoot.errors import UsageError
-from webfoot.project.arguments import several
 
 
 def sites(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar, Unpack
 from webfoot.api.documents import read_batch
 from webfoot.api.inputs import Inputs, resources
 from webfoot.api.pool import map_batches
+from webfoot.arguments import several
 from webfoot.corpus.document import Document
 from webfoot.corpus.maintext import TextSettings
 from webfoot.errors import UsageError
@@ -22,8 +23,7 @@ from webfoot.lang.identify import language_code
 from webfoot.lang.languages import Languages, report_untagged
 from webfoot.lang.model import save_model
 from webfoot.lang.tagged import TaggedText
-from webfoot.project.arguments import several
-from webfoot.project.selection import Selecting, Selection
+from webfoot.selection import Selecting, Selection
 from webfoot.sources import Resource
 
 if TYPE_CHECKING:

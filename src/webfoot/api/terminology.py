@@ -14,25 +14,25 @@ import pyarrow as pa
 from webfoot.api.documents import read_batch
 from webfoot.api.inputs import Inputs, resources
 from webfoot.api.pool import map_batches
+from webfoot.arguments import several
 from webfoot.corpus.maintext import TextSettings
 from webfoot.errors import UsageError
+from webfoot.lang.batch import DOCUMENTS, Batch
 from webfoot.lang.identify import language_code
 from webfoot.lang.languages import Languages, report_untagged
-from webfoot.phrases.batch import DOCUMENTS, Batch
-from webfoot.phrases.changes import SIGNIFICANT, Change
-from webfoot.phrases.concordance import Line, Query
-from webfoot.phrases.terms import Term
-from webfoot.project import tokens
-from webfoot.project.analysed import Corpus, Stored, picked
-from webfoot.project.arguments import several
 from webfoot.project.changes import list_changes
 from webfoot.project.concordance import WIDTH, list_lines
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Names, Selecting, Selection
-from webfoot.project.terms import Listing, list_terms
-from webfoot.project.trends import Trend, list_trends
-from webfoot.project.words import WINDOW, Collocate, Word, list_collocates, list_words
+from webfoot.project.stages import tokens
+from webfoot.project.stored import Corpus, Stored, picked
+from webfoot.queries.concordance import Line, Query
+from webfoot.queries.trends import Trend, list_trends
+from webfoot.queries.words import WINDOW, Collocate, Word, list_collocates, list_words
+from webfoot.selection import Names, Selecting, Selection
 from webfoot.sources import PROJECT_FILE, Resource
+from webfoot.terminology.changes import SIGNIFICANT, Change
+from webfoot.terminology.listing import Listing, list_terms
+from webfoot.terminology.terms import Term
 
 T = TypeVar("T")
 File = str | os.PathLike[str]

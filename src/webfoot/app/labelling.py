@@ -8,11 +8,11 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel
 
-from webfoot.api.label_files import Mark, Marks
 from webfoot.app.display import display
 from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, render
-from webfoot.extract.domain import NO_DOMAIN
-from webfoot.extract.segments import segment
+from webfoot.extraction.domain import NO_DOMAIN
+from webfoot.extraction.segments import segment
+from webfoot.project.labelling.files import Mark, Marks
 
 routes = APIRouter()
 

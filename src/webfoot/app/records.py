@@ -8,13 +8,13 @@ from typing import IO, Literal
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, StreamingResponse
 
-from webfoot.api.labelling import Match
 from webfoot.app.display import display
 from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, Workspace, render
 from webfoot.errors import UsageError
-from webfoot.extract.rules import Rules
+from webfoot.extraction.rules import Rules
 from webfoot.formats.rows import write_rows
-from webfoot.project.records import column_names
+from webfoot.project.labelling.labelling import Match
+from webfoot.project.stages.records import column_names
 
 routes = APIRouter()
 

@@ -8,8 +8,8 @@ from fastapi import Depends, Query, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from webfoot.api.labelling import Labelling
 from webfoot.app.jobs import Busy, Jobs
+from webfoot.project.labelling.labelling import Labelling
 from webfoot.project.project import Project
 
 PER_PAGE = 50

@@ -47,7 +47,7 @@ def segment(
     from webfoot.api import extraction
     from webfoot.api.inputs import read
     from webfoot.cli.output import chosen_format, emit
-    from webfoot.extract.domain import load_domain
+    from webfoot.extraction.domain import load_domain
 
     known = load_domain(domain)
     pages = ((one.id, extraction.segment(one.page(), domain=known)) for one in read(*sources))
@@ -110,12 +110,12 @@ def extract(
     from webfoot.api import extraction
     from webfoot.api.inputs import read
     from webfoot.cli.output import chosen_format, destination, emit
-    from webfoot.extract.tabulation import tabulate
+    from webfoot.extraction.tabulation import tabulate
     from webfoot.formats.rows import printable
 
     loaded, pages = extraction.load_rules(rules), read(*sources)
     if site:
-        from webfoot.project.selection import Selection
+        from webfoot.selection import Selection
 
         selection = Selection.of(site)
         pages = (page for page in pages if selection.accepts(page.site, "", None))
@@ -178,7 +178,7 @@ def rules(
     """Say rules in plain words, or list a project's rule sets."""
     from webfoot.cli.output import emit, open_project, show
     from webfoot.errors import UsageError
-    from webfoot.extract.rules import Rules
+    from webfoot.extraction.rules import Rules
     from webfoot.project.rule_sets import rule_file, rule_sets
 
     if rules:
@@ -241,7 +241,7 @@ def records(
     """
     from webfoot.cli.output import chosen_format, emit, file_of, open_project, say
     from webfoot.errors import UsageError
-    from webfoot.project import records as stage
+    from webfoot.project.stages import records as stage
 
     format = chosen_format(format, output, sqlite="sqlite", sqlite3="sqlite", db="sqlite")
     if format == "sqlite" and not file_of(output):

@@ -54,7 +54,7 @@ def _prepare(
     import logging
 
     from webfoot.cli import output
-    from webfoot.project.executors import own_process
+    from webfoot.parallel import own_process
 
     own_process()
     log = logging.getLogger("webfoot")

@@ -37,8 +37,8 @@ def stats(
 
     from webfoot.cli.output import chosen_format, destination, emit, open_project
     from webfoot.formats.rows import printable
-    from webfoot.project.selection import Selection
     from webfoot.project.statistics import layout, side_by_side
+    from webfoot.selection import Selection
 
     format = chosen_format(format, output, txt="table")
     folders = [open_project(path, workers) for path in projects]

@@ -68,8 +68,8 @@ def terms(
     from webfoot.cli.output import chosen_format, destination, say
     from webfoot.formats.glossaries import read_glossary
     from webfoot.formats.tbx import write_tbx
-    from webfoot.phrases.terms import Term
-    from webfoot.project.terms import Listing, list_terms
+    from webfoot.terminology.listing import Listing, list_terms
+    from webfoot.terminology.terms import Term
 
     format = chosen_format(format, output, tbx="tbx", txt="table")
     known = [term for path in exclude or [] for term in read_glossary(path)]
@@ -108,7 +108,7 @@ def words(
 ) -> None:
     """List the commonest words, by lemma."""
     from webfoot.api.terminology import frequencies
-    from webfoot.project.words import Word
+    from webfoot.queries.words import Word
 
     inputs = _inputs(sources, project, workers)
     found = frequencies(
@@ -145,7 +145,7 @@ def collocates(
 ) -> None:
     """List the nouns, adjectives and verbs that occur near a phrase, the most strongly tied first."""
     from webfoot.api import terminology
-    from webfoot.project.words import Collocate
+    from webfoot.queries.words import Collocate
 
     found = terminology.collocates(
         _inputs(sources, project, workers),
@@ -185,7 +185,7 @@ def concordance(
     from webfoot.api import terminology
     from webfoot.cli.output import chosen_format, destination
     from webfoot.formats.rows import printable
-    from webfoot.phrases.concordance import Line
+    from webfoot.queries.concordance import Line
 
     lines = terminology.concordance(
         _inputs(sources, project, workers),
@@ -225,7 +225,7 @@ def compare(
 ) -> None:
     """List the phrases that appeared, rose, fell and vanished between two corpora, allowing for their sizes."""
     from webfoot.api import terminology
-    from webfoot.phrases.changes import Change
+    from webfoot.terminology.changes import Change
 
     before, after = (_inputs([source], None, workers, cluster) for source in (old, new))
     found = terminology.compare(
@@ -264,7 +264,7 @@ def trends(
     """Give a phrase's frequency per million words, by month of publication."""
     from webfoot.api import terminology
     from webfoot.formats.charts import chart_format, save_chart
-    from webfoot.project.trends import Trend, trend_chart
+    from webfoot.queries.trends import Trend, trend_chart
 
     if chart:
         chart_format(chart)

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Unpack
 
+from webfoot.database import connect
 from webfoot.errors import UsageError
-from webfoot.phrases.changes import SIGNIFICANT, Change, changes, strongest
-from webfoot.project import crawling, pages
-from webfoot.project.analysed import Corpus, Stored
-from webfoot.project.counts import counted
-from webfoot.project.database import connect
-from webfoot.project.documents import CorpusSettings
+from webfoot.project import crawling
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selecting, Selection
-from webfoot.project.shares import shares
+from webfoot.project.stages import pages
+from webfoot.project.stages.documents import CorpusSettings
+from webfoot.project.stored import Corpus, Stored
+from webfoot.selection import Selecting, Selection
+from webfoot.terminology.changes import SIGNIFICANT, Change, changes, strongest
+from webfoot.terminology.counts import counted
+from webfoot.terminology.partitions import shares
 
 _log = logging.getLogger(__name__)
 

@@ -9,15 +9,15 @@ from typing import Unpack
 import numpy as np
 
 from webfoot.errors import UsageError
-from webfoot.phrases.concordance import Line, Query
-from webfoot.phrases.terms import SPAN
-from webfoot.project import terms
-from webfoot.project.analysed import Corpus, Stored, Texts
-from webfoot.project.counts import counted
+from webfoot.formats.parquet import rows_where
 from webfoot.project.folder import Folder
-from webfoot.project.row_groups import rows_where
-from webfoot.project.selection import Selecting, Selection
-from webfoot.project.shares import shares
+from webfoot.project.stored import Corpus, Stored, Texts
+from webfoot.queries.concordance import Line, Query
+from webfoot.selection import Selecting, Selection
+from webfoot.terminology import listing as terms
+from webfoot.terminology.counts import counted
+from webfoot.terminology.partitions import shares
+from webfoot.terminology.terms import SPAN
 
 WIDTH = 60
 

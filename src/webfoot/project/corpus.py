@@ -7,16 +7,17 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from webfoot.arguments import several
+from webfoot.database import connect
 from webfoot.lang.identify import language_code
-from webfoot.project import documents, intake, pages
-from webfoot.project.arguments import several
+from webfoot.project import intake
 from webfoot.project.crawling import recover_crawl
-from webfoot.project.database import connect
-from webfoot.project.documents import CorpusSettings
 from webfoot.project.fetching import fetched
 from webfoot.project.folder import Folder
-from webfoot.project.ledger import Held, Ledger, declare
-from webfoot.project.selection import Names, languages
+from webfoot.project.manifest import Held, Ledger, declare
+from webfoot.project.stages import documents, pages
+from webfoot.project.stages.documents import CorpusSettings
+from webfoot.selection import Names, languages
 from webfoot.sources import PROJECT_FILE, Resource, Skips, check_source, find_files, is_url
 
 Source = str | os.PathLike[str] | Resource

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from webfoot.arguments import several
 from webfoot.crawl.archive import recover
 from webfoot.crawl.frontier import Frontier
 from webfoot.crawl.recording import last_scope, record_crawl
@@ -16,9 +17,8 @@ from webfoot.crawl.settings import CONNECTIONS, MAX_SIZE, TIMEOUT, Scope, Settin
 from webfoot.crawl.snapshot import Snapshot
 from webfoot.crawl.summary import CrawlSummary, fetches, summarize
 from webfoot.errors import UsageError, WebfootError
-from webfoot.project.arguments import several
 from webfoot.project.folder import Folder
-from webfoot.project.ledger import Ledger, declare
+from webfoot.project.manifest import Ledger, declare
 from webfoot.web import urls
 
 _FRONTIER = "frontier.sqlite"
@@ -152,8 +152,8 @@ def recover_crawl(project: Folder) -> None:
 def view(project: Folder) -> str:
     """Every URL met: `url`, `site`, `outcome`, `detail`, `status`, `media_type`, `bytes`, `depth`, `time`."""
     # A crawl alone needs neither Arrow nor DuckDB, whose import takes as long as crawling 500 pages.
-    from webfoot.project.database import parquet
-    from webfoot.project.stages import build
+    from webfoot.database import parquet
+    from webfoot.project.runner import build
 
     project.require()
     path, committed = project.path / _FRONTIER, None

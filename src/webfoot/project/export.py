@@ -23,10 +23,10 @@ from webfoot.formats.smart import to_smart
 from webfoot.formats.tei import to_tei
 from webfoot.formats.vertical import to_vertical
 from webfoot.lang.analysis import Analysis
-from webfoot.project import documents, tokens
 from webfoot.project.corpus import tally
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selecting, Selection
+from webfoot.project.stages import documents, tokens
+from webfoot.selection import Selecting, Selection
 
 _COLUMNS = ("doc", "id", "url", "site", "title", "date", "lang", "text", "kinds", "metadata")
 _SYNONYMS = {"xml": "tei", "vert": "vertical", "vrt": "vertical", "conll-u": "conllu", "text": "txt"}

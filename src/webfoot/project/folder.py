@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from webfoot.errors import WebfootError
 from webfoot.files import read_text, replacing
-from webfoot.project.executors import Workers
+from webfoot.parallel import Workers
 from webfoot.sources import PROJECT_FILE
 from webfoot.sources.resource import well_formed
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from webfoot.errors import WebfootError
 from webfoot.files import PARTIAL, replacing
-from webfoot.project import pages
 from webfoot.project.faults import needing_room
 from webfoot.project.folder import Folder
-from webfoot.project.ledger import Held, Ledger
-from webfoot.project.stages import read_table
+from webfoot.project.manifest import Held, Ledger
+from webfoot.project.runner import read_table
+from webfoot.project.stages import pages
 from webfoot.sources import STDIN, Resource, Skips, SourceFile, read_file
 from webfoot.sources.archives import stored
 from webfoot.web.warc.writing import record

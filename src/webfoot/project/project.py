@@ -5,21 +5,18 @@ from webfoot.project import (
     concordance,
     corpus,
     crawling,
-    documents,
     export,
-    pages,
-    records,
     report,
     rule_sets,
     running,
     searching,
     sql,
     statistics,
-    terms,
-    trends,
-    words,
 )
 from webfoot.project.folder import Folder
+from webfoot.project.stages import documents, pages, records
+from webfoot.queries import trends, words
+from webfoot.terminology import listing as terms
 
 
 class Project(Folder):

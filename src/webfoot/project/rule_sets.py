@@ -8,11 +8,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from webfoot.errors import UsageError, WebfootError
-from webfoot.extract.rules import Rules, parse_once
-from webfoot.extract.yaml_files import MAX_BYTES
+from webfoot.extraction.rules import Rules, parse_once
+from webfoot.extraction.yaml_files import MAX_BYTES
 from webfoot.files import read_text
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selection
+from webfoot.selection import Selection
 from webfoot.sources import Resource
 
 _NAME = re.compile(r"\w[\w.-]{0,79}")

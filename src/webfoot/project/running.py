@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from webfoot.arguments import several
 from webfoot.crawl.summary import CrawlSummary
 from webfoot.errors import UsageError
-from webfoot.extract.rules import Rules
-from webfoot.project import corpus, crawling, ledger, records, rule_sets, searching, terms
-from webfoot.project.arguments import several
+from webfoot.extraction.rules import Rules
+from webfoot.project import corpus, crawling, manifest as ledger, rule_sets, searching
 from webfoot.project.folder import Folder
 from webfoot.project.report import report
-from webfoot.project.selection import Names
+from webfoot.project.stages import records
+from webfoot.selection import Names
 from webfoot.sources import is_url
+from webfoot.terminology import listing as terms
 
 RulesSource = Rules | str | os.PathLike[str]
 

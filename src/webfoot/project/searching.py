@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
+from webfoot.arguments import several
 from webfoot.errors import UsageError
 from webfoot.formats.trec import read_queries
-from webfoot.phrases.general import markers
-from webfoot.project import indexing
-from webfoot.project.arguments import several
+from webfoot.lang.general import markers
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selecting, Selection
+from webfoot.project.stages import entries as indexing
 from webfoot.search.index import Filter, Match
 from webfoot.search.refinements import Refinements
 from webfoot.search.searcher import Hit, Search
+from webfoot.selection import Selecting, Selection
 
 Relevant = int | str | Iterable[int | str]
 

@@ -10,8 +10,8 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
+from webfoot.database import connect, literal
 from webfoot.errors import UsageError, WebfootError
-from webfoot.project.database import connect, literal
 from webfoot.project.folder import Folder
 from webfoot.sources.resource import well_formed
 
@@ -28,16 +28,16 @@ class Table:
 
 
 TABLES = {
-    "fetches": Table("crawling", "view", "a URL that the crawl met, with what came of it"),
-    "pages": Table("pages", "view", "a stored page"),
-    "documents": Table("documents", "view", "a page's main text; `dropped` is null if it is in the corpus"),
-    "mirrors": Table("documents", "mirrors_view", "a site that repeats another"),
-    "tokens": Table("tokens", "view", "a token of a document, with its tag and lemma"),
-    "lexicon": Table("statistics.tallies", "view", "a word of a language, with its frequency"),
-    "terms": Table("terms", "view", "a term of the corpus, with its score"),
-    "phrases": Table("terms", "phrases_view", "a term in a document"),
-    "records": Table("records", "view", "an extracted record, with a column for each slot"),
-    "record_values": Table("records", "values_view", "a value of a record, with its position and rule"),
+    "fetches": Table("project.crawling", "view", "a URL that the crawl met, with what came of it"),
+    "pages": Table("project.stages.pages", "view", "a stored page"),
+    "documents": Table("project.stages.documents", "view", "a page's main text; `dropped` is null if it is in the corpus"),
+    "mirrors": Table("project.stages.documents", "mirrors_view", "a site that repeats another"),
+    "tokens": Table("project.stages.tokens", "view", "a token of a document, with its tag and lemma"),
+    "lexicon": Table("project.statistics.tallies", "view", "a word of a language, with its frequency"),
+    "terms": Table("terminology.listing", "view", "a term of the corpus, with its score"),
+    "phrases": Table("terminology.listing", "phrases_view", "a term in a document"),
+    "records": Table("project.stages.records", "view", "an extracted record, with a column for each slot"),
+    "record_values": Table("project.stages.records", "values_view", "a value of a record, with its position and rule"),
 }
 
 _BATCH_ROWS = 2048
@@ -112,7 +112,7 @@ def _start(
             if name not in left:
                 raise
         table = left.pop(name)
-        view = getattr(importlib.import_module(f"webfoot.project.{table.module}"), table.view)
+        view = getattr(importlib.import_module(f"webfoot.{table.module}"), table.view)
         database.execute(f"CREATE VIEW {name} AS {view(project)}")
 
 

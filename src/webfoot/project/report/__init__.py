@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Unpack
 
 from webfoot import __version__
+from webfoot.arguments import several
 from webfoot.errors import UsageError
 from webfoot.files import publishing
-from webfoot.project.arguments import several
 from webfoot.project.folder import Folder
 from webfoot.project.report.findings import findings
-from webfoot.project.selection import Selecting, Selection
 from webfoot.project.statistics import side_by_side
 from webfoot.project.statistics.coverage import DEFAULT_LIST
+from webfoot.selection import Selecting, Selection
 
 __all__ = ["report"]
 

@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from webfoot.phrases.terms import Term
-from webfoot.project import crawling, documents, records
-from webfoot.project.analysed import Stored
-from webfoot.project.database import connect
+from webfoot.database import connect
+from webfoot.project import crawling
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selection
+from webfoot.project.stages import documents, records
 from webfoot.project.statistics import Statistics
-from webfoot.project.terms import Listing, list_terms
+from webfoot.project.stored import Stored
+from webfoot.selection import Selection
+from webfoot.terminology.listing import Listing, list_terms
+from webfoot.terminology.terms import Term
 
 Rows = Sequence[Mapping[str, Any]]
 

@@ -10,11 +10,11 @@ import jinja2
 from webfoot import __version__
 from webfoot.formats.charts import Chart, draw
 from webfoot.formats.rows import printable
-from webfoot.phrases.terms import Term
 from webfoot.project.report.findings import Findings
 from webfoot.project.report.plots import plots
-from webfoot.project.selection import Selection
 from webfoot.project.statistics import layout
+from webfoot.selection import Selection
+from webfoot.terminology.terms import Term
 
 _CONTEXT = 70
 

@@ -15,9 +15,9 @@ from webfoot.files import read_text
 from webfoot.formats.sheets import SUFFIXES, read_sheet
 from webfoot.lang.hashing import normalised
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selection
-from webfoot.project.stages import build, read_table, write_table
+from webfoot.project.runner import build, read_table, write_table
 from webfoot.project.statistics.tallies import is_word, stage_name
+from webfoot.selection import Selection
 
 DEFAULT_LIST = "simplemma"
 NAMED_LISTS = (DEFAULT_LIST, "wordfreq")

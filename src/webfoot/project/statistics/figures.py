@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
 
+from webfoot.database import connect, parquet, stream_rows
 from webfoot.errors import UsageError
 from webfoot.page import HTML
-from webfoot.project import documents
 from webfoot.project.corpus import summary
 from webfoot.project.crawling import crawl_summary
-from webfoot.project.database import connect, parquet, stream_rows
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selecting, Selection
+from webfoot.project.stages import documents
 from webfoot.project.statistics import tallies
 from webfoot.project.statistics.coverage import DEFAULT_LIST, NAMED_LISTS, Coverage, WordList, coverage, read_word_list
+from webfoot.selection import Selecting, Selection
 
 _MAIN_LANGUAGE = 0.05
 """The share of the documents that a language needs for its coverage to be worked out."""

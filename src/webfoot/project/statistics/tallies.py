@@ -16,15 +16,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
+from webfoot.database import connect, copy_to, parquet
 from webfoot.lang.analysis import TAGS, Analysis, Flags, bounds_of, owners, ranges, tagged
 from webfoot.lang.hashing import Hashes, Spellings, mix, normalised
 from webfoot.lang.languages import Languages
-from webfoot.project import tokens
-from webfoot.project.analysed import batches
-from webfoot.project.database import connect, copy_to, parquet
 from webfoot.project.folder import Folder
-from webfoot.project.selection import Selection
-from webfoot.project.stages import build, write_table
+from webfoot.project.runner import build, write_table
+from webfoot.project.stages import tokens
+from webfoot.project.stored import batches
+from webfoot.selection import Selection
 
 _SCHEMA = pa.schema(
     dict.fromkeys(("kind", "lang", "item"), pa.string())

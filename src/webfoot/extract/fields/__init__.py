@@ -1,6 +1,0 @@
-"""CRYSTAL as in the paper: concept definitions that extract whole fields of a segment into a case frame."""
-
-from webfoot.extract.fields.learning import MIN_COVERAGE, TOLERANCE, learn
-from webfoot.extract.fields.model import Model
-
-__all__ = ["MIN_COVERAGE", "TOLERANCE", "Model", "learn"]

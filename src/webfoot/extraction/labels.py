@@ -1,0 +1,296 @@
+"""Which of a value's occurrences its label means.
+
+A slot's values stand in like settings, a record's values stand close together, and records come in page order.
+Each round chooses the occurrences that best fit the last round's choices.
+"""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, groupby, permutations
+
+from webfoot.errors import WebfootError
+from webfoot.extraction.occurrences import TEXT, Occurrences, Spot, fold, is_declared
+from webfoot.extraction.records import Doubt, Example
+
+_ROUNDS = 3
+_MAX_ERRORS = 10
+_MAX_ANCHORS = 8
+_AGREEMENT = 6.0  # The worth of a setting that all the slot's other values share.
+_NEARNESS = 0.7  # The cost of each e-fold of distance from the rest of the record.
+_SHARING = 1.5  # The cost of standing where another value does.
+_SIDE = 2.0  # The cost of standing on the unusual side of the record's other values.
+_DISORDER = 8.0  # The cost of coming before the previous record's value.
+_PROMINENCE = {"h1": 0.5, "title": -0.5, "option": -5.0}
+_WORD_BEFORE = re.compile(r"(\w+|\S)?\s*$")
+_WORD_AFTER = re.compile(r"\s*(\w+|\S)?")
+
+
+@dataclass(slots=True, eq=False)
+class Mention:
+    """One value of a slot, and where it stands."""
+
+    slot: str
+    text: str
+    records: list[int]
+    """The numbers of the labels that give it; several if it is a heading over their records."""
+    spots: list[Spot]
+    """All its occurrences, in page order."""
+    spot: Spot
+    """The occurrence that the label means."""
+    merits: list[float] = field(default_factory=list)
+    """How well each occurrence's setting suits the slot."""
+
+
+@dataclass(frozen=True, slots=True)
+class Located:
+    """An example whose values have been found on its page."""
+
+    example: Example
+    mentions: list[Mention]
+    doubts: list[Doubt]
+
+    @property
+    def records(self) -> list[dict[str, list[Spot]]]:
+        """For each label, the spots of each slot's values."""
+        records: list[dict[str, list[Spot]]] = [{} for _ in self.example.labels]
+        for mention in self.mentions:
+            for number in mention.records:
+                records[number].setdefault(mention.slot, []).append(mention.spot)
+        return records
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Setting:
+    traits: frozenset[str]
+    plausibility: float
+
+
+def locate(examples: Sequence[Example]) -> list[Located]:
+    """Find every label's values on its page. Raises `WebfootError` for those that are not there."""
+    errors: list[str] = []
+    located, settings = [], {}
+    for example in examples:
+        occurrences = Occurrences(example.page)
+        located.append(_look_up(example, occurrences, errors))
+        known: dict[tuple[str, str], list[_Setting]] = {}
+        for mention in located[-1].mentions:
+            if (mention.slot, mention.text) not in known:
+                known[mention.slot, mention.text] = [_setting(spot, mention, occurrences) for spot in mention.spots]
+            settings[mention] = known[mention.slot, mention.text]
+    if errors:
+        raise WebfootError("\n".join(errors))
+    for round_ in range(_ROUNDS):
+        _weigh_settings(located, settings, chosen_only=round_ > 0)
+        before = [mention.spot for mention in settings]
+        for page in located:
+            _choose(page.mentions, placed=round_ > 0)
+        if round_ and before == [mention.spot for mention in settings]:
+            break
+    return located
+
+
+def _look_up(example: Example, occurrences: Occurrences, errors: list[str]) -> Located:
+    mentions, doubts = [], []
+    spots: dict[str, list[Spot]] = {}
+    for slot in dict.fromkeys(slot for label in example.labels for slot in label.slots):
+        given = [
+            (number, value)
+            for number, label in enumerate(example.labels)
+            for value in dict.fromkeys(label.slots.get(slot, ()))
+            if fold(value)
+        ]
+        for value, run in groupby(given, key=lambda pair: pair[1]):
+            numbers = [number for number, _ in run]
+            if value not in spots:
+                spots[value] = occurrences.in_text(value) or occurrences.out_of_sight(value)
+            found, label = spots[value], example.labels[numbers[0]]
+            if found:
+                groups = [numbers] if len(found) < len(numbers) else [[number] for number in numbers]
+                mentions += [Mention(slot, value, group, found, found[0]) for group in groups]
+            elif slot in example.any_of and any(map(occurrences.in_text, label.slots[slot])):
+                continue
+            elif occurrences.is_buried(value):
+                problem = f'"{value}" is on page {example.id} only inside a word or in hidden text, so it was left out.'
+                doubts.append(Doubt(example.id, slot, value, f"{label.place}: {problem}"))
+            elif len(errors) < _MAX_ERRORS:
+                nearest = occurrences.nearest(value)
+                hint = f'The nearest text is "{nearest}".' if nearest else "The page has no text."
+                errors.append(
+                    f'{label.place}: "{value}" is not on page {example.id}. {hint} Correct or remove the value.'
+                )
+    return Located(example, mentions, doubts)
+
+
+def _setting(spot: Spot, mention: Mention, occurrences: Occurrences) -> _Setting:
+    """What surrounds an occurrence, and how much it looks like a value in itself."""
+    text = occurrences.page.text
+    traits = [f"origin {spot.origin}", *_element_traits(spot)]
+    if spot.origin != TEXT:
+        return _Setting(frozenset(traits), 0.0)
+    before, after = text[max(spot.start - 24, 0) : spot.start], text[spot.end : spot.end + 24]
+    opens, closes = before.rstrip(" \t")[-1:] in "\n", after.lstrip(" \t")[:1] in "\n"
+    if spot.node:
+        opens = opens or occurrences.run_at(spot.start).start == spot.start
+        closes = closes or occurrences.run_at(spot.end - 1).end == spot.end
+    previous, following = _word(_WORD_BEFORE, before), _word(_WORD_AFTER, after)
+    traits += [f"opens {opens}", f"closes {closes}", f"after {previous}", f"before {following}"]
+    traits.append(f"label {' '.join(re.findall(r'[a-z]+', before.lower())[-2:])}")
+    edges = (opens or 0.4 * (not previous.isalnum())) + (closes or 0.4 * (not following.isalnum()))
+    as_typed = "".join(text[spot.start : spot.end].split()) == "".join(mention.text.split())
+    named = mention.slot.lower() in before.lower() + (spot.node.attr("class").lower() if spot.node else "")
+    prominence = (
+        sum(_PROMINENCE.get(node.tag, 0.0) for node in (spot.node, spot.node.parent) if node) if spot.node else 0
+    )
+    return _Setting(
+        frozenset(traits), 0.6 * edges + 0.8 * (opens and closes) + 3.0 * as_typed + 0.7 * named + prominence
+    )
+
+
+def _word(pattern: re.Pattern[str], text: str) -> str:
+    match = pattern.search(text)
+    return re.sub(r"\d+", "0", match[1].lower()) if match and match[1] else ""
+
+
+def _element_traits(spot: Spot) -> Iterator[str]:
+    node, path = spot.node, ""
+    for height in range(4):
+        if node:
+            path = f"{node.tag}/{path}"
+            yield f"{height} {path} {node.attr('class')}"
+            node = node.parent
+    if spot.node:
+        yield f"depth {spot.node.depth}"
+
+
+def _weigh_settings(located: Sequence[Located], settings: dict[Mention, list[_Setting]], chosen_only: bool) -> None:
+    """Score each occurrence by how many of its slot's other values have the same traits.
+
+    Equal values do not vouch for each other: they would agree just as well on a menu that lists them.
+    """
+    slots: dict[str, dict[str, list[Mention]]] = defaultdict(lambda: defaultdict(list))
+    for page in located:
+        answers: dict[str, str] = {}
+        for mention in page.mentions:
+            spelt = (
+                answers.setdefault(mention.slot, mention.text) if mention.slot in page.example.any_of else mention.text
+            )
+            slots[mention.slot][fold(spelt)].append(mention)
+    for values in slots.values():
+        votes = [_votes(mentions, settings, chosen_only) for mentions in values.values()]
+        totals: Counter[str] = Counter()
+        for vote in votes:
+            totals.update(vote)
+        scale = _AGREEMENT / max(len(votes) - 1, 1)
+        for mentions, own in zip(values.values(), votes, strict=True):
+            merits: dict[_Setting, float] = {}
+            for mention in mentions:
+                for one in settings[mention]:
+                    if one not in merits:
+                        support = math.fsum(totals[trait] - own.get(trait, 0) for trait in one.traits)
+                        merits[one] = one.plausibility + scale * support / len(one.traits)
+                mention.merits = [merits[one] for one in settings[mention]]
+
+
+def _votes(mentions: list[Mention], settings: dict[Mention, list[_Setting]], chosen_only: bool) -> dict[str, float]:
+    """How much one value speaks for each trait, from 0 to 1."""
+    if chosen_only:
+        voters = [settings[mention][mention.spots.index(mention.spot)] for mention in mentions]
+    else:
+        voters = [one for mention in {id(m.spots): m for m in mentions}.values() for one in settings[mention]]
+    counts = Counter(trait for setting in voters for trait in setting.traits)
+    return {trait: math.sqrt(count / len(voters)) for trait, count in counts.items()}
+
+
+def _choose(mentions: list[Mention], placed: bool) -> None:
+    """Settle one slot after another, the least ambiguous first. `placed` says that all have been settled before."""
+    slots, records = defaultdict(list), defaultdict(list)
+    for mention in mentions:
+        slots[mention.slot].append(mention)
+        records[mention.records[0]].append(mention)
+    settled = set(slots) if placed else set()
+    sides = _sides(records.values()) if placed and len(records) > 1 else {}
+    for slot in sorted(slots, key=lambda slot: sum(len(m.spots) for m in slots[slot]) / len(slots[slot])):
+        scores = []
+        for mention in slots[slot]:
+            others = [other for other in records[mention.records[0]] if other.slot != slot and other.slot in settled]
+            scores.append(_scores(mention, others, sides, _NEARNESS if len(records) > 1 else _NEARNESS / 3))
+        for mention, spot in zip(slots[slot], _best_path(slots[slot], scores), strict=True):
+            mention.spot = spot
+        settled.add(slot)
+    for record in records.values():
+        _swap_equals(record)
+
+
+def _sides(records: Iterable[list[Mention]]) -> dict[tuple[str, str], float]:
+    """For two slots, how often the first comes before the second. Ambiguous values count little."""
+    before: dict[tuple[str, str], float] = defaultdict(float)
+    for record in records:
+        for one, other in permutations({mention.slot: mention for mention in record}.values(), 2):
+            before[one.slot, other.slot] += (one.spot.start < other.spot.start) / (
+                len(one.spots) * len(other.spots)
+            ) ** 2
+    return {(one, other): n / (n + before[other, one]) for (one, other), n in before.items() if n + before[other, one]}
+
+
+def _swap_equals(record: list[Mention]) -> None:
+    """If two slots have one value, the first to choose may have taken the other's place. Ties go by page order."""
+
+    def worth(first: Spot, second: Spot) -> float:
+        merit = one.merits[one.spots.index(first)] + other.merits[other.spots.index(second)]
+        return merit + 0.1 * (first.start < second.start)
+
+    for one, other in combinations({mention.slot: mention for mention in record}.values(), 2):
+        if one.text == other.text and worth(other.spot, one.spot) > worth(one.spot, other.spot):
+            one.spot, other.spot = other.spot, one.spot
+
+
+def _scores(
+    mention: Mention, others: list[Mention], sides: Mapping[tuple[str, str], float], nearness: float
+) -> list[float]:
+    """Each occurrence's merit, less its distance from the other values of its record."""
+    anchors = [other for other in others if not is_declared(other.spot.origin)][:_MAX_ANCHORS]
+    if not anchors or len(mention.spots) == 1:
+        return mention.merits
+    scores = list(mention.merits)
+    for anchor in anchors:
+        # A heading comes before its records.
+        before = 1.0 if len(mention.records) > 1 else sides.get((mention.slot, anchor.slot), 0.5)
+        there = anchor.spot
+        for number, spot in enumerate(mention.spots):
+            wrong_side = 1 - before if spot.start < there.start else before
+            scores[number] -= (nearness * math.log(10 + _distance(spot, there)) + _SIDE * wrong_side) / len(anchors)
+            if spot.origin == there.origin and there.start < spot.end and spot.start < there.end:
+                scores[number] -= _SHARING
+    return scores
+
+
+def _distance(one: Spot, other: Spot) -> float:
+    """The characters between two spots. Cells of one column are near, as a table may give each record a column."""
+    gap = max(one.start - other.end, other.start - one.end, 0)
+    a, b = one.node and one.node.cell, other.node and other.node.cell
+    return gap / 4 if a and b and a.table is b.table and a.column == b.column and a.row != b.row else gap
+
+
+def _best_path(mentions: list[Mention], scores: list[list[float]]) -> list[Spot]:
+    """One occurrence of each mention, for the highest total score. Going back up the page has its price."""
+    totals, links = scores[0], []
+    for previous, mention, own in zip(mentions, mentions[1:], scores[1:], strict=False):
+        leader = max(range(len(totals)), key=totals.__getitem__)
+        disorder = _DISORDER if mention.records != previous.records else _DISORDER / 8
+        best, passed, steps = (totals[leader] - disorder, leader), 0, []
+        for spot in mention.spots:
+            while passed < len(totals) and previous.spots[passed].start < spot.start:
+                if totals[passed] > best[0]:
+                    best = totals[passed], passed
+                passed += 1
+            same = passed < len(totals) and previous.spots[passed].start == spot.start
+            steps.append(max(best, (totals[passed] - _SHARING, passed)) if same else best)
+        totals = [total + score for (total, _), score in zip(steps, own, strict=True)]
+        links.append([link for _, link in steps])
+    path = [max(range(len(totals)), key=totals.__getitem__)]
+    for link in reversed(links):
+        path.append(link[path[-1]])
+    return [mention.spots[choice] for mention, choice in zip(mentions, reversed(path), strict=True)]

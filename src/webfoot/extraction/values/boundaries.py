@@ -1,0 +1,129 @@
+"""CRYSTAL's induction, applied to where a slot's values start, or end."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from webfoot.extraction.induction import Tested, cover, members
+from webfoot.extraction.values.corpus import Corpus
+from webfoot.extraction.values.features import Constraint, Side
+from webfoot.extraction.values.marks import Answer
+from webfoot.extraction.values.pruning import cost, meeting_all, prune
+from webfoot.extraction.values.voting import Definition, Rule
+
+_TOLERANCE = 0.1
+_END_TOLERANCE = {True: 0.0, False: 0.15}  # In markup and in plain text. No missing label shows as a wrong end.
+_LAST_RESORT = 0.9  # The tolerance at which even a value with many unlabelled doubles gets a rule.
+_MIN_COVERAGE = 0.02  # As a share of the slot's values.
+_LIKENESS = 0.5  # The share of a definition that a text node must meet to be unified with it.
+_SECOND_PLACE = 0.6  # The weight of a definition that finds the same values elsewhere on their pages.
+_PLENTY = 30  # With so many values, a constraint that only one of them meets is left out.
+_SHORT = 8  # The most words of a value that is taken to be one text node.
+
+
+class Boundary:
+    """The `Training` of one side of one slot. A definition is a set of constraints, as bits."""
+
+    def __init__(self, corpus: Corpus, answers: Sequence[Answer], negatives: int, side: Side) -> None:
+        self.corpus, self.negatives, self.side = corpus, negatives, side
+        ranked = [(rank, answer, units) for answer in answers for rank, units in enumerate(answer.occurrences)]
+        ranked.sort(key=lambda one: one[0])
+        self.answers = [answer for _, answer, _ in ranked]
+        """The answer that each seed is an occurrence of."""
+        edges = [units[0 if side == "first" else -1] for _, _, units in ranked]
+        self.constraints, self.seeds = corpus.descriptions(edges, 1 if len(answers) < _PLENTY else 2)
+        seeds_of = defaultdict(list)
+        for seed, answer in zip(self.seeds, self.answers, strict=True):
+            seeds_of[answer].append(seed)
+        self._twins = {seed: twins for twins in seeds_of.values() for seed in twins}
+        self._likeness = _LIKENESS if corpus.grain == "runs" else 0.0
+
+    def similarity(self, definition: int, seed: int) -> float:
+        return (self.unify(definition, seed) or 0).bit_count()
+
+    def unify(self, definition: int, seed: int) -> int | None:
+        """Two occurrences of one value are not unified: they have its words in common, and no other value will."""
+        for twin in self._twins[seed]:
+            if twin & definition == definition:
+                return None
+        shared = definition & seed
+        return shared if shared.bit_count() >= self._likeness * definition.bit_count() else None
+
+    def test(self, definition: int) -> Tested[int]:
+        covered = sum(1 << number for number, seed in enumerate(self.seeds) if seed & definition == definition)
+        constraints = map(self.constraints.__getitem__, members(definition))
+        errors = meeting_all(constraints, self.corpus.meeting, self.negatives).bit_count()
+        if self.side == "first" and self.corpus.grain == "runs":
+            # Each of a value's places in a template deserves a definition of its own.
+            errors += covered.bit_count() - len(self._answers_of(covered))
+        return Tested(definition, covered, errors)
+
+    def induce(self, limit: int, many: bool) -> tuple[Definition, ...]:
+        """At most `limit` definitions, the widest first. Each is weighed on the answers that wider ones leave.
+
+        If pages have `many` records, a narrow one is kept that alone explains a page: it may be that page's heading.
+        """
+        total = len(set(self.answers))
+        definitions: list[Definition] = []
+        answered: set[Answer] = set()
+        for tested in self._cover(total, limit):
+            answers = self._answers_of(tested.covered)
+            steady = definitions and len(answers) > 0.7 * definitions[0].coverage
+            right = len(answers if steady else answers - answered)
+            if right == 1 and self._explains(definitions, total):
+                continue
+            needed = many and {answer.page for answer in answers} - {answer.page for answer in answered}
+            if (needed or right >= _MIN_COVERAGE * total) and len(definitions) < limit:
+                weight = right / (right + tested.errors + 1) * (total + 1) / total
+                weight *= 1 if answers - answered else _SECOND_PLACE
+                rules = self._rules(tested, self.negatives & ~self._mislabelled(tested))
+                definitions.append(Definition(tuple(rules), round(weight, 2), len(answers), tested.errors))
+                answered |= answers
+        return tuple(definitions)
+
+    def _explains(self, definitions: list[Definition], total: int) -> bool:
+        """Whether the widest definition errs once for each label that it leaves, which are then the wrong ones."""
+        return any(0 < total - widest.coverage <= widest.errors for widest in definitions[:1])
+
+    def _answers_of(self, covered: int) -> set[Answer]:
+        return {self.answers[number] for number in members(covered)}
+
+    def _cover(self, total: int, limit: int) -> list[Tested[int]]:
+        """Cover strictly, unless that shatters a few examples which one bad label would explain."""
+        tolerance = _TOLERANCE if self.side == "first" else _END_TOLERANCE[self.corpus.marked_up]
+        found = cover(self, tolerance, max_seeds=3 * limit)
+        widest = found[0].coverage if found else 0
+        if self.side == "first" and 2 < total < 1 / tolerance and widest < total - 1:
+            lenient = cover(self, 1 / total, max_seeds=3 * limit)
+            found = lenient if lenient and lenient[0].coverage >= total - 1 else found
+        return found or cover(self, _LAST_RESORT, max_seeds=limit)
+
+    def _rules(self, tested: Tested[int], negatives: int) -> list[Rule]:
+        texts = len({answer.text for answer in self._answers_of(tested.covered)})
+        constraints = map(self.constraints.__getitem__, members(tested.definition))
+        costs = {constraint: cost(constraint, self.side, texts) for constraint in constraints}
+        edge = "starts_text" if self.side == "first" else "ends_text", "yes"
+        rules = prune(costs, [edge] if edge in costs else [], self.corpus.meeting, negatives)
+        return rules if rules[0].constraints or self.side == "first" else [Rule(self._own_end(costs), 1.0)]
+
+    def _own_end(self, constraints: dict[Constraint, float]) -> tuple[Constraint, ...]:
+        """No value went on past its first text node, but the next long text or list item may have markup inside."""
+        answers = set(self.answers)
+        if len(answers) <= len(self.corpus.pages) and any(len(answer.text.split()) <= _SHORT for answer in answers):
+            return ()
+        return tuple(
+            ("ends_tag", tag) for name, tag in constraints if name == "tag" and ("ends_tag", tag) in constraints
+        )
+
+    def _mislabelled(self, tested: Tested[int]) -> int:
+        """The few units of other pages that the best rules would take, were they learned from the covered pages alone.
+
+        Their labels are probably wrong or missing, and rules that avoid them would do so by accident.
+        """
+        answers = self._answers_of(tested.covered)
+        pages = {answer.page for answer in answers}
+        if self.side == "last" or not 0.6 < len(pages) / len(self.corpus.pages) < 1:
+            return 0
+        covered = self.corpus.units_of(pages)
+        constraints = (one for rule in self._rules(tested, self.negatives & covered)[:4] for one in rule.constraints)
+        suspects = meeting_all(constraints, self.corpus.meeting, self.negatives & ~covered)
+        return suspects if 2 * suspects.bit_count() <= len(answers) else 0

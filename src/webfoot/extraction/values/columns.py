@@ -1,0 +1,334 @@
+"""What there is to say about each range of a layer, one string for each. An empty string says nothing."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import accumulate
+from typing import Any, TypeVar
+
+from webfoot.extraction.values.layout import AddressLayout, Layout
+from webfoot.extraction.values.texts import key, last_word, shape, size, stem
+from webfoot.page import Cell, Node
+
+T = TypeVar("T")
+Column = Callable[[Layout], Sequence[str]]
+
+_LABEL = re.compile(r"([^\W\d_][^\n:.]{0,28}?)\s*(?::(?!//)|：|\.{3})")
+_ENCLOSED = re.compile(
+    r"""(?P<quotes>(?:(?<!\S)"|``|[“«])[^"“”«»]{1,300}?(?:["”»]|''))|(?P<brackets>[(\[][^()\[\]]{1,300}[)\]])"""
+)
+
+
+class Described(Sequence[str]):
+    """A column that describes an item only when it is read, so that a few cost no more than a few."""
+
+    def __init__(self, items: Sequence[Any], describe: Callable[[Any], str]) -> None:
+        self.items, self.describe = items, describe
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, number: Any) -> Any:
+        return self.describe(self.items[number])
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.describe, self.items)
+
+
+class Keys(Described):
+    """The `key` of each run."""
+
+    def __init__(self, layout: Layout) -> None:
+        text, (starts, ends) = layout.page.text, layout.runs
+        super().__init__(range(len(starts)), lambda number: key(text[starts[number] : ends[number]]))
+        self._lower, self._starts, self._aligned = (lower := text.lower()), starts, len(lower) == len(text)
+
+    def find(self, value: str) -> list[int]:
+        """The runs that have this key. Only those that hold its longest word are described."""
+        word, suspects = max(value.replace("0", " ").split(), key=len, default=""), self.items
+        if len(word) > 1 and word.isascii() and self._aligned:
+            pieces = self._lower.split(word)[:-1]
+            ends = accumulate(len(piece) + len(word) for piece in pieces)
+            suspects = list(dict.fromkeys(bisect_left(self._starts, end) - 1 for end in ends))
+        return [number for number in suspects if number >= 0 and self.describe(number) == value]
+
+
+class Attributes(Described):
+    """An attribute of each element."""
+
+    def __init__(self, nodes: Sequence[Node], name: str) -> None:
+        super().__init__(nodes, lambda node: node.element.attr(name) or "")
+        self._name = name
+
+    def __iter__(self) -> Iterator[str]:
+        name = self._name
+        return iter([node.element.attr(name) or "" for node in self.items])
+
+
+def keys(layout: Layout) -> Sequence[str]:
+    return list(map(key, layout.texts("runs"))) if isinstance(layout, AddressLayout) else Keys(layout)
+
+
+def places(column: list[T], item: T) -> list[int]:
+    """Everywhere that an item stands.
+
+    >>> places(["a", "b", "a"], "a")
+    [0, 2]
+    """
+    if column and column[0] == item == column[-1] and column.count(item) == len(column):
+        return list(range(len(column)))
+    found, place = [], -1
+    try:
+        while True:
+            found.append(place := column.index(item, place + 1))
+    except ValueError:
+        return found
+
+
+def of(layer: str, describe: Callable[[str], str]) -> Column:
+    """Describe each range by its own text."""
+    return lambda layout: Described(layout.texts(layer), describe)
+
+
+def of_holders(describe: Callable[[Node], str]) -> Column:
+    """Describe each run by its element."""
+    return lambda layout: Described(layout.holders, describe)
+
+
+def of_elements(describe: Callable[[Node], str]) -> Column:
+    return lambda layout: Described(layout.page.nodes, describe)
+
+
+def every(layer: str) -> Column:
+    return lambda layout: ["yes"] * len(layout.layer(layer).starts)
+
+
+# Tokens and lines
+
+
+def gaps(layout: Layout, layer: str = "tokens") -> list[str]:
+    """The white space before each range."""
+    text, (starts, ends) = layout.page.text, layout.layer(layer)
+    return [_gap(text[end:start] if end else "\n\n") for end, start in zip([0, *ends], starts, strict=False)]
+
+
+@lru_cache(maxsize=1 << 10)
+def _gap(space: str) -> str:
+    if "\n" in space:
+        return "line" if space.count("\n") == 1 else "block"
+    return "none" if not space else "space" if len(space) < 3 and "\t" not in space else "wide"
+
+
+def word_classes(layout: Layout) -> list[str]:
+    return [" ".join(layout.domain.classes(token)) for token in layout.texts("tokens")]
+
+
+def shape_pairs(layout: Layout) -> list[str]:
+    shapes = list(map(shape, layout.texts("tokens")))
+    return [f"{one} {other}" for one, other in zip(shapes, [*shapes[1:], "end"], strict=False)]
+
+
+def words_before(layout: Layout) -> list[str]:
+    """The last few words before each token, marks and numbers aside."""
+    column, recent, joined = [], list[str](), ""
+    for token in layout.texts("tokens"):
+        column.append(joined)
+        if len(token) > 1 and token.isalpha():
+            recent = [*recent[-3:], stem(token)]
+            joined = " ".join(recent)
+    return column
+
+
+def echoes(layout: Layout) -> list[str]:
+    """For a name or a number, the words that it follows elsewhere on the page."""
+    tokens = layout.texts("tokens")
+    leads = [before.rpartition(" ")[2] for before in words_before(layout)]
+    found: dict[str, dict[str, None]] = defaultdict(dict)
+    for token, lead in zip(tokens, leads, strict=True):
+        if token.isalnum() and not token.islower() and len(found[token.lower()]) < 5:
+            found[token.lower()][lead] = None
+    return [
+        " ".join(other for other in found.get(token.lower(), ()) if other != lead)
+        for token, lead in zip(tokens, leads, strict=True)
+    ]
+
+
+def enclosures(layout: Layout) -> list[str]:
+    """Whether each token lies in quotes or in brackets."""
+    starts = layout.tokens.starts
+    column = [""] * len(starts)
+    for match in _ENCLOSED.finditer(layout.page.text):
+        first, stop = bisect_left(starts, match.start()), bisect_left(starts, match.end())
+        column[first:stop] = [match.lastgroup or ""] * (stop - first)
+    return column
+
+
+def tab_stops(layout: Layout) -> list[str]:
+    """How far into its line each token stands, if it follows several spaces, as in a table."""
+    text = layout.page.text
+    return [
+        str(start - text.rfind("\n", 0, start) - 1) if text.endswith(("  ", "\t"), 0, start) else ""
+        for start in layout.tokens.starts
+    ]
+
+
+def indents(layout: Layout) -> list[str]:
+    text = layout.page.text
+    return [size(start - text.rfind("\n", 0, start) - 1) for start in layout.lines.starts]
+
+
+def line_labels(layout: Layout) -> list[str]:
+    """The "Label:" that opens each line, or the line that it continues."""
+    column, label = [], ""
+    for text, indent, gap in zip(layout.texts("lines"), indents(layout), gaps(layout, "lines"), strict=True):
+        if match := _LABEL.match(text):
+            label = key(match[1])
+        elif indent == "0" or gap == "block":
+            label = ""
+        column.append(label)
+    return column
+
+
+def number_in(layer: str, outer: str) -> Column:
+    """Count a layer's ranges from the start of the outer range that holds them."""
+
+    def column(layout: Layout) -> list[str]:
+        starts, openings = layout.layer(layer).starts, [0, *layout.layer(outer).starts]
+        return [
+            size(number + 1 - bisect_left(starts, openings[bisect_right(openings, start) - 1]))
+            for number, start in enumerate(starts)
+        ]
+
+    return column
+
+
+def number_on_page(layer: str) -> Column:
+    return lambda layout: [size(number + 1) for number in range(len(layout.layer(layer).starts))]
+
+
+# Runs and their elements
+
+
+def attribute(name: str, layer: str) -> Column:
+    """An attribute of the "elements", or of those that hold the "runs"."""
+    return lambda layout: Attributes(layout.holders if layer == "runs" else layout.page.nodes, name)
+
+
+def path(height: int) -> Column:
+    """The tags of each run's nearest ancestors."""
+
+    def describe(node: Node) -> str:
+        tags, above = node.tag, node.parent
+        while above and above.depth > node.depth - height:
+            tags, above = f"{above.tag}>{tags}", above.parent
+        return tags
+
+    return of_holders(describe)
+
+
+def place(height: int) -> Column:
+    """Which child of its parent each run's element is, or its ancestor at that height."""
+
+    def describe(node: Node) -> str:
+        for _ in range(height):
+            node = node.parent or node
+        return f"{node.tag} {node.position + 1}"
+
+    return of_holders(describe)
+
+
+def ranks(layout: Layout) -> Sequence[str]:
+    """How many runs so far have had the same tag, class and depth."""
+    holders = layout.holders
+    depths = [node.depth for node in holders]
+
+    @cache
+    def at_depth(depth: int) -> dict[int, str]:
+        numbers = places(depths, depth)
+        kinds = ((holders[number].tag, holders[number].element.attr("class")) for number in numbers)
+        return dict(zip(numbers, _ranks(kinds), strict=True))
+
+    return Described(range(len(holders)), lambda number: at_depth(depths[number])[number])
+
+
+def ranks_in_element(layout: Layout) -> list[str]:
+    return _ranks(layout.holders)
+
+
+def _ranks(kinds: Iterable[Hashable]) -> list[str]:
+    counts: dict[Hashable, int] = {}
+    column = []
+    for one in kinds:
+        counts[one] = count = counts.get(one, 0) + 1
+        column.append(str(count) if count < 6 else "")
+    return column
+
+
+def labels(layout: Layout) -> list[str]:
+    """The last run that ended with a colon."""
+    return _carried(key(text) if text.endswith((":", "：")) else "" for text in layout.texts("runs"))
+
+
+def headings(layout: Layout) -> list[str]:
+    pairs = zip(layout.texts("runs"), layout.holders, strict=True)
+    return _carried(key(text) if node.kind == "heading" else "" for text, node in pairs)
+
+
+def _carried(marks: Iterable[str]) -> list[str]:
+    """For each place, the last mark before it."""
+    return list(accumulate(marks, lambda last, mark: mark or last, initial=""))[:-1]
+
+
+def column_number(node: Node) -> str:
+    return str(node.cell.column + 1) if node.cell else ""
+
+
+def headers(axis: str) -> Column:
+    """The first text of each run's "row" or "column" of a table."""
+
+    def column(layout: Layout) -> Sequence[str]:
+        holders, (starts, ends) = layout.holders, layout.runs
+        firsts: dict[tuple[Node, int], tuple[Cell, int]] = {}
+        read: dict[Node, int] = {}  # The run up to which each table has been read.
+
+        def describe(number: int) -> str:
+            if not (cell := holders[number].cell):
+                return ""
+            for other in range(read.get(cell.table) or bisect_left(starts, cell.table.start), number + 1):
+                if (earlier := holders[other].cell) and earlier.table is cell.table:
+                    firsts.setdefault((cell.table, getattr(earlier, axis)), (earlier, other))
+                read[cell.table] = other + 1
+            first, at = firsts.get((cell.table, getattr(cell, axis)), (cell, number))
+            return "" if first is cell else key(layout.page.text[starts[at] : ends[at]])
+
+        return Described(range(len(holders)), describe)
+
+    return column
+
+
+def in_title(layout: Layout) -> Sequence[str]:
+    title = layout.page.title or ""
+
+    def describe(text: str) -> str:
+        return "" if len(text) < 3 or text not in title else "start" if title.startswith(text) else "later"
+
+    return Described(layout.texts("runs"), describe)
+
+
+def same_as(layer: str) -> Column:
+    """The meta tags and JSON-LD values that repeat each range's text."""
+    return lambda layout: Described(layout.texts(layer), lambda text: layout.origins.get(text.replace(" ", ""), ""))
+
+
+# Addresses
+
+
+def of_addresses(describe: Callable[[Node, str], str]) -> Column:
+    """Describe each address by its element and its attribute's name."""
+    return lambda layout: [describe(*pair) for pair in layout.addresses] if isinstance(layout, AddressLayout) else []
+
+
+def text_before(layout: Layout) -> list[str]:
+    return [last_word(layout.page.text[max(node.start - 32, 0) : node.start]) for node in layout.holders]

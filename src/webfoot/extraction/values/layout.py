@@ -1,0 +1,188 @@
+"""The ways to cut a page. Each is made only when a constraint asks for it."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from webfoot.extraction.domain import Domain
+from webfoot.extraction.occurrences import LETTER, addresses, declared
+from webfoot.extraction.segments import Segment, segment
+from webfoot.page import Node, Page, Run
+
+Grain = Literal["runs", "tokens", "addresses"]
+"""The units that values are made of: whole text nodes, tokens, or the addresses of links and images."""
+
+_TOKEN = re.compile(rf"\d+|{LETTER}+|\.+|\S")
+_SIGN = r"(?<![^\s(:])[-−](?=\d+(?![\d:]))"  # Not the dash of "5-7" or of "3:30 -5:00".
+_WORD = re.compile(rf"(?:{_SIGN})?\d+(?:[.,:]\d+)*(?:(?i:s|st|nd|rd|th)\b)?|{LETTER}+(?:['’-]{LETTER}+)*|\.+|\S")
+_PHRASE = re.compile(r"\S.*?(?:[,;:]\W?(?=\s)|(?<=\w\w\w\w\w)\.\W?(?=\s)|(?=\s\s|\s\()|$)", re.MULTILINE)
+_LINE = re.compile(r"\S(?:.*\S)?")
+_BARE = re.compile(r"\w(?:.*[\w)%])?", re.DOTALL)
+_CLAUSE_END = re.compile(r"\.\.+|[:;](?=\s)|[。！？：]")
+
+
+class Layer(NamedTuple):
+    """Ranges of the page, in order of their starts."""
+
+    starts: list[int]
+    ends: list[int]
+
+
+def _layer(ranges: Iterable[tuple[int, int]]) -> Layer:
+    pairs = list(ranges)
+    return Layer([start for start, _ in pairs], [end for _, end in pairs])
+
+
+class Layout:
+    """A page's layers, whose ranges are offsets in its text."""
+
+    def __init__(self, page: Page, domain: Domain, grain: Grain) -> None:
+        self.page, self.domain, self.grain = page, domain, grain
+        self._texts: dict[str, list[str]] = {}
+
+    def layer(self, name: str) -> Layer:
+        layer: Layer = getattr(self, name)
+        return layer
+
+    def texts(self, layer: str) -> list[str]:
+        """The text of each of a layer's ranges."""
+        if layer not in self._texts:
+            text = self.page.text
+            self._texts[layer] = [text[start:end] for start, end in zip(*self.layer(layer), strict=True)]
+        return self._texts[layer]
+
+    @cached_property
+    def units(self) -> Layer:
+        return self.tokens if self.grain == "tokens" else self.runs
+
+    @cached_property
+    def text_nodes(self) -> list[Run]:
+        return list(chain.from_iterable([block.runs for block in self.page.blocks]))
+
+    @cached_property
+    def holders(self) -> list[Node]:
+        """The element of each run."""
+        return [run.node for run in self.text_nodes]
+
+    @cached_property
+    def runs(self) -> Layer:
+        return Layer([run.start for run in self.text_nodes], [run.end for run in self.text_nodes])
+
+    @cached_property
+    def elements(self) -> Layer:
+        return Layer([node.start for node in self.page.nodes], [node.end for node in self.page.nodes])
+
+    @cached_property
+    def blocks(self) -> Layer:
+        blocks = self.page.blocks
+        return Layer([block.start for block in blocks], [block.start + len(block.text) for block in blocks])
+
+    @cached_property
+    def lines(self) -> Layer:
+        return _layer(match.span() for match in _LINE.finditer(self.page.text))
+
+    @cached_property
+    def tokens(self) -> Layer:
+        """Numbers, words, rows of dots and single marks. None reaches across the edge of a text node."""
+        return self._matches(_TOKEN)
+
+    @cached_property
+    def words(self) -> Layer:
+        """Like tokens, but "1,199.00", "3:30", "-4", "40s", "3rd" and "O'Neal" are whole."""
+        return self._matches(_WORD)
+
+    def _matches(self, pattern: re.Pattern[str]) -> Layer:
+        stretches = zip(*(self.runs if self.page.document else self.blocks), strict=True)
+        text = self.page.text
+        return _layer([match.span() for start, end in stretches for match in pattern.finditer(text, start, end)])
+
+    @cached_property
+    def webfoot(self) -> list[Segment]:
+        return segment(self.page, self.domain)
+
+    @cached_property
+    def segments(self) -> Layer:
+        return _layer((one.start, one.end) for one in self.webfoot)
+
+    @cached_property
+    def fields(self) -> Layer:
+        return _layer(field for one in self.webfoot for field in one.fields)
+
+    @cached_property
+    def clauses(self) -> Layer:
+        """Fields, cut again after a colon, a semicolon or a row of dots."""
+        ranges: list[tuple[int, int]] = []
+        for start, end in zip(*self.fields, strict=True):
+            cuts = [match.end() for match in _CLAUSE_END.finditer(self.page.text, start, end) if match.end() < end]
+            ranges += zip([start, *cuts], [*cuts, end], strict=True)
+        return _layer(ranges)
+
+    @cached_property
+    def phrases(self) -> Layer:
+        """What lies between two punctuation marks, with the second."""
+        return self._matches(_PHRASE)
+
+    @cached_property
+    def bare_lines(self) -> Layer:
+        return self._bare(self.lines)
+
+    @cached_property
+    def bare_fields(self) -> Layer:
+        return self._bare(self.fields)
+
+    @cached_property
+    def bare_clauses(self) -> Layer:
+        return self._bare(self.clauses)
+
+    def _bare(self, layer: Layer) -> Layer:
+        """The ranges without the punctuation at their edges."""
+        matches = (_BARE.search(self.page.text, start, end) for start, end in zip(*layer, strict=True))
+        return _layer(match.span() for match in matches if match)
+
+    @cached_property
+    def origins(self) -> dict[str, str]:
+        """The meta tags and JSON-LD paths that hold each text, which is written without spaces."""
+        origins: dict[str, str] = defaultdict(str)
+        for origin, values in declared(self.page).items():
+            for value in dict.fromkeys(values):
+                origins[value.replace(" ", "")] += origin.replace(" ", ":") + " "
+        return origins
+
+    def units_in(self, start: int, end: int) -> range:
+        """The units that start in a range."""
+        return range(bisect_left(self.units.starts, start), bisect_left(self.units.starts, end))
+
+
+class AddressLayout(Layout):
+    """Has a run for each address. An image has no text to stand in, so ranges count elements instead of characters."""
+
+    @cached_property
+    def addresses(self) -> list[tuple[Node, str]]:
+        return addresses(self.page)
+
+    def texts(self, layer: str) -> list[str]:
+        return [self.page.text[node.start : node.end].strip() or node.attr("alt") for node in self.holders]
+
+    @cached_property
+    def holders(self) -> list[Node]:
+        return [node for node, _ in self.addresses]
+
+    @cached_property
+    def runs(self) -> Layer:
+        return _layer((node.number, node.number + 1) for node in self.holders)
+
+    @cached_property
+    def elements(self) -> Layer:
+        ends = [node.number + 1 for node in self.page.nodes]
+        for node in reversed(self.page.nodes):
+            if node.parent:
+                ends[node.parent.number] = max(ends[node.parent.number], ends[node.number])
+        return Layer(list(range(len(ends))), ends)
+
+
+def lay_out(page: Page, domain: Domain, grain: Grain) -> Layout:
+    return (AddressLayout if grain == "addresses" else Layout)(page, domain, grain)

@@ -1,0 +1,97 @@
+"""From a definition with a hundred constraints to a few short rules that fail in different ways."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+
+from webfoot.extraction.values.features import FEATURES, Constraint, Side
+from webfoot.extraction.values.voting import Rule
+
+Meeting = Mapping[Constraint, int]
+"""The training units that meet each constraint."""
+
+_RULES = 6
+_REUSE = 2.5  # What a cost is multiplied by each time that a rule takes the same evidence.
+_DECAY = 0.7  # How fast a rule's share of the vote falls with its cost.
+_MINOR = 0.1  # A rule with less than this much of the best one's share is dropped.
+
+_NAMED = re.compile(r".*(class|_id)([-+]\d)?")
+_QUOTED = re.compile(r"text[-+]\d|heading|row_header|column_header")
+_COUNTED = re.compile(r"child|parent|grandparent|rank")
+_PLACED = re.compile(r".*(path|child|parent|depth)")
+_WORDED = re.compile(r"(word|text|text_first|text_last|prefix|suffix|\w+_has|also_after)([-+]\d)?")
+_SHAPED = re.compile(r"(shapes?|pattern|clause_first|line_first|soon_after)([-+]\d)?")
+
+
+def cost(constraint: Constraint, side: Side, texts: int) -> float:
+    """How likely a constraint is to fit by accident, on one side of values that have so many different texts."""
+    name, value = constraint
+    feature = FEATURES[name]
+    inward = feature.offset if side == "first" else -feature.offset
+    total = feature.cost + _particularity(name, value)
+    # An end that looks back at the start fixes the value's length.
+    looks_inward = feature.layer == "tokens" and (inward > 0 or (name == "gap" and side == "last"))
+    if looks_inward or feature.part not in ("all", side):
+        total += 2.0 if side == "last" else 0.5 if looks_inward else 0.6
+    # What one or two values say is no sign of what the next will say.
+    if inward == 0 or (inward > 0 and feature.layer == "tokens"):
+        total += (3.0 if _WORDED.fullmatch(name) else 0.9 if _SHAPED.fullmatch(name) else 0.0) / texts**2
+    return total
+
+
+def _particularity(name: str, value: str) -> float:
+    """Numbered classes, long texts, late places and stray words belong to one page more than to its template."""
+    if _NAMED.fullmatch(name):
+        return 1.5 * any(map(str.isdigit, value))
+    if _QUOTED.fullmatch(name) and not value.endswith(":"):
+        return 0.3 + 0.3 * min(value.count(" "), 3)
+    if _COUNTED.fullmatch(name):
+        return 0.3 * math.log(int(value.split()[-1]))
+    return 1.0 * ("_has" in name)
+
+
+def prune(costs: Mapping[Constraint, float], kept: list[Constraint], meeting: Meeting, negatives: int) -> list[Rule]:
+    """Rules that each err no more than all the constraints in `costs` do. Every rule has those in `kept`."""
+    errors = meeting_all(costs, meeting, negatives).bit_count()
+    negatives = meeting_all(kept, meeting, negatives)
+    raised = dict(costs)
+    merits: dict[tuple[Constraint, ...], float] = {}
+    for _ in range(_RULES):
+        rule = _shortest(raised, meeting, negatives, errors)
+        # The rarest constraint comes first, since it leaves the fewest units to ask about the others.
+        rule = sorted(rule, key=lambda one: (meeting[one].bit_count(), one)) + kept
+        merits[tuple(rule)] = math.exp(-_DECAY * sum(costs[one] for one in rule))
+        used = set(map(_evidence, rule))
+        raised = {one: cost * _REUSE if _evidence(one) in used else cost for one, cost in raised.items()}
+    best = max(merits.values())
+    major = sorted((one for one in merits.items() if one[1] > _MINOR * best), key=lambda one: -one[1])
+    return [Rule(rule, round(merit / sum(merit for _, merit in major), 2)) for rule, merit in major]
+
+
+def meeting_all(constraints: Iterable[Constraint], meeting: Meeting, units: int) -> int:
+    for constraint in constraints:
+        if not (units := units & meeting[constraint]):
+            break
+    return units
+
+
+def _shortest(costs: Mapping[Constraint, float], meeting: Meeting, negatives: int, errors: int) -> list[Constraint]:
+    """Add the constraint that rules out most for its cost until few enough errors are left, then drop the needless."""
+    rule: list[Constraint] = []
+    wrong, useful = negatives, list(costs)
+    while (count := wrong.bit_count()) > errors:
+        left = {one: rest for one in useful if (rest := (wrong & meeting[one]).bit_count()) < count}
+        rule.append(max(left, key=lambda one: math.log((count + 0.5) / (left[one] + 0.5)) / costs[one]))
+        wrong, useful = wrong & meeting[rule[-1]], list(left)
+    for dear in sorted(rule, key=lambda one: -costs[one]):
+        if meeting_all((one for one in rule if one != dear), meeting, negatives).bit_count() <= errors:
+            rule.remove(dear)
+    return rule
+
+
+def _evidence(constraint: Constraint) -> object:
+    """Constraints with the same evidence fail together, as do all that name one class."""
+    name, value = constraint
+    if _PLACED.fullmatch(name):
+        return "place"
+    return constraint if value == "yes" or value.isdigit() else value

@@ -1,0 +1,106 @@
+"""A batch of analysed documents, and which of its tokens are running text."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from webfoot.lang.analysis import Analysis, Flags, Ints, bounds_of, owners, tagged
+from webfoot.lang.general import markers
+from webfoot.lang.groups import counts_within
+from webfoot.lang.keys import Keys
+from webfoot.lang.languages import Languages
+
+DOCUMENTS = pa.schema(
+    {
+        "doc": pa.int64(),
+        "id": pa.string(),
+        "url": pa.string(),
+        "date": pa.date32(),
+        "text": pa.string(),
+        "kinds": pa.list_(pa.string()),
+    }
+)
+Lookup = Callable[[Ints, Sequence[str]], pa.Table]
+"""Gives some columns of `DOCUMENTS`, with a row for each `doc` asked for, in that order."""
+
+_PARAGRAPH_BREAK = "\n\n"
+_FEWEST_FOREIGN_WORDS = 2
+_PATH_SIGNS = {"/": 1, "\\": 2, ".": 2, "=": 2, "_": 2}
+"""Before a word, signs that weigh 2 in all make a path. One that opens the path counts double."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Documents of one language. `docs` numbers the texts of the analysis; `lookup` has the rest of them."""
+
+    docs: Ints
+    analysis: Analysis
+    lookup: Lookup
+    languages: Languages
+
+    @cached_property
+    def forms(self) -> Keys:
+        return Keys.of(self.analysis.forms)
+
+    @cached_property
+    def lowered(self) -> pa.Array:
+        """The forms in lower case."""
+        return pa.array(self.forms.lower, pa.string())
+
+    @cached_property
+    def lemmas(self) -> Keys:
+        return Keys.of(self.analysis.lemmas)
+
+    @cached_property
+    def sentence(self) -> Ints:
+        """The sentence of each token."""
+        return owners(self.analysis.sentences)
+
+    @cached_property
+    def is_word(self) -> Flags:
+        return ~tagged(self.analysis.tag, "PUNCT", "SYM")
+
+    @cached_property
+    def prose(self) -> Flags:
+        """The tokens outside program code, paths and sentences in another language, whose tags mean nothing."""
+        return ~self._code() & ~self._paths() & ~self._foreign_sentences()[self.sentence]
+
+    def doc(self, tokens: Ints) -> Ints:
+        return self.docs[np.searchsorted(self.analysis.documents, tokens, "right") - 1]
+
+    def _valued(self, values: Mapping[str, int]) -> Ints:
+        """The value of each token's lower-case form, or 0."""
+        places = pc.index_in(self.lowered, pa.array(values, pa.string())).fill_null(-1)
+        return np.array([*values.values(), 0], np.int8).take(np.asarray(places)).take(self.analysis.form)
+
+    def _foreign_sentences(self) -> Flags:
+        analysis = self.analysis
+        side = self._valued(markers(analysis.lang))
+        own, foreign = (counts_within(side == sign, analysis.sentences) for sign in (1, -1))
+        return (foreign > own) & (foreign >= _FEWEST_FOREIGN_WORDS)
+
+    def _paths(self) -> Flags:
+        """The tokens of "/usr/bin", "main.conf" and "size=10", but not of "input/output"."""
+        analysis = self.analysis
+        spaced = analysis.start != np.roll(analysis.end, 1)
+        spaced[analysis.sentences[:-1]] = True
+        bounds = np.append(np.flatnonzero(spaced), len(spaced))
+        weight = self._valued(_PATH_SIGNS)
+        weight *= np.roll(self.is_word & ~spaced, -1)
+        return np.repeat(np.diff(bounds_of(weight * (1 + spaced))[bounds]) >= 2, np.diff(bounds))
+
+    def _code(self) -> Flags:
+        analysis = self.analysis
+        code = np.zeros(len(analysis.form), bool)
+        kinds = self.lookup(self.docs, ["kinds"])["kinds"].to_pylist()
+        holders = np.flatnonzero(["code" in listed for listed in kinds])
+        for index, text in zip(holders, self.lookup(self.docs[holders], ["text"])["text"].to_pylist(), strict=True):
+            ends = np.cumsum([len(part) + len(_PARAGRAPH_BREAK) for part in text.split(_PARAGRAPH_BREAK)])
+            tokens = slice(*analysis.documents[index : index + 2])
+            paragraph = np.searchsorted(ends, analysis.start[tokens], "right")
+            code[tokens] = (np.array(kinds[index]) == "code").take(paragraph, mode="clip")
+        return code

@@ -1,0 +1,79 @@
+"""Word frequencies, and how much more frequent a word is here than in a reference."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from webfoot.lang import general
+from webfoot.lang.analysis import TAGS, Flags
+from webfoot.lang.batch import Batch
+from webfoot.lang.groups import Floats, best, numbered
+from webfoot.lang.hashing import Hashes
+from webfoot.lang.keys import in_language
+
+SCHEMA = pa.schema(
+    {
+        "word": pa.uint64(),
+        "lang": pa.string(),
+        "lemma": pa.string(),
+        "form": pa.string(),
+        "tag": pa.string(),
+        "frequency": pa.int64(),
+    }
+)
+"""`word` is the key of the lemma, and `form` is in lower case."""
+
+
+def count_words(batch: Batch, among: Flags | None = None) -> pa.Table:
+    """The words of a batch's running text, or those `among` some tokens, by form and tag."""
+    analysis = batch.analysis
+    tokens = np.flatnonzero(batch.is_word & batch.prose & (True if among is None else among))
+    reading = numbered(analysis.form[tokens].astype(np.int64) * len(TAGS) + analysis.tag[tokens])
+    first = tokens[best(reading)]
+    columns = [
+        in_language(batch.lemmas.hashes[analysis.lemma[first]], analysis.lang),
+        pa.repeat(analysis.lang, len(first)),
+        pa.array(analysis.lemmas, pa.string()).take(analysis.lemma[first]),
+        batch.lowered.take(analysis.form[first]),
+        pa.array(TAGS).take(analysis.tag[first]),
+        np.bincount(reading),
+    ]
+    return pa.table(columns, schema=SCHEMA)
+
+
+def summed(counts: pa.Table) -> pa.Table:
+    """Merge the equal rows of several counts, and add `general`: each form's frequency per million in wordfreq."""
+    table = counts.group_by(SCHEMA.names[:-1], use_threads=False).aggregate([("frequency", "sum")])
+    rates = np.zeros(len(table))
+    for lang in table["lang"].unique().to_pylist():
+        rows = np.flatnonzero(pc.equal(table["lang"], lang))
+        rates[rows] = general.per_million(table["form"].take(rows).to_pylist(), lang)
+    return table.rename_columns({"frequency_sum": "frequency"}).append_column("general", pa.array(rates))
+
+
+@dataclass(frozen=True, slots=True)
+class Rates:
+    """Frequencies per million of the sorted keys `words`, in a corpus of `size` words."""
+
+    words: Hashes
+    rates: Floats
+    size: int = 1_000_000
+
+    @classmethod
+    def counted(cls, vocabulary: pa.Table) -> Self:
+        frequency = np.asarray(vocabulary["frequency"])
+        size = int(frequency.sum())
+        return cls(np.asarray(vocabulary["word"]), 1e6 * frequency / max(size, 1), size)
+
+    @classmethod
+    def general(cls, vocabulary: pa.Table) -> Self:
+        return cls(np.asarray(vocabulary["word"]), np.asarray(vocabulary["general"]))
+
+    def get(self, words: Hashes) -> Floats:
+        word = numbered(words)
+        distinct = words[best(word)]
+        places = np.searchsorted(self.words[:-1], distinct)
+        return np.where(self.words[places] == distinct, self.rates[places], 0)[word]

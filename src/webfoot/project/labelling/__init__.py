@@ -1,0 +1,1 @@
+"""The labels that a project keeps, and the rules learned from them."""

@@ -1,0 +1,110 @@
+"""The stages that find mirrors: `sketches` maps each shard, and `duplicates` compares them all."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from webfoot.corpus import minhash
+from webfoot.corpus.duplicates import buckets, find_duplicates, suspects
+from webfoot.database import connect, parquet
+from webfoot.project.folder import Folder
+from webfoot.project.runner import build, read_table, write_table
+from webfoot.selection import Selection
+
+SCHEMA = pa.schema(
+    {"doc": pa.int64(), "duplicate_doc": pa.int64(), "duplicate_of": pa.string(), "similarity": pa.float64()}
+)
+_ROW_GROUP = 1024
+"""Each shard reads only its own rows."""
+
+
+def file(project: Folder, texts: Sequence[Path], similarity: float, wanted: Selection) -> Path:
+    """One row for each `wanted` document that repeats a kept one. No other can be the copy that is kept."""
+    sketches = build(project, "sketches", _sketch_shard, [(path,) for path in texts])
+    return build(project, "duplicates", _compare, [(texts, sketches, similarity, wanted)])[0]
+
+
+def _contents(texts: Path) -> pa.Table:
+    """The documents of a shard that have something to compare. One that is only a title is compared by that."""
+    table = read_table(texts, ["doc", "text", "title", "dropped"]).filter(pc.field("dropped").is_null())
+    content = pc.if_else(pc.equal(table["text"], ""), table["title"], table["text"])
+    return pa.table({"doc": table["doc"], "content": content})
+
+
+def _sketch_shard(out: Path, texts: Path) -> None:
+    table = _contents(texts)
+    sketches = [minhash.sketch(minhash.shingles(text)).astype("<u4").tobytes() for text in table["content"].to_pylist()]
+    write_table(out, pa.table({"doc": table["doc"], "sketch": pa.array(sketches, pa.binary())}))
+
+
+def _compare(
+    out: Path, texts: Sequence[Path], sketch_files: Sequence[Path], similarity: float, wanted: Selection
+) -> None:
+    with connect(out.parent) as database:
+        # The copy to keep is on the largest site, then has the shortest id. Nothing here depends on the order of
+        # arrival, and the pages of a mirror all yield to the same site.
+        query = f"""
+            SELECT doc, id, row_number() OVER (ORDER BY size DESC, length(site), site, length(id), id, doc) AS rank
+            FROM (SELECT doc, id, site, count(site) OVER (PARTITION BY site) AS size
+                  FROM {parquet(texts)} WHERE dropped IS NULL AND {wanted.where()})
+            ORDER BY doc
+        """
+        documents: pa.Table = database.sql(query).to_arrow_table()
+    docs = documents["doc"].to_numpy()
+    sketches = _load_sketches(sketch_files, docs)
+    shared = buckets(sketches)
+    with _shingles_on_disk(texts, docs[suspects(shared)], out.parent) as shelf:
+        found = find_duplicates(
+            sketches, shared, documents["rank"].to_numpy(), lambda row: shelf[docs[row]], similarity
+        )
+        rows = [
+            (docs[one.row], docs[one.original], documents["id"][one.original].as_py(), one.similarity) for one in found
+        ]
+    table = pa.Table.from_pylist([dict(zip(SCHEMA.names, row, strict=True)) for row in sorted(rows)], SCHEMA)
+    write_table(out, table, _ROW_GROUP)
+
+
+def _load_sketches(files: Sequence[Path], docs: NDArray[Any]) -> NDArray[np.uint32]:
+    sketches, filled = np.empty((len(docs), minhash.HASHES), np.uint32), 0
+    for path in files:
+        table = read_table(path)
+        part = np.frombuffer(b"".join(table["sketch"].to_pylist()), "<u4").reshape(-1, minhash.HASHES)
+        own = table["doc"].to_numpy()
+        part = part[np.isin(own, docs[filled : filled + len(own)])]  # Against all of `docs`, it would be quadratic.
+        sketches[filled : filled + len(part)] = part
+        filled += len(part)
+    return sketches
+
+
+class _Shelf:
+    """Sets of shingles in a temporary file, by `doc`: a corpus may be all mirrors, and memory must not hold it."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._places: dict[int, tuple[int, int]] = {}
+
+    def __setitem__(self, doc: int, hashes: minhash.Hashes) -> None:
+        self._places[doc] = self._file.tell(), self._file.write(hashes.tobytes())
+
+    def __getitem__(self, doc: int) -> minhash.Hashes:
+        start, size = self._places[doc]
+        self._file.seek(start)
+        return np.frombuffer(self._file.read(size), np.uint64)
+
+
+@contextmanager
+def _shingles_on_disk(texts: Sequence[Path], wanted: NDArray[Any], folder: Path) -> Iterator[_Shelf]:
+    with tempfile.TemporaryFile(dir=folder) as file:
+        shelf, docs = _Shelf(file), set(wanted.tolist())
+        for table in map(_contents, texts if docs else ()):
+            for doc, content in zip(table["doc"].to_pylist(), table["content"], strict=True):
+                if doc in docs:
+                    shelf[doc] = minhash.shingle_set(content.as_py())
+        yield shelf

@@ -1,0 +1,212 @@
+"""The `records` stage: every rule set applied to every page that it is bound to, near-duplicates included.
+
+The stage's files have a row for each record, which holds a list of its values, and a row without a `record` number
+for each page that gave none. The tables `records` and `record_values` are views of them.
+"""
+
+import logging
+import os
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Unpack
+
+import pyarrow as pa
+
+from webfoot.database import connect, literal, parquet, stream_rows
+from webfoot.errors import WebfootError
+from webfoot.extraction.fills import Fills, falls
+from webfoot.extraction.rules import TYPED_PARTS
+from webfoot.extraction.tabulation import value_rows
+from webfoot.files import publishing
+from webfoot.project.folder import Folder
+from webfoot.project.rule_sets import load, matches, rule_file, rule_files, rule_sets
+from webfoot.project.runner import build, write_table
+from webfoot.project.stages import pages
+from webfoot.selection import Selecting, Selection
+
+_VALUE = pa.struct(
+    {
+        "slot": pa.string(),
+        "item": pa.int32(),
+        "text": pa.string(),
+        "start": pa.int32(),
+        "end": pa.int32(),
+        "origin": pa.string(),
+        "rule": pa.string(),
+        "confidence": pa.float64(),
+        "type": pa.string(),
+        **dict.fromkeys(("number", "low", "high"), pa.float64()),
+        "currency": pa.string(),
+        "date": pa.date32(),
+    }
+)
+_KEYS = {"doc": pa.int64(), "page": pa.string(), "rules": pa.string(), "record": pa.int32()}
+_SCHEMA = pa.schema(_KEYS | {"found": pa.list_(_VALUE)})
+_SQLITE_TYPES = {"BIGINT": "INTEGER", "INTEGER": "INTEGER", "DOUBLE": "REAL"}
+
+_log = logging.getLogger(__name__)
+
+
+def extract(project: Folder) -> int:
+    """Bring the records up to date and return their number. Warns of rules that fill much less than in training."""
+    fills = _fills(project)
+    for name, rules in rule_sets(project).items():
+        if not fills[name].pages:
+            _log.warning('The rules "%s" are bound to %s, which no page matches.', name, rules.match)
+        for warning in falls(fills[name], rules.training, whole_site=True):
+            _log.warning('Rules "%s": %s', name, warning)
+    return sum(one.records for one in fills.values())
+
+
+def records(
+    project: Folder, *, rules: str | None = None, details: bool = False, **selecting: Unpack[Selecting]
+) -> Iterator[dict[str, Any]]:
+    """Stream the rows of the `records` table: those of all rule sets, or of the one named `rules`.
+
+    With `details` they are the rows of `record_values`, one for each value with its position, rule and confidence.
+    """
+    return stream_rows(_query(project, rules, details, Selection.of(**selecting)))
+
+
+def column_names(project: Folder, rules: str | None = None, details: bool = False) -> list[str]:
+    """The keys of the rows of `records`, which a sheet needs even if there are none."""
+    query = _query(project, rules, details, Selection())
+    with connect() as database:
+        return database.sql(query).columns
+
+
+def fill_rates(project: Folder) -> list[dict[str, Any]]:
+    """A row for each slot of each rule set: the share of records that have it, here (`rate`) and in `training`."""
+    fills = _fills(project)
+    return [
+        {"rules": name, "slot": slot, "pages": fills[name].pages, "records": fills[name].records}
+        | {"filled": fills[name].slots[slot], "rate": fills[name].rate(slot), "training": rules.training.rate(slot)}
+        for name, rules in rule_sets(project).items()
+        for slot in rules.slots
+    ]
+
+
+def export_records(
+    project: Folder, path: str | os.PathLike[str], *, rules: str | None = None, **selecting: Unpack[Selecting]
+) -> None:
+    """Write an SQLite database with the tables `records` and `record_values`."""
+    selection = Selection.of(**selecting)
+    with publishing(Path(path)) as partial:
+        try:
+            with closing(sqlite3.connect(partial)) as sqlite, sqlite:
+                sqlite.execute("PRAGMA journal_mode = OFF")
+                _copy(_query(project, rules, False, selection), sqlite, "records")
+                _copy(_query(project, rules, True, selection), sqlite, "record_values")
+        except sqlite3.OperationalError as error:
+            raise WebfootError(f"{path} could not be written: {error}.") from None
+
+
+def view(project: Folder, rules: str | None = None) -> str:
+    """A row for each record: `doc`, `page`, `rules`, `record`, and a column for each slot and each typed reading."""
+    source = _source(project, rules)
+    with connect() as database:
+        query = f"SELECT DISTINCT slot FROM (SELECT unnest(found, max_depth := 2) FROM {source}) WHERE item IS NOT NULL"
+        lists = {slot for (slot,) in database.execute(query).fetchall()}
+    sets = [one for name, one in rule_sets(project).items() if rules in (None, name)]
+    slots = {slot: "text" for one in sets for slot in one.slots}
+    wanted = [(slot, part) for one in sets for slot in one.slots for part in ("text", *TYPED_PARTS[one.types[slot]])]
+    # Slots are named before readings, so that a slot called "price_number" keeps its name.
+    names = _distinct({key: key[0] for key in slots.items()} | {k: "_".join(k) for k in wanted if k[1] != "text"})
+    columns = list(_KEYS)
+    for slot, part in dict.fromkeys(wanted):
+        values = f"[v.{part} FOR v IN found IF v.slot = {literal(slot)}]"
+        columns.append(
+            f"{f'nullif({values}, [])' if slot in lists else f'{values}[1]'} AS {_quoted(names[slot, part])}"
+        )
+    return f"SELECT {', '.join(columns)} FROM {source} WHERE record IS NOT NULL"
+
+
+def values_view(project: Folder, rules: str | None = None) -> str:
+    """The `record_values` table: a row for each value, with its position, rule, confidence and reading."""
+    return f"SELECT {', '.join(_KEYS)}, unnest(found, max_depth := 2) FROM {_source(project, rules)}"
+
+
+def _query(project: Folder, rules: str | None, details: bool, selection: Selection) -> str:
+    if not rule_files(project):
+        raise WebfootError(f"{project.path} has no rules. Add some with: webfoot add-rules FILE -p {project.path}")
+    query = values_view(project, rules) if details else view(project, rules)
+    if not selection:
+        return query
+    from webfoot.project.stages import documents
+
+    listed = pages.view(project) if selection == Selection(selection.sites) else documents.view(project)
+    order = f"doc, rules, record{', start, slot, item' * details}"
+    return f"FROM ({query}) WHERE doc IN (SELECT doc FROM ({listed}) WHERE {selection.where()}) ORDER BY {order}"
+
+
+def _source(project: Folder, only: str | None = None) -> str:
+    """The stage's rows as a table expression."""
+    paths = rule_files(project)
+    if only is not None:
+        rule_file(project, only)
+    for path in paths:
+        load(path)  # A fault in a file is reported once, and before any worker starts.
+    jobs = [(shard, path.stem, path) for shard in (pages.shards(project) if paths else ()) for path in paths]
+    files = build(project, "records", _extract_shard, jobs, revision=2)
+    if files:
+        return parquet(file for file, (_, name, _) in zip(files, jobs, strict=True) if only in (None, name))
+    with connect() as database:
+        types = database.from_arrow(_SCHEMA.empty_table()).types
+    nulls = (f"NULL::{kind} AS {name}" for name, kind in zip(_SCHEMA.names, types, strict=True))
+    return f"(SELECT {', '.join(nulls)} LIMIT 0)"
+
+
+def _extract_shard(out: Path, shard: pages.Shard, name: str, path: Path) -> None:
+    rules, rows = load(path), []
+    for doc, resource in shard.resources():
+        if matches(rules.match, resource):
+            page = {"doc": doc, "page": resource.id, "rules": name}
+            found = rules.extract(resource.page(), details=True)
+            rows += [page | {"record": n, "found": value_rows(one)} for n, one in enumerate(found, 1)] or [page]
+    write_table(out, pa.Table.from_pylist(rows, _SCHEMA))
+
+
+def _fills(project: Folder) -> dict[str, Fills]:
+    fills: dict[str, Fills] = defaultdict(Fills)
+    source = _source(project)
+    with connect() as database:
+        query = f"""SELECT rules, count(*) FILTER (coalesce(record, 1) = 1), count(*) FILTER (record = 1), count(record)
+                    FROM {source} GROUP BY rules"""
+        fills |= {name: Fills(*counts) for name, *counts in database.execute(query).fetchall()}
+        query = f"SELECT rules, slot, count(*) FROM ({values_view(project)}) WHERE coalesce(item, 1) = 1 GROUP BY ALL"
+        for name, slot, count in database.execute(query).fetchall():
+            fills[name].slots[slot] = count
+    return fills
+
+
+def _distinct(wishes: dict[tuple[str, str], str]) -> dict[tuple[str, str], str]:
+    """Column names that differ whatever their case. One that is taken gets an underscore: `page_`."""
+    taken, names = set(_KEYS), {}
+    for key, name in wishes.items():
+        while name.lower() in taken:
+            name += "_"
+        taken.add(name.lower())
+        names[key] = name
+    return names
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""').replace("\0", "") + '"'
+
+
+def _copy(query: str, sqlite: sqlite3.Connection, table: str) -> None:
+    """Lists become JSON arrays and dates ISO text, which SQLite's own functions read."""
+    with connect() as database:
+        types = {_quoted(name): kind for name, kind, *_ in database.execute(f"DESCRIBE {query}").fetchall()}
+        columns = (f"{name} {_SQLITE_TYPES.get(kind, 'TEXT')}" for name, kind in types.items())
+        sqlite.execute(f"CREATE TABLE {table} ({', '.join(columns)})")
+        values = (
+            name if kind in _SQLITE_TYPES else f"{f'to_json({name})' if kind.endswith('[]') else name}::VARCHAR"
+            for name, kind in types.items()
+        )
+        database.execute(f"SELECT {', '.join(values)} FROM ({query})")
+        while rows := database.fetchmany(2048):
+            sqlite.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(types))})", rows)

@@ -1,0 +1,1 @@
+"""What linguists ask of a corpus: concordances, word lists, collocates and trends."""

@@ -1,0 +1,144 @@
+"""The stages that count: `postings` and `words` map the shards, and `vocabulary` sums the words."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from webfoot.database import connect, copy_to, parquet
+from webfoot.errors import WebfootError
+from webfoot.lang import frequencies as words
+from webfoot.lang.batch import DOCUMENTS, Batch
+from webfoot.lang.languages import Languages
+from webfoot.project.runner import Job, build, read_table, write_table
+from webfoot.project.stages import tokens
+from webfoot.project.stored import Corpus, Stored, batches, is_whole_project, scratch
+from webfoot.terminology import postings
+from webfoot.terminology.partitions import SUFFIX, write_postings
+
+Builder = Callable[[str, Callable[..., None], Iterable[Job]], list[Path]]
+
+_REVISION = 4
+"""Of these stages, and of those that `Counts.build` runs."""
+_SPOOL_BYTES = 64 << 20
+_TEXT_ROWS = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """The counted files of a corpus. `build` runs a stage on them: kept in a project, or in a temporary folder."""
+
+    postings: list[Path]
+    words: list[Path]
+    texts: list[Path]
+    build: Builder
+
+    def vocabulary(self) -> Path:
+        """The sorted keys `word`, with `frequency` and `general`, in sum over the forms of each."""
+        return self.build("vocabulary", _sum_words, [(self.words,)])[0]
+
+    def size(self, role: str) -> int:
+        """The number of words of running text. A corpus without any cannot play its `role` in a comparison."""
+        if size := int(np.sum(read_table(self.vocabulary(), ["frequency"])["frequency"])):
+            return size
+        raise WebfootError(f"The {role} has no text in a language that has a model, so there is nothing to compare.")
+
+
+@contextmanager
+def counted(corpus: Corpus) -> Iterator[Counts]:
+    """Count a corpus. A whole project keeps the files, so that only its new shards are counted again."""
+    if is_whole_project(corpus):
+        shards = tokens.shards(corpus.project)
+        yield Counts(
+            _map(corpus, shards, "postings", _post_shard, SUFFIX),
+            _map(corpus, shards, "words", _count_shard),
+            [shard.documents.texts for shard in shards],
+            partial(build, corpus.project, revision=_REVISION),
+        )
+    else:
+        with scratch() as folder:
+            yield _spooled(corpus, folder)
+
+
+def word_files(corpus: Stored) -> list[Path]:
+    """The words of each shard."""
+    return _map(corpus, tokens.shards(corpus.project), "words", _count_shard)
+
+
+def _map(
+    corpus: Stored,
+    shards: Sequence[tokens.TokenShard],
+    stage: str,
+    function: Callable[..., None],
+    suffix: str = ".parquet",
+) -> list[Path]:
+    languages = corpus.languages
+    return build(corpus.project, stage, function, [(shard, languages) for shard in shards], _REVISION, suffix)
+
+
+def _post_shard(out: Path, shard: tokens.TokenShard, languages: Languages) -> None:
+    write_postings(out, map(postings.postings, batches(shard, languages)))
+
+
+def _count_shard(out: Path, shard: tokens.TokenShard, languages: Languages) -> None:
+    _write_words(out, map(words.count_words, batches(shard, languages)))
+
+
+def _count_batch(batch: Batch) -> tuple[pa.Table, pa.Table, pa.Table]:
+    return postings.postings(batch), words.count_words(batch), batch.lookup(batch.docs, DOCUMENTS.names)
+
+
+def _spooled(corpus: Corpus, folder: Path) -> Counts:
+    counts = Counts([], [], [], partial(_build_unkept, folder))
+    held: list[tuple[pa.Table, ...]] = []
+    size = 0
+
+    def flush() -> None:
+        kinds = ((counts.postings, write_postings), (counts.words, _write_words), (counts.texts, _write_texts))
+        for index, (paths, write) in enumerate(kinds):
+            paths.append(folder / f"{len(paths)}-{index}")
+            write(paths[-1], [tables[index] for tables in held])
+        held.clear()
+
+    for tables in corpus.map(_count_batch):
+        held.append(tables)
+        size += sum(table.nbytes for table in tables)
+        if size > _SPOOL_BYTES:
+            flush()
+            size = 0
+    flush()
+    return counts
+
+
+def _build_unkept(folder: Path, stage: str, function: Callable[..., None], jobs: Iterable[Job]) -> list[Path]:
+    paths = []
+    for number, job in enumerate(jobs):
+        paths.append(folder / f"{stage}-{number}.parquet")
+        function(paths[-1], *job)
+    return paths
+
+
+def _write_words(out: Path, tables: Iterable[pa.Table]) -> None:
+    write_table(out, words.summed(pa.concat_tables([words.SCHEMA.empty_table(), *tables])))
+
+
+def _write_texts(out: Path, tables: Iterable[pa.Table]) -> None:
+    table = pa.concat_tables([DOCUMENTS.empty_table(), *tables])
+    pq.write_table(table, out, _TEXT_ROWS, use_dictionary=False, write_statistics=False)
+
+
+def _sum_words(out: Path, paths: Sequence[Path]) -> None:
+    # Decimals add up to the same sum in any order.
+    query = f"""
+        SELECT word, sum(frequency)::BIGINT AS frequency, sum(general::DECIMAL(18, 4))::DOUBLE AS general
+        FROM (SELECT word, sum(frequency) AS frequency, max(general) AS general
+              FROM {parquet(paths)} GROUP BY word, hash(form))
+        GROUP BY word ORDER BY word
+    """
+    with connect(out.parent) as database:
+        copy_to(database, query, out)

@@ -1,0 +1,105 @@
+"""Files of postings, laid out to be read a share of the keys at a time.
+
+A file of postings is sorted by key, and has a power of two of record batches, each for an equal share of all possible
+keys. A later job takes one such share from every file. The files are Arrow's, which finds a batch without parsing a
+description of all the others, as Parquet must.
+
+There are never more than `_MOST_SHARES` jobs, so each file is opened a bounded number of times. A job whose share is
+too large for memory cuts it into smaller ones in the same way, through temporary files.
+"""
+
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from webfoot.database import SPILL
+from webfoot.lang.batching import batches
+from webfoot.lang.groups import in_order
+from webfoot.lang.keys import BUCKETS
+from webfoot.terminology import postings
+
+SUFFIX = ".arrow"
+_SHARE_BYTES = 56 << 20
+"""Of postings on disk, to be held at once. That takes some 7 times as much memory."""
+_BATCH_ROWS = 1024
+_MOST_SHARES = 256
+_ONE_THREAD = pa.ipc.IpcReadOptions(use_threads=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """Part `index` of the keys, cut into `count` equal ranges. It is read in `pieces`."""
+
+    index: int = 0
+    count: int = 1
+    pieces: int = 1
+
+    def holds(self, key: int) -> bool:
+        return key * self.count >> 64 == self.index
+
+    def read(self, paths: Sequence[Path], spill: Path | None = None) -> Iterator[pa.Table]:
+        """The postings of each piece, from all the files. Temporary ones go inside `spill`, or the system's folder."""
+        tables = (_read(path, self, _ALL) for path in paths)
+        if self.pieces == 1:
+            yield _joined(tables)
+            return
+        with tempfile.TemporaryDirectory(prefix=SPILL, dir=spill, ignore_cleanup_errors=True) as folder:
+            spooled = []
+            for number, run in enumerate(batches(tables, lambda table: table.nbytes, _SHARE_BYTES)):
+                spooled.append(Path(folder, str(number)))
+                _write(spooled[-1], _joined(run), self.split(self.pieces), None)
+            for piece in self.split(self.pieces):
+                yield _joined(_read(path, piece, self) for path in spooled)
+
+    def split(self, count: int) -> list["Share"]:
+        return [Share(self.index * count + index, self.count * count) for index in range(count)]
+
+
+_ALL = Share()
+
+
+def shares(paths: Sequence[Path]) -> list[Share]:
+    pieces = min(_power_of_two(sum(path.stat().st_size for path in paths) // _SHARE_BYTES + 1), BUCKETS)
+    count = min(pieces, _MOST_SHARES)
+    return [Share(index, count, pieces // count) for index in range(count)]
+
+
+def write_postings(out: Path, tables: Iterable[pa.Table]) -> None:
+    table = _joined(tables)
+    _write(out, table, _ALL.split(min(_power_of_two(len(table) // _BATCH_ROWS + 1), _MOST_SHARES)), "lz4")
+
+
+def _write(out: Path, table: pa.Table, parts: Sequence[Share], compression: str | None) -> None:
+    rows = table.take(in_order(np.asarray(table["key"]) >> 32))
+    batch = pa.record_batch([column.chunk(0) for column in rows.columns], postings.SCHEMA)
+    least = np.array([(part.index << 64) // part.count for part in parts], np.uint64)
+    options = pa.ipc.IpcWriteOptions(compression=compression, use_threads=False)
+    with out.open("wb") as file, pa.ipc.new_file(file, postings.SCHEMA, options=options) as writer:
+        for start, end in pairwise([*np.searchsorted(np.asarray(batch["key"]), least).tolist(), len(batch)]):
+            writer.write_batch(batch.slice(start, end - start))
+
+
+def _read(path: Path, share: Share, whole: Share) -> pa.Table:
+    """The postings of a share, from a file that holds the `whole` of which it is part."""
+    count = share.count // whole.count
+    with pa.OSFile(str(path)) as file:
+        reader = pa.ipc.open_file(file, options=_ONE_THREAD)
+        held = reader.num_record_batches
+        first = share.index % count * held // count
+        table = pa.Table.from_batches(map(reader.get_batch, range(first, first + max(1, held // count))))
+    if held >= count:
+        return table
+    return table.filter(np.asarray(table["key"]) // np.uint64((1 << 64) // share.count) == share.index)
+
+
+def _joined(tables: Iterable[pa.Table]) -> pa.Table:
+    return pa.concat_tables([postings.SCHEMA.empty_table(), *tables]).combine_chunks()
+
+
+def _power_of_two(least: int) -> int:
+    return 1 << (least - 1).bit_length()

@@ -1,0 +1,39 @@
+import pytest
+
+from webfoot.extraction.records import Value
+from webfoot.extraction.values.assembly import EDGE, Grouping
+from webfoot.page import read_page
+
+PAGE = read_page("Any text")
+
+
+def grouping(headed_pages=3):
+    follows = {(EDGE, "place"): headed_pages, (EDGE, "day"): 3 - headed_pages, ("day", "sky"): 9, ("sky", "day"): 6}
+    opens = {("sky", "day"): True, ("day", "sky"): False, ("place", "day"): False}
+    return Grouping(["place", "day", "sky"], frozenset({"place"}), opens, False, follows)
+
+
+def value(start, confidence=0.95):
+    return Value(f"at {start}", start, start + 5, "rule", confidence)
+
+
+FOUND = [("day", value(20)), ("sky", value(30)), ("day", value(40)), ("sky", value(50))]
+
+
+def test_a_page_gets_the_best_heading_that_stands_free_above_its_records():
+    candidates = [value(60, 0.15), value(18, 0.1), value(10, 0.05), value(0, 0.04)]
+    assert grouping().headed(FOUND, "place", candidates, optional=False) == [("place", candidates[2]), *FOUND]
+
+
+@pytest.mark.parametrize(("headed_pages", "confidence", "taken"), [(2, 0.1, True), (2, 0.03, False), (1, 0.1, False)])
+def test_an_optional_heading_must_be_usual_and_less_doubtful(headed_pages, confidence, taken):
+    found = grouping(headed_pages).headed(FOUND, "place", [value(10, confidence)], optional=True)
+    assert (found != FOUND) == taken
+
+
+@pytest.mark.parametrize(
+    ("confidence", "required", "records"), [(0.6, {"day", "sky"}, 2), (0.95, {"day", "sky"}, 3), (0.6, {"day"}, 3)]
+)
+def test_a_doubtful_value_without_the_rest_of_its_record_makes_none(confidence, required, records):
+    found = [("day", value(10, confidence)), *FOUND]
+    assert len(grouping().assemble(found, frozenset(), required, PAGE)) == records

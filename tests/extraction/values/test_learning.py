@@ -1,0 +1,137 @@
+import pytest
+from extraction.labelling import example, extract
+from extraction.values.sites import (
+    MENU,
+    bulletin,
+    card,
+    columns,
+    declaring,
+    declaring_a_list,
+    gallery,
+    learned,
+    listing,
+    pages,
+    product,
+    recipe,
+    sections,
+    tagged,
+    unspaced,
+)
+
+from webfoot.errors import WebfootError
+from webfoot.extraction.domain import load_domain
+from webfoot.extraction.values import learn
+from webfoot.page import read_page
+
+
+@pytest.mark.parametrize(
+    "make",
+    [product, listing, tagged, sections, columns, gallery, declaring, declaring_a_list, recipe, bulletin, unspaced],
+)
+def test_two_pages_of_a_template_give_the_exact_records_of_the_others(make):
+    model = learned(*pages(make, range(2)))
+    for content, records in pages(make, range(2, 10)):
+        assert extract(model, content) == records
+    assert not model.doubts
+
+
+def test_examples_may_mix_templates():
+    model = learned(*pages(product, range(2)), *pages(card, range(2, 4)))
+    for content, records in pages(product, range(4, 8)) + pages(card, range(8, 12)):
+        assert extract(model, content) == records
+
+
+@pytest.mark.parametrize("make", [product, listing, recipe, gallery, bulletin])
+@pytest.mark.parametrize("content", ["", f"{MENU}<p>Sorry, there is no such page.</p>", "Nothing here."])
+def test_a_page_without_records_gives_none(make, content):
+    assert extract(learned(*pages(make, range(2))), content) == []
+
+
+def test_another_sites_heading_makes_no_record():
+    model = learned(*pages(recipe, range(2)))
+    assert extract(model, "<h1>About Us</h1><p><b>3 cooks</b></p>") == []
+
+
+def test_a_familiar_word_starts_a_value_after_a_strange_sentence():
+    model = learned(*pages(bulletin, range(6)))
+    ((content, records),) = pages(bulletin, [7])
+    sky = records[0]["sky"]
+    page = read_page(content.replace(f"...{sky}", f"...10 knots. {sky}", 1))
+    value = model.extract(page)[0]["sky"]
+    assert (value.text, value.rule) == (sky, "sky.vocabulary")
+
+
+def test_a_number_keeps_its_minus_sign_though_no_label_had_one():
+    def readings(*degrees):
+        lines = (f"<li><b>{day}</b> Low near {low} degrees." for day, low in zip("ABC", degrees, strict=True))
+        return "".join(lines), [{"day": day, "low": low} for day, low in zip("ABC", degrees, strict=True)]
+
+    content, records = readings("3", "-1", "−7")
+    assert extract(learned(readings("8", "2", "0")), content) == records
+
+
+def test_a_missing_element_leaves_its_slot_empty():
+    ((content, [record]),) = pages(product, [5])
+    content = content.replace(f"<dt>Maker:<dd class=maker>{record.pop('maker')}", "")
+    assert extract(learned(*pages(product, range(2))), content) == [record]
+
+
+def test_rules_outlast_renamed_classes():
+    ((content, records),) = pages(product, [5])
+    assert extract(learned(*pages(product, range(2))), f"<main>{content.replace('class=', 'class=new-')}") == records
+
+
+def test_addresses_are_given_and_returned_as_a_browser_follows_them():
+    def absolute(records):
+        return [{slot: f"https://shop.test{v}" if v[0] == "/" else v for slot, v in r.items()} for r in records]
+
+    first, second, third = pages(gallery, range(3))
+    model = learn([example(html, absolute(records), url="https://shop.test/a") for html, records in (first, second)])
+    assert extract(model, third[0], url="https://shop.test/b") == absolute(third[1])
+
+
+@pytest.mark.parametrize(("make", "count"), [(product, 5), (sections, 3)])
+def test_a_wrong_label_is_tolerated_and_pointed_out(make, count):
+    labelled = pages(make, range(count))
+    right, labelled[1][1][0]["name"] = labelled[1][1][0]["name"], "Help"
+    model = learned(*labelled)
+    assert [(doubt.page, doubt.slot, doubt.text) for doubt in model.doubts] == [("p1", "name", "Help")]
+    assert right in model.doubts[0].message
+    for content, records in pages(make, range(10, 14)):
+        assert extract(model, content) == records
+
+
+@pytest.mark.parametrize(("make", "count"), [(product, 5), (sections, 3)])
+def test_a_missing_label_is_tolerated_and_pointed_out(make, count):
+    labelled = pages(make, range(count))
+    forgotten = labelled[1][1][0].pop("price")
+    model = learned(*labelled)
+    assert [(doubt.page, doubt.slot, doubt.text) for doubt in model.doubts] == [("p1", "price", forgotten)]
+    for content, records in pages(make, range(10, 14)):
+        assert extract(model, content) == records
+
+
+def test_a_value_knows_its_place_rule_and_confidence():
+    ((content, _),) = pages(product, [5])
+    page = read_page(content)
+    value = learned(*pages(product, range(2))).extract(page)[0]["price"]
+    assert page.text[value.start : value.end] == value.text
+    assert value.rule.startswith("price.start.1.")
+    assert 0.5 < value.confidence <= 1
+
+
+def test_semantic_classes_are_among_the_constraints():
+    def notice(before, day, after):
+        return example(f"{before} {day} {after}", [{"day": day}])
+
+    examples = [
+        notice("We shut", "Monday", "for Repairs"),
+        notice("Sale In Town:", "Friday", "only"),
+        notice("By", "Sunday", "Night"),
+    ]
+    assert extract(learn(examples, load_domain("weather")), "Come And See us Tuesday if Dry") == [{"day": "Tuesday"}]
+
+
+def test_labels_are_needed():
+    with pytest.raises(WebfootError, match="No page has a labelled value"):
+        learn([example("<p>Hello</p>", [])])
