@@ -18,7 +18,7 @@ from pathlib import Path
 from measuring import WEBFOOT, Cost, measure, print_table
 from warcio.archiveiterator import ArchiveIterator
 
-from webfoot.crawl.frontier import Entry, Frontier, Role
+from webfoot.crawl.frontier import Frontier, QueuedUrl, Role
 from webfoot.project.folder import Folder
 
 MANUALS = {
@@ -100,7 +100,7 @@ def fill(project: Path, count: int, burst: int) -> None:
             host = n // burst % QUEUED_HOSTS
             site = f"127.1.{host >> 8}.{host & 255}:{PORT}"
             url = f"http://{site}/section-{n % 97}/a-page-with-a-title-of-usual-length-{n}.html"
-            frontier.add(frontier.host_number(site), Entry(url, 2, Role.LINK))
+            frontier.add(frontier.host_number(site), QueuedUrl(url, 2, Role.LINK))
             if n % 20_000 == 0:
                 frontier.commit()
         frontier.commit()

@@ -32,7 +32,7 @@ def recover(folder: Path, frontier: Frontier) -> None:
             path.unlink()
 
 
-class Archive:
+class WarcWriter:
     """Writes pages, and commits the frontier only once they are on disk."""
 
     def __init__(self, folder: Path, frontier: Frontier, user_agent: str) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from urllib.parse import parse_qsl
 
-from webfoot.crawl.frontier import Entry, Frontier, Outcome, Role
+from webfoot.crawl.frontier import Frontier, Outcome, QueuedUrl, Role
 from webfoot.crawl.seeds import Seed
-from webfoot.crawl.settings import Scope, Settings
+from webfoot.crawl.settings import Scope, Settings, open_fetcher
 from webfoot.crawl.spider import Spider
 from webfoot.crawl.visits import Visit
 from webfoot.errors import WebfootError
@@ -30,9 +30,10 @@ def listed_sites(branches: Sequence[Seed], include: Sequence[str], settings: Set
     """
     scope = Scope(include=tuple(include) or tuple(branch_pattern(seed.url) for seed in branches))
     found: dict[str, str] = {}
-    with closing(Frontier()) as frontier, closing(Spider(frontier, branches, scope, settings)) as spider:
+    with closing(Frontier()) as frontier, closing(open_fetcher(settings)) as fetcher:
+        spider = Spider(fetcher, frontier, branches, scope, settings)
         for seed in branches:
-            spider.discovery.add(Entry(seed.url, 0, Role.SEED))
+            spider.follower.add(QueuedUrl(seed.url, 0, Role.SEED))
         problem = None
         for visit in (visit for visits in spider.run() for visit in visits):
             problem = visit.detail or visit.outcome

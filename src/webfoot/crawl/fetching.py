@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
-from webfoot.crawl.discovery import MAX_REDIRECTS
-from webfoot.crawl.frontier import Entry, Frontier, Outcome, Role
+from webfoot.crawl.frontier import Frontier, Outcome, QueuedUrl, Role
+from webfoot.crawl.links import MAX_REDIRECTS
 from webfoot.crawl.seeds import read_seed
-from webfoot.crawl.settings import TIMEOUT, Scope, Settings
+from webfoot.crawl.settings import TIMEOUT, Scope, Settings, open_fetcher
 from webfoot.crawl.spider import Spider
 from webfoot.crawl.visits import Visit
 from webfoot.web import urls as addresses
@@ -31,7 +31,8 @@ def fetch(urls: Iterable[str], *, delay: float = 1.0, timeout: float = TIMEOUT) 
     """Yield one result for each URL, in order. Robots.txt, the delay and every limit of a crawl apply."""
     seeds = [read_seed(url) for url in urls]
     settings = Settings(delay=delay, timeout=timeout)
-    with closing(Frontier()) as frontier, closing(Spider(frontier, seeds, Scope(), settings, follow=False)) as spider:
+    with closing(Frontier()) as frontier, closing(open_fetcher(settings)) as fetcher:
+        spider = Spider(fetcher, frontier, seeds, Scope(), settings, follow=False)
         for start in range(0, len(seeds), _BATCH):
             frontier.forget()
             yield from _fetch_batch(spider, [seed.url for seed in seeds[start : start + _BATCH]])
@@ -39,13 +40,13 @@ def fetch(urls: Iterable[str], *, delay: float = 1.0, timeout: float = TIMEOUT) 
 
 def _fetch_batch(spider: Spider, urls: list[str]) -> Iterator[Fetched]:
     for url in urls:
-        spider.discovery.add(Entry(url, 0, Role.SEED))
+        spider.follower.add(QueuedUrl(url, 0, Role.SEED))
     visits: dict[str, Visit] = {}
     done = 0
     for latest in spider.run():
         visits.update((_key(visit.entry.url), visit) for visit in latest)
         while done < len(urls) and (visit := _follow(urls[done], visits)[1]):
-            if visit.outcome is Outcome.REDIRECT:  # It has come full circle, and may be let in this time.
+            if visit.outcome is Outcome.REDIRECT:  # Back at its first URL, perhaps now with a cookie.
                 break
             yield _result(visit)
             done += 1

@@ -1,4 +1,4 @@
-"""The crawl's memory, in SQLite: every URL seen, those still to fetch, and what came of the others.
+"""The crawl frontier, in SQLite: every URL seen, those still to fetch, and what came of the others.
 
 One transaction holds the queue, the outcomes and the length of the open WARC file. So whenever a crawl stops,
 they agree with each other.
@@ -72,7 +72,7 @@ class Outcome(StrEnum):
 
 
 @dataclass(slots=True)
-class Entry:
+class QueuedUrl:
     """A URL in the queue."""
 
     url: str
@@ -98,10 +98,10 @@ class Frontier:
         self._turn: int = self.note("turn") or 0
         self.host_number = lru_cache(1 << 16)(self._host_number)
 
-    def add(self, host: int, entry: Entry, first: bool = False) -> None:
+    def add(self, host: int, entry: QueuedUrl, first: bool = False) -> None:
         """Queue a URL unless it was seen before.
 
-        One that is still waiting takes the lesser depth and role, and is cleared of suspicion if `entry` is under none.
+        One that is still waiting takes the lesser depth and role, and leaves its trap family if `entry` has none.
         """
         digest = blake2b(urls.canonical(entry.url).encode(), digest_size=8).digest()
         key = int.from_bytes(digest, signed=True)
@@ -118,27 +118,27 @@ class Frontier:
             {"host": host, "key": key, "depth": entry.depth, "role": int(entry.role), "family": entry.family},
         )
 
-    def add_again(self, host: int, entry: Entry, first: bool = False) -> None:
+    def add_again(self, host: int, entry: QueuedUrl, first: bool = False) -> None:
         self._insert(host, self._next_turn(entry, first), entry)
 
-    def peek(self, host: int, busy: set[int], max_depth: int | None) -> Entry | None:
+    def peek(self, host: int, busy: set[int], max_depth: int | None) -> QueuedUrl | None:
         """The host's next URL, apart from those whose turns are in `busy`. It stays queued until it is removed."""
         rows = self._run(
             """SELECT url, depth, role, family, via, attempts, due, turn FROM queue
             WHERE host = ? AND held = 0 AND depth <= ? ORDER BY turn LIMIT ?""",
             (host, UNLIMITED if max_depth is None else max_depth, len(busy) + 1),
         ).fetchall()
-        return next((Entry(*row) for row in rows if row[-1] not in busy), None)
+        return next((QueuedUrl(*row) for row in rows if row[-1] not in busy), None)
 
-    def remove(self, host: int, entry: Entry) -> None:
+    def remove(self, host: int, entry: QueuedUrl) -> None:
         self._run("DELETE FROM queue WHERE host = ? AND held = 0 AND turn = ?", (host, entry.turn))
 
-    def postpone(self, host: int, entry: Entry) -> None:
+    def postpone(self, host: int, entry: QueuedUrl) -> None:
         """Send a URL to the back of its host's queue."""
         self.remove(host, entry)
         self.add_again(host, entry)
 
-    def hold(self, host: int, entry: Entry, reason: Hold) -> None:
+    def hold(self, host: int, entry: QueuedUrl, reason: Hold) -> None:
         self._run("UPDATE queue SET held = ? WHERE host = ? AND held = 0 AND turn = ?", (int(reason), host, entry.turn))
 
     def release(self, reason: Hold) -> None:
@@ -196,7 +196,7 @@ class Frontier:
     def _undo(self, condition: str) -> None:
         query = f"SELECT host, url, depth, role, warc IS NOT NULL FROM fetches WHERE {condition}"
         for host, url, depth, role, was_page in self.db.execute(query):
-            self.add_again(host, Entry(url, depth, role))
+            self.add_again(host, QueuedUrl(url, depth, role))
             self._run("UPDATE hosts SET pages = pages - ? WHERE id = ?", (was_page, host))
         self._run(f"DELETE FROM fetches WHERE {condition}")
 
@@ -205,12 +205,12 @@ class Frontier:
             return int(row[0])
         return self._run("INSERT INTO hosts (site) VALUES (?)", (site,)).lastrowid or 0
 
-    def _next_turn(self, entry: Entry, first: bool) -> int:
+    def _next_turn(self, entry: QueuedUrl, first: bool) -> int:
         """Sitemaps wait until the links run out: a limited crawl could otherwise spend hours on them alone."""
         self._turn += 1
         return -self._turn if first else self._turn + _LAST * (entry.role == Role.SITEMAP)
 
-    def _insert(self, host: int, turn: int, entry: Entry) -> None:
+    def _insert(self, host: int, turn: int, entry: QueuedUrl) -> None:
         row = host, turn, entry.url, entry.depth, int(entry.role), entry.family, entry.via, entry.attempts, entry.due
         self._run("INSERT INTO queue VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 

@@ -1,24 +1,24 @@
-"""Politeness: whose turn it is, and how long each host is left alone."""
+"""Politeness: which host is asked next, and the delay and back-off of each."""
 
 import heapq
 import math
 import time
 from dataclasses import dataclass, field
 
-from webfoot.crawl.frontier import Entry, Frontier
+from webfoot.crawl.frontier import Frontier, QueuedUrl
 from webfoot.crawl.settings import Scope, Settings
-from webfoot.web.http import Fault, Response
+from webfoot.web.http import FetchFault, Response
 
 PARALLEL = 6
 """The requests that one host may have at once when there is no delay: as many as a browser makes."""
-PATIENCE = 600.0
+LONGEST_IDLE = 600.0
 """A crawl with nothing else to do ends rather than wait longer than this. The host's URLs stay queued."""
 _REST = 900.0
 _FIRST_PAUSE = 1.0
 _LONGEST_PAUSE = 60.0
 _LONGEST_WAIT = 7 * 86_400.0
-_STRIKES_IF_DOWN = 4
-_STRIKES_IF_BUSY = 8
+_FAILURES_IF_DOWN = 4
+_FAILURES_IF_BUSY = 8
 
 
 @dataclass(slots=True, eq=False)
@@ -34,16 +34,17 @@ class Host:
     """Why the last request to it failed, if the host and not the page was at fault."""
     delay: float
     resting_until: float = 0.0
-    strikes: int = 0
+    failures: int = 0
     """Failures in a row."""
     busy: set[int] = field(default_factory=set)
     """The turns of its requests that are under way."""
-    complained: bool = False
+    throttled: bool = False
     """Whether it has ever been down or busy. From then on it gets one request at a time."""
-    asking: bool = False
+    awaits_robots: bool = False
     """Whether a request for its robots.txt is under way."""
     sets_cookies: bool = False
-    listed: bool = False
+    scheduled: bool = False
+    """Whether it is in the heap of hosts that wait for their turn."""
 
     @property
     def ready_at(self) -> float:
@@ -51,7 +52,7 @@ class Host:
 
     @property
     def has_room(self) -> bool:
-        return not self.asking and len(self.busy) < (1 if self.complained or self.delay else PARALLEL)
+        return not self.awaits_robots and len(self.busy) < (1 if self.throttled or self.delay else PARALLEL)
 
 
 class Hosts:
@@ -64,7 +65,7 @@ class Hosts:
         self._max_pages = settings.max_host_pages or math.inf
         self._by_site: dict[str, Host] = {}
         self._changed: set[Host] = set()
-        self._line: list[tuple[float, int, Host]] = []
+        self._heap: list[tuple[float, int, Host]] = []
         for site, seeded in frontier.hosts():
             if scope.has_site(site, seeded):
                 self.wake(self._load(site))
@@ -82,24 +83,24 @@ class Hosts:
             self.wake(self._load(site))
 
     def wake(self, host: Host) -> None:
-        """Put a host in line, since it may have work. One that would have to wait is first checked for it."""
-        if host.listed or not host.has_room:
+        """Schedule a host that may have work. One that is not ready yet is scheduled only if it has a URL queued."""
+        if host.scheduled or not host.has_room:
             return
         now = time.time()
         if host.ready_at <= now or self.next_entry(host):
-            host.listed = True
-            heapq.heappush(self._line, (max(host.ready_at, now), host.number, host))
+            host.scheduled = True
+            heapq.heappush(self._heap, (max(host.ready_at, now), host.number, host))
 
-    def next_entry(self, host: Host) -> Entry | None:
+    def next_entry(self, host: Host) -> QueuedUrl | None:
         if host.pages + len(host.busy) >= self._max_pages:
             return None
         return self._frontier.peek(host.number, host.busy, self._scope.max_depth)
 
     def next_ready(self) -> Host | None:
-        """Take the next host out of the line, if its time has come."""
-        while self._line and self._line[0][0] <= (now := time.time()):
-            host = heapq.heappop(self._line)[2]
-            host.listed = False
+        """Unschedule and return the next host, if its delay has passed."""
+        while self._heap and self._heap[0][0] <= (now := time.time()):
+            host = heapq.heappop(self._heap)[2]
+            host.scheduled = False
             if host.ready_at <= now and host.has_room:
                 return host
             self.wake(host)
@@ -107,7 +108,7 @@ class Hosts:
 
     def wait(self) -> float:
         """The seconds until the next host is ready."""
-        return max(0.0, self._line[0][0] - time.time()) if self._line else math.inf
+        return max(0.0, self._heap[0][0] - time.time()) if self._heap else math.inf
 
     def answered(self, host: Host, response: Response, down: bool) -> None:
         """Set the time of the host's next request, counted from the end of this one.
@@ -121,20 +122,20 @@ class Hosts:
         pause = host.delay
         if down or response.status in (429, 503):
             # Requests that were sent together and refused together count once.
-            if not host.strikes or now >= host.not_before:
-                host.strikes += 1
-            host.trouble, host.complained = response.problem, True
+            if not host.failures or now >= host.not_before:
+                host.failures += 1
+            host.trouble, host.throttled = response.problem, True
             asked = response.retry_after
-            back_off = min(_FIRST_PAUSE * 2 ** min(host.strikes - 1, 16), _LONGEST_PAUSE)
+            back_off = min(_FIRST_PAUSE * 2 ** min(host.failures - 1, 16), _LONGEST_PAUSE)
             pause = max(pause, back_off if asked is None else max(asked, _FIRST_PAUSE))
-            limit = _STRIKES_IF_DOWN if down and asked is None else _STRIKES_IF_BUSY
-            if host.strikes >= limit or response.fault is Fault.UNSAFE:
+            limit = _FAILURES_IF_DOWN if down and asked is None else _FAILURES_IF_BUSY
+            if host.failures >= limit or response.fault is FetchFault.UNSAFE:
                 host.resting_until = now + _REST + self._delay
         elif now >= host.not_before:
-            host.strikes, host.trouble = 0, None
+            host.failures, host.trouble = 0, None
         host.not_before = max(host.not_before, now + min(pause, _LONGEST_WAIT))
 
-    def retry_later(self, host: Host, entry: Entry) -> None:
+    def retry_later(self, host: Host, entry: QueuedUrl) -> None:
         """Send a URL that failed to the back of the queue, with a pause of its own that holds up no page before it."""
         entry.due = time.time() + _FIRST_PAUSE * 2**entry.attempts
         entry.attempts += 1

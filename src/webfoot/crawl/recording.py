@@ -1,4 +1,4 @@
-"""A crawl that lasts: pages go to WARC files and outcomes to the frontier, and both are committed together."""
+"""A resumable crawl: pages go to WARC files and outcomes to the frontier, and both are committed together."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -6,10 +6,10 @@ from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
-from webfoot.crawl.archive import Archive
-from webfoot.crawl.frontier import Entry, Frontier, Hold, Outcome, Role
+from webfoot.crawl.archive import WarcWriter
+from webfoot.crawl.frontier import Frontier, Hold, Outcome, QueuedUrl, Role
 from webfoot.crawl.seeds import Seed
-from webfoot.crawl.settings import Scope, Settings
+from webfoot.crawl.settings import Scope, Settings, open_fetcher
 from webfoot.crawl.snapshot import Snapshot
 from webfoot.crawl.spider import Spider
 from webfoot.crawl.visits import Visit
@@ -33,11 +33,12 @@ def record_crawl(
     """
     _prepare(frontier, seeds, scope, settings)
     with (
-        closing(Archive(folder, frontier, settings.user_agent)) as archive,
-        closing(Spider(frontier, seeds, scope, settings, previous=previous)) as spider,
+        closing(WarcWriter(folder, frontier, settings.user_agent)) as archive,
+        closing(open_fetcher(settings)) as fetcher,
     ):
+        spider = Spider(fetcher, frontier, seeds, scope, settings, previous=previous)
         for seed in seeds:
-            spider.discovery.add(Entry(seed.url, 0, Role.SEED))
+            spider.follower.add(QueuedUrl(seed.url, 0, Role.SEED))
         frontier.commit()
         committed = visited = started = time.monotonic()
         earlier = frontier.note("seconds") or 0.0
@@ -74,7 +75,7 @@ def _prepare(frontier: Frontier, seeds: Sequence[Seed], scope: Scope, settings: 
     frontier.commit()
 
 
-def _keep(visit: Visit, archive: Archive, frontier: Frontier) -> None:
+def _keep(visit: Visit, archive: WarcWriter, frontier: Frontier) -> None:
     entry, response = visit.entry, visit.response
     url = urls.clean(entry.url)
     if visit.outcome is Outcome.REDIRECT and visit.detail == url:

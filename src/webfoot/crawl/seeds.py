@@ -53,7 +53,7 @@ def is_secret(header: str) -> bool:
     return not header.lower().startswith(_HARMLESS)
 
 
-class Headers:
+class RequestHeaders:
     """The headers of each request. Secret ones go only to a seed's own site, and never from HTTPS down to HTTP."""
 
     def __init__(self, seeds: Iterable[Seed], settings: Settings) -> None:

@@ -4,11 +4,14 @@ import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from webfoot import __version__
 from webfoot.errors import UsageError
 from webfoot.page.reading import MAX_PAGE_BYTES
 from webfoot.web import urls
+from webfoot.web.client import CurlFetcher
+from webfoot.web.fetcher import Fetcher
 from webfoot.web.robots import AGENT
 
 TIMEOUT = 30.0
@@ -70,7 +73,7 @@ class Scope:
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """The manners and the limits of one run. `webfoot.Project.crawl` describes them."""
+    """The request options and the limits of one run. `webfoot.Project.crawl` describes them."""
 
     delay: float = 1.0
     timeout: float = TIMEOUT
@@ -103,6 +106,10 @@ class Settings:
     @property
     def user_agent(self) -> str:
         return f"{AGENT}/{__version__}" + (f" (+{self.contact})" if self.contact else "")
+
+
+def open_fetcher(settings: Settings) -> Fetcher[Any]:
+    return CurlFetcher(settings.timeout, settings.connections, settings.proxy)
 
 
 def _at_least(least: float, name: str, value: float | None, most: float = math.inf) -> None:

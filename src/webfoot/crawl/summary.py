@@ -1,4 +1,4 @@
-"""What a crawl has come to, read from its frontier."""
+"""The summary of a crawl and the rows of the `fetches` table, read from its frontier."""
 
 import datetime
 from collections import Counter

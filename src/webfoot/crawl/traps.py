@@ -1,8 +1,8 @@
-"""Endless calendars, counters and looping paths.
+"""Spider traps: endless calendars, counters and looping paths.
 
-URLs alone cannot tell a calendar from an archive, or a counter from a pagination. So a URL is only put under
-suspicion, in a *family* of its like, when a page of the same kind leads to it. The family is then judged by its pages:
-one that has long brought no new words is a trap. A link from any other kind of page clears a URL.
+URLs alone cannot tell a calendar from an archive, or a counter from a pagination. So when a page links to a URL of
+its own pattern (`/day/7` to `/day/8`), that URL joins a *family*, which is judged by its pages' text. A family that
+has long brought no new words is a trap. A link from a page of another pattern takes a URL out of its family.
 """
 
 import re
@@ -40,29 +40,29 @@ _NOT_WORDS = re.compile(r"(?<![!-~])[!-.:-~]*+[0-9/][!-~]*")
 """Runs of ASCII that hold a digit or a slash. Scripts without spaces keep the words around them."""
 
 
-class Kind(NamedTuple):
+class UrlPattern(NamedTuple):
     """What is left of a URL without its numbers and the values of its parameters."""
 
     shape: str
     dated: bool
 
 
-def kind(url: str) -> Kind:
+def kind(url: str) -> UrlPattern:
     """Reduce a URL to what its family has in common.
 
     >>> kind("http://example.org/2031/05/?view=day&n=2"), kind("http://example.org/item-7.html").shape
-    (Kind(shape='/0/0/?n&view', dated=True), '/item0.html')
+    (UrlPattern(shape='/0/0/?n&view', dated=True), '/item0.html')
     """
     rest = urls.split(url)[2]
     if not _VARIABLE.search(rest):
-        return Kind(rest, False)
+        return UrlPattern(rest, False)
     undated = _MONTH_NAME.sub("0", rest)
     path, mark, query = undated.partition("?")
     names = "&".join(sorted(set(_VALUE.sub("", query).split("&"))))
-    return Kind(_NUMBER.sub("0", path + mark + names), undated != rest or _DATE.search(rest) is not None)
+    return UrlPattern(_NUMBER.sub("0", path + mark + names), undated != rest or _DATE.search(rest) is not None)
 
 
-def family(link: str, page: str, page_kind: Kind, relative: bool) -> str:
+def family(link: str, page: str, page_kind: UrlPattern, relative: bool) -> str:
     """The family in which a link on `page` puts its target, or "" if it raises no suspicion.
 
     >>> page = "http://example.org/list?page=2"
@@ -90,7 +90,7 @@ class Traps:
 
     def __init__(self, frontier: Frontier) -> None:
         self._frontier = frontier
-        self._barren: Counter[tuple[int, str]] = Counter()
+        self._stale: Counter[tuple[int, str]] = Counter()
         self._refused: Counter[tuple[int, str]] = Counter()
         self._lines: set[int] = set()
 
@@ -98,7 +98,7 @@ class Traps:
         """Whether to leave a URL. Ever fewer URLs of a trap are let through, in case it has real pages further on."""
         if family == _NESTED and (_repeats(url) > _MOST_REPEATS or url.count("/") > _MOST_SLASHES):
             return True
-        if self._barren[host, family] < _limit(family):
+        if self._stale[host, family] < _limit(family):
             return False
         self._refused[host, family] += 1
         refused = self._refused[host, family]
@@ -106,13 +106,13 @@ class Traps:
 
     def observe(self, host: int, family: str, url: str, document: Document) -> None:
         """Count a page of the family. If it clears a family that was taken for a trap, release its URLs."""
-        if len(self._barren) + len(self._lines) > _REMEMBERED:
+        if len(self._stale) + len(self._lines) > _REMEMBERED:
             self._lines.clear()
-            self._barren = Counter({key: count for key, count in self._barren.items() if count >= _UNREAD})
-        count = self._barren[host, family]
+            self._stale = Counter({key: count for key, count in self._stale.items() if count >= _UNREAD})
+        count = self._stale[host, family]
         unread = count < _UNREAD or (family.startswith(_DATED) and _is_far_ahead(url))
         fresh = 0 if unread else self._new_words(host, document)
-        self._barren[host, family] = count = max(0, count - fresh) if fresh else count + 1
+        self._stale[host, family] = count = max(0, count - fresh) if fresh else count + 1
         if count < _limit(family) and self._refused.pop((host, family), 0):
             self._frontier.release_family(host, family)
 

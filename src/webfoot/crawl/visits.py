@@ -1,17 +1,17 @@
-"""What an answer amounts to: a page, a redirect, a sitemap or nothing, and which URLs it leads to."""
+"""Classifies each answer as a page, a redirect, a sitemap or a failure, and queues the URLs in it."""
 
 from dataclasses import dataclass
 
 from webfoot.crawl import content
-from webfoot.crawl.discovery import Discovery
-from webfoot.crawl.frontier import Entry, Outcome, Role
+from webfoot.crawl.frontier import Outcome, QueuedUrl, Role
 from webfoot.crawl.hosts import Host
+from webfoot.crawl.links import LinkFollower
 from webfoot.crawl.snapshot import Snapshot
 from webfoot.crawl.traps import Traps
 from webfoot.page import links
 from webfoot.page.reading import PLAIN, parse
 from webfoot.web import robots, sitemaps, urls
-from webfoot.web.http import Fault, Response
+from webfoot.web.http import FetchFault, Response
 
 _ROBOTS_TAGS = ("robots", robots.AGENT)
 
@@ -21,7 +21,7 @@ class Visit:
     """What came of one URL."""
 
     host: Host
-    entry: Entry
+    entry: QueuedUrl
     outcome: Outcome
     detail: str | None = None
     """The cause of a failure, or the target of a redirect."""
@@ -33,15 +33,15 @@ class Visit:
 
 
 @dataclass(frozen=True, slots=True)
-class Reader:
-    discovery: Discovery
+class ResponseReader:
+    follower: LinkFollower
     traps: Traps
     max_size: int
     follow: bool
     """Whether to look inside pages and sitemaps."""
     previous: Snapshot | None
 
-    def read(self, host: Host, entry: Entry, response: Response) -> Visit:
+    def read(self, host: Host, entry: QueuedUrl, response: Response) -> Visit:
         """Judge the last answer to a URL, and queue what it leads to."""
         unchanged = self.previous.response(entry.url) if self.previous and response.status == 304 else None
         response = unchanged or response
@@ -50,18 +50,18 @@ class Reader:
             outcome = Outcome.UNCHANGED
         return Visit(host, entry, outcome, detail, response)
 
-    def _judge(self, host: Host, entry: Entry, response: Response) -> tuple[Outcome, str | None]:
+    def _judge(self, host: Host, entry: QueuedUrl, response: Response) -> tuple[Outcome, str | None]:
         if response.location is not None:
             target = urls.address(response.location, entry.url)
-            problem = self.discovery.add_redirect(host, entry, target) if target else "redirect to no web address"
+            problem = self.follower.add_redirect(host, entry, target) if target else "redirect to no web address"
             return (Outcome.FAILED, problem) if problem else (Outcome.REDIRECT, target and urls.clean(target))
-        if response.fault is Fault.TOO_LARGE:
+        if response.fault is FetchFault.TOO_LARGE:
             return Outcome.TOO_LARGE, response.reason
-        if response.fault is Fault.BROKEN or not content.is_success(response):
+        if response.fault is FetchFault.BROKEN or not content.is_success(response):
             return Outcome.FAILED, response.problem
         if self.follow and (sitemap := sitemaps.read_sitemap(response.body)):
             role = Role.SITEMAP if sitemap.index else Role.LINK
-            self.discovery.add_listed(sitemap.urls, entry.url, entry.depth + (not sitemap.index), role)
+            self.follower.add_listed(sitemap.urls, entry.url, entry.depth + (not sitemap.index), role)
             return Outcome.SITEMAP, None
         if response.fault or not (media_type := content.page_type(response)):
             return Outcome.NOT_TEXT, response.media_type
@@ -74,7 +74,7 @@ class Reader:
         noindex = self.follow and "noindex" in self._read_page(host, entry, response)
         return Outcome.NOINDEX if noindex else Outcome.PAGE, None
 
-    def _read_page(self, host: Host, entry: Entry, response: Response) -> set[str]:
+    def _read_page(self, host: Host, entry: QueuedUrl, response: Response) -> set[str]:
         """Queue the page's links, and return what it tells robots."""
         told = [value for name, value in response.fields if name.lower() == "x-robots-tag"]
         if response.media_type == PLAIN:
@@ -83,7 +83,7 @@ class Reader:
         document = parse(response.body, response.charset)
         directives = robots.directives(told + links.robots_tags(document, _ROBOTS_TAGS))
         if "nofollow" not in directives:
-            self.discovery.add_links(entry, document)
+            self.follower.add_links(entry, document)
         host.has_text = host.has_text or not links.needs_scripts(document)
         if entry.family:
             self.traps.observe(host.number, entry.family, entry.url, document)

@@ -30,7 +30,9 @@ class Table:
 TABLES = {
     "fetches": Table("project.crawling", "view", "a URL that the crawl met, with what came of it"),
     "pages": Table("project.stages.pages", "view", "a stored page"),
-    "documents": Table("project.stages.documents", "view", "a page's main text; `dropped` is null if it is in the corpus"),
+    "documents": Table(
+        "project.stages.documents", "view", "a page's main text; `dropped` is null if it is in the corpus"
+    ),
     "mirrors": Table("project.stages.documents", "mirrors_view", "a site that repeats another"),
     "tokens": Table("project.stages.tokens", "view", "a token of a document, with its tag and lemma"),
     "lexicon": Table("project.statistics.tallies", "view", "a word of a language, with its frequency"),

@@ -13,7 +13,7 @@ import pycurl
 
 from webfoot.web import urls
 from webfoot.web.addresses import is_local_name, is_public
-from webfoot.web.http import Fault, Request, Response
+from webfoot.web.http import FetchFault, HttpRequest, Response
 
 Job = TypeVar("Job")
 
@@ -39,18 +39,18 @@ _EVENTS = {
     pycurl.POLL_INOUT: selectors.EVENT_READ | selectors.EVENT_WRITE,
 }
 _FAULTS = {
-    pycurl.E_COULDNT_RESOLVE_HOST: (Fault.UNREACHABLE, "DNS"),
-    pycurl.E_COULDNT_RESOLVE_PROXY: (Fault.UNREACHABLE, "proxy"),
-    _E_PROXY: (Fault.UNREACHABLE, "proxy"),
-    pycurl.E_COULDNT_CONNECT: (Fault.UNREACHABLE, "no connection"),
-    pycurl.E_SSL_CONNECT_ERROR: (Fault.UNREACHABLE, "TLS"),
-    pycurl.E_PEER_FAILED_VERIFICATION: (Fault.UNSAFE, "TLS"),
-    pycurl.E_SSL_CACERT_BADFILE: (Fault.UNSAFE, "TLS"),
-    pycurl.E_OPERATION_TIMEDOUT: (Fault.BROKEN, "timeout"),
+    pycurl.E_COULDNT_RESOLVE_HOST: (FetchFault.UNREACHABLE, "DNS"),
+    pycurl.E_COULDNT_RESOLVE_PROXY: (FetchFault.UNREACHABLE, "proxy"),
+    _E_PROXY: (FetchFault.UNREACHABLE, "proxy"),
+    pycurl.E_COULDNT_CONNECT: (FetchFault.UNREACHABLE, "no connection"),
+    pycurl.E_SSL_CONNECT_ERROR: (FetchFault.UNREACHABLE, "TLS"),
+    pycurl.E_PEER_FAILED_VERIFICATION: (FetchFault.UNSAFE, "TLS"),
+    pycurl.E_SSL_CACERT_BADFILE: (FetchFault.UNSAFE, "TLS"),
+    pycurl.E_OPERATION_TIMEDOUT: (FetchFault.BROKEN, "timeout"),
 }
 
 
-class Client(Generic[Job]):
+class CurlFetcher(Generic[Job]):
     """Sends requests, and hands each answer back with the job that asked for it.
 
     Connections, TLS sessions and the cookies that servers set are shared between requests.
@@ -79,20 +79,20 @@ class Client(Generic[Job]):
         """How many answers are still to come."""
         return len(self._active) + len(self._refused)
 
-    def send(self, request: Request, job: Job) -> None:
+    def send(self, request: HttpRequest, job: Job) -> None:
         proxy = self._proxy_for(request.url)
         # A proxy resolves names out of our sight, so the name is all that can be judged.
         if proxy and not request.trusted and is_local_name(urls.host_name(urls.split(request.url)[1])):
-            self._refused.append((job, Response(fault=Fault.UNSAFE, reason=_PRIVATE)))
+            self._refused.append((job, Response(fault=FetchFault.UNSAFE, reason=_PRIVATE)))
             return
         transfer = self._idle.pop() if self._idle else _Transfer(self._timeout, self._share)
         transfer.begin(request, proxy)
         self._active[transfer.curl] = transfer, job
         self._multi.add_handle(transfer.curl)
 
-    def receive(self, patience: float) -> list[tuple[Job, Response]]:
-        """Let the transfers advance, waiting at most `patience` seconds, and return those that have ended."""
-        self._advance(0.0 if self._backlog else patience)
+    def receive(self, timeout: float) -> list[tuple[Job, Response]]:
+        """Let the transfers advance, waiting at most `timeout` seconds, and return those that have ended."""
+        self._advance(0.0 if self._backlog else timeout)
         answers, self._refused = self._refused, []
         self._backlog, succeeded, failed = self._multi.info_read(_AT_ONCE)
         for curl, code, message in [(curl, 0, "") for curl in succeeded] + failed:
@@ -108,16 +108,16 @@ class Client(Generic[Job]):
         self._multi.close()
         self._selector.close()
 
-    def _advance(self, patience: float) -> None:
+    def _advance(self, timeout: float) -> None:
         if self._alarm is not None:
-            patience = min(patience, max(0.0, self._alarm - time.monotonic()))
+            timeout = min(timeout, max(0.0, self._alarm - time.monotonic()))
         if self._selector.get_map():
-            for key, events in self._selector.select(patience):
+            for key, events in self._selector.select(timeout):
                 readable = pycurl.CSELECT_IN if events & selectors.EVENT_READ else 0
                 writable = pycurl.CSELECT_OUT if events & selectors.EVENT_WRITE else 0
                 self._multi.socket_action(key.fd, readable | writable)
-        elif patience:
-            time.sleep(patience)
+        elif timeout:
+            time.sleep(timeout)
         if self._alarm is not None and self._alarm <= time.monotonic():
             self._alarm = None
             self._multi.socket_action(pycurl.SOCKET_TIMEOUT, 0)
@@ -165,11 +165,11 @@ class _Transfer:
         if certificates := os.environ.get("SSL_CERT_FILE"):
             curl.setopt(pycurl.CAINFO, os.fsencode(certificates))
 
-    def begin(self, request: Request, proxy: str) -> None:
+    def begin(self, request: HttpRequest, proxy: str) -> None:
         self._request = request
         self._proxied = bool(proxy)
         self._response: Response | None = None
-        self._stopped: tuple[Fault, str] | None = None
+        self._stopped: tuple[FetchFault, str] | None = None
         self._barred = False
         self._size = 0
         self._body = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 (`end` closes it)
@@ -189,20 +189,20 @@ class _Transfer:
             response.body = self._body.read()
         response.ip = "" if self._proxied else self.curl.getinfo(pycurl.PRIMARY_IP)
         if self._proxied and (refusal := self._proxy_refusal(response)):
-            response.fault, response.reason = Fault.UNREACHABLE, f"proxy: it answers HTTP {refusal}"
+            response.fault, response.reason = FetchFault.UNREACHABLE, f"proxy: it answers HTTP {refusal}"
         elif message.startswith("Unsupported proxy"):  # libcurl goes on to quote the address, password and all.
-            response.fault, response.reason = Fault.UNSAFE, _BAD_PROXY
+            response.fault, response.reason = FetchFault.UNSAFE, _BAD_PROXY
         elif self._stopped:
             response.fault, response.reason = self._stopped
         elif code == pycurl.E_COULDNT_CONNECT and self._barred:
-            response.fault, response.reason = Fault.UNSAFE, _PRIVATE
+            response.fault, response.reason = FetchFault.UNSAFE, _PRIVATE
         elif code:
-            response.fault, cause = _FAULTS.get(code, (Fault.BROKEN, "bad answer"))
+            response.fault, cause = _FAULTS.get(code, (FetchFault.BROKEN, "bad answer"))
             response.reason = f"{cause}: {message.encode('ascii', 'replace').decode()}"
             if code == pycurl.E_OPERATION_TIMEDOUT and not self.curl.getinfo(pycurl.REQUEST_SIZE):
-                response.fault = Fault.UNREACHABLE
+                response.fault = FetchFault.UNREACHABLE
         elif not self._request.compressed and response.headers.get("content-encoding") in _COMPRESSIONS:
-            response.fault, response.reason = Fault.BROKEN, "bad answer: its compressed body is damaged"
+            response.fault, response.reason = FetchFault.BROKEN, "bad answer: its compressed body is damaged"
         return response
 
     def close(self) -> None:
@@ -234,7 +234,7 @@ class _Transfer:
         if self._response is None:
             self._response = self._read_head()
             if not self._request.wanted(self._response):
-                self._stopped = Fault.UNWANTED, ""
+                self._stopped = FetchFault.UNWANTED, ""
         self._size += len(chunk)
         if self._stopped:
             return None if self._response.status >= 300 and self._size <= _DRAINED else 0
@@ -242,13 +242,13 @@ class _Transfer:
             self._body.write(chunk)
             self._body.flush()
         except OSError as error:  # The page is not to blame, so it must stay in the queue.
-            self._stopped = Fault.UNREACHABLE, f"no room for a temporary file: {error.strerror}"
+            self._stopped = FetchFault.UNREACHABLE, f"no room for a temporary file: {error.strerror}"
             with suppress(OSError):
                 self._body.close()
             self._body = SpooledTemporaryFile()  # noqa: SIM115
             return 0
         if self._size > self._request.limit:
-            self._stopped = Fault.TOO_LARGE, f"more than {self._request.limit:,} bytes"
+            self._stopped = FetchFault.TOO_LARGE, f"more than {self._request.limit:,} bytes"
             return 0
         return None
 

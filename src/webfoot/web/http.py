@@ -14,7 +14,7 @@ _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.I | re.A)
 _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+", re.A)
 
 
-class Fault(Enum):
+class FetchFault(Enum):
     """Why a request did not bring a whole answer."""
 
     UNWANTED = auto()
@@ -38,7 +38,7 @@ class Response:
     """The last value of each field, by its lower-case name."""
     body: bytes = b""
     ip: str = ""
-    fault: Fault | None = None
+    fault: FetchFault | None = None
     reason: str = ""
     """The fault in words."""
 
@@ -96,7 +96,7 @@ class Response:
 
 
 @dataclass(slots=True)
-class Request:
+class HttpRequest:
     """A GET request. Redirects are never followed: the caller decides on each hop."""
 
     url: str

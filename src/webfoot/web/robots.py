@@ -1,4 +1,4 @@
-"""What a site allows robots to do: robots.txt (RFC 9309), the robots meta tag and X-Robots-Tag."""
+"""What a site allows robots to do: robots.txt (RFC 9309), the robots meta tag and X-RobotsRules-Tag."""
 
 import re
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ _GROUP = re.compile(r"(?<![^\r\n])[ \t]*user[- ]?agent[ \t]*:[ \t]*([\w-]+)[^\r\
 _ADDRESSED = re.compile(r"\s*(?!max-|unavailable_after)([\w-]+)\s*:(.*)")
 
 
-class Robots:
+class RobotsRules:
     """The rules of one robots.txt for one robot. An empty file allows everything."""
 
     def __init__(self, content: bytes, agent: str = AGENT) -> None:
@@ -40,7 +40,7 @@ def _name_group(line: re.Match[str], agent: str) -> str:
 
 
 def directives(values: Iterable[str]) -> set[str]:
-    """The words, such as "noindex", that robots meta tags or X-Robots-Tag fields address to us or to all.
+    """The words, such as "noindex", that robots meta tags or X-RobotsRules-Tag fields address to us or to all.
 
     >>> sorted(directives(["NoIndex, max-snippet: 0", "otherbot: noarchive, nofollow"]) & {"noindex", "nofollow"})
     ['noindex']

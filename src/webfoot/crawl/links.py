@@ -1,4 +1,4 @@
-"""From seeds, links, redirects and sitemaps to the frontier."""
+"""Adds to the frontier the URLs found in seeds, links, redirects and sitemaps."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from urllib.parse import quote
 from turbohtml import Document
 
 from webfoot.crawl import traps
-from webfoot.crawl.frontier import Entry, Frontier, Role
+from webfoot.crawl.frontier import Frontier, QueuedUrl, Role
 from webfoot.crawl.hosts import Host, Hosts
 from webfoot.page.links import base_url, hyperlinks, refresh_target
 from webfoot.web import urls
@@ -19,7 +19,7 @@ _FROM_ROOT = ("/", "http://", "https://")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
-class Discovery:
+class LinkFollower:
     """Queues every address found, in scope or not, so that a wider scope can go on from where this one ended."""
 
     def __init__(self, frontier: Frontier, hosts: Hosts, by_depth: bool) -> None:
@@ -28,7 +28,7 @@ class Discovery:
         self._by_depth = by_depth
         self._known: dict[str, str] = {}
 
-    def add(self, entry: Entry, first: bool = False) -> None:
+    def add(self, entry: QueuedUrl, first: bool = False) -> None:
         if len(entry.url) > MAX_URL and entry.role != Role.SEED:
             return
         site = urls.split(entry.url)[1]
@@ -41,9 +41,9 @@ class Discovery:
     def add_listed(self, references: Iterable[str], base: str, depth: int, role: Role) -> None:
         for reference in references:
             if url := urls.address(reference, base):
-                self.add(Entry(urls.clean(url), depth, role))
+                self.add(QueuedUrl(urls.clean(url), depth, role))
 
-    def add_links(self, page: Entry, document: Document) -> None:
+    def add_links(self, page: QueuedUrl, document: Document) -> None:
         if (base := base_url(document, page.url)) != page.url:
             base = urls.address(base) or page.url
         if refresh := refresh_target(document, base):
@@ -55,10 +55,10 @@ class Discovery:
                 url = urls.clean(url)
                 if url.startswith(origin):
                     family = traps.family(url, page.url, page_kind, relative=not link.startswith(_FROM_ROOT))
-                self.add(Entry(url, page.depth + 1, Role.LINK, family))
+                self.add(QueuedUrl(url, page.depth + 1, Role.LINK, family))
             self._known[key] = page_kind.shape if family else ""
 
-    def add_redirect(self, host: Host, source: Entry, target: str) -> str | None:
+    def add_redirect(self, host: Host, source: QueuedUrl, target: str) -> str | None:
         """Queue the target of a redirect ahead of other URLs. If it cannot be followed, say why.
 
         A redirect may lead back to a URL that counts as seen: to respell it, to add a session id, or after setting
@@ -69,7 +69,7 @@ class Discovery:
             return "too many redirects" if len(chain) > MAX_REDIRECTS else "redirect to an overlong URL"
         if chain.count(target) > host.sets_cookies:
             return "redirect loop"
-        entry = Entry(urls.clean(target), source.depth, source.role, source.family, f"{source.via}{source.url} ")
+        entry = QueuedUrl(urls.clean(target), source.depth, source.role, source.family, f"{source.via}{source.url} ")
         if urls.canonical(entry.url) not in {urls.canonical(urls.clean(url)) for url in chain}:
             self.add(entry, first=True)
         elif owner := self._hosts.get(urls.split(target)[1]):
@@ -78,18 +78,18 @@ class Discovery:
             self._hosts.wake(owner)
         return None
 
-    def _add_refresh(self, page: Entry, target: str | None) -> None:
+    def _add_refresh(self, page: QueuedUrl, target: str | None) -> None:
         """A seed that refreshes to another site brings that site, as it would with a redirect."""
         if target and page.via.count(" ") < MAX_REDIRECTS:
             role = Role.SEED if page.role == Role.SEED else Role.LINK
             # The fragment makes this count as a hop, yet keeps a later redirect from fetching the page again.
-            self.add(Entry(urls.clean(target), page.depth, role, page.family, f"{page.via}{page.url}#refresh "))
+            self.add(QueuedUrl(urls.clean(target), page.depth, role, page.family, f"{page.via}{page.url}#refresh "))
 
     def _unknown(self, links: list[str], base: str, depth: int, shape: str) -> dict[str, str]:
-        """The links that may tell something new, by a key that joins each to the part of `base` that it depends on.
+        """The links not met before. Each has a cache key: the link, and the part of `base` that its target depends on.
 
         Most links of a site recur on page after page, and resolving them again would cost more than parsing the page.
-        A link that was under suspicion is known only to pages of the same shape, since any other would clear it.
+        A link into a possible trap is cached only for pages of the same URL shape: from any other it is no trap.
         """
         if len(self._known) > _REMEMBERED:
             self._known.clear()
