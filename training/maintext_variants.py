@@ -7,7 +7,7 @@ from turbohtml import Element
 from webfoot.corpus.blocks.layout import Layout
 from webfoot.corpus.blocks.outline import Reals
 from webfoot.page import HTML, Page, read_page
-from webfoot.page.html import walk
+from webfoot.page.readers.html import walk
 
 _SECTIONS = ("article", "aside", "figcaption", "figure", "footer", "header", "main", "nav", "section")
 

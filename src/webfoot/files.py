@@ -35,8 +35,9 @@ def decode(data: bytes, hint: Detection | None = None) -> str:
 
 
 def is_binary(head: bytes) -> bool:
-    """A stray NUL or escape does not make a text binary, but a tenth of compressed data is control characters."""
-    text = decode(head[:4096])
+    """Whether data that starts so is not text. A stray NUL is tolerated; a tenth of compressed data is controls."""
+    head = head[:4096]
+    text = decode(head) if b"\0" in head or head.startswith((b"\xff\xfe", b"\xfe\xff")) else head.decode("latin-1")
     controls = re.findall("[\x00-\x08\x0e-\x1a]", text)
     return text.startswith(("%PDF-", "{\\rtf")) or len(controls) > max(2, len(text) // 30)
 

@@ -13,7 +13,7 @@ from webfoot.extraction.examples import from_sheet, make_example
 from webfoot.extraction.records import Example
 from webfoot.formats.sheets import SUFFIXES, Sheet, read_sheet
 from webfoot.page import HTML, Page
-from webfoot.page.reading import parse
+from webfoot.page.readers.html import parse
 from webfoot.project.fetching import fetched
 from webfoot.sources import PROJECT_FILE, STDIN, Resource, Skips, find_files, is_url, read_file
 

@@ -12,7 +12,8 @@ from webfoot.crawl.spider import Spider
 from webfoot.crawl.visits import Visit
 from webfoot.errors import WebfootError
 from webfoot.page.links import base_url, hyperlinks
-from webfoot.page.reading import PLAIN, parse
+from webfoot.page.readers import HTML, media_type_named
+from webfoot.page.readers.html import parse
 from webfoot.web import urls
 from webfoot.web.addresses import is_local_name
 from webfoot.web.http import Response
@@ -61,7 +62,7 @@ def _listings(visit: Visit) -> list[str]:
     page, found = visit.entry.url, []
     if visit.outcome is Outcome.REDIRECT and visit.detail:
         found = [visit.detail]
-    elif visit.page and visit.page.media_type != PLAIN:
+    elif visit.page and media_type_named(visit.page.media_type or "") == HTML:
         found = list(_links(page, visit.page))
     # The result will serve as seeds, and seeds are trusted: a public page must not add a private host to them.
     return [urls.clean(url) for url in found if _is_local(page) or not _is_local(url)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from webfoot import __version__
 from webfoot.errors import UsageError
-from webfoot.page.reading import MAX_PAGE_BYTES
+from webfoot.page.readers import MAX_PAGE_BYTES
 from webfoot.web import urls
 from webfoot.web.client import CurlFetcher
 from webfoot.web.fetcher import Fetcher

@@ -9,7 +9,8 @@ from webfoot.crawl.links import LinkFollower
 from webfoot.crawl.snapshot import Snapshot
 from webfoot.crawl.traps import Traps
 from webfoot.page import links
-from webfoot.page.reading import PLAIN, parse
+from webfoot.page.readers import HTML, media_type_named, media_type_of
+from webfoot.page.readers.html import parse
 from webfoot.web import robots, sitemaps, urls
 from webfoot.web.http import FetchFault, Response
 
@@ -63,7 +64,7 @@ class ResponseReader:
             role = Role.SITEMAP if sitemap.index else Role.LINK
             self.follower.add_listed(sitemap.urls, entry.url, entry.depth + (not sitemap.index), role)
             return Outcome.SITEMAP, None
-        if response.fault or not (media_type := content.page_type(response)):
+        if response.fault or not (media_type := media_type_of(response.body, response.media_type, response.charset)):
             return Outcome.NOT_TEXT, response.media_type
         if entry.role == Role.SITEMAP and not entry.via:
             return Outcome.FAILED, "not a sitemap"
@@ -77,7 +78,7 @@ class ResponseReader:
     def _read_page(self, host: Host, entry: QueuedUrl, response: Response) -> set[str]:
         """Queue the page's links, and return what it tells robots."""
         told = [value for name, value in response.fields if name.lower() == "x-robots-tag"]
-        if response.media_type == PLAIN:
+        if media_type_named(response.media_type or "") != HTML:
             host.has_text = True
             return robots.directives(told)
         document = parse(response.body, response.charset)

@@ -11,7 +11,7 @@ from webfoot.extraction import values
 from webfoot.extraction.domain import Domain
 from webfoot.extraction.labels import Located, locate
 from webfoot.extraction.records import Doubt, Example, Record, Value
-from webfoot.page.opening import cut_after
+from webfoot.page.truncation import cut_after
 
 _FEWEST = 2
 """One more record may be a footer or an advertisement that looks like the others."""

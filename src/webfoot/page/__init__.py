@@ -1,7 +1,7 @@
 """Bytes to `Page`: one walk that gives blocks, links and metadata."""
 
 from webfoot.page.model import Block, Cell, Kind, Node, Page, Run
-from webfoot.page.reading import HTML, MAX_PAGE_BYTES, PLAIN, guess_media_type, read_page
+from webfoot.page.readers import HTML, MAX_PAGE_BYTES, PLAIN, guess_media_type, read_page
 
 __all__ = [
     "HTML",

@@ -6,18 +6,17 @@ from typing import IO
 from urllib.parse import quote, urlsplit
 
 from webfoot.errors import WebfootError
-from webfoot.page import HTML, MAX_PAGE_BYTES, PLAIN, guess_media_type
+from webfoot.page.readers import MAX_PAGE_BYTES, guess_media_type, may_be_readable, media_type_named
 from webfoot.sources.resource import NOT_A_PAGE, Resource, Skips
 from webfoot.web.warc import reading, writing
 
 _ROW = "Webfoot-Row"
 """The header field that holds a page's id, address, title and metadata, as a line of JSON."""
-_MEDIA_TYPES = {"text/html": HTML, "application/xhtml+xml": HTML, "text/plain": PLAIN, "": None}
 
 
 def read_archive(file: IO[bytes], name: str, skips: Skips) -> Iterator[tuple[reading.Capture, Resource]]:
     """The pages of a WARC or WET file, each with the record that holds it."""
-    for capture in reading.captures(file, _MEDIA_TYPES.__contains__, MAX_PAGE_BYTES):
+    for capture in reading.captures(file, may_be_readable, MAX_PAGE_BYTES):
         place = f"{name}, the record at byte {capture.offset:,}"
         if isinstance(capture, reading.Damage):
             skips.fault(f"Part of {name}", f"it is damaged after byte {capture.offset:,} ({capture.cause})", "damaged")
@@ -34,7 +33,7 @@ def read_archive(file: IO[bytes], name: str, skips: Skips) -> Iterator[tuple[rea
                 name_in_row, url, title, metadata = json.loads(capture.fields[_ROW.lower()])
             except (KeyError, ValueError, TypeError):
                 name_in_row, url, title, metadata = capture.url, capture.url, None, {}
-            media_type = _MEDIA_TYPES[capture.media_type] or guess_media_type(capture.body)
+            media_type = media_type_named(capture.media_type) or guess_media_type(capture.body)
             charset = "utf-8" if capture.fields.get("warc-type") == "conversion" else capture.charset
             yield capture, Resource(name_in_row, capture.body, media_type, url, charset, title, metadata, place)
 

@@ -17,7 +17,7 @@ from typing import IO, Any, cast
 
 from webfoot.errors import UsageError, WebfootError
 from webfoot.files import decode, is_binary
-from webfoot.page import HTML, MAX_PAGE_BYTES, PLAIN, guess_media_type
+from webfoot.page.readers import HTML, MAX_PAGE_BYTES, SUFFIXES, guess_media_type
 from webfoot.sources.resource import NOT_A_PAGE, Resource, Skips, well_formed
 from webfoot.sources.rows import read_rows
 
@@ -26,8 +26,7 @@ STDIN = Path("-")
 
 _WARC, _ROWS = "warc", "rows"
 _KINDS = {
-    **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), HTML),
-    **dict.fromkeys((".txt", ".text"), PLAIN),
+    **SUFFIXES,
     **dict.fromkeys((".warc", ".wet"), _WARC),
     **dict.fromkeys((".jsonl", ".ndjson"), _ROWS),
 }

@@ -9,7 +9,7 @@ from typing import Any
 
 from webfoot.errors import WebfootError
 from webfoot.files import WESTERN, decode
-from webfoot.page import HTML, MAX_PAGE_BYTES, PLAIN, guess_media_type
+from webfoot.page.readers import HTML, MAX_PAGE_BYTES, PLAIN, guess_media_type, media_type_named
 from webfoot.sources.resource import TOO_LARGE, Resource, Skips, well_formed
 
 _MAX_LINE_BYTES = 3 * MAX_PAGE_BYTES  # Escapes make a row longer than its page.
@@ -61,7 +61,7 @@ def from_row(row: Any, default_id: str, place: str, charset: str | None = None) 
     return Resource(
         id=name or url or default_id,
         content=well_formed(content) if isinstance(content, str) else content,
-        media_type=guess_media_type(content) if not declared else HTML if "html" in declared.lower() else PLAIN,
+        media_type=guess_media_type(content) if not declared else media_type_named(declared) or PLAIN,
         url=url,
         charset=charset,
         title=title,

@@ -16,7 +16,7 @@ from webfoot.extraction.occurrences import fold
 from webfoot.extraction.records import Example
 from webfoot.extraction.rules import Rules
 from webfoot.page import Page
-from webfoot.page.opening import cut_after
+from webfoot.page.truncation import cut_after
 from webfoot.project.labelling.files import LabelledPage, Mark, Marks, read_labels, write_labels
 from webfoot.project.project import Project
 from webfoot.sources.resource import well_formed

@@ -1,8 +1,9 @@
-"""The walk from a parsed document to a `Page`."""
+"""HTML: parse it, then walk the tree once to make a `Page`."""
 
 from collections.abc import Iterator
 from typing import Any
 
+import turbohtml
 from turbohtml import Document, Element, Text
 
 from webfoot.page import menus
@@ -33,6 +34,22 @@ _ROLES = {
     **dict.fromkeys(("button", "img", "input", "rt"), _BOX),
     **dict.fromkeys(_UNSEEN_TAGS.split(), _UNSEEN),
 }
+
+
+def read(content: bytes | str, url: str | None, charset: str | None, with_menus: bool = True) -> Page:
+    return walk(parse(content, charset), url, with_menus)
+
+
+def parse(content: bytes | str, charset: str | None = None) -> Document:
+    """Parse HTML, decoding bytes as a browser would."""
+    if isinstance(content, str):
+        return turbohtml.parse(content.removeprefix("\ufeff"), positions=False, allow_declarative_shadow_roots=False)
+    try:
+        return turbohtml.parse(
+            content, encoding=charset, detect_encoding=True, positions=False, allow_declarative_shadow_roots=False
+        )
+    except LookupError:  # The Encoding Standard treats an unknown label as no label.
+        return parse(content)
 
 
 def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:

@@ -1,9 +1,9 @@
-"""The beginning of a page, as a page."""
+"""Cutting a page short, so that a partly labelled page can be learned from up to its last label."""
 
 from msgspec.structs import replace
 
-from webfoot.page.html import walk
 from webfoot.page.model import Page
+from webfoot.page.readers.html import walk
 
 
 def cut_after(page: Page, position: int) -> Page:
