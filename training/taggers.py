@@ -1,9 +1,9 @@
 """Retrain the shipped taggers, or measure their recipe on held-out parts of the treebanks.
 
-    python training/taggers.py DATA [LANG...]             writes src/webfoot/lang/models/LANG.npz
+    python training/taggers.py DATA [LANG...]             writes src/webfoot/lang/data/LANG/model.npz
     python training/taggers.py DATA [LANG...] --measure   trains without the parts that it scores, and writes nothing
 
-DATA holds `treebanks/LANG_NAME-PART.conllu.xz` and `lexicons/`, as credited in src/webfoot/lang/models/README.md.
+DATA holds `treebanks/LANG_NAME-PART.conllu.xz` and `lexicons/`, as credited in src/webfoot/lang/data/README.md.
 """
 
 import argparse
@@ -17,8 +17,8 @@ from pathlib import Path
 from webfoot.files import replacing
 from webfoot.formats.conllu import parse_treebank
 from webfoot.lang.analyser import Analyser
+from webfoot.lang.facts import DATA
 from webfoot.lang.grammar import load_grammar
-from webfoot.lang.languages import MODELS
 from webfoot.lang.learning.lexicon import Lexicon, gather_lexicon
 from webfoot.lang.learning.model import learn_model
 from webfoot.lang.learning.scoring import Accuracy, score
@@ -165,7 +165,7 @@ def main() -> None:
             for name, folds in measure(lang, parts, lexicon):
                 print(f"{name}, {pooled(folds)}", flush=True)
         else:
-            with replacing(MODELS / f"{lang}.npz") as partial:
+            with replacing(DATA / lang / "model.npz") as partial:
                 save_model(trained(lang, parts, lexicon).model, partial)
 
 

@@ -12,7 +12,8 @@ from webfoot.lang import analyser, network
 from webfoot.lang.analyser import Analyser
 from webfoot.lang.analysis import TAGS, owners
 from webfoot.lang.arrow import from_arrow, to_arrow
-from webfoot.lang.languages import MODELS, SHIPPED, Languages
+from webfoot.lang.facts import DATA
+from webfoot.lang.languages import SHIPPED, Languages
 
 PIECES = ["l'", "eau", "Vent", "du", "-", "-il", "n't", ".", "»", " ", " ", "\n", "1", " 000", "\u0301", "\xad", "www."]
 TEXTS = st.lists(st.lists(st.sampled_from(PIECES) | st.characters()).map("".join), max_size=4)
@@ -115,4 +116,4 @@ def test_a_language_without_a_model_is_refused():
 
 def test_seven_models_ship_in_under_15_mb():
     assert SHIPPED == ("da", "de", "en", "es", "fr", "it", "nl")
-    assert sum(path.stat().st_size for path in MODELS.iterdir() if path.is_file()) < 15e6
+    assert max(path.stat().st_size for path in DATA.glob("*/model.npz")) < 2.5e6

@@ -11,6 +11,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from webfoot.lang.scripts import UNSPACED_RANGES
+
 BANDS, ROWS = 21, 6
 HASHES = BANDS * ROWS
 _SHINGLE = 5
@@ -18,8 +20,6 @@ _CHUNK = 2048
 _LETTERS = 32
 """The places in a word that have a weight of their own. Past them the weights repeat."""
 _OTHER, _LETTER, _WHOLE_WORD = range(3)
-_UNSPACED = ((0x0E00, 0x0E80), (0x3040, 0x3100), (0x3400, 0xA000))
-"""Thai, kana and ideographs: each character counts as a word."""
 _SIZES = (HASHES, ROWS, _SHINGLE, _LETTERS)
 _ODD = np.frombuffer(hashlib.shake_128(b"webfoot").digest(8 * sum(_SIZES)), "<u8") | np.uint64(1)
 _MULTIPLIERS, _BAND_WEIGHTS, _WORD_WEIGHTS, _LETTER_WEIGHTS = np.split(_ODD, np.cumsum(_SIZES[:-1]))
@@ -55,8 +55,8 @@ def _words(text: str) -> Hashes:
 def _sorts() -> NDArray[np.uint8]:
     """For each character of the first four planes, which hold all letters and digits, its part in a word."""
     sorts: NDArray[np.uint8] = np.strings.isalnum(np.arange(4 << 16, dtype=np.uint32).view("U1")).astype(np.uint8)
-    for start, end in _UNSPACED:
-        sorts[start:end] *= _WHOLE_WORD
+    for first, last in UNSPACED_RANGES:  # Each of their characters counts as a word.
+        sorts[first : last + 1] *= _WHOLE_WORD
     return sorts
 
 

@@ -2,9 +2,11 @@
 
 import re
 
+from webfoot.lang.scripts import SENTENCE_ENDS
+
 LIST_MARKER = re.compile(r"(?:[-*+•·◦▪‣–—]|\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z])\)|\d{1,2}(?:\.\d{1,2})*\.)\s")
 
-_STOPS = frozenset(".!?…:。！？")
+_STOPS = frozenset(SENTENCE_ENDS + ":")
 _CLOSERS = " \xa0\u202f\"'”’»)]"
 _RULE_OR_HEADING = re.compile(r"[-=_*~#+|\s]+$|#+ ")
 _COLUMNS = re.compile(r"\S(?: {3,}|\t+)\S.*(?: {3}|\t)|\.{5}|\|")

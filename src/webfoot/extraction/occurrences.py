@@ -12,11 +12,10 @@ from functools import cache, cached_property
 from typing import Any
 from urllib.parse import urljoin
 
+from webfoot.lang.scripts import UNSPACED
 from webfoot.page import Node, Page, Run
 
 TEXT = "text"
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-"""The scripts that put no space between words, as a range for regular expressions."""
 LETTER = rf"(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f])"
 
 _INSIDE_WORD = re.compile(rf"(?<=\d)\d|(?<={LETTER}){LETTER}")

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Protocol
 
 from webfoot.formats.rows import printable
+from webfoot.lang.scripts import IDEOGRAPHS, SENTENCE_ENDS
 
-_STOPS = tuple(".!?…:。！？：؟।")
+_STOPS = tuple(SENTENCE_ENDS + ":：")
 _CLOSERS = " \xa0\u202f\"'”’»“«)]）」"
 _WORD = re.compile(r"[^\W_]")
-_IDEOGRAPH = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+_IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]")
 
 
 class Prose(Protocol):

@@ -1,19 +1,17 @@
-"""General language, as wordfreq knows it."""
+"""General language, as wordfreq knows it. No other module uses wordfreq."""
 
-import gzip
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from importlib.metadata import distribution
 from itertools import chain
-from pathlib import Path
 
-import msgspec
 import numpy as np
 
+from webfoot.lang.facts import in_every_language
 from webfoot.lang.groups import Floats
 
-_INTRUDERS = ("en", "fr", "de", "es", "it", "nl", "da")
+# wordfreq would find these itself, but it also answers for Swiss German with German, and for Basque with Spanish.
+_LISTED_AS = {"no": "nb", "nn": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}
 _COMMONEST = 100
 _FOREIGN_RATIO = 30
 _COMPOUND_SHARE = 0.1
@@ -25,7 +23,11 @@ def per_million(forms: Sequence[str], lang: str) -> Floats:
 
     wordfreq cuts words at hyphens, so a compound gets a share of the frequency of its rarest part.
     """
-    words = [form.casefold() for form in forms]
+    if not forms or not _bands(lang, "best"):
+        return np.zeros(len(forms))
+    from wordfreq.preprocess import preprocess_text
+
+    words = preprocess_text("\n".join(forms), lang).split("\n")
     compounds = {index: _JOINERS.split(word) for index, word in enumerate(words) if "-" in word or "'" in word}
     known = _frequencies({*words, *chain.from_iterable(compounds.values())}, lang, "best")
     rates = np.array([known.get(word, 0.0) for word in words])
@@ -35,12 +37,20 @@ def per_million(forms: Sequence[str], lang: str) -> Floats:
     return rates
 
 
+def listed_words(lang: str, size: str = "best") -> Iterator[tuple[str, float]]:
+    """The words of general language with their share of all words, the commonest first.
+
+    The "small" list ends at one in a million.
+    """
+    return ((word, frequency) for frequency, words in _bands(lang, size) for word in words)
+
+
 @cache
 def markers(lang: str) -> Mapping[str, int]:
     """1 for the commonest words of `lang`, and -1 for those of other languages that are rare in it."""
-    if not _packed(lang, "small"):
+    if not _bands(lang, "small"):
         return {}
-    others = [item for other in _INTRUDERS for item in _commonest(other).items()]
+    others = [item for other in in_every_language("quoted") for item in _commonest(other).items()]
     own = _frequencies({word for word, _ in others}, lang, "small")
     foreign = {word: -1 for word, rate in others if len(word) > 1 and rate > _FOREIGN_RATIO * own.get(word, 0.0)}
     return foreign | {form: 1 for word in _commonest(lang) for form in (word, f"{word}'")}
@@ -59,17 +69,12 @@ def _frequencies(wanted: set[str], lang: str, size: str) -> dict[str, float]:
     return {word: frequency for frequency, words in _bands(lang, size) for word in wanted.intersection(words)}
 
 
-def _bands(lang: str, size: str) -> Iterator[tuple[float, list[str]]]:
-    """Words by falling frequency. Only the bands that are asked for become strings."""
-    for centibels, band in enumerate(_packed(lang, size)):
-        yield 10 ** (-centibels / 100), msgspec.msgpack.decode(band)
-
-
 @cache
-def _packed(lang: str, size: str) -> list[msgspec.Raw]:
-    """The bands of one of wordfreq's lists. It is not imported for this, which takes longer than reading its files."""
-    folder = Path(str(distribution("wordfreq").locate_file("wordfreq/data")))
-    for name in ("large", "small") if size == "best" else (size,):
-        if (path := folder / f"{name}_{lang}.msgpack.gz").is_file():
-            return msgspec.msgpack.decode(gzip.decompress(path.read_bytes()), type=list[msgspec.Raw])[1:]
-    return []
+def _bands(lang: str, size: str) -> list[tuple[float, list[str]]]:
+    """The words of each frequency, the commonest first."""
+    import wordfreq
+
+    lang = _LISTED_AS.get(lang, lang)
+    if lang not in wordfreq.available_languages(size):
+        return []
+    return [(wordfreq.cB_to_freq(-index), words) for index, words in enumerate(wordfreq.get_frequency_list(lang, size))]

@@ -1,7 +1,7 @@
 """What is written down, and not learned, about a language: how it cuts words, and its noun phrase patterns.
 
-A grammar is read from up to three TOML files, each replacing keys of the one before: `grammars/default.toml`, which
-explains the keys, the language's own file there, and the user's.
+A grammar is read from up to three TOML files, each replacing keys of the one before: `data/grammar.toml`, which
+explains the keys, the one in the language's folder, and the user's.
 """
 
 import tomllib
@@ -12,10 +12,10 @@ from typing import Any
 from webfoot.errors import WebfootError
 from webfoot.files import read_text
 from webfoot.lang.analysis import TAGS
+from webfoot.lang.facts import DATA, languages_with
 from webfoot.lang.hashing import normalised
 from webfoot.lang.patterns import Automaton
 
-GRAMMARS = Path(__file__).parent / "grammars"
 LONGEST = 12
 _LARGEST_FILE = 1 << 20
 _MOST_WORDS = 5000
@@ -40,10 +40,10 @@ class Grammar:
 
 def load_grammar(lang: str, path: Path | None = None) -> Grammar:
     """The grammar of `lang`, with the keys of the user's file at `path` in place of its own."""
-    shipped = [file for name in ("default", lang) for file in GRAMMARS.iterdir() if file.stem == name]
+    folders = [DATA, DATA / lang] if lang in languages_with("grammar.toml") else [DATA]
     keys: dict[str, Any] = {}
-    for file in shipped:
-        keys |= tomllib.loads(file.read_text(encoding="utf-8"))
+    for folder in folders:
+        keys |= tomllib.loads((folder / "grammar.toml").read_text(encoding="utf-8"))
     try:
         if path is not None:
             own = tomllib.loads(read_text(path, _LARGEST_FILE))

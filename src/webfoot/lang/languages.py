@@ -11,12 +11,12 @@ from webfoot.errors import UsageError
 from webfoot.lang.analyser import Analyser
 from webfoot.lang.analysis import Analysis
 from webfoot.lang.batching import batches
+from webfoot.lang.facts import DATA, languages_with
 from webfoot.lang.grammar import load_grammar
 from webfoot.lang.identify import UNKNOWN
 from webfoot.lang.model import load_model
 
-MODELS = Path(__file__).parent / "models"
-SHIPPED = tuple(sorted(path.stem for path in MODELS.glob("*.npz")))
+SHIPPED = languages_with("model.npz")
 
 _log = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ class Languages:
                 f'There is no model for the language "{lang}". Webfoot ships {", ".join(SHIPPED)}; '
                 "`webfoot train-tagger` makes others."
             )
-        model, grammar = self.models.get(lang, MODELS / f"{lang}.npz"), self.grammars.get(lang)
+        model, grammar = self.models.get(lang, DATA / lang / "model.npz"), self.grammars.get(lang)
         stamps = tuple((path.stat().st_mtime_ns, path.stat().st_size) for path in (model, grammar) if path)
         return _loaded(lang, model, grammar, stamps)
 

@@ -6,6 +6,7 @@ The point of an abbreviation is part of its token, so it ends nothing ("M. Dupon
 import numpy as np
 
 from webfoot.lang.analysis import Flags, Ints
+from webfoot.lang.scripts import SENTENCE_ENDS
 
 _OTHER, _FINAL, _CLOSING, _QUOTE, _GUILLEMET, _CONTINUING, _NUMBER = range(7)
 _ROLES = {
@@ -25,7 +26,7 @@ def role(form: str) -> int:
         return _ROLES[form]
     if first.islower():
         return _CONTINUING
-    return _FINAL if first in ".!?…。" else _NUMBER if first.isdigit() else _OTHER
+    return _FINAL if first in SENTENCE_ENDS else _NUMBER if first.isdigit() else _OTHER
 
 
 def sentence_bounds(roles: Ints, spaced: Flags, line_starts: Ints) -> Ints:

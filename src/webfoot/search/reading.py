@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from webfoot.lang.analysis import Ints
+from webfoot.lang.scripts import SENTENCE_BREAK
 from webfoot.search.index import Stored
 from webfoot.search.words import Words, stems
 
 _MOST_CHARACTERS = 50_000
-_SENTENCE_END = re.compile(r"[.!?]\s|\n")
+_SENTENCE_END = re.compile(SENTENCE_BREAK)
 
 
 class Reading:

@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 
 import numpy as np
 
+from webfoot.lang.scripts import FULL_WIDTH_ENDS, SPACED_ENDS
 from webfoot.search.entries import print_of
 from webfoot.search.index import Stored
 from webfoot.search.query import Query
@@ -17,7 +18,7 @@ LENGTH = 240
 """Characters, at most, without the ellipses."""
 _BEFORE = 60
 _MOST_MATCHES = 20_000
-_SENTENCE_ENDS = ("\n", ". ", "? ", "! ", "。")
+_SENTENCE_ENDS = ("\n", *(f"{mark} " for mark in SPACED_ENDS), *FULL_WIDTH_ENDS)
 
 Range = tuple[int, int]
 

@@ -14,6 +14,8 @@ import regex
 import Stemmer
 
 from webfoot.lang.analysis import Analysis, Ints, bounds_of, owners
+from webfoot.lang.facts import facts
+from webfoot.lang.scripts import UNSPACED
 
 LONGEST = 64
 """Characters of a word that count."""
@@ -22,7 +24,7 @@ _MOST_REMEMBERED = 100_000
 _UNSEEN, _GAP, _LETTER, _MARK, _SIGN = range(5)
 _PATTERNS = {
     _MARK: regex.compile(r"[\p{M}\xad\u200c\u200d\u2060\uff9e\uff9f\u1160-\u11ff]"),
-    _SIGN: regex.compile(r"(?=[\p{L}\p{Nl}])[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Line_Break=SA}ーｰ]"),
+    _SIGN: regex.compile(rf"(?=[\p{{L}}\p{{Nl}}])[{UNSPACED}\p{{Hangul}}]"),
     _LETTER: regex.compile(r"(?!ʼ)[\p{L}\p{N}]"),
 }
 _kind_of_point = np.zeros(0x110000, np.uint8)
@@ -30,13 +32,6 @@ _kind_of_point = np.zeros(0x110000, np.uint8)
 # The breve of "й" stays: it makes another letter, on which Russian endings depend.
 _ACCENTS = regex.compile(r"(?!(?<=и)\u0306)[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640\ufe00-\ufe0f\p{Cf}\s]")
 _LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
-
-# Endings that a stemmer knows only by their accents, which are put back for it.
-_ACCENTED_ENDINGS = {
-    "fr": "ée ées èrent ière ières",
-    "it": "ità erà irà",
-    "pt": "ação ações ância ência ências ável ível",
-}
 
 
 class Words:
@@ -145,7 +140,7 @@ def stems(lang: str) -> Terms:
         stem = Stemmer.Stemmer({"nb": "no", "nn": "no"}.get(lang, lang), 0).stemWord
     except KeyError:
         return forms(lang)
-    endings = _ACCENTED_ENDINGS.get(lang, "").split()
+    endings = facts(lang).get("accented_endings", "").split()  # Their accents are put back for the stemmer.
     accented = {fold(ending): ending for ending in sorted(endings, key=len, reverse=True)}
     bare = tuple(accented)
 

@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webfoot.corpus.blocks.outline import Integers, Reals
+from webfoot.lang.scripts import IDEOGRAPH_RANGES, SENTENCE_ENDS
 
 WORD_BITS = 18
 LOWER, UPPER, DIGIT, IDEOGRAPH, SYMBOL, STOP, COMMA, COLON, QUOTE, SEPARATOR, ELLIPSIS, SPACE, BREAK = range(13)
 SORTS = 13
 
 _PUNCTUATION = {
-    STOP: ".!?。！？।؟",
+    STOP: SENTENCE_ENDS.replace("…", ""),
     COMMA: ",;，、；،",
     COLON: ":：",
     QUOTE: "\"'“”„‘’«»()",
@@ -113,7 +114,8 @@ def _tables() -> tuple[NDArray[np.uint8], NDArray[np.uint16]]:
     alphabets = list(map(chr, range(0x3000)))
     sorts[:0x3000] = [_CATEGORIES.get(category, SYMBOL) for category in map(unicodedata.category, alphabets)]
     folded[:0x3000] = [ord(character.lower()[0]) for character in alphabets]
-    sorts[0x3040:0xA000] = sorts[0xAC00:0xD7B0] = IDEOGRAPH
+    for first, last in (*IDEOGRAPH_RANGES, (0xAC00, 0xD7AF)):  # A Korean syllable says as much as an ideograph.
+        sorts[first : last + 1] = IDEOGRAPH
     for sort, characters in _PUNCTUATION.items():
         sorts[list(map(ord, characters))] = sort
     folded[sorts == DIGIT] = ord("0")

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from webfoot.extraction.domain import Domain
 from webfoot.extraction.occurrences import LETTER, addresses, declared
 from webfoot.extraction.segments import Segment, segment
+from webfoot.lang.scripts import FULL_WIDTH_ENDS
 from webfoot.page import Node, Page, Run
 
 Grain = Literal["runs", "tokens", "addresses"]
@@ -22,7 +23,7 @@ _WORD = re.compile(rf"(?:{_SIGN})?\d+(?:[.,:]\d+)*(?:(?i:s|st|nd|rd|th)\b)?|{LET
 _PHRASE = re.compile(r"\S.*?(?:[,;:]\W?(?=\s)|(?<=\w\w\w\w\w)\.\W?(?=\s)|(?=\s\s|\s\()|$)", re.MULTILINE)
 _LINE = re.compile(r"\S(?:.*\S)?")
 _BARE = re.compile(r"\w(?:.*[\w)%])?", re.DOTALL)
-_CLAUSE_END = re.compile(r"\.\.+|[:;](?=\s)|[。！？：]")
+_CLAUSE_END = re.compile(rf"\.\.+|[:;](?=\s)|[{FULL_WIDTH_ENDS}：]")
 
 
 class Layer(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
+from webfoot.lang.facts import in_every_language
 from webfoot.page.dates import MONTHS
 
 _KEY_LENGTH = 32
@@ -11,17 +12,8 @@ _DIGITS = re.compile(r"[\d¼-¾⅐-⅞]+")
 _WORDS = re.compile(r"[^\W\d_]+|\d+")
 _PROSE = re.compile(r"[^\W\d]+(?:\s+[^\W\d]+)*")
 _YEAR = re.compile(r"(19|20)\d\d")
-# English, French, German, Spanish, Italian, Portuguese and Dutch, as for the months.
-_WEEKDAY_NAMES = """
-    monday mon lundi montag lunes lunedì segunda maandag
-    tuesday tue tues mardi dienstag martes martedì terça dinsdag
-    wednesday wed mercredi mittwoch miércoles mercoledì quarta woensdag
-    thursday thu thur thurs jeudi donnerstag jueves giovedì quinta donderdag
-    friday fri vendredi freitag viernes venerdì sexta vrijdag
-    saturday sat samedi samstag sábado sabato zaterdag
-    sunday dimanche sonntag domingo domenica zondag
-"""
-_CALENDAR = dict.fromkeys(MONTHS, "month") | dict.fromkeys(_WEEKDAY_NAMES.split(), "weekday")
+_WEEKDAYS = [name for week in in_every_language("weekdays").values() for day in week for name in day.split()]
+_CALENDAR = dict.fromkeys(MONTHS, "month") | dict.fromkeys(_WEEKDAYS, "weekday")
 _SIZES = (1, 2, 3, 5, 8, 13, 21, 40, 80, 160)
 
 

@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from webfoot.lang.dictionaries import lemma_dictionary
 from webfoot.lang.features import Dictionary
+from webfoot.lang.general import listed_words
 from webfoot.lang.hashing import Spellings, Table, mix
 from webfoot.lang.learning.treebank import Word, edit
 
@@ -50,7 +52,7 @@ class Lexicon:
 
 def gather_lexicon(lang: str, tagged: Iterable[Word] = ()) -> Lexicon:
     """simplemma's words, if it knows the language, and the `tagged` ones."""
-    lemmas = _simplemma(lang)
+    lemmas = dict(lemma_dictionary(lang))
     sizes = Counter(lemmas.values())
     readings, entries = defaultdict(list), defaultdict(list)
     for form, lemma in lemmas.items():
@@ -61,7 +63,7 @@ def gather_lexicon(lang: str, tagged: Iterable[Word] = ()) -> Lexicon:
             readings[lemma.lower()].append(Reading(lemma.lower(), lemma[:1].isupper(), _bucket(size + 1)))
     for word in tagged:
         entries[word.form.lower()].append(word)
-    frequency = _frequencies(lang)
+    frequency = dict(listed_words(lang))
 
     def rank(form: str) -> tuple[float, float, str]:
         lemma = (readings.get(form) or entries[form])[0].lemma
@@ -153,18 +155,3 @@ def _traits(form: str, readings: list[Reading], entries: list[Word]) -> tuple[st
 
 def _bucket(size: int) -> int:
     return size if size <= 6 else 4 + size.bit_length()
-
-
-def _simplemma(lang: str) -> dict[str, str]:
-    from simplemma.strategies import DefaultDictionaryFactory
-
-    try:
-        return dict(DefaultDictionaryFactory().get_dictionary(lang))
-    except ValueError:
-        return {}
-
-
-def _frequencies(lang: str) -> dict[str, float]:
-    import wordfreq
-
-    return wordfreq.get_frequency_dict(lang) if lang in wordfreq.available_languages() else {}

@@ -13,6 +13,8 @@ import pyarrow.parquet as pq
 from webfoot.errors import UsageError, WebfootError
 from webfoot.files import read_text
 from webfoot.formats.sheets import SUFFIXES, read_sheet
+from webfoot.lang.dictionaries import lemma_dictionary
+from webfoot.lang.general import listed_words
 from webfoot.lang.hashing import normalised
 from webfoot.project.folder import Folder
 from webfoot.project.runner import build, read_table, write_table
@@ -88,14 +90,7 @@ def _forms(entries: Iterable[str]) -> set[str]:
 
 
 def _named(name: str, lang: str) -> Iterable[str]:
-    if name == "wordfreq":
-        import wordfreq
-
-        words: Iterable[str] = wordfreq.iter_wordlist(lang) if lang in wordfreq.available_languages() else ()
-        return words
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES, DefaultDictionaryFactory
-
-    return DefaultDictionaryFactory().get_dictionary(lang) if lang in SUPPORTED_LANGUAGES else ()
+    return (word for word, _ in listed_words(lang)) if name == "wordfreq" else lemma_dictionary(lang)
 
 
 def _cover(out: Path, sums: Path, name: str, _version: str, langs: Sequence[str]) -> None:

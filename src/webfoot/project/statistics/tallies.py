@@ -20,6 +20,7 @@ from webfoot.database import connect, copy_to, parquet
 from webfoot.lang.analysis import TAGS, Analysis, Flags, bounds_of, owners, ranges, tagged
 from webfoot.lang.hashing import Hashes, Spellings, mix, normalised
 from webfoot.lang.languages import Languages
+from webfoot.lang.scripts import IDEOGRAPHS
 from webfoot.project.folder import Folder
 from webfoot.project.runner import build, write_table
 from webfoot.project.stages import tokens
@@ -32,7 +33,7 @@ _SCHEMA = pa.schema(
 )
 _LETTER = regex.compile(r"\p{L}")
 # Chinese and Japanese put no space between words, so each of their characters counts as one.
-_UNTAGGED_WORD = regex.compile(r"(?V1)[\p{Han}\p{Hiragana}\p{Katakana}]|[\w--\p{Han}\p{Hiragana}\p{Katakana}]+")
+_UNTAGGED_WORD = regex.compile(rf"(?V1)[\w&&[{IDEOGRAPHS}]]|[\w--[{IDEOGRAPHS}]]+")
 
 
 def file(project: Folder, selection: Selection) -> Path:
