@@ -1,1 +1,1 @@
-"""Sheets and corpus formats, in and out."""
+"""Readers and writers of sheets, corpus formats and charts."""

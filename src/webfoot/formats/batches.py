@@ -1,4 +1,4 @@
-"""A stream of Arrow batches, or of plain values, as one Parquet file."""
+"""Writing Parquet from a stream of Arrow batches or of rows."""
 
 import pickle
 import tempfile
@@ -30,7 +30,7 @@ def write_parquet(batches: Iterable[pa.RecordBatch], schema: pa.Schema, stream: 
 def write_lines(
     lines: Iterator[Sequence[Any]], columns: Sequence[str], stream: IO[bytes], as_text: Callable[[Any], str]
 ) -> None:
-    """A column has the type that fits all its values, or else is text. Until that is known, they wait on the disk."""
+    """Write rows, inferring each column's type (text if mixed). Rows are spooled to disk until the types are known."""
     types, count = [pa.null()] * len(columns), 0
 
     def array(values: Sequence[Any], kind: pa.DataType) -> Any:

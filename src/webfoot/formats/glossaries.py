@@ -1,4 +1,4 @@
-"""Lists of terms in: one a line, a sheet, JSON Lines or TBX."""
+"""Reading lists of terms: plain text with a term per line, a sheet, JSON Lines or TBX."""
 
 import json
 from pathlib import Path

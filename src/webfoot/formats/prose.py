@@ -1,4 +1,4 @@
-"""Documents as the writers see them, and as plain text in which every sentence ends with a stop."""
+"""Writing documents as plain text, and the interface of a document that all corpus writers share."""
 
 import datetime
 import re
@@ -15,6 +15,8 @@ _IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]")
 
 
 class Prose(Protocol):
+    """What the writers need of `corpus.Document`, which this layer may not import."""
+
     @property
     def id(self) -> str: ...
     @property

@@ -1,4 +1,4 @@
-"""Rows out: as a table for people, or as JSON Lines, CSV, TSV, xlsx or Parquet. Text stays text in each."""
+"""Writing rows as a terminal table, JSON Lines, CSV, TSV, xlsx or Parquet, with formulas and controls disarmed."""
 
 import csv
 import datetime

@@ -1,4 +1,4 @@
-"""Sheets in: CSV and xlsx, as people save them."""
+"""Reading CSV and xlsx, whatever their encoding, separator or title rows."""
 
 import csv
 import datetime
@@ -30,7 +30,7 @@ _DAMAGE = (
 """What zipfile and openpyxl raise on a damaged or encrypted file."""
 
 Cell = str | int | float | datetime.date | datetime.time | datetime.timedelta
-"""Text, or what a spreadsheet made of it."""
+"""Text, or the number, date or time that an xlsx cell holds."""
 
 _Line = tuple[int, list[Cell]]
 

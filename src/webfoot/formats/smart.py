@@ -1,4 +1,4 @@
-"""The format of the SMART retrieval system's test collections: a line that starts with a point opens a field."""
+"""The format of the SMART retrieval system's test collections: a line such as `.T` opens a field."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape, quoteattr
 from webfoot.errors import WebfootError
 from webfoot.formats.rows import printable
 
-_OPENING = """<?xml version="1.0" encoding="UTF-8"?>
+_HEADER = """<?xml version="1.0" encoding="UTF-8"?>
 <tbx xmlns="urn:iso:std:iso:30042:ed-2" type="TBX-Basic" style="dca" xml:lang="en">
   <tbxHeader>
     <fileDesc>
@@ -18,7 +18,7 @@ _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
   <text>
     <body>
 """
-_CLOSING = """    </body>
+_FOOTER = """    </body>
   </text>
 </tbx>
 """
@@ -29,10 +29,10 @@ def write_tbx(terms: Iterable[Mapping[str, Any]], stream: IO[bytes]) -> None:
     rows = iter(terms)
     if (first := next(rows, None)) is None:
         raise WebfootError("There is no term to write, and a TBX file must hold at least one. Widen the selection.")
-    stream.write(_OPENING.encode())
+    stream.write(_HEADER.encode())
     for number, term in enumerate(chain([first], rows), 1):
         stream.writelines(f"      {line}\n".encode() for line in _entry(number, term))
-    stream.write(_CLOSING.encode())
+    stream.write(_FOOTER.encode())
 
 
 def _entry(number: int, term: Mapping[str, Any]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from webfoot.formats.prose import Prose, one_line
 from webfoot.formats.rows import as_text, printable
 from webfoot.lang.identify import UNKNOWN
 
-_OPENING = """<?xml version="1.0" encoding="UTF-8"?>
+_CORPUS_HEADER = """<?xml version="1.0" encoding="UTF-8"?>
 <teiCorpus xmlns="http://www.tei-c.org/ns/1.0">
 <teiHeader><fileDesc>
 <titleStmt><title>{title}</title></titleStmt>
@@ -20,7 +20,7 @@ _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 
 def to_tei(documents: Iterable[Prose], title: str) -> Iterator[str]:
     """The schema asks for at least one document. Characters that XML forbids become U+FFFD."""
-    yield _OPENING.format(title=_text(title))
+    yield _CORPUS_HEADER.format(title=_text(title))
     for document in documents:
         lang = "und" if document.lang == UNKNOWN else escape(document.lang)
         body = "\n".join(_body(document)) or "<p/>"
@@ -58,14 +58,14 @@ def _body(document: Prose) -> Iterator[str]:
                 yield f"{'</div>' * divided}<div><head>{text}</head>"
                 divided = True
         elif kind == "item":
-            yield from ("<list>", *(f"<item>{_broken(text)}</item>" for text in texts), "</list>")
+            yield from ("<list>", *(f"<item>{_with_breaks(text)}</item>" for text in texts), "</list>")
         elif kind == "row":
             rows = (text.replace("\n", "</cell>\n<cell>") for text in texts)
             yield from ("<table>", *(f"<row><cell>{row}</cell></row>" for row in rows), "</table>")
         elif kind == "code":
             yield from (f'<ab type="code" xml:space="preserve">{text}</ab>' for text in texts)
         else:
-            yield from (f"<p>{_broken(text)}</p>" for text in texts)
+            yield from (f"<p>{_with_breaks(text)}</p>" for text in texts)
     if divided:
         yield "</div>"
 
@@ -74,5 +74,5 @@ def _text(text: str) -> str:
     return escape(printable(text), quote=False)
 
 
-def _broken(text: str) -> str:
+def _with_breaks(text: str) -> str:
     return text.replace("\n", "\n<lb/>")

@@ -13,10 +13,10 @@ from rich.text import Text
 _ROWS_AT_ONCE = 200
 _LONGEST_CELL = 400
 
-Cell = str | int | float | Decimal
+CellValue = str | int | float | Decimal
 
 
-def draw_table(columns: Sequence[str], lines: Iterator[Sequence[Cell]]) -> Iterator[str]:
+def draw_table(columns: Sequence[str], lines: Iterator[Sequence[CellValue]]) -> Iterator[str]:
     """Draw a few hundred rows at a time, so that a long result starts to show at once. Long texts are cut."""
     console = Console(width=shutil.get_terminal_size((120, 24)).columns, color_system=None)
     while batch := list(itertools.islice(lines, _ROWS_AT_ONCE)):
@@ -31,7 +31,7 @@ def draw_table(columns: Sequence[str], lines: Iterator[Sequence[Cell]]) -> Itera
         yield "".join(f"{text.rstrip()}\n" for text in drawn.get().splitlines())
 
 
-def _show(cell: Cell) -> str:
+def _show(cell: CellValue) -> str:
     if isinstance(cell, float):
         return f"{cell:.2g}" if 0 < abs(cell) < 0.1 else str(round(cell, 2))
     text = str(cell)

@@ -1,4 +1,4 @@
-"""Files of queries in, and TREC run files out."""
+"""Reading files of queries, and writing TREC run files."""
 
 import json
 import re

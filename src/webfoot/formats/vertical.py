@@ -29,7 +29,7 @@ def to_vertical(analysis: Analysis, documents: Sequence[Prose]) -> Iterator[str]
         paragraphs = document.paragraphs
         origins = np.cumsum([0, *(len(text) + _GAP for _, text in paragraphs)])
         bounds: Ints = first + np.searchsorted(analysis.start[first:after], origins)
-        parts = [_opening(document)]
+        parts = [_doc_tag(document)]
         for (kind, _), (start, end) in zip(paragraphs, pairwise(bounds.tolist()), strict=True):
             if start < end:
                 before[start] = f'<p type="{kind}">\n<s>\n'
@@ -47,7 +47,7 @@ def _token_lines(analysis: Analysis) -> NDArray[np.object_]:
     return np.array([f"{line}\n" for line in escape(printable(table), quote=False).split("\n")], object)[kind]
 
 
-def _opening(document: Prose) -> str:
+def _doc_tag(document: Prose) -> str:
     facts = {name: str(getattr(document, name) or "") for name in ("id", "url", "title", "date", "lang")}
     values = (escape(one_line(value)[:_LONGEST], quote=False).replace('"', "&quot;") for value in facts.values())
     return "<doc " + " ".join(f'{name}="{value}"' for name, value in zip(facts, values, strict=True)) + ">\n"

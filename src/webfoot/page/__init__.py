@@ -1,4 +1,4 @@
-"""Bytes to `Page`: one walk that gives blocks, links and metadata."""
+"""The page model, and the readers that turn each media type into it."""
 
 from webfoot.page.model import Block, Cell, Kind, Node, Page, Run
 from webfoot.page.readers import HTML, MAX_PAGE_BYTES, PLAIN, guess_media_type, read_page

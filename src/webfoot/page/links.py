@@ -1,4 +1,4 @@
-"""The links of a parsed page. The spider reads them without paying for blocks."""
+"""The links of a parsed page. They are read from the tree, so the spider need not build a `Page`."""
 
 from collections.abc import Collection
 

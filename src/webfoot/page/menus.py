@@ -1,10 +1,10 @@
-"""Menus that declare themselves. They hold a fifth of a page's elements, which main text need not read."""
+"""Recognising navigation menus by tag or class. They hold a fifth of a page's elements, so main text skips them."""
 
 from turbohtml import Element
 
 TAGS = frozenset({"nav", "footer", "select", "ul"})
 DEEPEST = 40
-"""Each test reads all of an element, so menus nested without end would take quadratic time."""
+"""Deeper elements are not tested: each test reads the whole element, so deep nesting would take quadratic time."""
 _FEWEST_LINKS = 3
 _LONGEST_TEXT = 100
 _TEXT_PER_LINK = 50

@@ -1,4 +1,4 @@
-"""What a page says about itself."""
+"""A page's `<meta>` tags and JSON-LD."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Files, folders and standard input."""
+"""Finding source files, telling their formats, and reading them or standard input."""
 
 import bz2
 import gzip

@@ -1,4 +1,4 @@
-"""What every source gives: resources, and a count of what could not become one."""
+"""`Resource`, an unparsed page from any source, and `Skips`, the count of input that was left out."""
 
 import logging
 from collections import Counter

@@ -1,4 +1,4 @@
-"""JSON Lines: a page a row."""
+"""Reading JSON Lines, in which each row holds one page."""
 
 import codecs
 import io
@@ -71,7 +71,7 @@ def from_row(row: Any, default_id: str, place: str, charset: str | None = None) 
 
 
 def _check_depth(row: Mapping[str, Any]) -> None:
-    """Later steps recurse into a row's other keys."""
+    """Refuse deep nesting, on which later recursive steps would overflow the stack."""
     level: Iterable[Any] = row.values()
     for _ in range(_MAX_DEPTH):
         if not (nested := [value for value in level if isinstance(value, dict | list)]):

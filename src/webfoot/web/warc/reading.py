@@ -1,4 +1,4 @@
-"""The good records of a WARC file, those after any damage too."""
+"""Reading WARC files. After damage, reading resumes at the next intact record."""
 
 import mmap
 import re
@@ -37,6 +37,8 @@ class Capture:
 
 @dataclass(frozen=True, slots=True)
 class Damage:
+    """A place in the file that could not be read."""
+
     offset: int
     cause: str
 

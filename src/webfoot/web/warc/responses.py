@@ -1,4 +1,4 @@
-"""Fetched pages as WARC records, and back."""
+"""Writing HTTP responses as WARC records, and reading them back."""
 
 import re
 import zlib
@@ -8,7 +8,7 @@ from webfoot.web.http import Response
 from webfoot.web.warc.writing import digest, record
 
 _PRIVATE = frozenset({"set-cookie", "set-cookie2", "cookie", "authorization", "authentication-info"})
-_OF_THE_WIRE = frozenset({"content-encoding", "transfer-encoding", "content-length"})
+_TRANSPORT = frozenset({"content-encoding", "transfer-encoding", "content-length"})
 _ESSENTIAL = frozenset({"content-type", "etag", "last-modified"})
 _CONTROLS = re.compile(r"[\x00-\x09\x0b\x0c\x0e-\x1f\x7f]")
 _MAX_FIELD = 4 << 10
@@ -28,7 +28,7 @@ def response_record(url: str, response: Response) -> bytes:
             continue
         if key in _ESSENTIAL and value != response.headers[key]:
             continue
-        lines.append(f"X-Crawler-{name}: {value}" if key in _OF_THE_WIRE else f"{name}: {value}")
+        lines.append(f"X-Crawler-{name}: {value}" if key in _TRANSPORT else f"{name}: {value}")
         size += len(lines[-1])
     lines.append(f"Content-Length: {len(response.body)}\r\n\r\n")
     head = _CONTROLS.sub(" ", "\r\n".join(lines)).encode("latin-1")
