@@ -11,7 +11,7 @@ from webfoot.extraction.readings import Notation, infer_type, read
 from webfoot.extraction.records import Example, Label
 from webfoot.extraction.respelling import CELL_TYPES, choose_spellings, spellings
 from webfoot.extraction.rules import TYPED_PARTS
-from webfoot.formats.sheets import Cell, Sheet, SheetRow
+from webfoot.formats.sheets import CellValue, Sheet, SheetRow
 from webfoot.page import Page
 from webfoot.sources.resource import well_formed
 
@@ -96,7 +96,7 @@ def _holds_readings(sheet: Sheet, column: str) -> bool:
     return 2 * agreeing >= len(texts)
 
 
-def _first_value(cell: Cell) -> str:
+def _first_value(cell: CellValue) -> str:
     return str(cell.date() if isinstance(cell, datetime.datetime) else cell).partition("|")[0].strip()
 
 
@@ -105,14 +105,14 @@ def _meanings(text: str, part: str) -> set[object]:
     return {getattr(read(text, one, notation), part, None) for one in types for notation in _NOTATIONS} - {None}
 
 
-def _column(cells: Sequence[tuple[Cell | None, str, Occurrences]]) -> list[list[str]]:
+def _column(cells: Sequence[tuple[CellValue | None, str, Occurrences]]) -> list[list[str]]:
     """The values of each cell, spelled as on its page."""
     options = [[spellings(value, shown, on.page) for value in _values(cell, on)] for cell, shown, on in cells]
     chosen = iter(choose_spellings([one for cell in options for one in cell]))
     return [[next(chosen) for _ in cell] for cell in options]
 
 
-def _values(cell: Cell | None, occurrences: Occurrences) -> Sequence[Cell]:
+def _values(cell: CellValue | None, occurrences: Occurrences) -> Sequence[CellValue]:
     """Bars, line breaks or semicolons separate several values, unless the page has the cell's text as it is.
 
     The items of a list stand on their page as they do in the cell, and are separated all the same.

@@ -29,17 +29,17 @@ _DAMAGE = (
 )
 """What zipfile and openpyxl raise on a damaged or encrypted file."""
 
-Cell = str | int | float | datetime.date | datetime.time | datetime.timedelta
+CellValue = str | int | float | datetime.date | datetime.time | datetime.timedelta
 """Text, or the number, date or time that an xlsx cell holds."""
 
-_Line = tuple[int, list[Cell]]
+_Line = tuple[int, list[CellValue]]
 
 
 @dataclass(frozen=True, slots=True)
 class SheetRow:
     place: str
     """For messages: "labels.csv, row 7"."""
-    cells: Mapping[str, Cell]
+    cells: Mapping[str, CellValue]
     """The cells that are not empty, by column."""
     number_formats: Mapping[str, str]
     """How an xlsx sheet shows the cells that are not text."""
@@ -81,7 +81,7 @@ def read_sheet(path: Path, known: Collection[str] = ()) -> Sheet:
     return Sheet([name for name in header if name], rows)
 
 
-def _column_name(cell: Cell) -> str:
+def _column_name(cell: CellValue) -> str:
     return " ".join(str(cell).lower().split())
 
 
@@ -129,7 +129,7 @@ def _split(path: Path, text: str, delimiter: str, strict: bool = True) -> list[_
     return [line for line in lines if _filled(line)]
 
 
-def _cell(value: object) -> Cell:
+def _cell(value: object) -> CellValue:
     if isinstance(value, int | float | datetime.date | datetime.time | datetime.timedelta):
         return value
     text = "" if value is None else str(value).strip()
