@@ -18,7 +18,7 @@ from webfoot.lang.batching import batches
 from webfoot.lang.grammar import load_grammar
 from webfoot.lang.languages import Languages
 from webfoot.lang.learning.scoring import agreement, score
-from webfoot.lang.learning.treebank import Word
+from webfoot.lang.learning.treebank import TaggedWord
 from webfoot.lang.tokeniser import Tokeniser
 
 sys.path.append(str(Path(__file__).parents[1] / "training"))
@@ -50,7 +50,7 @@ def accuracy(data, peers, folder):
             if peers:
                 source = save(folder / "sentences.jsonl", (sentence.text for sentence in sentences))
                 lines = measure([peers, PEER, SPACY[lang], source]).output.splitlines()
-                found = ([Word(*word) for word in json.loads(line)] for line in lines)
+                found = ([TaggedWord(*word) for word in json.loads(line)] for line in lines)
                 results["spaCy"] = agreement((sentence.words(tokeniser) for sentence in sentences), found)
             for system, result in results.items():
                 yield name, system, f"{result.tokens:.1f}", f"{result.upos:.1f}", f"{result.lemmas:.1f}"

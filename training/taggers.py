@@ -22,7 +22,7 @@ from webfoot.lang.grammar import load_grammar
 from webfoot.lang.learning.lexicon import Lexicon, gather_lexicon
 from webfoot.lang.learning.model import learn_model
 from webfoot.lang.learning.scoring import Accuracy, score
-from webfoot.lang.learning.treebank import Sentence, Token, Word
+from webfoot.lang.learning.treebank import Sentence, SurfaceToken, TaggedWord
 from webfoot.lang.model import save_model
 
 FOLDS = 3
@@ -47,7 +47,7 @@ LEFFF_TAGS = {
 AGID_TAGS = {"N": "NOUN", "V": "VERB", "A": "ADJ"}
 
 
-def lefff(data: Path) -> Iterator[Word]:
+def lefff(data: Path) -> Iterator[TaggedWord]:
     """Lefff's entries, with the treebanks' lemmas: "kg" (not "kilogramme"), "amie" (not "ami"), "forcé"."""
     with lzma.open(data / "lexicons/fr_lefff-3.4.mlex.xz", "rt", encoding="utf-8") as lines:
         entries = [line.rstrip("\n").split("\t") for line in lines]
@@ -61,21 +61,21 @@ def lefff(data: Path) -> Iterator[Word]:
             lemma = singulars.get((category, lemma, "Kms")) or singulars.get((category, lemma, "Km"), lemma)
         if tag := LEFFF_TAGS.get(category):
             # Of a finite verb only the person and the number tell anything about its neighbours.
-            yield Word(form, lemma, tag, re.sub(r"[PFIJCYST]", "", morphology))
+            yield TaggedWord(form, lemma, tag, re.sub(r"[PFIJCYST]", "", morphology))
 
 
-def agid(data: Path) -> Iterator[Word]:
+def agid(data: Path) -> Iterator[TaggedWord]:
     with lzma.open(data / "lexicons/en_agid-4.txt.xz", "rt", encoding="utf-8") as lines:
         for line in lines:
             entry, _, inflections = line.strip().partition(": ")
             lemma, category = entry.split()
             if tag := AGID_TAGS.get(category):
                 tag = "PROPN" if lemma[0].isupper() else tag
-                yield Word(lemma, lemma, tag)
+                yield TaggedWord(lemma, lemma, tag)
                 slots = re.sub(r"\{.*?\}", "", inflections).split("|")
                 for place, slot in enumerate(slots, -len(slots)):
                     for form in re.findall(r"([A-Za-z']+)(?![\w'~<!?])", slot):
-                        yield Word(form, lemma, tag, str(place))
+                        yield TaggedWord(form, lemma, tag, str(place))
 
 
 def lexicon_of(lang: str, data: Path) -> Lexicon:
@@ -96,7 +96,7 @@ def updated(old: list[Sentence], current: list[Sentence]) -> list[Sentence]:
     """Where a common word's usual tag has changed since the old treebank was made, give it today's."""
     before, now = usual_tags(old), usual_tags(current)
 
-    def retagged(word: Word) -> Word:
+    def retagged(word: TaggedWord) -> TaggedWord:
         form = word.form.lower()
         return word._replace(tag=now[form]) if form in now and before.get(form) == word.tag else word
 
@@ -115,7 +115,7 @@ def usual_tags(sentences: list[Sentence]) -> dict[str, str]:
 def headings(sentences: list[Sentence]) -> list[Sentence]:
     """Compounds alone, as in headings and queries. Without them, "wind turbines" reads as an order in English."""
 
-    def nominal(token: Token) -> bool:
+    def nominal(token: SurfaceToken) -> bool:
         return len(token.words) == 1 and token.words[0].tag in ("ADJ", "NOUN")
 
     runs = (list(run) for _, tokens in sentences for chosen, run in groupby(tokens, nominal) if chosen)

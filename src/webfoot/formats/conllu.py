@@ -13,7 +13,7 @@ from webfoot.files import read_text
 from webfoot.formats.rows import printable
 from webfoot.lang.analysis import TAGS, Analysis, Ints, owners, tagged
 from webfoot.lang.hashing import normalised
-from webfoot.lang.learning.treebank import Sentence, Token, Word
+from webfoot.lang.learning.treebank import Sentence, SurfaceToken, TaggedWord
 
 _ID = re.compile(r"([0-9]{1,6})(?:([-.])([0-9]{1,6}))?")
 _TEXT = re.compile(r"#\s*text\s*=(.*)")
@@ -38,7 +38,7 @@ def parse_treebank(text: str, name: str) -> list[Sentence]:
 
 def _sentence(lines: Iterator[tuple[int, str]], name: str) -> Sentence:
     text, spelled, contraction_end = "", "", 0
-    tokens: list[Token] = []
+    tokens: list[SurfaceToken] = []
     for number, line in lines:
         if line.lstrip().startswith("#"):
             text = comment[1].strip() if (comment := _TEXT.match(line.lstrip())) else text
@@ -52,7 +52,7 @@ def _sentence(lines: Iterator[tuple[int, str]], name: str) -> Sentence:
         if place[2] == ".":
             continue
         if int(place[1]) > contraction_end or place[2]:
-            tokens.append(Token(cells[1], ()))
+            tokens.append(SurfaceToken(cells[1], ()))
             spelled += cells[1] + ("" if "SpaceAfter=No" in cells[-1] else " ")
             contraction_end = int(place[3] or 0)
         if not place[2]:
@@ -61,7 +61,7 @@ def _sentence(lines: Iterator[tuple[int, str]], name: str) -> Sentence:
                     f'{name}, line {number}: "{cells[3][:40]}" is not a Universal tag of a word numbered from 1. '
                     f"The fourth column takes {', '.join(TAGS)}."
                 )
-            word = Word(cells[1], "" if cells[2] == "_" else cells[2], cells[3])
+            word = TaggedWord(cells[1], "" if cells[2] == "_" else cells[2], cells[3])
             tokens[-1] = tokens[-1]._replace(words=(*tokens[-1].words, word))
     if empty := [token.form for token in tokens if not token.words]:
         raise WebfootError(f'{name}, above line {number + 1}: the words of the range "{empty[0][:40]}" are missing.')

@@ -9,7 +9,7 @@ import numpy as np
 from webfoot.lang.analysis import Analysis, Ints, Phrases, bounds_of
 from webfoot.lang.grammar import Grammar
 from webfoot.lang.hashing import code_points
-from webfoot.lang.model import Model
+from webfoot.lang.model import Tagger
 from webfoot.lang.phrases import find_phrases
 from webfoot.lang.sentences import sentence_bounds
 from webfoot.lang.tokeniser import Tokeniser
@@ -27,7 +27,7 @@ _NONE = np.zeros(0, np.int64)
 class Analyser:
     """Analyses texts of one language. It speeds up as it meets words again; its results never depend on that."""
 
-    def __init__(self, model: Model, grammar: Grammar) -> None:
+    def __init__(self, model: Tagger, grammar: Grammar) -> None:
         self.model, self.grammar = model, grammar
         self._tokeniser = Tokeniser(grammar)
         self._vocabulary = Vocabulary(self._tokeniser, model)

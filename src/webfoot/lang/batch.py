@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from webfoot.lang.analysis import Analysis, Flags, Ints, bounds_of, owners, tagged
 from webfoot.lang.general import markers
 from webfoot.lang.groups import counts_within
-from webfoot.lang.keys import Keys
+from webfoot.lang.keys import WordKeys
 from webfoot.lang.languages import Languages
 
 DOCUMENTS = pa.schema(
@@ -43,8 +43,8 @@ class Batch:
     languages: Languages
 
     @cached_property
-    def forms(self) -> Keys:
-        return Keys.of(self.analysis.forms)
+    def forms(self) -> WordKeys:
+        return WordKeys.of(self.analysis.forms)
 
     @cached_property
     def lowered(self) -> pa.Array:
@@ -52,8 +52,8 @@ class Batch:
         return pa.array(self.forms.lower, pa.string())
 
     @cached_property
-    def lemmas(self) -> Keys:
-        return Keys.of(self.analysis.lemmas)
+    def lemmas(self) -> WordKeys:
+        return WordKeys.of(self.analysis.lemmas)
 
     @cached_property
     def sentence(self) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webfoot.lang.analysis import Ints
-from webfoot.lang.hashing import Hashes, Spellings, Table, mix
+from webfoot.lang.hashing import Hashes, HashTable, Spellings, mix
 
 # The lengths at which the last part of an unknown compound is looked for, longest first.
 _TAILS = range(12, 3, -1)
@@ -19,7 +19,7 @@ _REPEATS = re.compile(r"(.)(?=\1\1)")
 class Dictionary:
     """Sorts lower-case forms into classes. Row c of `traits` holds the hashed traits of class c; 0 is unknown."""
 
-    classes: Table
+    classes: HashTable
     traits: NDArray[np.uint32]
 
     def lookup(self, words: Spellings) -> Ints:

@@ -78,7 +78,7 @@ class Spellings:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class HashTable:
     """A map from mixed hashes to positive numbers. It keeps the upper half of each hash, sorted."""
 
     keys: NDArray[np.uint32]

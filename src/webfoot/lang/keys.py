@@ -50,7 +50,7 @@ def chained(hashes: Hashes, sizes: Ints) -> Hashes:
 
 
 @dataclass(frozen=True, slots=True)
-class Keys:
+class WordKeys:
     """A list of folded words. Methods take runs of them, as `items` (indexes, end to end) and `sizes`.
 
     The item -1 is the empty word.
@@ -70,7 +70,7 @@ class Keys:
 
     def joined(self, items: Ints, sizes: Ints) -> Hashes:
         """
-        >>> one, other = Keys.of(["wind", "farm", "Windfarm"]).joined(np.arange(3), np.array([2, 1]))
+        >>> one, other = WordKeys.of(["wind", "farm", "Windfarm"]).joined(np.arange(3), np.array([2, 1]))
         >>> bool(one == other)
         True
         """

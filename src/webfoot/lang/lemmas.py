@@ -7,7 +7,7 @@ import numpy as np
 
 from webfoot.lang.analysis import Ints
 from webfoot.lang.features import Dictionary, shapes
-from webfoot.lang.hashing import Hashes, Spellings, Table, mix
+from webfoot.lang.hashing import Hashes, HashTable, Spellings, mix
 
 # The lengths of the endings that choose a rule, after the whole word.
 ENDINGS = (8, 6, 5, 4, 3, 2, 1, 0)
@@ -35,10 +35,10 @@ class Lemmatiser:
     Rule 0 changes nothing. `casings` gives 1 + the index of the function of `CASINGS` that restores capitals.
     """
 
-    rules: Table
+    rules: HashTable
     cuts: Ints
     additions: list[str]
-    casings: Table
+    casings: HashTable
 
     def lemmas(self, forms: Sequence[str], tags: Ints, dictionary: Dictionary) -> list[str]:
         """The lemma of each normalised form under its tag."""

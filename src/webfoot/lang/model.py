@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from webfoot.errors import WebfootError
 from webfoot.lang.features import Dictionary
-from webfoot.lang.hashing import Table
+from webfoot.lang.hashing import HashTable
 from webfoot.lang.lemmas import Lemmatiser
 from webfoot.lang.network import Network
 
@@ -22,14 +22,14 @@ _PARTS = {"dictionary": Dictionary, "network": Network, "lemmatiser": Lemmatiser
 
 
 @dataclass(frozen=True, slots=True)
-class Model:
+class Tagger:
     lang: str
     dictionary: Dictionary
     network: Network
     lemmatiser: Lemmatiser
 
 
-def save_model(model: Model, path: Path) -> None:
+def save_model(model: Tagger, path: Path) -> None:
     arrays: dict[str, Any] = {"webfoot_tagger": VERSION, "lang": model.lang}
     for part, kind in _PARTS.items():
         for field in fields(kind):
@@ -38,7 +38,7 @@ def save_model(model: Model, path: Path) -> None:
         np.savez_compressed(file, **arrays)
 
 
-def load_model(path: Path) -> Model:
+def load_model(path: Path) -> Tagger:
     try:
         with zipfile.ZipFile(path) as archive, np.load(path) as arrays:
             if sum(member.file_size for member in archive.infolist()) > _LARGEST:
@@ -49,13 +49,13 @@ def load_model(path: Path) -> Model:
                 part: kind(*(_unpacked(f"{part}.{field.name}", field.type, arrays) for field in fields(kind)))
                 for part, kind in _PARTS.items()
             }
-            return Model(str(arrays["lang"]), **parts)
+            return Tagger(str(arrays["lang"]), **parts)
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError) as error:
         raise WebfootError(f"{path} is not a tagger model, or is damaged. `webfoot train-tagger` makes one.") from error
 
 
 def _packed(name: str, value: Any) -> dict[str, Any]:
-    if isinstance(value, Table):
+    if isinstance(value, HashTable):
         # The steps between sorted keys are small, and compress best byte plane by byte plane.
         steps = np.diff(value.keys, prepend=np.uint32(0))
         planes = np.stack([steps, value.values]).astype("<u4").view(np.uint8).reshape(2, -1, 4)
@@ -66,9 +66,9 @@ def _packed(name: str, value: Any) -> dict[str, Any]:
 
 
 def _unpacked(name: str, kind: object, arrays: Mapping[str, NDArray[Any]]) -> Any:
-    if kind is Table:
+    if kind is HashTable:
         steps, values = np.ascontiguousarray(arrays[name].transpose(0, 2, 1)).view("<u4")[..., 0]
-        return Table(np.cumsum(steps, dtype=np.uint32), values.astype(np.int32))
+        return HashTable(np.cumsum(steps, dtype=np.uint32), values.astype(np.int32))
     if kind == list[str]:
         return arrays[name].tobytes().decode().split("\n")
     return arrays[name]

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webfoot.lang.analysis import Ints, owners
-from webfoot.lang.hashing import Hashes, Table
+from webfoot.lang.hashing import Hashes, HashTable
 
 REACH = 2
 _MOST_DISTINCT = 1 << 17
@@ -26,7 +26,7 @@ _PRODUCT_ROWS = 32
 
 @dataclass(frozen=True, slots=True)
 class Network:
-    rows: Table  # From a feature to its row of `embeddings`. Row 0, for unknown features, is zero.
+    rows: HashTable  # From a feature to its row of `embeddings`. Row 0, for unknown features, is zero.
     embeddings: NDArray[np.int8]  # feature, width
     edge: NDArray[np.int16]  # The vector of the places before and after a sentence.
     window: NDArray[np.int8]  # place in the window, width, hidden

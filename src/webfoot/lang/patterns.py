@@ -22,7 +22,7 @@ _PIECE = re.compile(r"(\w+)(?:\s*\[([^\[\]]*)\])?|\S")
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
+class TagSlot:
     tag: int
     words: frozenset[str]
     endings: tuple[str, ...]
@@ -36,7 +36,7 @@ class Slot:
         return lemma in self.words or form in self.words or form.endswith(self.endings)
 
 
-class _Part(NamedTuple):
+class _Fragment(NamedTuple):
     optional: bool
     first: int
     last: int
@@ -46,7 +46,7 @@ class Automaton:
     """Matches any of the patterns. `first` and `last` are the sets of slots that may begin and end a match."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
-        self.slots: list[Slot] = []
+        self.slots: list[TagSlot] = []
         self.first = self.last = 0
         self._follow: list[int] = []
         for pattern in patterns:
@@ -69,29 +69,29 @@ class Automaton:
             slots ^= 1 << index
         return following
 
-    def _choice(self, pieces: list[re.Match[str]], depth: int) -> _Part:
+    def _choice(self, pieces: list[re.Match[str]], depth: int) -> _Fragment:
         if depth > DEEPEST:
             raise ValueError(f"parentheses nest deeper than the limit of {DEEPEST}")
         part = self._sequence(pieces, depth)
         while pieces and pieces[-1][0] == "|":
             pieces.pop()
             other = self._sequence(pieces, depth)
-            part = _Part(part.optional or other.optional, part.first | other.first, part.last | other.last)
+            part = _Fragment(part.optional or other.optional, part.first | other.first, part.last | other.last)
         return part
 
-    def _sequence(self, pieces: list[re.Match[str]], depth: int) -> _Part:
+    def _sequence(self, pieces: list[re.Match[str]], depth: int) -> _Fragment:
         part = self._repeated(pieces, depth)
         while pieces and pieces[-1][0] not in "|)":
             then = self._repeated(pieces, depth)
             self._link(part.last, then.first)
-            part = _Part(
+            part = _Fragment(
                 part.optional and then.optional,
                 part.first | (then.first if part.optional else 0),
                 then.last | (part.last if then.optional else 0),
             )
         return part
 
-    def _repeated(self, pieces: list[re.Match[str]], depth: int) -> _Part:
+    def _repeated(self, pieces: list[re.Match[str]], depth: int) -> _Fragment:
         if not pieces:
             raise ValueError("a tag is missing at the end")
         piece = pieces.pop()
@@ -107,7 +107,7 @@ class Automaton:
             self._link(part.last, part.first)
         return part._replace(optional=part.optional or sign in ("?", "*"))
 
-    def _slot(self, piece: re.Match[str]) -> _Part:
+    def _slot(self, piece: re.Match[str]) -> _Fragment:
         tag = (piece[1] or "").upper()
         if tag not in TAGS:
             raise ValueError(f'"{piece[0][:40]}" stands where a tag should. The tags are {", ".join(TAGS)}')
@@ -115,10 +115,10 @@ class Automaton:
             raise ValueError(f"the patterns pass the limit of {MOST_SLOTS} tags in all")
         words = normalised((piece[2] or "").lower().replace(",", " ").split())
         endings = tuple(word[1:] for word in words if word.startswith("*"))
-        self.slots.append(Slot(TAGS.index(tag), frozenset(words), endings))
+        self.slots.append(TagSlot(TAGS.index(tag), frozenset(words), endings))
         self._follow.append(0)
         bit = 1 << len(self.slots) - 1
-        return _Part(False, bit, bit)
+        return _Fragment(False, bit, bit)
 
     def _link(self, slots: int, following: int) -> None:
         for index in range(slots.bit_length()):

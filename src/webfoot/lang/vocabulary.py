@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from webfoot.lang.analysis import TAGS, Ints, ranges
 from webfoot.lang.features import features
 from webfoot.lang.hashing import normalised
-from webfoot.lang.model import Model
+from webfoot.lang.model import Tagger
 from webfoot.lang.sentences import role
 from webfoot.lang.tokeniser import Tokeniser
 
@@ -49,7 +49,7 @@ class _Column:
 class Vocabulary:
     """Numbers chunks, forms and lemmas. `sizes`, `roles` and `vectors` have a row for each form."""
 
-    def __init__(self, tokeniser: Tokeniser, model: Model) -> None:
+    def __init__(self, tokeniser: Tokeniser, model: Tagger) -> None:
         self._tokeniser, self._model = tokeniser, model
         self._chunks, self.forms, self.lemmas = _Numbering(), _Numbering(), _Numbering()
         # Chunk c is the `_counts[c]` forms of `_pieces` from `_firsts[c]` on.

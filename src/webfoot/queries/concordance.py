@@ -12,7 +12,7 @@ from webfoot.lang.analysis import Analysis, Flags, Ints, bounds_of, ranges, tagg
 from webfoot.lang.batch import Batch
 from webfoot.lang.groups import counts_before
 from webfoot.lang.hashing import Spellings
-from webfoot.lang.keys import Keys, folded
+from webfoot.lang.keys import WordKeys, folded
 from webfoot.terminology.postings import telling_lemmas
 
 LONGEST_PHRASE = 500
@@ -102,7 +102,7 @@ def window(batch: Batch, start: Ints, end: Ints, size: int) -> Flags:
     return covered(first, last) & ~covered(start, end)
 
 
-def _runs(batch: Batch, keys: Keys, items: Ints, words: list[str], asked: Analysis) -> Ints:
+def _runs(batch: Batch, keys: WordKeys, items: Ints, words: list[str], asked: Analysis) -> Ints:
     """The starts and ends of the runs of `items` that spell `words`."""
     wanted = "".join(words)
     openings = Spellings([wanted[:size] for size in range(1, len(wanted) + 1)]).whole()

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from webfoot.lang.groups import totals
 from webfoot.terminology.scores import g_squared
-from webfoot.terminology.variants import Grouping
+from webfoot.terminology.variants import VariantGroups
 
 KINDS = ("appeared", "rose", "fell", "vanished")
 SIGNIFICANT = 3.84
@@ -42,7 +42,7 @@ def changes(old: pa.Table, old_size: int, new: pa.Table, new_size: int, least: f
     """
     if not len(old) + len(new):
         return []
-    grouping = Grouping.of(pa.concat_tables([old, new]).combine_chunks())
+    grouping = VariantGroups.of(pa.concat_tables([old, new]).combine_chunks())
     before = totals(grouping.term, grouping.counts * (np.arange(len(grouping.counts)) < len(old)))
     after = totals(grouping.term, grouping.counts) - before
     score = g_squared(before, old_size, after, new_size).round(2)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from webfoot.lang.keys import Keys, folded
+from webfoot.lang.keys import WordKeys, folded
 from webfoot.lang.languages import Languages
 from webfoot.terminology.postings import term_keys
 
@@ -29,5 +29,5 @@ class Known:
     def _analysed(self, lang: str) -> set[int]:
         analysis = self._languages.analyser(lang).analyse(self._entries)
         return set(
-            term_keys(analysis, Keys.of(analysis.lemmas), analysis.documents[:-1], analysis.documents[1:]).tolist()
+            term_keys(analysis, WordKeys.of(analysis.lemmas), analysis.documents[:-1], analysis.documents[1:]).tolist()
         )

@@ -1,6 +1,6 @@
 """Postings: the phrases of a batch as a row for each way of writing one.
 
-key          the lemmas, without determiners (`keys.Keys.bucketed`)
+key          the lemmas, without determiners (`keys.WordKeys.bucketed`)
 spelling     the forms, folded
 variant      the forms as they are written in `form`
 pattern      the tags, as digits in base 32, from 1
@@ -26,7 +26,7 @@ from webfoot.lang.analysis import TAGS, Analysis, Flags, Ints, bounds_of, ranges
 from webfoot.lang.batch import Batch
 from webfoot.lang.groups import as_bytes, as_lists, best, counts_before, counts_within, in_order, numbered
 from webfoot.lang.hashing import Hashes, Spellings, mix
-from webfoot.lang.keys import Keys, chained, in_language
+from webfoot.lang.keys import WordKeys, chained, in_language
 
 SCHEMA = pa.schema(
     {
@@ -140,7 +140,7 @@ def telling_lemmas(analysis: Analysis) -> Ints:
     return np.where(tagged(analysis.tag, "DET") & after_preposition, -1, analysis.lemma)
 
 
-def term_keys(analysis: Analysis, lemmas: Keys, start: Ints, end: Ints) -> Hashes:
+def term_keys(analysis: Analysis, lemmas: WordKeys, start: Ints, end: Ints) -> Hashes:
     """The keys of the terms that these runs of tokens are variants of."""
     tokens = ranges(start, end - start)
     items = telling_lemmas(analysis)[tokens]

@@ -13,7 +13,7 @@ from webfoot.lang.frequencies import Rates
 from webfoot.lang.groups import as_bytes, as_lists, best, from_bytes, in_order, tally, totals
 from webfoot.terminology import scores
 from webfoot.terminology.postings import LINKS, WORD, pattern_name
-from webfoot.terminology.variants import Grouping
+from webfoot.terminology.variants import VariantGroups
 
 SCHEMA = pa.schema(
     {
@@ -86,7 +86,7 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates) -> pa.Table:
     """The terms of some postings, in `SCHEMA`, from the highest keyness down."""
     if not rows.num_rows:
         return SCHEMA.empty_table()
-    grouping = Grouping.of(rows)
+    grouping = VariantGroups.of(rows)
     shown = rows.select(["form", "lemma", "lang", "pattern", "words"]).take(grouping.shown)
     codes = shown["pattern"].combine_chunks().dictionary_encode()
     patterns = pa.array([pattern_name(code) for code in codes.dictionary.to_pylist()])
@@ -115,7 +115,12 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates) -> pa.Table:
 
 
 def _evidence(
-    grouping: Grouping, shown: pa.Table, pattern: pa.DictionaryArray, documents: Ints, here: Rates, reference: Rates
+    grouping: VariantGroups,
+    shown: pa.Table,
+    pattern: pa.DictionaryArray,
+    documents: Ints,
+    here: Rates,
+    reference: Rates,
 ) -> scores.Evidence:
     words, sizes = from_bytes(shown["words"], WORD)
     names, kind = pattern.dictionary.to_pylist(), np.asarray(pattern.indices)
@@ -135,7 +140,7 @@ def _evidence(
     )
 
 
-def _examples(grouping: Grouping, order: Ints) -> dict[str, Ints]:
+def _examples(grouping: VariantGroups, order: Ints) -> dict[str, Ints]:
     """The best sentence among those that hold the form shown; of equals, the first in `order`."""
     as_shown = grouping.variant == grouping.variant[grouping.shown][grouping.term]
     fitness = grouping.occurrences["fitness"] + np.repeat(256 * as_shown, grouping.counts)
@@ -144,14 +149,14 @@ def _examples(grouping: Grouping, order: Ints) -> dict[str, Ints]:
     return {"example_doc": chosen["doc"], "example_start": chosen["start"] - chosen["left"], "example_length": length}
 
 
-def _reading_order(grouping: Grouping) -> Ints:
+def _reading_order(grouping: VariantGroups) -> Ints:
     """The occurrences by term, then document, then place."""
     # No document has 2**28 characters.
     by_place = np.argsort(grouping.occurrences["doc"] << 28 | grouping.occurrences["start"])
     return by_place[in_order(grouping.occurrence_term[by_place])]
 
 
-def _places(grouping: Grouping, order: Ints) -> dict[str, pa.Array]:
+def _places(grouping: VariantGroups, order: Ints) -> dict[str, pa.Array]:
     occurrences, term = grouping.occurrences.take(order), grouping.occurrence_term[order]
     docs = occurrences["doc"]
     firsts = np.flatnonzero(np.diff(docs, prepend=-1) | np.diff(term, prepend=-1))

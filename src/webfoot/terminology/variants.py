@@ -1,4 +1,4 @@
-"""Grouping the rows of postings into terms, and choosing the form that shows each."""
+"""VariantGroups the rows of postings into terms, and choosing the form that shows each."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -16,7 +16,7 @@ from webfoot.terminology.postings import OCCURRENCE
 
 
 @dataclass(frozen=True, slots=True)
-class Grouping:
+class VariantGroups:
     """The terms of some postings, which must hold all the rows of their buckets."""
 
     rows: pa.Table

@@ -7,12 +7,12 @@ import numpy as np
 
 from webfoot.lang.analysis import TAGS, Flags, Ints
 from webfoot.lang.features import Dictionary
-from webfoot.lang.hashing import Hashes, Spellings, Table
-from webfoot.lang.learning.treebank import Word, edit
+from webfoot.lang.hashing import Hashes, HashTable, Spellings
+from webfoot.lang.learning.treebank import TaggedWord, edit
 from webfoot.lang.lemmas import CASINGS, ENDINGS, Lemmatiser, casing_keys, rule_keys
 
 
-def learn_lemmas(words: Sequence[Word], listed: Iterable[Word], dictionary: Dictionary) -> Lemmatiser:
+def learn_lemmas(words: Sequence[TaggedWord], listed: Iterable[TaggedWord], dictionary: Dictionary) -> Lemmatiser:
     """Give each form its commonest lemma among the treebank's `words`, else the first that is `listed`."""
     seen = [word for word, _ in Counter(word for word in words if word.lemma).most_common()]
     lemmas: dict[tuple[str, str], str] = {}
@@ -33,21 +33,21 @@ def learn_lemmas(words: Sequence[Word], listed: Iterable[Word], dictionary: Dict
     return Lemmatiser(table, cuts, additions, _learn_casings(seen, dictionary))
 
 
-def _learn_casings(words: Sequence[Word], dictionary: Dictionary) -> Table:
+def _learn_casings(words: Sequence[TaggedWord], dictionary: Dictionary) -> HashTable:
     forms = [word.form for word in words]
     keys = casing_keys(forms, Spellings([form.lower() for form in forms]), _numbers(w.tag for w in words), dictionary)
     casings = np.array([_casing(word) for word in words], np.int64)
     return _decision_list(keys, casings, [casings > 0] * len(keys), 1)
 
 
-def _casing(word: Word) -> int:
+def _casing(word: TaggedWord) -> int:
     lemma = word.lemma.lower()
     if word.lemma == lemma:
         return 1
     return len(CASINGS) if word.form[:1].isupper() else 2
 
 
-def _decision_list(keys: list[Hashes], answers: Ints, usable: list[Flags], default: int) -> Table:
+def _decision_list(keys: list[Hashes], answers: Ints, usable: list[Flags], default: int) -> HashTable:
     """A table whose first hit among an item's `keys` gives its answer.
 
     From the most general key to the most particular, a key is kept if its items' commonest answer is not the one that
@@ -68,7 +68,7 @@ def _decision_list(keys: list[Hashes], answers: Ints, usable: list[Flags], defau
         given = np.where(chosen[group] > 0, chosen[group], given)
         kept_keys.append(distinct[chosen > 0])
         kept_answers.append(chosen[chosen > 0])
-    return Table.of(np.concatenate(kept_keys[::-1]), np.concatenate(kept_answers[::-1]))
+    return HashTable.of(np.concatenate(kept_keys[::-1]), np.concatenate(kept_answers[::-1]))
 
 
 def _numbers(tags: Iterable[str]) -> Ints:

@@ -16,8 +16,8 @@ import numpy as np
 from webfoot.lang.dictionaries import lemma_dictionary
 from webfoot.lang.features import Dictionary
 from webfoot.lang.general import listed_words
-from webfoot.lang.hashing import Spellings, Table, mix
-from webfoot.lang.learning.treebank import Word, edit
+from webfoot.lang.hashing import HashTable, Spellings, mix
+from webfoot.lang.learning.treebank import TaggedWord, edit
 
 MOST_FORMS = 250_000
 # A reading is given no tag that has less than this share of the treebank's words with readings of its kind.
@@ -26,7 +26,7 @@ _OPEN_TAGS = ("NOUN", "ADJ", "VERB")
 _TRAITS = 6
 
 
-class Reading(NamedTuple):
+class Headword(NamedTuple):
     """An entry of simplemma, which has no tags. The size of the lemma's paradigm hints at one."""
 
     lemma: str
@@ -45,22 +45,22 @@ class Lexicon:
     """
 
     forms: list[str]
-    readings: dict[str, list[Reading]]
-    entries: dict[str, list[Word]]
+    readings: dict[str, list[Headword]]
+    entries: dict[str, list[TaggedWord]]
     lemmas: set[str]
 
 
-def gather_lexicon(lang: str, tagged: Iterable[Word] = ()) -> Lexicon:
+def gather_lexicon(lang: str, tagged: Iterable[TaggedWord] = ()) -> Lexicon:
     """simplemma's words, if it knows the language, and the `tagged` ones."""
     lemmas = dict(lemma_dictionary(lang))
     sizes = Counter(lemmas.values())
     readings, entries = defaultdict(list), defaultdict(list)
     for form, lemma in lemmas.items():
-        readings[form.lower()].append(Reading(lemma.lower(), lemma[:1].isupper(), _bucket(sizes[lemma])))
+        readings[form.lower()].append(Headword(lemma.lower(), lemma[:1].isupper(), _bucket(sizes[lemma])))
     # simplemma gives a form one lemma, though it may also be a lemma itself ("casa", of "casar" and of "casas").
     for lemma, size in sizes.items():
         if lemmas.get(lemma) != lemma:
-            readings[lemma.lower()].append(Reading(lemma.lower(), lemma[:1].isupper(), _bucket(size + 1)))
+            readings[lemma.lower()].append(Headword(lemma.lower(), lemma[:1].isupper(), _bucket(size + 1)))
     for word in tagged:
         entries[word.form.lower()].append(word)
     frequency = dict(listed_words(lang))
@@ -81,11 +81,13 @@ def build_dictionary(lexicon: Lexicon) -> Dictionary:
     traits = [_traits(form, lexicon.readings[form], lexicon.entries[form]) for form in lexicon.forms]
     numbers = {key: number for number, (key, _) in enumerate(Counter(traits).most_common(), 1)}
     hashed = [[zlib.crc32(trait.encode()) for trait in key] for key in numbers]
-    classes = Table.of(mix(Spellings(lexicon.forms).whole(), 0), np.array([numbers[key] for key in traits], np.int32))
+    classes = HashTable.of(
+        mix(Spellings(lexicon.forms).whole(), 0), np.array([numbers[key] for key in traits], np.int32)
+    )
     return Dictionary(classes, np.array([[0] * _TRAITS, *hashed], np.uint32))
 
 
-def lemmatised(lexicon: Lexicon, words: Iterable[Word]) -> Iterator[Word]:
+def lemmatised(lexicon: Lexicon, words: Iterable[TaggedWord]) -> Iterator[TaggedWord]:
     """Each form with its likeliest lemma under each tag that it may have, judging by the treebank's `words`."""
     record = _Record(lexicon, words)
     trust = cache(record.trust)
@@ -95,7 +97,7 @@ def lemmatised(lexicon: Lexicon, words: Iterable[Word]) -> Iterator[Word]:
         for tag in () if entries else _OPEN_TAGS:
             precision, lemma = max((trust(reading.kind(form), form[-2:], tag), reading.lemma) for reading in readings)
             if precision:
-                yield Word(form, lemma, tag)
+                yield TaggedWord(form, lemma, tag)
 
 
 class _Record:
@@ -104,7 +106,7 @@ class _Record:
     The broad kind leaves out the lemma's ending. It gives the first estimate, which the narrower ones correct.
     """
 
-    def __init__(self, lexicon: Lexicon, words: Iterable[Word]) -> None:
+    def __init__(self, lexicon: Lexicon, words: Iterable[TaggedWord]) -> None:
         self._trials: Counter[tuple[object, str]] = Counter()
         self._hits: Counter[tuple[object, str]] = Counter()
         for form, lemma, tag in {(word.form.lower(), word.lemma.lower(), word.tag) for word in words if word.lemma}:
@@ -127,7 +129,7 @@ class _Record:
         return (self._hits[key, tag] + prior) / (sum(self._trials[key, other] for other in _OPEN_TAGS) + 1)
 
 
-def vetted(lexicon: Lexicon, word: Word) -> Word:
+def vetted(lexicon: Lexicon, word: TaggedWord) -> TaggedWord:
     """The word without its lemma if the lexicon knows its form and no such lemma: some treebanks' are automatic."""
     form, lemma = word.form.lower(), word.lemma.lower()
     if word.tag not in _OPEN_TAGS or form not in lexicon.readings or lemma in lexicon.lemmas:
@@ -135,7 +137,7 @@ def vetted(lexicon: Lexicon, word: Word) -> Word:
     return word._replace(lemma="")
 
 
-def _traits(form: str, readings: list[Reading], entries: list[Word]) -> tuple[str, ...]:
+def _traits(form: str, readings: list[Headword], entries: list[TaggedWord]) -> tuple[str, ...]:
     def joined(values: Iterable[object]) -> str:
         return " ".join(sorted(set(map(str, values))))
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from webfoot.lang.analysis import TAGS, Ints, bounds_of, ranges
 from webfoot.lang.features import Dictionary, features
-from webfoot.lang.hashing import Table
-from webfoot.lang.learning.treebank import Word
+from webfoot.lang.hashing import HashTable
+from webfoot.lang.learning.treebank import TaggedWord
 from webfoot.lang.network import REACH, Network, spaced_out
 
 Floats: TypeAlias = NDArray[np.float32]
@@ -28,7 +28,7 @@ _WINDOW = 2 * REACH + 1
 _EDGE = 1
 
 
-class _Weights:
+class _Parameter:
     """An array and its state in the Adam optimiser."""
 
     def __init__(self, values: NDArray[np.floating]) -> None:
@@ -44,11 +44,11 @@ class _Weights:
 class _Learner:
     def __init__(self, rows: int, random: np.random.Generator) -> None:
         self._random = random
-        self.embeddings = _Weights(random.normal(0, 0.03, (rows, WIDTH)))
+        self.embeddings = _Parameter(random.normal(0, 0.03, (rows, WIDTH)))
         self.embeddings.values[0] = 0
-        self.window = _Weights(random.normal(0, (_WINDOW * WIDTH) ** -0.5, (_WINDOW * WIDTH, HIDDEN)))
-        self.output = _Weights(random.normal(0, HIDDEN**-0.5, (HIDDEN, len(TAGS))))
-        self.hidden_bias, self.output_bias = _Weights(np.zeros(HIDDEN)), _Weights(np.zeros(len(TAGS)))
+        self.window = _Parameter(random.normal(0, (_WINDOW * WIDTH) ** -0.5, (_WINDOW * WIDTH, HIDDEN)))
+        self.output = _Parameter(random.normal(0, HIDDEN**-0.5, (HIDDEN, len(TAGS))))
+        self.hidden_bias, self.output_bias = _Parameter(np.zeros(HIDDEN)), _Parameter(np.zeros(len(TAGS)))
 
     def step(self, rows: Ints, tags: Ints, rate: float) -> None:
         """Learn from a stretch of the line: each place's rows of embeddings, and its tag or -1."""
@@ -86,7 +86,7 @@ class _Learner:
         return (self._random.random(shape, np.float32) >= DROPOUT) * np.float32(1 / (1 - DROPOUT))
 
 
-def learn_network(sentences: Sequence[list[Word]], dictionary: Dictionary) -> Network:
+def learn_network(sentences: Sequence[list[TaggedWord]], dictionary: Dictionary) -> Network:
     """Train on sentences of normalised forms. The same sentences give the same network."""
     random = np.random.default_rng(0)
     counts = Counter(word.form for sentence in sentences for word in sentence)
@@ -112,7 +112,7 @@ def learn_network(sentences: Sequence[list[Word]], dictionary: Dictionary) -> Ne
     return _rounded(learner, table)
 
 
-def _feature_rows(counts: Counter[str], dictionary: Dictionary) -> tuple[Table, Ints, Floats]:
+def _feature_rows(counts: Counter[str], dictionary: Dictionary) -> tuple[HashTable, Ints, Floats]:
     """Number the features. Returns their table, the rows of each form in each casing, and how often to hide a row."""
     forms = [recase(form) for recase in (str, str.upper, _headline, str.lower) for form in counts]
     hashes = features(forms, dictionary)
@@ -120,7 +120,7 @@ def _feature_rows(counts: Counter[str], dictionary: Dictionary) -> tuple[Table, 
     weights = np.outer((1 - sum(RECASED), *RECASED), list(counts.values()))
     seen = np.bincount(index.ravel(), np.repeat(weights, hashes.shape[1]))
     kept = seen > 0.5
-    table = Table.of(distinct[kept], np.arange(kept.sum()) + _EDGE + 1)
+    table = HashTable.of(distinct[kept], np.arange(kept.sum()) + _EDGE + 1)
     edge = np.zeros(hashes.shape[1], np.int32)
     edge[0] = _EDGE
     hiding = np.concatenate([[0, 0], np.maximum(RARITY / (RARITY + seen[kept]), FEATURE_DROPOUT)])
@@ -131,8 +131,8 @@ def _headline(form: str) -> str:
     return form[0].upper() + form[1:] if len(form) > 3 else form
 
 
-def _rounded(learner: _Learner, table: Table) -> Network:
-    def whole(weights: _Weights, most: int) -> tuple[NDArray[np.int8], float]:
+def _rounded(learner: _Learner, table: HashTable) -> Network:
+    def whole(weights: _Parameter, most: int) -> tuple[NDArray[np.int8], float]:
         scale = most / float(np.abs(weights.values).max())
         return np.rint(weights.values * scale).astype(np.int8), scale
 

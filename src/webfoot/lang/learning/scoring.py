@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from webfoot.lang.analyser import Analyser
 from webfoot.lang.analysis import TAGS
-from webfoot.lang.learning.treebank import Sentence, Word
+from webfoot.lang.learning.treebank import Sentence, TaggedWord
 from webfoot.lang.tokeniser import Tokeniser
 
 
@@ -34,7 +34,7 @@ def score(analyser: Analyser, sentences: Sequence[Sentence]) -> Accuracy:
     return agreement([sentence.words(tokeniser) for sentence in sentences], found)
 
 
-def agreement(gold: Iterable[list[Word]], guessed: Iterable[list[Word]]) -> Accuracy:
+def agreement(gold: Iterable[list[TaggedWord]], guessed: Iterable[list[TaggedWord]]) -> Accuracy:
     """Compare two analyses of the same sentences."""
     wanted, found = _by_place(gold), _by_place(guessed)
     shared = wanted.keys() & found.keys()
@@ -48,15 +48,15 @@ def agreement(gold: Iterable[list[Word]], guessed: Iterable[list[Word]]) -> Accu
     )
 
 
-def _analysed(analyser: Analyser, texts: Sequence[str]) -> list[list[Word]]:
+def _analysed(analyser: Analyser, texts: Sequence[str]) -> list[list[TaggedWord]]:
     """The words of each text."""
     analysis = analyser.analyse(texts)
     columns = zip(analysis.form.tolist(), analysis.lemma.tolist(), analysis.tag.tolist(), strict=True)
-    words = [Word(analysis.forms[form], analysis.lemmas[lemma], TAGS[tag]) for form, lemma, tag in columns]
+    words = [TaggedWord(analysis.forms[form], analysis.lemmas[lemma], TAGS[tag]) for form, lemma, tag in columns]
     return [words[start:end] for start, end in pairwise(analysis.documents.tolist())]
 
 
-def _by_place(sentences: Iterable[list[Word]]) -> dict[tuple[int, int, int], Word]:
+def _by_place(sentences: Iterable[list[TaggedWord]]) -> dict[tuple[int, int, int], TaggedWord]:
     places = {}
     for number, words in enumerate(sentences):
         end = 0

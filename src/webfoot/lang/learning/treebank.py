@@ -5,7 +5,7 @@ from typing import NamedTuple
 from webfoot.lang.tokeniser import Tokeniser
 
 
-class Word(NamedTuple):
+class TaggedWord(NamedTuple):
     """A token of a treebank or an entry of a lexicon. `lemma` is empty where it is not given."""
 
     form: str
@@ -14,20 +14,20 @@ class Word(NamedTuple):
     inflection: str = ""
 
 
-class Token(NamedTuple):
+class SurfaceToken(NamedTuple):
     """What the text shows: one word, or several that are written as one ("du", "don't")."""
 
     form: str
-    words: tuple[Word, ...]
+    words: tuple[TaggedWord, ...]
 
 
 class Sentence(NamedTuple):
     text: str
-    tokens: list[Token]
+    tokens: list[SurfaceToken]
 
-    def words(self, tokeniser: Tokeniser) -> list[Word]:
+    def words(self, tokeniser: Tokeniser) -> list[TaggedWord]:
         """The sentence as the analyser cuts it: a contraction that stays whole has its first word's tag and lemma."""
-        words: list[Word] = []
+        words: list[TaggedWord] = []
         for token in self.tokens:
             if len(token.words) == 1 or tokeniser.split(token.form) == [word.form for word in token.words]:
                 words += token.words
