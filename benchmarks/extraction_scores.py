@@ -1,7 +1,46 @@
-"""Exact-match F1 of values and of whole records, as the data's README defines it. Standard library only."""
+"""The labelled sets, their splits, and exact-match F1 of values and of whole records. Standard library only."""
 
+import gzip
+import json
+import lzma
+import random
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
+
+SITES = {"swde": (1, 2, 5), "recipes": (1,), "wien": (2,), "shops": (2,)}
+WEATHER = ("nws", "plain", "html")
+TEXTS = ("seminars", "cora")
+FOREIGN = "other sites"
+
+
+def load(data, name):
+    path = data / (f"weather/{name}.jsonl.gz" if name in WEATHER else f"extraction/{name}.jsonl.xz")
+    with (gzip if name in WEATHER else lzma).open(path) as file:
+        return [json.loads(line) for line in file]
+
+
+def protocols(name, pages, repeats):
+    """The splits of each protocol, as the numbers of their training and test pages."""
+    if name in SITES:
+        groups = defaultdict(list)
+        for number, page in enumerate(pages):
+            groups[page["group"]].append(number)
+        sites, skip = list(groups.values()), 5 if name in ("swde", "wien") else 0
+        found = {f"k={k}": [(site[:k], site[skip or k :]) for site in sites if site[skip or k :]] for k in SITES[name]}
+        size = min(2, max(SITES[name]))
+        others = [(site[:size], [other[-1] for other in sites if other is not site]) for site in sites]
+        return found | ({f"k={size}, {FOREIGN}": others} if name in ("swde", "recipes") else {})
+    orders = [list(range(len(pages))) for _ in range(min(repeats, 10 if name in WEATHER else 3))]
+    for seed, order in enumerate(orders):
+        random.Random(seed).shuffle(order)
+    if name in TEXTS:
+        half = len(pages) // 2
+        sizes = {"k=20": 20, "half": half}
+        found = {label: [(order[:k], order[half:]) for order in orders] for label, k in sizes.items()}
+        return found | {"k=300": [(orders[0][:300], orders[0][300:])]}
+    tenth = round(len(pages) / 10)
+    found = {f"k={k}": [(order[:k], order[k:]) for order in orders] for k in (2, 5)}
+    return found | {"90/10": [(order[tenth:], order[:tenth]) for order in orders]}
 
 
 def listed(value):

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import lzma
 import random
 import re
 import tempfile
@@ -13,6 +12,7 @@ from pathlib import Path
 from statistics import mean, median, quantiles
 
 from measuring import WEBFOOT, measure, print_table
+from search_scores import lines, mean_average_precision, relevant_documents
 
 from webfoot.lang.languages import Languages
 from webfoot.project import searching
@@ -28,22 +28,10 @@ TOP = 1000
 PARTS = {"pairs": "head-modifier pairs", "forms": "whole words", "lead": "lead"}
 
 
-def lines(data, name, part):
-    return lzma.decompress((data / "retrieval" / f"{name}.{part}.xz").read_bytes()).decode().rstrip("\n").split("\n")
-
-
 def save(path, rows):
     with path.open("w", encoding="utf-8") as file:
         file.writelines(f"{row}\n" for row in rows)
     return path
-
-
-def mean_average_precision(rankings, relevant):
-    def average_precision(query):
-        ranks = [rank for rank, doc in enumerate(rankings.get(query, ()), 1) if doc in relevant[query]]
-        return sum(found / rank for found, rank in enumerate(ranks, 1)) / len(relevant[query])
-
-    return 100 * mean(map(average_precision, relevant))
 
 
 def read_run(cost):
@@ -87,9 +75,7 @@ def runs(data, name, work, peers):
 def quality(data, work, peers):
     scores = defaultdict(list)
     for name in LANGS:
-        relevant = defaultdict(set)
-        for query, doc, _ in map(str.split, lines(data, name, "qrels.tsv")):
-            relevant[query].add(doc)
+        relevant = relevant_documents(data, name)
         for label, rankings in runs(data, name, work, peers):
             scores[label].append(mean_average_precision(rankings, relevant))
     rows = [[label, *(f"{x:.1f}" for x in (*row, mean(row), mean(row[:4])))] for label, row in scores.items()]

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import lzma
 import tempfile
 import time
 from pathlib import Path
@@ -11,6 +10,7 @@ from statistics import mean, median
 import numpy as np
 from generated_corpus import paragraphs
 from measuring import WEBFOOT, measure, print_table
+from terms_scores import agreement, texts
 
 import webfoot
 from webfoot.project import concordance
@@ -23,15 +23,6 @@ LANGS = ("fr", "en", "nl")
 DOMAINS = ("corp", "wind", "equi")
 PEER = Path(__file__).parent / "peers" / "spacy_noun_chunks.py"
 SHORT = "Les éoliennes en mer produisent de l'énergie éolienne, que le réseau électrique doit absorber."
-
-
-def lines(data, name):
-    return lzma.decompress((data / "terms" / f"{name}.xz").read_bytes()).decode().rstrip("\n").split("\n")
-
-
-def texts(data, lang, domain, annotated=True):
-    rows = map(json.loads, lines(data, f"{lang}_{domain}.texts.jsonl"))
-    return [row["text"] for row in rows if row["annotated"] or not annotated]
 
 
 def save(path, documents):
@@ -47,14 +38,6 @@ def save(path, documents):
 def generated(data, documents, length):
     chance = np.random.default_rng(0)
     return ("\n\n".join(paragraphs(chance, data, length)) for _ in range(documents))
-
-
-def agreement(data, lang, domain, ranked):
-    """F1 of the variants, cut where they are as many as the true terms, and the precision of the first 100 terms."""
-    gold = {line.split("\t")[0] for line in lines(data, f"{lang}_{domain}.terms.tsv")}
-    forms = list(dict.fromkeys(form.lower() for variants in ranked for form in variants))[: len(gold)]
-    f1 = 200 * len(gold.intersection(forms)) / (len(gold) + len(forms))
-    return f1, sum(variants[0].lower() in gold for variants in ranked[:100])
 
 
 def quality_row(data, lang, system, rankings):

@@ -5,6 +5,7 @@ import lzma
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -16,9 +17,15 @@ _WORD = re.compile(r"\w+")
 _WORD_OR_IDEOGRAPH = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
 
 
-def read_set(data: Path, name: str) -> list[Row]:
+def read_set(data: Path, name: str, first: int | None = None) -> list[Row]:
     with lzma.open(data / "maintext" / f"{name}.jsonl.xz") as lines:
-        return [json.loads(line) for line in lines]
+        return [json.loads(line) for line in islice(lines, first)]
+
+
+def without_headline(text: str, title: str | None) -> str:
+    """The text less a first line that repeats the title, which the gold text of `articles` leaves out."""
+    first, _, rest = text.partition("\n")
+    return rest if _WORD.findall(first) == _WORD.findall(title or "") else text
 
 
 def f1(name: str, rows: Sequence[Row], texts: Sequence[str]) -> float:
