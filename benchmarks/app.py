@@ -28,8 +28,8 @@ from playwright.sync_api import sync_playwright
 import webfoot
 from webfoot.api.inputs import resources
 from webfoot.demo import site
-from webfoot.extraction.examples import make_example
-from webfoot.extraction.labels import locate
+from webfoot.extraction.labels.alignment import locate
+from webfoot.extraction.labels.examples import make_example
 from webfoot.project import intake
 from webfoot.sources import Skips, find_files
 

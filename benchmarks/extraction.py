@@ -18,7 +18,7 @@ from measuring import measure, print_table
 from webfoot.api.examples import read_examples
 from webfoot.api.extraction import evaluate
 from webfoot.extraction.fields.learning import heading_slots
-from webfoot.extraction.labels import locate
+from webfoot.extraction.labels.alignment import locate
 
 CONCEPTS = [
     ["day", "conditions", "high", "low"],

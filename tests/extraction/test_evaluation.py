@@ -6,7 +6,7 @@ from webfoot.api.extraction import evaluate
 from webfoot.errors import WebfootError
 from webfoot.extraction.domain import NO_DOMAIN, load_domain
 from webfoot.extraction.evaluation import score_segments, splits
-from webfoot.extraction.labels import locate
+from webfoot.extraction.labels.alignment import locate
 from webfoot.extraction.rules import METHODS
 
 EXAMPLES = [forecast(number) for number in range(4)]

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from webfoot.extraction.readings import Notation, Reading, infer_notation, infer_type, read
+from webfoot.extraction.readings import Notation, TypedValue, infer_notation, infer_type, read
 
 UNKNOWN = Notation()
 
@@ -14,7 +14,7 @@ UNKNOWN = Notation()
      ("1 234,5 km", 1234.5), ("1,234,567", 1234567), (".5", 0.5), ("near 100%", 100)],
 )  # fmt: skip
 def test_numbers(text, number):
-    assert read(text, "number", UNKNOWN) == Reading("number", number)
+    assert read(text, "number", UNKNOWN) == TypedValue("number", number)
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ def test_numbers(text, number):
      ("the 70s", 70, 79), ("upper 30s to lower 40s", 37, 43), ("20°C–25°C", 20, 25), ("10 -12", 10, 12)],
 )  # fmt: skip
 def test_ranges(text, low, high):
-    assert read(text, "number", UNKNOWN) == Reading("range", (low + high) / 2, low, high)
+    assert read(text, "number", UNKNOWN) == TypedValue("range", (low + high) / 2, low, high)
 
 
 @pytest.mark.parametrize(
@@ -37,14 +37,14 @@ def test_ranges(text, low, high):
     ],
 )
 def test_prices(text, amount, currency):
-    assert read(text, "price", UNKNOWN) == Reading("price", amount, currency=currency)
+    assert read(text, "price", UNKNOWN) == TypedValue("price", amount, currency=currency)
 
 
 @pytest.mark.parametrize(
     "text", ["2026-08-23T10:00", "23/08/2026", "8/23/26", "Sunday, August 23, 2026", "23 août 2026", "23-Aug-26"]
 )
 def test_dates(text):
-    assert read(text, "date", UNKNOWN) == Reading("date", date=date(2026, 8, 23))
+    assert read(text, "date", UNKNOWN) == TypedValue("date", date=date(2026, 8, 23))
 
 
 @pytest.mark.parametrize(
@@ -77,3 +77,10 @@ def test_a_slot_takes_the_type_of_its_labels(values, slot_type):
 def test_any_text_is_read_or_left_alone(text, slot_type):
     reading = read(text, slot_type, Notation(",", "day-first"))
     assert reading is None or reading.date or reading.number is not None
+
+
+def test_price_parser_still_has_the_undocumented_function_that_finds_a_currency():
+    from price_parser.parser import extract_currency_symbol
+
+    found = [extract_currency_symbol(text, None) for text in ("$5", "12 EUR", "1.299,50 €", "45")]
+    assert found == ["$", "EUR", "€", None]

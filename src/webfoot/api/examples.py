@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from webfoot.api.inputs import Input, Inputs, resources
 from webfoot.errors import UsageError, WebfootError
-from webfoot.extraction.examples import from_sheet, make_example
+from webfoot.extraction.labels.examples import from_sheet, make_example
 from webfoot.extraction.records import Example
 from webfoot.formats.sheets import SUFFIXES, Sheet, read_sheet
 from webfoot.page import HTML, Page
@@ -65,7 +65,8 @@ def _from_python(given: Any, number: int) -> Example:
 def _from_row(resource: Resource, place: str) -> Example:
     if (records := resource.metadata.get("records")) is None:
         raise WebfootError(f'{place} has no "records". Add them, or "records": [] if the page holds none.')
-    return make_example(resource.id, resource.page(), records, place, resource.metadata.get("any_of"))
+    any_of, ranges = resource.metadata.get("any_of"), resource.metadata.get("ranges")
+    return make_example(resource.id, resource.page(), records, place, any_of, ranges)
 
 
 def _from_file(path: Path, pages: Inputs | None) -> Iterator[Example]:

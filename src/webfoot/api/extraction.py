@@ -12,7 +12,7 @@ from webfoot.api.pool import map_batches
 from webfoot.errors import UsageError, WebfootError
 from webfoot.extraction import segments
 from webfoot.extraction.domain import Domain, load_domain
-from webfoot.extraction.fills import Fills, falls
+from webfoot.extraction.fill_rates import FillCounts, falls
 from webfoot.extraction.rules import AnyPage, Rules, as_page, learn_rules
 from webfoot.sources import Resource
 
@@ -101,7 +101,7 @@ def evaluate(
     """
     from webfoot.api.examples import read_examples
     from webfoot.extraction import evaluation
-    from webfoot.extraction.labels import locate
+    from webfoot.extraction.labels.alignment import locate
 
     options, full = _options(method, tolerance, min_coverage), load_domain(domain)
     if repeats < 1:
@@ -142,7 +142,7 @@ def _extract_batch(rules: Rules, typed: bool, details: bool, batch: list[Resourc
 
 
 def _watched(rows: Iterator[dict[str, Any]], rules: Rules) -> Iterator[dict[str, Any]]:
-    fills = Fills()
+    fills = FillCounts()
     for row in rows:
         fills.add(row["records"])
         yield row

@@ -110,7 +110,7 @@ def extract(
     from webfoot.api import extraction
     from webfoot.api.inputs import read
     from webfoot.cli.output import chosen_format, destination, emit
-    from webfoot.extraction.tabulation import tabulate
+    from webfoot.extraction.rows import tabulate
     from webfoot.formats.rows import printable
 
     loaded, pages = extraction.load_rules(rules), read(*sources)

@@ -11,8 +11,8 @@ from typing import Any
 from webfoot.errors import UsageError
 from webfoot.extraction.domain import Domain
 from webfoot.extraction.fields.learning import heading_slots
-from webfoot.extraction.labels import Located
-from webfoot.extraction.occurrences import TEXT, absolute, fold
+from webfoot.extraction.labels.alignment import Located
+from webfoot.extraction.labels.occurrences import TEXT, absolute, fold
 from webfoot.extraction.records import Record
 from webfoot.extraction.rules import learn_model
 from webfoot.extraction.segments import segment

@@ -37,7 +37,9 @@ class Notation:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class TypedValue:
+    """A value read as a number, a range, a price or a date."""
+
     type: Literal["number", "range", "price", "date"]
     number: float | None = None
     """The number or amount; the middle of a range."""
@@ -47,7 +49,7 @@ class Reading:
     date: datetime.date | None = None
 
 
-def read(text: str, slot_type: SlotType, notation: Notation) -> Reading | None:
+def read(text: str, slot_type: SlotType, notation: Notation) -> TypedValue | None:
     """Read a value of a slot of the given type.
 
     >>> read("60 to 65", "number", Notation()).number, read("1.234", "number", Notation())
@@ -56,7 +58,7 @@ def read(text: str, slot_type: SlotType, notation: Notation) -> Reading | None:
     if slot_type == "text" or len(text) > _LONGEST:
         return None
     if slot_type == "date":
-        return Reading("date", date=day) if (day := read_date(text, notation.dates)) else None
+        return TypedValue("date", date=day) if (day := read_date(text, notation.dates)) else None
     if _FRACTION.search(text) or (slot_type == "price" and _SCALE.search(text)):
         return None
     matches = list(_NUMBER.finditer(text))
@@ -70,8 +72,8 @@ def read(text: str, slot_type: SlotType, notation: Notation) -> Reading | None:
     low, high = min(min(pair) for pair in bounds), max(max(pair) for pair in bounds)
     currency = _currency(text) if slot_type == "price" else None
     if low != high:
-        return Reading("range", (low + high) / 2, low, high, currency)
-    return Reading(slot_type, low, currency=currency)
+        return TypedValue("range", (low + high) / 2, low, high, currency)
+    return TypedValue(slot_type, low, currency=currency)
 
 
 def infer_type(values: Sequence[str]) -> SlotType:

@@ -1,20 +1,31 @@
 """What goes into a learner, and what comes out of its rules."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from webfoot.page import Page
 
 
+class Position(NamedTuple):
+    """Where a labelled value was marked. The parts are those of `Value`."""
+
+    start: int
+    end: int
+    origin: str = "text"
+
+
 @dataclass(frozen=True, slots=True)
 class Label:
-    """One record as a person typed it: each slot's values, as plain text. A slot that the record lacks is absent."""
+    """One record as a person gave it: each slot's values, as plain text. A slot that the record lacks is absent."""
 
     slots: Mapping[str, Sequence[str]]
     place: str
     """Where it was written, for messages: "labels.csv, row 7"."""
     lists: frozenset[str] = frozenset()
     """The slots that were given as lists, even of one value. Rules give these back as lists."""
+    positions: Mapping[tuple[str, str], Position] = field(default_factory=dict)
+    """Where a slot's value stands, by slot and text, if that is known. Other values are looked for on the page."""
 
 
 @dataclass(frozen=True, slots=True)

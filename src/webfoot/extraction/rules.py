@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 from webfoot.errors import UsageError, WebfootError
 from webfoot.extraction.domain import NO_DOMAIN, Domain
-from webfoot.extraction.fills import Fills
+from webfoot.extraction.fill_rates import FillCounts
 from webfoot.extraction.readings import SLOT_TYPES, Notation, SlotType, infer_notation, infer_type, read
 from webfoot.extraction.records import Doubt, Example, Record, Value
 from webfoot.extraction.yaml_files import MAX_BYTES, format_yaml, parse_yaml
@@ -37,8 +37,8 @@ AnyPage = str | bytes | Resource | Page
 _log = logging.getLogger(__name__)
 
 
-class Model(Protocol):
-    """What a method learns. Each method is a package with `learn` and `Model.from_data`."""
+class Extractor(Protocol):
+    """What a method learns. Each method is a package with the functions `learn` and `from_data`."""
 
     @property
     def slots(self) -> Sequence[str]: ...
@@ -55,12 +55,12 @@ class Rules:
     """Rules that turn a page into records. They hold all that they need, their domain included."""
 
     method: str
-    model: Model
+    model: Extractor
     domain: Domain
     types: Mapping[str, SlotType]
     """Each slot's type, in the order of the labels."""
     notation: Notation
-    training: Fills
+    training: FillCounts
     match: str | None = None
     """The site or URL pattern that they are bound to in a project."""
     doubts: list[Doubt] = field(default_factory=list)
@@ -176,14 +176,14 @@ def learn_rules(
     examples: Sequence[Example], domain: Domain = NO_DOMAIN, method: str = "values", **options: Any
 ) -> Rules:
     """Learn by one of the `METHODS`, which is given the `options`. Doubts about labels are logged as warnings."""
-    from webfoot.extraction.unfinished import labelled_parts
+    from webfoot.extraction.labels.partial_pages import labelled_parts
 
     parts, unfinished = labelled_parts(examples, domain)
     model = learn_model(parts, domain, method, **options)
     doubts = [*unfinished, *model.doubts]
     for doubt in doubts:
         _log.warning("%s", doubt.message)
-    training, labels = Fills(), [label for example in examples for label in example.labels]
+    training, labels = FillCounts(), [label for example in examples for label in example.labels]
     for example in examples:
         training.add([label.slots for label in example.labels])
     texts = {slot: [text for label in labels for text in label.slots.get(slot, ())] for slot in model.slots}
@@ -193,10 +193,10 @@ def learn_rules(
     return Rules(method, model, domain, types, notation, training, doubts=doubts)
 
 
-def learn_model(examples: Sequence[Example], domain: Domain, method: str, **options: Any) -> Model:
+def learn_model(examples: Sequence[Example], domain: Domain, method: str, **options: Any) -> Extractor:
     if not any(example.labels for example in examples):
         raise WebfootError("No example has a record. Label at least one value on one page.")
-    model: Model = _method(method).learn(examples, domain, **options)
+    model: Extractor = _method(method).learn(examples, domain, **options)
     return model
 
 
@@ -227,7 +227,7 @@ def _each(convert: Callable[[str, Any], Any], slot: str, found: Any) -> Any:
 
 def _from_data(data: dict[str, Any], domain: Domain) -> Rules:
     _check("key", data, ("format", "version", "method", "match", "training", "slots", "notation", "rules", "domain"))
-    model = _method(data["method"]).Model.from_data(data["rules"], domain)
+    model = _method(data["method"]).from_data(data["rules"], domain)
     slots = {slot: data.get("slots", {}).get(slot, {}) for slot in model.slots}
     types = {slot: entry.get("type", "text") for slot, entry in slots.items()}
     _check("type", types.values(), SLOT_TYPES)
@@ -235,7 +235,7 @@ def _from_data(data: dict[str, Any], domain: Domain) -> Rules:
     _check("decimal mark", filter(None, [notation.decimal]), (".", ","))
     _check("order of dates", filter(None, [notation.dates]), ("day-first", "month-first"))
     counts = {key: int(data.get("training", {}).get(key, 0)) for key in ("pages", "pages_with_records", "records")}
-    training = Fills(**counts, slots=Counter({slot: int(entry.get("filled", 0)) for slot, entry in slots.items()}))
+    training = FillCounts(**counts, slots=Counter({slot: int(entry.get("filled", 0)) for slot, entry in slots.items()}))
     return Rules(data["method"], model, domain, types, notation, training, str(data.get("match") or "") or None)
 
 

@@ -6,10 +6,10 @@ from itertools import groupby
 
 from webfoot.extraction.domain import Domain
 from webfoot.extraction.fields.instances import Definition, FieldPattern, Frame, Instances
-from webfoot.extraction.fields.model import Model, Rule
+from webfoot.extraction.fields.model import FieldModel, FieldRule
 from webfoot.extraction.induction import Tested, cover
-from webfoot.extraction.labels import Located, locate
-from webfoot.extraction.occurrences import TEXT
+from webfoot.extraction.labels.alignment import Located, locate
+from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.records import Example
 
 TOLERANCE = 0.1
@@ -23,7 +23,7 @@ _CONTEXT = 3  # How many unextracted fields a seed keeps before each extracted o
 
 def learn(
     examples: Sequence[Example], domain: Domain, tolerance: float = TOLERANCE, min_coverage: int = MIN_COVERAGE
-) -> Model:
+) -> FieldModel:
     """Learn definitions that err on at most `tolerance` of their extractions and cover `min_coverage` examples."""
     located = locate(examples)
     instances = Instances([example.page for example in examples], domain)
@@ -34,8 +34,8 @@ def learn(
     for concept in _concepts(frames):
         training = _Training(instances, _restrict(frames, concept))
         for tested in cover(training, tolerance, min(min_coverage, len(training.seeds)), _MAX_SEEDS):
-            rules.append(Rule(tested.definition, tested.coverage, tested.errors))
-    return Model(
+            rules.append(FieldRule(tested.definition, tested.coverage, tested.errors))
+    return FieldModel(
         slots=list(dict.fromkeys(slot for one in examples for label in one.labels for slot in label.slots)),
         rules=sorted(rules, key=lambda rule: -rule.confidence),
         domain=domain,

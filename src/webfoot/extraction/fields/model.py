@@ -14,7 +14,7 @@ _SLOT_KEYS = ("slots", "headings", "openers", "lists")
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class FieldRule:
     definition: Definition
     coverage: int
     errors: int
@@ -29,9 +29,9 @@ class Rule:
 
 
 @dataclass(frozen=True, slots=True)
-class Model:
+class FieldModel:
     slots: Sequence[str]
-    rules: Sequence[Rule]
+    rules: Sequence[FieldRule]
     """Where two disagree, the earlier wins."""
     domain: Domain
     headings: Sequence[str]
@@ -112,7 +112,7 @@ class Model:
                 lines.append(f"{slot}: no definition was learned. Label more pages.")
         return "\n".join(lines)
 
-    def _widest(self, slot: str) -> list[tuple[int, Rule]]:
+    def _widest(self, slot: str) -> list[tuple[int, FieldRule]]:
         numbered = [(number, rule) for number, rule in enumerate(self.rules, 1) if slot in rule.slots]
         return sorted(numbered, key=lambda pair: -pair[1].coverage)
 
@@ -125,11 +125,11 @@ class Model:
         return shape | {"one_record": self.one_record, "definitions": definitions}
 
     @classmethod
-    def from_data(cls, data: Any, domain: Domain) -> "Model":
+    def from_data(cls, data: Any, domain: Domain) -> "FieldModel":
         slots, headings, openers, lists = (_words(data, key) for key in _SLOT_KEYS)
         rules = []
         for number, entry in enumerate(data["definitions"], 1):
-            rules.append(Rule(tuple(map(_pattern, entry["fields"])), int(entry["coverage"]), int(entry["errors"])))
+            rules.append(FieldRule(tuple(map(_pattern, entry["fields"])), int(entry["coverage"]), int(entry["errors"])))
             if not rules[-1].slots or not set(rules[-1].slots) <= set(slots):
                 raise ValueError(f"definition {number} must extract one or more of the slots {', '.join(slots)}")
             if min(rules[-1].coverage, rules[-1].errors) < 0:

@@ -6,7 +6,9 @@ from webfoot.extraction.domain import NO_DOMAIN, Domain
 from webfoot.extraction.records import Example
 from webfoot.extraction.values.model import Model
 
-__all__ = ["Model", "learn"]
+from_data = Model.from_data
+
+__all__ = ["Model", "from_data", "learn"]
 
 
 def learn(examples: Sequence[Example], domain: Domain = NO_DOMAIN) -> Model:

@@ -10,8 +10,8 @@ from itertools import pairwise
 from statistics import mean, median
 from typing import NamedTuple
 
-from webfoot.extraction.labels import Located
-from webfoot.extraction.occurrences import Spot, is_declared
+from webfoot.extraction.labels.alignment import Located
+from webfoot.extraction.labels.occurrences import Spot, is_declared
 from webfoot.extraction.records import Value
 from webfoot.page import Page
 

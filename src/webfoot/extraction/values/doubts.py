@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from webfoot.extraction.labels import Located
-from webfoot.extraction.occurrences import fold
+from webfoot.extraction.labels.alignment import Located
+from webfoot.extraction.labels.occurrences import fold
 from webfoot.extraction.records import Doubt, Record, Value
 from webfoot.extraction.values.wording import quoted
 

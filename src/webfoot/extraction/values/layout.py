@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from webfoot.extraction.domain import Domain
-from webfoot.extraction.occurrences import LETTER, addresses, declared
+from webfoot.extraction.labels.occurrences import LETTER, addresses, declared
 from webfoot.extraction.segments import Segment, segment
 from webfoot.lang.scripts import FULL_WIDTH_ENDS
 from webfoot.page import Node, Page, Run

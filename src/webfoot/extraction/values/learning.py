@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from webfoot.errors import WebfootError
 from webfoot.extraction.domain import Domain
-from webfoot.extraction.labels import Located, locate
-from webfoot.extraction.occurrences import is_declared
+from webfoot.extraction.labels.alignment import Located, locate
+from webfoot.extraction.labels.occurrences import is_declared
 from webfoot.extraction.records import Example
 from webfoot.extraction.values.assembly import learn_grouping
 from webfoot.extraction.values.corpus import Corpus

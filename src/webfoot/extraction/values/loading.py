@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, cast, get_args
 
 from webfoot.errors import WebfootError
-from webfoot.extraction.occurrences import is_declared
+from webfoot.extraction.labels.occurrences import is_declared
 from webfoot.extraction.values.assembly import Grouping
 from webfoot.extraction.values.features import FEATURES, Constraint, Side, features_of
 from webfoot.extraction.values.layout import Grain

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from webfoot.extraction.labels import Located, Mention
-from webfoot.extraction.occurrences import TEXT, Spot
+from webfoot.extraction.labels.alignment import Located, Mention
+from webfoot.extraction.labels.occurrences import TEXT, Spot
 from webfoot.extraction.values.corpus import Corpus
 from webfoot.extraction.values.layout import AddressLayout, Grain, Layout
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from webfoot.extraction.induction import members
-from webfoot.extraction.occurrences import absolute
+from webfoot.extraction.labels.occurrences import absolute
 from webfoot.extraction.records import Value
 from webfoot.extraction.values import texts
 from webfoot.extraction.values.index import Index

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from webfoot.extraction.occurrences import TEXT, declared
+from webfoot.extraction.labels.occurrences import TEXT, declared
 from webfoot.extraction.records import Record, Value
 from webfoot.extraction.values.assembly import Draft, Found, Grouping
 from webfoot.extraction.values.index import Indexes

@@ -42,6 +42,14 @@ class LabelledPage:
             for one in self.records
         ]
 
+    def ranges(self) -> dict[str, list[list[int]]]:
+        """Where the values were marked, by the record's number and the slot: "0 price"."""
+        return {
+            f"{number} {slot}": [[mark.start, mark.end] for mark in marks]
+            for number, record in enumerate(self.records)
+            for slot, marks in record.items()
+        }
+
 
 def read_labels(path: Path, done: bool) -> dict[int, LabelledPage]:
     """The pages of a file, by `doc`."""
@@ -69,12 +77,7 @@ def write_labels(path: Path, pages: Iterable[LabelledPage]) -> None:
 
 
 def _row(page: LabelledPage) -> dict[str, Any]:
-    ranges = {
-        f"{number} {slot}": [[mark.start, mark.end] for mark in marks]
-        for number, record in enumerate(page.records)
-        for slot, marks in record.items()
-    }
-    return example_row(page.resource, page.plain_records()) | {"doc": page.doc, "ranges": ranges}
+    return example_row(page.resource, page.plain_records()) | {"doc": page.doc, "ranges": page.ranges()}
 
 
 def _marks(numbered: tuple[int, Mapping[str, Any]], ranges: Mapping[str, Any]) -> Marks:

@@ -11,8 +11,8 @@ from typing import Any
 
 from webfoot.api.extraction import learn
 from webfoot.errors import UsageError
-from webfoot.extraction.examples import make_example
-from webfoot.extraction.occurrences import fold
+from webfoot.extraction.labels.examples import make_example
+from webfoot.extraction.labels.occurrences import fold
 from webfoot.extraction.records import Example
 from webfoot.extraction.rules import Rules
 from webfoot.page import Page
@@ -175,7 +175,9 @@ def _example(labelled: LabelledPage, several: bool) -> Example:
     page = labelled.resource.page()
     end = max((mark.end for one in labelled.records for marks in one.values() for mark in marks), default=0)
     known = cut_after(page, end) if several and end and not labelled.done else page
-    return make_example(labelled.resource.id, known, labelled.plain_records(), labelled.resource.id)
+    return make_example(
+        labelled.resource.id, known, labelled.plain_records(), labelled.resource.id, ranges=labelled.ranges()
+    )
 
 
 def _values(records: Iterable[Mapping[str, Any]]) -> list[tuple[str, Mapping[str, Any]]]:

@@ -17,9 +17,9 @@ import pyarrow as pa
 
 from webfoot.database import connect, literal, parquet, stream_rows
 from webfoot.errors import WebfootError
-from webfoot.extraction.fills import Fills, falls
+from webfoot.extraction.fill_rates import FillCounts, falls
+from webfoot.extraction.rows import value_rows
 from webfoot.extraction.rules import TYPED_PARTS
-from webfoot.extraction.tabulation import value_rows
 from webfoot.files import publishing
 from webfoot.project.folder import Folder
 from webfoot.project.rule_sets import load, matches, rule_file, rule_files, rule_sets
@@ -169,13 +169,13 @@ def _extract_shard(out: Path, shard: pages.Shard, name: str, path: Path) -> None
     write_table(out, pa.Table.from_pylist(rows, _SCHEMA))
 
 
-def _fills(project: Folder) -> dict[str, Fills]:
-    fills: dict[str, Fills] = defaultdict(Fills)
+def _fills(project: Folder) -> dict[str, FillCounts]:
+    fills: dict[str, FillCounts] = defaultdict(FillCounts)
     source = _source(project)
     with connect() as database:
         query = f"""SELECT rules, count(*) FILTER (coalesce(record, 1) = 1), count(*) FILTER (record = 1), count(record)
                     FROM {source} GROUP BY rules"""
-        fills |= {name: Fills(*counts) for name, *counts in database.execute(query).fetchall()}
+        fills |= {name: FillCounts(*counts) for name, *counts in database.execute(query).fetchall()}
         query = f"SELECT rules, slot, count(*) FROM ({values_view(project)}) WHERE coalesce(item, 1) = 1 GROUP BY ALL"
         for name, slot, count in database.execute(query).fetchall():
             fills[name].slots[slot] = count

@@ -2,7 +2,7 @@ from datetime import datetime, time
 
 import pytest
 
-from webfoot.extraction.respelling import choose_spellings, spellings
+from webfoot.extraction.labels.cells import choose_spellings, spellings
 from webfoot.page import read_page
 
 

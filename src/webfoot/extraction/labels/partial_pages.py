@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from webfoot.extraction import values
 from webfoot.extraction.domain import Domain
-from webfoot.extraction.labels import Located, locate
+from webfoot.extraction.labels.alignment import Located, locate
 from webfoot.extraction.records import Doubt, Example, Record, Value
 from webfoot.page.truncation import cut_after
 

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 
 
 @dataclass(slots=True)
-class Fills:
+class FillCounts:
+    """How many pages, records and values a set of labels has, or an extraction gave."""
+
     pages: int = 0
     pages_with_records: int = 0
     records: int = 0
@@ -25,7 +27,7 @@ class Fills:
         return self.slots[slot] / (self.records or 1)
 
 
-def falls(found: Fills, training: Fills, *, whole_site: bool = False) -> list[str]:
+def falls(found: FillCounts, training: FillCounts, *, whole_site: bool = False) -> list[str]:
     """Warnings about what was found much less often than in training.
 
     Most pages of a `whole_site` are of other kinds, so there it is no sign that few of them give records.

@@ -1,7 +1,8 @@
-"""Which of a value's occurrences its label means.
+"""Aligning labels with their page: which of a value's occurrences does its label mean?
 
-A slot's values stand in like settings, a record's values stand close together, and records come in page order.
-Each round chooses the occurrences that best fit the last round's choices.
+A label that carries its position says so itself. For the others: a slot's values stand in like settings, a record's
+values stand close together, and records come in page order. Each round chooses the occurrences that best fit the last
+round's choices.
 """
 
 import math
@@ -12,8 +13,8 @@ from dataclasses import dataclass, field
 from itertools import combinations, groupby, permutations
 
 from webfoot.errors import WebfootError
-from webfoot.extraction.occurrences import TEXT, Occurrences, Spot, fold, is_declared
-from webfoot.extraction.records import Doubt, Example
+from webfoot.extraction.labels.occurrences import TEXT, Occurrences, Spot, fold, is_declared
+from webfoot.extraction.records import Doubt, Example, Position
 
 _ROUNDS = 3
 _MAX_ERRORS = 10
@@ -75,11 +76,11 @@ def locate(examples: Sequence[Example]) -> list[Located]:
     for example in examples:
         occurrences = Occurrences(example.page)
         located.append(_look_up(example, occurrences, errors))
-        known: dict[tuple[str, str], list[_Setting]] = {}
+        known: dict[tuple[str, int], list[_Setting]] = {}
         for mention in located[-1].mentions:
-            if (mention.slot, mention.text) not in known:
-                known[mention.slot, mention.text] = [_setting(spot, mention, occurrences) for spot in mention.spots]
-            settings[mention] = known[mention.slot, mention.text]
+            if (key := (mention.slot, id(mention.spots))) not in known:
+                known[key] = [_setting(spot, mention, occurrences) for spot in mention.spots]
+            settings[mention] = known[key]
     if errors:
         raise WebfootError("\n".join(errors))
     for round_ in range(_ROUNDS):
@@ -108,8 +109,11 @@ def _look_up(example: Example, occurrences: Occurrences, errors: list[str]) -> L
                 spots[value] = occurrences.in_text(value) or occurrences.out_of_sight(value)
             found, label = spots[value], example.labels[numbers[0]]
             if found:
-                groups = [numbers] if len(found) < len(numbers) else [[number] for number in numbers]
-                mentions += [Mention(slot, value, group, found, found[0]) for group in groups]
+                marked = {n: _at(example.labels[n].positions.get((slot, value)), value, occurrences) for n in numbers}
+                for spot, alike in groupby(numbers, marked.__getitem__):
+                    shared = list(alike)
+                    for group in [shared] if spot or len(found) < len(shared) else [[number] for number in shared]:
+                        mentions.append(Mention(slot, value, group, [spot] if spot else found, spot or found[0]))
             elif slot in example.any_of and any(map(occurrences.in_text, label.slots[slot])):
                 continue
             elif occurrences.is_buried(value):
@@ -122,6 +126,15 @@ def _look_up(example: Example, occurrences: Occurrences, errors: list[str]) -> L
                     f'{label.place}: "{value}" is not on page {example.id}. {hint} Correct or remove the value.'
                 )
     return Located(example, mentions, doubts)
+
+
+def _at(position: Position | None, value: str, occurrences: Occurrences) -> Spot | None:
+    """The occurrence at a marked position, or the nearest: another release may have counted a little otherwise."""
+    if not position:
+        return None
+    spots = occurrences.in_text(value) if position.origin == TEXT else occurrences.out_of_sight(value)
+    alike = (spot for spot in spots if spot.origin == position.origin)
+    return min(alike, key=lambda spot: abs(spot.start - position.start) + abs(spot.end - position.end), default=None)
 
 
 def _setting(spot: Spot, mention: Mention, occurrences: Occurrences) -> _Setting:
@@ -243,7 +256,7 @@ def _swap_equals(record: list[Mention]) -> None:
         return merit + 0.1 * (first.start < second.start)
 
     for one, other in combinations({mention.slot: mention for mention in record}.values(), 2):
-        if one.text == other.text and worth(other.spot, one.spot) > worth(one.spot, other.spot):
+        if one.spots is other.spots and worth(other.spot, one.spot) > worth(one.spot, other.spot):
             one.spot, other.spot = other.spot, one.spot
 
 

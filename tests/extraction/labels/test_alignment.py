@@ -2,7 +2,7 @@ import pytest
 from extraction.labelling import example
 
 from webfoot.errors import WebfootError
-from webfoot.extraction.labels import locate
+from webfoot.extraction.labels.alignment import locate
 
 
 def located_text(content, value):

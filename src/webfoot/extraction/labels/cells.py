@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 
-from webfoot.extraction.occurrences import declared, fold
+from webfoot.extraction.labels.occurrences import declared, fold
 from webfoot.extraction.readings import DIGITS, parse_number
 from webfoot.page import Page
 from webfoot.page.dates import MONTHS, find_dates

@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+import msgspec
+
 from webfoot.errors import WebfootError
-from webfoot.extraction.occurrences import Occurrences, Spot, fold
+from webfoot.extraction.labels.cells import CELL_TYPES, choose_spellings, spellings
+from webfoot.extraction.labels.occurrences import TEXT, Occurrences, Spot, fold
 from webfoot.extraction.readings import Notation, infer_type, read
-from webfoot.extraction.records import Example, Label
-from webfoot.extraction.respelling import CELL_TYPES, choose_spellings, spellings
+from webfoot.extraction.records import Example, Label, Position
 from webfoot.extraction.rules import TYPED_PARTS
 from webfoot.formats.sheets import CellValue, Sheet, SheetRow
 from webfoot.page import Page
@@ -19,30 +21,50 @@ _SHAPE = 'Write records as [{"slot": "value"}, ...], and a slot of several value
 _NOTATIONS = (Notation(".", "month-first"), Notation(",", "day-first"))
 
 
-def make_example(name: str, page: Page, records: Any, place: str, any_of: Any = ()) -> Example:
-    """Check a page's records. Empty values are left out, and a number or a date is spelled as on the page."""
+def make_example(name: str, page: Page, records: Any, place: str, any_of: Any = (), ranges: Any = None) -> Example:
+    """Check a page's records. Empty values are left out, and a number or a date is spelled as on the page.
+
+    `ranges` says where values were marked: `{"0 price": [[start, end]]}` is for the price of the first record. A third
+    item is the origin of a value that is not in the text.
+    """
     records = [records] if isinstance(records, Mapping) else records
     if not isinstance(records, list | tuple) or not all(isinstance(record, Mapping) for record in records):
         raise WebfootError(f"{place}: its records are not a list of objects. {_SHAPE}.")
     any_of = [any_of] if isinstance(any_of, str) else any_of or ()
     if not isinstance(any_of, list | tuple | set) or not all(isinstance(slot, str) for slot in any_of):
         raise WebfootError(f'{place}: "any_of" must be a list of slot names.')
-    labels = [_label(record, page, f"{place}, record {number}") for number, record in enumerate(records, 1)]
+    positions = _positions(ranges or {}, place)
+    labels = [_label(record, page, f"{place}, record {n + 1}", positions[str(n)]) for n, record in enumerate(records)]
     return Example(name, page, [label for label in labels if label.slots], frozenset(any_of))
 
 
-def _label(record: Mapping[Any, Any], page: Page, place: str) -> Label:
-    slots, lists = {}, set()
+def _positions(ranges: Any, place: str) -> dict[str, dict[str, list[Position]]]:
+    """By the record's number, then by slot."""
+    positions: dict[str, dict[str, list[Position]]] = defaultdict(dict)
+    try:
+        for key, found in msgspec.convert(ranges, dict[str, list[Position]]).items():
+            number, _, slot = key.partition(" ")
+            positions[number][slot] = found
+    except msgspec.ValidationError as error:
+        raise WebfootError(f'{place}: "ranges" is not like {{"0 price": [[12, 18]]}}: {error}.') from None
+    return positions
+
+
+def _label(record: Mapping[Any, Any], page: Page, place: str, marked: Mapping[str, list[Position]]) -> Label:
+    slots, lists, positions = {}, set(), {}
     for key, given in record.items():
         slot, is_list = well_formed(str(key)).strip(), isinstance(given, list | tuple)
         values = [value for value in (given if is_list else [given]) if value is not None and value == value]  # No NaN.
         if not slot or not all(isinstance(value, CELL_TYPES) for value in values):
             raise WebfootError(f'{place}: "{slot}" must be a name for text or a list of texts. {_SHAPE}.')
         texts = [value if isinstance(value, str) else spellings(value, "", page)[0] for value in values]
+        for text, position in zip(texts, marked.get(key, ()), strict=False):
+            if position.start < position.end or position.origin != TEXT:
+                positions[slot, text.strip()] = position
         if texts := [text.strip() for text in texts if fold(text)]:
             slots[slot] = texts
             lists |= {slot} if is_list else set()
-    return Label(slots, place, frozenset(lists))
+    return Label(slots, place, frozenset(lists), positions)
 
 
 def from_sheet(

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
-from webfoot.extraction.readings import Reading
+from webfoot.extraction.readings import TypedValue
 from webfoot.extraction.records import Value
 
 Row = dict[str, Any]
 
-VALUE_COLUMNS = ("slot", "item", *(field.name for field in (*fields(Value), *fields(Reading))))
+VALUE_COLUMNS = ("slot", "item", *(field.name for field in (*fields(Value), *fields(TypedValue))))
 
 
 def tabulate(pages: Iterable[Row], columns: Sequence[str], details: bool) -> tuple[list[str], Iterator[Row]]:
