@@ -20,17 +20,17 @@ from zlib import crc32
 
 import numpy as np
 from maintext_labels import label
-from maintext_network import Lesson, fit
+from maintext_network import TrainingPage, fit
 from maintext_variants import bare, shortened
 
 from webfoot.corpus import maintext
 from webfoot.corpus.blocks import classifier
-from webfoot.corpus.blocks.classifier import Model, features, standardised
-from webfoot.corpus.blocks.layout import Layout, read_layout
-from webfoot.corpus.blocks.markup import NAME_BITS
+from webfoot.corpus.blocks.classifier import BlockModel, feature_matrix, standardised
+from webfoot.corpus.blocks.features import BlockFeatures, measure_blocks
+from webfoot.corpus.blocks.name_features import NAME_BITS
 from webfoot.corpus.blocks.network import graph
-from webfoot.corpus.blocks.outline import Integers, Reals
-from webfoot.corpus.blocks.wording import WORD_BITS
+from webfoot.corpus.blocks.text_features import WORD_BITS
+from webfoot.corpus.blocks.tree import Integers, Reals
 from webfoot.page import HTML, read_page
 
 SET_WEIGHTS = {"articles": 2.0, "snippets": 1.0, "wcxb": 1.0}
@@ -46,7 +46,7 @@ Votes = tuple[Integers, Reals]
 @dataclass(frozen=True, slots=True)
 class Sample:
     site: str
-    layout: Layout
+    features: BlockFeatures
     labels: Reals
     weights: Reals
     f1_weight: float
@@ -70,10 +70,10 @@ def samples(row: Row, weight: float) -> Iterator[Sample]:
     page = read_page(row["html"], HTML, with_menus=False)
     if not page.blocks:
         return
-    layout = read_layout([page])
-    labels, weights = label(page, layout, row)
+    features = measure_blocks([page])
+    labels, weights = label(page, features, row)
     f1_weight = weight * bool("text" in row and labels.any())
-    sample = Sample(site_of(row), layout, labels, weight * weights, f1_weight, None)
+    sample = Sample(site_of(row), features, labels, weight * weights, f1_weight, None)
     yield replace(sample, votes=(_name_votes(sample), _word_votes(sample)))
 
     # Where a text comes twice, its place in the main text gives its label.
@@ -82,25 +82,25 @@ def samples(row: Row, weight: float) -> Iterator[Sample]:
     if f1_weight and draw % 5 == 0:
         variant, weights_factor = bare(page, labels), 0.5
     elif row.get("type", "article") == "article" and (labels > 0.5).sum() > 4 and (f1_weight or draw % 2):
-        variant, weights_factor = shortened(page, layout, labels, 2 + draw % 3, draw % 7 < 4), 2
+        variant, weights_factor = shortened(page, features, labels, 2 + draw % 3, draw % 7 < 4), 2
     else:
         return
     labels, weights = np.array([known.get(block.text, (0, 0)) for block in variant.blocks]).T
     labels *= [block.kind != "title" for block in variant.blocks]
-    yield Sample(sample.site, read_layout([variant]), labels, weights_factor * weights, f1_weight, None)
+    yield Sample(sample.site, measure_blocks([variant]), labels, weights_factor * weights, f1_weight, None)
 
 
 def _name_votes(sample: Sample) -> Votes:
-    layout, names = sample.layout, sample.layout.names
+    features, names = sample.features, sample.features.names
     sides = [
-        np.bincount(names.of_node, layout.tree.totals(sample.weights * side)[layout.units])[names.owners]
+        np.bincount(names.of_node, features.tree.totals(sample.weights * side)[features.units])[names.owners]
         for side in (sample.labels, 1 - sample.labels)
     ]
     return _votes(names.words, sides, 0.003)
 
 
 def _word_votes(sample: Sample) -> Votes:
-    text = sample.layout.wording
+    text = sample.features.text
     per_word = sample.weights / np.maximum(np.bincount(text.owners, minlength=len(sample.labels)), 1)
     return _votes(text.words, [(per_word * side)[text.owners] for side in (sample.labels, 1 - sample.labels)], 0.001)
 
@@ -127,25 +127,28 @@ def vocabularies(voters: Sequence[Sample]) -> list[Reals]:
     return tables
 
 
-def train(training: Sequence[Sample]) -> Model:
+def train(training: Sequence[Sample]) -> BlockModel:
     """The network learns how far to trust the vocabularies from their odds on sites that did not vote.
 
     It also sees each page without its words, as if in another language, and without its names.
     """
     others = [vocabularies([one for one in training if fold_of(one.site, "inner") != fold]) for fold in range(FOLDS)]
     tables = [others[fold_of(sample.site, "inner")] for sample in training]
-    rows = [features(sample.layout, *table) for sample, table in zip(training, tables, strict=True)]
+    rows = [feature_matrix(sample.features, *table) for sample, table in zip(training, tables, strict=True)]
     spread = np.hstack([each[:, ::5] for each in rows]).astype(float)
     model = {"mean": spread.mean(1).astype(np.float32), "scale": 1 / (spread.std(1) + 0.02).astype(np.float32)}
-    lessons = []
+    examples = []
     for sample, (names, words), whole in zip(training, tables, rows, strict=True):
-        nameless = replace(sample.layout, families=np.zeros_like(sample.layout.families))
-        partial = features(sample.layout, names, np.zeros_like(words)), features(nameless, np.zeros_like(names), words)
+        nameless = replace(sample.features, families=np.zeros_like(sample.features.families))
+        partial = (
+            feature_matrix(sample.features, names, np.zeros_like(words)),
+            feature_matrix(nameless, np.zeros_like(names), words),
+        )
         usual, foreign, unnamed = (np.ascontiguousarray(standardised(each, model)) for each in (whole, *partial))
         versions = [usual] * 5 + [foreign] * 2 + [unnamed]
-        lessons.append(Lesson(versions, graph(sample.layout), sample.labels, sample.weights, sample.f1_weight))
+        examples.append(TrainingPage(versions, graph(sample.features), sample.labels, sample.weights, sample.f1_weight))
     names, words = vocabularies(training)
-    return model | fit(lessons) | {"names": names, "words": words}
+    return model | fit(examples) | {"names": names, "words": words}
 
 
 def held_out(rows: Sequence[Row], training: Sequence[Sample]) -> Iterator[Row]:

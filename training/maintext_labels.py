@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from webfoot.corpus.blocks.layout import Layout
-from webfoot.corpus.blocks.outline import Reals
+from webfoot.corpus.blocks.features import BlockFeatures
+from webfoot.corpus.blocks.tree import Reals
 from webfoot.page import Page
 
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
@@ -16,12 +16,12 @@ _MOST_PLACES = 20
 _LEAST_GOLD_FOUND = 0.6
 
 
-def label(page: Page, layout: Layout, row: dict[str, Any]) -> tuple[Reals, Reals]:
+def label(page: Page, features: BlockFeatures, row: dict[str, Any]) -> tuple[Reals, Reals]:
     """For each block, the share of it that is main text, and how much a mistake on it costs."""
-    return _from_gold(page, layout, row["text"]) if "text" in row else _from_snippets(page, layout, row)
+    return _from_gold(page, features, row["text"]) if "text" in row else _from_snippets(page, features, row)
 
 
-def _from_gold(page: Page, layout: Layout, gold: str) -> tuple[Reals, Reals]:
+def _from_gold(page: Page, features: BlockFeatures, gold: str) -> tuple[Reals, Reals]:
     blocks = [[] if block.kind == "title" else _WORD.findall(block.text.lower()) for block in page.blocks]
     sizes = np.array([len(block) for block in blocks])
     wanted = _WORD.findall(gold.lower())
@@ -39,14 +39,14 @@ def _from_gold(page: Page, layout: Layout, gold: str) -> tuple[Reals, Reals]:
         elif (len(block) > 7 and block in kept) or (not block and near[index]):
             known[index] = 0.1  # A second copy is as good as the first, and the gold says nothing of signs.
     labels = np.clip((share - 0.2) / 0.6, 0, 1)
-    cost = _cost(layout)
+    cost = _cost(features)
     trust = 1 if matched.sum() >= _LEAST_GOLD_FOUND * len(wanted) else 0.2
     return labels, trust * known * cost / (cost @ labels + 0.1 * (cost @ (1 - labels)) + 100)
 
 
-def _cost(layout: Layout) -> Reals:
+def _cost(features: BlockFeatures) -> Reals:
     """The measures count words, but a reader minds a stray menu item more than its length says."""
-    return (layout.length + 10.0) ** 0.8
+    return (features.length + 10.0) ** 0.8
 
 
 def _tile(words: list[str], wanted: list[str]) -> Reals:
@@ -75,7 +75,7 @@ def _tile(words: list[str], wanted: list[str]) -> Reals:
     return matched.astype(float)
 
 
-def _from_snippets(page: Page, layout: Layout, row: dict[str, Any]) -> tuple[Reals, Reals]:
+def _from_snippets(page: Page, features: BlockFeatures, row: dict[str, Any]) -> tuple[Reals, Reals]:
     """Blocks with a snippet are known. Prose between wanted ones is likely wanted, and what is far from them is not."""
     texts = ["" if block.kind == "title" else " ".join(block.text.split()) for block in page.blocks]
     wanted, unwanted = (
@@ -89,16 +89,16 @@ def _from_snippets(page: Page, layout: Layout, row: dict[str, Any]) -> tuple[Rea
     labels, weights = np.zeros(len(texts)), np.zeros(len(texts))
     sure = [found[0] for found in wanted if len(found) == 1]
     if len(set(sure)) > 1:
-        tree, first, last = layout.tree, min(sure), max(sure)
+        tree, first, last = features.tree, min(sure), max(sure)
         unit = first
         while tree.last[unit] <= last:
             unit = tree.parent[unit]
-        cost = _cost(layout)
-        between = np.isin(layout.styles, layout.styles[sure])
+        cost = _cost(features)
+        between = np.isin(features.styles, features.styles[sure])
         between[:first] = between[last + 1 :] = False
-        outside = layout.prose < 0.2
+        outside = features.prose < 0.2
         outside |= np.arange(len(texts)) > tree.last[unit] + 15
-        outside[max(min(tree.first[unit], layout.headlines[0]) - 2, 0) : tree.last[unit] + 3] = False
+        outside[max(min(tree.first[unit], features.headlines[0]) - 2, 0) : tree.last[unit] + 3] = False
         labels[between] = 1
         weights = 0.3 * (between | outside) * cost / (cost @ between + 0.1 * (cost @ outside) + 300)
     for found in unwanted:

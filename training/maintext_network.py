@@ -9,7 +9,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from webfoot.corpus.blocks.network import NEIGHBOURS, POOLS, ROUNDS, Graph, logits
-from webfoot.corpus.blocks.outline import Reals
+from webfoot.corpus.blocks.tree import Reals
 
 WIDTH = 40
 MESSAGE = 8
@@ -34,7 +34,7 @@ _TORCH = SimpleNamespace(
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class TrainingPage:
     """One page, ready for the network."""
 
     inputs: Sequence[Reals]
@@ -46,20 +46,20 @@ class Lesson:
     """How much its F1 counts; 0 if only some of its blocks are labelled."""
 
 
-def fit(lessons: Sequence[Lesson], seed: int = 0) -> dict[str, Reals]:
+def fit(examples: Sequence[TrainingPage], seed: int = 0) -> dict[str, Reals]:
     torch.set_num_threads(1)
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
-    weights = _initial(lessons[0].inputs[0].shape[1])
+    weights = _initial(examples[0].inputs[0].shape[1])
     optimiser = torch.optim.AdamW(weights.values(), RATE, weight_decay=DECAY, fused=True)
-    batches = -(-len(lessons) // BATCH)
+    batches = -(-len(examples) // BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, RATE, EPOCHS * batches, pct_start=0.1, anneal_strategy="linear", cycle_momentum=False
     )
     for _ in range(EPOCHS):
-        for batch in np.array_split(random.permutation(len(lessons)), batches):
+        for batch in np.array_split(random.permutation(len(examples)), batches):
             optimiser.zero_grad()
-            _loss([lessons[index] for index in batch], weights, random).backward()
+            _loss([examples[index] for index in batch], weights, random).backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 5)
             optimiser.step()
             schedule.step()
@@ -76,22 +76,22 @@ def _initial(inputs: int) -> dict[str, torch.Tensor]:
     return {name: weight.requires_grad_() for name, weight in weights.items()}
 
 
-def _loss(batch: list[Lesson], weights: dict[str, torch.Tensor], random: np.random.Generator) -> torch.Tensor:
+def _loss(batch: list[TrainingPage], weights: dict[str, torch.Tensor], random: np.random.Generator) -> torch.Tensor:
     """The blocks' cross entropy after each round, and what each page's expected F1 falls short of 1."""
-    links = _joined([lesson.links for lesson in batch])
-    inputs = _tensor([_dropped_out(lesson.inputs[random.integers(len(lesson.inputs))], random) for lesson in batch])
-    labels, costs = _tensor([lesson.labels for lesson in batch]), _tensor([lesson.weights for lesson in batch])
+    links = _joined([example.links for example in batch])
+    inputs = _tensor([_dropped_out(example.inputs[random.integers(len(example.inputs))], random) for example in batch])
+    labels, costs = _tensor([example.labels for example in batch]), _tensor([example.weights for example in batch])
     *guesses, final = (column[:, 0] for column in logits(inputs, links, weights, _TORCH))
     loss = cross_entropy(final, labels, costs, reduction="sum")
     loss += 0.2 * sum(cross_entropy(2 * guess, labels, costs, reduction="sum") for guess in guesses)
 
-    pages = torch.arange(len(batch)).repeat_interleave(torch.tensor([len(lesson.labels) for lesson in batch]))
-    chances = final.sigmoid()
+    pages = torch.arange(len(batch)).repeat_interleave(torch.tensor([len(example.labels) for example in batch]))
+    probabilities = final.sigmoid()
     right, total = (
         torch.zeros(len(batch)).index_add(0, pages, values * links.length[:, 0])
-        for values in (chances * labels, chances + labels)
+        for values in (probabilities * labels, probabilities + labels)
     )
-    return loss + F1_WEIGHT * torch.tensor([lesson.f1_weight for lesson in batch]) @ (1 - 2 * right / (total + 1))
+    return loss + F1_WEIGHT * torch.tensor([example.f1_weight for example in batch]) @ (1 - 2 * right / (total + 1))
 
 
 def _dropped_out(inputs: Reals, random: np.random.Generator) -> Reals:

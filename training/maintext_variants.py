@@ -4,8 +4,8 @@ from html import escape
 
 from turbohtml import Element
 
-from webfoot.corpus.blocks.layout import Layout
-from webfoot.corpus.blocks.outline import Reals
+from webfoot.corpus.blocks.features import BlockFeatures
+from webfoot.corpus.blocks.tree import Reals
 from webfoot.page import HTML, Page, read_page
 from webfoot.page.readers.html import walk
 
@@ -20,10 +20,10 @@ def bare(page: Page, labels: Reals) -> Page:
     return read_page(f"<title>{escape(page.title or '')}</title>{holder.html}", HTML, with_menus=False)
 
 
-def shortened(page: Page, layout: Layout, labels: Reals, paragraphs: int, unnamed: bool) -> Page:
+def shortened(page: Page, features: BlockFeatures, labels: Reals, paragraphs: int, unnamed: bool) -> Page:
     """The article cut to its first paragraphs: a news brief, which the teasers around it outweigh."""
     wanted = (labels > 0.5).nonzero()[0]
-    for index in wanted[(layout.prose[wanted] > 0.5).cumsum() > paragraphs]:
+    for index in wanted[(features.prose[wanted] > 0.5).cumsum() > paragraphs]:
         for run in page.blocks[index].runs:
             if page.blocks[index].start <= run.node.start + 2 and run.node.end <= page.blocks[index].end:
                 run.node.element.clear()

@@ -1,1 +1,1 @@
-"""Main text, language and mirrors."""
+"""From pages to documents: main text, metadata, language and near-duplicates."""

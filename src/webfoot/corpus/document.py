@@ -1,24 +1,22 @@
 """A document: the main text of a page, with its title, date and language."""
 
 import datetime
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from webfoot.corpus import maintext
 from webfoot.corpus.maintext import Paragraph
+from webfoot.corpus.metadata.publication import published
+from webfoot.corpus.metadata.title import title
 from webfoot.lang.batching import batches
+from webfoot.lang.dates import first_date
 from webfoot.lang.identify import identify
 from webfoot.page import Page
-from webfoot.page.dates import read_date
 from webfoot.sources import Resource
 
 SEPARATOR = "\n\n"
 BATCH_WEIGHT = 4 << 20
-_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d|\d{8}(?=(?:\d{6})?(?!\d))")
-"""Given ten digits, `fromisoformat` ignores the last two, and would read the Unix time 1709010100 as the year 1709."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +48,11 @@ def documents(resources: Iterable[Resource], settings: maintext.TextSettings, la
     for batch in batches(resources, weight, BATCH_WEIGHT):
         pages = [maintext.read(resource, settings) for resource in batch]
         chosen = list(map(maintext.choose, maintext.score(pages, settings)))
-        headings = list(map(heading, batch, pages))
+        facts = list(map(title_and_date, batch, pages))
         del pages
-        for one, paragraphs, (title, date) in zip(batch, chosen, headings, strict=True):
+        for one, paragraphs, (name, date) in zip(batch, chosen, facts, strict=True):
             code, kinds = lang or language(paragraphs), [paragraph.kind for paragraph in paragraphs]
-            yield Document(one.id, one.url, title, date, code, joined(paragraphs), kinds, one.metadata)
+            yield Document(one.id, one.url, name, date, code, joined(paragraphs), kinds, one.metadata)
 
 
 def weight(resource: Resource) -> int:
@@ -62,17 +60,10 @@ def weight(resource: Resource) -> int:
     return len(resource.content) + (BATCH_WEIGHT >> 6)
 
 
-def heading(resource: Resource, page: Page) -> tuple[str | None, datetime.date | None]:
+def title_and_date(resource: Resource, page: Page) -> tuple[str | None, datetime.date | None]:
     """The title and the date of publication. What came with the page outranks what is found in it."""
-    date = _given_date(str(resource.metadata.get("date") or ""))
-    return resource.title or maintext.title(page), date or maintext.published(page)
-
-
-def _given_date(text: str) -> datetime.date | None:
-    if day := _ISO_DAY.match(text):
-        with suppress(ValueError):
-            return datetime.date.fromisoformat(day[0])
-    return read_date(text[:100], None) if text else None
+    date = first_date(str(resource.metadata.get("date") or "")[:100])
+    return resource.title or title(page), date or published(page)
 
 
 def joined(paragraphs: Sequence[Paragraph]) -> str:

@@ -5,15 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from webfoot.corpus.blocks.classifier import block_scores
-from webfoot.corpus.blocks.mending import THRESHOLD
-from webfoot.corpus.dates import published
-from webfoot.corpus.heading import title
+from webfoot.corpus.blocks.corrections import THRESHOLD
 from webfoot.corpus.paragraphs import CERTAIN, Paragraph, html_paragraphs, plain_paragraphs
 from webfoot.corpus.selectors import Region, check_selector
 from webfoot.page import Block, Node, Page
 from webfoot.sources import Resource
 
-__all__ = ["Paragraph", "TextSettings", "choose", "published", "read", "score", "title"]
+__all__ = ["Paragraph", "TextSettings", "choose", "read", "score"]
 
 _FLOOR = 0.05
 """Paragraphs from this score up are candidates: a template that passes on a few pages must be counted on all."""
@@ -72,7 +70,7 @@ def scored_paragraphs(page: Page, scores: Sequence[float], settings: TextSetting
         dropped = Region(sorted(unwanted, key=lambda node: node.number))
         scored = [(dropped.cut_from(block), value) for block, value in scored]
     shown = [pair for pair in scored if pair[0].text.strip(_INVISIBLE) and pair[0].kind != "title"]
-    return _undoubled(list(html_paragraphs(shown, _FLOOR)))
+    return _without_copies(list(html_paragraphs(shown, _FLOOR)))
 
 
 def choose(paragraphs: Sequence[Paragraph], shares: Sequence[float] | None = None) -> list[Paragraph]:
@@ -126,7 +124,7 @@ def _permalinks(blocks: Iterable[Block]) -> list[Node]:
     ]
 
 
-def _undoubled(paragraphs: list[Paragraph]) -> list[Paragraph]:
+def _without_copies(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Keep the likeliest copy of a text that the page holds twice, as for two screen sizes or in a quotation.
 
     Code, rows, short labels such as "Example" and refrains rightly come back, so they stay.

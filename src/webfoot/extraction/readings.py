@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from webfoot.page.dates import numeric_order, read_date
+from webfoot.lang.dates import numeric_order, read_date
 
 SlotType = Literal["text", "number", "price", "date"]
 SLOT_TYPES: tuple[SlotType, ...] = ("text", "number", "price", "date")

@@ -1,8 +1,8 @@
 """A small graph network over a page's blocks.
 
-Each round lets a block hear from its neighbours and from its *pools*: its parent, the two levels above, the blocks
-in its style, and the page. A block speaks in a pool in proportion to its length and to how likely it seems to be
-main text. Arrays have a row for each block.
+In each round of message passing, a block receives the messages of its neighbours and the mean message of each of its
+*pools*: its parent, the two levels above, the blocks with the same tags and classes, and the page. In that mean a
+block weighs by its length and by how likely it seems to be main text. Arrays have a row for each block.
 """
 
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from webfoot.corpus.blocks.layout import Layout
+from webfoot.corpus.blocks.features import BlockFeatures
 
 ROUNDS = 2
 POOLS = 5
@@ -34,11 +34,11 @@ class Graph:
     neighbours: Array
 
 
-def graph(layout: Layout) -> Graph:
+def graph(features: BlockFeatures) -> Graph:
     """The pools are numbered in this order: the pages, the units of several blocks, the styles."""
-    tree, size, pages = layout.tree, layout.tree.size, len(layout.headlines)
-    blocks, by_style = np.arange(size), np.lexsort((layout.styles, tree.page))
-    styles = layout.styles[by_style]
+    tree, size, pages = features.tree, features.tree.size, len(features.headlines)
+    blocks, by_style = np.arange(size), np.lexsort((features.styles, tree.page))
+    styles = features.styles[by_style]
     opens = np.append(True, styles[1:] != styles[:-1])
     opens[tree.edges[:-1]] = True
     edges = np.append(opens.nonzero()[0], size) + size
@@ -48,7 +48,7 @@ def graph(layout: Layout) -> Graph:
     pools[by_style, 3] = opens.cumsum() + (pages + len(tree.first) - size - 1)
     pools[:, 4] = tree.page
     return Graph(
-        layout.length.astype(np.float32)[:, None],
+        features.length.astype(np.float32)[:, None],
         np.concatenate([[0], blocks, by_style]),
         np.concatenate([tree.edges[:-1], tree.first[size:], edges[:-1]]),
         np.concatenate([tree.edges[1:], tree.last[size:], edges[1:]]),
@@ -66,24 +66,24 @@ def logits(inputs: Array, links: Graph, weights: Mapping[str, Array], arrays: An
     state = arrays.maximum(layer("input", inputs), 0)
     guesses = []
     for number in range(ROUNDS):
-        said = layer(f"say {number}", state)
-        guesses.append(said[:, :1])
-        heard = _hear(arrays.tanh(said), links, arrays)
-        state = state + arrays.maximum(layer(f"hear {number}", arrays.concatenate([state, *heard], 1)), 0)
+        messages = layer(f"say {number}", state)
+        guesses.append(messages[:, :1])
+        received = _aggregate(arrays.tanh(messages), links, arrays)
+        state = state + arrays.maximum(layer(f"hear {number}", arrays.concatenate([state, *received], 1)), 0)
     return [*guesses, layer("output", state)]
 
 
-def _hear(said: Array, links: Graph, arrays: Any) -> list[Array]:
-    """The mean message of each pool, its share of the page's voice, and the neighbours' messages."""
-    size = len(said)
-    voice = (said[:, :1] + 1) * links.length / 2 + 0.02 * links.length**0.5
-    spoken = arrays.take(arrays.concatenate([voice, voice * said], 1), links.order, 0)
-    sums = arrays.cumsum(spoken, 0, dtype=arrays.float64)
+def _aggregate(messages: Array, links: Graph, arrays: Any) -> list[Array]:
+    """The mean message of each pool, its share of the page's weight, and the neighbours' messages."""
+    size = len(messages)
+    weight = (messages[:, :1] + 1) * links.length / 2 + 0.02 * links.length**0.5
+    weighted = arrays.take(arrays.concatenate([weight, weight * messages], 1), links.order, 0)
+    sums = arrays.cumsum(weighted, 0, dtype=arrays.float64)
     totals = arrays.astype(arrays.take(sums, links.last, 0) - arrays.take(sums, links.first, 0), arrays.float32)
-    voices = arrays.take(totals[:, 0], links.pools, 0)
+    pool_weights = arrays.take(totals[:, 0], links.pools, 0)
     return [
         arrays.take(totals[:, 1:] / totals[:, :1], links.pools, 0).reshape(size, -1),
-        2 * voices[:, :-1] / voices[:, -1:],
-        arrays.tanh(arrays.log(voices[:, -1:]) / 3 - 2.5),
-        arrays.take(said, links.neighbours, 0).reshape(size, -1),
+        2 * pool_weights[:, :-1] / pool_weights[:, -1:],
+        arrays.tanh(arrays.log(pool_weights[:, -1:]) / 3 - 2.5),
+        arrays.take(messages, links.neighbours, 0).reshape(size, -1),
     ]

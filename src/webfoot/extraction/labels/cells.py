@@ -13,8 +13,8 @@ from functools import lru_cache
 
 from webfoot.extraction.labels.occurrences import declared, fold
 from webfoot.extraction.readings import DIGITS, parse_number
+from webfoot.lang.dates import MONTHS, find_dates
 from webfoot.page import Page
-from webfoot.page.dates import MONTHS, find_dates
 
 CELL_TYPES = (str, int, float, Decimal, datetime.date, datetime.time, datetime.timedelta)
 

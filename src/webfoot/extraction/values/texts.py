@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
+from webfoot.lang.dates import MONTHS
 from webfoot.lang.facts import in_every_language
-from webfoot.page.dates import MONTHS
 
 _KEY_LENGTH = 32
 _DIGITS = re.compile(r"[\d¼-¾⅐-⅞]+")

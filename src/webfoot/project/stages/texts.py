@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from webfoot.corpus import maintext
-from webfoot.corpus.document import BATCH_WEIGHT, heading, joined, language, weight
+from webfoot.corpus.document import BATCH_WEIGHT, joined, language, title_and_date, weight
 from webfoot.corpus.maintext import Paragraph, TextSettings
 from webfoot.database import connect, copy_to, parquet
 from webfoot.lang.batching import batches
@@ -129,7 +129,7 @@ def _known_facts(doc: int, resource: Resource) -> dict[str, Any]:
 
 def _found_facts(doc: int, resource: Resource, page: Page, paragraphs: list[Paragraph]) -> dict[str, Any]:
     known = _known_facts(doc, resource)
-    family, (title, date) = known["family"], heading(resource, page)
+    family, (title, date) = known["family"], title_and_date(resource, page)
     return known | {
         "title": title,
         "date": date,

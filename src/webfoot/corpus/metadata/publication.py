@@ -1,13 +1,12 @@
 """The day on which a page says that it was published."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 from itertools import islice
 from typing import Any
 
+from webfoot.lang.dates import first_date
 from webfoot.page import Page
-from webfoot.page.dates import MONTHS
 
 _PUBLISHED_TAGS = """article:published_time og:article:published_time og:published_time datepublished article:published
     citation_publication_date citation_date dc.date.issued dcterms.issued dcterms.created dc.date.created
@@ -15,49 +14,13 @@ _PUBLISHED_TAGS = """article:published_time og:article:published_time og:publish
     date dc.date dcterms.date datecreated""".split()  # noqa: SIM905
 _MODIFIED_TAGS = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified")
 _PUBLISHED_ELEMENTS = "[itemprop~=datePublished], time[pubdate], .published"
-_YEAR = r"(?P<year>(?:19|20)\d\d)"
-_NAME = r"(?P<month>[^\W\d]{3,10})\.?"
-_FORMS = [
-    re.compile(rf"(?<!\w){form}(?!\d)", re.IGNORECASE)
-    for form in (
-        rf"{_YEAR}[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)",
-        rf"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.|º)?[ -](?:de |of )?{_NAME},?[ -](?:de )?{_YEAR}",
-        rf"{_NAME} (?P<day>\d\d?)(?:st|nd|rd|th)?,? {_YEAR}",
-        rf"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_YEAR}",
-    )
-]
-_SLASHED = re.compile(rf"(?<![\w/])(\d\d?)/(\d\d?)/{_YEAR}(?!\d)")
-_COMPACT = re.compile(rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)")
-_ANY_YEAR = re.compile(_YEAR)
 _LONGEST_BYLINE = 120
 _BYLINE_STEPS = (1, 2, -1, 3, 4, 5, -2, 6, 7, 8, -3)
 
 
 def published(page: Page) -> date | None:
     """The date in the page's metadata, else in its address or the byline by its headline, else of its last change."""
-    return next(filter(None, map(read_date, _statements(page))), None)
-
-
-def read_date(text: str) -> date | None:
-    """The first full date in a text. One that could be read in two ways is no date.
-
-    >>> read_date("Publié le 1er août 2019"), read_date("03/04/2019")
-    (datetime.date(2019, 8, 1), None)
-    """
-    if not _ANY_YEAR.search(text):
-        return None
-    matches = [match for form in _FORMS for match in form.finditer(text)] or filter(None, [_COMPACT.match(text)])
-    readings = [match.group("year", "month", "day") for match in sorted(matches, key=re.Match.start)]
-    if slashed := _SLASHED.search(text):
-        low, high = sorted(map(int, slashed.group(1, 2)))
-        if high > 12 or high == low:
-            readings.append((slashed["year"], str(low), str(high)))
-    for year, month, day in readings:
-        try:
-            return date(int(year), MONTHS.get(month.lower()) or int(month), int(day))
-        except ValueError:
-            continue
-    return None
+    return next(filter(None, map(first_date, _statements(page))), None)
 
 
 def _statements(page: Page) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""What is measured on the blocks of some pages. A table of measures has a column for each block.
+"""The classifier's features for the blocks of some pages. Each array has a column for each block.
 
 A call to NumPy costs as much as its work on the blocks of one page, so several pages are measured at once. No
 measure of a page depends on the others.
@@ -10,10 +10,10 @@ from itertools import chain, count
 
 import numpy as np
 
-from webfoot.corpus.blocks import wording
-from webfoot.corpus.blocks.markup import FAMILIES, Names, read_names
-from webfoot.corpus.blocks.outline import Integers, Outline, Reals, outline
-from webfoot.corpus.blocks.wording import Wording, read_wording
+from webfoot.corpus.blocks import text_features
+from webfoot.corpus.blocks.name_features import FAMILIES, NameFeatures, read_names
+from webfoot.corpus.blocks.text_features import TextFeatures, measure_text
+from webfoot.corpus.blocks.tree import BlockTree, Integers, Reals, block_tree
 from webfoot.page import Node, Page
 
 _OTHER, _PARAGRAPH, _ITEM, _CELL, _CODE, _TITLE, _SUBHEADING, _H2, _H1 = range(9)
@@ -29,8 +29,10 @@ _TAGS = {
 }
 _HEADLINE_ODDS = np.array([1, 1, 1, 1, 1, 0, 2, 2, 4])
 _COUNTED = {"img": 0, "input": 1, "button": 1, "select": 1, "textarea": 1, "b": 2, "strong": 2, "em": 3, "small": 3}
-_OPENINGS = np.array([wording.LOWER, wording.DIGIT, wording.SYMBOL])[:, None]
-_CLOSINGS = np.array([wording.STOP, wording.COLON, wording.QUOTE, wording.ELLIPSIS, wording.DIGIT])[:, None]
+_OPENINGS = np.array([text_features.LOWER, text_features.DIGIT, text_features.SYMBOL])[:, None]
+_CLOSINGS = np.array(
+    [text_features.STOP, text_features.COLON, text_features.QUOTE, text_features.ELLIPSIS, text_features.DIGIT]
+)[:, None]
 _FAMILY_BITS = 1 << np.arange(len(FAMILIES))
 _KINDS_OF_PAGE = [list(FAMILIES).index(name) for name in "comment article main forum post product card code".split()]  # noqa: SIM905
 _MENU_ITEM = 30
@@ -40,12 +42,12 @@ _LEAD = 800
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
-    tree: Outline
-    names: Names
+class BlockFeatures:
+    tree: BlockTree
+    names: NameFeatures
     units: Integers
     """For each named element, its unit."""
-    wording: Wording
+    text: TextFeatures
     length: Reals
     """The length of each block, in which an ideograph counts as three letters."""
     prose: Reals
@@ -58,7 +60,7 @@ class Layout:
     families: Reals
 
 
-def read_layout(pages: Sequence[Page]) -> Layout:
+def measure_blocks(pages: Sequence[Page]) -> BlockFeatures:
     """Measure HTML pages that each have at least one block."""
     blocks = [block for page in pages for block in page.blocks]
     edges = np.cumsum([0, *(len(page.blocks) for page in pages)])
@@ -66,9 +68,9 @@ def read_layout(pages: Sequence[Page]) -> Layout:
     starts = _integers([block.start for block in blocks]) + offsets[:-1].repeat(np.diff(edges))
     ends = np.append(starts[1:], offsets[-1]) - 2
     headings = [heading[:500] for page in pages for heading in _headings(page)]
-    text = read_wording("\n\n".join([page.text for page in pages]), starts, ends, edges, headings)
-    length = ends - starts + 2.0 * text.counts[wording.IDEOGRAPH]
-    linked = _integers([block.link_length for block in blocks]) / (ends - starts - text.counts[wording.BREAK])
+    text = measure_text("\n\n".join([page.text for page in pages]), starts, ends, edges, headings)
+    length = ends - starts + 2.0 * text.counts[text_features.IDEOGRAPH]
+    linked = _integers([block.link_length for block in blocks]) / (ends - starts - text.counts[text_features.BREAK])
     tags = _integers([_TAGS.get(block.node.tag, _OTHER) for block in blocks if block.node])
 
     nodes = list(chain.from_iterable(page.nodes for page in pages))
@@ -79,32 +81,37 @@ def read_layout(pages: Sequence[Page]) -> Layout:
     tree, named, units = _structure(first, last, edges, (linked < 0.9) | (length > _MENU_ITEM))
     names = read_names((page.document for page in pages if page.document), [nodes[number] for number in named.tolist()])
 
-    likeness = (text.echoes[0] * text.echoes[1] + 0.01) * _HEADLINE_ODDS[tags] * (1 - 0.3 * linked)
+    likeness = (text.overlaps[0] * text.overlaps[1] + 0.01) * _HEADLINE_ODDS[tags] * (1 - 0.3 * linked)
     headlines = edges[:-1] + [likeness[page].argmax() for page in tree.pages()]
-    punctuated = text.counts[wording.STOP] + text.counts[wording.COMMA] > 0
+    punctuated = text.counts[text_features.STOP] + text.counts[text_features.COMMA] > 0
     prose = (1 - linked) ** 2 * ((length - 25) / 100).clip(0, 1) * (0.3 + 0.7 * punctuated) * (tags != _TITLE)
     # Both are whole numbers, whose sums are exact in floating point whatever pages came before.
     mass = (prose * length).round()
     styles = tree.inherited(np.bincount(units, names.styles[names.of_node], len(tree.parent)))
     measures = np.concatenate(
         [
-            [length, linked, prose, length / (text.counts[wording.SPACE] + 1), text.counts[wording.STOP]],
-            np.sqrt(text.counts[[wording.UPPER, wording.DIGIT, *range(wording.SYMBOL, wording.SORTS)]] / length),
+            [length, linked, prose, length / (text.counts[text_features.SPACE] + 1), text.counts[text_features.STOP]],
+            np.sqrt(
+                text.counts[
+                    [text_features.UPPER, text_features.DIGIT, *range(text_features.SYMBOL, text_features.SORTS)]
+                ]
+                / length
+            ),
             text.opening == _OPENINGS,
             text.closing == _CLOSINGS,
-            text.echoes,
+            text.overlaps,
             tags == np.arange(_PARAGRAPH, _H1 + 1)[:, None],
             _markup(nodes, opened, ends, edges[1:][of_node]),
             [_integers([len(block.runs) for block in blocks])],
             _copies(pages, tree),
-            _company(tree, length, (linked * length).round()),
+            _surroundings(tree, length, (linked * length).round()),
             _cohesion(tree, text, prose, mass, headlines),
             _places(tree, headlines[tree.page], mass),
         ],
         dtype=np.float32,
     )
     families = _families(tree, names, units, mass)
-    return Layout(tree, names, units, text, length, prose, styles, headlines, measures, families)
+    return BlockFeatures(tree, names, units, text, length, prose, styles, headlines, measures, families)
 
 
 def _integers(values: list[int]) -> Integers:
@@ -117,10 +124,10 @@ def _headings(page: Page) -> tuple[str, str]:
     return meta.get("og:title") or page.title or "", meta.get("og:description") or meta.get("description") or ""
 
 
-def _structure(first: Integers, last: Integers, edges: Integers, wordy: Reals) -> tuple[Outline, Integers, Integers]:
-    """The outline of elements that hold these runs of blocks; the elements whose names count; and their units."""
+def _structure(first: Integers, last: Integers, edges: Integers, wordy: Reals) -> tuple[BlockTree, Integers, Integers]:
+    """The tree of elements that hold these runs of blocks; the elements whose names count; and their units."""
     holders = (last > first).nonzero()[0]
-    tree, units = outline(first[holders], last[holders], edges)
+    tree, units = block_tree(first[holders], last[holders], edges)
     # The names of the elements deep in a list of links add nothing to that of the list.
     named = (tree.totals(wordy) > 0)[tree.parent[units]] | (tree.depth[units] == 0)
     return tree, holders[named], units[named]
@@ -135,7 +142,7 @@ def _markup(nodes: list[Node], opened: Integers, ends: Integers, limits: Integer
     return np.bincount(sorts * size + places, minlength=4 * size).reshape(4, size)
 
 
-def _copies(pages: Sequence[Page], tree: Outline) -> Reals:
+def _copies(pages: Sequence[Page], tree: BlockTree) -> Reals:
     """Whether the page holds each block's text twice, or more often, and whether it came before."""
     found: list[int] = []
     for page in pages:
@@ -146,13 +153,13 @@ def _copies(pages: Sequence[Page], tree: Outline) -> Reals:
     return np.array([copies == 2, copies > 2, first < np.arange(tree.size)])
 
 
-def _company(tree: Outline, length: Reals, link_length: Reals) -> Reals:
+def _surroundings(tree: BlockTree, length: Reals, link_length: Reals) -> Reals:
     """The share of links and the mean length of blocks in each block's parent and grandparent."""
     totals, above = tree.totals(length), tree.ancestors()[:2]
     return np.concatenate([(tree.totals(link_length) / totals)[above], (totals / (tree.last - tree.first))[above]])
 
 
-def _cohesion(tree: Outline, text: Wording, prose: Reals, mass: Reals, headlines: Integers) -> Reals:
+def _cohesion(tree: BlockTree, text: TextFeatures, prose: Reals, mass: Reals, headlines: Integers) -> Reals:
     """How many of each block's long words recur in the page's other prose, and in that which follows the headline.
 
     The paragraphs of a text share its subject. Teasers and notices do not.
@@ -175,7 +182,7 @@ def _cohesion(tree: Outline, text: Wording, prose: Reals, mass: Reals, headlines
     return np.concatenate([shares, shares - tree.in_page(shares * mass) / (tree.in_page(mass) + 1)])
 
 
-def _places(tree: Outline, headline: Integers, mass: Reals) -> Reals:
+def _places(tree: BlockTree, headline: Integers, mass: Reals) -> Reals:
     """Where each block lies in its page, in its parent, beside its page's headline and in its page's prose."""
     blocks, size = np.arange(tree.size), tree.size
     parent = tree.parent[:size]
@@ -198,7 +205,7 @@ def _places(tree: Outline, headline: Integers, mass: Reals) -> Reals:
     )
 
 
-def _families(tree: Outline, names: Names, units: Integers, mass: Reals) -> Reals:
+def _families(tree: BlockTree, names: NameFeatures, units: Integers, mass: Reals) -> Reals:
     """For each family of names, whether the block lies in elements so named; then how much of the page's prose does.
 
     An element counts for less the more of the prose it holds: a sidebar holds little, and "with-sidebar" much.

@@ -1,7 +1,7 @@
 import numpy as np
 from hypothesis import given, strategies as st
 
-from webfoot.corpus.blocks.outline import outline
+from webfoot.corpus.blocks.tree import block_tree
 
 trees = st.recursive(st.none(), lambda children: st.lists(children, min_size=1, max_size=3), max_leaves=20)
 
@@ -23,7 +23,7 @@ def test_a_units_parent_is_the_smallest_larger_one_that_holds_it(pages):
     for tree in pages:
         inner, size = spans([tree], edges[-1])
         elements, edges = elements + inner, [*edges, size]
-    found, units = outline(*np.array(elements).T, np.array(edges))
+    found, units = block_tree(*np.array(elements).T, np.array(edges))
     ranges = list(zip(found.first.tolist(), found.last.tolist(), strict=True))
     assert [ranges[unit] for unit in units] == elements
     for (first, last), parent, depth in zip(ranges, found.parent, found.depth, strict=True):

@@ -17,7 +17,7 @@ Reals = NDArray[Any]
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class BlockTree:
     first: Integers
     last: Integers
     parent: Integers
@@ -61,12 +61,12 @@ class Outline:
         return np.array([parents, grandparents, self.parent[grandparents]])
 
 
-def outline(first: Integers, last: Integers, edges: Integers) -> tuple[Outline, Integers]:
-    """The outline of elements that each hold the blocks from `first` to `last`, and the unit of each element.
+def block_tree(first: Integers, last: Integers, edges: Integers) -> tuple[BlockTree, Integers]:
+    """The tree of elements that each hold the blocks from `first` to `last`, and the unit of each element.
 
     The elements come in document order, and the first of each page holds all of its blocks.
 
-    >>> tree, units = outline(np.array([0, 0, 1, 1, 2]), np.array([3, 1, 3, 3, 3]), np.array([0, 3]))
+    >>> tree, units = block_tree(np.array([0, 0, 1, 1, 2]), np.array([3, 1, 3, 3, 3]), np.array([0, 3]))
     >>> units.tolist(), tree.parent.tolist()
     ([3, 0, 4, 4, 2], [3, 4, 4, 3, 3])
     """
@@ -84,4 +84,4 @@ def outline(first: Integers, last: Integers, edges: Integers) -> tuple[Outline, 
     places = depth * size + first
     order = places.argsort()
     parent = np.where(depth > 0, order[places[order].searchsorted(places - size, "right") - 1], np.arange(len(depth)))
-    return Outline(first, last, parent, depth, size, edges, np.arange(len(edges) - 1).repeat(np.diff(edges))), units
+    return BlockTree(first, last, parent, depth, size, edges, np.arange(len(edges) - 1).repeat(np.diff(edges))), units

@@ -1,4 +1,4 @@
-"""The characters and words of blocks, counted in arrays and alike for every language."""
+"""Features from the text of blocks: classes of characters and hashed words, the same for every language."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from webfoot.corpus.blocks.outline import Integers, Reals
+from webfoot.corpus.blocks.tree import Integers, Reals
 from webfoot.lang.scripts import IDEOGRAPH_RANGES, SENTENCE_ENDS
 
 WORD_BITS = 18
@@ -32,7 +32,7 @@ _MIX = np.uint32(0x9E3779B1)
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class TextFeatures:
     counts: Reals
     """A row for each sort of character, and a column for each block."""
     opening: NDArray[np.uint8]
@@ -45,11 +45,11 @@ class Wording:
     """For each word, its block."""
     long: NDArray[np.bool_]
     """For each word, whether it is long enough to tell a subject: six letters, or an ideograph."""
-    echoes: Reals
+    overlaps: Reals
     """The share of each block's words that are in the title, and of the title's in it; the same for the summary."""
 
 
-def read_wording(text: str, starts: Integers, ends: Integers, edges: Integers, headings: Sequence[str]) -> Wording:
+def measure_text(text: str, starts: Integers, ends: Integers, edges: Integers, headings: Sequence[str]) -> TextFeatures:
     """Count within the blocks of `text`, which lie at the given offsets with two line feeds between them.
 
     `edges` parts the blocks into pages. `headings` holds each page's title and then its summary.
@@ -69,10 +69,10 @@ def read_wording(text: str, starts: Integers, ends: Integers, edges: Integers, h
     bounds = np.append(places.searchsorted(starts), count)
     closing = sorts[ends - 1]
     closing[(closing == STOP) & (sorts[ends - 2] == STOP)] = ELLIPSIS
-    echoes = _echoes(hashes[:count], bounds, edges, [hashes[start:end] for start, end in pairwise(cuts)])
+    overlaps = _overlaps(hashes[:count], bounds, edges, [hashes[start:end] for start, end in pairwise(cuts)])
     lengths = np.diff(bounds)
-    return Wording(
-        counts, sorts[starts], closing, hashes[:count], np.arange(size).repeat(lengths), long[:count], echoes
+    return TextFeatures(
+        counts, sorts[starts], closing, hashes[:count], np.arange(size).repeat(lengths), long[:count], overlaps
     )
 
 
@@ -90,7 +90,7 @@ def _words(sorts: NDArray[np.uint8], folded: NDArray[np.uint16]) -> tuple[Intege
     return places, (hashes >> (32 - WORD_BITS)).astype(np.intp), going | (sorts[places] == IDEOGRAPH)
 
 
-def _echoes(words: Integers, bounds: Integers, edges: Integers, sources: list[Integers]) -> Reals:
+def _overlaps(words: Integers, bounds: Integers, edges: Integers, sources: list[Integers]) -> Reals:
     """`bounds` parts the words into blocks. Each page has two sources, which take a bit each in `known`."""
     known, found = np.zeros(1 << WORD_BITS, np.uint8), []
     for (start, end), title, summary in zip(pairwise(bounds[edges].tolist()), sources[::2], sources[1::2], strict=True):

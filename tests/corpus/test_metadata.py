@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from webfoot.corpus.maintext import published, title
+from webfoot.corpus.metadata.publication import published
+from webfoot.corpus.metadata.title import title
 from webfoot.page import HTML, PLAIN, read_page
 
 URL = "https://www.coastnews.example/pier"

@@ -1,4 +1,4 @@
-"""What the tags, classes and roles of elements say about their text."""
+"""Features from the names of elements: the words of their tags, classes, ids and roles."""
 
 import re
 from collections import defaultdict
@@ -12,7 +12,7 @@ from zlib import crc32
 import numpy as np
 from turbohtml import Document, Element
 
-from webfoot.corpus.blocks.outline import Integers
+from webfoot.corpus.blocks.tree import Integers
 from webfoot.page import Node
 
 NAME_BITS = 16
@@ -58,7 +58,7 @@ _UNSEEN = '[hidden], [aria-hidden=true], [style*="display:none"], [style*="displ
 
 
 @dataclass(frozen=True, slots=True)
-class Names:
+class NameFeatures:
     """The words that name some elements. Elements with the same tag and attributes share a name."""
 
     of_node: Integers
@@ -73,7 +73,7 @@ class Names:
     """For each name, a short hash of its tag and first class, which elements that play the same part have in common."""
 
 
-def read_names(documents: Iterable[Document], nodes: list[Node]) -> Names:
+def read_names(documents: Iterable[Document], nodes: list[Node]) -> NameFeatures:
     elements = [node.element for node in nodes]
     keys = zip(
         [node.tag for node in nodes],
@@ -93,7 +93,7 @@ def read_names(documents: Iterable[Document], nodes: list[Node]) -> Names:
     np.bitwise_or.at(families, owners, codes >> NAME_BITS)
     looks = "\0".join([tag + classes.partition(" ")[0][:12] for tag, classes, _, _ in numbers])
     styles = np.fromiter(map(crc32, looks.encode("utf-8", "replace").split(b"\0")), np.intp, len(names))
-    return Names(of_node, owners, codes & _HASH, families, styles >> 12)
+    return NameFeatures(of_node, owners, codes & _HASH, families, styles >> 12)
 
 
 def _roles(documents: Iterable[Document]) -> dict[Element, str]:

@@ -1,0 +1,1 @@
+"""What a page says of its own title and date of publication."""
