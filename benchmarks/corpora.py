@@ -12,7 +12,7 @@ from statistics import mean
 from measuring import WEBFOOT, measure, print_table
 
 import webfoot
-from webfoot.project.statistics import layout
+from webfoot.project.statistics import sections as figure_sections
 
 SOURCES = {"wcxb": "maintext/wcxb.jsonl.xz", "CISI": "retrieval/cisi.docs.jsonl.xz"}
 SECTIONS = ("Pages", "Sizes", "Words", "Lexical coverage", "Grammatical categories", "Noun phrases")
@@ -74,7 +74,7 @@ def main():
         timings = list(costs(web, folder))
 
         corpora = [project.stats() for project in projects]
-        sections = layout.sections(corpora)
+        sections = figure_sections.sections(corpora)
         rows = [
             [title if line is sections[title][0] else "", line.label, *line.cells]
             for title in SECTIONS

@@ -6,10 +6,11 @@ import pytest
 from sample_projects import built, text, three_languages
 from sample_texts import prose
 
+import webfoot
 from webfoot.errors import UsageError, WebfootError
 from webfoot.page import HTML
 from webfoot.project import corpus, intake
-from webfoot.project.statistics import layout, lexicon, side_by_side, stats
+from webfoot.project.statistics import lexicon, sections, side_by_side, stats
 from webfoot.project.statistics.coverage import read_word_list
 from webfoot.selection import Selection
 from webfoot.sources import Resource
@@ -118,11 +119,11 @@ def test_shards_and_later_batches_do_not_change_the_figures(tmp_path, monkeypatc
 
 def test_a_selection_does_not_undo_the_work_on_the_whole(mixed, words):
     stats(mixed, word_list=words)
-    before = sorted(mixed.path.glob("tables/tallies/*"))
+    before = sorted(mixed.path.glob("tables/word-counts/*"))
     nothing = stats(mixed, site="z.example")
     assert (nothing.documents, nothing.words, nothing.coverage) == (0, 0, [])
-    assert "Documents kept" in layout.as_text([nothing])
-    assert sorted(mixed.path.glob("tables/tallies/*")) == before != []
+    assert "Documents kept" in sections.as_text([nothing])
+    assert sorted(mixed.path.glob("tables/word-counts/*")) == before != []
 
 
 def test_the_command_compares_projects_for_people_and_for_programs(mixed, words, tmp_path, cli):
@@ -139,3 +140,13 @@ def test_the_command_compares_projects_for_people_and_for_programs(mixed, words,
 
 def test_the_lexicon_command(mixed, cli):
     assert cli("lexicon", "-p", mixed.path, "--top", 1, "-f", "csv").stdout.split()[1].startswith("och,sv,2,1,")
+
+
+def test_words_and_the_lexicon_agree(tmp_path):
+    english = "The 3 mills of the valley use /usr/the/bin, 24 hours in 7."
+    project = built(
+        tmp_path, [text("1", english), text("2", "Le vent souffle dans les pales de la vallée.")], keep_all=True
+    )
+    (form,) = (row for row in lexicon(project) if row["word"] == "the")
+    (lemma,) = (one for one in webfoot.Project(project.path).frequencies() if one.lemma == "the")
+    assert (lemma.frequency, lemma.per_million) == (form["frequency"], round(form["per_million"], 2))

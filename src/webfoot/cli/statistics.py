@@ -37,7 +37,7 @@ def stats(
 
     from webfoot.cli.output import chosen_format, destination, emit, open_project
     from webfoot.formats.rows import printable
-    from webfoot.project.statistics import layout, side_by_side
+    from webfoot.project.statistics import sections, side_by_side
     from webfoot.selection import Selection
 
     format = chosen_format(format, output, txt="table")
@@ -45,9 +45,9 @@ def stats(
     corpora = side_by_side(folders, word_list, Selection.of(site, only_lang, since, until))
     if format == "table":
         with destination(output) as stream:
-            stream.write(f"{printable(layout.as_text(corpora))}\n".encode())
+            stream.write(f"{printable(sections.as_text(corpora))}\n".encode())
     else:
-        emit(map(asdict, corpora) if format == "jsonl" else layout.as_rows(corpora), format, output)
+        emit(map(asdict, corpora) if format == "jsonl" else sections.as_rows(corpora), format, output)
 
 
 @commands.command()

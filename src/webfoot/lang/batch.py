@@ -65,6 +65,12 @@ class Batch:
         return ~tagged(self.analysis.tag, "PUNCT", "SYM")
 
     @cached_property
+    def counted(self) -> Flags:
+        """The tokens that count as words in every figure given to users: those that hold a letter."""
+        flags: Flags = np.asarray(pc.match_substring_regex(self.lowered, r"\p{L}"))[self.analysis.form]
+        return flags
+
+    @cached_property
     def prose(self) -> Flags:
         """The tokens outside program code, paths and sentences in another language, whose tags mean nothing."""
         return ~self._code() & ~self._paths() & ~self._foreign_sentences()[self.sentence]

@@ -28,9 +28,9 @@ SCHEMA = pa.schema(
 
 
 def count_words(batch: Batch, among: Flags | None = None) -> pa.Table:
-    """The words of a batch's running text, or those `among` some tokens, by form and tag."""
+    """Count the tokens `among`, by form and tag. The default is the running text, from which terms are drawn."""
     analysis = batch.analysis
-    tokens = np.flatnonzero(batch.is_word & batch.prose & (True if among is None else among))
+    tokens = np.flatnonzero(batch.is_word & batch.prose if among is None else among)
     reading = numbered(analysis.form[tokens].astype(np.int64) * len(TAGS) + analysis.tag[tokens])
     first = tokens[best(reading)]
     columns = [

@@ -35,7 +35,7 @@ TABLES = {
     ),
     "mirrors": Table("project.stages.documents", "mirrors_view", "a site that repeats another"),
     "tokens": Table("project.stages.tokens", "view", "a token of a document, with its tag and lemma"),
-    "lexicon": Table("project.statistics.tallies", "view", "a word of a language, with its frequency"),
+    "lexicon": Table("project.statistics.word_counts", "view", "a word of a language, with its frequency"),
     "terms": Table("terminology.listing", "view", "a term of the corpus, with its score"),
     "phrases": Table("terminology.listing", "phrases_view", "a term in a document"),
     "records": Table("project.stages.records", "view", "an extracted record, with a column for each slot"),
@@ -45,7 +45,6 @@ TABLES = {
 _BATCH_ROWS = 2048
 _MISSING = re.compile(r"Catalog Error: Table with name \"?(.*?)\"? does not exist")
 _SHOW_TABLES = re.compile(r"\s*(show\s+(all\s+)?|\.)tables[\s;]*", re.IGNORECASE)
-_DOWNLOADS = ("LOAD", "UPDATE_EXTENSIONS")
 _SETTINGS = """
     SET python_enable_replacements = false;
     SET allowed_configs = ['memory_limit', 'threads', 'TimeZone', 'preserve_insertion_order'];
@@ -96,9 +95,16 @@ def _statements(database: duckdb.DuckDBPyConnection, query: str) -> list[duckdb.
     statements = database.extract_statements(well_formed(query))
     if not statements:
         raise UsageError('The query is empty. "SHOW TABLES" lists the tables.')
-    if any(statement.type.name in _DOWNLOADS for statement in statements):
+    if any(map(_fetches_extension, statements)):
         raise UsageError("Webfoot neither installs nor loads DuckDB's extensions. Export the rows to use one.")
     return statements
+
+
+def _fetches_extension(statement: duckdb.Statement) -> bool:
+    try:
+        return statement.type.name == "LOAD"
+    except ValueError:  # The Python client has no name for some types, among them that of UPDATE EXTENSIONS.
+        return "extensions" in statement.query.lower()
 
 
 def _start(

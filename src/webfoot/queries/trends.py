@@ -95,7 +95,7 @@ def _count(queries: Sequence[Query], unit: str, batch: Batch) -> tuple[list[str]
     bounds = batch.analysis.documents
     dates = np.array(batch.lookup(batch.docs, ["date"])["date"].to_pylist(), "datetime64[D]")
     before = [
-        counts_before(batch.is_word)[bounds],
+        counts_before(batch.counted)[bounds],
         *(np.searchsorted(query.find(batch)[0], bounds) for query in queries),
     ]
     return dates.astype(f"datetime64[{unit}]").astype(str).tolist(), np.diff(before).T

@@ -15,10 +15,9 @@ from webfoot.lang import frequencies as words
 from webfoot.lang.analysis import TAGS
 from webfoot.lang.batch import Batch
 from webfoot.project.folder import Folder
-from webfoot.project.stored import Corpus, Stored, is_whole_project, scratch
+from webfoot.project.stored import Corpus, Stored, scratch
 from webfoot.queries.concordance import Query, window
 from webfoot.selection import Names, Selecting, Selection, names
-from webfoot.terminology import counts
 
 WINDOW = 5
 CONTENT = ("NOUN", "PROPN", "ADJ", "VERB")
@@ -78,14 +77,11 @@ def collocates(
 def list_words(corpus: Corpus, top: int | None, tags: Names) -> list[Word]:
     wanted, limit = _tags(tags, TAGS), _limit(top)
     with scratch() as folder:
-        if is_whole_project(corpus):
-            paths = counts.word_files(corpus)
-        else:
-            paths = [_spool(folder / "words.parquet", corpus.map(words.count_words))]
+        paths = [_spool(folder / "words.parquet", corpus.map(_count_all))]
         query = f"""
             SELECT lemma, lang, tag, frequency,
-                   round(1e6 * frequency / (SELECT sum(frequency) FROM {parquet(paths)}), 2)
-            FROM ({_by_lemma(paths, wanted)}) ORDER BY frequency DESC, lemma, lang {limit}
+                   round(1e6 * frequency / (SELECT sum(frequency) FROM {parquet(paths)} WHERE lang = l.lang), 2)
+            FROM ({_by_lemma(paths, wanted)}) AS l ORDER BY frequency DESC, lemma, lang {limit}
         """
         with connect(folder) as database:
             return [Word(*row) for row in database.sql(query).fetchall()]
@@ -95,23 +91,26 @@ def list_collocates(corpus: Corpus, query: Query, top: int | None, size: int, ta
     wanted, limit = _tags(tags, CONTENT), _limit(top)
     if not 1 <= size <= 1000:
         raise UsageError(f"The window must be from 1 to 1,000 words, not {size}.")
-    stored = counts.word_files(corpus) if is_whole_project(corpus) else None
     with scratch() as folder:
         near, everywhere = folder / "near.parquet", folder / "words.parquet"
         with pq.ParquetWriter(near, words.SCHEMA) as inside, pq.ParquetWriter(everywhere, words.SCHEMA) as whole:
-            for around, total in corpus.map(partial(_count_around, query, size, not stored)):
+            for around, total in corpus.map(partial(_count_around, query, size)):
                 inside.write_table(around)
                 whole.write_table(total)
-        sql = _collocates([near], stored or [everywhere], wanted) + limit
+        sql = _collocates([near], [everywhere], wanted) + limit
         with connect(folder) as database:
             return [Collocate(*row) for row in database.sql(sql).fetchall()]
 
 
-def _count_around(query: Query, size: int, also_all: bool, batch: Batch) -> tuple[pa.Table, pa.Table]:
+def _count_around(query: Query, size: int, batch: Batch) -> tuple[pa.Table, pa.Table]:
     start, end = query.find(batch)
     nothing = words.SCHEMA.empty_table()
-    around = words.count_words(batch, window(batch, start, end, size)) if len(start) else nothing
-    return around, words.count_words(batch) if also_all else nothing
+    around = words.count_words(batch, batch.counted & window(batch, start, end, size)) if len(start) else nothing
+    return around, _count_all(batch)
+
+
+def _count_all(batch: Batch) -> pa.Table:
+    return words.count_words(batch, batch.counted)
 
 
 def _collocates(near: list[Path], everywhere: list[Path], tags: list[str]) -> str:

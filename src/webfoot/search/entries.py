@@ -1,11 +1,11 @@
 """What the index holds of each document: a row of terms, worked out for a batch of one language at a time.
 
-stems    the stem of each word; a line for the title and for each paragraph, so that no phrase spans two
-forms    each word whole
-lead     the first stems, which tend to say what the document is about
-pairs    "head<modifier", for each relation in or between noun phrases
-shapes   a byte for each word, whose bit n says that a noun phrase of n + 1 words begins there
-prints   a byte for each word, a hash of its stem, by which a snippet finds its matches without stemming all
+stems           the stem of each word; a line for the title and for each paragraph, so that no phrase spans two
+forms           each word whole
+lead            the first stems, which tend to say what the document is about
+pairs           "head<modifier", for each relation in or between noun phrases
+phrase_lengths  a byte for each word, whose bit n says that a noun phrase of n + 1 words begins there
+stem_hashes     a byte for each word, a hash of its stem, by which a snippet finds its matches without stemming all
 """
 
 import zlib
@@ -23,7 +23,7 @@ LEAD = 30
 """Words."""
 LONGEST_PHRASE = 8
 FIELDS = ("stems", "forms", "lead", "pairs")
-BYTES = ("shapes", "prints")
+BYTES = ("phrase_lengths", "stem_hashes")
 SCHEMA = pa.schema(dict.fromkeys(FIELDS, pa.string()) | dict.fromkeys(BYTES, pa.binary()))
 
 
@@ -31,7 +31,7 @@ def pair(head: str, modifier: str) -> str:
     return f"{head}<{modifier}"
 
 
-def print_of(stem: str) -> int:
+def stem_hash(stem: str) -> int:
     return zlib.crc32(stem.encode()) & 255
 
 
@@ -89,51 +89,51 @@ def entries(
             "forms": f"{title.forms} {text.forms}",
             "lead": " ".join(lines.split(maxsplit=LEAD)[:LEAD]),
             "pairs": f"{title.pairs} {text.pairs}",
-            "shapes": title.shapes + text.shapes,
-            "prints": title.prints + text.prints,
+            "phrase_lengths": title.phrase_lengths + text.phrase_lengths,
+            "stem_hashes": title.stem_hashes + text.stem_hashes,
         }
 
 
-class _Part(NamedTuple):
+class _TextTerms(NamedTuple):
     stems: str
     forms: str
     pairs: str
-    shapes: bytes
-    prints: bytes
+    phrase_lengths: bytes
+    stem_hashes: bytes
 
 
-def _parts(lang: str, texts: Sequence[str], analysis: Analysis | None) -> list[_Part]:
+def _parts(lang: str, texts: Sequence[str], analysis: Analysis | None) -> list[_TextTerms]:
     words = Words(*texts)
     encoded = pa.array(words.strings, pa.string()).dictionary_encode()
     distinct, word = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
     stemmed = stems(lang).of(distinct)
     stem = np.array(stemmed, object)[word]
-    prints = np.array(list(map(print_of, stemmed)), np.uint8)[word].tobytes()
+    stem_hashes = np.array(list(map(stem_hash, stemmed)), np.uint8)[word].tobytes()
     whole = np.array(forms(lang).of(distinct), object)[word].tolist()
     heads, modifiers = relations(words, analysis)
     pairs = list(map(pair, stem[heads], stem[modifiers]))
     stem[words.breaks] = "\n" + stem[words.breaks]
-    lines, shapes = stem.tolist(), _shapes(words, analysis)
+    lines, phrase_lengths = stem.tolist(), _phrase_lengths(words, analysis)
     bounds = np.stack([words.bounds, np.searchsorted(modifiers, words.bounds)], axis=1).tolist()
     return [
-        _Part(
+        _TextTerms(
             " ".join(lines[first:stop]),
             " ".join(whole[first:stop]),
             " ".join(pairs[low:high]),
-            shapes[first:stop],
-            prints[first:stop],
+            phrase_lengths[first:stop],
+            stem_hashes[first:stop],
         )
         for (first, low), (stop, high) in pairwise(bounds)
     ]
 
 
-def _shapes(words: Words, analysis: Analysis | None) -> bytes:
+def _phrase_lengths(words: Words, analysis: Analysis | None) -> bytes:
     """Without an analysis, any word may be a noun, and nothing is known of longer phrases."""
     if analysis is None:
         return b"\1" * len(words)
     first, stop = words.covering(analysis)
     first, stop = first[analysis.phrases.start], stop[analysis.phrases.end - 1]
-    shapes = np.zeros(len(words), np.uint8)
+    phrase_lengths = np.zeros(len(words), np.uint8)
     for extra in range(LONGEST_PHRASE):
-        shapes[first[stop - first == extra + 1]] |= 1 << extra
-    return shapes.tobytes()
+        phrase_lengths[first[stop - first == extra + 1]] |= 1 << extra
+    return phrase_lengths.tobytes()

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from webfoot.search.index import Index, Weights, rarity
+from webfoot.search.document_words import DocumentWords
+from webfoot.search.index import SearchIndex, Weights, idf
 from webfoot.search.query import heaviest
-from webfoot.search.reading import Reading
 
 DOCUMENTS = 10
 FOCUS = 4
@@ -18,14 +18,14 @@ _FEW = 3
 _CANDIDATES = 300
 
 
-def expanded(weights: Weights, index: Index, relevant: Mapping[int, float]) -> Weights:
+def expanded(weights: Weights, index: SearchIndex, relevant: Mapping[int, float]) -> Weights:
     """Add stems to a query, given how much each relevant `doc` counts."""
     support: dict[tuple[str, str], list[float]] = defaultdict(list)
     for doc, trust in relevant.items():
-        for stem, count in Counter(Reading(index.stored(doc)).nouns()).items():
+        for stem, count in Counter(DocumentWords(index.stored(doc)).nouns()).items():
             support["stems", stem].append(trust * count / (count + 1))
     shares = {key: sum(parts) for key, parts in support.items() if len(parts) > 1 or len(relevant) <= _FEW}
-    rarities = {key: rarity(index.frequency(*key), index.size) for key in heaviest(shares, _CANDIDATES)}
+    rarities = {key: idf(index.frequency(*key), index.size) for key in heaviest(shares, _CANDIDATES)}
     typical = heaviest({key: shares[key] * rare for key, rare in rarities.items()}, _TERMS)
     added = {key: share * rarities[key] for key, share in typical.items()}
     own = sum(weight for (field, _), weight in weights.items() if field == "stems") or 1

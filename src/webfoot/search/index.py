@@ -33,7 +33,7 @@ _NOISE = 2e-6
 
 Floats = NDArray[np.float64]
 Weights = Mapping[tuple[str, str], float]
-"""By field and term, the factor of its BM25 saturation: rarity is included."""
+"""By field and term, the factor of its BM25 saturation: idf is included."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ class Filter:
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class WeightedQuery:
     """A document matches if it passes the filter and holds all the phrases or, if none is required, any term."""
 
     weights: Weights
@@ -64,12 +64,12 @@ class Match(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class IndexedDocument:
     doc: int
     lang: str
     text: str = ""
-    shapes: bytes = b""
-    prints: bytes = b""
+    phrase_lengths: bytes = b""
+    stem_hashes: bytes = b""
     title: str | None = None
     url: str | None = None
     site: str | None = None
@@ -105,13 +105,13 @@ def file_sizes(folder: Path) -> dict[str, int]:
     return {path.name: path.stat().st_size for path in sorted((folder / SEGMENTS).glob("[!.]*"))}
 
 
-def rarity(documents: float, among: int) -> float:
+def idf(documents: float, among: int) -> float:
     """BM25's inverse document frequency, as tantivy computes it."""
     return math.log1p((among - documents + 0.5) / (documents + 0.5))
 
 
-class Index:
-    """A snapshot: later changes on disk do not show. Threads may share it."""
+class SearchIndex:
+    """An index opened for reading. Later changes on disk do not show in it, and threads may share it."""
 
     def __init__(self, opened: tantivy.Index, catalogue: pa.Table, langs: Mapping[str, int]) -> None:
         """`langs` is the number of documents in each language."""
@@ -121,7 +121,7 @@ class Index:
         self.langs, self.size = langs, len(catalogue)
 
     @classmethod
-    def open(cls, folder: Path, source: str) -> "Index | None":
+    def open(cls, folder: Path, source: str) -> "SearchIndex | None":
         """None unless the folder holds a whole index of `source`."""
         catalogue, notes = read_catalogue(folder) or (None, {})
         if notes.get("source") != source or notes["sizes"] != file_sizes(folder):
@@ -136,11 +136,11 @@ class Index:
         """The number of documents that hold a term in the field `name`."""
         return self._searcher.doc_freq(name, term)
 
-    def count(self, request: Request) -> int:
+    def count(self, request: WeightedQuery) -> int:
         result: Any = self._searcher.search(self._query(request)[0], 1)
         return int(result.count)
 
-    def best(self, request: Request, top: int) -> list[Match]:
+    def best(self, request: WeightedQuery, top: int) -> list[Match]:
         """The best matches by score, then by id, whatever the layout of the segments."""
         (query, clauses), top = self._query(request), min(top, self.size)
         limit = top + 8
@@ -154,11 +154,11 @@ class Index:
         order = np.lexsort((self._ranks[rows], -scores))[:top]
         return list(map(Match, docs[order].tolist(), self._ids.take(rows[order]).to_pylist(), scores[order].tolist()))
 
-    def stored(self, doc: int) -> Stored:
+    def stored(self, doc: int) -> IndexedDocument:
         ((_, address),) = self._searcher.search(Query.term_query(self._schema, "doc", doc), 1, count=False).hits
         values = {name: value for name, (value,) in self._searcher.doc(address).to_dict().items()}
         texts = {name: value.decode() for name, value in values.items() if name in STORED_TEXTS}
-        return Stored(doc, **values | texts)
+        return IndexedDocument(doc, **values | texts)
 
     def docs_of(self, key: int | str) -> list[int]:
         """The documents with this `doc` or this id."""
@@ -182,11 +182,11 @@ class Index:
             scores[doubtful[np.argsort(docs[doubtful])]] = _rounded(exact[np.argsort(again)])
         return scores
 
-    def _query(self, request: Request) -> tuple[Query, list[Query]]:
+    def _query(self, request: WeightedQuery) -> tuple[Query, list[Query]]:
         """The query, and the clauses whose scores it adds up."""
         phrases = [Query.boost_query(_any(map(self._phrase, phrase)), _PHRASE) for phrase in request.phrases]
         terms = [
-            Query.boost_query(Query.term_query(self._schema, *key, "freq"), weight / rarity(held, self.size))
+            Query.boost_query(Query.term_query(self._schema, *key, "freq"), weight / idf(held, self.size))
             for key, weight in request.weights.items()
             if (held := self.frequency(*key))
         ]

@@ -16,7 +16,7 @@ import numpy as np
 from webfoot.lang.analysis import TAGS, Analysis, ranges
 from webfoot.lang.languages import Languages
 from webfoot.search.entries import pair, relations
-from webfoot.search.index import Floats, Index, Weights, rarity
+from webfoot.search.index import Floats, SearchIndex, Weights, idf
 from webfoot.search.words import Words, forms, stems
 
 MOST_TERMS = 512
@@ -41,7 +41,7 @@ class Scoring:
 
 
 @dataclass(frozen=True, slots=True)
-class Query:
+class SearchQuery:
     weights: Weights
     phrases: Sequence[Sequence[Sequence[str]]]
     """Each quoted phrase as its stems in each language."""
@@ -55,14 +55,14 @@ class Query:
         return {term: weight for (field, term), weight in self.weights.items() if field == "stems"}
 
 
-def parse(text: str, index: Index, languages: Languages, langs: Sequence[str], scoring: Scoring) -> Query:
+def parse(text: str, index: SearchIndex, languages: Languages, langs: Sequence[str], scoring: Scoring) -> SearchQuery:
     """Any text is a query. Only pairs of quotes have a meaning; a lone one is punctuation."""
     text = " ".join(text.encode(errors="replace").decode().split())
     weigher = _Weigher(Words(text), index, scoring)
     for lang in filter(weigher.has_words, langs):
         tagged = lang in languages and len(weigher.words) > 1
         weigher.add(lang, languages.analyser(lang).analyse([text]) if tagged else None)
-    return Query(heaviest(weigher.weights()), *_phrases(text, langs), weigher.content, weigher.stems)
+    return SearchQuery(heaviest(weigher.weights()), *_phrases(text, langs), weigher.content, weigher.stems)
 
 
 def heaviest(weights: Weights, most: int = MOST_TERMS) -> dict[tuple[str, str], float]:
@@ -79,7 +79,7 @@ def _phrases(text: str, langs: Sequence[str]) -> tuple[list[list[list[str]]], bo
 class _Weigher:
     """Weighs the terms of one query, language by language."""
 
-    def __init__(self, words: Words, index: Index, scoring: Scoring) -> None:
+    def __init__(self, words: Words, index: SearchIndex, scoring: Scoring) -> None:
         self.words, self._scoring = words, scoring
         self._size, self._sizes = index.size, index.langs
         self.content: dict[str, frozenset[str]] = {}
@@ -114,7 +114,7 @@ class _Weigher:
     def weights(self) -> Weights:
         weights = self._weights.copy()
         for (left, right), terms in self._pairs.items() if self._scoring.pairs else ():
-            rare = rarity(min(self._size, sum(self._frequency("pairs", term) for term, _ in terms)), self._size)
+            rare = idf(min(self._size, sum(self._frequency("pairs", term) for term, _ in terms)), self._size)
             # Two characters that touch are as good as a word.
             least = rare * (1 if self.words.end[left] == self.words.start[right] else self._scoring.pairs)
             for term, weight in terms:
@@ -133,7 +133,7 @@ class _Weigher:
         Where it is commoner still, it counts less: "thé" must not find the English pages first.
         """
         share = (self._frequency("stems", term) + _FEW * held / self._size) / (self._sizes[lang] + _FEW)
-        return rarity(max(held, share * self._size), self._size) * topicality
+        return idf(max(held, share * self._size), self._size) * topicality
 
 
 def _importance(words: Words, analysis: Analysis | None) -> Floats:

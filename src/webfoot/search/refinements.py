@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from webfoot.search.index import Index, rarity
-from webfoot.search.query import Query
-from webfoot.search.reading import Reading
+from webfoot.search.document_words import DocumentWords
+from webfoot.search.index import SearchIndex, idf
+from webfoot.search.query import SearchQuery
 
 DOCUMENTS = 50
 _CANDIDATES = 200
 
 Markers = Callable[[str], Mapping[str, int]]
-"""Gives the markers of a language, for `Reading.phrases`."""
+"""Gives the markers of a language, for `DocumentWords.phrases`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +40,10 @@ class _Phrase:
     spellings: Counter[str] = field(default_factory=Counter)
 
 
-def refinements(query: Query, index: Index, docs: Iterable[int], top: int, markers: Markers) -> Refinements:
+def refinements(query: SearchQuery, index: SearchIndex, docs: Iterable[int], top: int, markers: Markers) -> Refinements:
     @cache
     def rare(stem: str) -> float:
-        return rarity(index.frequency("stems", stem), index.size)
+        return idf(index.frequency("stems", stem), index.size)
 
     def typical(phrase: _Phrase) -> float:
         return (len(phrase.docs) - 1) * sum(sorted(map(rare, phrase.stems))) / len(phrase.stems)
@@ -54,11 +54,11 @@ def refinements(query: Query, index: Index, docs: Iterable[int], top: int, marke
     return Refinements(_distinct((phrase for phrase in phrases if phrase.narrower), top), _distinct(related, top))
 
 
-def _collect(query: Query, index: Index, docs: Iterable[int], markers: Markers) -> Iterable[_Phrase]:
+def _collect(query: SearchQuery, index: SearchIndex, docs: Iterable[int], markers: Markers) -> Iterable[_Phrase]:
     """The phrases that have a noun or an adjective which the query lacks."""
     phrases: dict[tuple[str, ...], _Phrase] = {}
     for doc in docs:
-        reading = Reading(index.stored(doc))
+        reading = DocumentWords(index.stored(doc))
         asked, nouns = query.content.get(reading.lang, frozenset()), frozenset(reading.nouns())
         for stems, spelling in reading.phrases(markers(reading.lang)):
             if stems not in phrases:

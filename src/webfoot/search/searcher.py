@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from webfoot.errors import UsageError
 from webfoot.lang.languages import Languages
 from webfoot.search import feedback, refinements
-from webfoot.search.index import Filter, Index, Match, Request
+from webfoot.search.index import Filter, Match, SearchIndex, WeightedQuery
 from webfoot.search.query import Scoring, parse
 from webfoot.search.snippets import Highlighter, Snippet
 
@@ -33,12 +33,12 @@ class Hit:
 
 class Search:
     def __init__(
-        self, index: Index, languages: Languages, text: str, filter: Filter, scoring: Scoring | None = None
+        self, index: SearchIndex, languages: Languages, text: str, filter: Filter, scoring: Scoring | None = None
     ) -> None:
         self._index = index
         self._langs = [lang for lang in index.langs if lang in filter.langs or not filter.langs]
         self._query = parse(text, index, languages, self._langs, scoring or Scoring())
-        self._request = Request(self._query.weights, self._query.phrases, self._query.phrases_required, filter)
+        self._request = WeightedQuery(self._query.weights, self._query.phrases, self._query.phrases_required, filter)
 
     def learn_from_best(self) -> None:
         """Pseudo-relevance feedback."""

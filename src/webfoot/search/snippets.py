@@ -9,10 +9,10 @@ from itertools import islice, pairwise
 import numpy as np
 
 from webfoot.lang.scripts import FULL_WIDTH_ENDS, SPACED_ENDS
-from webfoot.search.entries import print_of
-from webfoot.search.index import Stored
-from webfoot.search.query import Query
-from webfoot.search.words import Terms, Words, stems
+from webfoot.search.entries import stem_hash
+from webfoot.search.index import IndexedDocument
+from webfoot.search.query import SearchQuery
+from webfoot.search.words import TermTable, Words, stems
 
 LENGTH = 240
 """Characters, at most, without the ellipses."""
@@ -52,34 +52,34 @@ _Found = tuple[int, int, str, float]
 class Highlighter:
     """Makes the snippets of one query."""
 
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: SearchQuery) -> None:
         self._weights = query.stem_weights()
         self._phrases = [stems for phrase in query.phrases for stems in phrase]
         self._phrase_weight = sum(self._weights.values()) + 1
         self._wanted = np.zeros(256, bool)
-        self._wanted[list(map(print_of, self._weights))] = True
+        self._wanted[list(map(stem_hash, self._weights))] = True
 
-    def snippet(self, document: Stored) -> Snippet:
+    def snippet(self, document: IndexedDocument) -> Snippet:
         text = document.text or document.title or ""
         words = Words(text)
-        prints = document.prints[len(document.prints) - len(words) :]
+        stem_hashes = document.stem_hashes[len(document.stem_hashes) - len(words) :]
         terms = stems(document.lang)
-        found = sorted([*self._words(text, words, prints, terms), *self._quoted(text, words, prints, terms)])
+        found = sorted([*self._words(text, words, stem_hashes, terms), *self._quoted(text, words, stem_hashes, terms)])
         start, end = _window(text, words, _best_start(found))
         before, after = "… " * (start > 0 and text[start - 1] != "\n"), " …" * (end < len(text))
         shift = len(before) - start
         ranges = ((first + shift, min(last, end) + shift) for first, last, _, _ in found if start <= first < end)
         return Snippet(before + text[start:end].replace("\n", " ") + after, _merged(ranges))
 
-    def _words(self, text: str, words: Words, prints: bytes, terms: Terms) -> Iterator[_Found]:
-        places = self._wanted.take(np.frombuffer(prints, np.uint8)).nonzero()[0][:_MOST_MATCHES]
+    def _words(self, text: str, words: Words, stem_hashes: bytes, terms: TermTable) -> Iterator[_Found]:
+        places = self._wanted.take(np.frombuffer(stem_hashes, np.uint8)).nonzero()[0][:_MOST_MATCHES]
         for start, end in zip(words.start[places].tolist(), words.end[places].tolist(), strict=True):
             if (term := terms[text[start:end]]) in self._weights:
                 yield start, end, term, self._weights[term]
 
-    def _quoted(self, text: str, words: Words, prints: bytes, terms: Terms) -> Iterator[_Found]:
+    def _quoted(self, text: str, words: Words, stem_hashes: bytes, terms: TermTable) -> Iterator[_Found]:
         for phrase in self._phrases:
-            for match in islice(re.finditer(re.escape(bytes(map(print_of, phrase))), prints), _MOST_MATCHES):
+            for match in islice(re.finditer(re.escape(bytes(map(stem_hash, phrase))), stem_hashes), _MOST_MATCHES):
                 starts, ends = (edges[match.start() : match.end()].tolist() for edges in (words.start, words.end))
                 if [terms[text[start:end]] for start, end in zip(starts, ends, strict=True)] == list(phrase):
                     yield starts[0], ends[-1], " ".join(phrase), self._phrase_weight

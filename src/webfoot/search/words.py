@@ -112,7 +112,7 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFC", bare).translate(_LETTERS)
 
 
-class Terms(dict[str, str]):
+class TermTable(dict[str, str]):
     """Maps the words of one language to terms of the index: the language's code, and the word as `reduce` leaves it."""
 
     def __init__(self, lang: str, reduce: Callable[[str], str]) -> None:
@@ -130,7 +130,7 @@ class Terms(dict[str, str]):
 
 
 @lru_cache(maxsize=64)
-def stems(lang: str) -> Terms:
+def stems(lang: str) -> TermTable:
     """Snowball stems, if the language has them. Accents go first, so that a word has one stem however it is typed.
 
     >>> stems("fr").of(["Éoliennes", "eolienne", "évaluées", "evaluer"]), stems("unknown")["Cats"]
@@ -150,10 +150,10 @@ def stems(lang: str) -> Terms:
             word = word.removesuffix(ending) + accented[ending]
         return fold(stem(word))
 
-    return Terms(lang, reduce)
+    return TermTable(lang, reduce)
 
 
 @lru_cache(maxsize=64)
-def forms(lang: str) -> Terms:
+def forms(lang: str) -> TermTable:
     """Whole words, folded."""
-    return Terms(lang, str)
+    return TermTable(lang, str)

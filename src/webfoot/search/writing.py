@@ -58,7 +58,7 @@ def key(row: Row) -> int:
 def update(folder: Path, source: str, wanted: pa.Table, write: Writer, workers: int) -> int:
     """Make the index hold just the `wanted` documents, and return how many it added.
 
-    `wanted` has `key`, `doc`, `id`, `lang` and `words`. `source` names the result for `Index.open`.
+    `wanted` has `key`, `doc`, `id`, `lang` and `words`. `source` names the result for `SearchIndex.open`.
     """
     keys, sizes = wanted["key"].to_numpy(), wanted["words"].to_numpy() + _DOCUMENT_WORDS
     with _reported(folder):

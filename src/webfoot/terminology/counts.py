@@ -65,11 +65,6 @@ def counted(corpus: Corpus) -> Iterator[Counts]:
             yield _spooled(corpus, folder)
 
 
-def word_files(corpus: Stored) -> list[Path]:
-    """The words of each shard."""
-    return _map(corpus, tokens.shards(corpus.project), "words", _count_shard)
-
-
 def _map(
     corpus: Stored,
     shards: Sequence[tokens.TokenShard],

@@ -12,7 +12,7 @@ from webfoot.formats.charts import Chart, draw
 from webfoot.formats.rows import printable
 from webfoot.project.report.findings import Findings
 from webfoot.project.report.plots import plots
-from webfoot.project.statistics import layout
+from webfoot.project.statistics import sections as figure_sections
 from webfoot.selection import Selection
 from webfoot.terminology.terms import Term
 
@@ -28,9 +28,9 @@ def render(found: Sequence[Findings], selection: Selection, fingerprint: str) ->
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"shown": layout.shown, "image": _image, "excerpt": _excerpt}
+    environment.filters |= {"shown": figure_sections.shown, "image": _image, "excerpt": _excerpt}
     environment.tests["web_address"] = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE).fullmatch
-    sections = layout.sections([one.figures for one in found])
+    sections = figure_sections.sections([one.figures for one in found])
     page = environment.get_template("report.html").render(
         found=found,
         names=[one.figures.project for one in found],

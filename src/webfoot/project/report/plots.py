@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from webfoot.formats.charts import Chart
 from webfoot.project.report.findings import Findings
-from webfoot.project.statistics.layout import Line
+from webfoot.project.statistics.sections import FigureRow
 
 _WIDTH = 5.2
 _MOST_YEARS = 30
@@ -23,7 +23,7 @@ _BARS = {
 """For each section, the unit of each chart and a pattern for the labels of the lines that it shows."""
 
 
-def plots(found: Sequence[Findings], sections: Mapping[str, Sequence[Line]]) -> dict[str, list[Chart]]:
+def plots(found: Sequence[Findings], sections: Mapping[str, Sequence[FigureRow]]) -> dict[str, list[Chart]]:
     """The charts of each section. None is drawn of a single value."""
     names = [one.figures.project for one in found]
     charts = {"Years": [_years(found)]}
@@ -35,13 +35,13 @@ def plots(found: Sequence[Findings], sections: Mapping[str, Sequence[Line]]) -> 
     return {title: [chart for chart in drawn if _values(chart) > 1] for title, drawn in charts.items()}
 
 
-def _bars(lines: Sequence[Line], names: Sequence[str], unit: str) -> Chart:
+def _bars(lines: Sequence[FigureRow], names: Sequence[str], unit: str) -> Chart:
     """A group of bars for each line, with a colour for each project."""
     series = {name: [_height(line, column) for line in lines] for column, name in enumerate(names)}
     return Chart("bars", [line.label.removesuffix(": coverage") for line in lines], series, unit=unit, width=_WIDTH)
 
 
-def _height(line: Line, column: int) -> float | None:
+def _height(line: FigureRow, column: int) -> float | None:
     if not isinstance(value := line.values[column], int | float):
         return None
     return value / 1000 if line.unit == "bytes" else round(value, 1)

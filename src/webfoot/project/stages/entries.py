@@ -24,7 +24,7 @@ from webfoot.project.runner import build, read_table, run_jobs
 from webfoot.project.stages import tokens
 from webfoot.project.stages.tokens import TokenShard
 from webfoot.search import entries, writing
-from webfoot.search.index import CATALOGUE, Index
+from webfoot.search.index import CATALOGUE, SearchIndex
 from webfoot.sources import PROJECT_FILE
 
 _LISTED = pa.schema({"doc": pa.int64(), "key": pa.int64(), "id": pa.string(), "lang": pa.string(), "words": pa.int64()})
@@ -37,7 +37,7 @@ _Piece = tuple[TokenShard, Path, list[range]]
 
 @dataclass(frozen=True, slots=True)
 class Opened:
-    index: Index
+    index: SearchIndex
     languages: Languages
     stamps: object
     """Of the files on which the index depends, from before it was found to be up to date."""
@@ -58,15 +58,15 @@ def update(project: Folder) -> tuple[Opened, int]:
     project.require()
     languages = tokens.languages(project)
     stamps, shards = _stamps(project, languages), tokens.shards(project)
-    files = build(project, "entries", _enter, [(shard, languages, Stemmer.version()) for shard in shards], revision=5)
+    files = build(project, "entries", _enter, [(shard, languages, Stemmer.version()) for shard in shards], revision=6)
     folder, source, added = project.path / "index", " ".join(path.name for path in files), 0
-    if (index := Index.open(folder, source)) is None:
+    if (index := SearchIndex.open(folder, source)) is None:
         with project.lock(), needing_room(project.path):
             _open.pop(project.path, None)
             listings = [read_table(path, _LISTED.names) for path in files]
             write = partial(_write_parts, project, list(zip(shards, files, strict=True)), list(map(len, listings)))
             added = writing.update(folder, source, pa.concat_tables(listings), write, project.workers.count)
-            index = Index.open(folder, source)
+            index = SearchIndex.open(folder, source)
     if index is None:
         raise WebfootError(f"{folder} cannot be read. Delete it and run again.")
     with _open_lock:
@@ -104,7 +104,7 @@ def _enter(out: Path, shard: TokenShard, languages: Languages, _stemmer_version:
             analyses = (languages.analyser(lang).analyse(titles), analysis) if analysis else None
             made = entries.entries(lang, titles, [row["text"] for row in facts], analyses)
             rows = [row | entry for row, entry in zip(facts, made, strict=True)]
-            listed = [row | {"key": writing.key(row), "words": len(row["prints"])} for row in rows]
+            listed = [row | {"key": writing.key(row), "words": len(row["stem_hashes"])} for row in rows]
             writer.write_table(pa.Table.from_pylist(listed, _SCHEMA))
 
 

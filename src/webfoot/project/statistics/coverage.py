@@ -18,7 +18,7 @@ from webfoot.lang.general import listed_words
 from webfoot.lang.hashing import normalised
 from webfoot.project.folder import Folder
 from webfoot.project.runner import build, read_table, write_table
-from webfoot.project.statistics.tallies import is_word, stage_name
+from webfoot.project.statistics.word_counts import is_word, stage_name
 from webfoot.selection import Selection
 
 DEFAULT_LIST = "simplemma"

@@ -16,7 +16,7 @@ from webfoot.project.corpus import summary
 from webfoot.project.crawling import crawl_summary
 from webfoot.project.folder import Folder
 from webfoot.project.stages import documents
-from webfoot.project.statistics import tallies
+from webfoot.project.statistics import word_counts
 from webfoot.project.statistics.coverage import DEFAULT_LIST, NAMED_LISTS, Coverage, WordList, coverage, read_word_list
 from webfoot.selection import Selecting, Selection
 
@@ -98,12 +98,12 @@ def lexicon(
     """Stream the words in lower case, commonest first: `word`, `lang`, `frequency`, `documents`, `per_million`."""
     if top is not None and top < 1:
         raise UsageError(f"The number of words must be at least 1, not {top}.")
-    words = tallies.view(project, Selection.of(**selecting))
+    words = word_counts.view(project, Selection.of(**selecting))
     return stream_rows(f"FROM ({words}) WHERE frequency >= ? LIMIT ?", [min_frequency, top])
 
 
 def _statistics(project: Folder, name: str, reference: str | WordList, selection: Selection) -> Statistics:
-    sums, sizes, crawl = tallies.file(project, selection), _sizes(project, selection), crawl_summary(project)
+    sums, sizes, crawl = word_counts.file(project, selection), _sizes(project, selection), crawl_summary(project)
     main = [lang for lang, count in sizes["languages"].items() if count >= _MAIN_LANGUAGE * sizes["documents"]]
     return Statistics(
         project=name,

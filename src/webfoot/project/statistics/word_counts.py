@@ -1,4 +1,4 @@
-"""The stages that count words, tags and noun phrases: `tallies` maps each shard, and `lexicon` adds them up.
+"""The stages that count words, tags and noun phrases: `word-counts` maps each shard, and `lexicon` adds them up.
 
 Both write rows of `kind`, `lang`, `item`, `frequency` and `documents`. The item of a "word" is its lower-case form, and
 that of a "tag" its name; "sentences", "phrases" and "distinct phrases" have none. In place of the last, a shard lists
@@ -18,6 +18,7 @@ import regex
 
 from webfoot.database import connect, copy_to, parquet
 from webfoot.lang.analysis import TAGS, Analysis, Flags, bounds_of, owners, ranges, tagged
+from webfoot.lang.batch import Batch
 from webfoot.lang.hashing import Hashes, Spellings, mix, normalised
 from webfoot.lang.languages import Languages
 from webfoot.lang.scripts import IDEOGRAPHS
@@ -37,10 +38,10 @@ _UNTAGGED_WORD = regex.compile(rf"(?V1)[\w&&[{IDEOGRAPHS}]]|[\w--[{IDEOGRAPHS}]]
 
 
 def file(project: Folder, selection: Selection) -> Path:
-    """The sums over all shards."""
+    """Bring both stages up to date, and return the file that holds the counts of the whole selection."""
     languages = tokens.languages(project)
     jobs = [(shard, languages, selection) for shard in tokens.shards(project)]
-    parts = build(project, stage_name("tallies", selection), _count_shard, jobs)
+    parts = build(project, stage_name("word-counts", selection), _count_shard, jobs)
     return build(project, stage_name("lexicon", selection), _add_up, [(parts,)])[0]
 
 
@@ -55,7 +56,7 @@ def view(project: Folder, selection: Selection | None = None) -> str:
 
 
 def stage_name(stage: str, selection: Selection) -> str:
-    """The files of the last selection are kept apart, so that they do not replace those of the whole corpus."""
+    """A selection is counted in a stage of its own, so that its files do not replace those of the whole corpus."""
     return f"{stage}-selected" if selection else stage
 
 
@@ -69,7 +70,7 @@ def _count_shard(out: Path, shard: tokens.TokenShard, languages: Languages, sele
     keys = defaultdict(list)
     for batch in batches(shard, languages, selection):
         keys[batch.analysis.lang].append(_phrase_keys(batch.analysis, batch.prose))
-        tables += _count_batch(batch.analysis, batch.prose)
+        tables += _count_batch(batch)
     langs = shard.documents.read(["lang"], selection)["lang"].unique().to_pylist()
     if others := [lang for lang in langs if lang not in languages]:
         texts = shard.documents.read(["lang", "text"], selection)
@@ -88,16 +89,16 @@ def _rows(kind: str, lang: str, **columns: Any) -> pa.Table:
     return pa.table({field.name: columns.get(field.name, pa.nulls(size, field.type)) for field in _SCHEMA}, _SCHEMA)
 
 
-def _count_batch(analysis: Analysis, prose: Flags) -> Iterator[pa.Table]:
+def _count_batch(batch: Batch) -> Iterator[pa.Table]:
+    analysis, counted = batch.analysis, batch.counted
     encoded = pa.array([form.lower() for form in normalised(analysis.forms)], pa.string()).dictionary_encode()
     words, word = encoded.dictionary, np.asarray(encoded.indices)[analysis.form]
-    wordy: Flags = np.array(list(map(is_word, words.to_pylist())), bool)[word]
-    word, texts = word[wordy], len(analysis.documents)
-    pairs = np.sort(word * np.int64(texts) + owners(analysis.documents)[wordy])
+    word, texts = word[counted], len(analysis.documents)
+    pairs = np.sort(word * np.int64(texts) + owners(analysis.documents)[counted])
     held = pairs[np.diff(pairs, prepend=-1) > 0] // texts
     frequency, documents = (np.bincount(numbers, minlength=len(words)) for numbers in (word, held))
     yield _rows("word", analysis.lang, item=words, frequency=frequency, documents=documents).filter(frequency > 0)
-    tags = np.bincount(analysis.tag[wordy & prose], minlength=len(TAGS))
+    tags = np.bincount(analysis.tag[counted & batch.prose], minlength=len(TAGS))
     yield _rows("tag", analysis.lang, item=list(TAGS), frequency=tags)
     yield _rows("sentences", analysis.lang, frequency=[len(analysis.sentences) - 1], documents=[texts - 1])
 

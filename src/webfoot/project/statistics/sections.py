@@ -17,7 +17,7 @@ _STRUCTURE = {"links": "Links", "headings": "Headings", "tables": "Tables", "dep
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class FigureRow:
     label: str
     values: Sequence[Value]
     """One for each corpus. None where the figure does not apply."""
@@ -46,9 +46,9 @@ def shown(value: Value, unit: Unit = "") -> str:
     return f"{value:,.0f}" if isinstance(value, int) or value >= 100 else f"{value:.{1 if value >= 10 else 2}f}"
 
 
-def sections(corpora: Sequence[Statistics]) -> dict[str, list[Line]]:
-    """Lines by section. A line that applies to no corpus is left out, and so is a section without lines."""
-    makers: dict[str, Callable[[Sequence[Statistics]], Iterable[Line]]] = {
+def sections(corpora: Sequence[Statistics]) -> dict[str, list[FigureRow]]:
+    """The rows of each section. A row that applies to no corpus is left out, and so is a section without rows."""
+    makers: dict[str, Callable[[Sequence[Statistics]], Iterable[FigureRow]]] = {
         "Crawl": _crawl,
         "Pages": _pages,
         "Sizes": _sizes,
@@ -92,74 +92,74 @@ def _ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-def _commonest(tallies: Iterable[Mapping[str, int]]) -> list[str]:
+def _commonest(counters: Iterable[Mapping[str, int]]) -> list[str]:
     """Every name, by the sum of its shares: a small corpus has as much say as a large one."""
     shares: dict[str, float] = {}
-    for tally in tallies:
-        total = sum(tally.values()) or 1
-        for name, count in tally.items():
+    for counter in counters:
+        total = sum(counter.values()) or 1
+        for name, count in counter.items():
             shares[name] = shares.get(name, 0) + count / total
     return sorted(shares, key=lambda name: (-shares[name], name))
 
 
-def _shares(tallies: Sequence[Mapping[str, int]], labels: Mapping[str, str]) -> Iterator[Line]:
+def _shares(counters: Sequence[Mapping[str, int]], labels: Mapping[str, str]) -> Iterator[FigureRow]:
     """The percentage of each labelled name, and of all others together."""
-    totals = [sum(tally.values()) for tally in tallies]
-    lines = {label: [tally.get(name, 0) for tally in tallies] for name, label in labels.items()}
-    others = [sum(count for name, count in tally.items() if name not in labels) for tally in tallies]
+    totals = [sum(counter.values()) for counter in counters]
+    lines = {label: [counter.get(name, 0) for counter in counters] for name, label in labels.items()}
+    others = [sum(count for name, count in counter.items() if name not in labels) for counter in counters]
     for label, counts in (lines | ({"Others": others} if any(others) else {})).items():
-        yield Line(label, [_ratio(100 * count, total) for count, total in zip(counts, totals, strict=True)], "%")
+        yield FigureRow(label, [_ratio(100 * count, total) for count, total in zip(counts, totals, strict=True)], "%")
 
 
-def _crawl(corpora: Sequence[Statistics]) -> Iterator[Line]:
+def _crawl(corpora: Sequence[Statistics]) -> Iterator[FigureRow]:
     crawls = [one.crawl for one in corpora]
-    yield Line("Date", [crawl.date if crawl else None for crawl in crawls])
-    yield Line("Time", [crawl.seconds if crawl else None for crawl in crawls], "seconds")
-    yield Line("Pages", [crawl.pages if crawl else None for crawl in crawls])
-    yield Line("Pages a second", [crawl.pages_per_second if crawl else None for crawl in crawls])
+    yield FigureRow("Date", [crawl.date if crawl else None for crawl in crawls])
+    yield FigureRow("Time", [crawl.seconds if crawl else None for crawl in crawls], "seconds")
+    yield FigureRow("Pages", [crawl.pages if crawl else None for crawl in crawls])
+    yield FigureRow("Pages a second", [crawl.pages_per_second if crawl else None for crawl in crawls])
     for name in _commonest(crawl.outcomes for crawl in crawls if crawl):
         if name != "page":
-            yield Line(f"URLs: {name}", [crawl.outcomes.get(name, 0) if crawl else None for crawl in crawls])
+            yield FigureRow(f"URLs: {name}", [crawl.outcomes.get(name, 0) if crawl else None for crawl in crawls])
 
 
-def _pages(corpora: Sequence[Statistics]) -> Iterator[Line]:
+def _pages(corpora: Sequence[Statistics]) -> Iterator[FigureRow]:
     for reason in _commonest(one.skipped for one in corpora):
-        yield Line(f"Skipped: {reason}", [one.skipped.get(reason, 0) for one in corpora])
-    yield Line("Pages stored", [one.pages for one in corpora])
+        yield FigureRow(f"Skipped: {reason}", [one.skipped.get(reason, 0) for one in corpora])
+    yield FigureRow("Pages stored", [one.pages for one in corpora])
     for reason in _commonest(one.dropped for one in corpora):
-        yield Line(f"Dropped: {reason}", [one.dropped.get(reason, 0) for one in corpora])
-    yield Line("Documents kept", [one.documents for one in corpora])
-    yield Line("Sites", [one.sites or None for one in corpora])
+        yield FigureRow(f"Dropped: {reason}", [one.dropped.get(reason, 0) for one in corpora])
+    yield FigureRow("Documents kept", [one.documents for one in corpora])
+    yield FigureRow("Sites", [one.sites or None for one in corpora])
 
 
-def _sizes(corpora: Sequence[Statistics]) -> Iterator[Line]:
-    yield Line("Source size", [one.page_bytes for one in corpora], "bytes")
-    yield Line("Source per document", [_ratio(one.page_bytes, one.documents) for one in corpora], "bytes")
-    yield Line("Text size", [one.text_bytes for one in corpora], "bytes")
-    yield Line("Text per document", [_ratio(one.text_bytes, one.documents) for one in corpora], "bytes")
-    yield Line("Ratio of source to text", [_ratio(one.page_bytes, one.text_bytes) for one in corpora])
+def _sizes(corpora: Sequence[Statistics]) -> Iterator[FigureRow]:
+    yield FigureRow("Source size", [one.page_bytes for one in corpora], "bytes")
+    yield FigureRow("Source per document", [_ratio(one.page_bytes, one.documents) for one in corpora], "bytes")
+    yield FigureRow("Text size", [one.text_bytes for one in corpora], "bytes")
+    yield FigureRow("Text per document", [_ratio(one.text_bytes, one.documents) for one in corpora], "bytes")
+    yield FigureRow("Ratio of source to text", [_ratio(one.page_bytes, one.text_bytes) for one in corpora])
 
 
-def _languages(corpora: Sequence[Statistics]) -> Iterator[Line]:
-    tallies = [one.languages for one in corpora]
-    return _shares(tallies, {lang: lang for lang in _commonest(tallies)[:_MOST_LANGUAGES]})
+def _languages(corpora: Sequence[Statistics]) -> Iterator[FigureRow]:
+    counters = [one.languages for one in corpora]
+    return _shares(counters, {lang: lang for lang in _commonest(counters)[:_MOST_LANGUAGES]})
 
 
-def _words(corpora: Sequence[Statistics]) -> Iterator[Line]:
-    yield Line("Words", [one.words for one in corpora])
-    yield Line("Words per document", [_ratio(one.words, one.documents) for one in corpora])
-    yield Line("Distinct words", [one.distinct_words for one in corpora])
-    yield Line("Words that occur once", [one.hapaxes for one in corpora])
+def _words(corpora: Sequence[Statistics]) -> Iterator[FigureRow]:
+    yield FigureRow("Words", [one.words for one in corpora])
+    yield FigureRow("Words per document", [_ratio(one.words, one.documents) for one in corpora])
+    yield FigureRow("Distinct words", [one.distinct_words for one in corpora])
+    yield FigureRow("Words that occur once", [one.hapaxes for one in corpora])
 
 
-def _coverage(corpora: Sequence[Statistics]) -> Iterator[Line]:
+def _coverage(corpora: Sequence[Statistics]) -> Iterator[FigureRow]:
     by_name = [{_list_name(cover): cover for cover in one.coverage} for one in corpora]
     for name in dict.fromkeys(name for covers in by_name for name in covers):
         covers = [one.get(name) for one in by_name]
-        yield Line(f"{name}: forms listed", [cover.size if cover else None for cover in covers])
-        yield Line(f"{name}: forms found", [cover.found if cover else None for cover in covers])
-        yield Line(f"{name}: coverage", [100 * cover.share if cover else None for cover in covers], "%")
-        yield Line(
+        yield FigureRow(f"{name}: forms listed", [cover.size if cover else None for cover in covers])
+        yield FigureRow(f"{name}: forms found", [cover.found if cover else None for cover in covers])
+        yield FigureRow(f"{name}: coverage", [100 * cover.share if cover else None for cover in covers], "%")
+        yield FigureRow(
             f"{name}: running words listed", [100 * cover.words_listed if cover else None for cover in covers], "%"
         )
 
@@ -168,19 +168,21 @@ def _list_name(cover: Coverage) -> str:
     return f"{cover.word_list} {cover.lang or ''}".strip()
 
 
-def _categories(corpora: Sequence[Statistics]) -> Iterator[Line]:
+def _categories(corpora: Sequence[Statistics]) -> Iterator[FigureRow]:
     return _shares([one.categories for one in corpora], CATEGORIES)
 
 
-def _phrases(corpora: Sequence[Statistics]) -> Iterator[Line]:
+def _phrases(corpora: Sequence[Statistics]) -> Iterator[FigureRow]:
     if any(one.tagged_documents < one.documents for one in corpora):
-        yield Line("Documents tagged", [one.tagged_documents for one in corpora])
-    yield Line("Noun phrases", [one.phrases if one.tagged_documents else None for one in corpora])
-    yield Line("Distinct noun phrases", [one.distinct_phrases if one.tagged_documents else None for one in corpora])
-    yield Line("Per document", [_ratio(one.phrases, one.tagged_documents) for one in corpora])
-    yield Line("Per 1,000 words", [_ratio(1000 * one.phrases, sum(one.categories.values())) for one in corpora])
+        yield FigureRow("Documents tagged", [one.tagged_documents for one in corpora])
+    yield FigureRow("Noun phrases", [one.phrases if one.tagged_documents else None for one in corpora])
+    yield FigureRow(
+        "Distinct noun phrases", [one.distinct_phrases if one.tagged_documents else None for one in corpora]
+    )
+    yield FigureRow("Per document", [_ratio(one.phrases, one.tagged_documents) for one in corpora])
+    yield FigureRow("Per 1,000 words", [_ratio(1000 * one.phrases, sum(one.categories.values())) for one in corpora])
 
 
-def _structure(corpora: Sequence[Statistics]) -> Iterator[Line]:
+def _structure(corpora: Sequence[Statistics]) -> Iterator[FigureRow]:
     for name, label in _STRUCTURE.items():
-        yield Line(label, [one.structure.get(name) for one in corpora])
+        yield FigureRow(label, [one.structure.get(name) for one in corpora])
