@@ -26,9 +26,9 @@ def cpu_so_far():
 
 def run_project(source, folder, workers):
     """Print, as JSON, the CPU and wall seconds of each stage and what the project came to hold."""
-    from webfoot.parallel import own_process
+    from webfoot.parallel import tune_process
 
-    own_process()
+    tune_process()
     import webfoot
 
     cpu, wall = Counter(), Counter()

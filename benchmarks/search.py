@@ -14,10 +14,10 @@ from statistics import mean, median, quantiles
 from measuring import WEBFOOT, measure, print_table
 from search_scores import lines, mean_average_precision, relevant_documents
 
+from webfoot import Project
 from webfoot.lang.languages import Languages
-from webfoot.project import searching
-from webfoot.project.folder import Folder
-from webfoot.project.stages import entries as indexing
+from webfoot.project.project import folder_of
+from webfoot.project.stages import entries
 from webfoot.search.index import Filter
 from webfoot.search.query import Scoring
 from webfoot.search.searcher import Search
@@ -55,7 +55,7 @@ def runs(data, name, work, peers):
         measure([peers, PEER, "index", documents, lang, work / f"{name}-bm25s"])
         yield "bm25s", read_run(measure([peers, PEER, "search", queries, lang, work / f"{name}-bm25s", TOP]))
     make_corpus(documents, project, lang)
-    index = indexing.opened(Folder(project)).index
+    index = entries.opened(folder_of(Project(project))).index
     texts = {row["id"]: row["text"] for row in map(json.loads, lines(data, name, "queries.jsonl"))}
 
     def ranked(scoring):
@@ -100,7 +100,7 @@ def latency(project, texts, **options):
     seconds = []
     for text in texts:
         started = time.process_time()
-        searching.search(project, text, **options)
+        project.search(text, **options)
         seconds.append(time.process_time() - started)
     return milliseconds(seconds)
 
@@ -125,14 +125,14 @@ def speed(data, work, peers, count):
     make_corpus(documents, project, "en")
     with documents.open(encoding="utf-8") as file:
         print(f"{count:,} documents, {sum(len(json.loads(line)['text'].split()) for line in file):,} words\n")
-    tagging = "import sys; from webfoot.project import folder, tokens; tokens.shards(folder.Folder(sys.argv[1]))"
+    tagging = "import sys, webfoot; webfoot.Project(sys.argv[1]).sql('FROM tokens LIMIT 0')"
     costs = {
         "webfoot: tagging, which terms and statistics share": measure([WEBFOOT[0], "-c", tagging, project]),
         "webfoot index": measure([*WEBFOOT, "index", "-p", project, "--workers", 1]),
         "webfoot index, again": measure([*WEBFOOT, "index", "-p", project]),
         "webfoot search, one query": measure([*WEBFOOT, "search", "-p", project, long[0]]),
     }
-    folder = Folder(project)
+    folder = Project(project)
     times = {"webfoot, with snippets": [latency(folder, short), latency(folder, long)]}
     times["webfoot, one site"] = [latency(folder, texts, site="site7.example") for texts in (short, long)]
     times["webfoot, feedback"] = [latency(folder, texts, feedback=True) for texts in (short, long)]

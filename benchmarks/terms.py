@@ -13,10 +13,9 @@ from measuring import WEBFOOT, measure, print_table
 from terms_scores import agreement, texts
 
 import webfoot
-from webfoot.project import concordance
-from webfoot.project.folder import Folder
+from webfoot import Project
+from webfoot.project.project import folder_of
 from webfoot.project.stages import tokens
-from webfoot.terminology import listing as terms
 from webfoot.terminology.scores import MEASURES
 
 LANGS = ("fr", "en", "nl")
@@ -91,22 +90,22 @@ def milliseconds(calls):
 
 
 def project_tables(data, work, documents):
-    project, source = Folder(work / "project"), work / "texts.jsonl"
+    project, source = Project(work / "project"), work / "texts.jsonl"
     save(source, generated(data, documents, 300))
     measure([*WEBFOOT, "corpus", source, "-p", project.path, "--keep-duplicates", "--lang", "fr"])
-    tokens.shards(project)
+    tokens.shards(folder_of(project))
     cost = measure([*WEBFOOT, "terms", "-p", project.path, "--workers", 1])
     print_table(
         ["From tokens to terms", "CPU s", "Peak MB"],
         [[f"{documents:,} documents", f"{cost.cpu:.1f}", f"{cost.peak_mb:.0f}"]],
     )
-    listed = terms.terms(project, 2000)
+    listed = project.terms(2000)
     sample = listed[::100]
     calls = {
-        "50 terms, by each measure": [lambda by=by: terms.terms(project, 50, by=by) for by in MEASURES],
-        "50 terms, after the first 1,000": [lambda: terms.terms(project, 50, offset=1000)] * 3,
-        "20 `occurrences` of a term": [lambda t=t: concordance.occurrences(project, t.term_id, 20) for t in sample],
-        "20 `concordance` lines": [lambda t=t: list(concordance.concordance(project, t.term, 20)) for t in sample],
+        "50 terms, by each measure": [lambda by=by: project.terms(50, by=by) for by in MEASURES],
+        "50 terms, after the first 1,000": [lambda: project.terms(50, offset=1000)] * 3,
+        "20 `occurrences` of a term": [lambda t=t: project.occurrences(t.term_id, 20) for t in sample],
+        "20 `concordance` lines": [lambda t=t: list(project.concordance(t.term, 20)) for t in sample],
     }
     print_table(["Call", "Median CPU ms", "Worst"], ([name, *milliseconds(some)] for name, some in calls.items()))
 

@@ -24,9 +24,10 @@ a [JSON Lines row](projects.md#sources). A `Path` or a `Project` is a source to 
 In `Project.run` and `Project.corpus`, which take sources only, a `str` is a path or a URL.
 
 A project numbers its pages: that is the `doc` of results and of its [tables](sql.md). The *kept* documents are those
-that `Project.corpus` has not dropped, as it does duplicates.
+that `Project.corpus` has not dropped, as it does duplicates. As an input, a project means its kept documents wherever
+the job is about text, and all its pages wherever it is about records.
 
-`**selecting` stands for four keywords that choose the documents to work on, as in
+Four keywords choose the documents to work on, as in
 `project.terms(site="example.org", since=2024)`. A document must meet all that are given.
 
 | Keyword | Keeps the documents |
@@ -36,7 +37,7 @@ that `Project.corpus` has not dropped, as it does duplicates.
 | `since`, `until` | published between these, both included: `2024`, `"2024-03"`, `"2024-03-31"` or a `date`. |
 
 A date limit leaves out undated documents. `lang` is no filter: it declares the language of pages, which is otherwise
-detected. Only where `inputs` is a project, whose languages are settled, do `terms` and its kin take it as `only_lang`.
+detected. Only for a project among `inputs`, whose languages are settled, does it act as `only_lang`.
 """
 
 
@@ -60,13 +61,11 @@ def api():
             parts.append(f"## {name}\n\n{_docstring(value)}\n")
             if dataclasses.is_dataclass(value):
                 parts.append(_fields(value))
-            else:
+            elif inspect.isfunction(value.__init__) and value.__init__.__doc__:
                 parts.append(_entry(name, value.__init__))
             # A result's `of` builds it from the engine's rows.
             methods = {key: getattr(value, key) for key in vars(value) if not key.startswith("_") and key != "of"}
-            parts += [
-                _entry(f"{name}.{key}", one) for key, one in methods.items() if inspect.isroutine(one) and one.__doc__
-            ]
+            parts += [_entry(f"{name}.{key}", one) for key, one in methods.items() if callable(one) and one.__doc__]
     return "\n".join(parts)
 
 
@@ -87,7 +86,7 @@ def _fields(record):
 
 def _entry(name, function):
     parameters = list(inspect.signature(function).parameters.values())
-    if not name.startswith("webfoot.") and inspect.isfunction(function) and parameters[0].name in ("self", "project"):
+    if not name.startswith("webfoot.") and inspect.isfunction(function) and parameters[0].name == "self":
         del parameters[0]
     signature = inspect.Signature([one.replace(annotation=one.empty) for one in parameters])
     return f"### {name}\n\n```python\n{name.removeprefix('webfoot.')}{signature}\n```\n\n{_docstring(function)}\n"
@@ -95,7 +94,7 @@ def _entry(name, function):
 
 def _docstring(value):
     """As Markdown: doctests and lists of arguments are set as code."""
-    paragraphs = inspect.getdoc(value).split("\n\n")
+    paragraphs = (inspect.getdoc(value) or "").split("\n\n")
     return "\n\n".join(f"```text\n{one}\n```" if one.startswith((">>>", "Args:")) else one for one in paragraphs)
 
 

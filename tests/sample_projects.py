@@ -4,10 +4,9 @@ from extraction.forecasts import forecast
 from misbehaving import Site, links
 from sample_texts import prose
 
+from webfoot import Project
 from webfoot.api.extraction import learn
 from webfoot.page import HTML, PLAIN
-from webfoot.project import corpus, crawling, rule_sets
-from webfoot.project.folder import Folder
 from webfoot.sources import Resource
 
 TURBINES = "The wind turbine is very tall. We repaired the wind turbines in 2020, and they are running again."
@@ -20,8 +19,8 @@ def text(id, content, url=None, title=None, **metadata):
 
 
 def built(path, resources, **settings):
-    project = Folder(path)
-    corpus.corpus(project, resources, **settings)
+    project = Project(path)
+    project.corpus(resources, **settings)
     return project
 
 
@@ -40,10 +39,10 @@ def three_languages(path):
 
 def everything(path):
     """A crawl with a dead link, a news site and its mirror, and forecasts with their rules."""
-    project = Folder(path)
+    project = Project(path)
     site = Site({"/": f"<p>{prose(50)}</p>{links('/a', '/gone')}", "/a": f"<p>{prose(51)}"})
     try:
-        crawling.crawl(project, site.url, delay=0)
+        project.crawl(site.url, delay=0)
     finally:
         site.close()
     pages = [
@@ -53,6 +52,6 @@ def everything(path):
         for url in [f"https://{host}/{n}"]
     ]
     pages += [Resource(f"w{n}", forecast(n)[0], HTML, f"https://weather.example/{n}") for n in (2, 3)]
-    corpus.corpus(project, pages, lang="en")
-    rule_sets.add_rules(project, learn([forecast(0), forecast(1)], method="fields"), match="weather.example")
+    project.corpus(pages, lang="en")
+    project.add_rules(learn([forecast(0), forecast(1)], method="fields"), match="weather.example")
     return project

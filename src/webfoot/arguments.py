@@ -1,7 +1,9 @@
-"""Arguments that users may give singly or several at a time."""
+"""Reading and checking the arguments that many public functions share."""
 
 from collections.abc import Iterable
 from typing import Any
+
+from webfoot.errors import UsageError
 
 
 def several(given: object) -> tuple[Any, ...]:
@@ -11,3 +13,10 @@ def several(given: object) -> tuple[Any, ...]:
     (('wind',), ('wind', 'tide'), (7,))
     """
     return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+
+
+def check_counts(**counts: int | None) -> None:
+    """Refuse a negative value for any of these arguments."""
+    for name, count in counts.items():
+        if count is not None and count < 0:
+            raise UsageError(f"{name} cannot be negative, and is {count}.")

@@ -6,6 +6,7 @@ import itertools
 import logging
 import os
 import re
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -116,3 +117,10 @@ def publishing(path: Path) -> Iterator[Path]:
 
 def _is_foreign(path: Path) -> bool:
     return path.exists() and (stat := path.stat()).st_size > 0 and stat.st_mtime_ns % 1_000_000 != _SIGNATURE
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A temporary folder for the length of a block."""
+    with tempfile.TemporaryDirectory(prefix="webfoot-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder)

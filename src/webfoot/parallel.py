@@ -116,15 +116,15 @@ def _listed(function: Callable[[Item], Iterable[T]], item: Item) -> list[T]:
     return list(function(item))
 
 
-def own_process() -> None:
-    """Tune a process that does nothing but our work. Never call it in a user's program."""
+def tune_process() -> None:
+    """Set NumPy's threads and the garbage collector for a process that only runs Webfoot. Call it before all else."""
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(name, "1")  # Our matrices are small: more threads only burn CPU.
     gc.set_threshold(100_000, 50, 100)  # A page makes thousands of objects, and no cycles.
 
 
 def _start_worker() -> None:
-    own_process()
+    tune_process()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

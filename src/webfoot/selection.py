@@ -4,8 +4,7 @@ import calendar
 import datetime
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TypedDict
+from dataclasses import dataclass, replace
 
 from webfoot.arguments import several
 from webfoot.database import literal
@@ -14,18 +13,6 @@ from webfoot.lang.identify import UNKNOWN, language_code
 
 Names = str | Iterable[str] | None
 Day = str | int | datetime.date | None
-
-
-class Selecting(TypedDict, total=False):
-    """The keywords by which public functions select documents.
-
-    Pass them to `Selection.of` before any work, and outside any generator, so that a wrong one raises at the call.
-    """
-
-    site: Names
-    only_lang: Names
-    since: Day
-    until: Day
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +40,10 @@ class Selection:
 
     def __bool__(self) -> bool:
         return self != Selection()
+
+    def in_language(self, lang: str | None) -> "Selection":
+        """A project's languages are settled, so there `lang` cannot declare one, and selects it."""
+        return replace(self, langs=(lang,)) if lang else self
 
     @property
     def site_pattern(self) -> str:

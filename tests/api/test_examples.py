@@ -6,11 +6,12 @@ from extraction.forecasts import forecast
 from misbehaving import Site
 from openpyxl import Workbook
 
-from webfoot.api.examples import example_row, read_examples
+from webfoot.api.examples import read_examples
 from webfoot.errors import WebfootError
 from webfoot.page import HTML
 from webfoot.project import intake
 from webfoot.project.folder import Folder
+from webfoot.project.labelling.files import example_row
 from webfoot.sources import Resource, Skips
 
 WANTED = [forecast(number)[1] for number in (0, 1)]

@@ -7,17 +7,18 @@ import pytest
 from misbehaving import Site
 from warcio.archiveiterator import ArchiveIterator
 
+from webfoot import Project
 from webfoot.crawl import hosts
 from webfoot.database import connect
 from webfoot.project import crawling
-from webfoot.project.folder import Folder
+from webfoot.project.project import folder_of
 
 
-class Crawled(Folder):
+class Crawled(Project):
     """A project, read with other libraries than those that wrote it."""
 
     def crawl(self, *seeds, delay=0, **options):
-        return crawling.crawl(self, seeds, delay=delay, **options)
+        return super().crawl(seeds, delay=delay, **options)
 
     def records(self):
         for path in sorted((self.path / "warc").glob("*.warc.gz")):
@@ -32,7 +33,7 @@ class Crawled(Folder):
 
     def outcomes(self, column="outcome"):
         with connect() as database:
-            rows = database.execute(f"SELECT url, {column} FROM ({crawling.view(self)})").fetchall()
+            rows = database.execute(f"SELECT url, {column} FROM ({crawling.view(folder_of(self))})").fetchall()
         return {"/" + url.split("/", 3)[3]: value for url, value in rows}
 
 

@@ -5,6 +5,7 @@ import time
 import pytest
 from misbehaving import links, reply
 
+from webfoot.project.project import folder_of
 from webfoot.project.stages import pages
 
 TEXT = b"<p>Some text</p>"
@@ -36,7 +37,7 @@ def test_a_sloppy_answer_gives_a_record_that_both_readers_accept(serve, project,
     project.crawl(serve({"/": lambda hit: iter([SLOPPY[name]])}).url)
     [(_, headers, body)] = project.records()
     assert (body, headers["Content-Length"], headers["Content-Encoding"]) == (TEXT, str(len(TEXT)), None)
-    assert [(page.content, page.media_type) for page in pages.resources(project)] == [(TEXT, "text/html")]
+    assert [(page.content, page.media_type) for page in pages.resources(folder_of(project))] == [(TEXT, "text/html")]
 
 
 def test_failed_pages_are_retried_and_recorded_and_do_not_fail_the_crawl(serve, project):

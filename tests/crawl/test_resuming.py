@@ -10,6 +10,7 @@ from misbehaving import links, reply
 from webfoot.crawl import archive
 from webfoot.errors import WebfootError
 from webfoot.project import crawling
+from webfoot.project.project import folder_of
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 PATHS = sorted(f"/{n}" for n in range(300))
@@ -44,14 +45,14 @@ def test_after_a_kill_every_page_is_there_once(serve, project, how):
         stalled = time.time()
         with pytest.raises(WebfootError, match="in use"):
             project.crawl(f"{site.url}/0")
-        assert crawling.crawl_summary(project).pages > 0
+        assert crawling.crawl_summary(folder_of(project)).pages > 0
         process.send_signal(getattr(signal, how))
         signalled.set()
         assert "Traceback" not in process.stderr.read()
     before = list(site.hits)
     for path in project.path.glob("warc/*.open"):
         path.write_bytes(path.read_bytes() + b"\x1f\x8b torn")
-    crawling.recover_crawl(project)
+    crawling.recover_crawl(folder_of(project))
     assert 0 < len(project.paths()) == len(set(project.paths())) < 300
     project.crawl(f"{site.url}/0")
     assert project.paths() == PATHS
@@ -77,7 +78,7 @@ def test_shards_are_bounded_and_a_finished_crawl_is_left_as_it_is(serve, project
     first = project.crawl(f"{site.url}/0")
     files, hits = {path.name: path.read_bytes() for path in project.path.glob("warc/*")}, len(site.hits)
     assert sorted(files) == [f"crawl-0000{n}.warc.gz" for n in (1, 2, 3)]
-    assert project.crawl(f"{site.url}/0") == crawling.crawl_summary(project) == first
+    assert project.crawl(f"{site.url}/0") == crawling.crawl_summary(folder_of(project)) == first
     assert ({path.name: path.read_bytes() for path in project.path.glob("warc/*")}, len(site.hits)) == (files, hits)
 
 

@@ -8,7 +8,7 @@ from sample_terms import WIND
 import webfoot
 from webfoot.errors import WebfootError
 from webfoot.formats.glossaries import read_glossary
-from webfoot.formats.rows import save_rows, write_rows
+from webfoot.formats.rows import write_rows
 from webfoot.formats.tbx import write_tbx
 
 
@@ -19,7 +19,7 @@ def found():
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "jsonl"])
 def test_an_export_reads_back_as_a_list_of_terms(found, tmp_path, suffix):
-    save_rows(found, tmp_path / f"terms.{suffix}")
+    write_rows(found, tmp_path / f"terms.{suffix}")
     assert read_glossary(tmp_path / f"terms.{suffix}") == [row["term"] for row in found]
 
 

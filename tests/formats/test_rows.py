@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from webfoot.errors import UsageError
-from webfoot.formats.rows import save_rows, write_rows
+from webfoot.formats.rows import write_rows
 from webfoot.formats.sheets import read_sheet
 
 TEXTS = ["=1+1", "@SUM(A1)", "-5 to 0", "+cmd|calc", "-5", "two\nlines", "[red]é[/red]"]
@@ -39,7 +39,7 @@ def test_xlsx_holds_no_formula_and_numbers_stay_numbers():
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx"])
 def test_a_sheet_that_we_wrote_reads_back(tmp_path, suffix):
-    save_rows([{"a": text, "b": "x"} for text in TEXTS], tmp_path / f"out.{suffix}")
+    write_rows([{"a": text, "b": "x"} for text in TEXTS], tmp_path / f"out.{suffix}")
     assert [row.cells["a"] for row in read_sheet(tmp_path / f"out.{suffix}").rows] == TEXTS
 
 

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from webfoot.errors import WebfootError
-from webfoot.formats.rows import save_rows
+from webfoot.formats.rows import write_rows
 from webfoot.formats.sheets import read_sheet
 
 WANTED = [{"page": "a.html", "name": "Café crème, très léger"}, {"page": "b.html", "name": "Thé à la menthe"}]
@@ -61,7 +61,7 @@ def test_an_ambiguous_sheet_is_refused_with_the_cause(tmp_path, name, content, m
 
 def test_a_damaged_workbook_is_read_or_refused_with_a_message(tmp_path):
     path, chance, refused = tmp_path / "damaged.xlsx", random.Random(0), 0
-    save_rows([{"page": "a.html", "price": 3}], path)
+    write_rows([{"page": "a.html", "price": 3}], path)
     whole = path.read_bytes()
     for _ in range(60):
         at = chance.randrange(len(whole))

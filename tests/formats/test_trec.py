@@ -3,7 +3,7 @@ import io
 import pytest
 
 from webfoot.errors import WebfootError
-from webfoot.formats.rows import save_rows
+from webfoot.formats.rows import write_rows
 from webfoot.formats.trec import read_queries, write_run
 
 QUERIES = {"1": "énergie, éolienne", "2": '"wind farm"'}
@@ -27,7 +27,7 @@ def test_queries_read_the_same_however_they_are_saved(tmp_path, name, content, e
 
 
 def test_numbers_in_a_spreadsheet_are_read_as_typed(tmp_path):
-    save_rows([{"id": 7.0, "text": 1984}], tmp_path / "q.xlsx")
+    write_rows([{"id": 7.0, "text": 1984}], tmp_path / "q.xlsx")
     assert read_queries(tmp_path / "q.xlsx") == {"7": "1984"}
 
 

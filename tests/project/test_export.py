@@ -14,7 +14,6 @@ from webfoot.errors import UsageError, WebfootError
 from webfoot.formats.conllu import parse_treebank
 from webfoot.page import HTML
 from webfoot.project import intake
-from webfoot.project.export import export
 from webfoot.sources import Resource
 
 PAGE = """<title>Tides</title><p>Before any heading<h1>Tides</h1><h2>Ebb &amp; flow</h2>
@@ -40,7 +39,7 @@ def awkward(tmp_path_factory):
 
 
 def exported(project, format, **options):
-    export(project, stream := io.BytesIO(), format, **options)
+    project.export(stream := io.BytesIO(), format, **options)
     return stream.getvalue().decode()
 
 
@@ -112,7 +111,7 @@ def test_no_token_passes_for_a_vertical_tag(awkward):
 
 def test_conllu_keeps_the_order_and_names_what_has_no_model(mixed, caplog):
     stream = io.BytesIO()
-    assert export(mixed, stream, "conllu") == 2
+    assert mixed.export(stream, "conllu") == 2
     sentences = parse_treebank(stream.getvalue().decode(), "export")
     assert " ".join(sentence.text for sentence in sentences) == f"{EOLIENNES} {TURBINES}"
     assert "left out: 1 sv" in caplog.text
@@ -123,7 +122,7 @@ def test_conllu_keeps_the_order_and_names_what_has_no_model(mixed, caplog):
 @pytest.mark.parametrize("format", FORMATS)
 def test_every_format_selects(mixed, format, tmp_path):
     path = tmp_path / "out"
-    assert export(mixed, path, format, since="2024") == 1
+    assert mixed.export(path, format, since="2024") == 1
     content = str(pq.read_table(path).to_pylist()) if format == "parquet" else path.read_text("utf-8")
     assert "turbine" in content
     assert "jardin" not in content
@@ -132,22 +131,22 @@ def test_every_format_selects(mixed, format, tmp_path):
 def test_parquet_holds_every_shard_even_if_the_first_gives_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(intake, "SHARD_PAGES", 2)
     pages = [text(str(n), prose(n), date=f"202{n}-01-01") for n in range(5)]
-    export(built(tmp_path / "p", pages, lang="en"), tmp_path / "out.parquet", since="2022", punctuate=True)
+    built(tmp_path / "p", pages, lang="en").export(tmp_path / "out.parquet", since="2022", punctuate=True)
     assert pq.read_table(tmp_path / "out.parquet")["id"].to_pylist() == ["2", "3", "4"]
 
 
 @pytest.mark.parametrize(("suffix", "opener"), [("gz", gzip.open), ("xz", lzma.open), ("zst", pa.input_stream)])
 def test_the_name_gives_the_format_and_the_compression(mixed, tmp_path, suffix, opener):
-    export(mixed, path := tmp_path / f"corpus.xml.{suffix}")
+    mixed.export(path := tmp_path / f"corpus.xml.{suffix}")
     with opener(str(path)) as file:
         assert file.read().decode() == exported(mixed, "tei")
 
 
 def test_an_empty_selection_or_an_unknown_format_writes_nothing(mixed, tmp_path):
     with pytest.raises(WebfootError, match="no document to export in this selection"):
-        export(mixed, tmp_path / "out.txt", site="z.example")
+        mixed.export(tmp_path / "out.txt", site="z.example")
     with pytest.raises(UsageError, match='"csv" is not an export format'):
-        export(mixed, tmp_path / "out.csv")
+        mixed.export(tmp_path / "out.csv")
     assert not list(tmp_path.iterdir())
 
 

@@ -7,10 +7,9 @@ import sys
 import pytest
 from sample_index import add, ids, make
 
+from webfoot import Project
 from webfoot.project import runner as stages
-from webfoot.project.corpus import corpus
-from webfoot.project.folder import Folder
-from webfoot.project.searching import IndexSummary, index, search_batch
+from webfoot.project.searching import IndexSummary
 from webfoot.search import writing
 
 WORDS = ["wind", "power", "turbine", "blade", "tower", "grid", "storage", "battery", "market", "price", "coast"]
@@ -22,7 +21,7 @@ def texts(first, stop):
 
 
 def results(project):
-    return [[(match.id, match.score) for match in matches] for _, matches in search_batch(project, QUERIES)]
+    return [[(match.id, match.score) for match in matches] for _, matches in project.search_batch(QUERIES)]
 
 
 def files(project):
@@ -38,32 +37,32 @@ def at_once(tmp_path_factory):
 def growing(tmp_path):
     """A project whose index lacks its last batch."""
     project = make(tmp_path, texts(300, 900))
-    index(project)
+    project.index()
     return add(project, texts(0, 300))
 
 
 def test_a_batch_is_indexed_alone_and_scores_as_if_all_came_at_once(growing, at_once):
-    assert index(Folder(growing.path, workers=2)) == IndexSummary(900, 300)
+    assert Project(growing.path, workers=2).index() == IndexSummary(900, 300)
     assert results(growing) == at_once
 
 
 def test_a_second_index_writes_nothing_even_after_a_move(tmp_path):
     project = make(tmp_path, texts(0, 20))
-    assert str(index(project)) == "Index: 20 documents (20 indexed now)."
+    assert str(project.index()) == "Index: 20 documents (20 indexed now)."
     expected = results(project)
-    moved = Folder(project.path.rename(tmp_path / "moved"))
+    moved = Project(project.path.rename(tmp_path / "moved"))
     before = files(moved)
-    assert str(index(moved)) == "Index: 20 documents (up to date)."
+    assert str(moved.index()) == "Index: 20 documents (up to date)."
     assert (results(moved), files(moved)) == (expected, before)
 
 
 def test_a_replaced_page_leaves_no_trace_and_spares_other_segments(tmp_path, at_once):
     project, source = make(tmp_path, texts(100, 900)), tmp_path / "edited.jsonl"
-    index(project)
+    project.index()
     for version in (texts(0, 100) | {"d7": "wind " * 500 + "obsolete"}, texts(0, 100)):
         source.write_text("".join(json.dumps({"id": name, "text": text}) + "\n" for name, text in version.items()))
-        corpus(project, source, lang="en")
-        assert index(project) == IndexSummary(900, 100)
+        project.corpus(source, lang="en")
+        assert project.index() == IndexSummary(900, 100)
     assert ids(project, "obsolete") == []
     assert results(project) == at_once
 
@@ -74,25 +73,25 @@ def test_an_open_index_follows_what_another_process_changes(tmp_path, cli):
     (tmp_path / "new.jsonl").write_text('{"id": "new", "text": "Wind."}')
     cli("corpus", "new.jsonl", "-p", "project", "--lang", "en")
     assert ids(project, "wind") == ["new", "old"]
-    corpus(project, only_lang="fr")
+    project.corpus(only_lang="fr")
     assert ids(project, "wind") == []
-    assert index(project).documents == 0
+    assert project.index().documents == 0
 
 
 @pytest.mark.parametrize("name", ["catalogue.arrow", "segments/meta.json", "segments/*.idx", "segments/*.store"])
 def test_a_file_cut_short_is_mended(tmp_path, name):
     project = make(tmp_path, texts(0, 20))
     expected = results(project)
-    copy = Folder(shutil.copytree(project.path, tmp_path / "copy"))
+    copy = Project(shutil.copytree(project.path, tmp_path / "copy"))
     (path,) = (copy.path / "index").glob(name)
     path.write_bytes(path.read_bytes()[:100])
     assert results(copy) == expected
 
 
 FAULTS = {
-    "killed while adding": "Folder(path, progress=lambda stage, *_: stage == 'index' and _[0] and os._exit(9))",
-    "killed before the catalogue": "Folder(path); writing._write_catalogue = lambda *_: os._exit(9)",
-    "full disk": "Folder(path, progress=lambda stage, *_: stage == 'index' and setrlimit(RLIMIT_FSIZE, (3000, 3000)))",
+    "killed while adding": "Project(path, progress=lambda stage, *_: stage == 'index' and _[0] and os._exit(9))",
+    "killed before the catalogue": "Project(path); writing._write_catalogue = lambda *_: os._exit(9)",
+    "full disk": "Project(path, progress=lambda stage, *_: stage == 'index' and setrlimit(RLIMIT_FSIZE, (3000, 3000)))",
 }
 
 
@@ -101,12 +100,12 @@ FAULTS = {
 def test_a_rerun_mends_an_interrupted_update(growing, at_once, fault):
     script = (
         "import os, sys; from resource import *; from webfoot.search import writing; "
-        "from webfoot.project.folder import Folder; from webfoot.project.searching import index; "
-        f"path = sys.argv[1]; project = {FAULTS[fault]}; index(project)"
+        "from webfoot import Project; "
+        f"path = sys.argv[1]; project = {FAULTS[fault]}; project.index()"
     )
     done = subprocess.run([sys.executable, "-c", script, growing.path], capture_output=True, text=True)
     assert "WebfootError" in done.stderr if fault == "full disk" else done.returncode == 9
-    assert index(growing).added <= 300
+    assert growing.index().added <= 300
     assert results(growing) == at_once
 
 
@@ -118,16 +117,16 @@ def segments(project):
 def test_an_index_of_many_parts_is_never_merged_and_scores_the_same(tmp_path, at_once, monkeypatch, workers):
     monkeypatch.setattr(writing, "_PART_WORDS", 2500)
     monkeypatch.setattr(stages, "_WORTH_A_POOL", 0)
-    project = Folder(add(make(tmp_path, texts(300, 900)), texts(0, 300)).path, workers=workers)
+    project = Project(add(make(tmp_path, texts(300, 900)), texts(0, 300)).path, workers=workers)
     assert results(project) == at_once
     assert segments(project) == 20
     assert not list(project.path.glob("index/.*"))
 
 
 def test_many_small_batches_do_not_leave_many_segments(tmp_path, at_once):
-    project, counts = Folder(tmp_path / "project"), []
+    project, counts = Project(tmp_path / "project"), []
     for first in range(0, 900, 90):
-        index(add(project, texts(first, first + 90)))
+        add(project, texts(first, first + 90)).index()
         counts.append(segments(project))
     assert counts == [1, 2, 3, 4, 5, 6, 7, 8, 1, 2]
     assert results(project) == at_once

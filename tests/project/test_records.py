@@ -6,12 +6,13 @@ from statistics import mean
 import pytest
 from extraction.forecasts import forecast
 
+from webfoot import Project
 from webfoot.api.extraction import learn
 from webfoot.database import connect
 from webfoot.errors import UsageError, WebfootError
 from webfoot.page import HTML
-from webfoot.project import intake, rule_sets
-from webfoot.project.folder import Folder
+from webfoot.project import intake
+from webfoot.project.project import folder_of
 from webfoot.project.stages import records
 from webfoot.sources import Resource, Skips
 
@@ -33,20 +34,21 @@ SHOP = learn([product("Cup", "$3.00", "blue", "clay"), product("Pan", "$14.25", 
 
 @pytest.fixture
 def bare(tmp_path):
-    folder = Folder(tmp_path / "it's [a] project")
-    intake.add(folder, [], [Resource(url, page, HTML, url) for url, page in PAGES.items()], Skips())
+    folder = Project(tmp_path / "it's [a] project")
+    intake.add(folder_of(folder), [], [Resource(url, page, HTML, url) for url, page in PAGES.items()], Skips())
     return folder
 
 
 @pytest.fixture
 def project(bare):
-    rule_sets.add_rules(bare, WEATHER, match="weather.example")
-    rule_sets.add_rules(bare, SHOP, name="shop", match="https://shop.example/item/")
+    bare.add_rules(WEATHER, match="weather.example")
+    bare.add_rules(SHOP, name="shop", match="https://shop.example/item/")
     return bare
 
 
 def sql(project, query):
-    tables = f"WITH records AS ({records.view(project)}), record_values AS ({records.values_view(project)})"
+    folder = folder_of(project)
+    tables = f"WITH records AS ({records.view(folder)}), record_values AS ({records.values_view(folder)})"
     with connect() as database:
         return database.execute(f"{tables} {query}").fetchall()
 
@@ -58,7 +60,7 @@ def test_the_mean_high_by_place_is_one_query(project):
 
 
 def test_near_duplicates_each_give_their_record(project):
-    assert list(records.records(project, rules="shop")) == [
+    assert list(project.records(rules="shop")) == [
         {"doc": 2 + item, "page": f"https://shop.example/item/{item}", "rules": "shop", "record": 1, "Page_": "Kettle"}
         | {"price": f"${price:.2f}", "price_number": price, "price_currency": "$", "tag's": ["steel", "red"]}
         for item, price in ((1, 20.5), (2, 21.5))
@@ -73,29 +75,29 @@ def test_each_value_has_its_provenance(project):
 
 
 def test_records_can_be_selected_by_site(project):
-    assert {row["rules"] for row in records.records(project, site="shop.example", details=True)} == {"shop"}
+    assert {row["rules"] for row in project.records(site="shop.example", details=True)} == {"shop"}
 
 
 def test_a_project_without_rules_has_empty_tables(bare):
     assert sql(bare, "SELECT count(doc) FROM records UNION ALL SELECT count(slot) FROM record_values") == [(0,), (0,)]
-    assert (records.extract(bare), records.fill_rates(bare)) == (0, [])
+    assert (bare.extract(), bare.fill_rates()) == (0, [])
     with pytest.raises(WebfootError, match="has no rules"):
-        records.records(bare)
+        bare.records()
 
 
 def test_only_changed_rules_are_applied_again(project):
-    assert records.extract(project) == 12
+    assert project.extract() == 12
     before = set(project.path.glob("tables/records/*"))
-    rule_sets.add_rules(project, SHOP, name="shop", match="shop.example")
-    assert records.extract(project) == 13
+    project.add_rules(SHOP, name="shop", match="shop.example")
+    assert project.extract() == 13
     assert len(before & set(project.path.glob("tables/records/*"))) == 1
-    rule_sets.remove_rules(project, "shop")
-    assert records.extract(project) == 10
+    project.remove_rules("shop")
+    assert project.extract() == 10
 
 
 def test_new_rules_of_a_name_keep_its_binding(project):
-    rule_sets.add_rules(project, SHOP, name="shop")
-    assert {name: rules.match for name, rules in rule_sets.rule_sets(project).items()} == {
+    project.add_rules(SHOP, name="shop")
+    assert {name: rules.match for name, rules in project.rule_sets().items()} == {
         "shop": "https://shop.example/item/",
         "weather.example": "weather.example",
     }
@@ -103,23 +105,23 @@ def test_new_rules_of_a_name_keep_its_binding(project):
 
 def test_a_name_cannot_leave_the_folder(bare):
     with pytest.raises(UsageError, match="cannot name"):
-        rule_sets.add_rules(bare, SHOP, name="../shop")
+        bare.add_rules(SHOP, name="../shop")
 
 
 def test_fill_rates_and_warnings(project, caplog):
-    records.extract(project)
+    project.extract()
     assert not caplog.text
-    rates = {row["slot"]: (row["pages"], row["filled"], row["rate"]) for row in records.fill_rates(project)}
+    rates = {row["slot"]: (row["pages"], row["filled"], row["rate"]) for row in project.fill_rates()}
     assert (rates["high"], rates["tag's"]) == ((3, 10, 1), (2, 2, 1))
-    rule_sets.add_rules(project, SHOP, name="shop", match="*/about")
-    rule_sets.add_rules(project, SHOP, name="typo", match="shop.exmple")
-    records.extract(project)
+    project.add_rules(SHOP, name="shop", match="*/about")
+    project.add_rules(SHOP, name="typo", match="shop.exmple")
+    project.extract()
     assert 'Rules "shop": 0 of 1 pages gave records' in caplog.text
     assert "shop.exmple, which no page matches" in caplog.text
 
 
 def test_sqlite_export_keeps_numbers_and_lists(project, tmp_path):
-    records.export_records(project, tmp_path / "out.sqlite")
+    project.export_records(tmp_path / "out.sqlite")
     with closing(sqlite3.connect(tmp_path / "out.sqlite")) as database:
         price, tags = database.execute('SELECT price_number, "tag\'s" FROM records WHERE doc = 3').fetchone()
         assert (price, json.loads(tags)) == (20.5, ["steel", "red"])

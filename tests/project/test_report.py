@@ -4,9 +4,6 @@ import pytest
 from lxml import etree, html
 from sample_projects import TURBINES, built, everything, text, three_languages
 
-from webfoot.project import corpus
-from webfoot.project.report import report
-
 
 @pytest.fixture(scope="module")
 def full(tmp_path_factory):
@@ -15,7 +12,7 @@ def full(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def page(full):
-    return html.parse(report(full)).getroot()
+    return html.parse(full.report()).getroot()
 
 
 def rows(page, section):
@@ -45,7 +42,7 @@ def test_text_from_pages_stays_text_and_only_web_addresses_are_links(tmp_path):
     attack = '"><script>alert(1)</script>{{ 7 * 7 }}'
     ids = ["a", "javascript:alert(1)", attack, "https://a.example/\"onclick='x'"]
     project = built(tmp_path / "R&D 'x'", [text(id, f"The wind turbine {attack} is tall.") for id in ids], lang="en")
-    page = html.parse(report(project)).getroot()
+    page = html.parse(project.report()).getroot()
     assert not page.xpath("//script | //*[@onclick]")
     assert page.xpath("//main//a/@href") == [ids[3]]
     assert page.findtext(".//h1") == "R&D 'x'"
@@ -54,19 +51,19 @@ def test_text_from_pages_stays_text_and_only_web_addresses_are_links(tmp_path):
 
 def test_it_is_rewritten_only_when_it_would_change(tmp_path):
     project = built(tmp_path, [text("1", TURBINES)], lang="en")
-    path = report(project)
+    path = project.report()
     first, written = path.read_bytes(), path.stat().st_mtime_ns
-    assert report(project).stat().st_mtime_ns == written
+    assert project.report().stat().st_mtime_ns == written
     path.write_bytes(first[:-200])
-    assert report(project).read_bytes() == first
-    corpus.corpus(project, [text("2", "The harbour is quiet.")], lang="en")
-    assert ["Documents kept", "2"] in rows(html.parse(report(project)), "pages")
+    assert project.report().read_bytes() == first
+    project.corpus([text("2", "The harbour is quiet.")], lang="en")
+    assert ["Documents kept", "2"] in rows(html.parse(project.report()), "pages")
 
 
 def test_a_corpus_without_a_model_or_a_document_still_has_a_report(tmp_path):
     project = three_languages(tmp_path)
-    assert ["Words", "14"] in rows(html.parse(report(project, only_lang="sv")), "words")
-    assert ["Documents kept", "0"] in rows(html.parse(report(project, site="z.example")), "pages")
+    assert ["Words", "14"] in rows(html.parse(project.report(only_lang="sv")), "words")
+    assert ["Documents kept", "0"] in rows(html.parse(project.report(site="z.example")), "pages")
 
 
 def test_the_command_compares_projects_and_spares_the_users_file(full, cli, tmp_path):

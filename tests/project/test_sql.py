@@ -11,9 +11,9 @@ from extraction.forecasts import forecast
 from misbehaving import Site
 from sample_projects import everything, three_languages
 
+from webfoot import Project
 from webfoot.errors import UsageError, WebfootError
-from webfoot.project.folder import Folder
-from webfoot.project.sql import TABLES, sql
+from webfoot.project.sql import TABLES
 
 MANUAL = (Path(__file__).parents[2] / "docs/sql.md").read_text("utf-8")
 QUESTIONS = dict(re.findall(r"^### (.*)\n[^#]*?```sql\n([^`]*)```", MANUAL, re.MULTILINE))
@@ -30,7 +30,7 @@ def plain(tmp_path_factory):
 
 
 def rows(project, query, parameters=None):
-    return [tuple(row.values()) for row in sql(project, query, parameters).to_pylist()]
+    return [tuple(row.values()) for row in project.sql(query, parameters).to_pylist()]
 
 
 @pytest.mark.parametrize("question", QUESTIONS)
@@ -50,7 +50,7 @@ def test_the_manuals_answers_are_right(full):
 @pytest.mark.parametrize("table", TABLES)
 def test_the_manual_names_every_column(full, table):
     described = re.search(rf"^\| `{table}` \|.*", MANUAL, re.MULTILINE)[0]
-    columns = sql(full, f"FROM {table} LIMIT 0").column_names
+    columns = full.sql(f"FROM {table} LIMIT 0").column_names
     assert [name for name in columns[: 4 if table == "records" else None] if f"`{name}`" not in described] == []
 
 
@@ -79,7 +79,7 @@ def test_a_pivot_reads_the_tables(plain):
 
 
 def test_columns_of_one_name_are_all_kept(plain):
-    assert sql(plain, "SELECT 1 AS a, 2 AS a").to_pylist() == [{"a": 1, "a_1": 2}]
+    assert plain.sql("SELECT 1 AS a, 2 AS a").to_pylist() == [{"a": 1, "a_1": 2}]
 
 
 @pytest.mark.parametrize(
@@ -95,18 +95,18 @@ def test_columns_of_one_name_are_all_kept(plain):
 )
 def test_a_faulty_query_is_explained(plain, query, message):
     with pytest.raises(WebfootError, match=message):
-        sql(plain, query)
+        plain.sql(query)
 
 
 def test_nothing_is_downloaded(plain):
     site = Site({"/a.csv": "a\n1\n"})
     try:
         with pytest.raises(UsageError, match="neither installs nor loads"):
-            sql(plain, f"INSTALL httpfs FROM '{site.url}'")
+            plain.sql(f"INSTALL httpfs FROM '{site.url}'")
         with pytest.raises(WebfootError, match="local files only"):
-            sql(plain, f"FROM read_csv('{site.url}/a.csv')")
+            plain.sql(f"FROM read_csv('{site.url}/a.csv')")
         with pytest.raises(WebfootError, match="locked"):
-            sql(plain, "SET autoinstall_known_extensions = true")
+            plain.sql("SET autoinstall_known_extensions = true")
     finally:
         site.close()
     assert site.hits == []
@@ -114,14 +114,16 @@ def test_nothing_is_downloaded(plain):
 
 def test_a_missing_project_is_named(tmp_path):
     with pytest.raises(WebfootError, match="is not a project"):
-        sql(Folder(tmp_path / "typo"), "SELECT 1")
+        Project(tmp_path / "typo").sql("SELECT 1")
 
 
 def test_the_command_lists_tables_reads_a_script_and_writes_parquet(plain, cli, tmp_path):
     assert [json.loads(line)["name"] for line in cli("sql", "-p", plain.path).stdout.splitlines()] == list(TABLES)
     query = "SELECT doc, date, kinds FROM documents ORDER BY doc"
-    assert cli("sql", "-p", plain.path, "-", "-o", "out.parquet", input=f"\ufeff{query};\r\n").stderr == ""
-    assert pq.read_table(tmp_path / "out.parquet").to_pylist() == sql(plain, query).to_pylist()
+    assert cli("sql", "-p", plain.path, "-", "-o", "out.parquet", input=f"\ufeff{query};\r\n").stderr.startswith(
+        "Wrote 4 rows"
+    )
+    assert pq.read_table(tmp_path / "out.parquet").to_pylist() == plain.sql(query).to_pylist()
 
 
 def test_a_value_that_python_cannot_hold_is_explained(plain, cli):

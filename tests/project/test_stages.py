@@ -10,7 +10,8 @@ from webfoot.database import SPILL, connect, copy_to
 from webfoot.errors import WebfootError
 from webfoot.project import runner as stages
 from webfoot.project.folder import Folder
-from webfoot.project.runner import build, write_table
+from webfoot.project.runner import build
+from webfoot.tables import write_table
 
 
 @pytest.fixture

@@ -9,8 +9,9 @@ from sample_texts import prose
 import webfoot
 from webfoot.errors import UsageError, WebfootError
 from webfoot.page import HTML
-from webfoot.project import corpus, intake
-from webfoot.project.statistics import lexicon, sections, side_by_side, stats
+from webfoot.project import intake
+from webfoot.project.project import folder_of
+from webfoot.project.statistics import sections, side_by_side
 from webfoot.project.statistics.coverage import read_word_list
 from webfoot.selection import Selection
 from webfoot.sources import Resource
@@ -29,7 +30,7 @@ def words(tmp_path_factory):
 
 
 def test_documents_and_words_are_counted_in_every_language(mixed):
-    figures = stats(mixed)
+    figures = mixed.stats()
     assert (figures.pages, figures.documents, figures.sites, figures.dropped) == (4, 3, 3, {"duplicate": 1})
     assert figures.languages == {"en": 1, "fr": 1, "sv": 1}
     assert (figures.words, figures.distinct_words, figures.hapaxes) == (17 + 13 + 14, 41, 38)
@@ -38,22 +39,22 @@ def test_documents_and_words_are_counted_in_every_language(mixed):
 
 
 def test_phrases_with_the_same_lemmas_are_one(mixed, words):
-    english, french = (stats(mixed, word_list=words, only_lang=lang) for lang in ("en", "fr"))
+    english, french = (mixed.stats(word_list=words, only_lang=lang) for lang in ("en", "fr"))
     assert (english.phrases, english.distinct_phrases, english.categories["NOUN"]) == (2, 1, 4)
     assert (french.phrases, french.distinct_phrases) == (2, 2)
 
 
 def test_the_lexicon_gives_frequencies_commonest_first(mixed):
-    rows = list(lexicon(mixed, min_frequency=2))
+    rows = list(mixed.lexicon(min_frequency=2))
     assert [(row["word"], row["lang"], row["frequency"], row["documents"]) for row in rows] == [
         *(("och", "sv", 2, 1), ("the", "en", 2, 1), ("wind", "en", 2, 1))
     ]
     assert rows[2]["per_million"] == pytest.approx(2e6 / 17)
-    assert [row["word"] for row in lexicon(mixed, top=2, site="b.example")] == ["chère", "dans"]
+    assert [row["word"] for row in mixed.lexicon(top=2, site="b.example")] == ["chère", "dans"]
 
 
 def test_coverage_of_the_users_list(mixed, words):
-    (cover,) = stats(mixed, word_list=words).coverage
+    (cover,) = mixed.stats(word_list=words).coverage
     assert (cover.word_list, cover.size, cover.found, cover.share) == ("mine.txt", 4, 3, 0.75)
     assert cover.words_listed == pytest.approx(4 / 44)
 
@@ -61,7 +62,7 @@ def test_coverage_of_the_users_list(mixed, words):
 @pytest.mark.parametrize("name", ["simplemma", "wordfreq"])
 def test_coverage_of_a_named_list_is_by_language(tmp_path, name):
     project = built(tmp_path, [text("1", "The garden, the WINDOW and the qzxqzx")], lang="en")
-    (cover,) = stats(project, word_list=name).coverage
+    (cover,) = project.stats(word_list=name).coverage
     assert (cover.word_list, cover.lang, cover.found, cover.words_listed) == (name, "en", 4, pytest.approx(6 / 7))
     assert cover.size > 100_000
 
@@ -86,12 +87,12 @@ def test_a_word_that_could_be_a_header_hides_none_above_it(tmp_path):
 
 def test_a_doubtful_word_list_is_refused(mixed, tmp_path):
     with pytest.raises(UsageError, match="Name a file, simplemma or wordfreq"):
-        stats(mixed, word_list="lefff")
+        mixed.stats(word_list="lefff")
     book = openpyxl.Workbook()
     book.active.append(["wind", "vent"])
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(WebfootError, match='Put the header "word"'):
-        stats(mixed, word_list=tmp_path / "a.xlsx")
+        mixed.stats(word_list=tmp_path / "a.xlsx")
 
 
 def test_page_structure_and_sizes_and_code(tmp_path, words):
@@ -99,7 +100,7 @@ def test_page_structure_and_sizes_and_code(tmp_path, words):
         "<h1>Tea</h1><table><tr><td><a href=/a>hot</a><td><a href=/b>cold</a></table><pre><code>green tea</code></pre>"
     )
     project = built(tmp_path, [Resource("1", page, HTML), text("2", "Milk")], lang="en", keep_all=True)
-    figures = stats(project, word_list=words)
+    figures = project.stats(word_list=words)
     assert figures.structure.items() >= {"links": 2, "headings": 1, "tables": 1}.items()
     assert (figures.page_bytes, figures.text_bytes) == (len(page) + 4, len("Tea\n\nhot\ncold\n\ngreen tea") + 4)
     assert (figures.words, sum(figures.categories.values()), figures.phrases) == (6, 4, 0)
@@ -110,17 +111,20 @@ def test_shards_and_later_batches_do_not_change_the_figures(tmp_path, monkeypatc
     whole = built(tmp_path / "a/p", pages, lang="en")
     monkeypatch.setattr(intake, "SHARD_PAGES", 2)
     grown = built(tmp_path / "b/p", pages[:3], lang="en")
-    stats(grown, word_list=words)
-    corpus.corpus(grown, pages[3:], lang="en")
-    assert stats(grown, word_list=words) == stats(whole, word_list=words)
-    assert list(lexicon(grown)) == list(lexicon(whole))
-    assert [one.project for one in side_by_side([whole, grown], words, Selection())] == ["a/p", "b/p"]
+    grown.stats(word_list=words)
+    grown.corpus(pages[3:], lang="en")
+    assert grown.stats(word_list=words) == whole.stats(word_list=words)
+    assert list(grown.lexicon()) == list(whole.lexicon())
+    assert [one.project for one in side_by_side([folder_of(whole), folder_of(grown)], words, Selection())] == [
+        "a/p",
+        "b/p",
+    ]
 
 
 def test_a_selection_does_not_undo_the_work_on_the_whole(mixed, words):
-    stats(mixed, word_list=words)
+    mixed.stats(word_list=words)
     before = sorted(mixed.path.glob("tables/word-counts/*"))
-    nothing = stats(mixed, site="z.example")
+    nothing = mixed.stats(site="z.example")
     assert (nothing.documents, nothing.words, nothing.coverage) == (0, 0, [])
     assert "Documents kept" in sections.as_text([nothing])
     assert sorted(mixed.path.glob("tables/word-counts/*")) == before != []
@@ -147,6 +151,6 @@ def test_words_and_the_lexicon_agree(tmp_path):
     project = built(
         tmp_path, [text("1", english), text("2", "Le vent souffle dans les pales de la vallée.")], keep_all=True
     )
-    (form,) = (row for row in lexicon(project) if row["word"] == "the")
+    (form,) = (row for row in project.lexicon() if row["word"] == "the")
     (lemma,) = (one for one in webfoot.Project(project.path).frequencies() if one.lemma == "the")
     assert (lemma.frequency, lemma.per_million) == (form["frequency"], round(form["per_million"], 2))

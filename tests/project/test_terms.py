@@ -6,23 +6,18 @@ import pytest
 from sample_terms import ENGLISH, FINNISH, WIND, rows, save
 
 import webfoot
-from webfoot import parallel as executors
+from webfoot import Project, parallel as executors
 from webfoot.errors import UsageError
-from webfoot.project import changes, concordance
-from webfoot.project.corpus import corpus
-from webfoot.project.folder import Folder
-from webfoot.project.sql import sql
-from webfoot.queries import words
-from webfoot.terminology import listing as terms, partitions as shares, ranking
+from webfoot.terminology import partitions as shares, ranking
 
 TEXTS = [*WIND, ENGLISH, FINNISH]
 ROWS = rows(TEXTS, url=[f"http://{'a' if number < 3 else 'b'}.example/{number}" for number in range(len(TEXTS))])
 
 
 def make(folder, *parts):
-    project = Folder(folder / "project")
+    project = Project(folder / "project")
     for number, part in enumerate(parts):
-        corpus(project, [save(folder / f"{number}.jsonl", part)])
+        project.corpus([save(folder / f"{number}.jsonl", part)])
     return project
 
 
@@ -37,91 +32,89 @@ def unnumbered(found):
 
 @pytest.mark.parametrize("by", ["keyness", "frequency", "c-value", "log-likelihood"])
 def test_a_project_of_several_shards_has_the_terms_of_its_loose_sources(project, by):
-    assert unnumbered(terms.terms(project, None, by=by)) == unnumbered(webfoot.terms(ROWS, top=None, by=by))
+    assert unnumbered(project.terms(None, by=by)) == unnumbered(webfoot.terms(ROWS, top=None, by=by))
 
 
 @pytest.mark.parametrize(("batch_rows", "most_shares"), [(4, 256), (4096, 256), (4, 4)])
 def test_results_do_not_depend_on_how_the_keys_are_shared_out(project, tmp_path, monkeypatch, batch_rows, most_shares):
-    expected, changed = terms.terms(project, None, by="c-value"), webfoot.compare(WIND[:2], WIND[2:], min_score=0)
-    monkeypatch.setattr(shares, "_SHARE_BYTES", 2000)
+    expected, changed = project.terms(None, by="c-value"), webfoot.compare(WIND[:2], WIND[2:], min_score=0)
+    monkeypatch.setattr(shares, "_PARTITION_BYTES", 2000)
     monkeypatch.setattr(shares, "_BATCH_ROWS", batch_rows)
-    monkeypatch.setattr(shares, "_MOST_SHARES", most_shares)
+    monkeypatch.setattr(shares, "_MOST_PARTITIONS", most_shares)
     monkeypatch.setattr(ranking, "_LEADERS", 1)
     monkeypatch.setattr(ranking, "_GROUP_ROWS", 3)
     split = make(tmp_path, ROWS[:2], ROWS[2:6], ROWS[6:])
-    assert terms.terms(split, None, by="c-value") == expected
+    assert split.terms(None, by="c-value") == expected
     count = len(list((split.path / "tables" / "terms").iterdir()))
     assert count == 4 if most_shares == 4 else count > 4
     assert webfoot.compare(WIND[:2], WIND[2:], min_score=0) == changed != []
-    assert [len(concordance.occurrences(split, one.term_id)) for one in expected[:9]] == [
-        one.frequency for one in expected[:9]
-    ]
+    assert [len(split.occurrences(one.term_id)) for one in expected[:9]] == [one.frequency for one in expected[:9]]
 
 
 def test_pages_of_terms_follow_each_other_and_can_be_searched(project):
-    assert terms.terms(project, 4) + terms.terms(project, 3, offset=4) == terms.terms(project, 7)
-    assert {one.term for one in terms.terms(project, containing="POMME")} == {"pommes", "pommes de terre"}
+    assert project.terms(4) + project.terms(3, offset=4) == project.terms(7)
+    assert {one.term for one in project.terms(containing="POMME")} == {"pommes", "pommes de terre"}
 
 
 def test_a_selection_is_counted_alone(project):
-    assert unnumbered(terms.terms(project, site="a.example")) == unnumbered(webfoot.terms(ROWS[:3]))
-    assert {one.lang for one in terms.terms(project, only_lang="en")} == {"en"}
-    assert terms.terms(project, site="c.example") == []
+    assert unnumbered(project.terms(site="a.example")) == unnumbered(webfoot.terms(ROWS[:3]))
+    assert {one.lang for one in project.terms(only_lang="en")} == {"en"}
+    assert project.terms(site="c.example") == []
 
 
 def test_workers_that_read_the_shards_find_what_one_process_does(project, monkeypatch):
     def found(one):
-        lines = list(concordance.concordance(one, "énergie"))
-        return lines, words.collocates(one, "énergie"), terms.terms(one, site="b.example")
+        lines = list(one.concordance("énergie"))
+        return lines, one.collocates("énergie"), one.terms(site="b.example")
 
     expected, started = found(project), []
     start = executors.Workers._start_pool
     monkeypatch.setattr(executors, "_ALONE_SECONDS", -1)
     monkeypatch.setattr(executors.Workers, "_start_pool", lambda self: started.append(self) or start(self))
-    assert found(Folder(project.path, workers=2)) == expected
+    assert found(Project(project.path, workers=2)) == expected
     assert all(expected)
     assert len(started) == 3
 
 
 def test_the_occurrences_of_a_term_are_those_of_its_concordance(project):
-    (term,) = terms.terms(project, 1, containing="énergies éoliennes")
-    lines = concordance.occurrences(project, term.term_id)
-    assert lines == list(concordance.concordance(project, term.term))
+    (term,) = project.terms(1, containing="énergies éoliennes")
+    lines = project.occurrences(term.term_id)
+    assert lines == list(project.concordance(term.term))
     assert len(lines) == term.frequency
-    assert concordance.occurrences(project, term.term_id, 2, offset=1) == lines[1:3]
+    assert project.occurrences(term.term_id, 2, offset=1) == lines[1:3]
     with pytest.raises(UsageError, match="no term with the id"):
-        concordance.occurrences(project, "énergie")
+        project.occurrences("énergie")
 
 
 def test_words_and_collocates_agree_with_loose_sources(project):
-    assert words.frequencies(project, None) == webfoot.frequencies(ROWS, top=None)
-    assert words.collocates(project, "pale") == webfoot.collocates(ROWS, "pale") != []
+    assert project.frequencies(None) == webfoot.frequencies(ROWS, top=None)
+    assert project.collocates("pale") == webfoot.collocates(ROWS, "pale") != []
 
 
 def test_two_projects_are_compared_and_serve_as_each_other_s_reference(project, tmp_path):
     other = make(tmp_path, ROWS[:2])
-    assert changes.compare(project, other.path, min_score=1) == webfoot.compare(ROWS, ROWS[:2], min_score=1) != []
-    assert unnumbered(terms.terms(project, against=other.path)) == unnumbered(webfoot.terms(ROWS, against=ROWS[:2]))
+    assert project.compare(other.path, min_score=1) == webfoot.compare(ROWS, ROWS[:2], min_score=1) != []
+    assert unnumbered(project.terms(against=other.path)) == unnumbered(webfoot.terms(ROWS, against=ROWS[:2]))
 
 
 def test_sql_gives_the_terms_of_one_site(project):
     query = """SELECT site, sum(frequency)::INT AS n FROM phrases JOIN documents USING (doc)
                WHERE term = 'énergie éolienne' GROUP BY site ORDER BY site"""
-    assert sql(project, query).to_pylist() == [{"site": "a.example", "n": 4}, {"site": "b.example", "n": 1}]
-    assert sql(project, "SELECT count(*) AS n FROM terms")["n"][0].as_py() == len(terms.terms(project, None))
+    assert project.sql(query).to_pylist() == [{"site": "a.example", "n": 4}, {"site": "b.example", "n": 1}]
+    assert project.sql("SELECT count(*) AS n FROM terms")["n"][0].as_py() == len(project.terms(None))
 
 
 def test_new_pages_are_counted_without_the_old_ones(tmp_path):
     project = make(tmp_path, ROWS[:2])
-    terms.terms(project)
+    project.terms()
     before = {path: path.stat().st_mtime_ns for path in (project.path / "tables" / "postings").iterdir()}
-    corpus(project, [save(tmp_path / "more.jsonl", ROWS[2:5])])
-    assert terms.terms(project, 1, min_words=2)[0].frequency == 5
+    project.corpus([save(tmp_path / "more.jsonl", ROWS[2:5])])
+    assert project.terms(1, min_words=2)[0].frequency == 5
     assert all(path.stat().st_mtime_ns == stamp for path, stamp in before.items())
 
 
 def test_untagged_documents_are_reported_each_time(project, caplog):
-    terms.terms(project)
+    project.terms()
     caplog.clear()
     with caplog.at_level(logging.WARNING):
         webfoot.terms(project)

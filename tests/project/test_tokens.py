@@ -2,12 +2,12 @@ import json
 
 import pytest
 
+from webfoot import Project
 from webfoot.database import connect
 from webfoot.errors import UsageError
 from webfoot.lang.arrow import to_arrow
 from webfoot.lang.languages import Languages
-from webfoot.project.corpus import corpus
-from webfoot.project.folder import Folder
+from webfoot.project.project import folder_of
 from webfoot.project.stages import tokens
 from webfoot.selection import Selection
 
@@ -24,14 +24,16 @@ def project(tmp_path):
     source = tmp_path / "texts.jsonl"
     rows = ({"id": str(n), "url": f"https://site{n}.example/", "text": text} for n, text in enumerate(TEXTS))
     source.write_text("\n".join(map(json.dumps, rows)))
-    folder = Folder(tmp_path / "project")
-    corpus(folder, [source])
+    folder = Project(tmp_path / "project")
+    folder.corpus([source])
     return folder
 
 
 def read(project, selection=None):
     return {
-        analysis.lang: (docs, analysis) for shard in tokens.shards(project) for docs, analysis in shard.read(selection)
+        analysis.lang: (docs, analysis)
+        for shard in tokens.shards(folder_of(project))
+        for docs, analysis in shard.read(selection)
     }
 
 
@@ -48,20 +50,20 @@ def test_a_selection_keeps_only_its_documents(project):
 
 def test_documents_in_another_language_are_reported_once_and_never_tagged(project, caplog):
     assert set(read(project)) == set(read(project)) == {"en", "fr"}
-    assert tokens.untagged(project) == {"fi": 1}
+    assert tokens.untagged(folder_of(project)) == {"fi": 1}
     assert caplog.text.count("fi 1") == 1
 
 
 def test_sql_sees_a_row_for_each_token(project):
     with connect() as db:
-        rows = db.sql(f"FROM ({tokens.view(project)}) WHERE lemma = 'turbine'").fetchall()
+        rows = db.sql(f"FROM ({tokens.view(folder_of(project))}) WHERE lemma = 'turbine'").fetchall()
     assert rows == [(1, "en", 3, "turbines", "turbine", "NOUN", 15, 8)]
 
 
 def test_editing_the_grammar_of_the_settings_redoes_the_stage(project):
-    project.configure("languages", fr={"grammar": "mine.toml"})
+    folder_of(project).configure("languages", fr={"grammar": "mine.toml"})
     with pytest.raises(UsageError, match=r"\[languages.fr\]: there is no file"):
-        tokens.shards(project)
+        tokens.shards(folder_of(project))
     for word in ("pomme", "montagne"):
         (project.path / "mine.toml").write_text(f'patterns = ["NOUN[{word}]"]')
         _, analysis = read(project)["fr"]

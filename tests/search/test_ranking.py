@@ -5,7 +5,6 @@ from hypothesis import given, settings, strategies as st
 from sample_index import add, ids, make
 
 from webfoot.errors import UsageError
-from webfoot.project.searching import count_hits, refine, search, search_batch
 
 ENGLISH = {
     "both": "Pollution was rare, but pollution grew. The air was cold, and the air was still.",
@@ -84,7 +83,7 @@ def test_function_words_count_when_quoted_alone_or_in_capitals(project):
     ],
 )
 def test_each_language_is_found_and_highlighted(project, query, found, highlights):
-    best = search(project, query)[0]
+    best = project.search(query)[0]
     assert (best.id, marked(best)) == (found, highlights)
 
 
@@ -94,7 +93,7 @@ def test_each_language_is_found_and_highlighted(project, query, found, highlight
     | st.lists(st.sampled_from([*'"(:*-\\«\0\udc80', "air", " AND "])).map("".join)
 )
 def test_any_text_is_a_query(project, query):
-    assert len(search(project, query, top=100)) == count_hits(project, query)
+    assert len(project.search(query, top=100)) == project.count_hits(query)
 
 
 def test_a_very_long_query_works(project):
@@ -102,11 +101,11 @@ def test_a_very_long_query_works(project):
 
 
 def test_pages_and_batches_follow_one_order(project):
-    whole = search(project, "air pollution")
-    assert search(project, "air pollution", top=2) + search(project, "air pollution", offset=2) == whole
-    assert dict(search_batch(project, {"q": "air pollution"})) == {"q": [(h.doc, h.id, h.score) for h in whole]}
+    whole = project.search("air pollution")
+    assert project.search("air pollution", top=2) + project.search("air pollution", offset=2) == whole
+    assert dict(project.search_batch({"q": "air pollution"})) == {"q": [(h.doc, h.id, h.score) for h in whole]}
     with pytest.raises(UsageError, match="at least 1"):
-        search(project, "air", top=0)
+        project.search("air", top=0)
 
 
 def test_a_function_word_of_one_language_does_not_bury_a_noun_of_another(tmp_path):
@@ -128,13 +127,13 @@ def test_feedback_reaches_documents_without_the_query_word(project):
 
 def test_marked_documents_steer_the_ranking(project):
     assert ids(project, "air", relevant="lungs")[:2] == ["lungs", "indoor"]
-    assert ids(project, "", relevant=[search(project, "library school")[0].doc]) == ["library", "school"]
+    assert ids(project, "", relevant=[project.search("library school")[0].doc]) == ["library", "school"]
     with pytest.raises(UsageError, match="'absent'"):
-        search(project, "air", relevant="absent")
+        project.search("air", relevant="absent")
 
 
 def test_refinements_are_narrower_or_shared_phrases(project):
-    found = refine(project, "air pollution")
+    found = project.refine("air pollution")
     assert [one.phrase for one in found.narrower] == ["indoor air pollution"]
     assert [(one.phrase, one.documents) for one in found.related] == [("Fine particles", 2)]
 
@@ -142,13 +141,13 @@ def test_refinements_are_narrower_or_shared_phrases(project):
 def test_a_query_is_not_narrower_than_itself(tmp_path):
     texts = {"d": "La mise à jour du noyau est prête. Il faut de la vitamine A et une mise à jour."}
     project = make(tmp_path, texts, "fr")
-    assert [one.phrase for one in refine(project, "mise à jour").narrower] == ["mise à jour du noyau"]
+    assert [one.phrase for one in project.refine("mise à jour").narrower] == ["mise à jour du noyau"]
 
 
 def test_a_sentence_in_another_language_gives_no_refinement(tmp_path):
     french = "C'est pourquoi il faut le nom d'un paquet dans les sources, par exemple."
     texts = {verb: f"The kernel {verb} the hard disk. {french}" for verb in ("reads", "checks", "wakes")}
-    assert [one.phrase for one in refine(make(tmp_path, texts), "kernel").related] == ["hard disk"]
+    assert [one.phrase for one in make(tmp_path, texts).refine("kernel").related] == ["hard disk"]
 
 
 def test_filters_select_without_changing_scores(tmp_path):
@@ -168,17 +167,17 @@ def test_filters_select_without_changing_scores(tmp_path):
     assert ids(project, "train", until="2023") == ["a.org"]
     assert ids(project, '"train"', only_lang="fr", feedback=True) == ["fr"]
     assert ids(project, '"train"', only_lang="de") == []
-    (hit,) = search(project, "train", since="2024-02", site="a.org")
+    (hit,) = project.search("train", since="2024-02", site="a.org")
     assert hit.date == datetime.date(2024, 2, 29)
-    assert hit.score == {other.id: other.score for other in search(project, "train")}[hit.id]
+    assert hit.score == {other.id: other.score for other in project.search("train")}[hit.id]
 
 
 def test_the_snippet_is_the_passage_with_most_of_the_query(tmp_path):
     filler = "Nothing happened on that day. " * 40
     text = f"Wind is free. {filler}Large 🌬 <b>wind turbines</b> turn slowly. {filler}"
     project = make(tmp_path, [{"id": "long", "text": text}, {"id": "bare", "title": "Tidal barrages", "text": ""}])
-    (hit,) = search(project, "wind turbine")
+    (hit,) = project.search("wind turbine")
     assert hit.snippet.text.startswith("… Large 🌬 <b>wind turbines</b> turn")
     assert len(hit.snippet.text) < 250
     assert marked(hit) == ["wind", "turbines"]
-    assert marked(search(project, "barrage")[0]) == ["barrages"]
+    assert marked(project.search("barrage")[0]) == ["barrages"]

@@ -1,1 +1,1 @@
-"""The public functions that need no project."""
+"""The public functions that take any input: pages, files, URLs or projects."""

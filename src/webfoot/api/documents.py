@@ -1,19 +1,20 @@
-"""Main text without a project."""
+"""The main text of any input."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Unpack
+from itertools import chain
 
-from webfoot.api.inputs import Inputs, resources
+from webfoot.api.inputs import Inputs, Part, parts
 from webfoot.api.pool import map_batches
 from webfoot.arguments import several
 from webfoot.corpus import document
 from webfoot.corpus.document import Document
 from webfoot.corpus.maintext import TextSettings
 from webfoot.lang.identify import language_code
-from webfoot.selection import Selecting, Selection
-from webfoot.sources.resource import Resource, not_a_page
+from webfoot.project.folder import Folder
+from webfoot.selection import Day, Names, Selection
+from webfoot.sources.resource import Resource, not_a_page, refuse_file_name
 
 
 def text(
@@ -31,6 +32,7 @@ def text(
     """
     if not isinstance(page, str | bytes | Resource):
         raise not_a_page(page)
+    refuse_file_name(page)
     given = replace(page, url=url or page.url) if isinstance(page, Resource) else {"content": page, "url": url}
     return next(documents(given, lang=lang, keep_all=keep_all, keep=keep, drop=drop))
 
@@ -43,14 +45,35 @@ def documents(
     keep: Sequence[str] = (),
     drop: Sequence[str] = (),
     workers: int = 1,
-    **selecting: Unpack[Selecting],
+    site: Names = None,
+    only_lang: Names = None,
+    since: Day = None,
+    until: Day = None,
 ) -> Iterator[Document]:
-    """Like `text`, for a stream of pages, in order. Each page is judged alone, and duplicates stay."""
-    settings = TextSettings(keep_all, several(keep), several(drop))
-    read = partial(
-        read_batch, settings=settings, lang=lang and language_code(lang), selection=Selection.of(**selecting)
+    """Like `text`, for a stream of pages, in order. Each page is judged alone, and duplicates stay.
+
+    A project gives its kept documents, or with `keep_all`, `keep` or `drop` the text of their pages, chosen anew.
+    """
+    settings, selection = (
+        TextSettings(keep_all, several(keep), several(drop)),
+        Selection.of(site, only_lang, since, until),
     )
-    return map_batches(read, resources(inputs), workers, document.BATCH_WEIGHT)
+    read = partial(_documents_of, settings, lang and language_code(lang), selection, workers)
+    return chain.from_iterable(map(read, parts(inputs, workers)))
+
+
+def _documents_of(
+    settings: TextSettings, lang: str | None, selection: Selection, workers: int, part: Part
+) -> Iterator[Document]:
+    if isinstance(part, Folder):
+        from webfoot.project.stages import documents as stage
+
+        selection = selection.in_language(lang)
+        if settings == TextSettings():
+            return stage.kept(part, selection)
+        part, selection = stage.kept_pages(part, selection), Selection()
+    read = partial(read_batch, settings=settings, lang=lang, selection=selection)
+    return map_batches(read, part, workers, document.BATCH_WEIGHT)
 
 
 def read_batch(

@@ -12,10 +12,11 @@ from webfoot.errors import UsageError, WebfootError
 from webfoot.extraction.labels.examples import from_sheet, make_example
 from webfoot.extraction.records import Example
 from webfoot.formats.sheets import SUFFIXES, Sheet, read_sheet
-from webfoot.page import HTML, Page
-from webfoot.page.readers.html import parse
+from webfoot.page import Page
 from webfoot.project.fetching import fetched
-from webfoot.sources import PROJECT_FILE, STDIN, Resource, Skips, find_files, is_url, read_file
+from webfoot.project.folder import Folder, is_project
+from webfoot.sources import STDIN, Resource, Skips, find_files, is_url, read_file
+from webfoot.sources.resource import refuse_file_name
 
 Records: TypeAlias = Sequence[Mapping[str, Any]] | Mapping[str, Any]
 Examples: TypeAlias = str | os.PathLike[str] | Iterable[tuple[Input | Page, Records] | Mapping[str, Any] | Example]
@@ -36,17 +37,6 @@ def read_examples(examples: Examples, pages: Inputs | None = None) -> list[Examp
     return found
 
 
-def example_row(resource: Resource, records: Records) -> dict[str, Any]:
-    """A labelled page as a row of JSON Lines, which `learn` reads back."""
-    content = resource.content
-    if isinstance(content, bytes) and resource.media_type == HTML:
-        content = content.decode(f"whatwg-{parse(content, resource.charset).encoding}").removeprefix("\ufeff")
-    elif isinstance(content, bytes):
-        content = resource.page().text
-    row = {"id": resource.id, "url": resource.url, "media_type": resource.media_type, "content": content}
-    return {key: value for key, value in row.items() if value is not None} | {"records": records}
-
-
 def _from_python(given: Any, number: int) -> Example:
     place = f"example {number}"
     if isinstance(given, Example):
@@ -58,6 +48,7 @@ def _from_python(given: Any, number: int) -> Example:
     page, records = given
     if isinstance(page, Page):
         return make_example(page.url or str(number), page, records, place)
+    refuse_file_name(page)
     resource = next(resources([{"id": number, "content": page} if isinstance(page, str | bytes) else page]))
     return make_example(resource.id, resource.page(), records, place)
 
@@ -133,7 +124,6 @@ class _Finder:
     def _in_project(self, name: str) -> Resource | None:
         if not self._is_project:
             return None
-        from webfoot.project.folder import Folder
         from webfoot.project.stages import pages
 
         project = Folder(self.pages)  # type: ignore[arg-type]
@@ -146,7 +136,7 @@ class _Finder:
 
     @property
     def _is_project(self) -> bool:
-        return isinstance(self.pages, os.PathLike) and Path(self.pages, PROJECT_FILE).is_file()
+        return is_project(self.pages)
 
     @cached_property
     def _given(self) -> dict[str, Resource]:

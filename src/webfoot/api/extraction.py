@@ -1,4 +1,4 @@
-"""Segments, rules and records without a project."""
+"""Segments, rules and records of any input."""
 
 import logging
 import os
@@ -32,8 +32,13 @@ def segment(page: AnyPage, *, domain: DomainSource = None) -> list[list[str]]:
     [['Oslo'], ['Monday', 'Snow.', 'Cold.']]
     """
     page = as_page(page)
-    found = segments.segment(page, load_domain(domain))
-    return [[" ".join(page.text[start:end].split()) for start, end in one.fields] for one in found]
+    found = segment_ranges(page, domain=domain)
+    return [[" ".join(page.text[start:end].split()) for start, end in fields] for fields in found]
+
+
+def segment_ranges(page: AnyPage, *, domain: DomainSource = None) -> list[list[tuple[int, int]]]:
+    """Like `segment`, with each field as its start and end in the page's text."""
+    return [list(one.fields) for one in segments.segment(as_page(page), load_domain(domain))]
 
 
 def learn(

@@ -1,58 +1,124 @@
-"""Whatever users hand over, as a stream of resources."""
+"""The one resolver from whatever users hand over to pages.
+
+A project among the inputs stays a project, so that each job can take from it what it is about: all its pages for
+records (`resources`), and its kept documents for text (`api/documents.py` and `api/corpora.py`).
+"""
 
 import logging
 import os
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from webfoot.errors import UsageError, WebfootError
 from webfoot.page import MAX_PAGE_BYTES
 from webfoot.project.fetching import fetched
-from webfoot.sources import PROJECT_FILE, Resource, Skips, check_source, find_files, from_row, is_url, read_file
+from webfoot.project.folder import Folder, is_project
+from webfoot.project.project import Project, folder_of
+from webfoot.selection import Names, Selection
+from webfoot.sources import Resource, Skips, check_source, find_files, from_row, is_url, read_file
+from webfoot.sources.resource import refuse_file_name
 
 Input: TypeAlias = str | bytes | Mapping[str, Any] | Resource | os.PathLike[str]
 """A page's content, a row as in JSON Lines, a resource, the `Path` of any local source, or a project."""
 Inputs: TypeAlias = Input | Iterable[Input]
+Part: TypeAlias = Folder | Iterator[Resource]
 
 _log = logging.getLogger(__name__)
 
 
-def read(*sources: str | os.PathLike[str]) -> Iterator[Resource]:
+class Pages(Iterator[Resource]):
+    """The pages of some sources, from `read`. A job on text takes the kept documents of a project among them."""
+
+    def __init__(self, parts: list[Part]) -> None:
+        self._parts = deque(parts)
+
+    def __next__(self) -> Resource:
+        while self._parts:
+            self._parts[0] = stream = _pages(self._parts[0])
+            if (page := next(stream, None)) is not None:
+                return page
+            self._parts.popleft()
+        raise StopIteration
+
+    def on_sites(self, site: Names) -> Iterator[Resource]:
+        """Only the pages of this site or these sites, subdomains included; with None, all."""
+        selection = Selection.of(site)
+        return (page for page in self if selection.accepts(page.site, "", None))
+
+
+def read(*sources: str | os.PathLike[str]) -> Pages:
     """Stream the pages of files, folders, WARC and JSON Lines files, projects, URLs, and `-` for standard input.
 
     A bad file or row is logged and skipped. A missing path is an error at once, and nothing readable one at the end.
     """
     for source in sources:
         check_source(source)
-    skips = Skips()
-    streams: list[Iterable[Resource]] = []
-    for remote, group in groupby(sources, is_url):
-        if remote:
-            streams.append(fetched([str(url) for url in group], skips))
-        else:
-            streams += [_read_local(path, skips) for path in map(Path, group)]
-    return _summarised((resource for stream in streams for resource in stream), skips)
+    groups = [(stored, list(group)) for stored, group in groupby(sources, _means_project)]
+    found: list[Part] = []
+    for stored, group in groups or [(False, [])]:
+        found += map(folder_of, group) if stored else [_read_loose(group, alone=len(groups) < 2)]
+    return Pages(found)
+
+
+def parts(inputs: Inputs, workers: int = 1) -> Iterator[Part]:
+    """The projects among the inputs, and the runs of pages between them. Read a run before asking for the next part.
+
+    A `str` is a page's content, never a path or a URL; its id is its rank, from "1".
+    """
+    for stored, group in groupby(_items(inputs, workers), lambda item: isinstance(item, Folder)):
+        items: Iterator[Any] = group
+        yield from items if stored else [chain.from_iterable(items)]
+
+
+def lone_project(inputs: Inputs, workers: int = 1) -> Folder | None:
+    """The project that is the only input, if one is. A stream is not looked into, as that would use it up."""
+    if isinstance(inputs, list | tuple) and len(inputs) == 1:
+        inputs = inputs[0]
+    if isinstance(inputs, Pages):
+        return first if len(inputs._parts) == 1 and isinstance(first := inputs._parts[0], Folder) else None
+    return folder_of(inputs, workers) if isinstance(inputs, os.PathLike) and _means_project(inputs) else None
 
 
 def resources(inputs: Inputs) -> Iterator[Resource]:
-    """Stream one input or many. A `str` is a page's content, never a path or a URL; its id is its rank, from "1"."""
-    single = isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable)
+    """Stream the pages of one input or many. Of a project they are all its pages, duplicates included."""
+    return chain.from_iterable(map(_pages, parts(inputs)))
+
+
+def _items(inputs: Inputs, workers: int) -> Iterator[Part]:
+    single = isinstance(inputs, str | bytes | Mapping | Pages) or not isinstance(inputs, Iterable)
     many: Any = [inputs] if single else inputs
     for number, given in enumerate(many, 1):
         if isinstance(given, Resource):
-            yield given
+            yield iter([given])
+        elif isinstance(given, Pages):
+            yield from list(given._parts)
         elif isinstance(given, os.PathLike):
-            yield from read(given)
+            yield from [folder_of(given, workers)] if _means_project(given) else read(given)._parts
         elif isinstance(given, str | bytes | Mapping):
-            yield _from_content(given, number)
+            yield iter([_from_content(given, number)])
         else:
             raise UsageError(f"Input {number} is {type(given).__name__}. Give a page's content, a row or a Path.")
 
 
+def _means_project(source: object) -> bool:
+    """A `Project` that does not exist yet is refused as one, and not read as a folder of files."""
+    return isinstance(source, Project) or is_project(source)
+
+
+def _pages(part: Part) -> Iterator[Resource]:
+    if not isinstance(part, Folder):
+        return part
+    from webfoot.project.stages import pages
+
+    return pages.resources(part)
+
+
 def _from_content(given: str | bytes | Mapping[str, Any], number: int) -> Resource:
     place = f"page {number}"
+    refuse_file_name(given)
     try:
         resource = from_row(given if isinstance(given, Mapping) else {"content": given}, str(number), place)
     except WebfootError as error:
@@ -62,20 +128,23 @@ def _from_content(given: str | bytes | Mapping[str, Any], number: int) -> Resour
     return resource
 
 
-def _read_local(path: Path, skips: Skips) -> Iterable[Resource]:
-    if (path / PROJECT_FILE).is_file():
-        from webfoot.project.folder import Folder
-        from webfoot.project.stages import pages
+def _read_loose(sources: list[str | os.PathLike[str]], alone: bool) -> Iterator[Resource]:
+    """Files and URLs. Unless a project stands beside them, to find no page is an error."""
+    skips = Skips()
+    streams: list[Iterable[Resource]] = []
+    for remote, group in groupby(sources, is_url):
+        if remote:
+            streams.append(fetched([str(url) for url in group], skips))
+        else:
+            streams += [read_file(file, skips) for file in find_files(map(Path, group))]
+    return _summarised(chain.from_iterable(streams), skips, alone)
 
-        return pages.resources(Folder(path))
-    return (resource for file in find_files([path]) for resource in read_file(file, skips))
 
-
-def _summarised(stream: Iterator[Resource], skips: Skips) -> Iterator[Resource]:
+def _summarised(stream: Iterator[Resource], skips: Skips, alone: bool) -> Iterator[Resource]:
     count = 0
     for count, resource in enumerate(stream, 1):  # noqa: B007
         yield resource
-    if not count:
+    if alone and not count:
         raise skips.nothing_read()
     if skips.counts:
         _log.info("Pages read: %s. Skipped: %s.", f"{count:,}", skips)

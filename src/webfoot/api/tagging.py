@@ -1,37 +1,25 @@
-"""Tags, lemmas and noun phrases without a project, and training a tagger."""
+"""Tags, lemmas and noun phrases of any input, and training a tagger."""
 
-import os
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, Unpack
+from typing import TYPE_CHECKING
 
-from webfoot.api.documents import read_batch
-from webfoot.api.inputs import Inputs, resources
-from webfoot.api.pool import map_batches
+from webfoot.api.corpora import File, corpus_of
+from webfoot.api.inputs import Inputs
 from webfoot.arguments import several
-from webfoot.corpus.document import Document
-from webfoot.corpus.maintext import TextSettings
 from webfoot.errors import UsageError
 from webfoot.files import publishing
 from webfoot.formats.conllu import read_treebank, to_conllu
 from webfoot.lang.analyser import Analyser
-from webfoot.lang.analysis import Analysis
+from webfoot.lang.batch import Batch
 from webfoot.lang.grammar import load_grammar
 from webfoot.lang.identify import language_code
-from webfoot.lang.languages import Languages, report_untagged
 from webfoot.lang.model import save_model
 from webfoot.lang.tagged import TaggedText
-from webfoot.selection import Selecting, Selection
-from webfoot.sources import Resource
+from webfoot.selection import Day, Names, Selection
 
 if TYPE_CHECKING:
     from webfoot.lang.learning.scoring import Accuracy
-
-T = TypeVar("T")
-File = str | os.PathLike[str]
-Presenter = Callable[[list[Document], Analysis, Languages], Iterable[T]]
 
 
 def tag(
@@ -41,14 +29,18 @@ def tag(
     model: File | None = None,
     grammar: File | None = None,
     workers: int = 1,
-    **selecting: Unpack[Selecting],
+    site: Names = None,
+    only_lang: Names = None,
+    since: Day = None,
+    until: Day = None,
 ) -> Iterator[TaggedText]:
     """The tokens, sentences and noun phrases of each page's main text, in order.
 
     `model` is a file made by `train_tagger`, and `grammar` a TOML file of patterns. Documents in a language without a
     model are left out, and counted in a logged warning.
     """
-    return _analysed(_tagged_texts, inputs, lang, model, grammar, Selection.of(**selecting), workers)
+    selection = Selection.of(site, only_lang, since, until)
+    return corpus_of(inputs, selection, lang, model, grammar, workers).each(_tagged_texts)
 
 
 def conllu(
@@ -58,10 +50,14 @@ def conllu(
     model: File | None = None,
     grammar: File | None = None,
     workers: int = 1,
-    **selecting: Unpack[Selecting],
+    site: Names = None,
+    only_lang: Names = None,
+    since: Day = None,
+    until: Day = None,
 ) -> Iterator[str]:
     """Like `tag`, with each document as CoNLL-U."""
-    return _analysed(_conllu_texts, inputs, lang, model, grammar, Selection.of(**selecting), workers)
+    selection = Selection.of(site, only_lang, since, until)
+    return corpus_of(inputs, selection, lang, model, grammar, workers).each(_conllu_texts)
 
 
 def train_tagger(
@@ -92,45 +88,11 @@ def train_tagger(
     return score(Analyser(model, rules), held_out) if held_out else None
 
 
-def _analysed(
-    present: Presenter[T],
-    inputs: Inputs,
-    lang: str | None,
-    model: File | None,
-    grammar: File | None,
-    selection: Selection,
-    workers: int,
-) -> Iterator[T]:
-    lang = lang and language_code(lang)
-    languages = Languages.of(lang, Path(model) if model else None, Path(grammar) if grammar else None)
-    work = partial(_analyse_batch, present=present, lang=lang, languages=languages, selection=selection)
-    return _reported(map_batches(work, resources(inputs), workers))
+def _tagged_texts(batch: Batch) -> Iterable[TaggedText]:
+    rows = enumerate(batch.lookup(batch.docs, ["id", "text"]).to_pylist())
+    return (TaggedText(row["id"], batch.analysis.lang, row["text"], batch.analysis, index) for index, row in rows)
 
 
-def _analyse_batch(
-    batch: list[Resource], present: Presenter[T], lang: str | None, languages: Languages, selection: Selection
-) -> list[tuple[str, T | None]]:
-    """Each document's language, and its result if the language has a model."""
-    documents = read_batch(batch, TextSettings(), lang, selection)
-    results: dict[int, T] = {}
-    for rows, analysis in languages.analyse([one.text for one in documents], [one.lang for one in documents]):
-        results.update(zip(rows, present([documents[row] for row in rows], analysis, languages), strict=True))
-    return [(one.lang, results.get(row)) for row, one in enumerate(documents)]
-
-
-def _reported(results: Iterable[tuple[str, T | None]]) -> Iterator[T]:
-    untagged: Counter[str] = Counter()
-    for lang, result in results:
-        if result is None:
-            untagged[lang] += 1
-        else:
-            yield result
-    report_untagged(untagged)
-
-
-def _tagged_texts(documents: list[Document], analysis: Analysis, _: Languages) -> Iterable[TaggedText]:
-    return (TaggedText(one.id, one.lang, one.text, analysis, index) for index, one in enumerate(documents))
-
-
-def _conllu_texts(documents: list[Document], analysis: Analysis, languages: Languages) -> Iterable[str]:
-    return to_conllu(analysis, [one.id for one in documents], languages.analyser(analysis.lang).grammar.contractions)
+def _conllu_texts(batch: Batch) -> Iterable[str]:
+    contractions = batch.languages.analyser(batch.analysis.lang).grammar.contractions
+    return to_conllu(batch.analysis, batch.lookup(batch.docs, ["id"])["id"].to_pylist(), contractions)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup, escape
 
-from webfoot.page import Node, Page, Run
+from webfoot import Node, Page, Run
 
 _KEPT = frozenset(
     """b blockquote caption code dd del dl dt em h1 h2 h3 h4 h5 h6 i ins li ol p pre s small strong sub sup table

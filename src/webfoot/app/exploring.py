@@ -62,7 +62,7 @@ def report(request: Request, workspace: Filled) -> HTMLResponse:
 @routes.get("/report.html")
 def report_file(workspace: Filled) -> FileResponse:
     _write_report(workspace)
-    return FileResponse(workspace.project.path / "report.html", headers={"Content-Security-Policy": REPORT_POLICY})
+    return FileResponse(workspace.project.report(), headers={"Content-Security-Policy": REPORT_POLICY})
 
 
 def _find_terms(workspace: Workspace) -> None:
@@ -70,5 +70,5 @@ def _find_terms(workspace: Workspace) -> None:
 
 
 def _write_report(workspace: Workspace) -> None:
-    rules = [(path.name, path.stat().st_mtime_ns) for path in sorted(workspace.project.path.glob("rules/*.yaml"))]
+    rules = [(name, rules.to_yaml()) for name, rules in workspace.project.rule_sets().items()]
     workspace.jobs.ensure(("report", *rules), "Writing the report", workspace.project.report)

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-from webfoot.errors import WebfootError
+from webfoot import WebfootError
 
 _PATIENCE = 0.6
 """A job that ends within this many seconds shows no progress page."""

@@ -8,11 +8,9 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel
 
+from webfoot import Mark, Marks, segment_ranges
 from webfoot.app.display import display
 from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, render
-from webfoot.extraction.domain import NO_DOMAIN
-from webfoot.extraction.segments import segment
-from webfoot.project.labelling.files import Mark, Marks
 
 routes = APIRouter()
 
@@ -57,7 +55,7 @@ def label(request: Request, workspace: Filled, doc: int) -> HTMLResponse:
         "slots": workspace.labelling.slots(),
         "records": plain(pages[doc].records) if doc in pages else [],
         "done": doc in pages and pages[doc].done,
-        "segments": [[list(field) for field in one.fields] for one in segment(page, NO_DOMAIN)],
+        "segments": segment_ranges(page),
     }
     finished = sum(one.done for one in pages.values())
     return render(request, "label", resource=resource, content=display(page), state=state, finished=finished)

@@ -8,13 +8,9 @@ from typing import IO, Literal
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, StreamingResponse
 
+from webfoot import LabelCheck, Rules, UsageError, write_rows
 from webfoot.app.display import display
 from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, Workspace, render
-from webfoot.errors import UsageError
-from webfoot.extraction.rules import Rules
-from webfoot.formats.rows import write_rows
-from webfoot.project.labelling.labelling import Match
-from webfoot.project.stages.records import column_names
 
 routes = APIRouter()
 
@@ -29,7 +25,7 @@ def rules(request: Request, workspace: Filled) -> HTMLResponse:
     labelling = workspace.labelling
     learned = labelling.rules()
     others = {name: one for name, one in workspace.project.rule_sets().items() if name != labelling.name or not learned}
-    matches: dict[tuple[str, str], list[Match]] = defaultdict(list)
+    matches: dict[tuple[str, str], list[LabelCheck]] = defaultdict(list)
     for match in labelling.matches():
         matches[match.slot, match.rule].append(match)
     return render(request, "rules", learned=learned, pages=len(labelling.pages()), matches=matches, others=others)
@@ -66,7 +62,7 @@ def records(request: Request, workspace: Filled, rules: str = "", page: PageNumb
 @routes.get("/records.{format}")
 def download(workspace: Filled, format: Literal["csv", "xlsx"], rules: str = "") -> StreamingResponse:
     name = _chosen(workspace, _extracted(workspace), rules)
-    columns = [key for key in column_names(workspace.project, name) if key not in ("doc", "rules")]
+    columns = [key for key in workspace.project.record_columns(rules=name) if key not in ("doc", "rules")]
     file = tempfile.TemporaryFile()  # noqa: SIM115  # The response closes it.
     write_rows(workspace.project.records(rules=name), file, format, columns)
     headers = {"Content-Disposition": f'attachment; filename="records.{format}"'}

@@ -12,13 +12,11 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from webfoot import Labelling, Project, WebfootError
 from webfoot.app import exploring, labelling, records, starting
 from webfoot.app.guard import guard
 from webfoot.app.jobs import Busy, Jobs
 from webfoot.app.workspace import Empty, Workspace, render, workspace_of
-from webfoot.errors import WebfootError
-from webfoot.project.labelling.labelling import Labelling
-from webfoot.project.project import Project
 
 
 def create_app(folder: str | os.PathLike[str], labels: str = "labels", workers: int = 1) -> FastAPI:

@@ -10,9 +10,8 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
+from webfoot import UsageError, is_url
 from webfoot.app.workspace import ADDING, Anywhere, render
-from webfoot.errors import UsageError
-from webfoot.sources import is_url
 
 routes = APIRouter()
 

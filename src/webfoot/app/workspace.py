@@ -8,9 +8,8 @@ from fastapi import Depends, Query, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from webfoot import Labelling, Project
 from webfoot.app.jobs import Busy, Jobs
-from webfoot.project.labelling.labelling import Labelling
-from webfoot.project.project import Project
 
 PER_PAGE = 50
 
@@ -29,7 +28,7 @@ class Workspace:
     jobs: Jobs
 
     def has_pages(self) -> bool:
-        return any(self.project.path.glob("warc/*.warc.gz"))
+        return self.project.has_pages()
 
     def require_pages(self) -> None:
         if self.jobs.status.running and self.jobs.status.title == ADDING:

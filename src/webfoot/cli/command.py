@@ -1,10 +1,14 @@
-"""What all commands have in common: the layout of `--help`, and a bound on their numbers."""
+"""What all commands have in common: groups of options, the layout of `--help`, and a bound on their numbers."""
 
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from typing import Any
 
-from typer.core import TyperArgument, TyperCommand
+from typer.core import TyperArgument, TyperCommand, TyperGroup
 
-from webfoot.errors import UsageError
+from webfoot import UsageError
 
 _LARGEST = 10**15
 
@@ -32,3 +36,39 @@ class Command(TyperCommand):
             if records:
                 with formatter.section(heading):
                     formatter.write_dl(records)
+
+
+class Commands(TyperGroup):
+    """Lists the commands in `--help` under the jobs that they serve."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        width = max(map(len, self.commands))
+        for name, command in self.commands.items():
+            row = name.ljust(width), command.get_short_help_str(formatter.width - width - 6)
+            sections.setdefault(getattr(command, "rich_help_panel"), []).append(row)  # noqa: B009
+        for job, rows in sections.items():
+            with formatter.section(job):
+                formatter.write_dl(rows)
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """`command`, with the fields of a dataclass as its options wherever a parameter has that dataclass as its type."""
+    groups: dict[str, Any] = {}
+    flat: list[Parameter] = []
+    for one in signature(command).parameters.values():
+        if is_dataclass(one.annotation):
+            groups[one.name] = one.annotation
+            flat += signature(groups[one.name]).parameters.values()
+        else:
+            flat.append(one)
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{field.name: values.pop(field.name) for field in fields(group)})
+        command(**values)
+
+    run.__signature__ = Signature([one.replace(kind=Parameter.KEYWORD_ONLY) for one in flat])  # type: ignore[attr-defined]
+    run.__annotations__ = {one.name: one.annotation for one in flat}
+    return run

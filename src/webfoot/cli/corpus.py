@@ -4,7 +4,10 @@ from typing import Annotated
 
 import typer
 
+import webfoot
 from webfoot.cli import options
+from webfoot.cli.options import open_project
+from webfoot.cli.output import chosen_format, emit, emit_text, say
 
 commands = typer.Typer()
 
@@ -39,11 +42,8 @@ def corpus(
 
     The `documents` table gets each page's main text and language, and marks the mirrors. Settings are remembered.
     """
-    from webfoot.cli import output
-    from webfoot.project.corpus import corpus as build
 
-    summary = build(
-        output.open_project(project, workers, cluster),
+    summary = open_project(project, workers, cluster).corpus(
         sources or (),
         lang=lang,
         only_lang=only_lang,
@@ -53,48 +53,36 @@ def corpus(
         keep=keep,
         drop=drop,
     )
-    output.say(summary)
+    say(summary)
 
 
 @commands.command()
 def text(
-    sources: options.Sources,
+    *,
+    reading: options.Reading,
     lang: options.Lang = None,
     keep_all: KeepAll = None,
     keep: Keep = None,
     drop: Drop = None,
-    site: options.Site = None,
-    only_lang: options.OnlyLang = None,
-    since: options.Since = None,
-    until: options.Until = None,
+    selecting: options.Selecting,
     format: options.Format = None,
     output: options.Output = None,
-    workers: options.Workers = options.CORES,
 ) -> None:
     """Print each page's main text, title, date and language.
 
     `--format txt` gives the text alone.
     """
-    from webfoot.api.documents import documents
-    from webfoot.api.inputs import read
-    from webfoot.cli.output import chosen_format, destination, emit
-    from webfoot.formats.rows import printable
 
-    found = documents(
-        read(*sources),
+    found = webfoot.documents(
+        reading.pages(),
         lang=lang,
         keep_all=bool(keep_all),
         keep=keep or (),
         drop=drop or (),
-        site=site,
-        only_lang=only_lang,
-        since=since,
-        until=until,
-        workers=workers,
+        workers=reading.workers,
+        **vars(selecting),
     )
     if chosen_format(format, output, txt="txt") == "txt":
-        with destination(output) as stream:
-            stream.writelines(f"{printable(one.text)}\n\n".encode() for one in found)
+        emit_text((f"{one.text}\n\n" for one in found), output)
     else:
-        columns = ("id", "url", "title", "date", "lang", "text")
-        emit(({name: getattr(one, name) for name in columns} for one in found), format, output, columns)
+        emit(found, format, output, ("id", "url", "title", "date", "lang", "text"))

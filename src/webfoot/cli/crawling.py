@@ -5,7 +5,13 @@ from typing import Annotated, Any
 
 import typer
 
-from webfoot.cli.options import Output, ProjectPath
+import webfoot
+from webfoot.cli.options import Output, ProjectPath, open_project
+from webfoot.cli.output import (
+    destination,
+    say,
+)
+from webfoot.cli.progress import end_progress
 
 commands = typer.Typer()
 
@@ -66,20 +72,14 @@ def crawl(
     proxy: Annotated[str | None, _option(_REQUESTS, "URL", "An HTTP or SOCKS proxy. Default: $https_proxy.")] = None,
 ) -> None:
     """Crawl web sites into a project's WARC files. The same command resumes."""
-    from webfoot.cli import output
-    from webfoot.crawl.lists import read_list
-    from webfoot.errors import UsageError
-    from webfoot.page import MAX_PAGE_BYTES
-    from webfoot.project import crawling
 
-    if not 0 < max_size <= MAX_PAGE_BYTES >> 20:
-        raise UsageError(f"--max-size must be above 0 and at most {MAX_PAGE_BYTES >> 20} MB, not {max_size:g}.")
+    if not 0 < max_size <= (most := webfoot.MAX_PAGE_BYTES >> 20):
+        raise webfoot.UsageError(f"--max-size must be above 0 and at most {most} MB, not {max_size:g}.")
     try:
-        summary = crawling.crawl(
-            output.open_project(project),
-            [*(urls or ()), *(read_list(seeds) if seeds else ())],
+        summary = open_project(project).crawl(
+            [*(urls or ()), *(webfoot.read_list(seeds) if seeds else ())],
             scope=scope,
-            hosts=read_list(hosts) if hosts else (),
+            hosts=webfoot.read_list(hosts) if hosts else (),
             include=include or (),
             exclude=exclude or (),
             max_depth=max_depth,
@@ -98,11 +98,11 @@ def crawl(
             since=since,
         )
     except KeyboardInterrupt:
-        output.end_progress()
-        output.say("Stopped. The same command goes on from here.")
+        end_progress()
+        say("Stopped. The same command goes on from here.")
         raise
-    output.end_progress()
-    output.say(summary)
+    end_progress()
+    say(summary)
 
 
 @commands.command()
@@ -116,10 +116,8 @@ def sites(
     output: Output = None,
 ) -> None:
     """List the sites named in a branch of a directory, as a file for crawl's --seeds and --hosts."""
-    from webfoot.api.sites import sites as listed_sites
-    from webfoot.cli.output import destination, say
 
-    found = listed_sites(
+    found = webfoot.sites(
         urls, include=include or (), max_pages=max_pages, delay=delay, timeout=timeout, contact=contact
     )
     with destination(output) as stream:
@@ -128,10 +126,9 @@ def sites(
 
 
 def _headers(headers: list[str], cookies: list[str]) -> dict[str, str]:
-    from webfoot.errors import UsageError
 
     if not all(":" in header for header in headers) or not all("=" in cookie for cookie in cookies):
-        raise UsageError("Write a header as 'Accept-Language: fr', and a cookie as name=value.")
+        raise webfoot.UsageError("Write a header as 'Accept-Language: fr', and a cookie as name=value.")
     fields: dict[str, list[str]] = {"Cookie": cookies} if cookies else {}
     for name, _, value in (header.partition(":") for header in headers):
         fields.setdefault(name.strip().title(), []).append(value.strip())

@@ -5,7 +5,11 @@ from typing import Annotated
 
 import typer
 
+import webfoot
 from webfoot.cli import options
+from webfoot.cli.options import open_project
+from webfoot.cli.output import chosen_format, destination, emit, emit_text, file_of, say, show
+from webfoot.cli.progress import progress
 
 commands = typer.Typer()
 
@@ -38,19 +42,15 @@ Details = Annotated[bool, typer.Option("--details", help="Give each value's posi
 
 @commands.command()
 def segment(
-    sources: options.Sources, domain: Domain = None, format: options.Format = None, output: options.Output = None
+    reading: options.Reading, domain: Domain = None, format: options.Format = None, output: options.Output = None
 ) -> None:
     """Cut pages into segments and fields by their layout.
 
     JSON Lines has a row per page, the other formats a row per field.
     """
-    from webfoot.api import extraction
-    from webfoot.api.inputs import read
-    from webfoot.cli.output import chosen_format, emit
-    from webfoot.extraction.domain import load_domain
 
-    known = load_domain(domain)
-    pages = ((one.id, extraction.segment(one.page(), domain=known)) for one in read(*sources))
+    known = webfoot.load_domain(domain)
+    pages = ((one.id, webfoot.segment(one.page(), domain=known)) for one in reading.pages())
     if chosen_format(format, output) == "jsonl":
         emit(({"id": name, "segments": segments} for name, segments in pages), format, output)
         return
@@ -77,10 +77,8 @@ def learn(
 
     Label every record of each page, with its values as the page shows them. Two pages are often enough.
     """
-    from webfoot.api import extraction
-    from webfoot.cli.output import destination, file_of, say
 
-    rules = extraction.learn(
+    rules = webfoot.learn(
         examples, pages=pages, domain=domain, method=method, tolerance=tolerance, min_coverage=min_coverage
     )
     if file_of(output):
@@ -94,40 +92,28 @@ def learn(
 @commands.command()
 def extract(
     rules: RulesFile,
-    sources: options.Sources,
+    reading: options.Reading,
     typed: Annotated[bool, typer.Option("--typed", help="Add the readings of numbers, prices and dates.")] = False,
     details: Details = False,
     explain: Annotated[bool, typer.Option("--explain", help="Say which constraints fail on each page.")] = False,
     site: options.Site = None,
     format: options.Format = None,
     output: options.Output = None,
-    workers: options.Workers = options.CORES,
 ) -> None:
     """Apply rules to pages and print their records.
 
     JSON Lines has a row per page. The other formats have a row per record or, with --details, per value.
     """
-    from webfoot.api import extraction
-    from webfoot.api.inputs import read
-    from webfoot.cli.output import chosen_format, destination, emit
-    from webfoot.extraction.rows import tabulate
-    from webfoot.formats.rows import printable
 
-    loaded, pages = extraction.load_rules(rules), read(*sources)
-    if site:
-        from webfoot.selection import Selection
-
-        selection = Selection.of(site)
-        pages = (page for page in pages if selection.accepts(page.site, "", None))
+    loaded, pages = webfoot.load_rules(rules), reading.pages().on_sites(site)
     if explain:
-        with destination(output) as stream:
-            stream.writelines(printable(f"{one.id}\n{loaded.explain(one.page())}\n\n").encode() for one in pages)
+        emit_text((f"{one.id}\n{loaded.explain(one.page())}\n\n" for one in pages), output)
         return
-    rows = extraction.extract_all(loaded, pages, typed=typed, details=details, workers=workers)
+    rows = webfoot.extract_all(loaded, pages, typed=typed, details=details, workers=reading.workers)
     if chosen_format(format, output) == "jsonl":
         emit(rows, format, output)
     else:
-        columns, flat = tabulate(rows, loaded.columns(typed), details)
+        columns, flat = webfoot.tabulate(rows, loaded.columns(typed), details)
         emit(flat, format, output, columns)
 
 
@@ -151,10 +137,8 @@ def evaluate(
 
     Each split learns from 90% of the pages and tests on the rest. A domain is tested with and without its delimiters.
     """
-    from webfoot.api import extraction
-    from webfoot.cli.output import emit, progress
 
-    rows = extraction.evaluate(
+    rows = webfoot.evaluate(
         examples,
         pages=pages,
         domain=domain,
@@ -176,19 +160,15 @@ def rules(
     format: options.Format = None,
 ) -> None:
     """Say rules in plain words, or list a project's rule sets."""
-    from webfoot.cli.output import emit, open_project, show
-    from webfoot.errors import UsageError
-    from webfoot.extraction.rules import Rules
-    from webfoot.project.rule_sets import rule_file, rule_sets
 
     if rules:
-        show(Rules.load(rule_file(open_project(project), rules) if project else rules).describe())
+        show((open_project(project).rule_set(rules) if project else webfoot.load_rules(rules)).describe())
     elif project:
-        sets = rule_sets(open_project(project)).items()
+        sets = open_project(project).rule_sets().items()
         rows = ({"name": name, "match": one.match, "method": one.method, "slots": one.slots} for name, one in sets)
         emit(rows, format, None, ("name", "match", "method", "slots"))
     else:
-        raise UsageError("Name a file of rules, or a project with -p.")
+        raise webfoot.UsageError("Name a file of rules, or a project with -p.")
 
 
 @commands.command("add-rules")
@@ -202,10 +182,8 @@ def add_rules(
     ] = None,
 ) -> None:
     """Keep rules in a project, bound to some of its pages."""
-    from webfoot.cli.output import open_project, say
-    from webfoot.project import rule_sets
 
-    name = rule_sets.add_rules(open_project(project), rules, name=name, match=match)
+    name = open_project(project).add_rules(rules, name=name, match=match)
     say(f'Added the rules "{name}". Get their records with: webfoot records -p {project}')
 
 
@@ -215,21 +193,17 @@ def remove_rules(
     project: options.ProjectPath,
 ) -> None:
     """Delete a project's rule set and its records."""
-    from webfoot.cli.output import open_project
-    from webfoot.project import rule_sets
 
-    rule_sets.remove_rules(open_project(project), name)
+    open_project(project).remove_rules(name)
 
 
 @commands.command()
 def records(
+    *,
     project: options.ProjectPath,
     rules: Annotated[str | None, typer.Option(metavar="NAME", help="Only the records of this rule set.")] = None,
     details: Details = False,
-    site: options.Site = None,
-    only_lang: options.OnlyLang = None,
-    since: options.Since = None,
-    until: options.Until = None,
+    selecting: options.Selecting,
     format: options.Format = None,
     output: options.Output = None,
     workers: options.Workers = options.CORES,
@@ -239,20 +213,15 @@ def records(
 
     `-o FILE.sqlite` writes a database with the tables `records` and `record_values`.
     """
-    from webfoot.cli.output import chosen_format, emit, file_of, open_project, say
-    from webfoot.errors import UsageError
-    from webfoot.project.stages import records as stage
 
     format = chosen_format(format, output, sqlite="sqlite", sqlite3="sqlite", db="sqlite")
     if format == "sqlite" and not file_of(output):
-        raise UsageError("A database needs a file. Add -o FILE.sqlite")
-    folder = open_project(project, workers, cluster)
-    stage.extract(folder)
+        raise webfoot.UsageError("A database needs a file. Add -o FILE.sqlite")
+    opened = open_project(project, workers, cluster)
+    opened.extract()
     if output and format == "sqlite":
-        stage.export_records(folder, output, rules=rules, site=site, only_lang=only_lang, since=since, until=until)
+        opened.export_records(output, rules=rules, **vars(selecting))
         say(f"Wrote the tables records and record_values to {output}.")
     else:
-        found = stage.records(
-            folder, rules=rules, details=details, site=site, only_lang=only_lang, since=since, until=until
-        )
-        emit(found, format, output, stage.column_names(folder, rules, details))
+        found = opened.records(rules=rules, details=details, **vars(selecting))
+        emit(found, format, output, opened.record_columns(rules=rules, details=details))

@@ -1,40 +1,39 @@
 """The `webfoot` command: its subcommands, and how errors become messages and exit statuses."""
 
 import importlib
+import logging
 import sys
 from typing import Annotated
 
 import typer
 
 import webfoot
-from webfoot.cli.command import Command
-from webfoot.errors import UsageError, WebfootError
+from webfoot import UsageError, WebfootError
+from webfoot.cli.command import Command, Commands, with_groups
+from webfoot.cli.output import Messages, say
+from webfoot.cli.progress import end_progress
 
-_AREAS = (
-    "running",
-    "crawling",
-    "corpus",
-    "statistics",
-    "tagging",
-    "terminology",
-    "searching",
-    "extraction",
-    "tables",
-    "serving",
-)
+_JOBS = {
+    "The whole job": ("running", "serving"),
+    "Records for a spreadsheet": ("extraction",),
+    "A corpus": ("crawling", "corpus", "tagging"),
+    "Terms and queries": ("terminology", "queries", "searching"),
+    "Figures and exports": ("statistics", "tables"),
+}
+"""The headings of `--help`, each with the modules that hold its commands."""
 
 app = typer.Typer(
     name="webfoot",
+    cls=Commands,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for _area in _AREAS:
-    _commands = importlib.import_module(f"webfoot.cli.{_area}").commands
-    for _command in _commands.registered_commands:
-        _command.cls = Command
-    app.add_typer(_commands)
+for _job, _modules in _JOBS.items():
+    for _module in _modules:
+        for _one in importlib.import_module(f"webfoot.cli.{_module}").commands.registered_commands:
+            app.command(_one.name, cls=Command, rich_help_panel=_job)(with_groups(_one.callback))
 
 
 def _print_version(asked: bool) -> None:
@@ -51,16 +50,11 @@ def _prepare(
     ] = False,
 ) -> None:
     """Turn web sites into a clean corpus, its terminology, a search index and database records."""
-    import logging
-
-    from webfoot.cli import output
-    from webfoot.parallel import own_process
-
-    own_process()
+    webfoot.tune_process()
     log = logging.getLogger("webfoot")
     log.setLevel(logging.INFO)
-    log.addHandler(output.Messages())
-    context.call_on_close(output.end_progress)
+    log.addHandler(Messages())
+    context.call_on_close(end_progress)
 
 
 def main() -> None:
@@ -73,7 +67,5 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    from webfoot.cli.output import say
-
     say(f"Error: {message}")
     sys.exit(status)

@@ -1,18 +1,24 @@
-"""The arguments and options that several commands share. This module imports nothing slow."""
+"""The arguments and options that several commands share. This module imports nothing slow.
+
+A dataclass here is a group of options: a command that has a parameter of its type takes each of its fields.
+"""
 
 import os
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+import webfoot
+from webfoot.cli.progress import progress
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 _SOURCE = "HTML or text files, folders, WARC or JSON Lines files, projects, URLs, or - for standard input."
-_SELECTING = "Selecting documents"
 _OUTPUT = "Output"
 
-Sources = Annotated[list[str], typer.Argument(metavar="SOURCE...", help=_SOURCE, show_default=False)]
 OptionalSources = Annotated[list[str] | None, typer.Argument(metavar="[SOURCE...]", help=_SOURCE, show_default=False)]
 ProjectPath = Annotated[Path, typer.Option("--project", "-p", metavar="DIR", help="The project folder.")]
 Workers = Annotated[int, typer.Option(min=1, metavar="N", help="Processes to use.", show_default="all cores")]
@@ -36,18 +42,59 @@ Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.", rich_help_panel=_OUTPUT)
 ]
 
-Site = Annotated[
-    list[str] | None,
-    typer.Option(metavar="HOST", help="Only this site and its subdomains.", rich_help_panel=_SELECTING),
-]
-OnlyLang = Annotated[
-    list[str] | None, typer.Option(metavar="L", help="Only documents in this language.", rich_help_panel=_SELECTING)
-]
-Since = Annotated[
-    str | None,
-    typer.Option(metavar="DATE", help="Only what was published in or after 2024-03, say.", rich_help_panel=_SELECTING),
-]
-Until = Annotated[
-    str | None,
-    typer.Option(metavar="DATE", help="Only what was published in or before this date.", rich_help_panel=_SELECTING),
-]
+Top = Annotated[int, typer.Option(min=0, metavar="N", help="How many to list; 0 for all.")]
+
+
+def formats(listed: str) -> Any:
+    """`--format` for a command with other formats than `Format` names."""
+    return typer.Option("--format", "-f", metavar="FORMAT", help=listed, rich_help_panel=_OUTPUT)
+
+
+def _selecting(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="Selecting documents")
+
+
+Site = Annotated[list[str] | None, _selecting("HOST", "Only this site and its subdomains.")]
+
+
+@dataclass(frozen=True)
+class Selecting:
+    """The options that select documents. Hand them to the API as `**vars(selecting)`."""
+
+    site: Site = None
+    only_lang: Annotated[list[str] | None, _selecting("L", "Only documents in this language.")] = None
+    since: Annotated[str | None, _selecting("DATE", "Only what was published in or after 2024-03, say.")] = None
+    until: Annotated[str | None, _selecting("DATE", "Only what was published in or before this date.")] = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a command reads: sources, or a project."""
+
+    sources: OptionalSources = None
+    project: Annotated[
+        Path | None, typer.Option("--project", "-p", metavar="DIR", help="A project, in place of sources.")
+    ] = None
+    workers: Workers = CORES
+
+    def pages(self, cluster: str | None = None) -> "webfoot.Pages":
+        if bool(self.sources) == bool(self.project):
+            raise webfoot.UsageError(
+                "Give either sources or a project (-p DIR). To add sources to a project, use webfoot corpus."
+            )
+        if self.project:
+            return webfoot.read(open_project(self.project, self.workers, cluster))
+        return read_sources(self.sources or [], self.workers, cluster)
+
+
+def open_project(path: str | Path, workers: int = 1, cluster: str | None = None) -> "webfoot.Project":
+    """A project whose stages show their progress."""
+    return webfoot.Project(path, workers=workers, cluster=cluster, progress=progress)
+
+
+def read_sources(names: Sequence[str], workers: int, cluster: str | None = None) -> "webfoot.Pages":
+    """Sources as they were typed. The projects among them get the workers, and show their progress."""
+    sources = [open_project(name, workers, cluster) if webfoot.is_project(name) else name for name in names]
+    if cluster and any(isinstance(source, str) for source in sources):
+        raise webfoot.UsageError("--cluster works on a project. Make one with: webfoot corpus SOURCE -p DIR")
+    return webfoot.read(*sources)

@@ -6,6 +6,9 @@ from typing import Annotated
 import typer
 
 from webfoot.cli import corpus, crawling, options
+from webfoot.cli.options import open_project
+from webfoot.cli.output import emit, say, show
+from webfoot.cli.progress import progress
 
 commands = typer.Typer()
 
@@ -16,15 +19,14 @@ def demo() -> None:
 
     The site is served on loopback, and everything is written to webfoot-demo/ in the current folder.
     """
-    from webfoot.cli import output
     from webfoot.demo.tour import tour
 
-    for heading, content in tour(Path("webfoot-demo"), output.progress):
-        output.show(f"\n== {heading} ==\n")
+    for heading, content in tour(Path("webfoot-demo"), progress):
+        show(f"\n== {heading} ==\n")
         if isinstance(content, str):
-            output.show(content)
+            show(content)
         else:
-            output.emit(content, "table", None)
+            emit(content, "table", None)
 
 
 @commands.command()
@@ -56,11 +58,8 @@ def run(
     URLs are crawled, and other sources are added to the project. Only what is missing or stale is done, so the same
     command resumes. For more control of the spider, use `crawl`, then `run` without sources.
     """
-    from webfoot.cli import output
-    from webfoot.project.running import run as run_stages
 
-    summary = run_stages(
-        output.open_project(project, workers, cluster),
+    summary = open_project(project, workers, cluster).run(
         sources or (),
         rules=rules or (),
         lang=lang,
@@ -78,4 +77,4 @@ def run(
         timeout=timeout,
         contact=contact,
     )
-    output.say(summary)
+    say(summary)

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+import webfoot
 from webfoot.cli import options
-
-if TYPE_CHECKING:
-    from webfoot.search.refinements import Refinements
-    from webfoot.search.searcher import Hit
+from webfoot.cli.options import open_project
+from webfoot.cli.output import chosen_format, destination, emit, say
 
 commands = typer.Typer()
 
@@ -25,14 +24,13 @@ def index(
 
     It holds the stems, noun phrases and head-modifier relations of the kept documents.
     """
-    from webfoot.cli import output
-    from webfoot.project.searching import index as build
 
-    output.say(build(output.open_project(project, workers, cluster)))
+    say(open_project(project, workers, cluster).index())
 
 
 @commands.command()
 def search(
+    *,
     project: options.ProjectPath,
     words: Annotated[
         list[str] | None, typer.Argument(metavar="[QUERY...]", help="Any text. Quotes in it ask for a phrase.")
@@ -40,17 +38,14 @@ def search(
     queries: Annotated[
         Path | None, typer.Option(metavar="FILE", help="JSON Lines or a sheet with id and text, or a query a line.")
     ] = None,
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="Hits for each query.")] = 10,
+    top: Annotated[int, typer.Option(min=0, metavar="N", help="Hits for each query; 0 for all.")] = 10,
     offset: Annotated[int, typer.Option(min=0, metavar="N", help="Pass over this many hits first.")] = 0,
     feedback: Annotated[bool, typer.Option("--feedback", help="Add the typical words of the best hits.")] = False,
     relevant: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Add the typical words of this document.")
     ] = None,
     refine: Annotated[bool, typer.Option("--refine", help="List narrower and related phrases, not hits.")] = False,
-    site: options.Site = None,
-    only_lang: options.OnlyLang = None,
-    since: options.Since = None,
-    until: options.Until = None,
+    selecting: options.Selecting,
     format: options.Format = None,
     output: options.Output = None,
     workers: options.Workers = options.CORES,
@@ -59,59 +54,51 @@ def search(
 
     `--format trec` writes a run file. The index is first brought up to date.
     """
-    from webfoot.cli.output import chosen_format, destination, emit, open_project
-    from webfoot.errors import UsageError
-    from webfoot.formats.trec import read_queries, write_run
-    from webfoot.project import searching
 
     if bool(words) == bool(queries) and (words or not relevant):
-        raise UsageError("Give either a query or --queries FILE.")
-    texts = read_queries(queries) if queries else {"1": " ".join(words or ())}
-    folder = open_project(project, workers)
+        raise webfoot.UsageError("Give either a query or --queries FILE.")
+    texts = webfoot.read_queries(queries) if queries else {"1": " ".join(words or ())}
+    opened = open_project(project, workers)
     format = chosen_format(format, output, trec="trec", run="trec", txt="table")
-    selection: dict[str, Any] = {"site": site, "only_lang": only_lang, "since": since, "until": until}
-    asked: dict[str, Any] = selection | {"top": top, "feedback": feedback, "relevant": relevant or ()}
+    selection = vars(selecting)
+    asked: dict[str, Any] = selection | {"top": top or None, "feedback": feedback, "relevant": relevant or ()}
     label = ("query",) if queries else ()
     if refine:
         if feedback or relevant or offset:
-            raise UsageError("--refine goes with none of --feedback, --relevant and --offset.")
-        found = {name: searching.refine(folder, text, top=top, **selection) for name, text in texts.items()}
+            raise webfoot.UsageError("--refine goes with none of --feedback, --relevant and --offset.")
+        found = {name: opened.refine(text, top=top or None, **selection) for name, text in texts.items()}
         rows = (row for name, one in found.items() for row in _phrase_rows(dict.fromkeys(label, name), one))
         emit(rows, format, output, (*label, "kind", "phrase", "documents"))
     elif format == "trec":
         if offset:
-            raise UsageError("A run file starts at the first hit. Leave out --offset.")
-        batch = searching.search_batch(folder, texts, **asked)
+            raise webfoot.UsageError("A run file starts at the first hit. Leave out --offset.")
+        batch = opened.search_batch(texts, **asked)
         with destination(output) as stream:
-            write_run(((name, ((one.id, one.score) for one in matches)) for name, matches in batch), stream)
+            webfoot.write_run(((name, ((one.id, one.score) for one in matches)) for name, matches in batch), stream)
     elif format == "table" and not output and not queries:
-        hits = searching.search(folder, texts["1"], offset=offset, **asked)
-        _list(hits, searching.refine(folder, texts["1"], top=5, **selection))
+        hits = opened.search(texts["1"], offset=offset, **asked)
+        _list(hits, opened.refine(texts["1"], top=5, **selection))
     else:
-        pairs = (
-            (n, hit) for n, text in texts.items() for hit in searching.search(folder, text, offset=offset, **asked)
-        )
+        pairs = ((n, hit) for n, text in texts.items() for hit in opened.search(text, offset=offset, **asked))
         columns = ("rank", "score", "id", "title", "snippet") if format == "table" else _COLUMNS
         emit((dict.fromkeys(label, name) | _hit_row(hit) for name, hit in pairs), format, output, (*label, *columns))
 
 
-def _hit_row(hit: "Hit") -> dict[str, Any]:
+def _hit_row(hit: "webfoot.Hit") -> dict[str, Any]:
     row = {name: getattr(hit, name) for name in _COLUMNS}
     return row | {"snippet": hit.snippet.text, "highlights": hit.snippet.highlights}
 
 
-def _phrase_rows(label: dict[str, str], found: "Refinements") -> Iterator[dict[str, Any]]:
+def _phrase_rows(label: dict[str, str], found: "webfoot.Refinements") -> Iterator[dict[str, Any]]:
     for kind, phrases in (("narrower", found.narrower), ("related", found.related)):
         yield from (label | {"kind": kind, "phrase": one.phrase, "documents": one.documents} for one in phrases)
 
 
-def _list(hits: "list[Hit]", found: "Refinements") -> None:
-    """Hits for people to read. Styles are left out where the output is no terminal."""
-    from webfoot.cli.output import say
-    from webfoot.formats.rows import printable
+def _list(hits: "list[webfoot.Hit]", found: "webfoot.Refinements") -> None:
+    """webfoot.Hits for people to read. Styles are left out where the output is no terminal."""
 
     def line(text: str, **style: Any) -> str:
-        return typer.style(printable(text.replace("\n", " ")), **style) if style else printable(text)
+        return typer.style(webfoot.printable(text.replace("\n", " ")), **style) if style else webfoot.printable(text)
 
     if not hits:
         say("No document matches.")

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
+import webfoot
 from webfoot.cli import options
-from webfoot.errors import WebfootError
+from webfoot.cli.output import say
 
 commands = typer.Typer()
 
@@ -21,11 +22,12 @@ def serve(
 
     It listens on 127.0.0.1 only. The project need not exist yet.
     """
-    from webfoot.cli.output import say
 
     try:
         from webfoot.app import server
     except ModuleNotFoundError as error:
-        raise WebfootError(f'The web app needs {error.name}. In the checkout, run: pip install ".[app]"') from None
+        raise webfoot.WebfootError(
+            f'The web app needs {error.name}. In the checkout, run: pip install ".[app]"'
+        ) from None
     app = server.create_app(project, labels, workers)
     server.serve(app, port, lambda address: say(f"Open {address} in your browser. Ctrl-C stops the app."))

@@ -5,19 +5,16 @@ from typing import Annotated
 
 import typer
 
+import webfoot
 from webfoot.cli import options
+from webfoot.cli.options import open_project
+from webfoot.cli.output import check_destination, chosen_format, emit, file_of, say
 
 commands = typer.Typer()
 
 ExportFormat = Annotated[
     str | None,
-    typer.Option(
-        "--format",
-        "-f",
-        metavar="FORMAT",
-        help="tei, smart, conllu, vertical, jsonl, parquet or txt. Default: the file's suffix; jsonl.",
-        rich_help_panel="Output",
-    ),
+    options.formats("tei, smart, conllu, vertical, jsonl, parquet or txt. Default: the file's suffix; jsonl."),
 ]
 Punctuate = Annotated[
     bool | None,
@@ -29,33 +26,25 @@ Punctuate = Annotated[
 
 @commands.command()
 def export(
+    *,
     project: options.ProjectPath,
     format: ExportFormat = None,
     output: options.Output = None,
     punctuate: Punctuate = None,
-    site: options.Site = None,
-    only_lang: options.OnlyLang = None,
-    since: options.Since = None,
-    until: options.Until = None,
+    selecting: options.Selecting,
     workers: options.Workers = options.CORES,
 ) -> None:
     """Write the corpus for other tools.
 
     A file whose name ends in .gz, .xz, .bz2 or .zst is compressed.
     """
-    from webfoot.cli.output import check_destination, file_of, open_project, say
-    from webfoot.project.export import export as write
 
     check_destination((format or "").lower(), output)
-    count = write(
-        open_project(project, workers),
+    count = open_project(project, workers).export(
         file_of(output) or sys.stdout.buffer,
         format,
         punctuate=punctuate,
-        site=site,
-        only_lang=only_lang,
-        since=since,
-        until=until,
+        **vars(selecting),
     )
     sys.stdout.buffer.flush()
     if file_of(output):
@@ -76,16 +65,8 @@ def sql(
 
     Without a query, list the tables. "DESCRIBE documents" lists the columns of one.
     """
-    from webfoot.cli.output import chosen_format, destination, emit, open_project
-    from webfoot.files import decode
-    from webfoot.formats.batches import write_parquet
-    from webfoot.project.sql import as_rows, results
 
     format = chosen_format(format, output)
-    query = decode(sys.stdin.buffer.read()) if query == "-" else query
-    with results(open_project(project, workers), query) as reader:
-        if format == "parquet":
-            with destination(output) as stream:
-                write_parquet(reader, reader.schema, stream)
-        else:
-            emit(as_rows(reader), format, output, reader.schema.names)
+    query = webfoot.decode(sys.stdin.buffer.read()) if query == "-" else query
+    with open_project(project, workers).sql_batches(query) as reader:
+        emit(reader, format, output)

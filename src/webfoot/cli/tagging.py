@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+import webfoot
 from webfoot.cli import options
+from webfoot.cli.output import destination, say, show
 
 commands = typer.Typer()
 
@@ -17,35 +19,26 @@ GrammarFile = Annotated[
 
 @commands.command()
 def tag(
-    sources: options.Sources,
+    *,
+    reading: options.Reading,
     lang: options.Lang = None,
     model: ModelFile = None,
     grammar: GrammarFile = None,
-    site: options.Site = None,
-    only_lang: options.OnlyLang = None,
-    since: options.Since = None,
-    until: options.Until = None,
+    selecting: options.Selecting,
     output: options.Output = None,
-    workers: options.Workers = options.CORES,
 ) -> None:
     """Print each page's sentences, tags, lemmas and noun phrases as CoNLL-U.
 
     Documents in a language without a model are counted and left out.
     """
-    from webfoot.api.inputs import read
-    from webfoot.api.tagging import conllu
-    from webfoot.cli.output import destination
 
-    documents = conllu(
-        read(*sources),
+    documents = webfoot.conllu(
+        reading.pages(),
         lang=lang,
         model=model,
         grammar=grammar,
-        site=site,
-        only_lang=only_lang,
-        since=since,
-        until=until,
-        workers=workers,
+        workers=reading.workers,
+        **vars(selecting),
     )
     with destination(output) as stream:
         stream.writelines(document.encode() for document in documents)
@@ -63,10 +56,8 @@ def train_tagger(
 
     It takes about a minute for 200,000 words. Use the model with `--model`.
     """
-    from webfoot.api.tagging import train_tagger
-    from webfoot.cli.output import say, show
 
-    accuracy = train_tagger(treebanks, output, lang=lang, grammar=grammar, test=test)
+    accuracy = webfoot.train_tagger(treebanks, output, lang=lang, grammar=grammar, test=test)
     say(f"Wrote {output}.")
     if accuracy:
         show(accuracy)

@@ -1,5 +1,6 @@
 """Files of seeds or of hosts: one a line, or a column of a sheet."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,8 +16,9 @@ _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\x1a]")
 _MEANT_AS_ADDRESS = re.compile(r"://|^\S*(?:\.\w|:\d|localhost)")
 
 
-def read_list(path: Path) -> list[str]:
+def read_list(path: str | os.PathLike[str]) -> list[str]:
     """The addresses in a file, as typed. Comments, empty lines, and a title or a header above them are left out."""
+    path = Path(path)
     addresses: list[str] = []
     for place, text in _cells(path):
         typed = _COMMENT.sub("", _INVISIBLE.sub("", text)).strip().strip("\"'“”<>").strip()

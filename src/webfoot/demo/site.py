@@ -9,8 +9,7 @@ from typing import Any
 
 from jinja2 import Template
 
-from webfoot.files import publishing
-from webfoot.formats.rows import save_rows
+from webfoot import open_output, write_rows
 
 PLACES = ("Brumeval", "Gull Point", "Sainte-Algue", "North Narrows", "Kelp Harbour", "Cape Drizzle", "Low Dunes")
 LABELLED = PLACES[:2]
@@ -34,10 +33,10 @@ _MENU = (("fr/index.html", "Articles"), ("en/index.html", "In English"), ("forec
 def write_sample(folder: Path) -> None:
     """Write `site/`, `mirror/` and `labels.csv` into `folder`."""
     for name, html in sample_pages().items():
-        with publishing(folder / name) as partial:
-            partial.write_bytes(html.encode())
+        with open_output(folder / name) as file:
+            file.write(html.encode())
     labels = ({"page": f"site/{forecast_path(place)}"} | record for place in LABELLED for record in forecast(place))
-    save_rows(labels, folder / "labels.csv", columns=("page", *SLOTS))
+    write_rows(labels, folder / "labels.csv", columns=("page", *SLOTS))
 
 
 def sample_pages() -> dict[str, str]:

@@ -8,12 +8,11 @@ from typing import Any
 import webfoot
 from webfoot.demo.server import serving
 from webfoot.demo.site import LABELLED, write_sample
-from webfoot.project.folder import Progress
 
 QUERY = "pollution of the air"
 
 
-def tour(folder: Path, progress: Progress | None = None) -> Iterator[tuple[str, str | list[dict[str, Any]]]]:
+def tour(folder: Path, progress: webfoot.Progress | None = None) -> Iterator[tuple[str, str | list[dict[str, Any]]]]:
     """Run the demo in `folder`, and yield each result under a heading, as text or as rows."""
     write_sample(folder)
     rules = webfoot.learn(folder / "labels.csv")
@@ -21,9 +20,10 @@ def tour(folder: Path, progress: Progress | None = None) -> Iterator[tuple[str, 
 
     project = webfoot.Project(folder / "project", progress=progress)
     # A second demo keeps its ports: on others, the same pages would be two more sites.
-    site_port, mirror_port = project.settings("demo").get("ports", (0, 0))
+    sites = project.sql("SELECT site FROM pages GROUP BY site ORDER BY count(*) DESC") if project.has_pages() else None
+    ports = [int(site.rpartition(":")[2]) for site in sites["site"].to_pylist()] if sites else []
+    site_port, mirror_port, *_ = *ports, 0, 0
     with serving(folder / "site", site_port) as site_port, serving(folder / "mirror", mirror_port) as mirror_port:
-        project.configure("demo", ports=[site_port, mirror_port])
         project.add_rules(rules, name="forecasts", match="*/forecast/*")
         summary = project.run([f"http://127.0.0.1:{port}/index.html" for port in (site_port, mirror_port)], delay=0)
     yield "A made-up site and its mirror, crawled on loopback", str(summary)

@@ -18,7 +18,7 @@ from webfoot.extraction.records import Doubt, Example, Record, Value
 from webfoot.extraction.yaml_files import MAX_BYTES, format_yaml, parse_yaml
 from webfoot.files import publishing, read_text
 from webfoot.page import Page, read_page
-from webfoot.sources.resource import Resource, not_a_page
+from webfoot.sources.resource import Resource, not_a_page, refuse_file_name
 
 FORMAT = "webfoot-rules"
 VERSION = 1
@@ -202,6 +202,7 @@ def learn_model(examples: Sequence[Example], domain: Domain, method: str, **opti
 
 def as_page(page: AnyPage, url: str | None = None) -> Page:
     if isinstance(page, str | bytes):
+        refuse_file_name(page)
         return read_page(page, url=url)
     if isinstance(page, Resource):
         return replace(page, url=url or page.url).page()

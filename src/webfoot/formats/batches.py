@@ -9,22 +9,26 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from webfoot.errors import WebfootError
+
 _GROUP_BYTES = 32 << 20
 _LINES_AT_ONCE = 1000
 
 
-def write_parquet(batches: Iterable[pa.RecordBatch], schema: pa.Schema, stream: IO[bytes]) -> None:
-    """Memory holds one row group at a time."""
+def write_parquet(batches: Iterable[pa.RecordBatch], schema: pa.Schema, stream: IO[bytes]) -> int:
+    """Return the number of rows. Memory holds one row group at a time."""
+    count = 0
     with pq.ParquetWriter(stream, schema, compression="zstd") as writer:
         group, size = [], 0
         for batch in batches:
             group.append(batch)
-            size += batch.nbytes
+            size, count = size + batch.nbytes, count + len(batch)
             if size >= _GROUP_BYTES:
                 writer.write_table(pa.Table.from_batches(group))
                 group, size = [], 0
         if group:
             writer.write_table(pa.Table.from_batches(group))
+    return count
 
 
 def write_lines(
@@ -54,3 +58,12 @@ def _widened(kind: pa.DataType, values: Sequence[Any]) -> Any:
         return pa.unify_schemas(both, promote_options="permissive").types[0]
     except (pa.ArrowException, OverflowError):
         return pa.string()
+
+
+def as_rows(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:
+    for batch in batches:
+        try:
+            rows = batch.to_pylist()
+        except (OverflowError, ValueError) as error:  # Such as a date after the year 9999.
+            raise WebfootError(f"A value cannot be written ({error}). Cast its column with ::VARCHAR.") from None
+        yield from rows

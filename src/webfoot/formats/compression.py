@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -35,8 +36,9 @@ def format_suffix(path: Path) -> str:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[IO[bytes]]:
-    """Open a file that the user named. It appears whole or not at all."""
+def open_output(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
+    """In a `with` block, open a file to write. It appears whole or not at all, compressed if its name ends in .gz."""
+    path = Path(path)
     compressor = COMPRESSORS.get(path.suffix.lower(), nullcontext)
     with publishing(path) as partial, partial.open("wb") as file, compressor(file) as stream:
         yield stream

@@ -1,6 +1,7 @@
 """Reading lists of terms: plain text with a term per line, a sheet, JSON Lines or TBX."""
 
 import json
+import os
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,8 +13,9 @@ _HEADERS = ("term", "terms", "terme", "termes", "begriff", "término", "termine"
 _LARGEST = 64 << 20
 
 
-def read_glossary(path: Path) -> list[str]:
+def read_glossary(path: str | os.PathLike[str]) -> list[str]:
     """The terms of a file. Of a sheet, those of the column named "term", or of its only column."""
+    path = Path(path)
     suffix = path.suffix.lower()
     if suffix in sheets.SUFFIXES:
         return _from_sheet(path)

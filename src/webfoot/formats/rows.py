@@ -1,10 +1,12 @@
 """Writing rows as a terminal table, JSON Lines, CSV, TSV, xlsx or Parquet, with formulas and controls disarmed."""
 
 import csv
+import dataclasses
 import datetime
 import io
 import itertools
 import json
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -12,7 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from webfoot.errors import UsageError, WebfootError
-from webfoot.formats.compression import format_suffix, writing
+from webfoot.formats.compression import COMPRESSORS, format_suffix, open_output
 
 Row = Mapping[str, Any]
 Writer = Callable[[Iterable[Row], Sequence[str], IO[bytes]], None]
@@ -25,19 +27,60 @@ _XLSX_NUMBERS = 10**15
 """A spreadsheet keeps 15 digits."""
 
 
-def write_rows(rows: Iterable[Row], stream: IO[bytes], format: str, columns: Sequence[str] | None = None) -> None:
-    """Stream `rows`. Without `columns`, the first row names them. JSON Lines holds every key of every row."""
-    if format not in WRITERS:
-        raise UsageError(f'"{format}" is not a format for this output. Choose from {", ".join(WRITERS)}.')
-    rows = iter(rows)
-    first = list(itertools.islice(rows, 1))
-    WRITERS[format](itertools.chain(first, rows), columns or (list(first[0]) if first else []), stream)
+def write_rows(
+    rows: Iterable[Any],
+    output: str | os.PathLike[str] | IO[bytes],
+    format: str | None = None,
+    columns: Sequence[str] | None = None,
+) -> int:
+    """Write rows to a file or a binary stream, and return their number. A file appears whole or not at all.
+
+    Rows are dictionaries, results such as a `Term`, or the stream of `Project.sql_batches`. `format` is table, jsonl,
+    csv, tsv, xlsx or parquet; by default that of the file's suffix, or jsonl. Without `columns`, the first row names
+    them. JSON Lines holds every key of a dictionary.
+    """
+    if isinstance(output, str | os.PathLike):
+        format = output_format(output, format) or "jsonl"
+        with open_output(output) as stream:
+            return write_rows(rows, stream, format, columns)
+    format = output_format(None, format) or "jsonl"
+    if schema := getattr(rows, "schema", None):
+        from webfoot.formats.batches import as_rows, write_parquet
+
+        if format == "parquet":
+            return write_parquet(rows, schema, output)
+        rows, columns = as_rows(rows), columns or schema.names
+    counter = itertools.count()
+    found = (_as_row(row, columns) for row, _ in zip(rows, counter, strict=False))
+    first = list(itertools.islice(found, 1))
+    WRITERS[format](itertools.chain(first, found), columns or (list(first[0]) if first else []), output)
+    return next(counter)
 
 
-def save_rows(rows: Iterable[Row], path: Path, columns: Sequence[str] | None = None) -> None:
-    """Write `rows` to a file, in the format of its suffix."""
-    with writing(path) as file:
-        write_rows(rows, file, format_suffix(path), columns)
+def output_format(path: str | os.PathLike[str] | None, format: str | None = None, **others: str) -> str | None:
+    """The format that is asked for, else that of the file's suffix, else None. An unknown one is an error.
+
+    `others` are formats besides those of `write_rows`, each under a suffix that stands for it.
+
+    >>> output_format("terms.CSV.gz"), output_format("terms.xml", xml="tbx"), output_format("terms")
+    ('csv', 'tbx', None)
+    """
+    by_suffix = {name: name for name in WRITERS} | {"ndjson": "jsonl"} | others
+    known = ", ".join(dict.fromkeys(by_suffix.values()))
+    if format:
+        if (format := format.lower()) not in by_suffix.values():
+            raise UsageError(f'"{format}" is not a format for this output. Choose from {known}.')
+    elif path and (suffix := format_suffix(Path(path))) and not (format := by_suffix.get(suffix)):
+        raise UsageError(f"This command writes no .{suffix} file. Rename {path}, or choose a --format: {known}.")
+    if format in ("xlsx", "sqlite") and path and Path(path).suffix.lower() in COMPRESSORS:
+        raise UsageError(f"A file of {format} is not written compressed. Leave out {Path(path).suffix}.")
+    return format
+
+
+def _as_row(row: Any, columns: Sequence[str] | None) -> Row:
+    if isinstance(row, Mapping):
+        return row
+    return {name: getattr(row, name) for name in columns or (field.name for field in dataclasses.fields(row))}
 
 
 def printable(text: str) -> str:

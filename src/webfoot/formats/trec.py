@@ -1,6 +1,7 @@
 """Reading files of queries, and writing TREC run files."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -20,8 +21,9 @@ _Rows = Iterator[tuple[str, Mapping[str, Any]]]
 """Each with its place, for messages."""
 
 
-def read_queries(path: Path) -> dict[str, str]:
+def read_queries(path: str | os.PathLike[str]) -> dict[str, str]:
     """The texts by id, from JSON Lines, a sheet, or a query a line. Queries without ids are numbered from 1."""
+    path = Path(path)
     rows = list(_rows(path))
     if not rows:
         raise WebfootError(f"{path} holds no queries.")

@@ -1,6 +1,8 @@
 """Word frequencies, and how much more frequent a word is here than in a reference."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -10,9 +12,11 @@ import pyarrow.compute as pc
 from webfoot.lang import general
 from webfoot.lang.analysis import TAGS, Flags
 from webfoot.lang.batch import Batch
+from webfoot.lang.corpus import Store
 from webfoot.lang.groups import Floats, best, numbered
 from webfoot.lang.hashing import Hashes
 from webfoot.lang.keys import in_language
+from webfoot.tables import write_table
 
 SCHEMA = pa.schema(
     {
@@ -52,6 +56,19 @@ def summed(counts: pa.Table) -> pa.Table:
         rows = np.flatnonzero(pc.equal(table["lang"], lang))
         rates[rows] = general.per_million(table["form"].take(rows).to_pylist(), lang)
     return table.rename_columns({"frequency_sum": "frequency"}).append_column("general", pa.array(rates))
+
+
+def write_words(out: Path, counts: Iterable[pa.Table]) -> None:
+    write_table(out, summed(pa.concat_tables([SCHEMA.empty_table(), *counts])))
+
+
+def word_files(store: Store) -> list[Path]:
+    """The `words` stage of a project: the counts of each shard."""
+    return store.map("words", _count_shard, revision=4)
+
+
+def _count_shard(out: Path, batches: Iterator[Batch]) -> None:
+    write_words(out, map(count_words, batches))
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from webfoot.lang.analysis import Ints, bounds_of, ranges
+from webfoot.lang.analysis import Analysis, Ints, bounds_of, ranges, tagged
 from webfoot.lang.hashing import BASE, Hashes, Spellings, mix, normalised
 
 BUCKETS = 1 << 16
@@ -102,3 +102,10 @@ def _summed(hashes: Hashes, offsets: Ints, sizes: Ints) -> Hashes:
     powers = np.full(offsets.max(initial=0) + 1, BASE, np.uint64)
     powers[0] = 1
     return np.add.reduceat(hashes * np.cumprod(powers)[offsets], bounds_of(sizes)[:-1], axis=-1)
+
+
+def telling_lemmas(analysis: Analysis) -> Ints:
+    """Each token's lemma, or -1 for a determiner after a preposition: "taux de la TVA" is "taux de TVA"."""
+    after_preposition = np.roll(tagged(analysis.tag, "ADP"), 1)
+    after_preposition[analysis.sentences[:-1]] = False
+    return np.where(tagged(analysis.tag, "DET") & after_preposition, -1, analysis.lemma)

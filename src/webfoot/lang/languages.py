@@ -10,7 +10,7 @@ from pathlib import Path
 from webfoot.errors import UsageError
 from webfoot.lang.analyser import Analyser
 from webfoot.lang.analysis import Analysis
-from webfoot.lang.batching import batches
+from webfoot.lang.batching import BATCH, batches
 from webfoot.lang.facts import DATA, languages_with
 from webfoot.lang.grammar import load_grammar
 from webfoot.lang.identify import UNKNOWN
@@ -54,14 +54,16 @@ class Languages:
         stamps = tuple((path.stat().st_mtime_ns, path.stat().st_size) for path in (model, grammar) if path)
         return _loaded(lang, model, grammar, stamps)
 
-    def analyse(self, texts: Sequence[str], langs: Sequence[str]) -> Iterator[tuple[list[int], Analysis]]:
+    def analyse(
+        self, texts: Sequence[str], langs: Sequence[str], size: int = BATCH
+    ) -> Iterator[tuple[list[int], Analysis]]:
         """Analyse texts in any languages, in batches of one language, each with the indexes of its texts.
 
         Texts in a language without a model are left out.
         """
         for lang in sorted(lang for lang in set(langs) if lang in self):
             analyser = self.analyser(lang)
-            for batch in batches((i for i, other in enumerate(langs) if other == lang), lambda i: len(texts[i])):
+            for batch in batches((i for i, other in enumerate(langs) if other == lang), lambda i: len(texts[i]), size):
                 yield batch, analyser.analyse([texts[index] for index in batch])
 
 

@@ -13,12 +13,12 @@ from webfoot.lang.identify import language_code
 from webfoot.project import intake
 from webfoot.project.crawling import recover_crawl
 from webfoot.project.fetching import fetched
-from webfoot.project.folder import Folder
-from webfoot.project.manifest import Held, Ledger, declare
+from webfoot.project.folder import Folder, is_project
+from webfoot.project.manifest import Held, Manifest, declare
 from webfoot.project.stages import documents, pages
 from webfoot.project.stages.documents import CorpusSettings
 from webfoot.selection import Names, languages
-from webfoot.sources import PROJECT_FILE, Resource, Skips, check_source, find_files, is_url
+from webfoot.sources import Resource, Skips, check_source, find_files, is_url
 
 Source = str | os.PathLike[str] | Resource
 Sources = Source | Iterable[Source]
@@ -45,32 +45,11 @@ def tally(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in sorted(counts.items(), key=lambda c: (-c[1], c[0])))
 
 
-def corpus(
-    project: Folder,
-    sources: Sources = (),
-    *,
-    lang: str | None = None,
-    only_lang: Names = None,
-    keep_duplicates: bool | None = None,
-    similarity: float | None = None,
-    keep_all: bool | None = None,
-    keep: Sequence[str] | None = None,
-    drop: Sequence[str] | None = None,
-) -> CorpusSummary:
-    """Add `sources`, and bring the `documents` table up to date. A `str` is a path, or the URL of one page.
-
-    `lang` declares the language of these sources or, without sources, of all pages; "auto" goes back to detecting it.
-    The other options are the project's: they are remembered, and None leaves one as it is. `only_lang` drops the
-    documents in other languages, and "all" undoes it. Near-duplicates, whose Jaccard `similarity` is 0.8 or more by
-    default, are dropped unless `keep_duplicates`. `keep_all`, `keep` and `drop` are those of `webfoot.text`.
-    """
-    given, lang = checked(sources), declared_language(lang)
-    if not given:
-        project.require()
-    configure(project, only_lang, keep_duplicates, similarity, keep_all, keep, drop)
+def build(project: Folder, sources: Sequence[Source], lang: str | None) -> CorpusSummary:
+    """Add checked sources, declare `lang` for them or, without any, for all pages, and bring the corpus up to date."""
     with project.lock():
         recover_crawl(project)
-        holders = _add(project, given) if given else {shard.warc.name for shard in pages.shards(project)}
+        holders = _add(project, sources) if sources else {shard.warc.name for shard in pages.shards(project)}
         declare(project, holders, lang)
         return summary(project)
 
@@ -119,8 +98,10 @@ def summary(project: Folder) -> CorpusSummary:
     kept, dropped = Counter[str](), Counter[str]()
     for reason, lang, count in rows:
         (dropped if reason else kept)[reason or lang] += count
-    ledger = Ledger.load(project)
-    skipped = sum(map(Counter, ledger.skipped.values()), Counter({"replaced by a new version": len(ledger.replaced)}))
+    manifest = Manifest.load(project)
+    skipped = sum(
+        map(Counter, manifest.skipped.values()), Counter({"replaced by a new version": len(manifest.replaced)})
+    )
     return CorpusSummary(kept.total() + dropped.total(), dict(kept), dict(dropped), dict(+skipped))
 
 
@@ -134,7 +115,7 @@ def _paths(sources: Sequence[Source]) -> list[Path]:
 
 def _add(project: Folder, sources: Sequence[Source]) -> set[Held]:
     skips = Skips()
-    projects = [path for path in _paths(sources) if (path / PROJECT_FILE).is_file()]
+    projects = [path for path in _paths(sources) if is_project(path)]
     files = find_files(path for path in _paths(sources) if path not in projects)
     streams = [pages.resources(Folder(path)) for path in projects]
     if urls := [str(source) for source in sources if is_url(source)]:

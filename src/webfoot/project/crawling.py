@@ -2,87 +2,34 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from webfoot.arguments import several
 from webfoot.crawl.archive import recover
 from webfoot.crawl.frontier import Frontier
 from webfoot.crawl.recording import last_scope, record_crawl
-from webfoot.crawl.seeds import is_secret, read_seed
-from webfoot.crawl.settings import CONNECTIONS, MAX_SIZE, TIMEOUT, Scope, Settings
+from webfoot.crawl.seeds import Seed, read_seed
+from webfoot.crawl.settings import Scope, Settings
 from webfoot.crawl.snapshot import Snapshot
 from webfoot.crawl.summary import CrawlSummary, fetches, summarize
 from webfoot.errors import UsageError, WebfootError
 from webfoot.project.folder import Folder
-from webfoot.project.manifest import Ledger, declare
-from webfoot.web import urls
-
-_FRONTIER = "frontier.sqlite"
-_CRAWLED = "warc/crawl-*.warc.gz"
+from webfoot.project.manifest import Manifest, declare
 
 
 def crawl(
     project: Folder,
-    seeds: str | Iterable[str] = (),
-    *,
-    scope: str | None = None,
-    hosts: str | Iterable[str] = (),
-    include: str | Iterable[str] = (),
-    exclude: str | Iterable[str] = (),
-    max_depth: int | None = None,
-    max_pages: int | None = None,
-    max_host_pages: int | None = None,
-    max_time: float | None = None,
-    max_size: int = MAX_SIZE,
-    delay: float = 1.0,
-    timeout: float = TIMEOUT,
-    connections: int = CONNECTIONS,
-    contact: str | None = None,
-    headers: Mapping[str, str] | None = None,
-    proxy: str | None = None,
-    avoid_traps: bool = True,
+    start: Sequence[Seed],
+    bounds: Scope,
+    settings: Settings,
     retry: bool = False,
     since: str | os.PathLike[str] | None = None,
 ) -> CrawlSummary:
-    """Crawl from `seeds` into the project's WARC files, going on from where any earlier crawl stopped.
-
-    Without `seeds`, the seeds of the earlier crawl (or of `since`) are used, and its scope fills in for the options
-    that are not given.
-    Pages that fail do not fail the crawl, but a crawl that has no page at all raises `WebfootError` with the cause.
-
-    Args:
-        scope: A regular expression, searched in host names. With neither it nor `hosts`, the seeds' hosts are crawled.
-        hosts: Hosts to crawl, besides those that `scope` matches.
-        include: Regular expressions, of which one must be found in a link's URL.
-        exclude: Regular expressions, of which none may be found in a link's URL. They hold for later crawls too,
-            until others are given; "" lifts them.
-        max_depth: The most links between a seed and a page.
-        max_pages: The most pages, counting those of earlier runs. So does `max_host_pages`, for each host.
-        max_time: The seconds after which this run stops.
-        max_size: The most bytes of one page, after decompression.
-        delay: The seconds between an answer and the next request to its host. A longer Crawl-delay prevails.
-        timeout: The seconds that one whole request may take.
-        connections: The most requests under way at once.
-        contact: An e-mail address or URL for webmasters, sent in the user agent.
-        headers: More request headers, such as Cookie. Those that may be secret go only to the seeds' own sites.
-        proxy: An HTTP or SOCKS proxy. The default is that of `http_proxy`, `https_proxy` and `no_proxy`.
-        avoid_traps: Whether to leave endless calendars and looping paths.
-        retry: Whether to try again the URLs that failed, were too large or were disallowed.
-        since: An earlier project. Pages that have not changed since are copied from it, not downloaded. Its
-            settings and declared language are taken over, so that the two corpora differ only as the site does.
-    """
-    lines = tuple(f"{name}: {value}" for name, value in (headers or {}).items())
-    settings = Settings(
-        delay, timeout, max_pages, max_host_pages, max_time, max_size, connections, contact, lines, proxy, avoid_traps
-    )
-    sites = tuple(urls.site(read_seed(host).url) for host in several(hosts))
-    excluded = several(exclude)
-    bounds = Scope(scope, sites, several(include), tuple(filter(None, excluded)), max_depth)
-    start = [read_seed(seed, any(map(is_secret, lines))) for seed in several(seeds)]
+    """Crawl as `Project.crawl` describes. An empty pattern among `bounds.exclude` lifts those of earlier runs."""
+    excluded = bounds.exclude
     if not start and since is None and not has_crawl(project):
         raise UsageError(f"{project.path} has no crawl to go on with. Give the URLs to start from.")
     old = None if since is None else Folder(since)
@@ -100,9 +47,15 @@ def crawl(
         bounds = replace(bounds, exclude=tuple(filter(None, excluded or last_scope(earlier).exclude)))
         if retry or not frontier.pages():
             frontier.retry()
-        folder = project.path / "warc"
+        folder = project.warcs
         record_crawl(
-            frontier, folder, start, bounds, settings, previous, lambda n: project.progress("crawl", n, max_pages)
+            frontier,
+            folder,
+            start,
+            bounds,
+            settings,
+            previous,
+            lambda n: project.progress("crawl", n, settings.max_pages),
         )
         result = summarize(frontier, bounds)
         if old:
@@ -124,14 +77,14 @@ def _inherit_settings(project: Folder, old: Folder) -> None:
 
 def _inherit_language(project: Folder, old: Folder) -> None:
     """If one language was declared for all of the old crawl, it holds for the new pages that have none."""
-    declared, own = Ledger.load(old).languages, Ledger.load(project)
-    languages = {declared.get(path.name) for path in old.path.glob(_CRAWLED)}
+    declared, own = Manifest.load(old).languages, Manifest.load(project)
+    languages = {declared.get(path.name) for path in old.crawled_warcs()}
     if len(languages) == 1:
-        declare(project, {path.name for path in project.path.glob(_CRAWLED)} - {*own.warcs, *own.languages}, *languages)
+        declare(project, {path.name for path in project.crawled_warcs()} - {*own.warcs, *own.languages}, *languages)
 
 
 def has_crawl(project: Folder) -> bool:
-    return (project.path / _FRONTIER).is_file()
+    return (project.frontier).is_file()
 
 
 def crawl_summary(project: Folder) -> CrawlSummary | None:
@@ -144,9 +97,9 @@ def crawl_summary(project: Folder) -> CrawlSummary | None:
 
 def recover_crawl(project: Folder) -> None:
     """Give later stages the pages that a killed crawl left in its unfinished WARC file."""
-    if any((project.path / "warc").glob("crawl-*.open")):
+    if any(project.warcs.glob("crawl-*.open")):
         with project.lock(), _frontier(project) as frontier:
-            recover(project.path / "warc", frontier)
+            recover(project.warcs, frontier)
 
 
 def view(project: Folder) -> str:
@@ -156,7 +109,7 @@ def view(project: Folder) -> str:
     from webfoot.project.runner import build
 
     project.require()
-    path, committed = project.path / _FRONTIER, None
+    path, committed = project.frontier, None
     if path.is_file():
         with _frontier(project) as frontier:
             committed = frontier.note("committed")
@@ -185,7 +138,7 @@ def _write_fetches(out: Path, path: Path) -> None:
 
 @contextmanager
 def _frontier(project: Folder) -> Iterator[Frontier]:
-    path = project.path / _FRONTIER
+    path = project.frontier
     try:
         with closing(Frontier(path)) as frontier:
             yield frontier
@@ -205,4 +158,4 @@ def _snapshot(project: Folder, old: Folder) -> Iterator[Snapshot]:
     if not has_crawl(old):
         raise WebfootError(f"{old.path} holds no crawl to compare with. Name a project that webfoot has crawled into.")
     with _frontier(old) as frontier:
-        yield Snapshot(frontier, old.path / "warc")
+        yield Snapshot(frontier, old.warcs)

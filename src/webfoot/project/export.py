@@ -8,14 +8,14 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import IO, Unpack
+from typing import IO
 
 import pyarrow as pa
 
 from webfoot.corpus.document import SEPARATOR, Document
 from webfoot.errors import UsageError, WebfootError
 from webfoot.formats.batches import write_parquet
-from webfoot.formats.compression import format_suffix, writing
+from webfoot.formats.compression import format_suffix, open_output
 from webfoot.formats.conllu import to_conllu
 from webfoot.formats.prose import punctuated, to_text
 from webfoot.formats.rows import printable, write_rows
@@ -26,7 +26,7 @@ from webfoot.lang.analysis import Analysis
 from webfoot.project.corpus import tally
 from webfoot.project.folder import Folder
 from webfoot.project.stages import documents, tokens
-from webfoot.selection import Selecting, Selection
+from webfoot.selection import Selection
 
 _COLUMNS = ("doc", "id", "url", "site", "title", "date", "lang", "text", "kinds", "metadata")
 _SYNONYMS = {"xml": "tei", "vert": "vertical", "vrt": "vertical", "conll-u": "conllu", "text": "txt"}
@@ -53,7 +53,7 @@ class _Part:
             yield table
 
     def documents(self) -> Iterator[Document]:
-        for one in documents.selected(self.project, self.selection):
+        for one in documents.kept(self.project, self.selection):
             yield replace(one, text=_with_stops(one.text, one.kinds)) if self.punctuate else one
 
     def tagged(self, write: Callable[[Analysis, list[Document]], Iterable[str]]) -> Iterator[str]:
@@ -70,24 +70,17 @@ class _Part:
 def export(
     project: Folder,
     output: str | os.PathLike[str] | IO[bytes],
-    format: str | None = None,
-    *,
-    punctuate: bool | None = None,
-    **selecting: Unpack[Selecting],
+    format: str | None,
+    punctuate: bool | None,
+    selection: Selection,
 ) -> int:
-    """Write the kept documents to a file or a binary stream, and return their number. To find none is an error.
-
-    `format` is tei, smart, conllu, vertical, jsonl, parquet or txt; by default that of the file's suffix, or jsonl.
-    A name that ends in .gz, .xz, .bz2 or .zst is compressed. `punctuate` ends each heading, cell and list item with a
-    full stop. It is the default in smart and txt, which have no other way to end a sentence.
-    """
+    """Write the selected documents as `Project.export` describes, and return their number."""
     format = _format(format, output)
     if punctuate and format in _TAGGED:
         raise UsageError(f"The {format} format marks where sentences end, and takes no added punctuation.")
-    selection = Selection.of(**selecting)
     count = _count(project, selection, format)
     part = _Part(project, selection, format in _WITHOUT_STRUCTURE if punctuate is None else punctuate)
-    with writing(Path(output)) if isinstance(output, str | os.PathLike) else nullcontext(output) as stream:
+    with open_output(Path(output)) if isinstance(output, str | os.PathLike) else nullcontext(output) as stream:
         _WRITERS[format](part, stream)
     return count
 

@@ -53,7 +53,7 @@ def reached(page: str | None) -> None:
         trail.write_text(page or "", encoding="utf-8")
 
 
-def obituary(stage: str, source: object, trail: Path) -> str:
+def crash_message(stage: str, source: object, trail: Path) -> str:
     """The message for a job that killed its worker twice, the second time with a `trail`."""
     page = trail.read_text(encoding="utf-8") if trail.exists() else None
     mend = _blame(page) if page else "Free some memory and run the same command again."

@@ -1,4 +1,4 @@
-"""The project folder: its format version, its settings and its lock."""
+"""The project folder: its paths, its format version, its settings and its lock."""
 
 import os
 import threading
@@ -18,10 +18,14 @@ from webfoot.sources import PROJECT_FILE
 from webfoot.sources.resource import well_formed
 
 FORMAT = 1
-_OURS = ("warc", "tables", "index", "rules", "labels", "scratch", "sources.json", "frontier.sqlite", "report.html")
 
 Progress = Callable[[str, int, int | None], None]
 """Called with a stage's name, how much of it is done, and how much there is in all, if that is known."""
+
+
+def is_project(path: object) -> bool:
+    """Whether `path` names the folder of a project."""
+    return isinstance(path, str | os.PathLike) and os.path.isfile(Path(path, PROJECT_FILE))  # noqa: PTH113
 
 
 class Folder:
@@ -39,6 +43,11 @@ class Folder:
         self.path = Path(os.path.expanduser(path)).resolve()  # noqa: PTH111  # It leaves an unknown ~name alone.
         if well_formed(str(self.path)) != str(self.path):
             raise WebfootError(f"The path {self.path} is not UTF-8, which the tables need. Rename the folder.")
+        self.settings_file = self.path / PROJECT_FILE
+        self.warcs, self.tables, self.index = self.path / "warc", self.path / "tables", self.path / "index"
+        self.rules, self.labels = self.path / "rules", self.path / "labels"
+        self.manifest, self.frontier = self.path / "sources.json", self.path / "frontier.sqlite"
+        self.report = self.path / "report.html"
         self.workers = Workers(workers, cluster)
         self.progress: Progress = progress or (lambda stage, done, total: None)
         self._threads = threading.RLock()
@@ -53,7 +62,15 @@ class Folder:
         return f"{type(self).__name__}({str(self.path)!r})"
 
     def exists(self) -> bool:
-        return (self.path / PROJECT_FILE).is_file()
+        return self.settings_file.is_file()
+
+    def beside(self, other: str | os.PathLike[str]) -> "Folder":
+        """Another project's folder, worked on with the same workers and progress."""
+        return Folder(other, workers=self.workers.count, cluster=self.workers.cluster, progress=self.progress)
+
+    def crawled_warcs(self) -> list[Path]:
+        """The finished WARC files of the spider."""
+        return sorted(self.warcs.glob("crawl-*.warc.gz"))
 
     def require(self) -> None:
         """Raise unless the project exists."""
@@ -66,7 +83,8 @@ class Folder:
             return
         if self.path.is_file():
             raise WebfootError(f"{self.path} is a file. A project is a folder: choose another name.")
-        if taken := [name for name in _OURS if (self.path / name).exists()]:
+        ours = self.warcs, self.tables, self.index, self.rules, self.labels, self.manifest, self.frontier, self.report
+        if taken := [path.name for path in ours if path.exists()]:
             raise WebfootError(
                 f"{self.path} is not a project, but holds {taken[0]}, which a project would write. "
                 "Choose another folder."
@@ -99,7 +117,7 @@ class Folder:
         """One table of `webfoot.toml`. Settings left at their defaults are absent."""
         values = self._read().get(section, {}) if self.exists() else {}
         if not isinstance(values, dict):
-            raise WebfootError(f"{self.path / PROJECT_FILE}: {section} must be a table, written [{section}].")
+            raise WebfootError(f"{self.settings_file}: {section} must be a table, written [{section}].")
         return values
 
     def configure(self, section: str, **values: Any) -> None:
@@ -113,7 +131,7 @@ class Folder:
                 self._write(self._read() | {section: before | given})
 
     def _read(self) -> dict[str, Any]:
-        path = self.path / PROJECT_FILE
+        path = self.settings_file
         try:
             content = tomllib.loads(read_text(path, 1 << 20))
         except tomllib.TOMLDecodeError as error:
@@ -128,5 +146,5 @@ class Folder:
         return content
 
     def _write(self, content: dict[str, Any]) -> None:
-        with replacing(self.path / PROJECT_FILE) as partial:
+        with replacing(self.settings_file) as partial:
             partial.write_bytes(tomli_w.dumps(content).encode())

@@ -11,11 +11,11 @@ from webfoot.errors import WebfootError
 from webfoot.files import PARTIAL, replacing
 from webfoot.project.faults import needing_room
 from webfoot.project.folder import Folder
-from webfoot.project.manifest import Held, Ledger
-from webfoot.project.runner import read_table
+from webfoot.project.manifest import Held, Manifest
 from webfoot.project.stages import pages
 from webfoot.sources import STDIN, Resource, Skips, SourceFile, read_file
 from webfoot.sources.archives import stored
+from webfoot.tables import read_table
 from webfoot.web.warc.writing import record
 
 SHARD_PAGES = 2000
@@ -55,23 +55,23 @@ class _Intake:
                 if doc not in shard.replaced:
                     self.digests[digest] = doc
                     self.by_origin[origin].append((doc, name, digest))
-        self.ledger = Ledger.load(project)
-        if self.ledger.sizes != self._sizes():
-            self.ledger.stamps.clear()  # A WARC file was damaged or removed: its sources can restore its pages.
+        self.manifest = Manifest.load(project)
+        if self.manifest.sizes != self._sizes():
+            self.manifest.stamps.clear()  # A WARC file was damaged or removed: its sources can restore its pages.
 
     def read(self, source: SourceFile) -> Iterator[tuple[bytes, int]]:
         origin, stamp = _identify(source.path)
-        if stamp and self.ledger.stamps.get(origin) == stamp and origin in self.by_origin:
+        if stamp and self.manifest.stamps.get(origin) == stamp and origin in self.by_origin:
             self.touched.update(doc for doc, _, _ in self.by_origin[origin])
             self.offered += 1
             return
         before = self.skips.counts.copy()
         yield from self.take(read_file(source, self.skips), origin)
-        self.ledger.skipped[origin] = dict(self.skips.counts - before)
-        if not self.ledger.skipped[origin]:
-            del self.ledger.skipped[origin]
+        self.manifest.skipped[origin] = dict(self.skips.counts - before)
+        if not self.manifest.skipped[origin]:
+            del self.manifest.skipped[origin]
         if stamp:
-            self.ledger.stamps[origin] = stamp
+            self.manifest.stamps[origin] = stamp
 
     def take(self, resources: Iterable[Resource], origin: str) -> Iterator[tuple[bytes, int]]:
         """Yield each new page's record and its size before compression."""
@@ -95,15 +95,15 @@ class _Intake:
             digests.add(digest)
         if origin:
             old = self.by_origin.get(origin, [])
-            self.ledger.replaced += [doc for doc, name, digest in old if name in names and digest not in digests]
+            self.manifest.replaced += [doc for doc, name, digest in old if name in names and digest not in digests]
 
     def close(self) -> set[Held]:
         if not self.offered:
             raise self.skips.nothing_read()
         held = set(self._held())
-        self.ledger.warcs += [path.name for path in self.written]
-        self.ledger.sizes = self._sizes()
-        self.ledger.save(self.project)
+        self.manifest.warcs += [path.name for path in self.written]
+        self.manifest.sizes = self._sizes()
+        self.manifest.save(self.project)
         return held | {path.name for path in self.written}
 
     def _held(self) -> Iterator[Held]:
@@ -111,11 +111,11 @@ class _Intake:
         others = (doc for known in self.by_origin.values() for doc, _, _ in known if doc not in self.touched)
         mixed = {doc // pages.PER_SHARD for doc in others}
         for doc in self.touched:
-            name = self.ledger.warcs[number := doc // pages.PER_SHARD]
+            name = self.manifest.warcs[number := doc // pages.PER_SHARD]
             yield (name, doc) if number in mixed else name
 
     def _sizes(self) -> dict[str, int]:
-        return {path.name: path.stat().st_size for path in sorted(self.project.path.glob("warc/added-*.warc.gz"))}
+        return {path.name: path.stat().st_size for path in sorted(self.project.warcs.glob("added-*.warc.gz"))}
 
 
 def _identify(path: Path) -> tuple[str, str]:
@@ -127,10 +127,10 @@ def _identify(path: Path) -> tuple[str, str]:
 
 
 def _write_shards(project: Folder, records: Iterator[tuple[bytes, int]], written: list[Path]) -> None:
-    folder = project.path / "warc"
+    folder = project.warcs
     for leftover in folder.glob(f".added-*{PARTIAL}"):
         leftover.unlink()
-    taken = set(Ledger.load(project).warcs)
+    taken = set(Manifest.load(project).warcs)
     names = (name for number in count() if (name := f"added-{number:05}.warc.gz") not in taken)
     total = 0
     for first in records:

@@ -14,7 +14,7 @@ Held = str | tuple[str, int]
 
 
 @dataclass(slots=True)
-class Ledger:
+class Manifest:
     warcs: list[str] = field(default_factory=list)
     """The names of the WARC files. A file's index here is its shard number, for good."""
     sizes: dict[str, int] = field(default_factory=dict)
@@ -31,17 +31,17 @@ class Ledger:
     """The pages of which a source file later gave a new version."""
 
     @classmethod
-    def load(cls, project: Folder) -> "Ledger":
-        path = project.path / "sources.json"
+    def load(cls, project: Folder) -> "Manifest":
+        path = project.manifest
         try:
             return cls(**json.loads(path.read_bytes())) if path.exists() else cls()
         except (ValueError, TypeError) as error:
             raise WebfootError(f"{path} is damaged ({error}). Delete it and run again: no page is lost.") from None
 
     def save(self, project: Folder) -> None:
-        if self != Ledger.load(project):
+        if self != Manifest.load(project):
             content = {entry.name: getattr(self, entry.name) for entry in dataclasses.fields(self)}
-            with project.lock(), replacing(project.path / "sources.json") as partial:
+            with project.lock(), replacing(project.manifest) as partial:
                 partial.write_text(json.dumps(content), encoding="utf-8")
 
 
@@ -49,12 +49,12 @@ def declare(project: Folder, pages: Iterable[Held], lang: str | None) -> None:
     """Note the language of these pages, if one is given. "auto" goes back to detecting it."""
     if not lang:
         return
-    ledger = Ledger.load(project)
+    manifest = Manifest.load(project)
     for held in pages:
         if isinstance(held, str):
-            ledger.languages[held] = lang
-            ledger.page_languages.pop(held, None)
+            manifest.languages[held] = lang
+            manifest.page_languages.pop(held, None)
         else:
-            ledger.page_languages.setdefault(held[0], {})[str(held[1])] = lang
-    ledger.languages = {name: code for name, code in sorted(ledger.languages.items()) if code != "auto"}
-    ledger.save(project)
+            manifest.page_languages.setdefault(held[0], {})[str(held[1])] = lang
+    manifest.languages = {name: code for name, code in sorted(manifest.languages.items()) if code != "auto"}
+    manifest.save(project)

@@ -1,60 +1,631 @@
-"""`Project`: the project folder, with every operation on it as a method."""
+"""`Project`: every operation on a project folder.
 
-from webfoot.project import (
-    changes,
-    concordance,
-    corpus,
-    crawling,
-    export,
-    report,
-    rule_sets,
-    running,
-    searching,
-    sql,
-    statistics,
-)
-from webfoot.project.folder import Folder
-from webfoot.project.stages import documents, pages, records
-from webfoot.queries import trends, words
-from webfoot.terminology import listing as terms
+A method checks its arguments and hands over to the module that does the work. It imports that module when it is
+called, because together the engines take a second to load, and no command needs them all.
+"""
+
+from __future__ import annotations
+
+import inspect
+import logging
+import os
+from functools import partial
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+from webfoot.arguments import check_counts, several
+from webfoot.project.folder import Folder, Progress
+from webfoot.selection import Day, Names, Selection
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
+    from contextlib import AbstractContextManager
+
+    import pyarrow as pa
+
+    from webfoot.corpus.document import Document
+    from webfoot.crawl.summary import CrawlSummary
+    from webfoot.extraction.rules import Rules
+    from webfoot.lang.corpus import Corpus
+    from webfoot.project.corpus import CorpusSummary, Sources
+    from webfoot.project.running import RulesSource, RunSummary
+    from webfoot.project.searching import IndexSummary, Relevant
+    from webfoot.project.sql import Parameters
+    from webfoot.project.statistics import Statistics
+    from webfoot.queries.concordance import Line
+    from webfoot.queries.trends import Trend
+    from webfoot.queries.words import Collocate, Word
+    from webfoot.search.index import Match
+    from webfoot.search.refinements import Refinements
+    from webfoot.search.searcher import Hit
+    from webfoot.sources import Resource
+    from webfoot.terminology.changes import Change
+    from webfoot.terminology.terms import Term
+
+File = str | os.PathLike[str]
+
+_log = logging.getLogger(__name__)
 
 
-class Project(Folder):
+class Project:
     """One snapshot of some sites or files, and all that is made from it.
 
     Each method first brings the stages that it needs up to date. Wherever a source is accepted, so is a project.
+    The keywords `site`, `only_lang`, `since` and `until` select the documents to work on.
     """
 
-    run = running.run
-    crawl = crawling.crawl
-    corpus = corpus.corpus
+    def __init__(
+        self, path: File, *, workers: int = 1, cluster: str | None = None, progress: Progress | None = None
+    ) -> None:
+        """Open the project in the folder `path`. Nothing is written until there is something to keep.
 
-    page = pages.page
-    documents = documents.documents
-    export = export.export
-    stats = statistics.stats
-    lexicon = statistics.lexicon
+        `workers` is the number of processes for the stages; `cluster` the address of a Dask scheduler instead.
+        `progress` is called with a stage's name, how much of it is done, and how much there is in all or None.
+        """
+        self._folder = Folder(path, workers=workers, cluster=cluster, progress=progress)
 
-    terms = terms.terms
-    occurrences = concordance.occurrences
-    concordance = concordance.concordance
-    frequencies = words.frequencies
-    collocates = words.collocates
-    compare = changes.compare
-    trends = trends.trends
+    def __fspath__(self) -> str:
+        return str(self.path)
 
-    index = searching.index
-    search = searching.search
-    search_batch = searching.search_batch
-    count_hits = searching.count_hits
-    refine = searching.refine
+    def __repr__(self) -> str:
+        return f"Project({str(self.path)!r})"
 
-    add_rules = rule_sets.add_rules
-    remove_rules = rule_sets.remove_rules
-    rule_sets = rule_sets.rule_sets
-    fill_rates = records.fill_rates
-    export_records = records.export_records
-    records = records.records
+    @property
+    def path(self) -> Path:
+        """The project's folder."""
+        return self._folder.path
 
-    sql = sql.sql
-    report = report.report
+    def exists(self) -> bool:
+        """Whether the folder holds a project yet."""
+        return self._folder.exists()
+
+    def has_pages(self) -> bool:
+        """Whether anything has been crawled or added."""
+        return any(self._folder.warcs.glob("*.warc.gz"))
+
+    # Building
+
+    def run(
+        self,
+        sources: Sources = (),
+        *,
+        rules: RulesSource | Iterable[RulesSource] = (),
+        lang: str | None = None,
+        only_lang: Names = None,
+        keep_duplicates: bool | None = None,
+        keep_all: bool | None = None,
+        keep: Sequence[str] | None = None,
+        drop: Sequence[str] | None = None,
+        **crawl_options: Any,
+    ) -> RunSummary:
+        """Crawl the URLs among `sources` and add the others; then build the corpus, terms, index, records and report.
+
+        Only what is missing or stale is done, so the same call resumes an interrupted run. `rules` are added to the
+        project. The other options are those of `corpus`, and `crawl_options` are any keywords of `crawl`.
+        """
+        from webfoot.project import corpus, running
+        from webfoot.sources import is_url
+
+        given, lang = corpus.checked(sources), corpus.declared_language(lang)
+        urls = [str(source) for source in given if is_url(source)]
+        named = running.named_rules(several(rules))
+        inspect.signature(self.crawl).bind(urls, **crawl_options)  # A misspelt option is a TypeError.
+        if not urls and any(map(crawl_options.get, ("scope", "include", "exclude", "max_depth", "max_pages"))):
+            _log.warning("No source is a URL, so nothing is crawled, and the scope and limits of a crawl do not apply.")
+        if not given:
+            self._folder.require()
+        corpus.configure(self._folder, only_lang, keep_duplicates, keep_all=keep_all, keep=keep, drop=drop)
+        crawl = partial(self.crawl, urls, **crawl_options) if urls else None
+        return running.run(self._folder, [source for source in given if not is_url(source)], crawl, named, lang)
+
+    def crawl(
+        self,
+        seeds: str | Iterable[str] = (),
+        *,
+        scope: str | None = None,
+        hosts: str | Iterable[str] = (),
+        include: str | Iterable[str] = (),
+        exclude: str | Iterable[str] = (),
+        max_depth: int | None = None,
+        max_pages: int | None = None,
+        max_host_pages: int | None = None,
+        max_time: float | None = None,
+        max_size: int = 16 << 20,
+        delay: float = 1.0,
+        timeout: float = 30.0,
+        connections: int = 256,
+        contact: str | None = None,
+        headers: Mapping[str, str] | None = None,
+        proxy: str | None = None,
+        avoid_traps: bool = True,
+        retry: bool = False,
+        since: str | os.PathLike[str] | None = None,
+    ) -> CrawlSummary:
+        """Crawl from `seeds` into the project's WARC files, going on from where any earlier crawl stopped.
+
+        Without `seeds`, the seeds of the earlier crawl (or of `since`) are used, and its scope fills in for the
+        options that are not given. Pages that fail do not fail the crawl, but a crawl that has no page at all raises
+        `WebfootError` with the cause.
+
+        Args:
+            scope: A regular expression, searched in host names. Without it or `hosts`, the seeds' hosts are crawled.
+            hosts: Hosts to crawl, besides those that `scope` matches.
+            include: Regular expressions, of which one must be found in a link's URL.
+            exclude: Regular expressions, of which none may be found in a link's URL. They hold for later crawls
+                too, until others are given; "" lifts them.
+            max_depth: The most links between a seed and a page.
+            max_pages: The most pages, counting those of earlier runs. So does `max_host_pages`, for each host.
+            max_time: The seconds after which this run stops.
+            max_size: The most bytes of one page, after decompression.
+            delay: The seconds between an answer and its host's next request. A longer Crawl-delay prevails.
+            timeout: The seconds that one whole request may take.
+            connections: The most requests under way at once.
+            contact: An e-mail address or URL for webmasters, sent in the user agent.
+            headers: More request headers, such as Cookie. Those that may be secret go only to the seeds' sites.
+            proxy: An HTTP or SOCKS proxy. The default is that of `http_proxy`, `https_proxy` and `no_proxy`.
+            avoid_traps: Whether to leave endless calendars and looping paths.
+            retry: Whether to try again the URLs that failed, were too large or were disallowed.
+            since: An earlier project. Pages that have not changed since are copied from it, not downloaded. Its
+                settings and declared language are taken over, so that the two corpora differ only as the site does.
+        """
+        from webfoot.crawl.seeds import is_secret, read_seed
+        from webfoot.crawl.settings import Scope, Settings
+        from webfoot.project import crawling
+        from webfoot.web import urls
+
+        lines = tuple(f"{name}: {value}" for name, value in (headers or {}).items())
+        settings = Settings(
+            delay,
+            timeout,
+            max_pages,
+            max_host_pages,
+            max_time,
+            max_size,
+            connections,
+            contact,
+            lines,
+            proxy,
+            avoid_traps,
+        )
+        sites = tuple(urls.site(read_seed(host).url) for host in several(hosts))
+        bounds = Scope(scope, sites, several(include), several(exclude), max_depth)
+        start = [read_seed(seed, any(map(is_secret, lines))) for seed in several(seeds)]
+        return crawling.crawl(self._folder, start, bounds, settings, retry, since)
+
+    def corpus(
+        self,
+        sources: Sources = (),
+        *,
+        lang: str | None = None,
+        only_lang: Names = None,
+        keep_duplicates: bool | None = None,
+        similarity: float | None = None,
+        keep_all: bool | None = None,
+        keep: Sequence[str] | None = None,
+        drop: Sequence[str] | None = None,
+    ) -> CorpusSummary:
+        """Add `sources`, and bring the `documents` table up to date. A `str` is a path, or the URL of one page.
+
+        `lang` declares the language of these sources or, without sources, of all pages; "auto" goes back to detecting
+        it. The other options are the project's: they are remembered, and None leaves one as it is. `only_lang` drops
+        the documents in other languages, and "all" undoes it. Near-duplicates, whose Jaccard `similarity` is 0.8 or
+        more by default, are dropped unless `keep_duplicates`. `keep_all`, `keep` and `drop` are as in `webfoot.text`.
+        """
+        from webfoot.project import corpus
+
+        given, lang = corpus.checked(sources), corpus.declared_language(lang)
+        if not given:
+            self._folder.require()
+        corpus.configure(self._folder, only_lang, keep_duplicates, similarity, keep_all, keep, drop)
+        return corpus.build(self._folder, given, lang)
+
+    # Pages and documents
+
+    def page(self, key: int | str) -> Resource:
+        """One stored page, by its `doc` number, or by its id or URL."""
+        from webfoot.project.stages import pages
+
+        return pages.page(self._folder, key)
+
+    def documents(
+        self, *, site: Names = None, only_lang: Names = None, since: Day = None, until: Day = None
+    ) -> Iterator[Document]:
+        """Stream the kept documents."""
+        from webfoot.project.stages import documents
+
+        return documents.kept(self._folder, Selection.of(site, only_lang, since, until))
+
+    def export(
+        self,
+        output: File | IO[bytes],
+        format: str | None = None,
+        *,
+        punctuate: bool | None = None,
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> int:
+        """Write the kept documents to a file or a binary stream, and return their number. To find none is an error.
+
+        `format` is tei, smart, conllu, vertical, jsonl, parquet or txt; by default that of the file's suffix, or jsonl.
+        A name that ends in .gz, .xz, .bz2 or .zst is compressed. `punctuate` ends each heading, cell and list item with
+        a full stop. It is the default in smart and txt, which have no other way to end a sentence.
+        """
+        from webfoot.project.export import export
+
+        return export(self._folder, output, format, punctuate, Selection.of(site, only_lang, since, until))
+
+    def stats(
+        self,
+        *,
+        word_list: File = "simplemma",
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> Statistics:
+        """The corpus in figures. Coverage is of `word_list`: "simplemma", "wordfreq" or a file of words."""
+        from webfoot.project.statistics import side_by_side
+
+        return side_by_side([self._folder], word_list, Selection.of(site, only_lang, since, until))[0]
+
+    def lexicon(
+        self,
+        top: int | None = None,
+        *,
+        min_frequency: int = 1,
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> Iterator[dict[str, Any]]:
+        """Stream the words in lower case, commonest first: `word`, `lang`, `frequency`, `documents`, `per_million`."""
+        from webfoot.project.statistics import lexicon
+
+        return lexicon(self._folder, top, min_frequency, Selection.of(site, only_lang, since, until))
+
+    def report(
+        self,
+        others: File | Iterable[File] = (),
+        *,
+        output: File | None = None,
+        word_list: File = "simplemma",
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> Path:
+        """Write the report, by default as `report.html` in the project, and return its path.
+
+        `others` are projects, or their folders, to compare with. The options are those of `stats`.
+        A file that already shows the same findings is left as it is.
+        """
+        from webfoot.project.report import report
+
+        return report(self._folder, several(others), output, word_list, Selection.of(site, only_lang, since, until))
+
+    def sql(self, query: str, parameters: Parameters = None) -> pa.Table:
+        """Run DuckDB's SQL over the project's tables, which `SHOW TABLES` lists. The last statement gives the result.
+
+        `parameters` fill its `?` or `$name` marks. For a frame, call `.to_pandas()` or `polars.from_arrow` on it.
+        """
+        with self.sql_batches(query, parameters) as reader:
+            return reader.read_all()
+
+    def sql_batches(self, query: str, parameters: Parameters = None) -> AbstractContextManager[pa.RecordBatchReader]:
+        """Like `sql`, for a result too large for memory: in a `with` block, it gives a stream of Arrow batches."""
+        from webfoot.project.sql import results
+
+        return results(self._folder, query, parameters)
+
+    # Terms and queries
+
+    def terms(
+        self,
+        top: int | None = 100,
+        *,
+        offset: int = 0,
+        by: str = "keyness",
+        against: File | None = None,
+        exclude: Iterable[str] = (),
+        min_frequency: int = 1,
+        min_words: int = 1,
+        containing: str = "",
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> list[Term]:
+        """The `top` terms (None for all) after the first `offset`, each with its variants and an example.
+
+        `against` is the folder of a reference project, and `containing` is text that a variant must hold. The other
+        options are those of `webfoot.terms`.
+        """
+        from webfoot.project.stored import StoredCorpus
+        from webfoot.terminology.listing import Listing, list_terms
+
+        listing = Listing(top, offset, by, several(exclude), min_frequency, min_words, containing)
+        reference = StoredCorpus(self._folder.beside(against)) if against else None
+        return list(list_terms(self._corpus(Selection.of(site, only_lang, since, until)), listing, reference))
+
+    def occurrences(self, term_id: str, top: int | None = None, *, offset: int = 0, width: int = 60) -> list[Line]:
+        """The concordance of a term from `terms`: exactly the occurrences that its frequency counts."""
+        from webfoot.queries.concordance import Line
+        from webfoot.terminology.occurrences import occurrences
+
+        check_counts(top=top, offset=offset, width=width)
+        found = occurrences(self._corpus(), term_id, slice(offset, None if top is None else offset + top))
+        return [Line.of(*one, width) for one in found]
+
+    def concordance(
+        self,
+        phrase: str,
+        top: int | None = None,
+        *,
+        width: int = 60,
+        exact: bool = False,
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> Iterator[Line]:
+        """Stream the occurrences of a word or phrase, as `webfoot.concordance` does."""
+        from webfoot.queries.concordance import Query, list_lines
+
+        return list_lines(self._corpus(Selection.of(site, only_lang, since, until)), Query(phrase, exact), top, width)
+
+    def frequencies(
+        self,
+        top: int | None = 100,
+        *,
+        tags: Names = None,
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> list[Word]:
+        """The commonest lemmas, as `webfoot.frequencies` gives them."""
+        from webfoot.queries.words import list_words
+
+        return list_words(self._corpus(Selection.of(site, only_lang, since, until)), top, tags)
+
+    def collocates(
+        self,
+        phrase: str,
+        top: int | None = 100,
+        *,
+        window: int = 5,
+        tags: Names = None,
+        exact: bool = False,
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> list[Collocate]:
+        """The lemmas that occur near a phrase, as `webfoot.collocates` gives them."""
+        from webfoot.queries.concordance import Query
+        from webfoot.queries.words import list_collocates
+
+        corpus = self._corpus(Selection.of(site, only_lang, since, until))
+        return list_collocates(corpus, Query(phrase, exact), top, window, tags)
+
+    def compare(
+        self,
+        new: File,
+        top: int | None = 25,
+        *,
+        min_score: float = 3.84,
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> list[Change]:
+        """The phrases that appeared, rose, fell and vanished from this project to the one in the folder `new`.
+
+        Gives the `top` of each kind (None for all) whose G² reaches `min_score`. The selection applies to both.
+        """
+        from webfoot.project.snapshots import compare
+        from webfoot.project.stored import StoredCorpus
+
+        selection = Selection.of(site, only_lang, since, until)
+        return compare(self._corpus(selection), StoredCorpus(self._folder.beside(new), selection), top, min_score)
+
+    def trends(
+        self,
+        phrases: str | Iterable[str],
+        *,
+        by: str = "month",
+        exact: bool = False,
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> list[Trend]:
+        """Each phrase's frequency by month or year, as `webfoot.trends` gives it."""
+        from webfoot.queries.trends import list_trends
+
+        return list_trends(self._corpus(Selection.of(site, only_lang, since, until)), phrases, by, exact)
+
+    def _corpus(self, selection: Selection | None = None) -> Corpus:
+        from webfoot.project.stored import StoredCorpus
+
+        return StoredCorpus(self._folder, selection)
+
+    # Search
+
+    def index(self) -> IndexSummary:
+        """Index the kept documents. Only what has changed is done again."""
+        from webfoot.project import searching
+
+        return searching.index(self._folder)
+
+    def search(
+        self,
+        query: str,
+        top: int | None = 10,
+        *,
+        offset: int = 0,
+        feedback: bool = False,
+        relevant: Relevant = (),
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> list[Hit]:
+        """The `top` best hits (None for all) after the first `offset`. A hit must hold what the query has in quotes.
+
+        `feedback` adds to the query the typical words of its best hits. `relevant` adds those of documents that you
+        name, by id or by `doc`; with an empty query, that finds documents like them.
+        """
+        from webfoot.project.searching import check_page, prepare
+
+        top, selection = check_page(top, offset), Selection.of(site, only_lang, since, until)
+        return prepare(self._folder, query, selection, feedback, relevant).hits(top, offset)
+
+    def count_hits(
+        self,
+        query: str,
+        *,
+        feedback: bool = False,
+        relevant: Relevant = (),
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> int:
+        """How many hits `search` has in all."""
+        from webfoot.project.searching import prepare
+
+        return prepare(self._folder, query, Selection.of(site, only_lang, since, until), feedback, relevant).count()
+
+    def refine(
+        self,
+        query: str,
+        top: int | None = 10,
+        *,
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> Refinements:
+        """Noun phrases of the best hits that are `narrower` than the query, and others that are `related` to it."""
+        from webfoot.lang.general import markers
+        from webfoot.project.searching import check_page, prepare
+
+        top, selection = check_page(top), Selection.of(site, only_lang, since, until)
+        return prepare(self._folder, query, selection).refinements(top, markers)
+
+    def search_batch(
+        self,
+        queries: Mapping[str, str] | File,
+        top: int | None = 1000,
+        *,
+        feedback: bool = False,
+        relevant: Relevant = (),
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> Iterator[tuple[str, list[Match]]]:
+        """Stream each query's id with its `top` matches: `doc`, `id` and `score`, without the cost of snippets.
+
+        `queries` is `{id: text}`, or a file: JSON Lines or a sheet with `id` and `text`, or a query a line.
+        """
+        from webfoot.formats.trec import read_queries
+        from webfoot.project.searching import check_page, prepare
+
+        most, selection, marked = check_page(top), Selection.of(site, only_lang, since, until), several(relevant)
+        texts = read_queries(queries) if isinstance(queries, str | os.PathLike) else queries
+        return (
+            (name, prepare(self._folder, text, selection, feedback, marked).matches(most))
+            for name, text in texts.items()
+        )
+
+    # Rules and records
+
+    def add_rules(self, rules: RulesSource, *, name: str | None = None, match: str | None = None) -> str:
+        """Keep rules, or a file of them, in the project, and return their name. They replace a set of the same name.
+
+        `match` binds them to a site with its subdomains ("example.org"), to the URLs that begin alike
+        ("example.org/shop/"), or to a pattern in which `*` stands for anything ("*/item-*.html"). Pages without a URL
+        are matched by their id. By default the rules keep the binding that they have, or apply to every page.
+        The default name is that of the file, else made of `match`.
+        """
+        from webfoot.project.rule_sets import add_rules
+
+        return add_rules(self._folder, rules, name=name, match=match)
+
+    def remove_rules(self, name: str) -> None:
+        """Delete a rule set, and with it its records."""
+        from webfoot.project.rule_sets import remove_rules
+
+        remove_rules(self._folder, name)
+
+    def rule_sets(self) -> dict[str, Rules]:
+        """The project's rules by name. Each one's `match` says which pages it is bound to."""
+        from webfoot.project.rule_sets import rule_sets
+
+        return rule_sets(self._folder)
+
+    def rule_set(self, name: str) -> Rules:
+        """One rule set, by its name."""
+        from webfoot.project.rule_sets import load, rule_file
+
+        return load(rule_file(self._folder, name))
+
+    def extract(self) -> int:
+        """Apply the rule sets and return the number of records. Warns of rules that fill much less than in training."""
+        from webfoot.project.stages import records
+
+        return records.extract(self._folder)
+
+    def records(
+        self,
+        *,
+        rules: str | None = None,
+        details: bool = False,
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> Iterator[dict[str, Any]]:
+        """Stream the rows of the `records` table: those of all rule sets, or of the one named `rules`.
+
+        With `details` they are the rows of `record_values`, one for each value with its position, rule and confidence.
+        """
+        from webfoot.project.stages import records
+
+        return records.records(self._folder, rules, details, Selection.of(site, only_lang, since, until))
+
+    def record_columns(self, *, rules: str | None = None, details: bool = False) -> list[str]:
+        """The keys of the rows of `records`, which a sheet needs even if there are none."""
+        from webfoot.project.stages import records
+
+        return records.column_names(self._folder, rules, details)
+
+    def fill_rates(self) -> list[dict[str, Any]]:
+        """A row for each slot of each rule set: the share of records that have it, here (`rate`) and in `training`."""
+        from webfoot.project.stages import records
+
+        return records.fill_rates(self._folder)
+
+    def export_records(
+        self,
+        path: File,
+        *,
+        rules: str | None = None,
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> None:
+        """Write an SQLite database with the tables `records` and `record_values`."""
+        from webfoot.project.stages import records
+
+        records.export_records(self._folder, path, rules, Selection.of(site, only_lang, since, until))
+
+
+def folder_of(project: File, workers: int = 1) -> Folder:
+    """The folder behind a `Project`, with its workers and progress; or that of a path, with these `workers`."""
+    return project._folder if isinstance(project, Project) else Folder(project, workers=workers)

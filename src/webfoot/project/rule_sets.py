@@ -23,13 +23,7 @@ _MAX_MATCH = 500
 def add_rules(
     project: Folder, rules: Rules | str | os.PathLike[str], *, name: str | None = None, match: str | None = None
 ) -> str:
-    """Keep rules, or a file of them, in the project, and return their name. They replace a set of the same name.
-
-    `match` binds them to a site with its subdomains ("example.org"), to the URLs that begin alike
-    ("example.org/shop/"), or to a pattern in which `*` stands for anything ("*/item-*.html"). Pages without a URL
-    are matched by their id. By default the rules keep the binding that they have, or apply to every page.
-    The default name is that of the file, else made of `match`.
-    """
+    """Keep rules as `Project.add_rules` describes, and return their name."""
     if match and len(match) > _MAX_MATCH:
         raise UsageError(f"The pattern is longer than the limit of {_MAX_MATCH} characters.")
     name = name or default_name(rules, match)
@@ -37,7 +31,7 @@ def add_rules(
         raise UsageError(f'"{name}" cannot name a rule set. Use up to 80 letters, digits, dots and hyphens.')
     rules = rules if isinstance(rules, Rules) else Rules.load(rules)
     with project.lock():
-        path = project.path / "rules" / f"{name}.yaml"
+        path = project.rules / f"{name}.yaml"
         if not match and not rules.match and path.exists():
             match = _binding(path)
         bound = replace(rules, match=(match or "").strip() or rules.match)
@@ -72,7 +66,7 @@ def rule_file(project: Folder, name: str) -> Path:
 
 def rule_files(project: Folder) -> list[Path]:
     project.require()
-    return sorted(path for path in project.path.glob("rules/*.yaml") if _NAME.fullmatch(path.stem))
+    return sorted(path for path in project.rules.glob("*.yaml") if _NAME.fullmatch(path.stem))
 
 
 def load(path: Path) -> Rules:

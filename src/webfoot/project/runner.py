@@ -17,14 +17,11 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from webfoot import __version__
 from webfoot.database import SPILL
 from webfoot.errors import WebfootError
 from webfoot.files import PARTIAL, partial_name, settle
-from webfoot.project.faults import needing_room, obituary, watching
+from webfoot.project.faults import crash_message, needing_room, watching
 from webfoot.project.folder import Folder
 
 _NAME = re.compile(r"([0-9a-f]{20})\.([0-9a-f]{16})\.(\d+)\.(?:parquet|arrow)")
@@ -54,7 +51,7 @@ def build(
     All that the result depends on must be in the job: paths of files, plain values, and dataclasses of these.
     Raise `revision` whenever the function comes to write something else. Files of other jobs are removed.
     """
-    folder = project.path / "tables" / stage
+    folder = project.tables / stage
     known: _Known = {}
     keyed = [(_key([stage, _versions(), revision, job], known), job) for job in jobs]
     done, stale = _survey(folder, {key for key, _ in keyed})
@@ -73,16 +70,6 @@ def build(
             for path in _survey(folder, set(done))[1]:
                 path.unlink(missing_ok=True)
     return [done[key] for key, _ in keyed]
-
-
-def write_table(out: Path, table: pa.Table, row_group_size: int | None = None) -> None:
-    with out.open("wb") as file:
-        pq.write_table(table, file, row_group_size, compression="zstd")
-
-
-def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
-    with pq.ParquetFile(path) as file:
-        return file.read(columns, use_threads=False)
 
 
 def _survey(folder: Path, keys: set[str]) -> tuple[dict[str, Path], list[Path]]:
@@ -129,7 +116,7 @@ def run_jobs(
                 yield name, workers.result(workers.submit(work, job, trail))
             except BrokenExecutor:
                 workers.close()
-                raise WebfootError(obituary(folder.name, next(_files(job), "its input"), trail)) from None
+                raise WebfootError(crash_message(folder.name, next(_files(job), "its input"), trail)) from None
             finally:
                 trail.unlink(missing_ok=True)
 

@@ -1,21 +1,16 @@
-"""Searching a project. Each function first brings the index up to date."""
+"""Searching a project. The index is first brought up to date."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping
+import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Unpack
 
 from webfoot.arguments import several
 from webfoot.errors import UsageError
-from webfoot.formats.trec import read_queries
-from webfoot.lang.general import markers
 from webfoot.project.folder import Folder
-from webfoot.project.stages import entries as indexing
-from webfoot.search.index import Filter, Match
-from webfoot.search.refinements import Refinements
-from webfoot.search.searcher import Hit, Search
-from webfoot.selection import Selecting, Selection
+from webfoot.project.stages import entries
+from webfoot.search.index import Filter
+from webfoot.search.searcher import Search
+from webfoot.selection import Selection
 
 Relevant = int | str | Iterable[int | str]
 
@@ -33,67 +28,17 @@ class IndexSummary:
 
 def index(project: Folder) -> IndexSummary:
     """Index the kept documents. Only what has changed is done again."""
-    opened, added = indexing.update(project)
+    opened, added = entries.update(project)
     return IndexSummary(opened.index.size, added)
 
 
-def search(
-    project: Folder,
-    query: str,
-    top: int = 10,
-    *,
-    offset: int = 0,
-    feedback: bool = False,
-    relevant: Relevant = (),
-    **selecting: Unpack[Selecting],
-) -> list[Hit]:
-    """The `top` best hits after the first `offset`. Any text is a query; a hit must hold what is in quotes.
-
-    `feedback` adds to the query the typical words of its best hits. `relevant` adds those of documents that you name,
-    by id or by `doc`; with an empty query, that finds documents like them.
-    """
-    _check(top, offset)
-    return _search(project, query, Selection.of(**selecting), feedback, relevant).hits(top, offset)
-
-
-def count_hits(
-    project: Folder, query: str, *, feedback: bool = False, relevant: Relevant = (), **selecting: Unpack[Selecting]
-) -> int:
-    """How many hits `search` has in all."""
-    return _search(project, query, Selection.of(**selecting), feedback, relevant).count()
-
-
-def refine(project: Folder, query: str, top: int = 10, **selecting: Unpack[Selecting]) -> Refinements:
-    """Noun phrases of the best hits that are `narrower` than the query, and others that are `related` to it."""
-    _check(top)
-    return _search(project, query, Selection.of(**selecting)).refinements(top, markers)
-
-
-def search_batch(
-    project: Folder,
-    queries: Mapping[str, str] | str | os.PathLike[str],
-    top: int = 1000,
-    *,
-    feedback: bool = False,
-    relevant: Relevant = (),
-    **selecting: Unpack[Selecting],
-) -> Iterator[tuple[str, list[Match]]]:
-    """Stream each query's id with its `top` matches: `doc`, `id` and `score`, without the cost of snippets.
-
-    `queries` is `{id: text}`, or a file: JSON Lines or a sheet with `id` and `text`, or a query a line.
-    """
-    _check(top)
-    texts = queries if isinstance(queries, Mapping) else read_queries(Path(queries))
-    selection, marked = Selection.of(**selecting), several(relevant)
-    return ((name, _search(project, text, selection, feedback, marked).matches(top)) for name, text in texts.items())
-
-
-def _search(
+def prepare(
     project: Folder, query: str, selection: Selection, feedback: bool = False, relevant: Relevant = ()
 ) -> Search:
+    """A search that is ready to give hits, counts or refinements."""
     if not isinstance(query, str):
         raise UsageError(f"A query is a string, not {type(query).__name__}. For several, use search_batch.")
-    opened = indexing.opened(project)
+    opened = entries.opened(project)
     sites = [Selection((site,)).site_pattern for site in selection.sites]
     wanted = Filter(sites, selection.langs, selection.since, selection.until)
     made = Search(opened.index, opened.languages, query, wanted)
@@ -104,6 +49,8 @@ def _search(
     return made
 
 
-def _check(top: int, offset: int = 0) -> None:
-    if top < 1 or offset < 0:
+def check_page(top: int | None, offset: int = 0) -> int:
+    """The number of hits to ask for: `top`, or with None more than any index holds."""
+    if (top is not None and top < 1) or offset < 0:
         raise UsageError(f"top must be at least 1 and offset at least 0, not {top} and {offset}.")
+    return top or sys.maxsize >> 2

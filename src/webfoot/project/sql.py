@@ -2,7 +2,7 @@
 
 import importlib
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -28,18 +28,16 @@ class Table:
 
 
 TABLES = {
-    "fetches": Table("project.crawling", "view", "a URL that the crawl met, with what came of it"),
-    "pages": Table("project.stages.pages", "view", "a stored page"),
-    "documents": Table(
-        "project.stages.documents", "view", "a page's main text; `dropped` is null if it is in the corpus"
-    ),
-    "mirrors": Table("project.stages.documents", "mirrors_view", "a site that repeats another"),
-    "tokens": Table("project.stages.tokens", "view", "a token of a document, with its tag and lemma"),
-    "lexicon": Table("project.statistics.word_counts", "view", "a word of a language, with its frequency"),
-    "terms": Table("terminology.listing", "view", "a term of the corpus, with its score"),
-    "phrases": Table("terminology.listing", "phrases_view", "a term in a document"),
-    "records": Table("project.stages.records", "view", "an extracted record, with a column for each slot"),
-    "record_values": Table("project.stages.records", "values_view", "a value of a record, with its position and rule"),
+    "fetches": Table("crawling", "view", "a URL that the crawl met, with what came of it"),
+    "pages": Table("stages.pages", "view", "a stored page"),
+    "documents": Table("stages.documents", "view", "a page's main text; `dropped` is null if it is in the corpus"),
+    "mirrors": Table("stages.documents", "mirrors_view", "a site that repeats another"),
+    "tokens": Table("stages.tokens", "view", "a token of a document, with its tag and lemma"),
+    "lexicon": Table("statistics.word_counts", "view", "a word of a language, with its frequency"),
+    "terms": Table("stages.terms", "view", "a term of the corpus, with its score"),
+    "phrases": Table("stages.terms", "phrases_view", "a term in a document"),
+    "records": Table("stages.records", "view", "an extracted record, with a column for each slot"),
+    "record_values": Table("stages.records", "values_view", "a value of a record, with its position and rule"),
 }
 
 _BATCH_ROWS = 2048
@@ -52,18 +50,9 @@ _SETTINGS = """
 """
 
 
-def sql(project: Folder, query: str, parameters: Parameters = None) -> pa.Table:
-    """Run DuckDB's SQL over the project's tables, which `SHOW TABLES` lists. The last statement gives the result.
-
-    `parameters` fill its `?` or `$name` marks. Call `.to_pandas()` or `polars.from_arrow` on the result for a frame.
-    """
-    with results(project, query, parameters) as reader:
-        return reader.read_all()
-
-
 @contextmanager
 def results(project: Folder, query: str, parameters: Parameters = None) -> Iterator[pa.RecordBatchReader]:
-    """The result of `sql` as a stream of batches. Columns of the same name are told apart: `doc`, `doc_1`."""
+    """The result of a query as a stream of batches. Columns of the same name are told apart: `doc`, `doc_1`."""
     project.require()
     if _SHOW_TABLES.fullmatch(query):
         rows = ", ".join(f"({literal(name)}, {literal(table.row)})" for name, table in TABLES.items())
@@ -80,15 +69,6 @@ def results(project: Folder, query: str, parameters: Parameters = None) -> Itera
         names = _distinct(reader.schema.names)
         schema = pa.schema(field.with_name(name) for field, name in zip(reader.schema, names, strict=True))
         yield pa.RecordBatchReader.from_batches(schema, _batches(reader, names))
-
-
-def as_rows(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:
-    for batch in batches:
-        try:
-            rows = batch.to_pylist()
-        except (OverflowError, ValueError) as error:  # Such as a date after the year 9999.
-            raise WebfootError(f"A value cannot be written ({error}). Cast its column with ::VARCHAR.") from None
-        yield from rows
 
 
 def _statements(database: duckdb.DuckDBPyConnection, query: str) -> list[duckdb.Statement]:
@@ -120,7 +100,7 @@ def _start(
             if name not in left:
                 raise
         table = left.pop(name)
-        view = getattr(importlib.import_module(f"webfoot.{table.module}"), table.view)
+        view = getattr(importlib.import_module(f"webfoot.project.{table.module}"), table.view)
         database.execute(f"CREATE VIEW {name} AS {view(project)}")
 
 

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
+from webfoot.arguments import check_counts
 from webfoot.errors import UsageError
 from webfoot.lang.analysis import Analysis, Flags, Ints, bounds_of, ranges, tagged
 from webfoot.lang.batch import Batch
+from webfoot.lang.corpus import Corpus
 from webfoot.lang.groups import counts_before
 from webfoot.lang.hashing import Spellings
-from webfoot.lang.keys import WordKeys, folded
-from webfoot.terminology.postings import telling_lemmas
+from webfoot.lang.keys import WordKeys, folded, telling_lemmas
 
 LONGEST_PHRASE = 500
 
@@ -87,6 +90,11 @@ class Query:
             docs.tolist(), batch.analysis.start[start].tolist(), batch.analysis.end[end - 1].tolist(), strict=True
         )
         return [Line.of(doc, documents[doc], first, last, width) for doc, first, last in places]
+
+
+def list_lines(corpus: Corpus, query: Query, top: int | None, width: int) -> Iterator[Line]:
+    check_counts(top=top, width=width)
+    return islice(chain.from_iterable(corpus.map(partial(query.lines, width, top))), top)
 
 
 def window(batch: Batch, start: Ints, end: Ints, size: int) -> Flags:

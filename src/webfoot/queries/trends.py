@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Unpack
 
 import numpy as np
 
@@ -14,11 +13,9 @@ from webfoot.errors import UsageError, WebfootError
 from webfoot.formats.charts import Chart
 from webfoot.lang.analysis import Ints
 from webfoot.lang.batch import Batch
+from webfoot.lang.corpus import Corpus
 from webfoot.lang.groups import counts_before
-from webfoot.project.folder import Folder
-from webfoot.project.stored import Corpus, Stored
 from webfoot.queries.concordance import Query
-from webfoot.selection import Selecting, Selection
 
 _UNITS = {"month": "M", "year": "Y"}
 _UNDATED = "NaT"
@@ -39,21 +36,6 @@ class Trend:
     words: int
     """The size of all the period's documents."""
     per_million: float
-
-
-def trends(
-    project: Folder,
-    phrases: str | Iterable[str],
-    *,
-    by: str = "month",
-    exact: bool = False,
-    **selecting: Unpack[Selecting],
-) -> list[Trend]:
-    """Each phrase's frequency per million words, `by` "month" or "year" of publication.
-
-    Periods without text have no row. Undated documents are left out, and counted in a logged warning.
-    """
-    return list_trends(Stored(project, Selection.of(**selecting)), phrases, by, exact)
 
 
 def list_trends(corpus: Corpus, phrases: str | Iterable[str], by: str, exact: bool) -> list[Trend]:

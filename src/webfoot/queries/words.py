@@ -4,22 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Unpack
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from webfoot.database import connect, parquet
 from webfoot.errors import UsageError
+from webfoot.files import scratch
 from webfoot.lang import frequencies as words
 from webfoot.lang.analysis import TAGS
 from webfoot.lang.batch import Batch
-from webfoot.project.folder import Folder
-from webfoot.project.stored import Corpus, Stored, scratch
+from webfoot.lang.corpus import Corpus
 from webfoot.queries.concordance import Query, window
-from webfoot.selection import Names, Selecting, Selection, names
+from webfoot.selection import Names, names
 
-WINDOW = 5
 CONTENT = ("NOUN", "PROPN", "ADJ", "VERB")
 
 
@@ -48,30 +46,6 @@ class Collocate:
     """In the whole corpus."""
     score: float
     """G² of `frequency` against what chance would put in the windows; negative if it is less."""
-
-
-def frequencies(
-    project: Folder, top: int | None = 100, *, tags: Names = None, **selecting: Unpack[Selecting]
-) -> list[Word]:
-    """The `top` commonest lemmas (None for all). Universal `tags`, such as "NOUN", count only those uses."""
-    return list_words(Stored(project, Selection.of(**selecting)), top, tags)
-
-
-def collocates(
-    project: Folder,
-    phrase: str,
-    top: int | None = 100,
-    *,
-    window: int = WINDOW,
-    tags: Names = None,
-    exact: bool = False,
-    **selecting: Unpack[Selecting],
-) -> list[Collocate]:
-    """The lemmas within `window` words of a phrase, in its sentence, the most strongly tied first.
-
-    Without `tags`, these are nouns, adjectives and verbs. The phrase is found as by `concordance`.
-    """
-    return list_collocates(Stored(project, Selection.of(**selecting)), Query(phrase, exact), top, window, tags)
 
 
 def list_words(corpus: Corpus, top: int | None, tags: Names) -> list[Word]:

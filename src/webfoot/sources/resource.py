@@ -1,6 +1,8 @@
 """`Resource`, an unparsed page from any source, and `Skips`, the count of input that was left out."""
 
 import logging
+import os
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,6 +16,7 @@ NOT_A_PAGE = "not a page"
 UNREADABLE = "unreadable"
 TOO_LARGE = "too large"
 _MOST_NAMED = 100
+_FILE_NAME = re.compile(r"(?=.{0,1000}\w)(?=.{0,1000}[./\\])[^\n<]{2,1000}")
 
 _log = logging.getLogger(__name__)
 
@@ -93,3 +96,15 @@ def well_formed(text: str) -> str:
     except UnicodeEncodeError:
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text
+
+
+def refuse_file_name(content: object) -> None:
+    """A file's name, given where a page's content belongs, would be read as a page of one word.
+
+    A bare word, without a dot or a slash, stays a text whatever the current folder holds.
+    """
+    if isinstance(content, str) and _FILE_NAME.fullmatch(content) and os.path.exists(content):  # noqa: PTH110
+        raise UsageError(
+            f"{content!r} names a file or folder, but a string is taken as a page's content. "
+            f"To read it, write webfoot.read({content!r})."
+        )

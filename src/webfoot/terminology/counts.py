@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,16 +13,15 @@ import pyarrow.parquet as pq
 
 from webfoot.database import connect, copy_to, parquet
 from webfoot.errors import WebfootError
+from webfoot.files import scratch
 from webfoot.lang import frequencies as words
 from webfoot.lang.batch import DOCUMENTS, Batch
-from webfoot.lang.languages import Languages
-from webfoot.project.runner import Job, build, read_table, write_table
-from webfoot.project.stages import tokens
-from webfoot.project.stored import Corpus, Stored, batches, is_whole_project, scratch
+from webfoot.lang.corpus import Corpus
+from webfoot.tables import read_table
 from webfoot.terminology import postings
 from webfoot.terminology.partitions import SUFFIX, write_postings
 
-Builder = Callable[[str, Callable[..., None], Iterable[Job]], list[Path]]
+Builder = Callable[[str, Callable[..., None], Iterable[Sequence[Any]]], list[Path]]
 
 _REVISION = 4
 """Of these stages, and of those that `Counts.build` runs."""
@@ -52,36 +52,20 @@ class Counts:
 @contextmanager
 def counted(corpus: Corpus) -> Iterator[Counts]:
     """Count a corpus. A whole project keeps the files, so that only its new shards are counted again."""
-    if is_whole_project(corpus):
-        shards = tokens.shards(corpus.project)
+    if store := corpus.store:
         yield Counts(
-            _map(corpus, shards, "postings", _post_shard, SUFFIX),
-            _map(corpus, shards, "words", _count_shard),
-            [shard.documents.texts for shard in shards],
-            partial(build, corpus.project, revision=_REVISION),
+            store.map("postings", _post_shard, _REVISION, SUFFIX),
+            words.word_files(store),
+            store.texts(),
+            partial(store.build, revision=_REVISION),
         )
     else:
         with scratch() as folder:
             yield _spooled(corpus, folder)
 
 
-def _map(
-    corpus: Stored,
-    shards: Sequence[tokens.TokenShard],
-    stage: str,
-    function: Callable[..., None],
-    suffix: str = ".parquet",
-) -> list[Path]:
-    languages = corpus.languages
-    return build(corpus.project, stage, function, [(shard, languages) for shard in shards], _REVISION, suffix)
-
-
-def _post_shard(out: Path, shard: tokens.TokenShard, languages: Languages) -> None:
-    write_postings(out, map(postings.postings, batches(shard, languages)))
-
-
-def _count_shard(out: Path, shard: tokens.TokenShard, languages: Languages) -> None:
-    _write_words(out, map(words.count_words, batches(shard, languages)))
+def _post_shard(out: Path, batches: Iterator[Batch]) -> None:
+    write_postings(out, map(postings.postings, batches))
 
 
 def _count_batch(batch: Batch) -> tuple[pa.Table, pa.Table, pa.Table]:
@@ -94,7 +78,7 @@ def _spooled(corpus: Corpus, folder: Path) -> Counts:
     size = 0
 
     def flush() -> None:
-        kinds = ((counts.postings, write_postings), (counts.words, _write_words), (counts.texts, _write_texts))
+        kinds = ((counts.postings, write_postings), (counts.words, words.write_words), (counts.texts, _write_texts))
         for index, (paths, write) in enumerate(kinds):
             paths.append(folder / f"{len(paths)}-{index}")
             write(paths[-1], [tables[index] for tables in held])
@@ -110,16 +94,12 @@ def _spooled(corpus: Corpus, folder: Path) -> Counts:
     return counts
 
 
-def _build_unkept(folder: Path, stage: str, function: Callable[..., None], jobs: Iterable[Job]) -> list[Path]:
+def _build_unkept(folder: Path, stage: str, function: Callable[..., None], jobs: Iterable[Sequence[Any]]) -> list[Path]:
     paths = []
     for number, job in enumerate(jobs):
         paths.append(folder / f"{stage}-{number}.parquet")
         function(paths[-1], *job)
     return paths
-
-
-def _write_words(out: Path, tables: Iterable[pa.Table]) -> None:
-    write_table(out, words.summed(pa.concat_tables([words.SCHEMA.empty_table(), *tables])))
 
 
 def _write_texts(out: Path, tables: Iterable[pa.Table]) -> None:

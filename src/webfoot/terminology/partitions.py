@@ -1,11 +1,11 @@
-"""Files of postings, laid out to be read a share of the keys at a time.
+"""Hash partitions of the postings, so that terms are reduced in parallel and in bounded memory.
 
-A file of postings is sorted by key, and has a power of two of record batches, each for an equal share of all possible
-keys. A later job takes one such share from every file. The files are Arrow's, which finds a batch without parsing a
+A file of postings is sorted by key, and has a power of two of record batches, each for an equal range of all possible
+keys. A later job takes one such partition from every file. The files are Arrow's, which finds a batch without parsing a
 description of all the others, as Parquet must.
 
-There are never more than `_MOST_SHARES` jobs, so each file is opened a bounded number of times. A job whose share is
-too large for memory cuts it into smaller ones in the same way, through temporary files.
+There are never more than `_MOST_PARTITIONS` jobs, so each file is opened a bounded number of times. A job whose
+partition is too large for memory cuts it into smaller ones in the same way, through temporary files.
 """
 
 import tempfile
@@ -24,15 +24,15 @@ from webfoot.lang.keys import BUCKETS
 from webfoot.terminology import postings
 
 SUFFIX = ".arrow"
-_SHARE_BYTES = 56 << 20
+_PARTITION_BYTES = 56 << 20
 """Of postings on disk, to be held at once. That takes some 7 times as much memory."""
 _BATCH_ROWS = 1024
-_MOST_SHARES = 256
+_MOST_PARTITIONS = 256
 _ONE_THREAD = pa.ipc.IpcReadOptions(use_threads=False)
 
 
 @dataclass(frozen=True, slots=True)
-class Share:
+class Partition:
     """Part `index` of the keys, cut into `count` equal ranges. It is read in `pieces`."""
 
     index: int = 0
@@ -50,31 +50,31 @@ class Share:
             return
         with tempfile.TemporaryDirectory(prefix=SPILL, dir=spill, ignore_cleanup_errors=True) as folder:
             spooled = []
-            for number, run in enumerate(batches(tables, lambda table: table.nbytes, _SHARE_BYTES)):
+            for number, run in enumerate(batches(tables, lambda table: table.nbytes, _PARTITION_BYTES)):
                 spooled.append(Path(folder, str(number)))
                 _write(spooled[-1], _joined(run), self.split(self.pieces), None)
             for piece in self.split(self.pieces):
                 yield _joined(_read(path, piece, self) for path in spooled)
 
-    def split(self, count: int) -> list["Share"]:
-        return [Share(self.index * count + index, self.count * count) for index in range(count)]
+    def split(self, count: int) -> list["Partition"]:
+        return [Partition(self.index * count + index, self.count * count) for index in range(count)]
 
 
-_ALL = Share()
+_ALL = Partition()
 
 
-def shares(paths: Sequence[Path]) -> list[Share]:
-    pieces = min(_power_of_two(sum(path.stat().st_size for path in paths) // _SHARE_BYTES + 1), BUCKETS)
-    count = min(pieces, _MOST_SHARES)
-    return [Share(index, count, pieces // count) for index in range(count)]
+def partitions(paths: Sequence[Path]) -> list[Partition]:
+    pieces = min(_power_of_two(sum(path.stat().st_size for path in paths) // _PARTITION_BYTES + 1), BUCKETS)
+    count = min(pieces, _MOST_PARTITIONS)
+    return [Partition(index, count, pieces // count) for index in range(count)]
 
 
 def write_postings(out: Path, tables: Iterable[pa.Table]) -> None:
     table = _joined(tables)
-    _write(out, table, _ALL.split(min(_power_of_two(len(table) // _BATCH_ROWS + 1), _MOST_SHARES)), "lz4")
+    _write(out, table, _ALL.split(min(_power_of_two(len(table) // _BATCH_ROWS + 1), _MOST_PARTITIONS)), "lz4")
 
 
-def _write(out: Path, table: pa.Table, parts: Sequence[Share], compression: str | None) -> None:
+def _write(out: Path, table: pa.Table, parts: Sequence[Partition], compression: str | None) -> None:
     rows = table.take(in_order(np.asarray(table["key"]) >> 32))
     batch = pa.record_batch([column.chunk(0) for column in rows.columns], postings.SCHEMA)
     least = np.array([(part.index << 64) // part.count for part in parts], np.uint64)
@@ -84,17 +84,17 @@ def _write(out: Path, table: pa.Table, parts: Sequence[Share], compression: str 
             writer.write_batch(batch.slice(start, end - start))
 
 
-def _read(path: Path, share: Share, whole: Share) -> pa.Table:
-    """The postings of a share, from a file that holds the `whole` of which it is part."""
-    count = share.count // whole.count
+def _read(path: Path, partition: Partition, whole: Partition) -> pa.Table:
+    """The postings of a partition, from a file that holds the `whole` of which it is part."""
+    count = partition.count // whole.count
     with pa.OSFile(str(path)) as file:
         reader = pa.ipc.open_file(file, options=_ONE_THREAD)
         held = reader.num_record_batches
-        first = share.index % count * held // count
+        first = partition.index % count * held // count
         table = pa.Table.from_batches(map(reader.get_batch, range(first, first + max(1, held // count))))
     if held >= count:
         return table
-    return table.filter(np.asarray(table["key"]) // np.uint64((1 << 64) // share.count) == share.index)
+    return table.filter(np.asarray(table["key"]) // np.uint64((1 << 64) // partition.count) == partition.index)
 
 
 def _joined(tables: Iterable[pa.Table]) -> pa.Table:

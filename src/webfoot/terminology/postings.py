@@ -26,7 +26,7 @@ from webfoot.lang.analysis import TAGS, Analysis, Flags, Ints, bounds_of, ranges
 from webfoot.lang.batch import Batch
 from webfoot.lang.groups import as_bytes, as_lists, best, counts_before, counts_within, in_order, numbered
 from webfoot.lang.hashing import Hashes, Spellings, mix
-from webfoot.lang.keys import WordKeys, chained, in_language
+from webfoot.lang.keys import WordKeys, chained, in_language, telling_lemmas
 
 SCHEMA = pa.schema(
     {
@@ -131,13 +131,6 @@ def _spaced(analysis: Analysis, runs: _Runs) -> Flags:
     spaced: Flags = analysis.start[tokens] != analysis.end[tokens - 1]
     spaced[bounds_of(runs.sizes)[:-1]] = False
     return spaced
-
-
-def telling_lemmas(analysis: Analysis) -> Ints:
-    """Each token's lemma, or -1 for a determiner after a preposition: "taux de la TVA" is "taux de TVA"."""
-    after_preposition = np.roll(tagged(analysis.tag, "ADP"), 1)
-    after_preposition[analysis.sentences[:-1]] = False
-    return np.where(tagged(analysis.tag, "DET") & after_preposition, -1, analysis.lemma)
 
 
 def term_keys(analysis: Analysis, lemmas: WordKeys, start: Ints, end: Ints) -> Hashes:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from webfoot.api.examples import example_row
 from webfoot.errors import WebfootError
 from webfoot.files import read_text, replacing
+from webfoot.page import HTML
+from webfoot.page.readers.html import parse
 from webfoot.sources import Resource, from_row
 
 
@@ -88,3 +89,14 @@ def _marks(numbered: tuple[int, Mapping[str, Any]], ranges: Mapping[str, Any]) -
         places = iter(ranges.get(f"{number} {slot}", ()))
         marks[slot] = [Mark(str(text), *next(places, ())) for text in (given if isinstance(given, list) else [given])]
     return marks
+
+
+def example_row(resource: Resource, records: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """A labelled page as a row of JSON Lines, which `learn` reads back."""
+    content = resource.content
+    if isinstance(content, bytes) and resource.media_type == HTML:
+        content = content.decode(f"whatwg-{parse(content, resource.charset).encoding}").removeprefix("\ufeff")
+    elif isinstance(content, bytes):
+        content = resource.page().text
+    row = {"id": resource.id, "url": resource.url, "media_type": resource.media_type, "content": content}
+    return {key: value for key, value in row.items() if value is not None} | {"records": records}

@@ -9,16 +9,15 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
-from webfoot.api.extraction import learn
 from webfoot.errors import UsageError
 from webfoot.extraction.labels.examples import make_example
 from webfoot.extraction.labels.occurrences import fold
 from webfoot.extraction.records import Example
-from webfoot.extraction.rules import Rules
+from webfoot.extraction.rules import Rules, learn_rules
 from webfoot.page import Page
 from webfoot.page.truncation import cut_after
 from webfoot.project.labelling.files import LabelledPage, Mark, Marks, read_labels, write_labels
-from webfoot.project.project import Project
+from webfoot.project.project import Project, folder_of
 from webfoot.sources.resource import well_formed
 
 _CANDIDATES = 40
@@ -26,7 +25,7 @@ _SECONDS_TO_CHOOSE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class LabelCheck:
     """A value that a rule finds on a labelled page."""
 
     doc: int
@@ -48,7 +47,8 @@ class Labelling:
         if not re.fullmatch(r"\w[\w-]{0,59}", name):
             raise UsageError(f'"{name}" cannot name a set of labels. Use letters, digits and hyphens.')
         self.project, self.name = project if isinstance(project, Project) else Project(project), name
-        self.path = self.project.path / "labels" / f"{name}.jsonl"
+        self._folder = folder_of(self.project)
+        self.path = self._folder.labels / f"{name}.jsonl"
         self._drafts = self.path.with_suffix(".drafts.jsonl")
         self._writing, self._learning = threading.Lock(), threading.Lock()
         self._learned: tuple[object, Rules | None] = (None, None)
@@ -90,7 +90,7 @@ class Labelling:
                 pages = list(self.pages().values())
                 several = any(len(page.records) > 1 for page in pages)
                 examples = [_example(page, several) for page in pages]
-                self._learned = version, learn(examples) if any(page.records for page in pages) else None
+                self._learned = version, learn_rules(examples) if any(page.records for page in pages) else None
             return self._learned[1]
 
     def version(self) -> tuple[int, ...]:
@@ -102,7 +102,7 @@ class Labelling:
         rules = self.rules()
         return marks_of(rules, self.project.page(doc).page()) if rules else []
 
-    def matches(self) -> list[Match]:
+    def matches(self) -> list[LabelCheck]:
         """What the rules find on the labelled pages, and whether the labels agree."""
         rules, found = self.rules(), []
         for page in self.pages().values():
@@ -111,7 +111,7 @@ class Labelling:
             for slot, value in values:
                 right = (slot, value["text"]) in labels
                 if right or page.done:
-                    found.append(Match(page.doc, page.resource.id, slot, value["rule"], _mark(value), right))
+                    found.append(LabelCheck(page.doc, page.resource.id, slot, value["rule"], _mark(value), right))
         return list(dict.fromkeys(found))
 
     def next_page(self) -> int | None:
@@ -134,7 +134,7 @@ class Labelling:
 
         They are bound to the site of the labelled pages, if that is only one.
         """
-        saved = self.project.path / "rules" / f"{self.name}.yaml"
+        saved = self._folder.rules / f"{self.name}.yaml"
         if (not saved.exists() or saved.stat().st_mtime_ns < max(self.version())) and (rules := self.rules()):
             sites = {page.resource.site for page in self.pages().values()}
             self.project.add_rules(rules, name=self.name, match=sites.pop() if len(sites) == 1 else None)

@@ -4,17 +4,14 @@ import hashlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Unpack
 
 from webfoot import __version__
-from webfoot.arguments import several
 from webfoot.errors import UsageError
 from webfoot.files import publishing
 from webfoot.project.folder import Folder
 from webfoot.project.report.findings import findings
 from webfoot.project.statistics import side_by_side
-from webfoot.project.statistics.coverage import DEFAULT_LIST
-from webfoot.selection import Selecting, Selection
+from webfoot.selection import Selection
 
 __all__ = ["report"]
 
@@ -22,29 +19,19 @@ FilePath = str | os.PathLike[str]
 
 
 def report(
-    project: Folder,
-    others: FilePath | Iterable[FilePath] = (),
-    *,
-    output: FilePath | None = None,
-    word_list: FilePath = DEFAULT_LIST,
-    **selecting: Unpack[Selecting],
+    project: Folder, others: Iterable[FilePath], output: FilePath | None, word_list: FilePath, selection: Selection
 ) -> Path:
-    """Write the report, by default as `report.html` in the project, and return its path.
-
-    `others` are projects, or their folders, to compare with. The options are those of `stats`.
-    A file that already shows the same findings is left as it is.
-    """
-    selection = Selection.of(**selecting)
+    """Write the report, unless the file already shows the same findings, and return its path."""
     if output == "-" or output == Path("-"):
         raise UsageError("A report is a file. Name one, such as report.html.")
     folders = {project.path: project}
-    for other in several(others):
-        folder = Folder(other, workers=project.workers.count, progress=project.progress)
+    for other in others:
+        folder = project.beside(other)
         folders.setdefault(folder.path, folder)
     corpora = side_by_side(list(folders.values()), word_list, selection)
     found = [findings(folder, figures, selection) for folder, figures in zip(folders.values(), corpora, strict=True)]
     fingerprint = hashlib.sha256(repr((__version__, selection, found)).encode()).hexdigest()
-    path = project.path / "report.html" if output is None else Path(output)
+    path = project.report if output is None else Path(output)
     if not _shows(path, fingerprint):
         from webfoot.project.report.page import render
 

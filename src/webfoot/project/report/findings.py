@@ -9,7 +9,7 @@ from webfoot.project import crawling
 from webfoot.project.folder import Folder
 from webfoot.project.stages import documents, records
 from webfoot.project.statistics import Statistics
-from webfoot.project.stored import Stored
+from webfoot.project.stored import StoredCorpus
 from webfoot.selection import Selection
 from webfoot.terminology.listing import Listing, list_terms
 from webfoot.terminology.terms import Term
@@ -65,7 +65,7 @@ def findings(project: Folder, figures: Statistics, selection: Selection) -> Find
                    duplicate_doc, similarity FROM ({documents.view(project)})
         """)
         rows = {name: database.sql(query).to_arrow_table().to_pylist() for name, query in queries.items()}
-    corpus = Stored(project, selection)
+    corpus = StoredCorpus(project, selection)
     terms = list(list_terms(corpus, Listing(_LISTED)))
     long_terms = [term for term in list_terms(corpus, Listing(2 * _LISTED, min_words=2)) if term not in terms]
     return Findings(

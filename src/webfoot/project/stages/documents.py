@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,12 +15,12 @@ from webfoot.corpus.duplicates import SIMILARITY
 from webfoot.corpus.maintext import TextSettings
 from webfoot.database import parquet
 from webfoot.errors import UsageError
-from webfoot.formats.parquet import rows_where
 from webfoot.project.folder import Folder
-from webfoot.project.runner import build, read_table, write_table
-from webfoot.project.stages import duplicates, texts
-from webfoot.selection import Selecting, Selection, names
-from webfoot.sources import PROJECT_FILE
+from webfoot.project.runner import build
+from webfoot.project.stages import duplicates, pages, texts
+from webfoot.selection import Selection, names
+from webfoot.sources import Resource
+from webfoot.tables import read_table, rows_where, write_table
 
 _VERDICTS = duplicates.SCHEMA.append(pa.field("dropped", pa.string()))
 
@@ -53,7 +53,7 @@ class CorpusSettings:
         try:
             return cls(**project.settings("corpus"))
         except (TypeError, UsageError) as error:
-            raise UsageError(f"{project.path / PROJECT_FILE}, [corpus]: {error}") from None
+            raise UsageError(f"{project.settings_file}, [corpus]: {error}") from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,16 +109,19 @@ def mirrors_view(project: Folder) -> str:
     """
 
 
-def documents(project: Folder, **selecting: Unpack[Selecting]) -> Iterator[Document]:
-    """Stream the kept documents."""
-    return selected(project, Selection.of(**selecting))
-
-
-def selected(project: Folder, selection: Selection) -> Iterator[Document]:
+def kept(project: Folder, selection: Selection) -> Iterator[Document]:
+    """Stream the selected documents that are not dropped."""
     columns = ["id", "url", "title", "date", "lang", "text", "kinds", "metadata"]
     for shard in shards(project):
         for row in shard.read(columns, selection).to_pylist():
             yield Document(**row | {"metadata": json.loads(row["metadata"] or "{}")})
+
+
+def kept_pages(project: Folder, selection: Selection) -> Iterator[Resource]:
+    """Stream the pages behind the documents of `kept`."""
+    for stored, shard in zip(pages.shards(project), shards(project), strict=True):
+        docs = set(shard.read(["doc"], selection)["doc"].to_pylist())
+        yield from (resource for doc, resource in stored.resources() if doc in docs)
 
 
 def _judge(out: Path, path: Path, repeats: Path | None, only_lang: Sequence[str]) -> None:

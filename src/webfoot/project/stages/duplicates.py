@@ -15,8 +15,9 @@ from webfoot.corpus import minhash
 from webfoot.corpus.duplicates import buckets, find_duplicates, suspects
 from webfoot.database import connect, parquet
 from webfoot.project.folder import Folder
-from webfoot.project.runner import build, read_table, write_table
+from webfoot.project.runner import build
 from webfoot.selection import Selection
+from webfoot.tables import read_table, write_table
 
 SCHEMA = pa.schema(
     {"doc": pa.int64(), "duplicate_doc": pa.int64(), "duplicate_of": pa.string(), "similarity": pa.float64()}

@@ -20,12 +20,12 @@ from webfoot.lang.batching import batches
 from webfoot.lang.languages import Languages
 from webfoot.project.faults import needing_room
 from webfoot.project.folder import Folder
-from webfoot.project.runner import build, read_table, run_jobs
+from webfoot.project.runner import build, run_jobs
 from webfoot.project.stages import tokens
 from webfoot.project.stages.tokens import TokenShard
 from webfoot.search import entries, writing
 from webfoot.search.index import CATALOGUE, SearchIndex
-from webfoot.sources import PROJECT_FILE
+from webfoot.tables import read_table
 
 _LISTED = pa.schema({"doc": pa.int64(), "key": pa.int64(), "id": pa.string(), "lang": pa.string(), "words": pa.int64()})
 _SCHEMA = pa.schema([*_LISTED, *entries.SCHEMA])
@@ -59,7 +59,7 @@ def update(project: Folder) -> tuple[Opened, int]:
     languages = tokens.languages(project)
     stamps, shards = _stamps(project, languages), tokens.shards(project)
     files = build(project, "entries", _enter, [(shard, languages, Stemmer.version()) for shard in shards], revision=6)
-    folder, source, added = project.path / "index", " ".join(path.name for path in files), 0
+    folder, source, added = project.index, " ".join(path.name for path in files), 0
     if (index := SearchIndex.open(folder, source)) is None:
         with project.lock(), needing_room(project.path):
             _open.pop(project.path, None)
@@ -77,9 +77,9 @@ def update(project: Folder) -> tuple[Opened, int]:
 
 
 def _stamps(project: Folder, languages: Languages) -> object:
-    named = [project.path / name for name in (PROJECT_FILE, "sources.json", f"index/{CATALOGUE}")]
+    named = [project.settings_file, project.manifest, project.index / CATALOGUE]
     try:
-        with os.scandir(project.path / "warc") as listing:
+        with os.scandir(project.warcs) as listing:
             warcs = [entry for entry in listing if entry.name.endswith(".warc.gz")]
         files: list[os.DirEntry[str] | Path] = [
             *warcs,
@@ -123,7 +123,7 @@ def _write_parts(
     project: Folder, files: Sequence[tuple[TokenShard, Path]], sizes: Sequence[int], parts: Sequence[Ints]
 ) -> Iterator[Path]:
     """Have the workers index the parts. These count rows through the files of entries, which have `sizes` rows."""
-    folder, bounds = project.path / "index", bounds_of(np.array(sizes))
+    folder, bounds = project.index, bounds_of(np.array(sizes))
 
     def job(rows: Ints) -> list[_Piece]:
         owner = np.searchsorted(bounds, rows, "right") - 1

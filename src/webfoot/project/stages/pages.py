@@ -13,10 +13,11 @@ from webfoot.database import connect, parquet
 from webfoot.errors import WebfootError
 from webfoot.project.faults import reached
 from webfoot.project.folder import Folder
-from webfoot.project.manifest import Ledger
-from webfoot.project.runner import build, read_table, write_table
+from webfoot.project.manifest import Manifest
+from webfoot.project.runner import build
 from webfoot.sources import Resource, Skips
 from webfoot.sources.archives import read_archive
+from webfoot.tables import read_table, write_table
 
 PER_SHARD = 1_000_000
 """A page's `doc` is its shard's number times this, plus its rank in the shard."""
@@ -60,21 +61,21 @@ class Shard:
 def shards(project: Folder, *, empty_ok: bool = False) -> list[Shard]:
     """The project's WARC files in the order of their arrival. A project without any is an error, unless `empty_ok`."""
     project.require()
-    present = {path.name for path in (project.path / "warc").glob("*.warc.gz")}
+    present = {path.name for path in project.warcs.glob("*.warc.gz")}
     if not present and not empty_ok:
         raise WebfootError(f"{project.path} has no pages yet. Add some with: webfoot run SOURCE -p {project.path}")
-    ledger = Ledger.load(project)
-    if not present.issubset(ledger.warcs):
+    manifest = Manifest.load(project)
+    if not present.issubset(manifest.warcs):
         with project.lock():
-            ledger = Ledger.load(project)
-            ledger.warcs += sorted(present.difference(ledger.warcs))
-            ledger.save(project)
+            manifest = Manifest.load(project)
+            manifest.warcs += sorted(present.difference(manifest.warcs))
+            manifest.save(project)
     replaced = defaultdict(set)
-    for doc in ledger.replaced:
+    for doc in manifest.replaced:
         replaced[doc // PER_SHARD].add(doc)
     found = [
-        Shard(number, project.path / "warc" / name, frozenset(replaced[number]))
-        for number, name in enumerate(ledger.warcs)
+        Shard(number, project.warcs / name, frozenset(replaced[number]))
+        for number, name in enumerate(manifest.warcs)
         if name in present
     ]
     return _with_skips(project, found)

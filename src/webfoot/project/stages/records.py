@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import pyarrow as pa
 
@@ -23,9 +23,10 @@ from webfoot.extraction.rules import TYPED_PARTS
 from webfoot.files import publishing
 from webfoot.project.folder import Folder
 from webfoot.project.rule_sets import load, matches, rule_file, rule_files, rule_sets
-from webfoot.project.runner import build, write_table
+from webfoot.project.runner import build
 from webfoot.project.stages import pages
-from webfoot.selection import Selecting, Selection
+from webfoot.selection import Selection
+from webfoot.tables import write_table
 
 _VALUE = pa.struct(
     {
@@ -61,14 +62,9 @@ def extract(project: Folder) -> int:
     return sum(one.records for one in fills.values())
 
 
-def records(
-    project: Folder, *, rules: str | None = None, details: bool = False, **selecting: Unpack[Selecting]
-) -> Iterator[dict[str, Any]]:
-    """Stream the rows of the `records` table: those of all rule sets, or of the one named `rules`.
-
-    With `details` they are the rows of `record_values`, one for each value with its position, rule and confidence.
-    """
-    return stream_rows(_query(project, rules, details, Selection.of(**selecting)))
+def records(project: Folder, rules: str | None, details: bool, selection: Selection) -> Iterator[dict[str, Any]]:
+    """Stream the rows of `records` or, with `details`, of `record_values`."""
+    return stream_rows(_query(project, rules, details, selection))
 
 
 def column_names(project: Folder, rules: str | None = None, details: bool = False) -> list[str]:
@@ -89,11 +85,8 @@ def fill_rates(project: Folder) -> list[dict[str, Any]]:
     ]
 
 
-def export_records(
-    project: Folder, path: str | os.PathLike[str], *, rules: str | None = None, **selecting: Unpack[Selecting]
-) -> None:
+def export_records(project: Folder, path: str | os.PathLike[str], rules: str | None, selection: Selection) -> None:
     """Write an SQLite database with the tables `records` and `record_values`."""
-    selection = Selection.of(**selecting)
     with publishing(Path(path)) as partial:
         try:
             with closing(sqlite3.connect(partial)) as sqlite, sqlite:

@@ -20,11 +20,12 @@ from webfoot.lang.identify import UNKNOWN
 from webfoot.page import HTML, Page
 from webfoot.project.faults import reached
 from webfoot.project.folder import Folder
-from webfoot.project.manifest import Ledger
-from webfoot.project.runner import build, read_table, write_table
+from webfoot.project.manifest import Manifest
+from webfoot.project.runner import build
 from webfoot.project.stages import pages
 from webfoot.sources import Resource
 from webfoot.sources.resource import UNREADABLE, well_formed
+from webfoot.tables import read_table, write_table
 
 NO_TEXT = "no text"
 _FEWEST_REPEATS = 3
@@ -77,9 +78,9 @@ def files(project: Folder, settings: TextSettings) -> list[Path]:
     pages.listings(project, shards)  # Names any damage, once.
     blocks = build(project, "blocks", _score_shard, [(shard, settings) for shard in shards])
     (templates,) = build(project, "templates", _find_templates, [(blocks,)])
-    ledger = Ledger.load(project)
+    manifest = Manifest.load(project)
     jobs = [
-        (path, templates, ledger.languages.get(shard.warc.name), ledger.page_languages.get(shard.warc.name, {}))
+        (path, templates, manifest.languages.get(shard.warc.name), manifest.page_languages.get(shard.warc.name, {}))
         for shard, path in zip(shards, blocks, strict=True)
     ]
     return build(project, "texts", _choose_texts, jobs)

@@ -24,7 +24,6 @@ from webfoot.project.runner import build
 from webfoot.project.stages import documents
 from webfoot.project.stages.documents import DocumentShard
 from webfoot.selection import Selection
-from webfoot.sources import PROJECT_FILE
 
 SCHEMA = arrow.SCHEMA.insert(0, pa.field("doc", pa.int64()))
 _RISING = [f"{name}.list.element" for name in ("start", "sentence", "phrase_start")]
@@ -54,7 +53,7 @@ def languages(project: Folder) -> Languages:
     """The shipped languages, and the files that `[languages.CODE]` names as `model` and `grammar`."""
     files: dict[str, dict[str, Path]] = {"model": {}, "grammar": {}}
     for lang, table in project.settings("languages").items():
-        place = f"{project.path / PROJECT_FILE}, [languages.{lang}]"
+        place = f"{project.settings_file}, [languages.{lang}]"
         if not isinstance(table, dict) or not all(key in files and isinstance(table[key], str) for key in table):
             raise UsageError(f'{place} must be a table of model = "FILE", grammar = "FILE" or both.')
         for key, name in table.items():
@@ -67,11 +66,15 @@ def languages(project: Folder) -> Languages:
 def shards(project: Folder) -> list[TokenShard]:
     """Bring the stage up to date. When that takes any work, warn of the documents that no model could tag."""
     parts, known = documents.shards(project), languages(project)
-    before = set(project.path.glob("tables/tokens/*"))
+    before = set(project.tables.glob("tokens/*"))
     paths = build(project, "tokens", _tag, [(part, known) for part in parts])
     if not before.issuperset(paths):
         report_untagged(untagged(project))
     return list(map(TokenShard, paths, parts))
+
+
+def has_run(project: Folder) -> bool:
+    return (project.tables / "tokens").is_dir()
 
 
 def untagged(project: Folder, selection: Selection | None = None) -> dict[str, int]:

@@ -17,9 +17,10 @@ from webfoot.lang.dictionaries import lemma_dictionary
 from webfoot.lang.general import listed_words
 from webfoot.lang.hashing import normalised
 from webfoot.project.folder import Folder
-from webfoot.project.runner import build, read_table, write_table
+from webfoot.project.runner import build
 from webfoot.project.statistics.word_counts import is_word, stage_name
 from webfoot.selection import Selection
+from webfoot.tables import read_table, write_table
 
 DEFAULT_LIST = "simplemma"
 NAMED_LISTS = (DEFAULT_LIST, "wordfreq")

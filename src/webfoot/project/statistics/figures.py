@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 from webfoot.database import connect, parquet, stream_rows
 from webfoot.errors import UsageError
@@ -17,8 +17,8 @@ from webfoot.project.crawling import crawl_summary
 from webfoot.project.folder import Folder
 from webfoot.project.stages import documents
 from webfoot.project.statistics import word_counts
-from webfoot.project.statistics.coverage import DEFAULT_LIST, NAMED_LISTS, Coverage, WordList, coverage, read_word_list
-from webfoot.selection import Selecting, Selection
+from webfoot.project.statistics.coverage import NAMED_LISTS, Coverage, WordList, coverage, read_word_list
+from webfoot.selection import Selection
 
 _MAIN_LANGUAGE = 0.05
 """The share of the documents that a language needs for its coverage to be worked out."""
@@ -72,13 +72,6 @@ class Statistics:
     """The means of `links`, `headings`, `tables` and `depth` over HTML pages. Empty if there is none."""
 
 
-def stats(
-    project: Folder, *, word_list: str | os.PathLike[str] = DEFAULT_LIST, **selecting: Unpack[Selecting]
-) -> Statistics:
-    """The corpus in figures. Coverage is of `word_list`: "simplemma", "wordfreq" or a file of words."""
-    return side_by_side([project], word_list, Selection.of(**selecting))[0]
-
-
 def side_by_side(
     projects: Sequence[Folder], word_list: str | os.PathLike[str], selection: Selection
 ) -> list[Statistics]:
@@ -92,13 +85,11 @@ def side_by_side(
     return [_statistics(project, names[project.path], reference, selection) for project in projects]
 
 
-def lexicon(
-    project: Folder, top: int | None = None, *, min_frequency: int = 1, **selecting: Unpack[Selecting]
-) -> Iterator[dict[str, Any]]:
+def lexicon(project: Folder, top: int | None, min_frequency: int, selection: Selection) -> Iterator[dict[str, Any]]:
     """Stream the words in lower case, commonest first: `word`, `lang`, `frequency`, `documents`, `per_million`."""
     if top is not None and top < 1:
         raise UsageError(f"The number of words must be at least 1, not {top}.")
-    words = word_counts.view(project, Selection.of(**selecting))
+    words = word_counts.view(project, selection)
     return stream_rows(f"FROM ({words}) WHERE frequency >= ? LIMIT ?", [min_frequency, top])
 
 

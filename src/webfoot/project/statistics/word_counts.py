@@ -23,10 +23,11 @@ from webfoot.lang.hashing import Hashes, Spellings, mix, normalised
 from webfoot.lang.languages import Languages
 from webfoot.lang.scripts import IDEOGRAPHS
 from webfoot.project.folder import Folder
-from webfoot.project.runner import build, write_table
+from webfoot.project.runner import build
 from webfoot.project.stages import tokens
 from webfoot.project.stored import batches
 from webfoot.selection import Selection
+from webfoot.tables import write_table
 
 _SCHEMA = pa.schema(
     dict.fromkeys(("kind", "lang", "item"), pa.string())

@@ -1,0 +1,59 @@
+"""Tagged documents in batches, wherever they come from: what terms and queries are computed on."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from webfoot.lang.batch import Batch
+from webfoot.lang.languages import Languages
+
+T = TypeVar("T")
+
+
+class Store(Protocol):
+    """Where a whole project keeps what was computed on it, so that only new shards are worked on again."""
+
+    def texts(self) -> list[Path]:
+        """The files of the documents' texts."""
+
+    def map(
+        self, stage: str, write: Callable[[Path, Iterator[Batch]], None], revision: int, suffix: str = ".parquet"
+    ) -> list[Path]:
+        """A file for each shard, which `write` makes from the shard's batches."""
+
+    def build(self, stage: str, write: Callable[..., None], jobs: Iterable[Sequence[Any]], revision: int) -> list[Path]:
+        """A file for each job, which `write(path, *job)` makes."""
+
+
+class Corpus(ABC):
+    """A project, a selection of it, or pages that are tagged as they stream by. Functions must be picklable."""
+
+    languages: Languages
+
+    @abstractmethod
+    def map_shards(self, function: Callable[[Iterator[Batch]], Iterable[T]]) -> Iterator[T]:
+        """All that `function` gives for each shard, in order. A shard's batches come language by language."""
+
+    def map(self, function: Callable[[Batch], T]) -> Iterator[T]:
+        """The result of `function` for each batch."""
+        return self.map_shards(partial(map, function))
+
+    def each(self, function: Callable[[Batch], Iterable[T]]) -> Iterator[T]:
+        """Like `map` for a function that gives a result for each document, which then come in the order of `doc`."""
+        return self.map_shards(partial(_by_document, function))
+
+    @property
+    def store(self) -> Store | None:
+        """None unless the corpus is a whole project."""
+        return None
+
+    def with_all_languages(self) -> tuple["Corpus", Sequence[str]]:
+        """If only languages were selected from a project: the whole project, which has a store, and those languages."""
+        return self, ()
+
+
+def _by_document(function: Callable[[Batch], Iterable[T]], batches: Iterator[Batch]) -> list[T]:
+    found = [pair for batch in batches for pair in zip(batch.docs.tolist(), function(batch), strict=True)]
+    return [result for _, result in sorted(found, key=lambda pair: pair[0])]
