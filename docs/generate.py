@@ -20,7 +20,7 @@ The API mirrors the commands. It is silent: warnings go to the `webfoot` logger.
 and a file that cannot be opened or written is an `OSError`.
 
 `inputs` is one input or an iterable of them. A `str` or `bytes` is a page's content, never a path or a URL. A `dict` is
-a [JSON Lines row](projects.md#sources). A `Path` or a `Project` is a source to read, and `webfoot.read` reads URLs too.
+a [JSON Lines row](sources.md). A `Path` or a `Project` is a source to read, and `webfoot.read` reads URLs too.
 In `Project.run` and `Project.corpus`, which take sources only, a `str` is a path or a URL.
 
 A project numbers its pages: that is the `doc` of results and of its [tables](sql.md). The *kept* documents are those

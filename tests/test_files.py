@@ -6,6 +6,7 @@ import pytest
 
 from webfoot.errors import WebfootError
 from webfoot.files import publishing, read_text
+from webfoot.formats.sheets import read_sheet
 
 
 def publish(path, text):
@@ -64,9 +65,11 @@ def test_a_private_file_stays_private(tmp_path):
         ("Привет, мир\nэнергия ветра\n", "cp1251"),
     ],
 )
-def test_a_file_of_few_words_is_read_in_its_code_page(tmp_path, text, encoding):
-    (tmp_path / "in").write_bytes(text.encode(encoding))
-    assert read_text(tmp_path / "in") == text
+def test_a_sheet_of_few_words_is_read_in_its_code_page(tmp_path, text, encoding):
+    (tmp_path / "a.csv").write_bytes(text.encode(encoding))
+    (tmp_path / "b.csv").write_bytes(text.encode())
+    legacy, modern = (read_sheet(tmp_path / name) for name in ("a.csv", "b.csv"))
+    assert (legacy.columns, [row.cells for row in legacy.rows]) == (modern.columns, [row.cells for row in modern.rows])
 
 
 @pytest.mark.parametrize("content", [gzip.compress(b"wind farm\n"), rb"{\rtf1 wind}", "wind".encode("utf-16-le")])

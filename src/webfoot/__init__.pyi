@@ -23,7 +23,7 @@ from .api.terminology import compare as compare, iter_terms as iter_terms, terms
 from .corpus.document import Document as Document
 from .crawl.lists import read_list as read_list
 from .crawl.summary import CrawlSummary as CrawlSummary
-from .errors import UsageError as UsageError, WebfootError as WebfootError
+from .errors import UnreadableError as UnreadableError, UsageError as UsageError, WebfootError as WebfootError
 from .extraction.domain import Domain as Domain, load_domain as load_domain
 from .extraction.records import Doubt as Doubt
 from .extraction.rows import tabulate as tabulate

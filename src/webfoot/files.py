@@ -14,25 +14,37 @@ from pathlib import Path
 
 from turbohtml.detect import Detection, detect
 
-from webfoot.errors import WebfootError
+from webfoot.errors import UsageError, WebfootError
 
 PARTIAL = ".partial"
 _SIGNATURE = 314_100
 """The nanoseconds past the millisecond in the modification time of a file that we published. Any edit changes them."""
-WESTERN = Detection(tld="fr")
-"""Sheets and rows hold too few words to tell their encoding: unaided, the detector reads "£5" as Polish "Ł5"."""
 
 _log = logging.getLogger(__name__)
 
 
-def decode(data: bytes, hint: Detection | None = None) -> str:
+def decode(data: bytes, encoding: str | None = None, hint: Detection | None = None) -> str:
     r"""Decode a text file in whatever encoding it was saved, without its byte order mark.
 
-    >>> decode("été".encode("utf-16")), decode("l'été est là".encode("cp1252"))
-    ('été', "l'été est là")
+    `encoding` replaces a guess. A byte order mark or well-formed UTF-8 is no guess, so one option serves mixed files.
+
+    >>> decode("été".encode("utf-16")), decode("l'été est là".encode("cp1252")), decode(b"\xa35", "cp1250")
+    ('été', "l'été est là", 'Ł5')
     """
     # This is text, not a page: a <meta charset> quoted in it declares nothing.
-    return data.decode(detect(data.replace(b"<", b" "), hint).codec or "utf-8").removeprefix("\ufeff")
+    codec = detect(data.replace(b"<", b" "), hint).codec or "utf-8"
+    if encoding and (data.isascii() or "utf-" not in codec):
+        return data.decode(encoding, "replace").removeprefix("\ufeff")
+    return data.decode(codec).removeprefix("\ufeff")
+
+
+def checked_encoding(name: str | None) -> str | None:
+    """Refuse a name that is no text encoding."""
+    try:
+        b" ".decode(name or "utf-8", "replace")
+    except (LookupError, ValueError):
+        raise UsageError(f'"{name}" is not an encoding. Give a name such as utf-8, cp1250 or shift_jis.') from None
+    return name
 
 
 def is_binary(head: bytes) -> bool:
@@ -51,7 +63,7 @@ def read_text(path: Path, limit: int = 256 << 20) -> str:
         raise WebfootError(f"{path} is larger than the limit of {limit >> 20} MB for such a file.")
     if is_binary(data):
         raise WebfootError(f"{path} is not a text file. Save it as plain text in UTF-8, or a sheet as CSV or xlsx.")
-    return unix_lines(decode(data, WESTERN))
+    return unix_lines(decode(data))
 
 
 def unix_lines(text: str) -> str:

@@ -1,7 +1,7 @@
 import codecs
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import assume, given, strategies as st
 from turbohtml import parse as parse_declared
 
 from webfoot.errors import WebfootError
@@ -66,12 +66,13 @@ def test_plain_text_stays_as_typed_in_blocks_between_blank_lines():
 
 
 def test_a_page_past_the_limit_is_refused_by_name():
-    with pytest.raises(WebfootError, match=r"http://example\.org/big is larger than the limit of 32 MB"):
+    with pytest.raises(WebfootError, match=r"example\.org/big .* larger than the limit of 32 MB"):
         read_page(b" " * (MAX_PAGE_BYTES + 1), url="http://example.org/big")
 
 
 @given(st.binary(max_size=60), st.sampled_from([HTML, PLAIN, None]), st.sampled_from([None, "utf-16", "gbk", "é", ""]))
 def test_any_bytes_give_a_page_whose_text_can_be_written(content, media_type, charset):
+    assume(b"%PDF-" not in content)
     page = read_page(content, media_type, charset=charset)
     assert page.text.encode().decode() == page.text
     assert "".join(page.text.split()) == "".join("".join(block.text for block in page.blocks).split())

@@ -1,11 +1,14 @@
 import gzip
 import lzma
+import os
 import random
+import zlib
 
+import pyarrow as pa
 import pytest
 from sample_texts import prose
 
-from webfoot.api.inputs import read
+from webfoot import Project, read
 from webfoot.sources import Skips, SourceFile, read_file
 from webfoot.web.warc.writing import record
 
@@ -80,7 +83,10 @@ def test_bombs_errors_and_false_encodings_cost_no_other_page(tmp_path, caplog):
         response("http://site.test/good", gzip.compress(b"<p>good"), gzipped),
     ]
     (tmp_path / "a.warc.gz").write_bytes(b"".join(records))
-    assert pages_of(tmp_path / "a.warc.gz") == {"http://site.test/good": b"<p>good"}
+    assert pages_of(tmp_path / "a.warc.gz") == {
+        "http://site.test/false": b"<p>not gzip at all",
+        "http://site.test/good": b"<p>good",
+    }
     assert "http://site.test/bomb" in caplog.text
 
 
@@ -105,3 +111,73 @@ def test_archives_of_other_crawlers_are_read(data, caplog, name, words):
     assert any(words in one.page().text for one in found)
     assert all(one.url.startswith("http") and not one.url.endswith("robots.txt") for one in found)
     assert ("damaged" in caplog.text) == ("trunc" in name)
+
+
+BODY = b"<p>" + b"The inner basin is dredged every spring. " * 20
+
+
+def chunked(body):
+    return b"a;x=1\r\n%b\r\n%x\r\n%b\r\n0\r\n\r\n" % (body[:10], len(body) - 10, body[10:])
+
+
+@pytest.mark.parametrize(
+    ("header", "body"),
+    [
+        *[(f"Content-Encoding: {name}", BODY) for name in ("gzip", "br", "zstd", "deflate", "none", "UTF-8", "")],
+        ("Transfer-Encoding: chunked", BODY),
+        ("Transfer-Encoding: Chunked", chunked(BODY)),
+        ("Transfer-Encoding: chunked", chunked(BODY)[:-7]),
+        ("Transfer-Encoding: chunked\r\nContent-Encoding: gzip", chunked(gzip.compress(BODY))),
+        ("Transfer-Encoding: chunked\r\nContent-Encoding: gzip", gzip.compress(BODY)),
+        ("Transfer-Encoding: gzip, chunked", chunked(gzip.compress(BODY))),
+        ("Content-Encoding: X-GZIP", gzip.compress(BODY) + b"\n"),
+        ("Content-Encoding: gzip, gzip", gzip.compress(gzip.compress(BODY))),
+        ("Content-Encoding: deflate", zlib.compress(BODY)),
+        ("Content-Encoding: deflate", zlib.compress(BODY, wbits=-15)),
+        ("Content-Encoding: br", pa.compress(BODY, "brotli", asbytes=True)),
+        ("Content-Encoding: zstd", pa.compress(BODY, "zstd", asbytes=True)),
+        ("Server: none", gzip.compress(BODY)),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_body_is_decoded_as_it_is_stored_whatever_its_headers_say(tmp_path, header, body):
+    (tmp_path / "a.warc.gz").write_bytes(response("http://site.test/", body, f"{header}\r\n".encode()))
+    assert pages_of(tmp_path / "a.warc.gz") == {"http://site.test/": BODY}
+
+
+def test_a_damaged_or_unwanted_body_costs_no_other_record_of_a_stream(tmp_path, caplog):
+    noise = random.Random(0).randbytes(50_000)
+    records = [
+        response("http://site.test/image", noise, b"Content-Type: image/png\r\nContent-Encoding: br\r\n"),
+        response("http://site.test/cut", gzip.compress(noise)[:900], b"Content-Encoding: gzip\r\n"),
+    ]
+    (tmp_path / "a.warc.xz").write_bytes(lzma.compress(gzip.decompress(b"".join(records + RECORDS))))
+    assert pages_of(tmp_path / "a.warc.xz") == PAGES
+    assert ["site.test/cut" in message for message in caplog.messages] == [True]
+
+
+@pytest.mark.parametrize("unpack", [bytes, gzip.decompress])
+def test_a_warc_file_may_come_through_a_pipe(monkeypatch, unpack):
+    reader, writer = os.pipe()
+    os.write(writer, unpack(b"".join(RECORDS[:3])))
+    os.close(writer)
+    with open(reader) as pipe:  # noqa: PTH123
+        monkeypatch.setattr("sys.stdin", pipe)
+        assert [one.url for one in read("-")] == list(PAGES)[:3]
+
+
+def test_two_captures_of_one_url_have_their_own_ids_and_times(tmp_path):
+    def capture(number, day):
+        fields = {"WARC-Target-URI": "http://site.test/", "WARC-Date": f"2024-03-0{day}T09:30:00Z"}
+        return record("resource", "text/plain", prose(number).encode(), fields)
+
+    (tmp_path / "a.warc.gz").write_bytes(capture(1, 1) + capture(2, 2))
+    (tmp_path / "b.warc.gz").write_bytes(capture(3, 2))
+    files = [tmp_path / "a.warc.gz", tmp_path / "b.warc.gz"]
+    expected = [("", 1), ("#20240302093000", 2), ("#20240302093000-2", 2)]
+    project = Project(tmp_path / "p")
+    project.corpus(files[0])
+    (tmp_path / "a.warc.gz").touch()
+    project.corpus(files)
+    for found in (read(*files), project.documents()):
+        assert [(one.id.removeprefix("http://site.test/"), one.fetched.day) for one in found] == expected

@@ -35,9 +35,26 @@ def test_rows_read_the_same_however_they_were_saved(tmp_path, encoding, end):
     assert [one.content for one in read(path)] == [ROW["text"]] * 2
 
 
-def test_a_pound_sign_is_read_from_a_row_in_windows_1252(tmp_path):
-    (tmp_path / "rows.jsonl").write_bytes('{"text": "Now £319.99"}'.encode("cp1252"))
-    assert [one.content for one in read(tmp_path / "rows.jsonl")] == ["Now £319.99"]
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Zażółć gęślą jaźń: wiatr wieje znad morza, a łódź płynie do portu.", "cp1250"),
+        ("Rüzgâr değişti ve balıkçı tekneleri akşam limana döndü, ışıklar yandı.", "cp1254"),
+    ],
+)
+def test_polish_and_turkish_rows_are_not_read_as_western(tmp_path, text, encoding):
+    (tmp_path / "rows.jsonl").write_bytes(f'{{"text": "{text}"}}'.encode(encoding))
+    assert [one.content for one in read(tmp_path / "rows.jsonl")] == [text]
+
+
+def test_a_given_encoding_replaces_the_guess_and_leaves_utf_8_alone(tmp_path):
+    (tmp_path / "a.jsonl").write_bytes('{"text": "Now £319"}'.encode("cp1252"))
+    (tmp_path / "b.txt").write_bytes("Now £319".encode("cp1252"))
+    (tmp_path / "c.html").write_bytes("<meta charset=koi8-r><p>Now £319".encode("cp1252"))
+    (tmp_path / "d.txt").write_bytes("Now £319".encode())
+    assert [one.page().text for one in read(tmp_path, encoding="cp1252")] == ["Now £319"] * 4
+    with pytest.raises(UsageError, match="not an encoding"):
+        read(tmp_path, encoding="western")
 
 
 def test_a_charset_declared_inside_a_row_is_ignored(tmp_path):
@@ -98,7 +115,7 @@ def test_a_missing_path_is_an_error_before_anything_is_read(tmp_path):
         read(write_rows(tmp_path / "rows.jsonl", [ROW]), tmp_path / "absent.html")
 
 
-@pytest.mark.parametrize("content", [b"%PDF-1.7\n", bytes(range(256)) * 4, b"a" * (MAX_PAGE_BYTES + 1)], ids=len)
+@pytest.mark.parametrize("content", [b"%!PS-Adobe-3.0\n", bytes(range(256)) * 4, b"a" * (MAX_PAGE_BYTES + 1)], ids=len)
 def test_nothing_readable_is_an_error(tmp_path, caplog, content):
     (tmp_path / "input").write_bytes(content)
     with pytest.raises(WebfootError, match="no readable page"):
@@ -108,7 +125,7 @@ def test_nothing_readable_is_an_error(tmp_path, caplog, content):
 
 def test_a_str_is_content_and_never_a_path(tmp_path):
     path = write_rows(tmp_path / "rows.jsonl", [ROW])
-    assert [one.content for one in resources([str(path), path])] == [str(path), ROW["text"]]
+    assert [one.content for one in resources(["no/such.html", path])] == ["no/such.html", ROW["text"]]
     with pytest.raises(UsageError, match="Input 1 is int"):
         list(resources([3]))
 
@@ -121,10 +138,13 @@ def test_standard_input_may_be_rows_a_page_or_text(cli, given):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("pages.json", json.dumps([ROW]), "not JSON Lines"),
+        ("feed.xml", "<rss><item>Hello</item></rss>", "not HTML, text"),
+        ("app.js", "let hello = 1", "not HTML, text"),
+        ("mail", "From: a@b.test\nMIME-Version: 1.0\n\nHello", "not HTML, text"),
+        ("rows.jsonl", '{"content": "iVBOR", "media_type": "image/png"}', "image/png"),
         ("pages.jsonl", json.dumps(ROW, indent=2), "not JSON Lines"),
-        ("pages.csv", "id,text\n1,Hello", "a sheet"),
-        ("letter.rtf", r"{\rtf1\ansi Hello}", "not HTML, text"),
+        ("pages.csv", "id,remark\n1,Hello", 'no column named "text"'),
+        ("letter.rtf", r"{\rtf1\ansi Hello}", "Save it as PDF"),
         ("deep.jsonl", f'{{"text": "a", "x": {"[" * 600}{"]" * 600}}}', "limit of 50 levels"),
     ],
     ids=lambda value: value[:12],

@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from webfoot.api.inputs import Inputs, Part, parts
+from webfoot.api.inputs import Inputs, Part, parts, resources
 from webfoot.api.pool import map_batches
 from webfoot.arguments import several
-from webfoot.corpus import document
+from webfoot.corpus import document, maintext
 from webfoot.corpus.document import Document
 from webfoot.corpus.maintext import TextSettings
+from webfoot.errors import WebfootError
 from webfoot.lang.identify import language_code
 from webfoot.project.folder import Folder
 from webfoot.selection import Day, Names, Selection
@@ -26,7 +27,7 @@ def text(
     keep: Sequence[str] = (),
     drop: Sequence[str] = (),
 ) -> Document:
-    """The main text, title, date and language of one page, given as HTML or plain text.
+    """The main text, title, date and language of one page, given as HTML, plain text or a document's bytes.
 
     `keep_all` keeps the menus too; `keep` and `drop` are CSS selectors that overrule the classifier.
     """
@@ -34,7 +35,10 @@ def text(
         raise not_a_page(page)
     refuse_file_name(page)
     given = replace(page, url=url or page.url) if isinstance(page, Resource) else {"content": page, "url": url}
-    return next(documents(given, lang=lang, keep_all=keep_all, keep=keep, drop=drop))
+    resource, settings = next(resources(given)), TextSettings(keep_all, several(keep), several(drop))
+    return document.from_pages([(resource, maintext.read(resource, settings))], settings, lang and language_code(lang))[
+        0
+    ]
 
 
 def documents(
@@ -73,12 +77,20 @@ def _documents_of(
             return stage.kept(part, selection)
         part, selection = stage.kept_pages(part, selection), Selection()
     read = partial(read_batch, settings=settings, lang=lang, selection=selection)
-    return map_batches(read, part, workers, document.BATCH_WEIGHT)
+    found = map_batches(read, part, workers, document.BATCH_WEIGHT)
+    return found if selection else _at_least_one(found)
+
+
+def _at_least_one(found: Iterator[Document]) -> Iterator[Document]:
+    if (first := next(found, None)) is None:
+        raise WebfootError("The sources hold no readable text.")
+    yield first
+    yield from found
 
 
 def read_batch(
     batch: list[Resource], settings: TextSettings, lang: str | None, selection: Selection | None = None
 ) -> list[Document]:
     """The selected documents of a batch: the first step of any work on text that runs under `map_batches`."""
-    found = zip(batch, document.documents(batch, settings, lang), strict=True)
-    return [one for resource, one in found if not selection or selection.accepts(resource.site, one.lang, one.date)]
+    found = document.documents(batch, settings, lang)
+    return [one for one in found if not selection or selection.accepts(one.site, one.lang, one.date)]

@@ -11,6 +11,7 @@ from webfoot.api.inputs import Input, Inputs, resources
 from webfoot.errors import UsageError, WebfootError
 from webfoot.extraction.labels.examples import from_sheet, make_example
 from webfoot.extraction.records import Example
+from webfoot.files import checked_encoding
 from webfoot.formats.sheets import SUFFIXES, Sheet, read_sheet
 from webfoot.page import Page
 from webfoot.project.fetching import fetched
@@ -25,10 +26,10 @@ Examples: TypeAlias = str | os.PathLike[str] | Iterable[tuple[Input | Page, Reco
 PAGE_COLUMNS = ("page", "file", "filename", "path", "url", "id", "source", "document")
 
 
-def read_examples(examples: Examples, pages: Inputs | None = None) -> list[Example]:
+def read_examples(examples: Examples, pages: Inputs | None = None, encoding: str | None = None) -> list[Example]:
     """Read and check labelled pages. `pages` holds those that a sheet names but that are not files beside it."""
     if isinstance(examples, str | os.PathLike):
-        found = list(_from_file(Path(examples), pages))
+        found = list(_from_file(Path(examples), pages, checked_encoding(encoding)))
     else:
         given = [examples] if isinstance(examples, Mapping) else examples
         found = [_from_python(one, number) for number, one in enumerate(given, 1)]
@@ -60,12 +61,15 @@ def _from_row(resource: Resource, place: str) -> Example:
     return make_example(resource.id, resource.page(), records, place, any_of, ranges)
 
 
-def _from_file(path: Path, pages: Inputs | None) -> Iterator[Example]:
+def _from_file(path: Path, pages: Inputs | None, encoding: str | None) -> Iterator[Example]:
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise WebfootError(f"{path} is in a format that cannot be read. Save it as xlsx or CSV.")
-    for source in find_files([path]):
+    for source in find_files([path], encoding):
         if source.path.suffix.lower() in SUFFIXES:
-            sheet, finder = read_sheet(source.path, PAGE_COLUMNS), _Finder(source.path.parent, pages)
+            sheet, finder = (
+                read_sheet(source.path, PAGE_COLUMNS, encoding),
+                _Finder(source.path.parent, pages, encoding),
+            )
             yield from from_sheet(sheet, _page_column(sheet, source.path, finder), finder.open)
         elif source.named or {".jsonl", ".ndjson"} & set(source.path.suffixes):
             for resource in read_file(source, _NoSkips()):
@@ -98,7 +102,8 @@ def _page_column(sheet: Sheet, path: Path, finder: "_Finder") -> str:
 class _Finder:
     """Finds the page that a sheet names: among the given pages, else as a file, else on the web."""
 
-    def __init__(self, folder: Path, pages: Inputs | None) -> None:
+    def __init__(self, folder: Path, pages: Inputs | None, encoding: str | None) -> None:
+        self.encoding = encoding
         self.folder, self.pages = folder, Path(pages) if isinstance(pages, str) else pages
 
     def open(self, places: dict[str, str]) -> dict[str, Page]:
@@ -152,4 +157,4 @@ class _Finder:
         name = unquote(urlsplit(name).path) if name.startswith("file://") else name.replace("\\", "/")
         # Unlike Path.is_file, this takes a name that is too long for a file.
         path = next((path for path in (self.folder / name, Path(name)) if os.path.isfile(path)), None)  # noqa: PTH113
-        return next(read_file(find_files([path])[0], _NoSkips()), None) if path else None
+        return next(read_file(find_files([path], self.encoding)[0], _NoSkips()), None) if path else None

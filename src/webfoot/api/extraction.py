@@ -14,7 +14,7 @@ from webfoot.extraction import segments
 from webfoot.extraction.domain import Domain, load_domain
 from webfoot.extraction.fill_rates import FillCounts, falls
 from webfoot.extraction.rules import AnyPage, Rules, as_page, learn_rules
-from webfoot.sources import Resource
+from webfoot.sources import Resource, readable_pages
 
 if TYPE_CHECKING:
     from webfoot.api.examples import Examples
@@ -45,6 +45,7 @@ def learn(
     examples: "Examples",
     *,
     pages: Inputs | None = None,
+    encoding: str | None = None,
     domain: DomainSource = None,
     method: str = "values",
     tolerance: float | None = None,
@@ -55,12 +56,12 @@ def learn(
     `examples` may also be the path of a JSON Lines file or of a sheet; `pages` is then the project or folder that
     holds the pages that the sheet names. The method "values" extracts exact values. "fields" extracts whole fields, as
     in the paper, with definitions that err at a rate of at most `tolerance` and cover `min_coverage` examples.
-    Labels that look wrong are in the result's `doubts`.
+    Labels that look wrong are in the result's `doubts`. `encoding` is that of a file of labels that is not in UTF-8.
     """
     from webfoot.api.examples import read_examples
 
     options = _options(method, tolerance, min_coverage)
-    return learn_rules(read_examples(examples, pages), load_domain(domain), method, **options)
+    return learn_rules(read_examples(examples, pages, encoding), load_domain(domain), method, **options)
 
 
 def load_rules(path: str | os.PathLike[str]) -> Rules:
@@ -89,6 +90,7 @@ def evaluate(
     examples: "Examples",
     *,
     pages: Inputs | None = None,
+    encoding: str | None = None,
     domain: DomainSource = None,
     method: str = "values",
     tolerance: float | None = None,
@@ -111,7 +113,7 @@ def evaluate(
     options, full = _options(method, tolerance, min_coverage), load_domain(domain)
     if repeats < 1:
         raise UsageError(f"The number of repeats must be at least 1, not {repeats}.")
-    located = locate(read_examples(examples, pages))
+    located = locate(read_examples(examples, pages, encoding))
     if len(located) < 2:
         raise WebfootError("One page cannot be split into training and test pages. Label at least two.")
     chosen = [] if curve else evaluation.choose_concepts(located, concepts)
@@ -143,7 +145,10 @@ def _options(method: str, tolerance: float | None, min_coverage: int | None) -> 
 
 
 def _extract_batch(rules: Rules, typed: bool, details: bool, batch: list[Resource]) -> list[dict[str, Any]]:
-    return [{"id": one.id, "records": rules.extract(one.page(), typed=typed, details=details)} for one in batch]
+    return [
+        {"id": one.id, "records": rules.extract(page, typed=typed, details=details)}
+        for one, page in readable_pages(batch)
+    ]
 
 
 def _watched(rows: Iterator[dict[str, Any]], rules: Rules) -> Iterator[dict[str, Any]]:

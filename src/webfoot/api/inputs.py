@@ -9,20 +9,22 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, groupby
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from webfoot.errors import UsageError, WebfootError
-from webfoot.page import MAX_PAGE_BYTES
+from webfoot.files import checked_encoding
+from webfoot.page import Page
+from webfoot.page.readers import size_limit
 from webfoot.project.fetching import fetched
 from webfoot.project.folder import Folder, is_project
 from webfoot.project.project import Project, folder_of
 from webfoot.selection import Names, Selection
-from webfoot.sources import Resource, Skips, check_source, find_files, from_row, is_url, read_file
-from webfoot.sources.resource import refuse_file_name
+from webfoot.sources import Resource, Skips, check_source, find_files, from_row, is_url, read_file, readable_pages
+from webfoot.sources.resource import refuse_file_name, with_distinct_ids
+from webfoot.sources.tables import is_frame, read_frame
 
 Input: TypeAlias = str | bytes | Mapping[str, Any] | Resource | os.PathLike[str]
-"""A page's content, a row as in JSON Lines, a resource, the `Path` of any local source, or a project."""
+"""A page's content, a row as in JSON Lines, a resource, a data frame, the `Path` of any local source, or a project."""
 Inputs: TypeAlias = Input | Iterable[Input]
 Part: TypeAlias = Folder | Iterator[Resource]
 
@@ -43,23 +45,29 @@ class Pages(Iterator[Resource]):
             self._parts.popleft()
         raise StopIteration
 
-    def on_sites(self, site: Names) -> Iterator[Resource]:
+    def parsed(self) -> Iterator[tuple[Resource, Page]]:
+        """Each resource with its page. One that cannot be read, such as a scan, is logged and skipped."""
+        return readable_pages(self)
+
+    def on_sites(self, site: Names) -> "Pages":
         """Only the pages of this site or these sites, subdomains included; with None, all."""
         selection = Selection.of(site)
-        return (page for page in self if selection.accepts(page.site, "", None))
+        return Pages([(page for page in self if selection.accepts(page.site, "", None))])
 
 
-def read(*sources: str | os.PathLike[str]) -> Pages:
-    """Stream the pages of files, folders, WARC and JSON Lines files, projects, URLs, and `-` for standard input.
+def read(*sources: str | os.PathLike[str], encoding: str | None = None) -> Pages:
+    """Stream the pages of files, folders, archives, tables, projects, URLs, and `-` for standard input.
 
     A bad file or row is logged and skipped. A missing path is an error at once, and nothing readable one at the end.
+    `encoding` is that of the texts that are not in UTF-8; by default it is guessed.
     """
+    checked_encoding(encoding)
     for source in sources:
         check_source(source)
     groups = [(stored, list(group)) for stored, group in groupby(sources, _means_project)]
     found: list[Part] = []
     for stored, group in groups or [(False, [])]:
-        found += map(folder_of, group) if stored else [_read_loose(group, alone=len(groups) < 2)]
+        found += map(folder_of, group) if stored else [_read_loose(group, encoding, alone=len(groups) < 2)]
     return Pages(found)
 
 
@@ -88,6 +96,9 @@ def resources(inputs: Inputs) -> Iterator[Resource]:
 
 
 def _items(inputs: Inputs, workers: int) -> Iterator[Part]:
+    if is_frame(inputs):
+        yield read_frame(inputs)
+        return
     single = isinstance(inputs, str | bytes | Mapping | Pages) or not isinstance(inputs, Iterable)
     many: Any = [inputs] if single else inputs
     for number, given in enumerate(many, 1):
@@ -97,6 +108,8 @@ def _items(inputs: Inputs, workers: int) -> Iterator[Part]:
             yield from list(given._parts)
         elif isinstance(given, os.PathLike):
             yield from [folder_of(given, workers)] if _means_project(given) else read(given)._parts
+        elif not isinstance(given, Mapping) and is_frame(given):
+            yield read_frame(given)
         elif isinstance(given, str | bytes | Mapping):
             yield iter([_from_content(given, number)])
         else:
@@ -123,21 +136,21 @@ def _from_content(given: str | bytes | Mapping[str, Any], number: int) -> Resour
         resource = from_row(given if isinstance(given, Mapping) else {"content": given}, str(number), place)
     except WebfootError as error:
         raise UsageError(f"Input {number}: {error}.") from None
-    if len(resource.content) > MAX_PAGE_BYTES:
-        raise WebfootError(f"Page {resource.id} is larger than the limit of {MAX_PAGE_BYTES >> 20} MB.")
+    if len(resource.content) > (limit := size_limit(resource.media_type)):
+        raise WebfootError(f"Page {resource.id} is larger than the limit of {limit >> 20} MB.")
     return resource
 
 
-def _read_loose(sources: list[str | os.PathLike[str]], alone: bool) -> Iterator[Resource]:
+def _read_loose(sources: list[str | os.PathLike[str]], encoding: str | None, alone: bool) -> Iterator[Resource]:
     """Files and URLs. Unless a project stands beside them, to find no page is an error."""
     skips = Skips()
     streams: list[Iterable[Resource]] = []
     for remote, group in groupby(sources, is_url):
         if remote:
-            streams.append(fetched([str(url) for url in group], skips))
+            streams.append(fetched([str(url) for url in group], skips, encoding))
         else:
-            streams += [read_file(file, skips) for file in find_files(map(Path, group))]
-    return _summarised(chain.from_iterable(streams), skips, alone)
+            streams += [read_file(file, skips) for file in find_files(group, encoding)]
+    return _summarised(with_distinct_ids(chain.from_iterable(streams)), skips, alone)
 
 
 def _summarised(stream: Iterator[Resource], skips: Skips, alone: bool) -> Iterator[Resource]:

@@ -27,6 +27,7 @@ def corpus(
     project: options.ProjectPath,
     sources: options.OptionalSources = None,
     lang: options.Lang = None,
+    encoding: options.Encoding = None,
     only_lang: CorpusLangs = None,
     keep_duplicates: KeepDuplicates = None,
     similarity: Annotated[
@@ -46,6 +47,7 @@ def corpus(
     summary = open_project(project, workers, cluster).corpus(
         sources or (),
         lang=lang,
+        encoding=encoding,
         only_lang=only_lang,
         keep_duplicates=keep_duplicates,
         similarity=similarity,

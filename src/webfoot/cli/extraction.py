@@ -50,7 +50,7 @@ def segment(
     """
 
     known = webfoot.load_domain(domain)
-    pages = ((one.id, webfoot.segment(one.page(), domain=known)) for one in reading.pages())
+    pages = ((one.id, webfoot.segment(page, domain=known)) for one, page in reading.pages().parsed())
     if chosen_format(format, output) == "jsonl":
         emit(({"id": name, "segments": segments} for name, segments in pages), format, output)
         return
@@ -68,6 +68,7 @@ def learn(
     examples: Examples,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="RULES", help="The YAML file to write.")],
     pages: Pages = None,
+    encoding: options.Encoding = None,
     domain: Domain = None,
     method: Method = "values",
     tolerance: Tolerance = None,
@@ -79,7 +80,13 @@ def learn(
     """
 
     rules = webfoot.learn(
-        examples, pages=pages, domain=domain, method=method, tolerance=tolerance, min_coverage=min_coverage
+        examples,
+        pages=pages,
+        encoding=encoding,
+        domain=domain,
+        method=method,
+        tolerance=tolerance,
+        min_coverage=min_coverage,
     )
     if file_of(output):
         rules.save(output)
@@ -107,7 +114,7 @@ def extract(
 
     loaded, pages = webfoot.load_rules(rules), reading.pages().on_sites(site)
     if explain:
-        emit_text((f"{one.id}\n{loaded.explain(one.page())}\n\n" for one in pages), output)
+        emit_text((f"{one.id}\n{loaded.explain(page)}\n\n" for one, page in pages.parsed()), output)
         return
     rows = webfoot.extract_all(loaded, pages, typed=typed, details=details, workers=reading.workers)
     if chosen_format(format, output) == "jsonl":
@@ -121,6 +128,7 @@ def extract(
 def evaluate(
     examples: Examples,
     pages: Pages = None,
+    encoding: options.Encoding = None,
     domain: Domain = None,
     method: Method = "values",
     tolerance: Tolerance = None,
@@ -141,6 +149,7 @@ def evaluate(
     rows = webfoot.evaluate(
         examples,
         pages=pages,
+        encoding=encoding,
         domain=domain,
         method=method,
         tolerance=tolerance,

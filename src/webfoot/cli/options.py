@@ -16,7 +16,7 @@ from webfoot.cli.progress import progress
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
-_SOURCE = "HTML or text files, folders, WARC or JSON Lines files, projects, URLs, or - for standard input."
+_SOURCE = "Pages, documents (PDF, DOCX...), folders, archives, tables, projects, URLs, or - for standard input."
 _OUTPUT = "Output"
 
 OptionalSources = Annotated[list[str] | None, typer.Argument(metavar="[SOURCE...]", help=_SOURCE, show_default=False)]
@@ -27,6 +27,9 @@ Cluster = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run the stages on this Dask scheduler, over a shared folder.")
 ]
 Lang = Annotated[str | None, typer.Option(metavar="L", help="The input's language, such as fr. Default: detect it.")]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="That of the files not in UTF-8, such as cp1250. Default: guess it.")
+]
 
 Format = Annotated[
     str | None,
@@ -76,6 +79,7 @@ class Reading:
         Path | None, typer.Option("--project", "-p", metavar="DIR", help="A project, in place of sources.")
     ] = None
     workers: Workers = CORES
+    encoding: Encoding = None
 
     def pages(self, cluster: str | None = None) -> "webfoot.Pages":
         if bool(self.sources) == bool(self.project):
@@ -84,7 +88,7 @@ class Reading:
             )
         if self.project:
             return webfoot.read(open_project(self.project, self.workers, cluster))
-        return read_sources(self.sources or [], self.workers, cluster)
+        return read_sources(self.sources or [], self.workers, cluster, self.encoding)
 
 
 def open_project(path: str | Path, workers: int = 1, cluster: str | None = None) -> "webfoot.Project":
@@ -92,9 +96,11 @@ def open_project(path: str | Path, workers: int = 1, cluster: str | None = None)
     return webfoot.Project(path, workers=workers, cluster=cluster, progress=progress)
 
 
-def read_sources(names: Sequence[str], workers: int, cluster: str | None = None) -> "webfoot.Pages":
+def read_sources(
+    names: Sequence[str], workers: int, cluster: str | None = None, encoding: str | None = None
+) -> "webfoot.Pages":
     """Sources as they were typed. The projects among them get the workers, and show their progress."""
     sources = [open_project(name, workers, cluster) if webfoot.is_project(name) else name for name in names]
     if cluster and any(isinstance(source, str) for source in sources):
         raise webfoot.UsageError("--cluster works on a project. Make one with: webfoot corpus SOURCE -p DIR")
-    return webfoot.read(*sources)
+    return webfoot.read(*sources, encoding=encoding)

@@ -37,6 +37,7 @@ def run(
         list[Path] | None, typer.Option(metavar="FILE", help="Add these rules, and extract their records.")
     ] = None,
     lang: options.Lang = None,
+    encoding: options.Encoding = None,
     only_lang: corpus.CorpusLangs = None,
     keep_duplicates: corpus.KeepDuplicates = None,
     keep_all: corpus.KeepAll = None,
@@ -63,6 +64,7 @@ def run(
         sources or (),
         rules=rules or (),
         lang=lang,
+        encoding=encoding,
         only_lang=only_lang,
         keep_duplicates=keep_duplicates,
         keep_all=keep_all,

@@ -8,7 +8,9 @@ from webfoot.corpus.blocks.classifier import block_scores
 from webfoot.corpus.blocks.corrections import THRESHOLD
 from webfoot.corpus.paragraphs import CERTAIN, Paragraph, html_paragraphs, plain_paragraphs
 from webfoot.corpus.selectors import Region, check_selector
+from webfoot.errors import UnreadableError
 from webfoot.page import Block, Node, Page
+from webfoot.page.readers import JSON
 from webfoot.sources import Resource
 
 __all__ = ["Paragraph", "TextSettings", "choose", "read", "score"]
@@ -20,6 +22,7 @@ _WHOLE_SITE = 0.8
 _LEAST_TEXT = 60
 _SHORTEST_DOUBLE = 40
 _REFRAIN = 10
+_DATA = "it is JSON data, which gives records but no text. Save texts as JSON Lines, as `jq -c '.[]'` does"
 _INVISIBLE = " \n\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _PERMALINK_SIGNS = frozenset("¶#§🔗\u200b")
 
@@ -41,15 +44,19 @@ class TextSettings:
 
 def read(resource: Resource, settings: TextSettings) -> Page:
     """The page, without the menus that no setting could keep."""
+    if resource.media_type == JSON:
+        raise UnreadableError(_DATA, resource.id)
     return resource.page(with_menus=settings.keep_all or bool(settings.keep))
 
 
 def score(pages: Sequence[Page], settings: TextSettings) -> list[list[Paragraph]]:
-    """For each page, the paragraphs that may be main text, in order. Plain text is kept whole."""
-    html = [page for page in pages if page.document is not None]
+    """For each page, the paragraphs that may be main text, in order. Texts and documents are kept whole."""
+    html = [page for page in pages if page.document is not None and not page.whole]
     scores = iter([[CERTAIN] * len(page.blocks) for page in html] if settings.keep_all else block_scores(html))
     return [
-        plain_paragraphs(page) if page.document is None else scored_paragraphs(page, next(scores), settings)
+        plain_paragraphs(page)
+        if page.document is None
+        else scored_paragraphs(page, [CERTAIN] * len(page.blocks) if page.whole else next(scores), settings)
         for page in pages
     ]
 

@@ -26,9 +26,9 @@ def read_treebank(path: Path) -> list[Sentence]:
     return parse_treebank(read_text(path), str(path))
 
 
-def parse_treebank(text: str, name: str) -> list[Sentence]:
+def parse_treebank(text: str, name: str, first_line: int = 1) -> list[Sentence]:
     """The sentences of a CoNLL-U file called `name`. Only forms, lemmas and Universal tags are read."""
-    lines = enumerate(text.split("\n"), 1)
+    lines = enumerate(text.split("\n"), first_line)
     blocks = (block for filled, block in groupby(lines, lambda line: bool(line[1].strip())) if filled)
     sentences = [sentence for block in blocks if (sentence := _sentence(block, name)).tokens]
     if not sentences:

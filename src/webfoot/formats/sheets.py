@@ -10,12 +10,17 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
+
+from turbohtml.detect import Detection
 
 from webfoot.errors import WebfootError
-from webfoot.files import read_text
+from webfoot.files import decode, is_binary, unix_lines
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 MAX_SHEET_BYTES = 128 << 20
+_WESTERN = Detection(tld="fr")
+"""A sheet holds too few words to tell its encoding: unaided, the detector reads "£5" as Polish "Ł5"."""
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -52,13 +57,20 @@ class Sheet:
     rows: Sequence[SheetRow]
 
 
-def read_sheet(path: Path, known: Collection[str] = ()) -> Sheet:
+def read_sheet(path: Path, known: Collection[str] = (), encoding: str | None = None) -> Sheet:
     """Read the first sheet of a file, without empty rows and without a title above its header.
 
     The header is the first row that holds one of the `known` lower-case column names, else the first that is as full
     as most.
     """
-    lines, formats = _read_xlsx(path) if path.suffix.lower() in (".xlsx", ".xlsm") else (_read_csv(path, known), {})
+    with path.open("rb") as file:
+        return parse_sheet(file, str(path), known, encoding)
+
+
+def parse_sheet(file: IO[bytes], path: str, known: Collection[str], encoding: str | None) -> Sheet:
+    """Like `read_sheet`, for an open file."""
+    xlsx = path.lower().endswith((".xlsx", ".xlsm"))
+    lines, formats = _read_xlsx(file, path) if xlsx else (_read_csv(file, path, known, encoding), {})
     if not lines:
         raise WebfootError(f"{path} is empty.")
     at = _header_index(lines, known)
@@ -98,8 +110,13 @@ def _header_index(lines: Sequence[_Line], known: Collection[str]) -> int:
     return next(index for index, line in enumerate(top) if _filled(line) >= usual)
 
 
-def _read_csv(path: Path, known: Collection[str]) -> list[_Line]:
-    text = read_text(path, MAX_SHEET_BYTES)
+def _read_csv(file: IO[bytes], path: str, known: Collection[str], encoding: str | None) -> list[_Line]:
+    if len(data := file.read(MAX_SHEET_BYTES + 1)) > MAX_SHEET_BYTES:
+        raise WebfootError(f"{path} is larger than the limit of {MAX_SHEET_BYTES >> 20} MB for a sheet.")
+    if is_binary(data):
+        raise WebfootError(f"{path} is not a text file. Save it as CSV or xlsx.")
+    text = unix_lines(decode(data, encoding, _WESTERN))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_SHEET_BYTES))  # A cell may hold a whole page.
     if declared := re.match(r'"?sep=(.)"?\n', text):
         return _split(path, text[declared.end() :], declared[1])
 
@@ -115,7 +132,7 @@ def _read_csv(path: Path, known: Collection[str]) -> list[_Line]:
     return _split(path, text, max("\t;,|", key=fit))
 
 
-def _split(path: Path, text: str, delimiter: str, strict: bool = True) -> list[_Line]:
+def _split(path: str, text: str, delimiter: str, strict: bool = True) -> list[_Line]:
     lines: list[_Line] = []
     number = 0
     try:
@@ -138,24 +155,21 @@ def _cell(value: object) -> CellValue:
     return text[1:] if re.match(r"'[=+\-@]", text) else text  # The mark that keeps a text from being a formula.
 
 
-def _read_xlsx(path: Path) -> tuple[list[_Line], dict[tuple[int, int], str]]:
+def _read_xlsx(file: IO[bytes], path: str) -> tuple[list[_Line], dict[tuple[int, int], str]]:
     from openpyxl import load_workbook
 
     lines: list[_Line] = []
     formats: dict[tuple[int, int], str] = {}
-    with path.open("rb") as file:
-        try:
-            if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > MAX_SHEET_BYTES:
-                raise WebfootError(f"{path} unpacks to more than the limit of {MAX_SHEET_BYTES >> 20} MB for a sheet.")
-            for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
-                if sheet.sheet_state == "visible" and not lines:
-                    sheet.reset_dimensions()  # Some programs write wrong ones.
-                    for number, row in enumerate(sheet.iter_rows(), 1):
-                        cells = [_cell(cell.value) for cell in row]
-                        lines += [(number, cells)] if _filled((number, cells)) else []
-                        formats |= {
-                            (number, i): c.number_format for i, c in enumerate(row) if type(cells[i]) is not str
-                        }
-        except _DAMAGE as error:
-            raise WebfootError(f"{path} is not a readable xlsx file ({error}). Save it again, or as CSV.") from None
+    try:
+        if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > MAX_SHEET_BYTES:
+            raise WebfootError(f"{path} unpacks to more than the limit of {MAX_SHEET_BYTES >> 20} MB for a sheet.")
+        for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
+            if sheet.sheet_state == "visible" and not lines:
+                sheet.reset_dimensions()  # Some programs write wrong ones.
+                for number, row in enumerate(sheet.iter_rows(), 1):
+                    cells = [_cell(cell.value) for cell in row]
+                    lines += [(number, cells)] if _filled((number, cells)) else []
+                    formats |= {(number, i): c.number_format for i, c in enumerate(row) if type(cells[i]) is not str}
+    except _DAMAGE as error:
+        raise WebfootError(f"{path} is not a readable xlsx file ({error}). Save it again, or as CSV.") from None
     return lines, formats

@@ -98,6 +98,10 @@ class Page:
     url: str | None
     document: Document | None
     """The parsed HTML; None for plain text."""
+    whole: bool = False
+    """Whether all of it is main text, as in a PDF or Word file that was converted to HTML."""
+    json: Any = None
+    """The parsed value, if the page is JSON."""
 
     @cached_property
     def title(self) -> str | None:

@@ -19,6 +19,7 @@ from webfoot.project.stages import documents, pages
 from webfoot.project.stages.documents import CorpusSettings
 from webfoot.selection import Names, languages
 from webfoot.sources import Resource, Skips, check_source, find_files, is_url
+from webfoot.sources.tables import is_frame, read_frame
 
 Source = str | os.PathLike[str] | Resource
 Sources = Source | Iterable[Source]
@@ -45,11 +46,11 @@ def tally(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in sorted(counts.items(), key=lambda c: (-c[1], c[0])))
 
 
-def build(project: Folder, sources: Sequence[Source], lang: str | None) -> CorpusSummary:
+def build(project: Folder, sources: Sequence[Source], lang: str | None, encoding: str | None = None) -> CorpusSummary:
     """Add checked sources, declare `lang` for them or, without any, for all pages, and bring the corpus up to date."""
     with project.lock():
         recover_crawl(project)
-        holders = _add(project, sources) if sources else {shard.warc.name for shard in pages.shards(project)}
+        holders = _add(project, sources, encoding) if sources else {shard.warc.name for shard in pages.shards(project)}
         declare(project, holders, lang)
         return summary(project)
 
@@ -78,6 +79,8 @@ def configure(
 
 def checked(sources: Sources) -> list[Source]:
     """The sources as a list. A missing path raises now, before anything is written."""
+    if is_frame(sources):
+        return list(read_frame(sources))
     given: list[Any] = [sources] if isinstance(sources, Mapping) else list(several(sources))
     for source in given:
         if not isinstance(source, Resource):
@@ -113,12 +116,12 @@ def _paths(sources: Sequence[Source]) -> list[Path]:
     return [Path(source) for source in sources if not isinstance(source, Resource) and not is_url(source)]
 
 
-def _add(project: Folder, sources: Sequence[Source]) -> set[Held]:
+def _add(project: Folder, sources: Sequence[Source], encoding: str | None) -> set[Held]:
     skips = Skips()
     projects = [path for path in _paths(sources) if is_project(path)]
-    files = find_files(path for path in _paths(sources) if path not in projects)
+    files = find_files((path for path in _paths(sources) if path not in projects), encoding)
     streams = [pages.resources(Folder(path)) for path in projects]
     if urls := [str(source) for source in sources if is_url(source)]:
-        streams.append(fetched(urls, skips))
+        streams.append(fetched(urls, skips, encoding))
     streams.append(source for source in sources if isinstance(source, Resource))
     return intake.add(project, files, (resource for stream in streams for resource in stream), skips)

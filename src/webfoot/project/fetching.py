@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from webfoot.sources import Resource, Skips, from_row
+from webfoot.sources.resource import in_encoding
 
 
-def fetched(urls: Sequence[str], skips: Skips) -> Iterator[Resource]:
+def fetched(urls: Sequence[str], skips: Skips, encoding: str | None = None) -> Iterator[Resource]:
     """Fetch just these pages, politely. One that fails is named, counted and skipped."""
     from webfoot.crawl import fetch
 
@@ -14,4 +15,4 @@ def fetched(urls: Sequence[str], skips: Skips) -> Iterator[Resource]:
             skips.fault(got.url, got.error, "not fetched")
         else:
             row = {"url": got.url, "content": got.content, "media_type": got.media_type}
-            yield from_row(row, got.url, got.url, got.charset)
+            yield in_encoding(from_row(row, got.url, got.url, got.charset), encoding)

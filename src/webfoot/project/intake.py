@@ -15,6 +15,7 @@ from webfoot.project.manifest import Held, Manifest
 from webfoot.project.stages import pages
 from webfoot.sources import STDIN, Resource, Skips, SourceFile, read_file
 from webfoot.sources.archives import stored
+from webfoot.sources.resource import with_free_id
 from webfoot.tables import read_table
 from webfoot.web.warc.writing import record
 
@@ -55,12 +56,14 @@ class _Intake:
                 if doc not in shard.replaced:
                     self.digests[digest] = doc
                     self.by_origin[origin].append((doc, name, digest))
+        self.ids = {hash(name) for known in self.by_origin.values() for _, name, _ in known}
         self.manifest = Manifest.load(project)
         if self.manifest.sizes != self._sizes():
             self.manifest.stamps.clear()  # A WARC file was damaged or removed: its sources can restore its pages.
 
     def read(self, source: SourceFile) -> Iterator[tuple[bytes, int]]:
         origin, stamp = _identify(source.path)
+        stamp += f":{source.encoding}" if stamp and source.encoding else ""
         if stamp and self.manifest.stamps.get(origin) == stamp and origin in self.by_origin:
             self.touched.update(doc for doc, _, _ in self.by_origin[origin])
             self.offered += 1
@@ -76,13 +79,17 @@ class _Intake:
     def take(self, resources: Iterable[Resource], origin: str) -> Iterator[tuple[bytes, int]]:
         """Yield each new page's record and its size before compression."""
         names, digests = set(), set()
+        own = {hash(name) for _, name, _ in self.by_origin.get(origin, [])} if origin else set()
+        self.ids -= own
         for resource in resources:
             try:
+                if hash(resource.id) not in self.ids or self._digest(stored(resource)[2]) not in self.digests:
+                    resource = with_free_id(resource, self.ids)
                 content_type, block, fields = stored(resource)
             except WebfootError as error:
                 self.skips.fault(resource.place or resource.id, str(error), "too large")
                 continue
-            digest = pages.digest({name.lower(): value for name, value in fields.items()})
+            digest = self._digest(fields)
             self.offered += 1
             if digest not in self.digests:
                 self.digests[digest] = None
@@ -93,9 +100,14 @@ class _Intake:
                 self.skips.count("given twice")
             names.add(resource.id)
             digests.add(digest)
+        self.ids |= own
         if origin:
             old = self.by_origin.get(origin, [])
             self.manifest.replaced += [doc for doc, name, digest in old if name in names and digest not in digests]
+
+    @staticmethod
+    def _digest(fields: dict[str, str]) -> str:
+        return pages.digest({name.lower(): value for name, value in fields.items()})
 
     def close(self) -> set[Held]:
         if not self.offered:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from webfoot.arguments import check_counts, several
+from webfoot.files import checked_encoding
 from webfoot.project.folder import Folder, Progress
 from webfoot.selection import Day, Names, Selection
 
@@ -91,6 +92,7 @@ class Project:
         *,
         rules: RulesSource | Iterable[RulesSource] = (),
         lang: str | None = None,
+        encoding: str | None = None,
         only_lang: Names = None,
         keep_duplicates: bool | None = None,
         keep_all: bool | None = None,
@@ -107,6 +109,7 @@ class Project:
         from webfoot.sources import is_url
 
         given, lang = corpus.checked(sources), corpus.declared_language(lang)
+        checked_encoding(encoding)
         urls = [str(source) for source in given if is_url(source)]
         named = running.named_rules(several(rules))
         inspect.signature(self.crawl).bind(urls, **crawl_options)  # A misspelt option is a TypeError.
@@ -116,7 +119,9 @@ class Project:
             self._folder.require()
         corpus.configure(self._folder, only_lang, keep_duplicates, keep_all=keep_all, keep=keep, drop=drop)
         crawl = partial(self.crawl, urls, **crawl_options) if urls else None
-        return running.run(self._folder, [source for source in given if not is_url(source)], crawl, named, lang)
+        return running.run(
+            self._folder, [source for source in given if not is_url(source)], crawl, named, lang, encoding
+        )
 
     def crawl(
         self,
@@ -197,6 +202,7 @@ class Project:
         sources: Sources = (),
         *,
         lang: str | None = None,
+        encoding: str | None = None,
         only_lang: Names = None,
         keep_duplicates: bool | None = None,
         similarity: float | None = None,
@@ -209,15 +215,17 @@ class Project:
         `lang` declares the language of these sources or, without sources, of all pages; "auto" goes back to detecting
         it. The other options are the project's: they are remembered, and None leaves one as it is. `only_lang` drops
         the documents in other languages, and "all" undoes it. Near-duplicates, whose Jaccard `similarity` is 0.8 or
-        more by default, are dropped unless `keep_duplicates`. `keep_all`, `keep` and `drop` are as in `webfoot.text`.
+        more by default, are dropped unless `keep_duplicates`. `keep_all`, `keep` and `drop` are as in `webfoot.text`,
+        and `encoding` as in `webfoot.read`.
         """
         from webfoot.project import corpus
 
         given, lang = corpus.checked(sources), corpus.declared_language(lang)
+        checked_encoding(encoding)
         if not given:
             self._folder.require()
         corpus.configure(self._folder, only_lang, keep_duplicates, similarity, keep_all, keep, drop)
-        return corpus.build(self._folder, given, lang)
+        return corpus.build(self._folder, given, lang, encoding)
 
     # Pages and documents
 

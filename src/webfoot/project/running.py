@@ -43,6 +43,7 @@ def run(
     crawl: Callable[[], CrawlSummary] | None,
     rules: Mapping[str, Rules],
     lang: str | None,
+    encoding: str | None,
 ) -> RunSummary:
     """Add the rules, crawl, add the local sources, and build everything. `lang` is declared for what comes in."""
     with project.lock():
@@ -51,7 +52,7 @@ def run(
         crawled = crawl() if crawl else None
         if crawl:
             manifest.declare(project, [path.name for path in project.crawled_warcs()], lang)
-        documents = corpus.build(project, local, lang if local or not crawl else None)
+        documents = corpus.build(project, local, lang if local or not crawl else None, encoding)
         list(list_terms(StoredCorpus(project), Listing(top=1)))
         index = searching.index(project)
         found = records.extract(project) if rule_sets.rule_files(project) else None

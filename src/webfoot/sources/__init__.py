@@ -1,7 +1,7 @@
-"""Files, folders, WARC and JSON Lines as a stream of resources."""
+"""Files, folders, archives and tables as a stream of resources."""
 
 from webfoot.sources.local import PROJECT_FILE, STDIN, SourceFile, check_source, find_files, is_url, read_file
-from webfoot.sources.resource import Resource, Skips
+from webfoot.sources.resource import Resource, Skips, readable_pages
 from webfoot.sources.rows import from_row
 
 __all__ = [
@@ -15,4 +15,5 @@ __all__ = [
     "from_row",
     "is_url",
     "read_file",
+    "readable_pages",
 ]

@@ -1,15 +1,20 @@
 """`Resource`, an unparsed page from any source, and `Skips`, the count of input that was left out."""
 
+import datetime
 import logging
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, count
 from typing import Any
 
-from webfoot.errors import UsageError, WebfootError
-from webfoot.page import MAX_PAGE_BYTES, Page, read_page
+from webfoot.errors import UnreadableError, UsageError, WebfootError
+from webfoot.files import decode
+from webfoot.page import Page
+from webfoot.page.readers import MAX_PAGE_BYTES, MEDIA_TYPES, read_page
 from webfoot.web import urls
 
 NOT_A_PAGE = "not a page"
@@ -17,6 +22,7 @@ UNREADABLE = "unreadable"
 TOO_LARGE = "too large"
 _MOST_NAMED = 100
 _FILE_NAME = re.compile(r"(?=.{0,1000}\w)(?=.{0,1000}[./\\])[^\n<]{2,1000}")
+_MOST_EXAMPLES = 10
 
 _log = logging.getLogger(__name__)
 
@@ -28,7 +34,7 @@ class Resource:
     id: str
     content: bytes | str = field(repr=False)
     media_type: str
-    """Either "text/html" or "text/plain"."""
+    """Such as "text/html", "text/plain", "application/json" or "application/pdf"."""
     url: str | None = None
     charset: str | None = None
     title: str | None = None
@@ -37,13 +43,55 @@ class Resource:
     """The other keys of its JSON Lines row."""
     place: str = ""
     """Where it was read, for messages: "pages.jsonl, line 7"."""
+    fetched: datetime.datetime | None = None
+    """When a crawler fetched it, in UTC."""
+    tags: str | None = field(default=None, repr=False)
+    """What another tool made of its text: a line for each token, with tabs between its form, tag and lemma."""
 
     @property
     def site(self) -> str | None:
         return (self.url and urls.site(self.url)) or None
 
     def page(self, *, with_menus: bool = True) -> Page:
-        return read_page(self.content, self.media_type, self.url, self.charset, with_menus=with_menus)
+        try:
+            return read_page(self.content, self.media_type, self.url, self.charset, with_menus=with_menus)
+        except UnreadableError as error:
+            raise UnreadableError(error.cause, self.id) from None
+
+
+def readable_pages(
+    resources: Iterable[Resource], read: Callable[[Resource], Page] = Resource.page
+) -> Iterator[tuple[Resource, Page]]:
+    """Each resource with its page. One that cannot be read, such as a scan, is named in a warning and left out."""
+    for resource in resources:
+        try:
+            page = read(resource)
+        except UnreadableError as error:
+            _log.warning("%s is skipped: %s.", resource.id, error.cause)
+        else:
+            yield resource, page
+
+
+def in_encoding(resource: Resource, encoding: str | None) -> Resource:
+    """Decode a text with the user's `encoding`, unless its server named one."""
+    if not encoding or resource.charset or isinstance(resource.content, str) or MEDIA_TYPES[resource.media_type].binary:
+        return resource
+    return replace(resource, content=decode(resource.content, encoding))
+
+
+def with_free_id(resource: Resource, taken: set[int]) -> Resource:
+    """Name a further capture of a URL by its time. `taken` holds the hash of each id in use, and gains this one."""
+    if resource.fetched is None:
+        return resource
+    dated = f"{resource.id}#{resource.fetched:%Y%m%d%H%M%S}"
+    names = chain([resource.id, dated], (f"{dated}-{number}" for number in count(2)))
+    name = next(name for name in names if hash(name) not in taken)
+    taken.add(hash(name))
+    return resource if name == resource.id else replace(resource, id=name)
+
+
+def with_distinct_ids(resources: Iterable[Resource]) -> Iterator[Resource]:
+    return map(partial(with_free_id, taken=set()), resources)
 
 
 class Skips:
@@ -51,10 +99,13 @@ class Skips:
 
     def __init__(self, quiet: bool = False) -> None:
         self.counts: Counter[str] = Counter()
+        self._examples: list[str] = []
         self._faults = _MOST_NAMED + 1 if quiet else 0
 
-    def count(self, reason: str) -> None:
+    def count(self, reason: str, name: str | None = None) -> None:
         """Note something that is normal to leave out, such as an image in a folder."""
+        if name and len(self._examples) <= _MOST_EXAMPLES:
+            self._examples.append(name)
         self.counts[reason] += 1
 
     def fault(self, place: str, cause: str, reason: str = UNREADABLE) -> None:
@@ -65,17 +116,19 @@ class Skips:
         elif self._faults == _MOST_NAMED + 1:
             _log.warning("More input is skipped. From here on it is only counted.")
 
-    def fits(self, content: bytes | str, place: str) -> bool:
+    def fits(self, content: bytes | str, place: str, limit: int = MAX_PAGE_BYTES) -> bool:
         """Whether a page is within the size limit. If not, that is a fault."""
-        if len(content) > MAX_PAGE_BYTES:
-            self.fault(place, f"it is larger than the limit of {MAX_PAGE_BYTES >> 20} MB for a page", TOO_LARGE)
-        return len(content) <= MAX_PAGE_BYTES
+        if len(content) > limit:
+            self.fault(place, f"it is larger than the limit of {limit >> 20} MB for a page of its type", TOO_LARGE)
+        return len(content) <= limit
 
     def nothing_read(self) -> WebfootError:
         return WebfootError(f"The sources hold no readable page{f' ({self})' if self.counts else ''}.")
 
     def __str__(self) -> str:
-        return ", ".join(f"{count:,} {reason}" for reason, count in self.counts.most_common())
+        counts = ", ".join(f"{total:,} {reason}" for reason, total in self.counts.most_common())
+        names = [*self._examples[:_MOST_EXAMPLES], *(["…"] if len(self._examples) > _MOST_EXAMPLES else [])]
+        return f"{counts}; among them {', '.join(names)}" if names else counts
 
 
 def not_a_page(given: object) -> UsageError:

@@ -8,28 +8,52 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from webfoot.errors import WebfootError
-from webfoot.files import WESTERN, decode
-from webfoot.page.readers import HTML, MAX_PAGE_BYTES, PLAIN, guess_media_type, media_type_named
+from webfoot.files import decode, unix_lines
+from webfoot.page.readers import (
+    HTML,
+    MAX_PAGE_BYTES,
+    MEDIA_TYPES,
+    PLAIN,
+    guess_media_type,
+    media_type_named,
+    media_type_of,
+)
 from webfoot.sources.resource import TOO_LARGE, Resource, Skips, well_formed
 
 _MAX_LINE_BYTES = 3 * MAX_PAGE_BYTES  # Escapes make a row longer than its page.
 _MAX_DEPTH = 50
 _TOO_DEEP = f"it is nested deeper than the limit of {_MAX_DEPTH} levels"
-_PAGE_KEYS = ("html", "content", "text")
+PAGE_KEYS = ("html", "content", "text")
 _DOCUMENT = re.compile(r'\s*(\[\s*\{|\{ *[\r\n])\s*"')
 """The start of an array of objects, or of an object that spreads over lines."""
+_ROW_START = re.compile(r'\{(?:"(?:[^"\\]|\\.)*+"|[^{\["]|\[[^\]]*+\]|\{[^}]*+\})*?"(?:html|content|text)"\s*:\s*"')
+"""An object up to a page's key at its top level."""
 
 
-def read_rows(stream: io.BufferedReader, name: str, skips: Skips) -> Iterator[Resource]:
+def is_rows(head: bytes) -> bool:
+    r"""Whether JSON that starts so is JSON Lines, and not one value such as the answer of an API.
+
+    >>> is_rows(b'{"a": 1}\n{"a": 2}'), is_rows(b'{"text": "Sunny"}'), is_rows(b'{"items": [{"text": "Sunny"}]}')
+    (True, True, False)
+    """
+    first, _, rest = unix_lines(decode(head)).lstrip().partition("\n")
+    try:
+        row = json.loads(first, strict=False)
+    except (ValueError, RecursionError):  # The line may go on past the head.
+        return bool(_ROW_START.match(first))
+    return isinstance(row, dict) and (bool(rest.strip()) or any(isinstance(row.get(key), str) for key in PAGE_KEYS))
+
+
+def read_rows(stream: io.BufferedReader, name: str, skips: Skips, encoding: str | None) -> Iterator[Resource]:
     if _DOCUMENT.match(decode(stream.peek(4096)[:4096])):
         return skips.fault(name, "it is JSON, but not JSON Lines. Write one object a line, as `jq -c '.[]'` does")
-    for number, line in enumerate(_lines(stream), 1):
+    for number, line in enumerate(lines_of(stream, encoding), 1):
         place = f"{name}, line {number}"
         if line is None:
             skips.fault(place, f"it is longer than the limit of {_MAX_LINE_BYTES >> 20} MB for a row", TOO_LARGE)
-        elif (text := decode(line, WESTERN)) and not text.isspace():
+        elif line and not line.isspace():
             try:
-                resource = from_row(json.loads(text, strict=False), f"{name}:{number}", place)
+                resource = from_row(json.loads(line, strict=False), f"{name}:{number}", place)
             except json.JSONDecodeError as error:
                 skips.fault(place, f"it is not a line of JSON ({error.msg}, at column {error.pos + 1})")
             except RecursionError:
@@ -49,7 +73,7 @@ def from_row(row: Any, default_id: str, place: str, charset: str | None = None) 
     """
     if not isinstance(row, Mapping):
         raise WebfootError("a row must be a JSON object")
-    key = next((key for key in _PAGE_KEYS if row.get(key) is not None), None)
+    key = next((key for key in PAGE_KEYS if row.get(key) is not None), None)
     if key is None:
         raise WebfootError('the row has no "html", "content" or "text"')
     content = row[key]
@@ -58,10 +82,17 @@ def from_row(row: Any, default_id: str, place: str, charset: str | None = None) 
     _check_depth(row)
     url, title, name = (_optional(row, field) for field in ("url", "title", "id"))
     declared = _optional(row, "media_type") if key == "content" else HTML if key == "html" else PLAIN
+    media_type = media_type_named(declared) if declared else guess_media_type(content)
+    if media_type is None:
+        raise WebfootError(f"its media type, {declared}, is not one that is read")
+    if isinstance(content, str) and MEDIA_TYPES[media_type].binary:
+        raise WebfootError(f"its media type is {media_type}, which a string cannot hold. Give the file itself")
+    if isinstance(content, bytes) and not media_type_of(content, media_type, charset):
+        raise WebfootError("its content is binary data, and not a page or a document that is read")
     return Resource(
         id=name or url or default_id,
         content=well_formed(content) if isinstance(content, str) else content,
-        media_type=guess_media_type(content) if not declared else media_type_named(declared) or PLAIN,
+        media_type=media_type,
         url=url,
         charset=charset,
         title=title,
@@ -85,7 +116,7 @@ def _optional(row: Mapping[str, Any], key: str) -> str | None:
     return None if value is None or value == "" else well_formed(str(value))
 
 
-def _lines(stream: io.BufferedReader) -> Iterator[bytes | None]:
+def lines_of(stream: io.BufferedReader, encoding: str | None) -> Iterator[str | None]:
     """Split at LF, CRLF or CR. A line past the limit is read in pieces, and comes as None."""
     wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     # Latin-1 gives each line's bytes back as they were.
@@ -95,7 +126,7 @@ def _lines(stream: io.BufferedReader) -> Iterator[bytes | None]:
         while piece := source.readline(_MAX_LINE_BYTES):
             goes_on = len(piece) == _MAX_LINE_BYTES and not piece.endswith("\n")
             if not cut:
-                yield None if goes_on else piece.encode("utf-8" if wide else "latin-1")
+                yield None if goes_on else piece if wide else decode(piece.encode("latin-1"), encoding)
             cut = goes_on
     finally:
         if not stream.closed:

@@ -122,6 +122,8 @@ def _look_up(example: Example, occurrences: Occurrences, errors: list[str]) -> L
             elif len(errors) < _MAX_ERRORS:
                 nearest = occurrences.nearest(value)
                 hint = f'The nearest text is "{nearest}".' if nearest else "The page has no text."
+                if not value.isascii():
+                    hint += " If its letters are garbled, the labels' encoding was guessed wrongly: give --encoding."
                 errors.append(
                     f'{label.place}: "{value}" is not on page {example.id}. {hint} Correct or remove the value.'
                 )

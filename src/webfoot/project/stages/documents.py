@@ -90,7 +90,7 @@ def view(project: Folder) -> str:
     return f"""
         SELECT doc, id, url, site, title, date, lang, text, kinds, verdicts.dropped, duplicate_of, duplicate_doc,
                similarity, metadata::JSON AS metadata, media_type, page_bytes, text_bytes,
-               links, headings, tables, depth
+               links, headings, tables, depth, fetched, page_starts
         FROM {parquet(part.texts for part in parts)} AS texts
         LEFT JOIN {parquet(part.verdicts for part in parts)} AS verdicts USING (doc)
     """
@@ -111,7 +111,7 @@ def mirrors_view(project: Folder) -> str:
 
 def kept(project: Folder, selection: Selection) -> Iterator[Document]:
     """Stream the selected documents that are not dropped."""
-    columns = ["id", "url", "title", "date", "lang", "text", "kinds", "metadata"]
+    columns = ["id", "url", "title", "date", "lang", "text", "kinds", "metadata", "fetched", "page_starts", "tags"]
     for shard in shards(project):
         for row in shard.read(columns, selection).to_pylist():
             yield Document(**row | {"metadata": json.loads(row["metadata"] or "{}")})

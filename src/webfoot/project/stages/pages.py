@@ -93,7 +93,7 @@ def _with_skips(project: Folder, found: list[Shard]) -> list[Shard]:
 
 def listings(project: Folder, of: list[Shard]) -> list[Path]:
     """The files of the `pages` stage, one for each shard. They list the replaced pages too."""
-    return build(project, "pages", _list_pages, [(shard.number, shard.warc) for shard in of])
+    return build(project, "pages", _list_pages, [(shard.number, shard.warc) for shard in of], revision=2)
 
 
 def view(project: Folder) -> str:

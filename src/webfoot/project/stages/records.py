@@ -26,6 +26,7 @@ from webfoot.project.rule_sets import load, matches, rule_file, rule_files, rule
 from webfoot.project.runner import build
 from webfoot.project.stages import pages
 from webfoot.selection import Selection
+from webfoot.sources import readable_pages
 from webfoot.tables import write_table
 
 _VALUE = pa.struct(
@@ -157,7 +158,7 @@ def _extract_shard(out: Path, shard: pages.Shard, name: str, path: Path) -> None
     for doc, resource in shard.resources():
         if matches(rules.match, resource):
             page = {"doc": doc, "page": resource.id, "rules": name}
-            found = rules.extract(resource.page(), details=True)
+            found = [one for _, read in readable_pages([resource]) for one in rules.extract(read, details=True)]
             rows += [page | {"record": n, "found": value_rows(one)} for n, one in enumerate(found, 1)] or [page]
     write_table(out, pa.Table.from_pylist(rows, _SCHEMA))
 

@@ -5,6 +5,7 @@ import json
 import logging
 import posixpath
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,16 +19,19 @@ from webfoot.database import connect, copy_to, parquet
 from webfoot.lang.batching import batches
 from webfoot.lang.identify import UNKNOWN
 from webfoot.page import HTML, Page
+from webfoot.page.pagination import page_starts
+from webfoot.page.readers import JSON
 from webfoot.project.faults import reached
 from webfoot.project.folder import Folder
 from webfoot.project.manifest import Manifest
 from webfoot.project.runner import build
 from webfoot.project.stages import pages
-from webfoot.sources import Resource
+from webfoot.sources import Resource, readable_pages
 from webfoot.sources.resource import UNREADABLE, well_formed
 from webfoot.tables import read_table, write_table
 
 NO_TEXT = "no text"
+JSON_DATA = "JSON data"
 _FEWEST_REPEATS = 3
 _SMALLEST_SITE = 5
 _ROW_GROUP = 64
@@ -40,7 +44,10 @@ _FACTS = {
     "site": pa.string(),
     "title": pa.string(),
     "date": pa.date32(),
+    "fetched": pa.timestamp("s", "UTC"),
     "metadata": pa.string(),
+    "page_starts": pa.list_(pa.list_(pa.int32())),
+    "tags": pa.string(),
     "media_type": pa.string(),
     "page_bytes": pa.int64(),
     "links": pa.int32(),
@@ -76,14 +83,14 @@ def files(project: Folder, settings: TextSettings) -> list[Path]:
     """One file for each shard, with a row for each of its pages."""
     shards = pages.shards(project)
     pages.listings(project, shards)  # Names any damage, once.
-    blocks = build(project, "blocks", _score_shard, [(shard, settings) for shard in shards])
+    blocks = build(project, "blocks", _score_shard, [(shard, settings) for shard in shards], revision=2)
     (templates,) = build(project, "templates", _find_templates, [(blocks,)])
     manifest = Manifest.load(project)
     jobs = [
         (path, templates, manifest.languages.get(shard.warc.name), manifest.page_languages.get(shard.warc.name, {}))
         for shard, path in zip(shards, blocks, strict=True)
     ]
-    return build(project, "texts", _choose_texts, jobs)
+    return build(project, "texts", _choose_texts, jobs, revision=2)
 
 
 def _score_shard(out: Path, shard: pages.Shard, settings: TextSettings) -> None:
@@ -97,12 +104,17 @@ def _score_shard(out: Path, shard: pages.Shard, settings: TextSettings) -> None:
 def _score_batch(batch: list[tuple[int, Resource]], settings: TextSettings) -> list[dict[str, Any]]:
     """A page that cannot be read keeps its row, in which `texts` is null."""
     try:
-        read = []
-        for _, resource in batch:
+        read = {}
+        for doc, resource in batch:
             reached(resource.id)
-            read.append(maintext.read(resource, settings))
-        scored = zip(batch, read, maintext.score(read, settings), strict=True)
-        return [_found_facts(doc, resource, page, paragraphs) for (doc, resource), page, paragraphs in scored]
+            if resource.media_type != JSON:
+                for _, page in readable_pages([resource], partial(maintext.read, settings=settings)):
+                    read[doc] = page
+        scored = dict(zip(read, maintext.score(list(read.values()), settings), strict=True))
+        return [
+            _found_facts(doc, resource, read[doc], scored[doc]) if doc in read else _known_facts(doc, resource)
+            for doc, resource in batch
+        ]
     except (OSError, MemoryError):
         raise  # The machine is to blame, and the pages may be read next time.
     except Exception as error:
@@ -119,6 +131,8 @@ def _known_facts(doc: int, resource: Resource) -> dict[str, Any]:
         "id": resource.id,
         "url": resource.url,
         "site": site,
+        "fetched": resource.fetched,
+        "tags": resource.tags,
         "titled": resource.title is not None,
         "metadata": well_formed(json.dumps(resource.metadata, ensure_ascii=False)) if resource.metadata else None,
         "media_type": resource.media_type,
@@ -134,6 +148,7 @@ def _found_facts(doc: int, resource: Resource, page: Page, paragraphs: list[Para
     return known | {
         "title": title,
         "date": date,
+        "page_starts": page_starts(page, joined(paragraphs)) if page.whole else [],
         "links": len(page.links),
         "headings": len(page.document.select("h1, h2, h3, h4, h5, h6")) if page.document else 0,
         "tables": len(page.document.find_all("table")) if page.document else 0,
@@ -168,11 +183,12 @@ def _choose_texts(out: Path, blocks: Path, templates: Path, declared: str | None
     repeated = read_table(templates)
     repeated = repeated.filter(pc.is_in(repeated["hash"], pc.list_flatten(table["hashes"]).combine_chunks()))
     shares = dict(zip(*repeated.to_pydict().values(), strict=True))
-    columns = table.select(["doc", "texts", "kinds", "scores", "hashes", "titled"]).to_pydict().values()
+    columns = table.select(["doc", "texts", "kinds", "scores", "hashes", "titled", "media_type"]).to_pydict().values()
     rows: list[dict[str, Any]] = []
-    for doc, texts, kinds, scores, hashes, titled in zip(*columns, strict=True):
+    for doc, texts, kinds, scores, hashes, titled, media_type in zip(*columns, strict=True):
         if texts is None:
-            rows.append({"lang": UNKNOWN, "text": "", "kinds": [], "text_bytes": 0, "dropped": UNREADABLE})
+            reason = JSON_DATA if media_type == JSON else UNREADABLE
+            rows.append({"lang": UNKNOWN, "text": "", "kinds": [], "text_bytes": 0, "dropped": reason})
             continue
         paragraphs = list(map(Paragraph, texts, kinds, scores))
         chosen = maintext.choose(paragraphs, [shares.get(key, 0.0) for key in hashes] or None)

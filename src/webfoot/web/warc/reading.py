@@ -9,12 +9,14 @@ from typing import IO, Any
 
 from fastwarc.warc import ArchiveIterator, WarcRecordType
 
-from webfoot.web.http import charset_in
+from webfoot.web.http import Response, charset_in
+from webfoot.web.warc.bodies import decoded
 
 MAX_HEADER_BYTES = 16 << 20
 
 _CONTENT = WarcRecordType.response | WarcRecordType.resource | WarcRecordType.conversion
 _PARTIAL = WarcRecordType.revisit | WarcRecordType.continuation
+_END_OF_HEAD = re.compile(rb"\n\r?\n")
 _GZIP_MAGIC = b"\x1f\x8b\x08"
 _RECORD_START = re.compile(rb"\x1f\x8b\x08|WARC/[01]\.\d+\r?\n")
 
@@ -41,10 +43,12 @@ class Damage:
 
     offset: int
     cause: str
+    url: str | None = None
+    """Given if only the body of this response is damaged, and the file is sound."""
 
 
-def captures(file: IO[bytes], wanted: Callable[[str], bool], limit: int) -> Iterator[Capture | Damage]:
-    """Read from the file's position on. Only the bodies of `wanted` media types are decoded.
+def captures(file: IO[bytes], limit_of: Callable[[str], int]) -> Iterator[Capture | Damage]:
+    """Read from the file's position on. `limit_of` gives a media type's size limit, or 0 if its bodies are not wanted.
 
     A record is held back until the next one begins, because a gzip member's checksum comes after its content.
     """
@@ -57,11 +61,11 @@ def captures(file: IO[bytes], wanted: Callable[[str], bool], limit: int) -> Iter
                     yield held
                 held, start = None, max(start, record.stream_pos)
                 if record.record_type & (_CONTENT | _PARTIAL):
-                    held = _capture(record, wanted, limit)
+                    held = _capture(record, limit_of)
         except (OSError, ValueError) as error:
             if held and (isinstance(held, Damage) or _is_whole(file, held)):
                 yield held
-            if not isinstance(held, Damage):
+            if not isinstance(held, Damage) or held.url:
                 yield Damage(start, str(error))
             start = _next_record(file, start)
         else:
@@ -70,25 +74,50 @@ def captures(file: IO[bytes], wanted: Callable[[str], bool], limit: int) -> Iter
             return
 
 
-def _capture(record: Any, wanted: Callable[[str], bool], limit: int) -> Capture | Damage:
-    status, headers, offset = None, record.headers, record.stream_pos
-    fields = {name.lower(): value for name, value in headers.items()}
-    url = fields.get("warc-target-uri", "").strip("<>")
+def _capture(record: Any, limit_of: Callable[[str], int]) -> Capture | Damage:
+    offset, fields = record.stream_pos, {name.lower(): value for name, value in record.headers.items()}
+    url, size = fields.get("warc-target-uri", "").strip("<>"), record.content_length
     if record.record_type & _PARTIAL:
         return Capture(offset, fields, url, None, "", None, None)
+    position = 0
+
+    def read(most: int) -> bytes:
+        nonlocal position
+        wanted = min(most, size - position)
+        data: bytes = record.reader.read(wanted) if wanted else b""
+        if len(data) < wanted:
+            raise OSError("the record is cut short")
+        position += wanted
+        return data
+
+    content_type = fields.get("content-type", "")
     try:
-        if record.is_http:
-            record.parse_http(auto_decode="all", max_header_len=MAX_HEADER_BYTES, quirks_mode=True)
-            status, headers = record.http_headers.status_code or 0, record.http_headers
-        content_type = headers.get("Content-Type") or ""
+        if content_type.lower().startswith("application/http"):
+            return from_http(read, offset, fields, limit_of)
         media_type = content_type.partition(";")[0].strip().lower()
-        body = record.reader.read(limit + 1) if wanted(media_type) else None
+        body = read(limit + 1) if (limit := limit_of(media_type)) else None
     except (OSError, ValueError) as error:
         return Damage(offset, str(error))
-    encoded = status is not None and ("Content-Encoding" in headers or "Transfer-Encoding" in headers)
-    if body is not None and not encoded and len(body) < min(record.content_length, limit):
-        return Damage(offset, "the record is cut short")
-    return Capture(offset, fields, url, status, media_type, charset_in(content_type), body)
+    return Capture(offset, fields, url, None, media_type, charset_in(content_type), body)
+
+
+def from_http(
+    read: Callable[[int], bytes], offset: int, fields: Mapping[str, str], limit_of: Callable[[str], int]
+) -> Capture | Damage:
+    """Read a record's block as an HTTP response. Its body is decoded only if it is wanted."""
+    url, start = fields.get("warc-target-uri", "").strip("<>"), read(1 << 14)
+    if not _END_OF_HEAD.search(start):
+        start += read(MAX_HEADER_BYTES)
+    cut = end.end() if (end := _END_OF_HEAD.search(start)) else len(start)
+    response = Response.from_head(start[:cut])
+    media_type, body = response.media_type or "", None
+    if response.status == 200 and (limit := limit_of(media_type)):
+        body = start[cut:] + read(limit + 1)
+        try:
+            body = decoded(body, response.headers, limit) if len(body) <= limit else body
+        except ValueError as error:
+            return Damage(offset, str(error), url)
+    return Capture(offset, fields, url, response.status, media_type, response.charset, body)
 
 
 def _is_whole(file: IO[bytes], capture: Capture) -> bool:

@@ -1,0 +1,39 @@
+"""JSON as a `Page`: a source of records, not of text."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from webfoot.errors import UnreadableError
+from webfoot.page.model import Block, Page
+from webfoot.page.readers.plain import text_of
+
+MAX_DEPTH = 100
+_TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
+
+
+def read(content: bytes | str, url: str | None, charset: str | None) -> Page:
+    """Each string, number and truth value is a block."""
+    try:
+        data = json.loads(text_of(content, charset), strict=False)
+    except RecursionError:
+        raise UnreadableError(_TOO_DEEP) from None
+    except ValueError as error:
+        raise UnreadableError(f"it is not well-formed JSON ({error})") from None
+    blocks, start = [], 0
+    for text in filter(None, _texts(data, 0)):
+        blocks.append(Block(text, start, "paragraph", None, [], 0, False))
+        start += len(text) + 2
+    return Page("\n\n".join([block.text for block in blocks]), blocks, [], url, None, json=data)
+
+
+def _texts(value: Any, depth: int) -> Iterator[str]:
+    if depth > MAX_DEPTH:
+        raise UnreadableError(_TOO_DEEP)
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts(part, depth + 1)
+    elif isinstance(value, str):
+        yield " ".join(value.encode(errors="replace").decode().split())
+    elif value is not None:
+        yield json.dumps(value)

@@ -1,0 +1,36 @@
+"""Markdown as HTML: CommonMark with tables, and the title, author and date of a YAML front matter."""
+
+import re
+from typing import Any
+
+import yaml
+from markdown_it import MarkdownIt
+
+from webfoot.files import unix_lines
+from webfoot.page.readers.converted import whole_page
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n([\w\"'#].*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_FOOTNOTE = re.compile(r"^\[\^[^\s\]]{1,40}\]: |(?<=[\w.,;:!?)\"”’*])\[\^\w{1,40}\](?![*+?{])", re.MULTILINE)
+_CODE = re.compile(r"(^```.*?^```|`[^`\n]+`)", re.MULTILINE | re.DOTALL)
+_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def to_html(text: str) -> str:
+    text, facts = unix_lines(text), {}
+    if front := _FRONT_MATTER.match(text):
+        try:
+            found = yaml.load(front[1], yaml.BaseLoader)
+        except yaml.YAMLError:
+            found = None
+        if isinstance(found, dict):
+            text, facts = text[front.end() :], found
+    # CommonMark has no footnotes, and would take a short one for the definition of a link.
+    parts = _CODE.split(text)
+    parts[::2] = [_FOOTNOTE.sub(lambda mark: "\n" * mark[0].endswith(" "), part) for part in parts[::2]]
+    title, author, date = (_shown(facts.get(key)) for key in ("title", "author", "date"))
+    return whole_page(_PARSER.render("".join(parts)), title, author or _shown(facts.get("authors")), date)
+
+
+def _shown(value: Any) -> str:
+    values = value if isinstance(value, list) else [value]
+    return "; ".join(part for part in values if isinstance(part, str))

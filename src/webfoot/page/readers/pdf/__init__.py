@@ -1,0 +1,1 @@
+"""PDF: PDFium gives lines, and a layout pass makes paragraphs of them."""

@@ -1,0 +1,127 @@
+import pytest
+from sample_documents import LOCKED, REPORT, SCAN, line, lines, paragraph, pdf
+from sample_texts import prose
+
+from webfoot.errors import UnreadableError
+from webfoot.page import read_page
+from webfoot.page.pagination import page_at, page_starts
+from webfoot.page.readers import converted
+
+FIRST = (
+    "The water of the estuary rises twice a day, and the boats of the harbour rise with it until they stand "
+    "level with the quay, where the fishermen wait with their crates and their nets for the evening market."
+)
+SECOND = "When the tide goes out again it leaves a wide field of mud, on which the waders feed until the water returns."
+
+
+def blocks(*pages, **options):
+    found = read_page(pdf(*pages, **options)).blocks
+    return [(block.kind, block.text) for block in found if block.kind != "title"]
+
+
+def texts(*pages):
+    return [text for _, text in blocks(*pages)]
+
+
+def test_lines_become_headings_paragraphs_items_code_and_cells():
+    page = (
+        line(60, "Tides", size=16)
+        + paragraph(90, FIRST)
+        + paragraph(150, SECOND)
+        + lines(200, ["• ebb", "• flow"])
+        + line(240, "if high:", font="code")
+        + line(252, "sail()", x=96, font="code")
+        + b"".join(line(y, a) + line(y, b, x=300) for y, a, b in [(290, "Monday", "4.1 m"), (302, "Tuesday", "3.9 m")])
+    )
+    assert blocks(page) == [
+        ("heading", "Tides"),
+        ("paragraph", FIRST),
+        ("paragraph", SECOND),
+        ("item", "ebb"),
+        ("item", "flow"),
+        ("code", "if high:\n    sail()"),
+        *[("cell", text) for text in ("Monday", "4.1 m", "Tuesday", "3.9 m")],
+    ]
+
+
+def test_a_paragraph_goes_on_in_the_next_column():
+    left, right = FIRST.split(" stand ")
+    assert texts(paragraph(100, f"{left} stand", 36) + paragraph(100, right, 36, x=320)) == [FIRST]
+
+
+def test_the_documents_own_words_decide_on_a_hyphen():
+    broken = [
+        "The sea-wall of the old town was built against the spring tides, and the sea-",
+        "wall still protects the harbour and all the houses that stand around the har-",
+        "bour today.",
+    ]
+    (text,) = texts(lines(100, broken))
+    assert "and the sea-wall still" in text and text.endswith("around the harbour today.")
+
+
+def test_headers_and_page_numbers_go_and_a_paragraph_runs_on_past_its_footnote():
+    opening = ["The water of the estuary rises twice a day, and the boats of the harbour"] * 2
+    bodies = [
+        lines(100, opening) + line(700, b"3 Ts /body 5 Tf (1) Tj 0 Ts /body 7 Tf (Measured at noon.) Tj", size=7),
+        line(100, "rise with it.") + paragraph(130, FIRST),
+        paragraph(100, SECOND),
+    ]
+    pages = [line(30, "Annual report") + body + line(770, f"Page {n} of 3") for n, body in enumerate(bodies, 1)]
+    page = read_page(pdf(*pages))
+    assert page.text.split("\n\n") == [" ".join([*opening, "rise with it."]), "Measured at noon.", FIRST, SECOND]
+    cleaned = page.text.replace("estuary", "bay")
+    starts = page_starts(page, cleaned)
+    found = [page_at(starts, cleaned.index(words)) for words in ("The water", "rise with", "Measured", "When the")]
+    assert found == [1, 2, 1, 3]
+
+
+def test_footnote_calls_go_and_exponents_stay():
+    raised = b"4 Ts /body 6 Tf (2) Tj 0 Ts /body 10 Tf"
+    drawn = b"(The basin) Tj %b ( of the harbour covers some 300 km) Tj %b ( at high tide.) Tj" % (raised, raised)
+    assert texts(line(100, drawn)) == ["The basin of the harbour covers some 300 km² at high tide."]
+
+
+def test_spaces_that_are_drawn_as_letter_spacing_are_found():
+    drawn = b"(It matches an) Tj 3 Tc (yp) Tj 0 Tc [300 (art of the string.)] TJ"
+    assert texts(line(100, drawn)) == ["It matches any part of the string."]
+
+
+def test_identical_pages_are_not_taken_for_headers():
+    assert texts(*[line(100, "Keep this ticket.")] * 4) == ["Keep this ticket."] * 4
+
+
+def test_rows_of_figures_are_not_taken_for_headers():
+    pages = [lines(60, [f"Level {7 * n * n + row} cm." for row in range(8)]) for n in range(5)]
+    assert " ".join(texts(*pages)).count("Level") == 40
+
+
+def test_a_table_of_contents_goes_and_a_list_of_prices_stays():
+    def dotted(entries):
+        return paragraph(60, prose(1)) + lines(500, [f"{name} {'.' * 30} {number}" for name, number in entries])
+
+    assert "Ferries" not in texts(dotted([("Tides", 1), ("Boats", 4), ("Ferries", 9)]))[-1]
+    assert texts(dotted([("Soup", 7), ("Fish", 19), ("Cake", 5)]))[-2:] == ["Cake", "5"]
+
+
+@pytest.mark.parametrize(
+    ("declared", "title"), [("Tides of the estuary", "Tides of the estuary"), ("Microsoft Word - a.doc", "Tides")]
+)
+def test_title_author_and_date(declared, title):
+    information = b"/Title(%b) /Author(Ann Reed) /CreationDate(D:20210304101500Z)" % declared.encode()
+    page = read_page(pdf(line(60, "Tides", size=20) + paragraph(100, FIRST), information=information))
+    assert (page.title, page.meta["author"], page.meta["article:published_time"]) == (title, "Ann Reed", "2021-03-04")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"), [(SCAN, "scan"), (LOCKED, "password"), (REPORT[:60], "damaged")], ids=["scan", "locked", "cut"]
+)
+def test_a_file_without_readable_text_says_why(data, cause):
+    with pytest.raises(UnreadableError, match=cause):
+        read_page(data)
+
+
+def test_a_file_past_the_time_limit_fails_alone(monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(UnreadableError, match="took more than"):
+        patch.setattr(converted, "MAX_SECONDS", 0.01)
+        read_page(pdf(*[paragraph(100, FIRST * 10)] * 200))
+    assert "lighthouse" in read_page(REPORT).text

@@ -1,0 +1,178 @@
+"""Documents, bundles and tables as sources."""
+
+import gzip
+import io
+import json
+import tarfile
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from sample_documents import LOCKED, REPORT, SCAN, docx, epub, line, odt, pdf, pptx, zipped
+
+import webfoot
+from webfoot.web.warc.writing import record
+
+TEXT = "L'été, les éoliennes de la côte tournent déjà dès l'aube."
+PAGE = f"<html><body><p>{TEXT}</p></body></html>".encode()
+RESPONSE = b"HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\n\r\n" + PAGE
+WARC = record("response", "application/http; msgtype=response", RESPONSE, {"WARC-Target-URI": "http://site.test/a"})
+
+
+def documents(*paths):
+    return list(webfoot.documents(webfoot.read(*paths), keep_all=True))
+
+
+def saved(folder, name, content):
+    (folder / name).write_bytes(content)
+    return folder / name
+
+
+@pytest.mark.parametrize("make", [docx, odt, pptx, epub])
+def test_office_files_give_their_text_and_properties(tmp_path, make):
+    for name in (f"a.{make.__name__}", "download"):
+        (one,) = webfoot.documents(saved(tmp_path, name, make(TEXT)))
+        assert (one.paragraphs[-1][1], one.title, str(one.date)) == (TEXT, "Tides", "2021-03-04")
+    assert webfoot.text(make(TEXT)).text == one.text
+
+
+def test_markdown_loses_its_marks_and_front_matter(tmp_path):
+    source = "---\ntitle: Tides\nauthor: [Ann, Bo]\ndate: 2021-03-04\n---\n# Tides\n\nThe *sea*[^1]\n[rises](a.md).\n"
+    source += "\n- ebb\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n```\nx[^1] = 2\n```\n\n[^1]: Twice.\n"
+    (one,) = webfoot.documents(saved(tmp_path, "a.md", source.replace("\n", "\r\n").encode("utf-16")))
+    assert (one.title, str(one.date)) == ("Tides", "2021-03-04")
+    assert one.text.split("\n\n") == ["Tides", "The sea rises.", "ebb", "a\nb", "1\n2", "x[^1] = 2", "Twice."]
+
+
+def test_unreadable_documents_are_named_and_fail_alone(tmp_path, caplog):
+    files = {"cut.docx": docx(TEXT)[:300], "locked.pdf": LOCKED, "report.pdf": REPORT, "scan.pdf": SCAN}
+    for name, content in files.items():
+        saved(tmp_path, name, content)
+    assert [one.title for one in documents(tmp_path)] == ["Harbour report"]
+    for message, cause in zip(
+        caplog.messages, ["cut.docx*damaged", "locked.pdf*password", "scan.pdf*OCR"], strict=True
+    ):
+        assert all(word in message for word in cause.split("*"))
+    with pytest.raises(webfoot.WebfootError, match="no readable text"):
+        documents(tmp_path / "scan.pdf")
+    with pytest.raises(webfoot.UnreadableError, match="OCR"):
+        webfoot.text(SCAN)
+
+
+def test_a_project_keeps_page_numbers_and_leaves_json_and_scans_out(tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    for name, content in {"report.pdf": REPORT, "scan.pdf": SCAN, "api.json": b'{"items": [{"name": "Bo"}]}'}.items():
+        saved(folder, name, content)
+    project = webfoot.Project(tmp_path / "p")
+    assert project.corpus(folder).dropped == {"unreadable": 1, "JSON data": 1}
+    (one,) = project.documents()
+    assert [one.page_at(one.text.index(word)) for word in ("master", "turbine", "lighthouse")] == [1, 2, 3]
+
+
+def test_json_is_a_page_but_no_text(tmp_path, caplog):
+    path = saved(tmp_path, "rows.json", json.dumps([{"text": TEXT}]).encode())
+    assert [one.page().json for one in webfoot.read(path)] == [[{"text": TEXT}]]
+    with pytest.raises(webfoot.WebfootError, match="no readable text"):
+        documents(path)
+    assert "JSON Lines" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["a.mhtml", "saved"])
+def test_a_saved_page_is_unpacked(tmp_path, name):
+    head = 'From: <Saved by Blink>\nMIME-Version: 1.0\nContent-Type: multipart/related;\n\tboundary="B"\n\n--B\n'
+    part = "Content-Type: text/html\nContent-Location: http://site.test/a\nContent-Transfer-Encoding: quoted-printable"
+    body = "\n\n<p>Cette =C3=A9nergie =C3=A9lectri=\nque.\n--B\nContent-Type: text/css\n\np {}\n--B--\n"
+    (one,) = documents(saved(tmp_path, name, (head + part + body).replace("\n", "\r\n").encode()))
+    assert (one.text, one.url) == ("Cette énergie électrique.", "http://site.test/a")
+
+
+def tarred(members):
+    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w:gz") as archive:
+        for name, content in members.items():
+            (member := tarfile.TarInfo(name)).size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(("name", "pack"), [("a.zip", zipped), ("a.tar.gz", tarred), ("a.tgz", tarred), ("a", tarred)])
+def test_a_bundle_is_read_as_a_folder(tmp_path, name, pack):
+    members = {
+        "__MACOSX/a.html": b"\0\0\0\0",
+        "a.html": PAGE,
+        "b/b.docx": docx(TEXT),
+        "c.warc.gz": WARC,
+        "d.zip": zipped({"e.txt": TEXT}),
+        "labels.csv": b"text\nHello",
+        "logo.png": b"\x89PNG\0\0\0\0",
+    }
+    found = documents(saved(tmp_path, name, pack(members)))
+    ids = [one.id.removeprefix(f"{tmp_path}/{name}/") for one in found]
+    assert ids == ["a.html", "b/b.docx", "http://site.test/a", "d.zip/e.txt"]
+    assert {one.text for one in found} == {TEXT}
+
+
+def test_bundles_nest_only_so_deep(tmp_path, caplog):
+    content = zipped({"a.txt": "Deep"})
+    for _ in range(3):
+        content = zipped({"a.zip": content, "b.txt": TEXT})
+    assert [one.text for one in documents(saved(tmp_path, "a.zip", content))] == [TEXT] * 3
+    assert "limit of 3 archives" in caplog.text
+
+
+def test_wacz_gives_its_captures_and_not_its_index(tmp_path):
+    members = {"archive/data.warc.gz": WARC, "pages/pages.jsonl": b'{"text": "An extract"}', "datapackage.json": b"{}"}
+    assert [one.text for one in documents(saved(tmp_path, "a.wacz", zipped(members)))] == [TEXT]
+
+
+@pytest.mark.parametrize("name", ["a.arc", "a.arc.gz", "a"])
+def test_arc_gives_a_page_for_each_capture(tmp_path, name):
+    blocks = [(b"filedesc://a.arc", b"1 0 Alexa\nURL IP-address Archive-date Content-type Archive-length\n")]
+    blocks += [(b"dns:site.test", b"1.2.3.4"), (b"http://site.test/a b", RESPONSE), (b"http://site.test/c", RESPONSE)]
+    records = [b"%b 0.0.0.0 20080430204825 text/html %d\n%b\n" % (url, len(block), block) for url, block in blocks]
+    content = b"".join(map(gzip.compress, records) if name.endswith("gz") else records)
+    found = [(one.url, one.text, str(one.fetched)) for one in documents(saved(tmp_path, name, content))]
+    assert found == [(f"http://site.test/{path}", TEXT, "2008-04-30 20:48:25+00:00") for path in ("a b", "c")]
+
+
+def test_tables_give_a_page_for_each_row_only_when_named(tmp_path):
+    long = "Le vent souffle. " * 10_000
+    columns = {"ID": [1, 2, 3], "Text": [TEXT, None, long.strip()], "site": ["a", "b", "c"]}
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet")
+    saved(tmp_path, "a.csv.gz", gzip.compress(f'ID;Text;site\n1;"{TEXT}";a\n2;;b\n3;{long};c\n'.encode("cp1252")))
+    book = openpyxl.Workbook()
+    for row in [list(columns), [1, TEXT, "a"], [2, None, "b"]]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    expected = [("1", TEXT, {"site": "a"}), ("3", long.strip(), {"site": "c"})]
+    for name, count in [("a.parquet", 2), ("a.csv.gz", 2), ("a.xlsx", 1)]:
+        assert [(one.id, one.content, one.metadata) for one in webfoot.read(tmp_path / name)] == expected[:count]
+    with pytest.raises(webfoot.WebfootError, match=r"3 not a page.*a\.xlsx"):
+        list(webfoot.read(tmp_path))
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        pa.table({"id": ["a", "b"], "Text": [TEXT, None]}),
+        {"id": ["a", "b"], "text": [TEXT, float("nan")]},
+        {"a": TEXT, "b": ""},
+    ],
+    ids=["table", "columns", "by id"],
+)
+def test_frames_and_dictionaries_give_their_rows(given):
+    assert [(one.id, one.text) for one in webfoot.documents(given)] == [("a", TEXT), ("b", "")]
+
+
+def test_a_frame_without_a_text_column_is_refused():
+    with pytest.raises(webfoot.UsageError, match=r'no column named "text".*it has name, remark'):
+        list(webfoot.documents(pa.table({"name": ["a"], "remark": ["b"]})))
+
+
+def test_a_pdf_is_known_by_its_signature_whatever_the_server_calls_it(tmp_path):
+    def capture(label):
+        block = b"HTTP/1.1 200 OK\r\nContent-Type: %b\r\n\r\n%b" % (label, pdf(line(100, "Tide tables")))
+        return record("response", "application/http", block, {"WARC-Target-URI": f"http://site.test/{label.decode()}"})
+
+    content = b"".join(map(capture, [b"application/pdf", b"text/html", b"application/octet-stream"]))
+    assert [one.text for one in documents(saved(tmp_path, "a.warc.gz", content))] == ["Tide tables"] * 3
