@@ -12,7 +12,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from turbohtml import Document, Element
 
-from webfoot.page import links, metadata
+from webfoot.page import data, links, metadata
 
 Kind = Literal["title", "heading", "paragraph", "item", "cell", "code"]
 
@@ -116,6 +116,14 @@ class Page:
     def json_ld(self) -> list[Any]:
         """The page's well-formed JSON-LD blocks."""
         return metadata.json_ld(self.document) if self.document else []
+
+    @cached_property
+    def data(self) -> list[tuple[str, Any]]:
+        """All its JSON, each value after its source: "json" (a whole response), "json-ld" or "script NAME"."""
+        if self.json is not None:
+            return [(data.JSON, self.json)]
+        scripts = data.script_data(self.document) if self.document else []
+        return [(data.JSON_LD, block) for block in self.json_ld] + scripts
 
     @cached_property
     def links(self) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from webfoot.errors import UnreadableError
+from webfoot.page.data import parse_json
 from webfoot.page.model import Block, Page
 from webfoot.page.readers.plain import text_of
 
@@ -15,7 +16,7 @@ _TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
 def read(content: bytes | str, url: str | None, charset: str | None) -> Page:
     """Each string, number and truth value is a block."""
     try:
-        data = json.loads(text_of(content, charset), strict=False)
+        data = parse_json(text_of(content, charset))
     except RecursionError:
         raise UnreadableError(_TOO_DEEP) from None
     except ValueError as error:
