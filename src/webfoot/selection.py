@@ -1,42 +1,64 @@
-"""Choosing documents by site, language and date."""
+"""Choosing documents by address, language, date and metadata.
+
+Addresses and metadata are tested by regular expressions that Python and DuckDB read alike.
+"""
 
 import calendar
 import datetime
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, unquote
 
 from webfoot.arguments import several
 from webfoot.database import literal
 from webfoot.errors import UsageError
 from webfoot.lang.identify import UNKNOWN, language_code
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from webfoot.lang.analysis import Flags
+
 Names = str | Iterable[str] | None
 Day = str | int | datetime.date | None
+Where = Mapping[str, Any] | str | Iterable[str] | None
+"""Values by key of the metadata, as `{"genre": ["news", "blog"]}` or as "genre=news"."""
+
+_SPECIAL = re.compile(r"[.\\\[\](){}*+?|^$]")
+_EARLIER_ITEMS = r"""(\[(("([^"\\]|\\.)*"|[^"\[\]{},]+), )*)?"""
+"""In JSON, what stands between a key and a value that may be one of a list."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Selection:
     """Which documents to read. An empty one selects all, and is false. A date limit leaves out undated documents."""
 
     sites: tuple[str, ...] = ()
-    """Host names, perhaps with a port. Each also selects its subdomains."""
+    """Host names, perhaps with a port and a path. Each also selects its subdomains, and what lies under its path."""
     langs: tuple[str, ...] = ()
     since: datetime.date | None = None
     until: datetime.date | None = None
+    metadata: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Keys, each with the values of which a document must have one."""
 
     @classmethod
-    def of(cls, site: Names = None, only_lang: Names = None, since: Day = None, until: Day = None) -> "Selection":
+    def of(
+        cls, site: Names = None, only_lang: Names = None, since: Day = None, until: Day = None, where: Where = None
+    ) -> "Selection":
         """Read the options as users give them. A date may be a year or a month, and both ends are included.
 
-        >>> Selection.of(site="https://Example.org/", until="2024-02").until
-        datetime.date(2024, 2, 29)
+        >>> Selection.of(site="https://Example.org/News/", until="2024-02", where="genre=blog")
+        Selection(sites=('example.org/News',), langs=(), since=None, until=datetime.date(2024, 2, 29), \
+metadata=(('genre', ('blog',)),))
         """
-        sites = tuple(re.sub(r"^\w+://|/.*", "", name) for name in names(site))
         first, last = _day(since, last=False), _day(until, last=True)
         if first and last and first > last:
             raise UsageError(f"No date lies between {since} and the earlier {until}. Swap since and until.")
-        return cls(sites, languages(only_lang), first, last)
+        return cls(_sites(site), languages(only_lang), first, last, _conditions(where))
 
     def __bool__(self) -> bool:
         return self != Selection()
@@ -45,29 +67,111 @@ class Selection:
         """A project's languages are settled, so there `lang` cannot declare one, and selects it."""
         return replace(self, langs=(lang,)) if lang else self
 
-    @property
-    def site_pattern(self) -> str:
-        """A regular expression that matches the whole of each selected site, in Python, DuckDB and tantivy."""
-        hosts = (re.sub(r"([.\\\[\](){}*+?|^$])", r"\\\1", site) for site in self.sites)
-        return rf"(.*\.)?({'|'.join(hosts)})(:[0-9]+)?"
+    def in_any_language(self) -> "Selection":
+        return replace(self, langs=())
 
-    def accepts(self, site: str | None, lang: str, date: datetime.date | None) -> bool:
+    def hosts(self) -> "Selection":
+        """The whole sites of which it selects anything."""
+        return Selection(tuple(site.partition("/")[0] for site in self.sites))
+
+    @property
+    def columns(self) -> list[str]:
+        """Those of the documents table that the test reads."""
+        needed = {"lang": self.langs, "date": self.since or self.until, "metadata": self.metadata}
+        return [*(("site", "url", "id") if self.sites else ()), *(name for name in needed if needed[name])]
+
+    def accepts(
+        self,
+        *,
+        site: str | None = None,
+        url: str | None = None,
+        id: str = "",
+        lang: str = "",
+        date: datetime.date | None = None,
+        metadata: str | Mapping[str, Any] | None = None,
+    ) -> bool:
+        """`metadata` may be the JSON that the documents table holds."""
+        hosts, paths, values = self._compiled
+        if values and not isinstance(metadata, str):
+            metadata = json.dumps(metadata, ensure_ascii=False, default=str)
         return (
-            (not self.sites or bool(re.fullmatch(self.site_pattern, site or "")))
+            (not self.sites or bool((hosts and hosts.fullmatch(site or "")) or (paths and paths.fullmatch(url or id))))
             and (not self.langs or lang in self.langs)
             and (not self.since or (date is not None and date >= self.since))
             and (not self.until or (date is not None and date <= self.until))
+            and all(pattern.search(str(metadata)) for pattern in values)
         )
 
+    def keeps(self, table: "pa.Table") -> "Flags":
+        """Which rows it accepts, of a table that has its `columns`."""
+        import numpy as np
+
+        if not self:
+            return np.ones(len(table), bool)
+        return np.array([self.accepts(**row) for row in table.select(self.columns).to_pylist()], bool)
+
     def where(self) -> str:
-        """The same test in SQL, over the columns `site`, `lang` and `date`."""
+        """The same test in SQL."""
+        hosts, paths, values = self._compiled
+        places = {"site": hosts, "coalesce(url, id)": paths}
+        sites = [f"regexp_full_match({name}, {literal(one.pattern)})" for name, one in places.items() if one]
         tests = [
-            self.sites and f"regexp_full_match(site, {literal(self.site_pattern)})",
+            sites and f"({' OR '.join(sites)})",
             self.langs and f"lang IN ({', '.join(map(literal, self.langs))})",
             self.since and f"date >= {literal(self.since)}",
             self.until and f"date <= {literal(self.until)}",
+            *(f"regexp_matches(metadata::VARCHAR, {literal(one.pattern)})" for one in values),
         ]
         return " AND ".join(test for test in tests if test) or "true"
+
+    @cached_property
+    def _compiled(self) -> tuple[re.Pattern[str] | None, re.Pattern[str] | None, list[re.Pattern[str]]]:
+        """The patterns for a document's site, for its URL or else its id, and for its metadata."""
+        hosts = "|".join(_escaped(site) for site in self.sites if "/" not in site)
+        paths = "|".join(_path_pattern(site) for site in self.sites if "/" in site)
+        return (
+            re.compile(rf"(.*\.)?({hosts})(:[0-9]+)?") if hosts else None,
+            re.compile(paths) if paths else None,
+            [re.compile(_value_pattern(key, values)) for key, values in self.metadata],
+        )
+
+
+def _escaped(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text.encode(errors="replace").decode())
+
+
+def _path_pattern(site: str) -> str:
+    """For a URL under HOST/PATH, or the id of a file in folders so named."""
+    host, _, path = site.partition("/")
+    spellings = dict.fromkeys((path, unquote(path), quote(unquote(path), "/?&=:;,+@~!$'()*", errors="replace")))
+    before = r"(?:\w+://(?:[^/?#]*[.@])?|[^:]*[/\\]|\w:[^:]*[/\\])?"
+    paths = "|".join(_escaped(f"/{one}").replace("/", r"[/\\]") for one in spellings)
+    return rf"{before}(?i:{_escaped(host)})(?::[0-9]+)?(?:{paths})(?:[/\\?#&;.].*)?"
+
+
+def _value_pattern(key: str, values: tuple[str, ...]) -> str:
+    """For JSON in which a key, at any depth, has one of the values or a list that holds one, whatever their case."""
+    name, *quoted = (_escaped(json.dumps(text, ensure_ascii=False)) for text in (key, *values))
+    bare = [_escaped(value) for value in values if re.fullmatch(r"[\w.+-]+", value)]
+    return rf"(?i)[{{ ]{name}: {_EARLIER_ITEMS}({'|'.join([*quoted, *bare])})[,\]}}]"
+
+
+def _sites(given: Names) -> tuple[str, ...]:
+    found = []
+    for name in ",".join(several(given or ())).split(","):
+        host, slash, path = re.sub(r"^\w+://|^\./|#.*", "", name.strip()).rstrip("/*").partition("/")
+        found += [f"{host.lower()}{slash}{path}"] if host or path else []
+    return tuple(found)
+
+
+def _conditions(where: Where) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    values: dict[str, list[str]] = {}
+    for one in where.items() if isinstance(where, Mapping) else several(where or ()):
+        key, equals, value = (one[0], "=", one[1]) if isinstance(where, Mapping) else str(one).partition("=")
+        if not equals or not key.strip() or key.endswith(("!", "<", ">")) or not several(value):
+            raise UsageError(f'"{str(one)[:80]}" is not a condition on metadata. Write KEY=VALUE, as in genre=news.')
+        values.setdefault(key.strip(), []).extend(str(item).strip() for item in several(value))
+    return tuple((key, tuple(own)) for key, own in values.items())
 
 
 def names(given: Names) -> tuple[str, ...]:

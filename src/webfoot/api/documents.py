@@ -14,7 +14,7 @@ from webfoot.corpus.maintext import TextSettings
 from webfoot.errors import WebfootError
 from webfoot.lang.identify import language_code
 from webfoot.project.folder import Folder
-from webfoot.selection import Day, Names, Selection
+from webfoot.selection import Day, Names, Selection, Where
 from webfoot.sources.resource import Resource, not_a_page, refuse_file_name
 
 
@@ -53,6 +53,7 @@ def documents(
     only_lang: Names = None,
     since: Day = None,
     until: Day = None,
+    where: Where = None,
 ) -> Iterator[Document]:
     """Like `text`, for a stream of pages, in order. Each page is judged alone, and duplicates stay.
 
@@ -60,7 +61,7 @@ def documents(
     """
     settings, selection = (
         TextSettings(keep_all, several(keep), several(drop)),
-        Selection.of(site, only_lang, since, until),
+        Selection.of(site, only_lang, since, until, where),
     )
     read = partial(_documents_of, settings, lang and language_code(lang), selection, workers)
     return chain.from_iterable(map(read, parts(inputs, workers)))
@@ -93,4 +94,6 @@ def read_batch(
 ) -> list[Document]:
     """The selected documents of a batch: the first step of any work on text that runs under `map_batches`."""
     found = document.documents(batch, settings, lang)
-    return [one for one in found if not selection or selection.accepts(one.site, one.lang, one.date)]
+    if not selection:
+        return list(found)
+    return [one for one in found if selection.accepts(**{name: getattr(one, name) for name in selection.columns})]

@@ -18,7 +18,7 @@ from webfoot.page.readers import size_limit
 from webfoot.project.fetching import fetched
 from webfoot.project.folder import Folder, is_project
 from webfoot.project.project import Project, folder_of
-from webfoot.selection import Names, Selection
+from webfoot.selection import Names, Selection, Where
 from webfoot.sources import Resource, Skips, check_source, find_files, from_row, is_url, read_file, readable_pages
 from webfoot.sources.resource import refuse_file_name, with_distinct_ids
 from webfoot.sources.tables import is_frame, read_frame
@@ -49,10 +49,10 @@ class Pages(Iterator[Resource]):
         """Each resource with its page. One that cannot be read, such as a scan, is logged and skipped."""
         return readable_pages(self)
 
-    def on_sites(self, site: Names) -> "Pages":
-        """Only the pages of this site or these sites, subdomains included; with None, all."""
-        selection = Selection.of(site)
-        return Pages([(page for page in self if selection.accepts(page.site, "", None))])
+    def selected(self, site: Names = None, where: Where = None) -> "Pages":
+        """Only the pages of these sites, or under these HOST/PATHs, whose metadata is as `where` says."""
+        accepts = Selection.of(site, where=where).accepts
+        return Pages([(one for one in self if accepts(site=one.site, url=one.url, id=one.id, metadata=one.metadata))])
 
 
 def read(*sources: str | os.PathLike[str], encoding: str | None = None) -> Pages:

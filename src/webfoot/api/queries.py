@@ -9,7 +9,7 @@ from webfoot.formats.charts import save_chart
 from webfoot.queries.concordance import Line, Query, list_lines
 from webfoot.queries.trends import Trend, list_trends, trend_chart
 from webfoot.queries.words import Collocate, Word, list_collocates, list_words
-from webfoot.selection import Day, Names, Selection
+from webfoot.selection import Day, Names, Selection, Where
 
 
 def frequencies(
@@ -23,9 +23,12 @@ def frequencies(
     only_lang: Names = None,
     since: Day = None,
     until: Day = None,
+    where: Where = None,
 ) -> list[Word]:
     """The `top` commonest lemmas (None for all). Universal `tags`, such as "NOUN", count only those uses."""
-    return list_words(corpus_of(inputs, Selection.of(site, only_lang, since, until), lang, workers=workers), top, tags)
+    return list_words(
+        corpus_of(inputs, Selection.of(site, only_lang, since, until, where), lang, workers=workers), top, tags
+    )
 
 
 def collocates(
@@ -42,12 +45,13 @@ def collocates(
     only_lang: Names = None,
     since: Day = None,
     until: Day = None,
+    where: Where = None,
 ) -> list[Collocate]:
     """The lemmas within `window` words of a phrase, in its sentence, the most strongly tied first.
 
     Without `tags`, these are nouns, adjectives and verbs. The phrase is found as by `concordance`.
     """
-    corpus = corpus_of(inputs, Selection.of(site, only_lang, since, until), lang, workers=workers)
+    corpus = corpus_of(inputs, Selection.of(site, only_lang, since, until, where), lang, workers=workers)
     return list_collocates(corpus, Query(phrase, exact), top, window, tags)
 
 
@@ -64,12 +68,13 @@ def concordance(
     only_lang: Names = None,
     since: Day = None,
     until: Day = None,
+    where: Where = None,
 ) -> Iterator[Line]:
     """Stream the first `top` occurrences (None for all) of a word or phrase, with `width` characters on each side.
 
     Case and hyphens are ignored, and so is inflection unless `exact`.
     """
-    corpus = corpus_of(inputs, Selection.of(site, only_lang, since, until), lang, workers=workers)
+    corpus = corpus_of(inputs, Selection.of(site, only_lang, since, until, where), lang, workers=workers)
     return list_lines(corpus, Query(phrase, exact), top, width)
 
 
@@ -85,13 +90,14 @@ def trends(
     only_lang: Names = None,
     since: Day = None,
     until: Day = None,
+    where: Where = None,
 ) -> list[Trend]:
     """Each phrase's frequency per million words, `by` "month" or "year" of publication.
 
     Periods without text have no row. Undated documents are left out, and counted in a logged warning.
     """
     return list_trends(
-        corpus_of(inputs, Selection.of(site, only_lang, since, until), lang, workers=workers), phrases, by, exact
+        corpus_of(inputs, Selection.of(site, only_lang, since, until, where), lang, workers=workers), phrases, by, exact
     )
 
 

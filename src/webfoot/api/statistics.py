@@ -8,7 +8,7 @@ from typing import Any
 from webfoot.arguments import several
 from webfoot.project.project import folder_of
 from webfoot.project.statistics import Statistics, sections, side_by_side
-from webfoot.selection import Day, Names, Selection
+from webfoot.selection import Day, Names, Selection, Where
 
 File = str | os.PathLike[str]
 
@@ -35,7 +35,8 @@ def stats(
     only_lang: Names = None,
     since: Day = None,
     until: Day = None,
+    where: Where = None,
 ) -> StatisticsTable:
     """The figures of `Project.stats` for one or more projects."""
     folders = [folder_of(project) for project in several(projects)]
-    return StatisticsTable(side_by_side(folders, word_list, Selection.of(site, only_lang, since, until)))
+    return StatisticsTable(side_by_side(folders, word_list, Selection.of(site, only_lang, since, until, where)))

@@ -16,7 +16,7 @@ from webfoot.lang.grammar import load_grammar
 from webfoot.lang.identify import language_code
 from webfoot.lang.model import save_model
 from webfoot.lang.tagged import TaggedText
-from webfoot.selection import Day, Names, Selection
+from webfoot.selection import Day, Names, Selection, Where
 
 if TYPE_CHECKING:
     from webfoot.lang.learning.scoring import Accuracy
@@ -33,13 +33,14 @@ def tag(
     only_lang: Names = None,
     since: Day = None,
     until: Day = None,
+    where: Where = None,
 ) -> Iterator[TaggedText]:
     """The tokens, sentences and noun phrases of each page's main text, in order.
 
     `model` is a file made by `train_tagger`, and `grammar` a TOML file of patterns. Documents in a language without a
     model are left out, and counted in a logged warning.
     """
-    selection = Selection.of(site, only_lang, since, until)
+    selection = Selection.of(site, only_lang, since, until, where)
     return corpus_of(inputs, selection, lang, model, grammar, workers).each(_tagged_texts)
 
 
@@ -54,9 +55,10 @@ def conllu(
     only_lang: Names = None,
     since: Day = None,
     until: Day = None,
+    where: Where = None,
 ) -> Iterator[str]:
     """Like `tag`, with each document as CoNLL-U."""
-    selection = Selection.of(site, only_lang, since, until)
+    selection = Selection.of(site, only_lang, since, until, where)
     return corpus_of(inputs, selection, lang, model, grammar, workers).each(_conllu_texts)
 
 

@@ -10,7 +10,7 @@ from webfoot.api.corpora import File, corpus_of
 from webfoot.api.inputs import Inputs
 from webfoot.arguments import several
 from webfoot.formats import tbx
-from webfoot.selection import Day, Names, Selection
+from webfoot.selection import Day, Names, Selection, Where
 from webfoot.terminology.changes import SIGNIFICANT, Change
 from webfoot.terminology.listing import Listing, list_terms
 from webfoot.terminology.terms import Term
@@ -35,6 +35,7 @@ def iter_terms(
     only_lang: Names = None,
     since: Day = None,
     until: Day = None,
+    where: Where = None,
 ) -> Iterator[Term]:
     """The `top` terms of the pages' main text (None for all), each with its variants and an example.
 
@@ -46,7 +47,7 @@ def iter_terms(
     listing = Listing(top, 0, by, several(exclude), min_frequency, min_words)
     corpus = partial(corpus_of, lang=lang, model=model, grammar=grammar, workers=workers)
     reference = None if against is None else corpus(against, Selection())
-    return list_terms(corpus(inputs, Selection.of(site, only_lang, since, until)), listing, reference)
+    return list_terms(corpus(inputs, Selection.of(site, only_lang, since, until, where)), listing, reference)
 
 
 def _listed(function: Callable[P, Iterator[Term]]) -> Callable[P, list[Term]]:
@@ -74,12 +75,14 @@ def compare(
     only_lang: Names = None,
     since: Day = None,
     until: Day = None,
+    where: Where = None,
 ) -> list[Change]:
     """The phrases that appeared, rose, fell and vanished: the `top` of each kind whose G² reaches `min_score`."""
     from webfoot.project import snapshots
 
     before, after = (
-        corpus_of(side, Selection.of(site, only_lang, since, until), lang, workers=workers) for side in (old, new)
+        corpus_of(side, Selection.of(site, only_lang, since, until, where), lang, workers=workers)
+        for side in (old, new)
     )
     return snapshots.compare(before, after, top, min_score)
 

@@ -104,6 +104,7 @@ def extract(
     details: Details = False,
     explain: Annotated[bool, typer.Option("--explain", help="Say which constraints fail on each page.")] = False,
     site: options.Site = None,
+    where: options.Where = None,
     format: options.Format = None,
     output: options.Output = None,
 ) -> None:
@@ -112,7 +113,7 @@ def extract(
     JSON Lines has a row per page. The other formats have a row per record or, with --details, per value.
     """
 
-    loaded, pages = webfoot.load_rules(rules), reading.pages().on_sites(site)
+    loaded, pages = webfoot.load_rules(rules), reading.pages().selected(site, where)
     if explain:
         emit_text((f"{one.id}\n{loaded.explain(page)}\n\n" for one, page in pages.parsed()), output)
         return

@@ -57,7 +57,8 @@ def _selecting(metavar: str, help: str) -> Any:
     return typer.Option(metavar=metavar, help=help, rich_help_panel="Selecting documents")
 
 
-Site = Annotated[list[str] | None, _selecting("HOST", "Only this site and its subdomains.")]
+Site = Annotated[list[str] | None, _selecting("HOST[/PATH]", "Only this site and its subdomains, or this part of it.")]
+Where = Annotated[list[str] | None, _selecting("KEY=VALUE", "Only documents with this metadata.")]
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class Selecting:
     only_lang: Annotated[list[str] | None, _selecting("L", "Only documents in this language.")] = None
     since: Annotated[str | None, _selecting("DATE", "Only what was published in or after 2024-03, say.")] = None
     until: Annotated[str | None, _selecting("DATE", "Only what was published in or before this date.")] = None
+    where: Where = None
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from typing import IO, TYPE_CHECKING, Any
 from webfoot.arguments import check_counts, several
 from webfoot.files import checked_encoding
 from webfoot.project.folder import Folder, Progress
-from webfoot.selection import Day, Names, Selection
+from webfoot.selection import Day, Names, Selection, Where
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -52,7 +52,7 @@ class Project:
     """One snapshot of some sites or files, and all that is made from it.
 
     Each method first brings the stages that it needs up to date. Wherever a source is accepted, so is a project.
-    The keywords `site`, `only_lang`, `since` and `until` select the documents to work on.
+    The keywords `site`, `only_lang`, `since`, `until` and `where` select the documents to work on.
     """
 
     def __init__(
@@ -236,12 +236,12 @@ class Project:
         return pages.page(self._folder, key)
 
     def documents(
-        self, *, site: Names = None, only_lang: Names = None, since: Day = None, until: Day = None
+        self, *, site: Names = None, only_lang: Names = None, since: Day = None, until: Day = None, where: Where = None
     ) -> Iterator[Document]:
         """Stream the kept documents."""
         from webfoot.project.stages import documents
 
-        return documents.kept(self._folder, Selection.of(site, only_lang, since, until))
+        return documents.kept(self._folder, Selection.of(site, only_lang, since, until, where))
 
     def export(
         self,
@@ -253,6 +253,7 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> int:
         """Write the kept documents to a file or a binary stream, and return their number. To find none is an error.
 
@@ -262,7 +263,7 @@ class Project:
         """
         from webfoot.project.export import export
 
-        return export(self._folder, output, format, punctuate, Selection.of(site, only_lang, since, until))
+        return export(self._folder, output, format, punctuate, Selection.of(site, only_lang, since, until, where))
 
     def stats(
         self,
@@ -272,11 +273,12 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> Statistics:
         """The corpus in figures. Coverage is of `word_list`: "simplemma", "wordfreq" or a file of words."""
         from webfoot.project.statistics import side_by_side
 
-        return side_by_side([self._folder], word_list, Selection.of(site, only_lang, since, until))[0]
+        return side_by_side([self._folder], word_list, Selection.of(site, only_lang, since, until, where))[0]
 
     def lexicon(
         self,
@@ -287,11 +289,12 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> Iterator[dict[str, Any]]:
         """Stream the words in lower case, commonest first: `word`, `lang`, `frequency`, `documents`, `per_million`."""
         from webfoot.project.statistics import lexicon
 
-        return lexicon(self._folder, top, min_frequency, Selection.of(site, only_lang, since, until))
+        return lexicon(self._folder, top, min_frequency, Selection.of(site, only_lang, since, until, where))
 
     def report(
         self,
@@ -303,6 +306,7 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> Path:
         """Write the report, by default as `report.html` in the project, and return its path.
 
@@ -311,7 +315,9 @@ class Project:
         """
         from webfoot.project.report import report
 
-        return report(self._folder, several(others), output, word_list, Selection.of(site, only_lang, since, until))
+        return report(
+            self._folder, several(others), output, word_list, Selection.of(site, only_lang, since, until, where)
+        )
 
     def sql(self, query: str, parameters: Parameters = None) -> pa.Table:
         """Run DuckDB's SQL over the project's tables, which `SHOW TABLES` lists. The last statement gives the result.
@@ -344,6 +350,7 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> list[Term]:
         """The `top` terms (None for all) after the first `offset`, each with its variants and an example.
 
@@ -355,7 +362,7 @@ class Project:
 
         listing = Listing(top, offset, by, several(exclude), min_frequency, min_words, containing)
         reference = StoredCorpus(self._folder.beside(against)) if against else None
-        return list(list_terms(self._corpus(Selection.of(site, only_lang, since, until)), listing, reference))
+        return list(list_terms(self._corpus(Selection.of(site, only_lang, since, until, where)), listing, reference))
 
     def occurrences(self, term_id: str, top: int | None = None, *, offset: int = 0, width: int = 60) -> list[Line]:
         """The concordance of a term from `terms`: exactly the occurrences that its frequency counts."""
@@ -377,11 +384,14 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> Iterator[Line]:
         """Stream the occurrences of a word or phrase, as `webfoot.concordance` does."""
         from webfoot.queries.concordance import Query, list_lines
 
-        return list_lines(self._corpus(Selection.of(site, only_lang, since, until)), Query(phrase, exact), top, width)
+        return list_lines(
+            self._corpus(Selection.of(site, only_lang, since, until, where)), Query(phrase, exact), top, width
+        )
 
     def frequencies(
         self,
@@ -392,11 +402,12 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> list[Word]:
         """The commonest lemmas, as `webfoot.frequencies` gives them."""
         from webfoot.queries.words import list_words
 
-        return list_words(self._corpus(Selection.of(site, only_lang, since, until)), top, tags)
+        return list_words(self._corpus(Selection.of(site, only_lang, since, until, where)), top, tags)
 
     def collocates(
         self,
@@ -410,12 +421,13 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> list[Collocate]:
         """The lemmas that occur near a phrase, as `webfoot.collocates` gives them."""
         from webfoot.queries.concordance import Query
         from webfoot.queries.words import list_collocates
 
-        corpus = self._corpus(Selection.of(site, only_lang, since, until))
+        corpus = self._corpus(Selection.of(site, only_lang, since, until, where))
         return list_collocates(corpus, Query(phrase, exact), top, window, tags)
 
     def compare(
@@ -428,6 +440,7 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> list[Change]:
         """The phrases that appeared, rose, fell and vanished from this project to the one in the folder `new`.
 
@@ -436,7 +449,7 @@ class Project:
         from webfoot.project.snapshots import compare
         from webfoot.project.stored import StoredCorpus
 
-        selection = Selection.of(site, only_lang, since, until)
+        selection = Selection.of(site, only_lang, since, until, where)
         return compare(self._corpus(selection), StoredCorpus(self._folder.beside(new), selection), top, min_score)
 
     def trends(
@@ -449,11 +462,12 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> list[Trend]:
         """Each phrase's frequency by month or year, as `webfoot.trends` gives it."""
         from webfoot.queries.trends import list_trends
 
-        return list_trends(self._corpus(Selection.of(site, only_lang, since, until)), phrases, by, exact)
+        return list_trends(self._corpus(Selection.of(site, only_lang, since, until, where)), phrases, by, exact)
 
     def _corpus(self, selection: Selection | None = None) -> Corpus:
         from webfoot.project.stored import StoredCorpus
@@ -480,6 +494,7 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> list[Hit]:
         """The `top` best hits (None for all) after the first `offset`. A hit must hold what the query has in quotes.
 
@@ -488,7 +503,7 @@ class Project:
         """
         from webfoot.project.searching import check_page, prepare
 
-        top, selection = check_page(top, offset), Selection.of(site, only_lang, since, until)
+        top, selection = check_page(top, offset), Selection.of(site, only_lang, since, until, where)
         return prepare(self._folder, query, selection, feedback, relevant).hits(top, offset)
 
     def count_hits(
@@ -501,11 +516,14 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> int:
         """How many hits `search` has in all."""
         from webfoot.project.searching import prepare
 
-        return prepare(self._folder, query, Selection.of(site, only_lang, since, until), feedback, relevant).count()
+        return prepare(
+            self._folder, query, Selection.of(site, only_lang, since, until, where), feedback, relevant
+        ).count()
 
     def refine(
         self,
@@ -516,12 +534,13 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> Refinements:
         """Noun phrases of the best hits that are `narrower` than the query, and others that are `related` to it."""
         from webfoot.lang.general import markers
         from webfoot.project.searching import check_page, prepare
 
-        top, selection = check_page(top), Selection.of(site, only_lang, since, until)
+        top, selection = check_page(top), Selection.of(site, only_lang, since, until, where)
         return prepare(self._folder, query, selection).refinements(top, markers)
 
     def search_batch(
@@ -535,6 +554,7 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> Iterator[tuple[str, list[Match]]]:
         """Stream each query's id with its `top` matches: `doc`, `id` and `score`, without the cost of snippets.
 
@@ -543,7 +563,7 @@ class Project:
         from webfoot.formats.trec import read_queries
         from webfoot.project.searching import check_page, prepare
 
-        most, selection, marked = check_page(top), Selection.of(site, only_lang, since, until), several(relevant)
+        most, selection, marked = check_page(top), Selection.of(site, only_lang, since, until, where), several(relevant)
         texts = read_queries(queries) if isinstance(queries, str | os.PathLike) else queries
         return (
             (name, prepare(self._folder, text, selection, feedback, marked).matches(most))
@@ -597,6 +617,7 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> Iterator[dict[str, Any]]:
         """Stream the rows of the `records` table: those of all rule sets, or of the one named `rules`.
 
@@ -604,7 +625,7 @@ class Project:
         """
         from webfoot.project.stages import records
 
-        return records.records(self._folder, rules, details, Selection.of(site, only_lang, since, until))
+        return records.records(self._folder, rules, details, Selection.of(site, only_lang, since, until, where))
 
     def record_columns(self, *, rules: str | None = None, details: bool = False) -> list[str]:
         """The keys of the rows of `records`, which a sheet needs even if there are none."""
@@ -627,11 +648,12 @@ class Project:
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
+        where: Where = None,
     ) -> None:
         """Write an SQLite database with the tables `records` and `record_values`."""
         from webfoot.project.stages import records
 
-        records.export_records(self._folder, path, rules, Selection.of(site, only_lang, since, until))
+        records.export_records(self._folder, path, rules, Selection.of(site, only_lang, since, until, where))
 
 
 def folder_of(project: File, workers: int = 1) -> Folder:

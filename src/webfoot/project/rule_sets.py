@@ -84,7 +84,7 @@ def matches(match: str | None, resource: Resource) -> bool:
         return True
     site, pattern = _parse_match(match)
     if resource.url and site:
-        return site.accepts(resource.site, "", None)
+        return site.accepts(site=resource.site)
     address = _SCHEME.sub("", resource.url or resource.id)
     return fnmatchcase(address, pattern) or fnmatchcase(address.removeprefix("www."), pattern)
 

@@ -39,7 +39,7 @@ def prepare(
     if not isinstance(query, str):
         raise UsageError(f"A query is a string, not {type(query).__name__}. For several, use search_batch.")
     opened = entries.opened(project)
-    sites = [Selection((site,)).site_pattern for site in selection.sites]
+    sites = [Selection((site,)).hosts()._compiled[0].pattern for site in selection.sites]
     wanted = Filter(sites, selection.langs, selection.since, selection.until)
     made = Search(opened.index, opened.languages, query, wanted)
     if marked := several(relevant):

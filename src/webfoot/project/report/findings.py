@@ -49,7 +49,7 @@ def findings(project: Folder, figures: Statistics, selection: Selection) -> Find
         "years": f"SELECT year(date) AS year, count(*) AS n FROM {kept} AND date IS NOT NULL GROUP BY 1 ORDER BY 1",
         "mirrors": f"""
             SELECT *, count(*) OVER () AS total FROM ({documents.mirrors_view(project)})
-            WHERE {Selection(selection.sites).where()} ORDER BY copies DESC, site LIMIT {_LISTED}""",
+            WHERE {selection.hosts().where()} ORDER BY copies DESC, site LIMIT {_LISTED}""",
         "dropped": f"""
             SELECT dropped AS reason, page, original, similarity, lang FROM (FROM {pages} AND dropped IS NOT NULL)
             LEFT JOIN (SELECT doc AS duplicate_doc, page AS original FROM documents) USING (duplicate_doc)
@@ -62,7 +62,7 @@ def findings(project: Folder, figures: Statistics, selection: Selection) -> Find
     with connect() as database:
         database.execute(f"""
             CREATE TABLE documents AS SELECT doc, coalesce(url, id) AS page, site, lang, date, text_bytes, dropped,
-                   duplicate_doc, similarity FROM ({documents.view(project)})
+                   duplicate_doc, similarity, url, id, metadata FROM ({documents.view(project)})
         """)
         rows = {name: database.sql(query).to_arrow_table().to_pylist() for name, query in queries.items()}
     corpus = StoredCorpus(project, selection)

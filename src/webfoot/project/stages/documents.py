@@ -65,12 +65,11 @@ class DocumentShard:
 
     def read(self, columns: Sequence[str], selection: Selection | None = None) -> pa.Table:
         """The kept documents in the order of `doc`, with any columns of `view` but those about dropping."""
-        facts = ["site", "lang", "date"] if selection else []
+        facts = selection.columns if selection else []
         table = read_table(self.texts, list(dict.fromkeys(["doc", *columns, *facts])))
         table = table.filter(pc.invert(pc.is_in(table["doc"], read_table(self.verdicts, ["doc"])["doc"])))
         if selection:
-            accepted = map(selection.accepts, *table.select(facts).to_pydict().values())
-            table = table.filter(pa.array(accepted, pa.bool_()))
+            table = table.filter(pa.array(selection.keeps(table)))
         return table.select(columns)
 
 
