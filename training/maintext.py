@@ -31,6 +31,7 @@ from webfoot.corpus.blocks.name_features import NAME_BITS
 from webfoot.corpus.blocks.network import graph
 from webfoot.corpus.blocks.text_features import WORD_BITS
 from webfoot.corpus.blocks.tree import Integers, Reals
+from webfoot.corpus.document import joined
 from webfoot.page import HTML, read_page
 
 SET_WEIGHTS = {"articles": 2.0, "snippets": 1.0, "wcxb": 1.0}
@@ -158,8 +159,8 @@ def held_out(rows: Sequence[Row], training: Sequence[Sample]) -> Iterator[Row]:
             if fold_of(site_of(row)) == fold:
                 page = read_page(row["html"], HTML, with_menus=False)
                 (scores,) = classifier.block_scores([page], model)
-                scored = maintext.scored_paragraphs(page, scores, maintext.TextSettings())
-                yield {"id": row["id"], "text": "\n\n".join(paragraph.text for paragraph in maintext.choose(scored))}
+                scored = maintext.scored_page(page, scores, maintext.TextSettings())
+                yield {"id": row["id"], "title": scored.title, "text": joined(maintext.choose(scored.paragraphs))}
 
 
 def main() -> None:

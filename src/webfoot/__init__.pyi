@@ -20,6 +20,7 @@ from .api.sites import sites as sites
 from .api.statistics import StatisticsTable as StatisticsTable, stats as stats
 from .api.tagging import conllu as conllu, tag as tag, train_tagger as train_tagger
 from .api.terminology import compare as compare, iter_terms as iter_terms, terms as terms, write_tbx as write_tbx
+from .corpus.chunks import Chunk as Chunk
 from .corpus.document import Document as Document
 from .crawl.lists import read_list as read_list
 from .crawl.summary import CrawlSummary as CrawlSummary

@@ -111,7 +111,7 @@ def test_a_bad_selector_is_refused_at_once(selector):
 
 def test_plain_text_is_kept_whole():
     text = f"Pier\n\n{textwrap.fill(STORY[0], 60)}\n\n- Home\n- Home\n\n{STORY[0]}\n"
-    (paragraphs,) = score([read_page(text, PLAIN)], TextSettings())
+    paragraphs = score([read_page(text, PLAIN)], TextSettings())[0].paragraphs
     assert [each.text for each in choose(paragraphs, [0, 0, 1, 1, 1])] == [
         "Pier",
         STORY[0],
@@ -160,7 +160,7 @@ soups = st.lists(
 
 @given(soups, st.sampled_from([(), ("b",)]))
 def test_paragraphs_hold_no_blank_line_and_scores_are_chances(html, drop):
-    for paragraph in score([read_page(html, HTML)], TextSettings(drop=drop))[0]:
+    for paragraph in score([read_page(html, HTML)], TextSettings(drop=drop))[0].paragraphs:
         assert all(line.strip() for line in paragraph.text.split("\n"))
         assert 0 < paragraph.score < 1
 

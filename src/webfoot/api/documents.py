@@ -26,19 +26,20 @@ def text(
     keep_all: bool = False,
     keep: Sequence[str] = (),
     drop: Sequence[str] = (),
+    markdown: bool = False,
 ) -> Document:
-    """The main text, title, date and language of one page, given as HTML, plain text or a document's bytes.
+    """The main text, title, author, date and language of one page, given as HTML, plain text or a document's bytes.
 
     `keep_all` keeps the menus too; `keep` and `drop` are CSS selectors that overrule the classifier.
+    With `markdown` the text is Markdown, with its headings, lists, tables, code and links.
     """
     if not isinstance(page, str | bytes | Resource):
         raise not_a_page(page)
     refuse_file_name(page)
     given = replace(page, url=url or page.url) if isinstance(page, Resource) else {"content": page, "url": url}
     resource, settings = next(resources(given)), TextSettings(keep_all, several(keep), several(drop))
-    return document.from_pages([(resource, maintext.read(resource, settings))], settings, lang and language_code(lang))[
-        0
-    ]
+    read = [(resource, maintext.read(resource, settings))]
+    return document.from_pages(read, settings, lang and language_code(lang), markdown)[0]
 
 
 def documents(
@@ -48,6 +49,7 @@ def documents(
     keep_all: bool = False,
     keep: Sequence[str] = (),
     drop: Sequence[str] = (),
+    markdown: bool = False,
     workers: int = 1,
     site: Names = None,
     only_lang: Names = None,
@@ -63,21 +65,21 @@ def documents(
         TextSettings(keep_all, several(keep), several(drop)),
         Selection.of(site, only_lang, since, until, where),
     )
-    read = partial(_documents_of, settings, lang and language_code(lang), selection, workers)
+    read = partial(_documents_of, settings, lang and language_code(lang), selection, markdown, workers)
     return chain.from_iterable(map(read, parts(inputs, workers)))
 
 
 def _documents_of(
-    settings: TextSettings, lang: str | None, selection: Selection, workers: int, part: Part
+    settings: TextSettings, lang: str | None, selection: Selection, markdown: bool, workers: int, part: Part
 ) -> Iterator[Document]:
     if isinstance(part, Folder):
         from webfoot.project.stages import documents as stage
 
         selection = selection.in_language(lang)
         if settings == TextSettings():
-            return stage.kept(part, selection)
+            return (stage.kept_in_markdown if markdown else stage.kept)(part, selection)
         part, selection = stage.kept_pages(part, selection), Selection()
-    read = partial(read_batch, settings=settings, lang=lang, selection=selection)
+    read = partial(read_batch, settings=settings, lang=lang, selection=selection, markdown=markdown)
     found = map_batches(read, part, workers, document.BATCH_WEIGHT)
     return found if selection else _at_least_one(found)
 
@@ -90,10 +92,14 @@ def _at_least_one(found: Iterator[Document]) -> Iterator[Document]:
 
 
 def read_batch(
-    batch: list[Resource], settings: TextSettings, lang: str | None, selection: Selection | None = None
+    batch: list[Resource],
+    settings: TextSettings,
+    lang: str | None,
+    selection: Selection | None = None,
+    markdown: bool = False,
 ) -> list[Document]:
     """The selected documents of a batch: the first step of any work on text that runs under `map_batches`."""
-    found = document.documents(batch, settings, lang)
+    found = document.documents(batch, settings, lang, markdown)
     if not selection:
         return list(found)
     return [one for one in found if selection.accepts(**{name: getattr(one, name) for name in selection.columns})]

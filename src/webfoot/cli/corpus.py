@@ -66,25 +66,30 @@ def text(
     keep_all: KeepAll = None,
     keep: Keep = None,
     drop: Drop = None,
+    markdown: Annotated[
+        bool, typer.Option("--markdown", help="Give the text as Markdown, with headings, lists, tables and links.")
+    ] = False,
     selecting: options.Selecting,
     format: options.Format = None,
     output: options.Output = None,
 ) -> None:
-    """Print each page's main text, title, date and language.
+    """Print each page's main text, title, author, date and language.
 
-    `--format txt` gives the text alone.
+    `--format txt` gives the text alone, and so does an output that ends in .md, as Markdown.
     """
 
+    is_md_file = format is None and str(output).endswith(".md")
     found = webfoot.documents(
         reading.pages(),
         lang=lang,
         keep_all=bool(keep_all),
         keep=keep or (),
         drop=drop or (),
+        markdown=markdown or is_md_file,
         workers=reading.workers,
         **vars(selecting),
     )
-    if chosen_format(format, output, txt="txt") == "txt":
+    if is_md_file or chosen_format(format, output, txt="txt") == "txt":
         emit_text((f"{one.text}\n\n" for one in found), output)
     else:
-        emit(found, format, output, ("id", "url", "title", "date", "lang", "text"))
+        emit(found, format, output, ("id", "url", "title", "date", "lang", "text", "author"))

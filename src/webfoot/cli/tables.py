@@ -14,7 +14,9 @@ commands = typer.Typer()
 
 ExportFormat = Annotated[
     str | None,
-    options.formats("tei, smart, conllu, vertical, jsonl, parquet or txt. Default: the file's suffix; jsonl."),
+    options.formats(
+        "tei, smart, conllu, vertical, jsonl, parquet, txt, markdown or chunks. Default: by suffix; jsonl."
+    ),
 ]
 Punctuate = Annotated[
     bool | None,
@@ -31,6 +33,9 @@ def export(
     format: ExportFormat = None,
     output: options.Output = None,
     punctuate: Punctuate = None,
+    chunk_size: Annotated[
+        int | None, typer.Option(metavar="N", help="The most characters in one of the chunks. Default: 1000.")
+    ] = None,
     selecting: options.Selecting,
     workers: options.Workers = options.CORES,
 ) -> None:
@@ -44,6 +49,7 @@ def export(
         file_of(output) or sys.stdout.buffer,
         format,
         punctuate=punctuate,
+        chunk_size=chunk_size,
         **vars(selecting),
     )
     sys.stdout.buffer.flush()

@@ -1,15 +1,17 @@
-"""A document: the main text of a page, with its title, date and language."""
+"""A document: the main text of a page, with its title, author, date and language."""
 
 import datetime
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from webfoot.corpus import maintext
-from webfoot.corpus.maintext import Paragraph
-from webfoot.corpus.metadata.publication import published
-from webfoot.corpus.metadata.title import title
+from webfoot.corpus.chunks import CHUNK_SIZE, Chunk, chunk_spans
+from webfoot.corpus.maintext import Paragraph, ScoredPage
+from webfoot.corpus.markdown import to_markdown
+from webfoot.corpus.metadata.author import NAME_SEPARATOR
 from webfoot.lang.batching import batches
 from webfoot.lang.dates import first_date
 from webfoot.lang.identify import identify
@@ -17,6 +19,7 @@ from webfoot.page import Page
 from webfoot.page.pagination import PageStarts, page_at, page_starts
 from webfoot.page.readers import JSON
 from webfoot.sources import Resource, readable_pages
+from webfoot.sources.resource import well_formed
 from webfoot.web import urls
 
 SEPARATOR = "\n\n"
@@ -40,6 +43,10 @@ class Document:
     """For each paragraph: "heading", "paragraph", "item", "row" or "code"."""
     metadata: Mapping[str, Any] = field(default_factory=dict)
     """The other keys of its JSON Lines row."""
+    author: str | None = None
+    """Several names have "; " between them."""
+    levels: Sequence[int] = ()
+    """For each paragraph: from 1 to 6 if it is a heading, else 0."""
     fetched: datetime.datetime | None = None
     """When a crawler fetched it, in UTC."""
     page_starts: PageStarts = field(default=(), repr=False)
@@ -61,31 +68,66 @@ class Document:
         """Each paragraph's kind and text."""
         return list(zip(self.kinds, self.text.split(SEPARATOR), strict=False))
 
+    def chunks(self, size: int = CHUNK_SIZE) -> list[Chunk]:
+        """The text in passages of at most `size` characters, which respect its sections, paragraphs and sentences."""
+        spans = enumerate(chunk_spans(self.text, self.levels, self.lang, size))
+        return [
+            Chunk(
+                self.id, self.url, self.title, self.page_at(start), number, headings, start, end, self.text[start:end]
+            )
+            for number, (headings, start, end) in spans
+        ]
 
-def documents(resources: Iterable[Resource], settings: maintext.TextSettings, lang: str | None) -> Iterator[Document]:
+
+def documents(
+    resources: Iterable[Resource], settings: maintext.TextSettings, lang: str | None, markdown: bool = False
+) -> Iterator[Document]:
     """The document of each page, judged alone. A page that cannot be read is named in a warning, and gives none."""
     # A crawl may hold thousands of answers in JSON, which are not worth a warning each.
     textual = (resource for resource in resources if resource.media_type != JSON or not resource.url)
     for batch in batches(textual, weight, BATCH_WEIGHT):
-        yield from from_pages(list(readable_pages(batch, partial(maintext.read, settings=settings))), settings, lang)
+        yield from from_pages(
+            list(readable_pages(batch, partial(maintext.read, settings=settings))), settings, lang, markdown
+        )
 
 
 def from_pages(
-    read: Sequence[tuple[Resource, Page]], settings: maintext.TextSettings, lang: str | None
+    read: Sequence[tuple[Resource, Page]], settings: maintext.TextSettings, lang: str | None, markdown: bool = False
 ) -> list[Document]:
     found = []
     for (one, page), scored in zip(read, maintext.score([page for _, page in read], settings), strict=True):
-        paragraphs, (name, date) = maintext.choose(scored), title_and_date(one, page)
-        code, kinds, text = (
-            lang or language(paragraphs),
-            [paragraph.kind for paragraph in paragraphs],
-            joined(paragraphs),
+        paragraphs = maintext.choose(scored.paragraphs)
+        plain = Document(
+            id=one.id,
+            url=one.url,
+            lang=lang or language(paragraphs),
+            text=(text := joined(paragraphs)),
+            kinds=[paragraph.kind for paragraph in paragraphs],
+            levels=[paragraph.level for paragraph in paragraphs],
+            metadata=one.metadata,
+            fetched=one.fetched,
+            page_starts=page_starts(page, text),
+            tags=one.tags,
+            **description(one, scored),
         )
-        starts = page_starts(page, text)
-        found.append(
-            Document(one.id, one.url, name, date, code, text, kinds, one.metadata, one.fetched, starts, one.tags)
-        )
+        found.append(_in_markdown(plain, paragraphs, page) if markdown else plain)
     return found
+
+
+def stored_in_markdown(stored: Document, resource: Resource, settings: maintext.TextSettings) -> Document:
+    """A project keeps no links or lists, so read the page again, and take the paragraphs that the project chose."""
+    page = maintext.read(resource, settings)
+    wanted, chosen = deque(stored.text.split(SEPARATOR)), []
+    for paragraph in maintext.choose(maintext.score([page], settings)[0].paragraphs):
+        if wanted and paragraph.text == wanted[0]:
+            chosen.append(paragraph)
+            wanted.popleft()
+    return _in_markdown(stored, chosen, page)
+
+
+def _in_markdown(plain: Document, paragraphs: Sequence[Paragraph], page: Page) -> Document:
+    """What is known by paragraph or by offset does not hold of the Markdown."""
+    return replace(plain, text=to_markdown(paragraphs, page), kinds=(), levels=(), page_starts=(), tags=None)
 
 
 def weight(resource: Resource) -> int:
@@ -93,10 +135,15 @@ def weight(resource: Resource) -> int:
     return len(resource.content) + (BATCH_WEIGHT >> 6)
 
 
-def title_and_date(resource: Resource, page: Page) -> tuple[str | None, datetime.date | None]:
-    """The title and the date of publication. What came with the page outranks what is found in it."""
-    date = first_date(str(resource.metadata.get("date") or "")[:100])
-    return resource.title or (page.whole and page.title) or title(page), date or published(page)
+def description(resource: Resource, scored: ScoredPage) -> dict[str, Any]:
+    """The title, author and date of publication. What came with the page outranks what is found in it."""
+    date, author = first_date(str(resource.metadata.get("date") or "")[:100]), resource.metadata.get("author")
+    names = [name for name in (author if isinstance(author, list) else [author]) if isinstance(name, str)]
+    return {
+        "title": resource.title or scored.title,
+        "author": well_formed(NAME_SEPARATOR.join(names)) or scored.author,
+        "date": date or scored.date,
+    }
 
 
 def joined(paragraphs: Sequence[Paragraph]) -> str:

@@ -1,19 +1,28 @@
 """A page's main text: `score` judges each page alone, and `choose` decides, with what is known of the page's site."""
 
+import datetime
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from webfoot.corpus.blocks.classifier import block_scores
-from webfoot.corpus.blocks.corrections import THRESHOLD
+from webfoot.corpus.blocks.corrections import ASSUMED, THRESHOLD
+from webfoot.corpus.footnotes import footnote_blocks
+from webfoot.corpus.hidden import hidden_nodes, link_signs
+from webfoot.corpus.metadata.author import author
+from webfoot.corpus.metadata.byline import Byline
+from webfoot.corpus.metadata.linked_data import LinkedData
+from webfoot.corpus.metadata.publication import published
+from webfoot.corpus.metadata.title import find_title
+from webfoot.corpus.mojibake import without_mojibake
 from webfoot.corpus.paragraphs import CERTAIN, Paragraph, html_paragraphs, plain_paragraphs
 from webfoot.corpus.selectors import Region, check_selector
 from webfoot.errors import UnreadableError
-from webfoot.page import Block, Node, Page
+from webfoot.page import Block, Page
 from webfoot.page.readers import JSON
 from webfoot.sources import Resource
 
-__all__ = ["Paragraph", "TextSettings", "choose", "read", "score"]
+__all__ = ["Paragraph", "ScoredPage", "TextSettings", "choose", "read", "score"]
 
 _FLOOR = 0.05
 """Paragraphs from this score up are candidates: a template that passes on a few pages must be counted on all."""
@@ -24,7 +33,9 @@ _SHORTEST_DOUBLE = 40
 _REFRAIN = 10
 _DATA = "it is JSON data, which gives records but no text. Save texts as JSON Lines, as `jq -c '.[]'` does"
 _INVISIBLE = " \n\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
-_PERMALINK_SIGNS = frozenset("¶#§🔗\u200b")
+_HEADLINE = 0.9995
+"""Above any score of the classifier, so that a headline goes only if half of the site has it."""
+_MOST_ABOVE_HEADLINE = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +53,16 @@ class TextSettings:
             check_selector(selector)
 
 
+@dataclass(frozen=True, slots=True)
+class ScoredPage:
+    """What one page gives alone: the paragraphs that may be its main text, in order, and its metadata."""
+
+    paragraphs: list[Paragraph]
+    title: str | None
+    author: str | None
+    date: datetime.date | None
+
+
 def read(resource: Resource, settings: TextSettings) -> Page:
     """The page, without the menus that no setting could keep."""
     if resource.media_type == JSON:
@@ -49,20 +70,36 @@ def read(resource: Resource, settings: TextSettings) -> Page:
     return resource.page(with_menus=settings.keep_all or bool(settings.keep))
 
 
-def score(pages: Sequence[Page], settings: TextSettings) -> list[list[Paragraph]]:
-    """For each page, the paragraphs that may be main text, in order. Texts and documents are kept whole."""
-    html = [page for page in pages if page.document is not None and not page.whole]
-    scores = iter([[CERTAIN] * len(page.blocks) for page in html] if settings.keep_all else block_scores(html))
-    return [
-        plain_paragraphs(page)
-        if page.document is None
-        else scored_paragraphs(page, [CERTAIN] * len(page.blocks) if page.whole else next(scores), settings)
-        for page in pages
-    ]
+def score(pages: Sequence[Page], settings: TextSettings) -> list[ScoredPage]:
+    """For each page, its metadata and the paragraphs that may be main text. Texts and documents are kept whole."""
+    judged = [page for page in pages if page.document is not None and not page.whole]
+    scores = dict(zip(judged, block_scores(judged), strict=True))
+    return [scored_page(page, scores.get(page) or [CERTAIN] * len(page.blocks), settings) for page in pages]
 
 
-def scored_paragraphs(page: Page, scores: Sequence[float], settings: TextSettings) -> list[Paragraph]:
-    """The candidate paragraphs of an HTML page, given a score for each of its blocks."""
+def scored_page(page: Page, scores: Sequence[float], settings: TextSettings) -> ScoredPage:
+    """The same for one page, given the classifier's score for each of its blocks."""
+    linked = LinkedData(page)
+    title, headline = find_title(page, scores, linked)
+    byline = Byline(page, scores, headline)
+    if page.whole:  # Its reader has found the title, and its headings stay as they are.
+        title, headline = page.title or title, None
+    name, day = author(byline, linked), published(byline, linked)
+    paragraphs = (
+        plain_paragraphs(page) if page.document is None else _candidates(page, list(scores), headline, settings)
+    )
+    for paragraph in paragraphs:
+        paragraph.text = without_mojibake(paragraph.text)
+    return ScoredPage(paragraphs, title and without_mojibake(title), name and without_mojibake(name), day)
+
+
+def _candidates(page: Page, scores: list[float], headline: int | None, settings: TextSettings) -> list[Paragraph]:
+    if settings.keep_all:
+        scores = [CERTAIN] * len(scores)
+    for index in footnote_blocks(page, scores):
+        scores[index] = max(scores[index], ASSUMED)
+    if headline is not None:
+        scores[headline] = max(scores[headline], _HEADLINE)
     if settings.keep:
         kept = Region(page.select(",".join(settings.keep)))
         scores = [CERTAIN if kept.touches(block) else value for block, value in zip(page.blocks, scores, strict=True)]
@@ -72,12 +109,28 @@ def scored_paragraphs(page: Page, scores: Sequence[float], settings: TextSetting
         for block, value in zip(page.blocks, scores, strict=True)
         if value >= _FLOOR or block.preformatted or (block.node and block.node.cell)
     ]
-    unwanted = _permalinks(block for block, _ in scored)
+    blocks = [block for block, _ in scored]
+    unwanted = link_signs(blocks) + ([] if settings.keep_all else hidden_nodes(blocks))
     if unwanted := unwanted + (page.select(",".join(settings.drop)) if settings.drop else []):
         dropped = Region(sorted(unwanted, key=lambda node: node.number))
         scored = [(dropped.cut_from(block), value) for block, value in scored]
     shown = [pair for pair in scored if pair[0].text.strip(_INVISIBLE) and pair[0].kind != "title"]
-    return _without_copies(list(html_paragraphs(shown, _FLOOR)))
+    paragraphs = html_paragraphs(shown, _FLOOR)
+    if headline is not None:
+        _lead_with(page.blocks[headline], paragraphs, move=not (settings.keep_all or settings.keep))
+    return _without_copies(paragraphs)
+
+
+def _lead_with(headline: Block, paragraphs: list[Paragraph], move: bool) -> None:
+    """Make the headline a heading, and put it before a kicker, a date or a caption that stands above it."""
+    above = 0
+    for index, paragraph in enumerate(paragraphs):
+        if paragraph.blocks[0].start == headline.start and len(paragraph.blocks) == 1 and not headline.preformatted:
+            paragraph.kind, paragraph.level, paragraph.text = "heading", 1, paragraph.text.replace("\n", " ").strip()
+            if move and above <= _MOST_ABOVE_HEADLINE:
+                paragraphs.insert(0, paragraphs.pop(index))
+            return
+        above += len(paragraph.text) * (paragraph.score >= THRESHOLD)
 
 
 def choose(paragraphs: Sequence[Paragraph], shares: Sequence[float] | None = None) -> list[Paragraph]:
@@ -117,18 +170,6 @@ def _without_template(paragraphs: Sequence[Paragraph], shares: Sequence[float], 
     own |= {index for index in likely if first < index < last and paragraphs[index].kind in ("code", "row", "item")}
     own |= {index for index in likely if first < index and index + 1 in own and paragraphs[index].kind == "heading"}
     return sorted(own)
-
-
-def _permalinks(blocks: Iterable[Block]) -> list[Node]:
-    """The signs that manuals put after a heading to link to it."""
-    return [
-        run.node
-        for block in blocks
-        if block.text[-1] in _PERMALINK_SIGNS
-        and (run := block.runs[-1]).node.linked
-        and run.end - run.start == 1
-        and run.node.start >= run.start - 2
-    ]
 
 
 def _without_copies(paragraphs: list[Paragraph]) -> list[Paragraph]:

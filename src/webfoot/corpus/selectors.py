@@ -40,9 +40,13 @@ class Region:
         runs: list[Run] = []
         gap, read, written = "", 0, block.start
         for run in block.runs:
-            gap = max(gap, block.text[read : run.start - block.start], key=lambda space: ("\n" in space, len(space)))
+            space = block.text[read : run.start - block.start]
+            gap = gap + space if block.preformatted else max(gap, space, key=lambda one: ("\n" in one, len(one)))
             read = run.end - block.start
-            if not self.touches(run):
+            if self.touches(run):
+                if block.preformatted and block.text[read - 1].isdecimal() and ("\n" in space or not parts):
+                    gap = gap.rstrip(" ")  # The padding of a line number.
+            else:
                 parts.append((gap if parts or block.preformatted else "") + block.text[run.start - block.start : read])
                 gap, written = "", written + len(parts[-1])
                 runs.append(Run(written - (run.end - run.start), written, run.node))

@@ -1,6 +1,7 @@
 """Writing documents as plain text, and the interface of a document that all corpus writers share."""
 
 import datetime
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Protocol
@@ -23,6 +24,10 @@ class Prose(Protocol):
     def url(self) -> str | None: ...
     @property
     def title(self) -> str | None: ...
+    @property
+    def author(self) -> str | None: ...
+    @property
+    def text(self) -> str: ...
     @property
     def date(self) -> datetime.date | None: ...
     @property
@@ -62,3 +67,18 @@ def to_text(documents: Iterable[Prose], end_titles: bool) -> Iterator[str]:
         if title and not (lines and punctuated(lines[0]) == punctuated(title)):
             lines.insert(0, punctuated(title) if end_titles else title)
         yield printable("\n".join(lines)) + "\n\n"
+
+
+def to_markdown_file(documents: Iterable[Prose]) -> Iterator[str]:
+    """Documents whose text is Markdown, each after a comment that holds what is known of it, as JSON."""
+    for one in documents:
+        known = {
+            "id": one.id,
+            "url": one.url,
+            "title": one.title,
+            "author": one.author,
+            "date": one.date,
+            "lang": one.lang,
+        }
+        header = json.dumps(known, ensure_ascii=False, default=str).replace(">", "\\u003e").replace("--", "-\\u002d")
+        yield printable(f"<!-- {header} -->\n\n{one.text}\n\n")

@@ -37,9 +37,10 @@ def _header(document: Prose) -> str:
         source += f'<idno type="URI">{_text(document.url)}</idno>'
     if document.date:
         source += f'<date when="{document.date}">{document.date}</date>'
+    authors = "".join(f"<author>{_text(name)}</author>" for name in (document.author or "").split("; ") if name)
     lines = [
         "<teiHeader><fileDesc>",
-        f"<titleStmt><title>{_text(document.title or '')}</title></titleStmt>",
+        f"<titleStmt><title>{_text(document.title or '')}</title>{authors}</titleStmt>",
         "<publicationStmt><p/></publicationStmt>",
         notes and f"<notesStmt>{notes}</notesStmt>",
         f"<sourceDesc><bibl>{source}</bibl></sourceDesc>",

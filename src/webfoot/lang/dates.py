@@ -42,7 +42,8 @@ _UNAMBIGUOUS = [
     )
 ]
 _NUMERIC = re.compile(r"(?<![\d/.-])(\d\d?)([-/.]|\.\s)(\d\d?)\2(\d{4}|\d\d)(?![-/.]?\d)")
-_FULL_YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
+_SURE = re.compile(r"\d{4}|\d\d[./]\d\d[./][0-2]\d")
+"""A year of four figures, or two figures for each part. Version 1.2.20 has neither."""
 
 
 def find_dates(text: str, order: str | None = None) -> Iterator[tuple[date, str]]:
@@ -78,15 +79,24 @@ def read_date(text: str, order: str | None) -> date | None:
 
 
 def first_date(text: str, order: str | None = None) -> date | None:
-    """The first date in a line of text that has one reading, and a year of four figures, unlike version 1.2.20.
+    """The first date in a line of text that has one reading, and cannot be a version number.
 
     >>> first_date("Publié le 1er août 2019, revu le 2 mai 2020"), first_date("03/04/2019")
     (datetime.date(2019, 8, 1), None)
     """
-    if not _FULL_YEAR.search(text):
-        return None
-    spellings = sorted((spelling for _, spelling in find_dates(text) if _FULL_YEAR.search(spelling)), key=text.index)
-    return next(filter(None, (read_date(spelling, order) for spelling in spellings)), None)
+    return next((day for _, _, day in written_dates(text, order) if day), None)
+
+
+def written_dates(text: str, order: str | None) -> list[tuple[int, int, date | None]]:
+    """The start, end and meaning of each date that cannot be a version number. None if it has two meanings."""
+    if not _SURE.search(text):
+        return []
+    meanings = defaultdict(set)
+    for day, spelling in find_dates(text, order):
+        if _SURE.search(spelling):
+            meanings[spelling].add(day)
+    places = sorted((text.index(spelling), spelling) for spelling in meanings)
+    return [(at, at + len(one), min(meanings[one]) if len(meanings[one]) == 1 else None) for at, one in places]
 
 
 def numeric_order(text: str) -> list[str]:

@@ -24,5 +24,5 @@ def is_menu(element: Element, tag: str) -> bool:
         links >= _FEWEST_LINKS
         and max(lengths, default=0) <= _LONGEST_TEXT
         and sum(lengths) <= _TEXT_PER_LINK * links
-        and element.select_one("h1, main, article") is None
+        and element.select_one("h1, main, article, [id^=fn], [id*=footnote], [role^=doc-]") is None
     )

@@ -1,8 +1,14 @@
 """A page's `<meta>` tags and JSON-LD."""
 
+import json
+import re
+from contextlib import suppress
 from typing import Any
 
 from turbohtml import Document
+
+_JSON_START = re.compile(r"\{|(?<!CDATA)\[\s*\{")
+_DECODER = json.JSONDecoder(strict=False)
 
 
 def meta_tags(document: Document) -> dict[str, str]:
@@ -16,7 +22,10 @@ def meta_tags(document: Document) -> dict[str, str]:
 
 
 def json_ld(document: Document) -> list[Any]:
-    try:
-        return document.json_ld()
-    except RecursionError:
-        return []
+    """Sites wrap the JSON in CDATA or comments, end it with a semicolon, and leave line feeds in its strings."""
+    found = []
+    for script in document.find_all("script"):
+        if "ld+json" in (script.attr("type") or "").lower() and (start := _JSON_START.search(text := script.text)):
+            with suppress(ValueError, RecursionError):
+                found.append(_DECODER.raw_decode(text, start.start())[0])
+    return found

@@ -14,7 +14,12 @@ from turbohtml import Document, Element
 
 from webfoot.page import data, links, metadata
 
+TEXT_VERSION = 2
+"""Raised when the same page comes to give another `Page.text`, so that stored offsets are checked."""
+
 Kind = Literal["title", "heading", "paragraph", "item", "cell", "code"]
+_LONGEST_STRUCK = 200
+_STRUCK = "del, s, strike, [style*=line-through i], [class*=line-through], [class*=strike i]"
 
 
 class Cell(Struct, eq=False, gc=False):
@@ -53,6 +58,13 @@ class Node(Struct, eq=False, gc=False):
 
     def attr(self, name: str) -> str:
         return self.element.attr(name) or ""
+
+    @property
+    def struck(self) -> bool:
+        """Whether its text is struck out, as a former price is."""
+        found = self.element.closest(_STRUCK)
+        # A class such as "tag-strike" or "has-strike-price" on a whole card or page strikes nothing.
+        return found is not None and (found.tag in ("del", "s", "strike") or len(found.text.strip()) <= _LONGEST_STRUCK)
 
 
 class Run(Struct, eq=False, gc=False):

@@ -5,19 +5,20 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
 import pyarrow as pa
 
+from webfoot.corpus.chunks import CHUNK_SIZE, check_size
 from webfoot.corpus.document import SEPARATOR, Document
 from webfoot.errors import UsageError, WebfootError
 from webfoot.formats.batches import write_parquet
 from webfoot.formats.compression import format_suffix, open_output
 from webfoot.formats.conllu import to_conllu
-from webfoot.formats.prose import punctuated, to_text
+from webfoot.formats.prose import punctuated, to_markdown_file, to_text
 from webfoot.formats.rows import printable, write_rows
 from webfoot.formats.smart import to_smart
 from webfoot.formats.tei import to_tei
@@ -28,8 +29,8 @@ from webfoot.project.folder import Folder
 from webfoot.project.stages import documents, tokens
 from webfoot.selection import Selection
 
-_COLUMNS = ("doc", "id", "url", "site", "title", "date", "lang", "text", "kinds", "metadata")
-_SYNONYMS = {"xml": "tei", "vert": "vertical", "vrt": "vertical", "conll-u": "conllu", "text": "txt"}
+_COLUMNS = ("doc", "id", "url", "site", "title", "author", "date", "lang", "text", "kinds", "metadata")
+_SYNONYMS = {"xml": "tei", "vert": "vertical", "vrt": "vertical", "conll-u": "conllu", "text": "txt", "md": "markdown"}
 _TAGGED = ("conllu", "vertical")
 _WITHOUT_STRUCTURE = ("smart", "txt")
 
@@ -43,6 +44,7 @@ class _Part:
     project: Folder
     selection: Selection
     punctuate: bool
+    chunk_size: int
 
     def tables(self) -> Iterator[pa.Table]:
         for shard in documents.shards(self.project):
@@ -72,14 +74,20 @@ def export(
     output: str | os.PathLike[str] | IO[bytes],
     format: str | None,
     punctuate: bool | None,
+    chunk_size: int | None,
     selection: Selection,
 ) -> int:
     """Write the selected documents as `Project.export` describes, and return their number."""
-    format = _format(format, output)
+    format = _format(format or (None if chunk_size is None else "chunks"), output)
+    if chunk_size is not None and format != "chunks":
+        raise UsageError(f"The {format} format has no chunks. Give --format chunks, or leave out the chunk size.")
+    check_size(size := CHUNK_SIZE if chunk_size is None else chunk_size)
+    if punctuate and format in ("markdown", "chunks"):
+        raise UsageError(f"The {format} format keeps the author's text, and takes no added punctuation.")
     if punctuate and format in _TAGGED:
         raise UsageError(f"The {format} format marks where sentences end, and takes no added punctuation.")
     count = _count(project, selection, format)
-    part = _Part(project, selection, format in _WITHOUT_STRUCTURE if punctuate is None else punctuate)
+    part = _Part(project, selection, format in _WITHOUT_STRUCTURE if punctuate is None else punctuate, size)
     with open_output(Path(output)) if isinstance(output, str | os.PathLike) else nullcontext(output) as stream:
         _WRITERS[format](part, stream)
     return count
@@ -141,6 +149,11 @@ def _write_jsonl(part: _Part, stream: IO[bytes]) -> None:
     write_rows((row | {"metadata": json.loads(row["metadata"] or "{}")} for row in rows), stream, "jsonl")
 
 
+def _write_chunks(part: _Part, stream: IO[bytes]) -> None:
+    chunks = (chunk for one in part.documents() for chunk in one.chunks(part.chunk_size))
+    write_rows(map(asdict, chunks), stream, "jsonl")
+
+
 def _write_parquet(part: _Part, stream: IO[bytes]) -> None:
     tables = part.tables()
     first = next(tables)
@@ -155,4 +168,6 @@ _WRITERS: dict[str, Callable[[_Part, IO[bytes]], None]] = {
     "jsonl": _write_jsonl,
     "parquet": _write_parquet,
     "txt": _textual(lambda part: to_text(part.documents(), part.punctuate)),
+    "markdown": _textual(lambda part: to_markdown_file(documents.kept_in_markdown(part.project, part.selection))),
+    "chunks": _write_chunks,
 }

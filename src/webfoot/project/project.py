@@ -249,6 +249,7 @@ class Project:
         format: str | None = None,
         *,
         punctuate: bool | None = None,
+        chunk_size: int | None = None,
         site: Names = None,
         only_lang: Names = None,
         since: Day = None,
@@ -257,13 +258,16 @@ class Project:
     ) -> int:
         """Write the kept documents to a file or a binary stream, and return their number. To find none is an error.
 
-        `format` is tei, smart, conllu, vertical, jsonl, parquet or txt; by default that of the file's suffix, or jsonl.
-        A name that ends in .gz, .xz, .bz2 or .zst is compressed. `punctuate` ends each heading, cell and list item with
-        a full stop. It is the default in smart and txt, which have no other way to end a sentence.
+        `format` is tei, smart, conllu, vertical, jsonl, parquet, txt, markdown or chunks; by default that of the file's
+        suffix, or jsonl. A name that ends in .gz, .xz, .bz2 or .zst is compressed. `punctuate` ends each heading, cell
+        and list item with a full stop. It is the default in smart and txt, which have no other way to end a sentence.
+        `chunk_size` is the most characters in one of the chunks, 1000 by default.
         """
         from webfoot.project.export import export
 
-        return export(self._folder, output, format, punctuate, Selection.of(site, only_lang, since, until, where))
+        return export(
+            self._folder, output, format, punctuate, chunk_size, Selection.of(site, only_lang, since, until, where)
+        )
 
     def stats(
         self,

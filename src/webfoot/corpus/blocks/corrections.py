@@ -16,7 +16,6 @@ ASSUMED = 0.8
 
 _HOPELESS = 0.05
 _LONG = 200
-_BYLINE_BLOCKS = 12
 _NAVIGATION = 1 << list(FAMILIES).index("navigation")
 
 
@@ -24,9 +23,8 @@ def correct(pages: Sequence[Page], features: BlockFeatures, scores: Reals) -> No
     """Change the scores of the pages' blocks in place."""
     _drop_navigation(features, scores)
     long_prose = (features.length > _LONG) & (features.prose > 0.7)
-    for page, span, headline in zip(pages, features.tree.pages(), features.headlines.tolist(), strict=True):
+    for page, span in zip(pages, features.tree.pages(), strict=True):
         _fill_gaps(page, long_prose[span], scores[span])
-        _keep_headline(page, headline - span.start, scores[span])
 
 
 def _drop_navigation(features: BlockFeatures, scores: Reals) -> None:
@@ -51,10 +49,3 @@ def _fill_gaps(page: Page, long_prose: Reals, scores: Reals) -> None:
     for index in reversed(doubtful[(kept[0] < doubtful) & (doubtful < kept[-1])].tolist()):
         if long_prose[index] or (page.blocks[index].kind == "heading" and scores[index + 1] >= THRESHOLD):
             scores[index] = ASSUMED
-
-
-def _keep_headline(page: Page, headline: int, scores: Reals) -> None:
-    """The training sets disagree on it. The network decides only on a self-declared article, whose title stands in."""
-    leads = scores[headline : headline + _BYLINE_BLOCKS].max() >= THRESHOLD
-    if leads and page.blocks[headline].kind == "heading" and page.meta.get("og:type") != "article":
-        scores[headline] = max(scores[headline], ASSUMED)

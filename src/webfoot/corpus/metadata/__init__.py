@@ -1,1 +1,1 @@
-"""What a page says of its own title and date of publication."""
+"""What a page says of its own title, author and date of publication."""

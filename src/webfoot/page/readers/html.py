@@ -1,12 +1,14 @@
 """HTML: parse it, then walk the tree once to make a `Page`."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import turbohtml
 from turbohtml import Document, Element, Text
 
-from webfoot.page import menus
+from webfoot.page import formulas, menus, shadow
+from webfoot.page.listings import find_listings
 from webfoot.page.model import Block, Cell, Kind, Node, Page, Run
 from webfoot.page.tables import Grid
 
@@ -20,10 +22,11 @@ _KINDS: dict[str, Kind] = {
 _OTHER_BLOCKS = """address article aside blockquote body caption center details dialog dir div dl fieldset figcaption
     figure footer form frameset head header hgroup hr html legend main marquee menu nav noscript ol optgroup p search
     section select summary textarea ul"""
-_UNSEEN_TAGS = "meta script style template svg iframe noembed noframes datalist rp annotation"
+_UNSEEN_TAGS = "meta script style template svg iframe noembed noframes datalist rp rt rtc"
+_LONGEST_SHIFTED = 20
 
 # What an element does to the text. The first three set it apart as a block.
-_BLOCK, _KINDED, _TABLE_PART, _INLINE, _ANCHOR, _BREAK, _BOX, _UNSEEN = range(8)
+_BLOCK, _KINDED, _TABLE_PART, _INLINE, _ANCHOR, _BREAK, _FORMULA, _BOX, _SHIFTED, _UNSEEN = range(10)
 _ROLES = {
     **dict.fromkeys(_OTHER_BLOCKS.split(), _BLOCK),
     **dict.fromkeys(_KINDS, _KINDED),
@@ -31,9 +34,13 @@ _ROLES = {
     "a": _ANCHOR,
     "br": _BREAK,
     # A reader sees a gap between the words of an inline box and the next, though the source has no space.
-    **dict.fromkeys(("button", "img", "input", "rt"), _BOX),
+    **dict.fromkeys(("button", "img", "input"), _BOX),
+    "math": _FORMULA,
+    "sup": _SHIFTED,
+    "sub": _SHIFTED,
     **dict.fromkeys(_UNSEEN_TAGS.split(), _UNSEEN),
 }
+_parse = partial(turbohtml.parse, positions=False, allow_declarative_shadow_roots=False)
 
 
 def read(content: bytes | str, url: str | None, charset: str | None, with_menus: bool = True) -> Page:
@@ -43,11 +50,9 @@ def read(content: bytes | str, url: str | None, charset: str | None, with_menus:
 def parse(content: bytes | str, charset: str | None = None) -> Document:
     """Parse HTML, decoding bytes as a browser would."""
     if isinstance(content, str):
-        return turbohtml.parse(content.removeprefix("\ufeff"), positions=False, allow_declarative_shadow_roots=False)
+        return shadow.flatten(_parse(content.removeprefix("\ufeff")))
     try:
-        return turbohtml.parse(
-            content, encoding=charset, detect_encoding=True, positions=False, allow_declarative_shadow_roots=False
-        )
+        return shadow.flatten(_parse(content, encoding=charset, detect_encoding=True))
     except LookupError:  # The Encoding Standard treats an unknown label as no label.
         return parse(content)
 
@@ -68,6 +73,7 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
     gap = ""  # The white space owed before the next word of this block.
     roles = _ROLES.get
     menu_tags = () if with_menus else menus.TAGS
+    listings = find_listings(document)
 
     node: Any = None
     container: Any = None  # The innermost open block-level element.
@@ -119,20 +125,24 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
                 position += 1
                 if role == _UNSEEN:
                     continue
+                listing = listings and child in listings
+                if listing and role >= _INLINE and kind != "code":
+                    role = _BLOCK
                 stack.append((children, role, node, container, kind, cell, linked, depth, position))
                 if role < _INLINE:
                     if parts:
                         blocks.append(_block(parts, length, container, runs, link_length))
                         parts, runs, link_length = [], [], 0
                     gap = ""
-                    if role != _BLOCK and kind != "code":
+                    if listing:
+                        kind = "code"
+                    elif role != _BLOCK and kind != "code":
                         kind = _KINDS.get(tag, kind)
                 elif role == _ANCHOR:
                     linked = linked or child.attr("href") is not None
-                elif role == _INLINE:
-                    pass
-                elif role == _BOX:
-                    gap = gap or " "
+                elif role != _BREAK:
+                    if role == _BOX:
+                        gap = gap or " "
                 elif kind == "code":
                     gap += "\n"
                 elif gap == "\n" and parts:
@@ -151,6 +161,8 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
                         cell = node.cell
                     elif tag in menu_tags and depth < menus.DEEPEST and menus.is_menu(child, tag):
                         children = iter(())
+                elif role == _FORMULA:
+                    children = iter([Text(formulas.linear(child))])
                 break
         else:
             if not depth:
@@ -167,7 +179,21 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
                     grids.pop()
             elif role == _BOX:
                 gap = gap or " "
+            elif role == _SHIFTED and kind != "code":
+                _shift(parts, closed)
     return Page("\n\n".join([block.text for block in blocks]), blocks, nodes, url, document)
+
+
+def _shift(parts: list[str], node: Node) -> None:
+    """Raise or lower the last of `parts`, which are the text of a `<sup>` or `<sub>` that has just closed."""
+    text, size = "", node.end - node.start
+    if size > _LONGEST_SHIFTED:
+        return
+    while parts and len(text) + len(parts[-1]) <= size:
+        text = parts.pop() + text
+    if words := text.lstrip():
+        space = text[: len(text) - len(words)]
+        parts.append(space + formulas.shifted(node.element, "".join(parts[-2:])[-6:] + space, words))
 
 
 def _block(parts: list[str], end: int, container: Node, runs: list[Run], link_length: int) -> Block:
@@ -179,7 +205,7 @@ def _enter_table_part(node: Node, grids: list[Grid]) -> None:
     if node.tag == "table":
         grids.append(Grid(node))
     elif not grids:
-        return  # MathML may hold elements of these names.
+        return  # A misplaced foreign element may have one of these names.
     elif node.tag == "tr":
         grids[-1].start_row()
     elif node.tag in ("td", "th"):

@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from webfoot.errors import WebfootError
+from webfoot.extraction.labels.occurrences import Occurrences
 from webfoot.files import read_text, replacing
 from webfoot.page import HTML
+from webfoot.page.model import TEXT_VERSION
 from webfoot.page.readers.html import parse
+from webfoot.project.labelling.relocation import relocated
 from webfoot.sources import Resource, from_row
 
 
@@ -61,7 +64,10 @@ def read_labels(path: Path, done: bool) -> dict[int, LabelledPage]:
             try:
                 row = json.loads(line)
                 records = [_marks(one, row.get("ranges", {})) for one in enumerate(row["records"])]
-                found[int(row["doc"])] = LabelledPage(int(row["doc"]), from_row(row, place, place), records, done)
+                resource = from_row(row, place, place)
+                if row.get("text_version") != TEXT_VERSION:
+                    records = _relocated(records, resource)
+                found[int(row["doc"])] = LabelledPage(int(row["doc"]), resource, records, done)
             except (ValueError, KeyError, TypeError, AttributeError, WebfootError) as error:
                 raise WebfootError(f"{place} is not a page as the app saves it ({error!r}). Undo the edit.") from None
     return found
@@ -78,7 +84,18 @@ def write_labels(path: Path, pages: Iterable[LabelledPage]) -> None:
 
 
 def _row(page: LabelledPage) -> dict[str, Any]:
-    return example_row(page.resource, page.plain_records()) | {"doc": page.doc, "ranges": page.ranges()}
+    places = {"doc": page.doc, "ranges": page.ranges(), "text_version": TEXT_VERSION}
+    return example_row(page.resource, page.plain_records()) | places
+
+
+def _relocated(records: Sequence[Marks], resource: Resource) -> list[Marks]:
+    occurrences = Occurrences(resource.page())
+
+    def moved(mark: Mark) -> Mark:
+        text, start, end = relocated(occurrences, mark.text, mark.start, mark.end)
+        return replace(mark, text=text, start=start, end=end)
+
+    return [{slot: list(map(moved, marks)) for slot, marks in record.items()} for record in records]
 
 
 def _marks(numbered: tuple[int, Mapping[str, Any]], ranges: Mapping[str, Any]) -> Marks:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from webfoot.arguments import several
-from webfoot.corpus.document import Document
+from webfoot.corpus.document import Document, stored_in_markdown
 from webfoot.corpus.duplicates import SIMILARITY
 from webfoot.corpus.maintext import TextSettings
 from webfoot.database import parquet
@@ -87,8 +87,8 @@ def view(project: Folder) -> str:
     """Every page as a document. `dropped` gives the reason, and is null for those that are kept."""
     parts = shards(project)
     return f"""
-        SELECT doc, id, url, site, title, date, lang, text, kinds, verdicts.dropped, duplicate_of, duplicate_doc,
-               similarity, metadata::JSON AS metadata, media_type, page_bytes, text_bytes,
+        SELECT doc, id, url, site, title, author, date, lang, text, kinds, verdicts.dropped, duplicate_of,
+               duplicate_doc, similarity, metadata::JSON AS metadata, media_type, page_bytes, text_bytes,
                links, headings, tables, depth, fetched, page_starts
         FROM {parquet(part.texts for part in parts)} AS texts
         LEFT JOIN {parquet(part.verdicts for part in parts)} AS verdicts USING (doc)
@@ -110,7 +110,21 @@ def mirrors_view(project: Folder) -> str:
 
 def kept(project: Folder, selection: Selection) -> Iterator[Document]:
     """Stream the selected documents that are not dropped."""
-    columns = ["id", "url", "title", "date", "lang", "text", "kinds", "metadata", "fetched", "page_starts", "tags"]
+    columns = [
+        "id",
+        "url",
+        "title",
+        "author",
+        "date",
+        "lang",
+        "text",
+        "kinds",
+        "levels",
+        "metadata",
+        "fetched",
+        "page_starts",
+        "tags",
+    ]
     for shard in shards(project):
         for row in shard.read(columns, selection).to_pylist():
             yield Document(**row | {"metadata": json.loads(row["metadata"] or "{}")})
@@ -121,6 +135,13 @@ def kept_pages(project: Folder, selection: Selection) -> Iterator[Resource]:
     for stored, shard in zip(pages.shards(project), shards(project), strict=True):
         docs = set(shard.read(["doc"], selection)["doc"].to_pylist())
         yield from (resource for doc, resource in stored.resources() if doc in docs)
+
+
+def kept_in_markdown(project: Folder, selection: Selection) -> Iterator[Document]:
+    """The documents of `kept`, with Markdown as their text."""
+    settings = CorpusSettings.of(project).text_settings()
+    for stored, resource in zip(kept(project, selection), kept_pages(project, selection), strict=True):
+        yield stored_in_markdown(stored, resource, settings)
 
 
 def _judge(out: Path, path: Path, repeats: Path | None, only_lang: Sequence[str]) -> None:

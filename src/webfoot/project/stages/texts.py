@@ -13,8 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from webfoot.corpus import maintext
-from webfoot.corpus.document import BATCH_WEIGHT, joined, language, title_and_date, weight
-from webfoot.corpus.maintext import Paragraph, TextSettings
+from webfoot.corpus.document import BATCH_WEIGHT, description, joined, language, weight
+from webfoot.corpus.maintext import Paragraph, ScoredPage, TextSettings
 from webfoot.database import connect, copy_to, parquet
 from webfoot.lang.batching import batches
 from webfoot.lang.identify import UNKNOWN
@@ -43,6 +43,7 @@ _FACTS = {
     "url": pa.string(),
     "site": pa.string(),
     "title": pa.string(),
+    "author": pa.string(),
     "date": pa.date32(),
     "fetched": pa.timestamp("s", "UTC"),
     "metadata": pa.string(),
@@ -62,6 +63,7 @@ _BLOCKS = pa.schema(
         "family": pa.string(),
         "texts": pa.list_(pa.string()),
         "kinds": pa.list_(pa.string()),
+        "levels": pa.list_(pa.int8()),
         "scores": pa.list_(pa.float64()),
         "hashes": pa.list_(pa.int64()),
     }
@@ -71,6 +73,7 @@ _DECIDED = pa.schema(
         "lang": pa.string(),
         "text": pa.string(),
         "kinds": pa.list_(pa.string()),
+        "levels": pa.list_(pa.int8()),
         "text_bytes": pa.int64(),
         "dropped": pa.string(),
     }
@@ -83,14 +86,14 @@ def files(project: Folder, settings: TextSettings) -> list[Path]:
     """One file for each shard, with a row for each of its pages."""
     shards = pages.shards(project)
     pages.listings(project, shards)  # Names any damage, once.
-    blocks = build(project, "blocks", _score_shard, [(shard, settings) for shard in shards], revision=2)
+    blocks = build(project, "blocks", _score_shard, [(shard, settings) for shard in shards], revision=3)
     (templates,) = build(project, "templates", _find_templates, [(blocks,)])
     manifest = Manifest.load(project)
     jobs = [
         (path, templates, manifest.languages.get(shard.warc.name), manifest.page_languages.get(shard.warc.name, {}))
         for shard, path in zip(shards, blocks, strict=True)
     ]
-    return build(project, "texts", _choose_texts, jobs, revision=2)
+    return build(project, "texts", _choose_texts, jobs, revision=3)
 
 
 def _score_shard(out: Path, shard: pages.Shard, settings: TextSettings) -> None:
@@ -142,12 +145,11 @@ def _known_facts(doc: int, resource: Resource) -> dict[str, Any]:
     }
 
 
-def _found_facts(doc: int, resource: Resource, page: Page, paragraphs: list[Paragraph]) -> dict[str, Any]:
+def _found_facts(doc: int, resource: Resource, page: Page, scored: ScoredPage) -> dict[str, Any]:
     known = _known_facts(doc, resource)
-    family, (title, date) = known["family"], title_and_date(resource, page)
+    family, paragraphs = known["family"], scored.paragraphs
     return known | {
-        "title": title,
-        "date": date,
+        **description(resource, scored),
         "page_starts": page_starts(page, joined(paragraphs)) if page.whole else [],
         "links": len(page.links),
         "headings": len(page.document.select("h1, h2, h3, h4, h5, h6")) if page.document else 0,
@@ -155,6 +157,7 @@ def _found_facts(doc: int, resource: Resource, page: Page, paragraphs: list[Para
         "depth": max([node.depth for node in page.nodes], default=0),
         "texts": [paragraph.text for paragraph in paragraphs],
         "kinds": [paragraph.kind for paragraph in paragraphs],
+        "levels": [paragraph.level for paragraph in paragraphs],
         "scores": [paragraph.score for paragraph in paragraphs],
         "hashes": [_hash(family, paragraph.text) for paragraph in paragraphs] if resource.media_type == HTML else [],
     }
@@ -183,14 +186,18 @@ def _choose_texts(out: Path, blocks: Path, templates: Path, declared: str | None
     repeated = read_table(templates)
     repeated = repeated.filter(pc.is_in(repeated["hash"], pc.list_flatten(table["hashes"]).combine_chunks()))
     shares = dict(zip(*repeated.to_pydict().values(), strict=True))
-    columns = table.select(["doc", "texts", "kinds", "scores", "hashes", "titled", "media_type"]).to_pydict().values()
+    columns = (
+        table.select(["doc", "texts", "kinds", "scores", "levels", "hashes", "titled", "media_type"])
+        .to_pydict()
+        .values()
+    )
     rows: list[dict[str, Any]] = []
-    for doc, texts, kinds, scores, hashes, titled, media_type in zip(*columns, strict=True):
+    for doc, texts, kinds, scores, levels, hashes, titled, media_type in zip(*columns, strict=True):
         if texts is None:
             reason = JSON_DATA if media_type == JSON else UNREADABLE
-            rows.append({"lang": UNKNOWN, "text": "", "kinds": [], "text_bytes": 0, "dropped": reason})
+            rows.append({"lang": UNKNOWN, "text": "", "kinds": [], "levels": [], "text_bytes": 0, "dropped": reason})
             continue
-        paragraphs = list(map(Paragraph, texts, kinds, scores))
+        paragraphs = list(map(Paragraph, texts, kinds, scores, levels))
         chosen = maintext.choose(paragraphs, [shares.get(key, 0.0) for key in hashes] or None)
         text, lang = joined(chosen), by_doc.get(str(doc), declared or "auto")
         rows.append(
@@ -198,6 +205,7 @@ def _choose_texts(out: Path, blocks: Path, templates: Path, declared: str | None
                 "lang": language(chosen) if lang == "auto" else lang,
                 "text": text,
                 "kinds": [paragraph.kind for paragraph in chosen],
+                "levels": [paragraph.level for paragraph in chosen],
                 "text_bytes": len(text.encode()),
                 "dropped": None if text or titled else NO_TEXT,
             }
