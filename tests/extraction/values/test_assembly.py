@@ -1,7 +1,7 @@
 import pytest
 
 from webfoot.extraction.records import Value
-from webfoot.extraction.values.assembly import EDGE, Grouping
+from webfoot.extraction.values.records.assembly import EDGE, Grouping
 from webfoot.page import read_page
 
 PAGE = read_page("Any text")

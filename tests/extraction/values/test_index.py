@@ -6,9 +6,9 @@ import pytest
 from extraction.values.sites import MENU, bulletin, columns, gallery, recipe
 
 from webfoot.extraction.domain import load_domain
-from webfoot.extraction.values.chain import Chain
-from webfoot.extraction.values.corpus import Corpus
-from webfoot.extraction.values.index import Indexes
+from webfoot.extraction.values.crf.inference import Chain
+from webfoot.extraction.values.features.index import PageIndexes
+from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.page import read_page
 
 NESTED = f"""{MENU}<div class="a b"><div class=a><h2>İl "Top (new) 10"</h2>Size: <b>3rd</b> 12 kg</div></div>
@@ -17,14 +17,14 @@ CONTENTS = [NESTED, NESTED.replace("İ", "I"), *(make(random.Random(1))[0] for m
 
 
 def index_of(content, grain):
-    return Indexes(read_page(content), load_domain("weather"))[grain]
+    return PageIndexes(read_page(content), load_domain("weather"))[grain]
 
 
 @pytest.mark.parametrize(
     ("content", "grain"), [*product(CONTENTS, ["tokens", "runs"]), (gallery(random.Random(1))[0], "addresses")]
 )
 def test_learning_searching_and_asking_agree_on_which_units_meet_a_constraint(content, grain):
-    corpus = Corpus([index_of("<p>An <a href=/a>earlier</a> page", grain), index_of(content, grain)])
+    corpus = TrainingSet([index_of("<p>An <a href=/a>earlier</a> page", grain), index_of(content, grain)])
     searched, asked = index_of(content, grain), index_of(content, grain)
     for constraint in map(corpus.catalogue.constraint, range(corpus.catalogue.size)):
         units = corpus.meeting[constraint] >> corpus.bases[1]

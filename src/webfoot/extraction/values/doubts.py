@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from webfoot.extraction.labels.alignment import Located
 from webfoot.extraction.labels.occurrences import fold
 from webfoot.extraction.records import Doubt, Record, Value
-from webfoot.extraction.values.wording import quoted
+from webfoot.extraction.values.explaining import quoted
 
 _MAX_DOUBTS = 10
 _SURE = 0.5

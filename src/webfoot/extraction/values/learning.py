@@ -9,21 +9,21 @@ from webfoot.extraction.domain import Domain
 from webfoot.extraction.labels.alignment import Located, locate
 from webfoot.extraction.labels.occurrences import is_declared
 from webfoot.extraction.records import Example
-from webfoot.extraction.values.assembly import learn_grouping
-from webfoot.extraction.values.corpus import Corpus
 from webfoot.extraction.values.doubts import doubts
-from webfoot.extraction.values.finders import learn_finders
-from webfoot.extraction.values.index import Indexes
-from webfoot.extraction.values.kinship import kinds
-from webfoot.extraction.values.marks import choose_grains, mark
+from webfoot.extraction.values.features.index import PageIndexes
+from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.extraction.values.model import Model
-from webfoot.extraction.values.spans import Finder
-from webfoot.extraction.values.template import Slot, Template
+from webfoot.extraction.values.records.assembly import learn_grouping
+from webfoot.extraction.values.records.clustering import cluster_by_template
+from webfoot.extraction.values.records.template import Slot, Template
+from webfoot.extraction.values.rules.examples import choose_grains, mark
+from webfoot.extraction.values.rules.finder import Finder
+from webfoot.extraction.values.rules.learning import learn_finders
 
 
 def learn(examples: Sequence[Example], domain: Domain) -> Model:
-    indexes = [Indexes(example.page, domain) for example in examples]
-    groups = kinds([example.page for example in examples])
+    indexes = [PageIndexes(example.page, domain) for example in examples]
+    groups = cluster_by_template([example.page for example in examples])
     located = {n: page for group in groups for n, page in zip(group, locate([examples[n] for n in group]), strict=True)}
     labelled = [group for group in groups if any(located[n].mentions for n in group)]
     if not labelled:
@@ -47,16 +47,16 @@ def _lists(examples: Sequence[Example]) -> set[str]:
     }
 
 
-def _template(pages: Sequence[Located], indexes: Sequence[Indexes], lists: set[str]) -> Template:
+def _template(pages: Sequence[Located], indexes: Sequence[PageIndexes], lists: set[str]) -> Template:
     names = list(dict.fromkeys(mention.slot for page in pages for mention in page.mentions))
     many = any(len(page.example.labels) > 1 for page in pages)
     grains = choose_grains(pages, many)
     finders: list[Finder] = []
     cues = None
     for grain in sorted(set().union(*grains.values())):
-        corpus = Corpus([one[grain] for one in indexes])
-        marks = {name: one for name, one in mark(pages, corpus, many).items() if grain in grains[name]}
-        own, table = learn_finders(corpus, marks, many)
+        training = TrainingSet([one[grain] for one in indexes])
+        marks = {name: one for name, one in mark(pages, training, many).items() if grain in grains[name]}
+        own, table = learn_finders(training, marks, many)
         finders, cues = finders + own, table or cues
     slots = {name: _slot(name, pages, finders, name in lists) for name in names}
     return Template(slots, learn_grouping(pages, names) if many else None, cues)

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 
 from webfoot.errors import WebfootError
 from webfoot.extraction.labels.occurrences import is_declared
-from webfoot.extraction.values.assembly import Grouping
-from webfoot.extraction.values.features import FEATURES, Constraint, Side, features_of
-from webfoot.extraction.values.layout import Grain
-from webfoot.extraction.values.spans import LOOKS, WHOLE, Edge, Finder
-from webfoot.extraction.values.template import Slot, Template
-from webfoot.extraction.values.voting import Definition, Rule
+from webfoot.extraction.values.features.layers import Grain
+from webfoot.extraction.values.features.table import FEATURES, Constraint, Side, features_of
+from webfoot.extraction.values.records.assembly import Grouping
+from webfoot.extraction.values.records.template import Slot, Template
+from webfoot.extraction.values.rules.finder import LOOKS, WHOLE, Edge, Finder
+from webfoot.extraction.values.rules.voting import Definition, ShortRule
 
 if TYPE_CHECKING:
-    from webfoot.extraction.values.cues import Cues
+    from webfoot.extraction.values.crf.model import Crf
 
 _MAX_WEIGHT = 20
 
@@ -119,7 +119,9 @@ def _edge(part: _Part, grain: Grain, side: Side) -> Edge:
 
 def _definition(part: _Part, grain: Grain) -> Definition:
     part.only("weight", "covers", "errors", "rules")
-    rules = tuple(Rule(tuple(_constraints(one, grain)), one["share"].number(1, 0, 1)) for one in part["rules"].each())
+    rules = tuple(
+        ShortRule(tuple(_constraints(one, grain)), one["share"].number(1, 0, 1)) for one in part["rules"].each()
+    )
     return Definition(rules, part["weight"].number(1, 0, 1), part["covers"].count(0), part["errors"].count(0))
 
 
@@ -144,13 +146,13 @@ def _grouping(part: _Part, slots: list[str]) -> Grouping:
     return Grouping(order, frozenset(part["headings"].texts()), opens, part["columns"].flag(), follows)
 
 
-def _cues(part: _Part) -> "Cues":
-    from webfoot.extraction.values.cues import PARTS, SEQUENCE, Cues
+def _cues(part: _Part) -> "Crf":
+    from webfoot.extraction.values.crf.model import PARTS, SEQUENCE, Crf
 
     def weights(table: _Part) -> dict[str, float]:
         return {value: weight.number(0, -_MAX_WEIGHT, _MAX_WEIGHT) for value, weight in table.items()}
 
-    return Cues.from_table(
+    return Crf.from_table(
         {
             slot: {
                 key: {

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from webfoot.extraction.values.assembly import Grouping
-from webfoot.extraction.values.spans import Edge
-from webfoot.extraction.values.template import Slot, Template
-from webfoot.extraction.values.voting import Definition
+from webfoot.extraction.values.records.assembly import Grouping
+from webfoot.extraction.values.records.template import Slot, Template
+from webfoot.extraction.values.rules.finder import Edge
+from webfoot.extraction.values.rules.voting import Definition
 
 
 def to_data(templates: Sequence[Template]) -> dict[str, Any]:

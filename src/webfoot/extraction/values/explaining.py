@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from webfoot.extraction.values.assembly import Found
-from webfoot.extraction.values.features import in_words
-from webfoot.extraction.values.index import Index, Indexes
-from webfoot.extraction.values.spans import Finder
-from webfoot.extraction.values.template import Candidates, Template
-from webfoot.extraction.values.voting import Rule
+from webfoot.extraction.values.features.index import PageIndexes, UnitIndex
+from webfoot.extraction.values.features.table import in_words
+from webfoot.extraction.values.records.assembly import Found
+from webfoot.extraction.values.records.template import Candidates, Template
+from webfoot.extraction.values.rules.finder import Finder
+from webfoot.extraction.values.rules.voting import ShortRule
 
 _SHOWN = 3
 
@@ -45,11 +45,11 @@ def _strongest(finder: Finder) -> Iterator[str]:
                 yield f"    {finder.rule_id(side, number, rank)}: {_rule(rule)}"
 
 
-def _rule(rule: Rule) -> str:
+def _rule(rule: ShortRule) -> str:
     return "where " + " and ".join(map(in_words, rule.constraints)) if rule.constraints else "at the first chance"
 
 
-def explain(template: Template, candidates: Candidates, found: list[Found], indexes: Indexes) -> list[str]:
+def explain(template: Template, candidates: Candidates, found: list[Found], indexes: PageIndexes) -> list[str]:
     lines = []
     for name, slot in template.slots.items():
         values = [value for owner, value in found if owner == name]
@@ -72,7 +72,7 @@ def explain(template: Template, candidates: Candidates, found: list[Found], inde
     return lines
 
 
-def _outcome(rule: Rule, index: Index) -> str:
+def _outcome(rule: ShortRule, index: UnitIndex) -> str:
     """How often a rule holds, or which constraint stops it."""
     if count := index.meeting(rule.constraints).bit_count():
         return f"holds {'once' if count == 1 else f'{count} times'}: {_rule(rule)}"
@@ -81,4 +81,6 @@ def _outcome(rule: Rule, index: Index) -> str:
     met = next((n for n in range(len(rule.constraints)) if not index.meeting(rule.constraints[: n + 1])), None)
     if not met:
         return "fails: the page is empty"
-    return f"fails: {_rule(Rule(rule.constraints[:met], 0))}, it is never so that {in_words(rule.constraints[met])}"
+    return (
+        f"fails: {_rule(ShortRule(rule.constraints[:met], 0))}, it is never so that {in_words(rule.constraints[met])}"
+    )

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from webfoot.extraction.induction import members
 from webfoot.extraction.labels.occurrences import absolute
 from webfoot.extraction.records import Value
-from webfoot.extraction.values import texts
-from webfoot.extraction.values.index import Index
-from webfoot.extraction.values.layout import AddressLayout, Grain
-from webfoot.extraction.values.voting import Definition, undisputed, vote
+from webfoot.extraction.values.features import texts
+from webfoot.extraction.values.features.index import UnitIndex
+from webfoot.extraction.values.features.layers import AddressLayers, Grain
+from webfoot.extraction.values.rules.voting import Definition, undisputed, vote
 
 Odds = tuple[list[float], list[float]]
-"""What the cue table says of each unit: that a value starts there, and that one which got there ends."""
+"""What the CRF says of each unit: that a value starts there, and that one which got there ends."""
 
 WHOLE = {"first": ("starts_text", "starts_word"), "last": ("ends_text", "ends_word")}
 """A value cuts no text node and no word, unless a training value did."""
@@ -39,11 +39,11 @@ class Edge:
 
     definitions: tuple[Definition, ...] = ()
     trust: float = 0.0
-    """The cue table's part in a score; the definitions have the rest."""
+    """The CRF's part in a score; the definitions have the rest."""
     always: tuple[str, ...] = ()
     """Those of `WHOLE` that held for every training value."""
 
-    def whole(self, index: Index) -> int:
+    def whole(self, index: UnitIndex) -> int:
         """The units that meet `always`."""
         if not self.always:
             return index.everything
@@ -73,7 +73,7 @@ class Finder:
     def cued(self) -> bool:
         return bool(self.start.trust or self.end.trust)
 
-    def candidates(self, index: Index, odds: Odds | None, best_only: bool) -> Iterator[Value]:
+    def candidates(self, index: UnitIndex, odds: Odds | None, best_only: bool) -> Iterator[Value]:
         """Scored values, which may overlap. `best_only` leaves out those that cannot be the best."""
         starts = self._starts(index, odds, best_only)
         floor = max(_FAINT, max(starts.values(), default=0) / 4 if best_only else 0)
@@ -84,7 +84,7 @@ class Finder:
         whole = self.end.whole(index)
         for first in firsts:
             rule = self._rule(index, first)
-            # The cue table hurries to end a value that it does not believe in.
+            # The CRF hurries to end a value that it does not believe in.
             trust = self.end.trust * min(odds[0][first] / starts[first], 1) ** 0.5 if odds else 0.0
             for chance, last in sorted(self._lasts(index, first, whole, ends, odds, trust), reverse=True)[:3]:
                 yield self._value(index, first, last, rule, starts[first] * chance**0.7)
@@ -93,7 +93,7 @@ class Finder:
         """Such as "price.start.1.2": the second rule of the first definition."""
         return f"{self.slot}.{'address' if self.grain == 'addresses' else side}.{definition}.{rule}"
 
-    def _starts(self, index: Index, odds: Odds | None, best_only: bool) -> dict[int, float]:
+    def _starts(self, index: UnitIndex, odds: Odds | None, best_only: bool) -> dict[int, float]:
         definitions, trust = self.start.definitions, self.start.trust
         if best_only and definitions and not odds and (sole := undisputed(definitions[0], index)):
             return sole
@@ -106,11 +106,11 @@ class Finder:
                 scores[unit] = familiar
         return {unit: score if whole >> unit & 1 else score * _CUT for unit, score in scores.items()}
 
-    def _familiar(self, index: Index, unit: int) -> float:
+    def _familiar(self, index: UnitIndex, unit: int) -> float:
         return self.vocabulary.get(texts.first_word(index.layout.texts("tokens")[unit]), 0.0)
 
     def _lasts(
-        self, index: Index, first: int, whole: int, ends: dict[int, float] | None, odds: Odds | None, trust: float
+        self, index: UnitIndex, first: int, whole: int, ends: dict[int, float] | None, odds: Odds | None, trust: float
     ) -> Iterator[tuple[float, int]]:
         """Each unit where the value may end, after the chance that it ends there and not before."""
         if self.grain == "addresses":
@@ -134,9 +134,9 @@ class Finder:
     def _likely_length(self, units: int) -> float:
         return 1.0 if units <= 2 * self.longest else 0.7 * (2 * self.longest + 1) / units
 
-    def _value(self, index: Index, first: int, last: int, rule: str, score: float) -> Value:
+    def _value(self, index: UnitIndex, first: int, last: int, rule: str, score: float) -> Value:
         layout = index.layout
-        if isinstance(layout, AddressLayout):
+        if isinstance(layout, AddressLayers):
             node, name = layout.addresses[first]
             return Value(absolute(node.attr(name), layout.page), node.start, node.end, rule, score, name)
         start, end = layout.units.starts[first], layout.units.ends[last]
@@ -149,7 +149,7 @@ class Finder:
             score = odds * score / (odds * score + 1.02 - score)
         return Value(text, start, end, rule, score)
 
-    def _rule(self, index: Index, unit: int) -> str:
+    def _rule(self, index: UnitIndex, unit: int) -> str:
         """The id of a rule that starts a value at the unit, from the widest definition that has one."""
         for number, definition in enumerate(self.start.definitions, 1):
             for rule in definition.quickest_first:

@@ -7,9 +7,9 @@ from itertools import chain
 
 from webfoot.extraction.domain import Domain
 from webfoot.extraction.induction import members
-from webfoot.extraction.values.columns import Column, Keys, places
-from webfoot.extraction.values.features import FEATURES, Constraint, Feature
-from webfoot.extraction.values.layout import Grain, Layout, lay_out
+from webfoot.extraction.values.features.columns import Column, Keys, places
+from webfoot.extraction.values.features.layers import Grain, Layers, lay_out
+from webfoot.extraction.values.features.table import FEATURES, Constraint, Feature
 from webfoot.page import Page
 
 Range = tuple[int, tuple[str, ...]]
@@ -37,10 +37,10 @@ def bits(numbers: Iterable[int], size: int) -> int:
     return int(digits[::-1], 2)
 
 
-class Index:
+class UnitIndex:
     """Computes a feature's column when it is first asked about, and never otherwise."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layers) -> None:
         self.layout = layout
         self.size = len(layout.units.starts)
         self.everything = (1 << self.size) - 1
@@ -143,11 +143,11 @@ class Index:
         return beyond >> 1 if feature.part == "last" else beyond - bits(firsts, self.size)
 
 
-class Indexes(dict[Grain, Index]):
+class PageIndexes(dict[Grain, UnitIndex]):
     """A page's index of each grain, made when it is first needed."""
 
     def __init__(self, page: Page, domain: Domain) -> None:
         self.page, self.domain = page, domain
 
-    def __missing__(self, grain: Grain) -> Index:
-        return self.setdefault(grain, Index(lay_out(self.page, self.domain, grain)))
+    def __missing__(self, grain: Grain) -> UnitIndex:
+        return self.setdefault(grain, UnitIndex(lay_out(self.page, self.domain, grain)))

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from webfoot.extraction.induction import Tested, cover, members
-from webfoot.extraction.values.corpus import Corpus
-from webfoot.extraction.values.features import Constraint, Side
-from webfoot.extraction.values.marks import Answer
-from webfoot.extraction.values.pruning import cost, meeting_all, prune
-from webfoot.extraction.values.voting import Definition, Rule
+from webfoot.extraction.values.features.table import Constraint, Side
+from webfoot.extraction.values.features.training_set import TrainingSet
+from webfoot.extraction.values.rules.examples import Answer
+from webfoot.extraction.values.rules.pruning import cost, meeting_all, prune
+from webfoot.extraction.values.rules.voting import Definition, ShortRule
 
 _TOLERANCE = 0.1
 _END_TOLERANCE = {True: 0.0, False: 0.15}  # In markup and in plain text. No missing label shows as a wrong end.
@@ -23,19 +23,19 @@ _SHORT = 8  # The most words of a value that is taken to be one text node.
 class Boundary:
     """The `Training` of one side of one slot. A definition is a set of constraints, as bits."""
 
-    def __init__(self, corpus: Corpus, answers: Sequence[Answer], negatives: int, side: Side) -> None:
-        self.corpus, self.negatives, self.side = corpus, negatives, side
+    def __init__(self, training: TrainingSet, answers: Sequence[Answer], negatives: int, side: Side) -> None:
+        self.training, self.negatives, self.side = training, negatives, side
         ranked = [(rank, answer, units) for answer in answers for rank, units in enumerate(answer.occurrences)]
         ranked.sort(key=lambda one: one[0])
         self.answers = [answer for _, answer, _ in ranked]
         """The answer that each seed is an occurrence of."""
         edges = [units[0 if side == "first" else -1] for _, _, units in ranked]
-        self.constraints, self.seeds = corpus.descriptions(edges, 1 if len(answers) < _PLENTY else 2)
+        self.constraints, self.seeds = training.descriptions(edges, 1 if len(answers) < _PLENTY else 2)
         seeds_of = defaultdict(list)
         for seed, answer in zip(self.seeds, self.answers, strict=True):
             seeds_of[answer].append(seed)
         self._twins = {seed: twins for twins in seeds_of.values() for seed in twins}
-        self._likeness = _LIKENESS if corpus.grain == "runs" else 0.0
+        self._likeness = _LIKENESS if training.grain == "runs" else 0.0
 
     def similarity(self, definition: int, seed: int) -> float:
         return (self.unify(definition, seed) or 0).bit_count()
@@ -51,8 +51,8 @@ class Boundary:
     def test(self, definition: int) -> Tested[int]:
         covered = sum(1 << number for number, seed in enumerate(self.seeds) if seed & definition == definition)
         constraints = map(self.constraints.__getitem__, members(definition))
-        errors = meeting_all(constraints, self.corpus.meeting, self.negatives).bit_count()
-        if self.side == "first" and self.corpus.grain == "runs":
+        errors = meeting_all(constraints, self.training.meeting, self.negatives).bit_count()
+        if self.side == "first" and self.training.grain == "runs":
             # Each of a value's places in a template deserves a definition of its own.
             errors += covered.bit_count() - len(self._answers_of(covered))
         return Tested(definition, covered, errors)
@@ -89,7 +89,7 @@ class Boundary:
 
     def _cover(self, total: int, limit: int) -> list[Tested[int]]:
         """Cover strictly, unless that shatters a few examples which one bad label would explain."""
-        tolerance = _TOLERANCE if self.side == "first" else _END_TOLERANCE[self.corpus.marked_up]
+        tolerance = _TOLERANCE if self.side == "first" else _END_TOLERANCE[self.training.marked_up]
         found = cover(self, tolerance, max_seeds=3 * limit)
         widest = found[0].coverage if found else 0
         if self.side == "first" and 2 < total < 1 / tolerance and widest < total - 1:
@@ -97,18 +97,18 @@ class Boundary:
             found = lenient if lenient and lenient[0].coverage >= total - 1 else found
         return found or cover(self, _LAST_RESORT, max_seeds=limit)
 
-    def _rules(self, tested: Tested[int], negatives: int) -> list[Rule]:
+    def _rules(self, tested: Tested[int], negatives: int) -> list[ShortRule]:
         texts = len({answer.text for answer in self._answers_of(tested.covered)})
         constraints = map(self.constraints.__getitem__, members(tested.definition))
         costs = {constraint: cost(constraint, self.side, texts) for constraint in constraints}
         edge = "starts_text" if self.side == "first" else "ends_text", "yes"
-        rules = prune(costs, [edge] if edge in costs else [], self.corpus.meeting, negatives)
-        return rules if rules[0].constraints or self.side == "first" else [Rule(self._own_end(costs), 1.0)]
+        rules = prune(costs, [edge] if edge in costs else [], self.training.meeting, negatives)
+        return rules if rules[0].constraints or self.side == "first" else [ShortRule(self._own_end(costs), 1.0)]
 
     def _own_end(self, constraints: dict[Constraint, float]) -> tuple[Constraint, ...]:
         """No value went on past its first text node, but the next long text or list item may have markup inside."""
         answers = set(self.answers)
-        if len(answers) <= len(self.corpus.pages) and any(len(answer.text.split()) <= _SHORT for answer in answers):
+        if len(answers) <= len(self.training.pages) and any(len(answer.text.split()) <= _SHORT for answer in answers):
             return ()
         return tuple(
             ("ends_tag", tag) for name, tag in constraints if name == "tag" and ("ends_tag", tag) in constraints
@@ -121,9 +121,9 @@ class Boundary:
         """
         answers = self._answers_of(tested.covered)
         pages = {answer.page for answer in answers}
-        if self.side == "last" or not 0.6 < len(pages) / len(self.corpus.pages) < 1:
+        if self.side == "last" or not 0.6 < len(pages) / len(self.training.pages) < 1:
             return 0
-        covered = self.corpus.units_of(pages)
+        covered = self.training.units_of(pages)
         constraints = (one for rule in self._rules(tested, self.negatives & covered)[:4] for one in rule.constraints)
-        suspects = meeting_all(constraints, self.corpus.meeting, self.negatives & ~covered)
+        suspects = meeting_all(constraints, self.training.meeting, self.negatives & ~covered)
         return suspects if 2 * suspects.bit_count() <= len(answers) else 0

@@ -8,12 +8,12 @@ from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any, TypeVar
 
-from webfoot.extraction.values.layout import AddressLayout, Layout
-from webfoot.extraction.values.texts import key, last_word, shape, size, stem
+from webfoot.extraction.values.features.layers import AddressLayers, Layers
+from webfoot.extraction.values.features.texts import key, last_word, shape, size, stem
 from webfoot.page import Cell, Node
 
 T = TypeVar("T")
-Column = Callable[[Layout], Sequence[str]]
+Column = Callable[[Layers], Sequence[str]]
 
 _LABEL = re.compile(r"([^\W\d_][^\n:.]{0,28}?)\s*(?::(?!//)|：|\.{3})")
 _ENCLOSED = re.compile(
@@ -40,7 +40,7 @@ class Described(Sequence[str]):
 class Keys(Described):
     """The `key` of each run."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layers) -> None:
         text, (starts, ends) = layout.page.text, layout.runs
         super().__init__(range(len(starts)), lambda number: key(text[starts[number] : ends[number]]))
         self._lower, self._starts, self._aligned = (lower := text.lower()), starts, len(lower) == len(text)
@@ -67,8 +67,8 @@ class Attributes(Described):
         return iter([node.element.attr(name) or "" for node in self.items])
 
 
-def keys(layout: Layout) -> Sequence[str]:
-    return list(map(key, layout.texts("runs"))) if isinstance(layout, AddressLayout) else Keys(layout)
+def keys(layout: Layers) -> Sequence[str]:
+    return list(map(key, layout.texts("runs"))) if isinstance(layout, AddressLayers) else Keys(layout)
 
 
 def places(column: list[T], item: T) -> list[int]:
@@ -108,7 +108,7 @@ def every(layer: str) -> Column:
 # Tokens and lines
 
 
-def gaps(layout: Layout, layer: str = "tokens") -> list[str]:
+def gaps(layout: Layers, layer: str = "tokens") -> list[str]:
     """The white space before each range."""
     text, (starts, ends) = layout.page.text, layout.layer(layer)
     return [_gap(text[end:start] if end else "\n\n") for end, start in zip([0, *ends], starts, strict=False)]
@@ -121,16 +121,16 @@ def _gap(space: str) -> str:
     return "none" if not space else "space" if len(space) < 3 and "\t" not in space else "wide"
 
 
-def word_classes(layout: Layout) -> list[str]:
+def word_classes(layout: Layers) -> list[str]:
     return [" ".join(layout.domain.classes(token)) for token in layout.texts("tokens")]
 
 
-def shape_pairs(layout: Layout) -> list[str]:
+def shape_pairs(layout: Layers) -> list[str]:
     shapes = list(map(shape, layout.texts("tokens")))
     return [f"{one} {other}" for one, other in zip(shapes, [*shapes[1:], "end"], strict=False)]
 
 
-def words_before(layout: Layout) -> list[str]:
+def words_before(layout: Layers) -> list[str]:
     """The last few words before each token, marks and numbers aside."""
     column, recent, joined = [], list[str](), ""
     for token in layout.texts("tokens"):
@@ -141,7 +141,7 @@ def words_before(layout: Layout) -> list[str]:
     return column
 
 
-def echoes(layout: Layout) -> list[str]:
+def echoes(layout: Layers) -> list[str]:
     """For a name or a number, the words that it follows elsewhere on the page."""
     tokens = layout.texts("tokens")
     leads = [before.rpartition(" ")[2] for before in words_before(layout)]
@@ -155,7 +155,7 @@ def echoes(layout: Layout) -> list[str]:
     ]
 
 
-def enclosures(layout: Layout) -> list[str]:
+def enclosures(layout: Layers) -> list[str]:
     """Whether each token lies in quotes or in brackets."""
     starts = layout.tokens.starts
     column = [""] * len(starts)
@@ -165,7 +165,7 @@ def enclosures(layout: Layout) -> list[str]:
     return column
 
 
-def tab_stops(layout: Layout) -> list[str]:
+def tab_stops(layout: Layers) -> list[str]:
     """How far into its line each token stands, if it follows several spaces, as in a table."""
     text = layout.page.text
     return [
@@ -174,12 +174,12 @@ def tab_stops(layout: Layout) -> list[str]:
     ]
 
 
-def indents(layout: Layout) -> list[str]:
+def indents(layout: Layers) -> list[str]:
     text = layout.page.text
     return [size(start - text.rfind("\n", 0, start) - 1) for start in layout.lines.starts]
 
 
-def line_labels(layout: Layout) -> list[str]:
+def line_labels(layout: Layers) -> list[str]:
     """The "Label:" that opens each line, or the line that it continues."""
     column, label = [], ""
     for text, indent, gap in zip(layout.texts("lines"), indents(layout), gaps(layout, "lines"), strict=True):
@@ -194,7 +194,7 @@ def line_labels(layout: Layout) -> list[str]:
 def number_in(layer: str, outer: str) -> Column:
     """Count a layer's ranges from the start of the outer range that holds them."""
 
-    def column(layout: Layout) -> list[str]:
+    def column(layout: Layers) -> list[str]:
         starts, openings = layout.layer(layer).starts, [0, *layout.layer(outer).starts]
         return [
             size(number + 1 - bisect_left(starts, openings[bisect_right(openings, start) - 1]))
@@ -239,7 +239,7 @@ def place(height: int) -> Column:
     return of_holders(describe)
 
 
-def ranks(layout: Layout) -> Sequence[str]:
+def ranks(layout: Layers) -> Sequence[str]:
     """How many runs so far have had the same tag, class and depth."""
     holders = layout.holders
     depths = [node.depth for node in holders]
@@ -253,7 +253,7 @@ def ranks(layout: Layout) -> Sequence[str]:
     return Described(range(len(holders)), lambda number: at_depth(depths[number])[number])
 
 
-def ranks_in_element(layout: Layout) -> list[str]:
+def ranks_in_element(layout: Layers) -> list[str]:
     return _ranks(layout.holders)
 
 
@@ -266,12 +266,12 @@ def _ranks(kinds: Iterable[Hashable]) -> list[str]:
     return column
 
 
-def labels(layout: Layout) -> list[str]:
+def labels(layout: Layers) -> list[str]:
     """The last run that ended with a colon."""
     return _carried(key(text) if text.endswith((":", "：")) else "" for text in layout.texts("runs"))
 
 
-def headings(layout: Layout) -> list[str]:
+def headings(layout: Layers) -> list[str]:
     pairs = zip(layout.texts("runs"), layout.holders, strict=True)
     return _carried(key(text) if node.kind == "heading" else "" for text, node in pairs)
 
@@ -288,7 +288,7 @@ def column_number(node: Node) -> str:
 def headers(axis: str) -> Column:
     """The first text of each run's "row" or "column" of a table."""
 
-    def column(layout: Layout) -> Sequence[str]:
+    def column(layout: Layers) -> Sequence[str]:
         holders, (starts, ends) = layout.holders, layout.runs
         firsts: dict[tuple[Node, int], tuple[Cell, int]] = {}
         read: dict[Node, int] = {}  # The run up to which each table has been read.
@@ -308,7 +308,7 @@ def headers(axis: str) -> Column:
     return column
 
 
-def in_title(layout: Layout) -> Sequence[str]:
+def in_title(layout: Layers) -> Sequence[str]:
     title = layout.page.title or ""
 
     def describe(text: str) -> str:
@@ -327,8 +327,8 @@ def same_as(layer: str) -> Column:
 
 def of_addresses(describe: Callable[[Node, str], str]) -> Column:
     """Describe each address by its element and its attribute's name."""
-    return lambda layout: [describe(*pair) for pair in layout.addresses] if isinstance(layout, AddressLayout) else []
+    return lambda layout: [describe(*pair) for pair in layout.addresses] if isinstance(layout, AddressLayers) else []
 
 
-def text_before(layout: Layout) -> list[str]:
+def text_before(layout: Layers) -> list[str]:
     return [last_word(layout.page.text[max(node.start - 32, 0) : node.start]) for node in layout.holders]

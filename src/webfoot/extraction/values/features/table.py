@@ -5,8 +5,8 @@ from functools import cache
 from operator import attrgetter
 from typing import Literal
 
-from webfoot.extraction.values import columns as c, texts
-from webfoot.extraction.values.layout import Grain
+from webfoot.extraction.values.features import columns as c, texts
+from webfoot.extraction.values.features.layers import Grain
 
 Side = Literal["first", "last"]
 """A value's first unit or its last."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from webfoot.extraction.induction import members
-from webfoot.extraction.values.features import Constraint
-from webfoot.extraction.values.index import Index
+from webfoot.extraction.values.features.index import UnitIndex
+from webfoot.extraction.values.features.table import Constraint
 
 _QUICK = re.compile(r"(\w+_)?(tag|class|id|itemprop)|text[-+]|label")  # The features whose columns are quickly made.
 _QUORUM = 0.34  # More than this share of a definition's votes settles a unit, and more against it unsettles it.
@@ -15,7 +15,7 @@ _WELL_TRIED = 20  # The coverage at which a strict vote is squared.
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class ShortRule:
     constraints: tuple[Constraint, ...]
     share: float
     """Its part of the definition's weight."""
@@ -25,18 +25,20 @@ class Rule:
 class Definition:
     """A concept definition, as the rules that it was pruned to."""
 
-    rules: tuple[Rule, ...]
+    rules: tuple[ShortRule, ...]
     weight: float
     """The score of a unit that meets all its rules, from 0 to 1."""
     coverage: int
     errors: int
 
     @cached_property
-    def quickest_first(self) -> list[Rule]:
+    def quickest_first(self) -> list[ShortRule]:
         return sorted(self.rules, key=lambda rule: not rule.constraints or not _QUICK.match(rule.constraints[0][0]))
 
 
-def vote(definitions: Sequence[Definition], index: Index, among: int = -1, strict: bool = False) -> dict[int, float]:
+def vote(
+    definitions: Sequence[Definition], index: UnitIndex, among: int = -1, strict: bool = False
+) -> dict[int, float]:
     """The score of each unit that meets a rule. Definitions count as independent witnesses.
 
     If `strict`, a failed rule costs the more, the more values have met all the rules.
@@ -54,7 +56,7 @@ def vote(definitions: Sequence[Definition], index: Index, among: int = -1, stric
     return scores
 
 
-def undisputed(definition: Definition, index: Index) -> dict[int, float]:
+def undisputed(definition: Definition, index: UnitIndex) -> dict[int, float]:
     """The score of the one unit that the quickest rules agree on, if any. The slower ones then need not be asked."""
     units, agreed, opposed = index.everything, 0.0, 0.0
     for rule in definition.quickest_first:

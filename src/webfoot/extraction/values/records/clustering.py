@@ -9,7 +9,7 @@ _ALIKE = 0.35
 _MAX_KINDS = 20
 
 
-def kinds(pages: Sequence[Page]) -> list[list[int]]:
+def cluster_by_template(pages: Sequence[Page]) -> list[list[int]]:
     """The numbers of the pages of each kind, the commonest kind first. All plain text is of one kind."""
     markup = list(map(_markup, pages))
     found: list[list[int]] = []

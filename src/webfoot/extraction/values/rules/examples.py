@@ -1,4 +1,4 @@
-"""Located labels as units of the training corpus."""
+"""Located labels as units of the training set."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from webfoot.extraction.labels.alignment import Located, Mention
 from webfoot.extraction.labels.occurrences import TEXT, Spot
-from webfoot.extraction.values.corpus import Corpus
-from webfoot.extraction.values.layout import AddressLayout, Grain, Layout
+from webfoot.extraction.values.features.layers import AddressLayers, Grain, Layers
+from webfoot.extraction.values.features.training_set import TrainingSet
 
 _MAX_WITNESSES = 4
 _LEEWAY = {True: 3.0, False: 9.0}
@@ -55,7 +55,7 @@ def choose_grains(pages: Sequence[Located], many: bool) -> dict[str, set[Grain]]
                 grains[mention.slot].add("runs" if mention in whole or spelt else "tokens")
             elif mention.spot.node:
                 grains[mention.slot].add("addresses")
-    # The slots of many records share one cue table, and so their units.
+    # The slots of many records share one CRF, and so their units.
     everywhere = many and any("tokens" in own for own in grains.values())
     for own in grains.values():
         if "runs" in own and (everywhere or "tokens" in own):
@@ -64,10 +64,10 @@ def choose_grains(pages: Sequence[Located], many: bool) -> dict[str, set[Grain]]
     return grains
 
 
-def mark(pages: Sequence[Located], corpus: Corpus, many: bool) -> dict[str, Marks]:
-    """The marks of each slot that has values of the corpus's grain."""
+def mark(pages: Sequence[Located], training: TrainingSet, many: bool) -> dict[str, Marks]:
+    """The marks of each slot that has values of the training set's grain."""
     marks: dict[str, Marks] = defaultdict(Marks)
-    for number, (page, index, base) in enumerate(zip(pages, corpus.pages, corpus.bases, strict=False)):
+    for number, (page, index, base) in enumerate(zip(pages, training.pages, training.bases, strict=False)):
         answers: dict[tuple[str, Spot | None], Answer] = {}
         counts = Counter(mention.slot for mention in page.mentions)
         taken = {mention.spot for mention in page.mentions}
@@ -98,9 +98,9 @@ def _likely(mention: Mention, many: bool) -> list[Spot]:
     return [mention.spot, *sorted((spot for spot in merits if merits[spot] > least), key=lambda spot: -merits[spot])]
 
 
-def _units(spot: Spot, layout: Layout, base: int) -> range:
-    """The units of the corpus that make up a spot; none if it is not of the layout's grain."""
-    if isinstance(layout, AddressLayout):
+def _units(spot: Spot, layout: Layers, base: int) -> range:
+    """The units of the training set that make up a spot; none if it is not of the layout's grain."""
+    if isinstance(layout, AddressLayers):
         near = layout.units_in(spot.node.number, spot.node.number + 1) if spot.node else range(0)
         units = [unit for unit in near if layout.addresses[unit][1] == spot.origin]
     else:

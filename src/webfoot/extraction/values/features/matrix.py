@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from webfoot.extraction.values.columns import Column
-from webfoot.extraction.values.features import FEATURES, Constraint
-from webfoot.extraction.values.index import Index
+from webfoot.extraction.values.features.columns import Column
+from webfoot.extraction.values.features.index import UnitIndex
+from webfoot.extraction.values.features.table import FEATURES, Constraint
 
 Numbers = NDArray[np.intp]
 
@@ -65,7 +65,7 @@ class Catalogue:
         places[rows] = np.arange(len(rows))
         return places
 
-    def entries(self, index: Index, renumbering: Numbers | None = None) -> Entries:
+    def entries(self, index: UnitIndex, renumbering: Numbers | None = None) -> Entries:
         """Those of all the rows, or of the ones that a `renumbering` keeps."""
         firsts, stops, rows = self._stretches(index)
         rows = rows if renumbering is None else renumbering[rows]
@@ -83,7 +83,7 @@ class Catalogue:
         keys = keys[order[heads]]
         return Entries((keys >> 32).astype(np.int32), keys.astype(np.int32), bits.astype(np.uint32))
 
-    def _stretches(self, index: Index) -> tuple[Numbers, Numbers, Numbers]:
+    def _stretches(self, index: UnitIndex) -> tuple[Numbers, Numbers, Numbers]:
         """The first unit, the stop and the row of each stretch of units that meet a constraint. Some are empty."""
         units = np.array(index.layout.units.starts, np.intp)
         layers: dict[str, Numbers] = {}
@@ -124,7 +124,7 @@ def catalogue_of(constraints: Sequence[Constraint]) -> Catalogue:
     return Catalogue(dict.fromkeys(name for name, _ in constraints), values)
 
 
-def catalogue_on(pages: Sequence[Index], names: Iterable[str]) -> Catalogue:
+def catalogue_on(pages: Sequence[UnitIndex], names: Iterable[str]) -> Catalogue:
     """Of all that these features say on the pages."""
     features = {FEATURES[name].column: FEATURES[name] for name in names}
     values = {

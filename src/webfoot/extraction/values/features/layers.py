@@ -38,7 +38,7 @@ def _layer(ranges: Iterable[tuple[int, int]]) -> Layer:
     return Layer([start for start, _ in pairs], [end for _, end in pairs])
 
 
-class Layout:
+class Layers:
     """A page's layers, whose ranges are offsets in its text."""
 
     def __init__(self, page: Page, domain: Domain, grain: Grain) -> None:
@@ -158,7 +158,7 @@ class Layout:
         return range(bisect_left(self.units.starts, start), bisect_left(self.units.starts, end))
 
 
-class AddressLayout(Layout):
+class AddressLayers(Layers):
     """Has a run for each address. An image has no text to stand in, so ranges count elements instead of characters."""
 
     @cached_property
@@ -185,5 +185,5 @@ class AddressLayout(Layout):
         return Layer(list(range(len(ends))), ends)
 
 
-def lay_out(page: Page, domain: Domain, grain: Grain) -> Layout:
-    return (AddressLayout if grain == "addresses" else Layout)(page, domain, grain)
+def lay_out(page: Page, domain: Domain, grain: Grain) -> Layers:
+    return (AddressLayers if grain == "addresses" else Layers)(page, domain, grain)

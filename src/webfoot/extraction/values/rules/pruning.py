@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 
-from webfoot.extraction.values.features import FEATURES, Constraint, Side
-from webfoot.extraction.values.voting import Rule
+from webfoot.extraction.values.features.table import FEATURES, Constraint, Side
+from webfoot.extraction.values.rules.voting import ShortRule
 
 Meeting = Mapping[Constraint, int]
 """The training units that meet each constraint."""
@@ -50,7 +50,9 @@ def _particularity(name: str, value: str) -> float:
     return 1.0 * ("_has" in name)
 
 
-def prune(costs: Mapping[Constraint, float], kept: list[Constraint], meeting: Meeting, negatives: int) -> list[Rule]:
+def prune(
+    costs: Mapping[Constraint, float], kept: list[Constraint], meeting: Meeting, negatives: int
+) -> list[ShortRule]:
     """Rules that each err no more than all the constraints in `costs` do. Every rule has those in `kept`."""
     errors = meeting_all(costs, meeting, negatives).bit_count()
     negatives = meeting_all(kept, meeting, negatives)
@@ -65,7 +67,7 @@ def prune(costs: Mapping[Constraint, float], kept: list[Constraint], meeting: Me
         raised = {one: cost * _REUSE if _evidence(one) in used else cost for one, cost in raised.items()}
     best = max(merits.values())
     major = sorted((one for one in merits.items() if one[1] > _MINOR * best), key=lambda one: -one[1])
-    return [Rule(rule, round(merit / sum(merit for _, merit in major), 2)) for rule, merit in major]
+    return [ShortRule(rule, round(merit / sum(merit for _, merit in major), 2)) for rule, merit in major]
 
 
 def meeting_all(constraints: Iterable[Constraint], meeting: Meeting, units: int) -> int:

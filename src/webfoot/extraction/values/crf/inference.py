@@ -1,4 +1,4 @@
-"""The linear-chain conditional random field behind the cue table.
+"""The linear-chain conditional random field behind the CRF.
 
 Each slot has five states: the first, an inner, the last and the only unit of a value, and the stretch after it.
 A last state stands for the stretch before any value.

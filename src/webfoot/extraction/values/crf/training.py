@@ -1,15 +1,15 @@
-"""Learning the cue table, by Adagrad on a few windows of units at a time."""
+"""Learning the CRF, by Adagrad on a few windows of units at a time."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from webfoot.extraction.values.chain import AFTER, FIRST, INNER, LAST, ONLY, STATES, Array, Chain
-from webfoot.extraction.values.corpus import Corpus
-from webfoot.extraction.values.cues import Cues
-from webfoot.extraction.values.features import FEATURES
-from webfoot.extraction.values.windows import WINDOW, Numbers, unpack
+from webfoot.extraction.values.crf.inference import AFTER, FIRST, INNER, LAST, ONLY, STATES, Array, Chain
+from webfoot.extraction.values.crf.model import Crf
+from webfoot.extraction.values.features.matrix import WINDOW, Numbers, unpack
+from webfoot.extraction.values.features.table import FEATURES
+from webfoot.extraction.values.features.training_set import TrainingSet
 
 _BATCH = 16
 _EPOCHS = 12
@@ -50,12 +50,12 @@ class _Weights:
         return (self._sum / self._count).round(2)
 
 
-def fit(corpus: Corpus, rows: Numbers, values: dict[str, list[range]]) -> Cues:
+def fit(training: TrainingSet, rows: Numbers, values: dict[str, list[range]]) -> Crf:
     """Learn from the units of each slot's values. The result is the mean of the later steps."""
-    chain, states = Chain(len(values)), _true_states(corpus, list(values.values()))
-    constraints = list(map(corpus.catalogue.constraint, rows.tolist()))
-    entries = corpus.entries.renumbered(corpus.catalogue.renumbering(rows))
-    bounds, present = entries.bounds(len(states)), corpus.in_windows(corpus.everything)
+    chain, states = Chain(len(values)), _true_states(training, list(values.values()))
+    constraints = list(map(training.catalogue.constraint, rows.tolist()))
+    entries = training.entries.renumbered(training.catalogue.renumbering(rows))
+    bounds, present = entries.bounds(len(states)), training.in_windows(training.everything)
     weights = _Weights([_RATE / FEATURES[name].cost for name, _ in constraints] + [_RATE / 1.5], chain.parts.shape[1])
     order = _Weights([_ORDER_RATE] * chain.sources.shape[1], len(values))
     random = np.random.default_rng(0)
@@ -71,7 +71,7 @@ def fit(corpus: Corpus, rows: Numbers, values: dict[str, list[range]]) -> Cues:
             order.remember()
     table = weights.mean()
     kept = sorted(np.flatnonzero(table[:-1].any(axis=1)).tolist(), key=constraints.__getitem__)
-    return Cues(list(values), [constraints[row] for row in kept], table[[*kept, -1]], order.mean())
+    return Crf(list(values), [constraints[row] for row in kept], table[[*kept, -1]], order.mean())
 
 
 def _batches(busy: NDArray[np.bool_], random: np.random.Generator) -> Numbers:
@@ -106,11 +106,11 @@ def _step(
     order.climb(slice(None), chain.sources.T @ (true_pairs - pairs) @ chain.opening)
 
 
-def _true_states(corpus: Corpus, values: list[list[range]]) -> Numbers:
+def _true_states(training: TrainingSet, values: list[list[range]]) -> Numbers:
     """A row for each window: the state before it, then those of its units. Of overlapping values the first counts."""
     before = STATES * len(values)
-    states = np.full(corpus.size, before)
-    page_ends, taken = iter(corpus.bases), 0
+    states = np.full(training.size, before)
+    page_ends, taken = iter(training.bases), 0
     page_end = 0
     for start, stop, slot in sorted(
         (one.start, one.stop, STATES * n) for n, spans in enumerate(values) for one in spans
@@ -121,5 +121,5 @@ def _true_states(corpus: Corpus, values: list[list[range]]) -> Numbers:
             states[start:stop], states[stop:page_end], taken = slot + INNER, slot + AFTER, stop
             states[start], states[stop - 1] = (slot + FIRST, slot + LAST) if stop - start > 1 else [slot + ONLY] * 2
     previous = np.roll(states, 1)
-    previous[[base for base in corpus.bases if base < corpus.size]] = before
+    previous[[base for base in training.bases if base < training.size]] = before
     return np.column_stack([previous[::WINDOW], states.reshape(-1, WINDOW)])

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from webfoot.extraction.values.features import Constraint, features_of
-from webfoot.extraction.values.index import Index
-from webfoot.extraction.values.windows import WINDOW, Catalogue, Entries, Numbers, catalogue_on
+from webfoot.extraction.values.features.index import UnitIndex
+from webfoot.extraction.values.features.matrix import WINDOW, Catalogue, Entries, Numbers, catalogue_on
+from webfoot.extraction.values.features.table import Constraint, features_of
 
 
 class Meeting(dict[Constraint, int]):
@@ -25,10 +25,10 @@ class Meeting(dict[Constraint, int]):
         return self.setdefault(constraint, int.from_bytes(bits.tobytes(), "little"))
 
 
-class Corpus:
+class TrainingSet:
     """Each page starts a new window."""
 
-    def __init__(self, pages: list[Index]) -> None:
+    def __init__(self, pages: list[UnitIndex]) -> None:
         self.pages, self.grain = pages, pages[0].layout.grain
         self.marked_up = any(page.layout.page.document for page in pages)
         self.bases = [0]

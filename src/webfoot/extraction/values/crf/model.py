@@ -1,4 +1,4 @@
-"""The cue table: a weight for each constraint, which carries running text, where no short rule is always right."""
+"""The CRF: a weight for each constraint, which carries running text, where no short rule is always right."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,10 +8,10 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from webfoot.extraction.values.chain import Array, Chain
-from webfoot.extraction.values.features import FEATURES, Constraint
-from webfoot.extraction.values.index import Index
-from webfoot.extraction.values.windows import WINDOW, Catalogue, Numbers, catalogue_of, unpack
+from webfoot.extraction.values.crf.inference import Array, Chain
+from webfoot.extraction.values.features.index import UnitIndex
+from webfoot.extraction.values.features.matrix import WINDOW, Catalogue, Numbers, catalogue_of, unpack
+from webfoot.extraction.values.features.table import FEATURES, Constraint
 
 PARTS = ("start", "inside", "end")
 SEQUENCE = ("after_slot", "right_after_slot", "first_on_page")
@@ -22,7 +22,7 @@ _ALWAYS = ("always", "yes")
 
 
 @dataclass(frozen=True, eq=False)
-class Cues:
+class Crf:
     slots: Sequence[str]
     constraints: Sequence[Constraint]
     weights: Array
@@ -30,7 +30,7 @@ class Cues:
     order: Array
     """A column for each slot. The rows: after each slot, right after each slot, and first on the page."""
 
-    def read(self, index: Index) -> dict[str, tuple[list[float], list[float]]]:
+    def read(self, index: UnitIndex) -> dict[str, tuple[list[float], list[float]]]:
         """For each slot and unit, the probability that a value starts there, and that one which got there ends."""
         catalogue, renumbering = self._catalogue
         entries = catalogue.entries(index, renumbering)
@@ -57,7 +57,7 @@ class Cues:
         return table
 
     @classmethod
-    def from_table(cls, table: Table) -> "Cues":
+    def from_table(cls, table: Table) -> "Crf":
         slots = list(table)
         rows: dict[Constraint, Array] = defaultdict(lambda: np.zeros(len(PARTS) * len(slots)))
         for number, parts in enumerate(table.values()):
@@ -85,5 +85,5 @@ class Cues:
 
 
 def _sequence(slots: Sequence[str]) -> list[Constraint]:
-    """The names of the rows of `Cues.order`."""
+    """The names of the rows of `Crf.order`."""
     return [*product(SEQUENCE[:2], slots), (SEQUENCE[2], "yes")]

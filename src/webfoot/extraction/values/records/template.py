@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from webfoot.extraction.labels.occurrences import TEXT, declared
 from webfoot.extraction.records import Record, Value
-from webfoot.extraction.values.assembly import Draft, Found, Grouping
-from webfoot.extraction.values.index import Indexes
-from webfoot.extraction.values.spans import Finder, Odds
+from webfoot.extraction.values.features.index import PageIndexes
+from webfoot.extraction.values.records.assembly import Draft, Found, Grouping
+from webfoot.extraction.values.rules.finder import Finder, Odds
 from webfoot.page import Page
 
 if TYPE_CHECKING:
-    from webfoot.extraction.values.cues import Cues
+    from webfoot.extraction.values.crf.model import Crf
 
 Candidates = dict[str, list[Value]]
 """Each slot's possible values, the best first."""
@@ -45,9 +45,9 @@ class Template:
     slots: Mapping[str, Slot]
     grouping: Grouping | None
     """None if a page has one record."""
-    cues: "Cues | None"
+    cues: "Crf | None"
 
-    def candidates(self, page: Indexes) -> Candidates:
+    def candidates(self, page: PageIndexes) -> Candidates:
         candidates: Candidates = {}
         odds: dict[str, Odds] = {}
         for name, slot in self.slots.items():
@@ -98,7 +98,7 @@ class Template:
                     found = self.grouping.headed(found, name, candidates[name], slot.optional)
         return found
 
-    def records(self, found: list[Found], page: Indexes) -> list[Record]:
+    def records(self, found: list[Found], page: PageIndexes) -> list[Record]:
         lists = frozenset(name for name, slot in self.slots.items() if slot.listed)
         drafts: list[Draft] = []
         if self.grouping:

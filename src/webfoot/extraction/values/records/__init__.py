@@ -1,0 +1,1 @@
+"""From a page's candidate values to its records."""

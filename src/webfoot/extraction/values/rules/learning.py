@@ -1,0 +1,126 @@
+"""Learning to find values among the units of one grain: the CRF, and each slot's rules."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from webfoot.extraction.induction import members
+from webfoot.extraction.values.crf.model import Crf
+from webfoot.extraction.values.crf.training import fit
+from webfoot.extraction.values.features import texts
+from webfoot.extraction.values.features.index import bits
+from webfoot.extraction.values.features.table import Side
+from webfoot.extraction.values.features.training_set import TrainingSet
+from webfoot.extraction.values.rules.boundaries import Boundary
+from webfoot.extraction.values.rules.examples import Marks
+from webfoot.extraction.values.rules.finder import OPENING, WHOLE, Edge, Finder, looks
+from webfoot.extraction.values.rules.pruning import meeting_all
+from webfoot.extraction.values.rules.voting import Definition, ShortRule
+
+_MAX_ANSWERS = 400  # How many of a slot's values its rules are induced from.
+_MAX_DEFINITIONS = {False: 24, True: 8}  # For one side of a slot, without and with a CRF.
+_MAX_SAMPLE = 8000  # How many units of values the cues are drawn from.
+_MAX_VOCABULARY = 100
+_NOVELTY = 0.25  # A slot has a vocabulary if fewer of its values than this start with a word of their page's own.
+_TELLING = 0.6  # The least share of the clauses that a word opens which must be values, for it to start one alone.
+_FAMILIAR = 0.8  # The score of such a start, if they all are.
+_PROVEN = 10  # How many records a list's definitions must explain, to go without a CRF.
+_SENTENCE_END = ("word+1", "."), ("ends_bare_field", "yes")
+_SECOND_OPINION = 0.2  # The CRF's part in a start's score, before the rules have shown what they can do.
+_LEAST_TRUST: dict[bool, dict[Side, float]] = {False: {"first": 0.3, "last": 0.1}, True: {"first": 0.8, "last": 0.8}}
+"""In the CRF, however good the rules look. True is for free text: plain, with one record a page."""
+_BEYOND = {True: 4, False: 3}  # How many tokens after a value its end must differ from, in markup and in plain text.
+
+
+def learn_finders(training: TrainingSet, marks: dict[str, Marks], many: bool) -> tuple[list[Finder], Crf | None]:
+    """Each slot's finder and, for tokens, a CRF. A template that one definition a side explains needs none."""
+    if training.marked_up:
+        finders = [_finder(name, marks[name], training, False, many) for name in marks]
+        proven = not many or any(len(one.answers) >= _PROVEN for one in marks.values())
+        if training.grain != "tokens" or (proven and all(map(_is_exact, finders))):
+            return finders, None
+    cues = _cues(training, marks)
+    return [_finder(name, marks[name], training, cues is not None, many) for name in marks], cues
+
+
+def _is_exact(finder: Finder) -> bool:
+    return all(len(edge.definitions) == 1 and not edge.definitions[0].errors for edge in (finder.start, finder.end))
+
+
+def _cues(training: TrainingSet, marks: dict[str, Marks]) -> Crf | None:
+    """Weigh the constraints that recur in the values, or in a sample of the other units."""
+    if all(len(one.answers) < 2 for one in marks.values()):
+        return None
+    values = {name: one.spans for name, one in marks.items()}
+    inside = {unit for spans in values.values() for units in spans for unit in (*units[:4], *units[-3:], *units[::4])}
+    everywhere = list(members(training.everything))
+    chance = random.Random(0)
+    sample = chance.sample(sorted(inside), min(len(inside), _MAX_SAMPLE))
+    sample += chance.sample(everywhere, min(len(everywhere), len(sample) // 2))
+    return fit(training, training.common(bits(sample, training.size), least=2), values)
+
+
+def _finder(name: str, marks: Marks, training: TrainingSet, cued: bool, many: bool) -> Finder:
+    """Induce a slot's rules. `cued` says that it has a CRF, and `many` that a page has many records."""
+    least_trust = _LEAST_TRUST[not many and not training.marked_up]
+    spans, answers, grain = marks.spans, marks.answers, training.grain
+    if len(answers) > _MAX_ANSWERS:
+        answers = random.Random(0).sample(answers, _MAX_ANSWERS)
+    # An end is only ever sought after a start, so it need not differ from the whole page.
+    beyond = _BEYOND[training.marked_up] if grain == "tokens" else 0
+    near = bits(
+        (u for units in spans for u in range(units.start, min(units.stop + beyond, training.size))), training.size
+    )
+
+    def edge(side: Side, units: list[int], rivals: int) -> Edge:
+        right = bits(units, training.size)
+        boundary = Boundary(training, answers, rivals & training.everything & ~right, side)
+        definitions = boundary.induce(_MAX_DEFINITIONS[cued], many)
+        always = tuple(one for one in WHOLE[side] if not right & ~training.meeting[one, "yes"])
+        return Edge(definitions, _trust(definitions, len(answers), least_trust[side]) if cued else 0.0, always)
+
+    start = edge("first", [units[0] for units in spans], ~bits(marks.neutral, training.size))
+    end = edge("last", [units[-1] for units in spans], near) if grain != "addresses" else Edge()
+    if start.trust:
+        start = replace(start, trust=round(_SECOND_OPINION + (1 - _SECOND_OPINION) * start.trust, 2))
+    if cued and "ends_text" not in end.always:
+        end = replace(end, definitions=end.definitions + _full_stop(spans, training))
+    seen = frozenset(look for answer in marks.answers for look in looks(answer.text.strip()))
+    return Finder(name, grain, start, end, max(map(len, spans)), seen, _vocabulary(marks, training) if cued else {})
+
+
+def _full_stop(spans: Sequence[range], training: TrainingSet) -> tuple[Definition, ...]:
+    """If values end with their sentence, a definition that says just that.
+
+    The induced ones must also tell a value's end from that of a short sentence after it, which takes accidents.
+    """
+    ends = meeting_all(_SENTENCE_END, training.meeting, training.everything)
+    stops = (ends & bits((units[-1] for units in spans), training.size)).bit_count()
+    passes = (ends & bits((unit for units in spans for unit in units[:-1]), training.size)).bit_count()
+    weight = round(stops / (stops + 3 * passes + 2), 2)
+    return (Definition((ShortRule(_SENTENCE_END, 1.0),), weight, stops, passes),) if weight > 0.6 else ()
+
+
+def _vocabulary(marks: Marks, training: TrainingSet) -> dict[str, float]:
+    """The first words of the values, if a value on a new page is likely to start with one of them."""
+    firsts = [(texts.first_word(answer.text), answer.page) for answer in marks.answers]
+    counts = Counter(word for word, _ in (set(firsts) if len({page for _, page in firsts}) > 1 else firsts))
+    if (sum(counts[word] == 1 for word, _ in firsts) + 1) / len(firsts) >= _NOVELTY or len(counts) > _MAX_VOCABULARY:
+        return {}
+    right = bits((units[0] for units in marks.spans), training.size)
+    openings = training.meeting[OPENING] & (right | ~bits(marks.neutral, training.size))
+    vocabulary = {}
+    for word in sorted(counts):
+        met = openings & training.meeting["clause_first", word]
+        share = (met & right).bit_count() / (met.bit_count() + 1)
+        vocabulary[word] = round(_FAMILIAR * share, 2) if share >= _TELLING else 0.0
+    return vocabulary
+
+
+def _trust(definitions: Sequence[Definition], count: int, least: float) -> float:
+    """The CRF's part in a score: small if there are few examples, or if a few rules explain them all."""
+    if count < 2:
+        return 0.0
+    explained = sum(max(one.coverage - one.errors, 0) * 0.6**rank for rank, one in enumerate(definitions)) / count
+    return round(count / (count + 6) * min(least + 2 * max(1 - explained, 0), 1), 2)
