@@ -20,15 +20,18 @@ def value(start, confidence=0.95):
 FOUND = [("day", value(20)), ("sky", value(30)), ("day", value(40)), ("sky", value(50))]
 
 
-def test_a_page_gets_the_best_heading_that_stands_free_above_its_records():
-    candidates = [value(60, 0.15), value(18, 0.1), value(10, 0.05), value(0, 0.04)]
+def test_a_page_gets_the_heading_that_stands_out_above_its_records():
+    candidates = [value(60, 0.14), value(18, 0.12), value(10, 0.1), value(0, 0.02)]
     assert grouping().headed(FOUND, "place", candidates, optional=False) == [("place", candidates[2]), *FOUND]
 
 
-@pytest.mark.parametrize(("headed_pages", "confidence", "taken"), [(2, 0.1, True), (2, 0.03, False), (1, 0.1, False)])
-def test_an_optional_heading_must_be_usual_and_less_doubtful(headed_pages, confidence, taken):
-    found = grouping(headed_pages).headed(FOUND, "place", [value(10, confidence)], optional=True)
-    assert (found != FOUND) == taken
+@pytest.mark.parametrize(
+    ("headed_pages", "scores", "taken"),
+    [(2, [0.1], True), (2, [0.03], False), (2, [0.1, 0.09], False), (1, [0.1], False)],
+)
+def test_a_heading_is_not_guessed(headed_pages, scores, taken):
+    candidates = [value(10 * number, score) for number, score in enumerate(scores)]
+    assert (grouping(headed_pages).headed(FOUND, "place", candidates, optional=True) != FOUND) == taken
 
 
 @pytest.mark.parametrize(

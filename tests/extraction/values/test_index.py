@@ -28,7 +28,7 @@ def test_learning_searching_and_asking_agree_on_which_units_meet_a_constraint(co
     searched, asked = index_of(content, grain), index_of(content, grain)
     for constraint in map(corpus.catalogue.constraint, range(corpus.catalogue.size)):
         units = corpus.meeting[constraint] >> corpus.bases[1]
-        assert units == sum(asked.meets(unit, constraint) << unit for unit in reversed(range(asked.size))), constraint
+        assert units == sum(asked.meeting([constraint], 1 << unit) for unit in reversed(range(asked.size))), constraint
         assert units == searched.meeting([constraint]), constraint
 
 
@@ -55,6 +55,6 @@ def test_the_chain_sums_over_every_sequence_of_states():
     paths = np.array([(5, *path) for path in product(range(6), repeat=6)])
     weights = (moves[paths[:, :-1], paths[:, 1:]] * fits[range(6), paths[:, 1:]]).prod(axis=1)
     held, weights = np.eye(6)[paths], weights / weights.sum()
-    states, pairs = chain.posteriors(scores[:, None], order, chain.before[None])
+    states, pairs = chain.expectations(scores[:, None], order, chain.before[None])
     assert states[:, 0] == pytest.approx(np.einsum("p,pus->us", weights, held[:, 1:]))
     assert pairs == pytest.approx(np.einsum("p,pua,pub->ab", weights, held[:, :-1], held[:, 1:]))

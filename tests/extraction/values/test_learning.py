@@ -52,13 +52,16 @@ def test_another_sites_heading_makes_no_record():
     assert extract(model, "<h1>About Us</h1><p><b>3 cooks</b></p>") == []
 
 
-def test_a_familiar_word_starts_a_value_after_a_strange_sentence():
-    model = learned(*pages(bulletin, range(6)))
-    ((content, records),) = pages(bulletin, [7])
-    sky = records[0]["sky"]
-    page = read_page(content.replace(f"...{sky}", f"...10 knots. {sky}", 1))
-    value = model.extract(page)[0]["sky"]
-    assert (value.text, value.rule) == (sky, "sky.vocabulary")
+@pytest.mark.parametrize("quantity", ["55 to 60", "87-95", "minus 4", "minus 4 to minus 9"])
+def test_a_range_or_a_signed_number_stays_whole_though_no_label_was_one(quantity):
+    def forecast(*lows):
+        lines = (
+            f"{day}: Rain. Low {low}. Wind 5 to 10 mph.\n" for day, low in zip(("Mon", "Tue", "Wed"), lows, strict=True)
+        )
+        return "".join(lines), [{"day": day, "low": low} for day, low in zip(("Mon", "Tue", "Wed"), lows, strict=True)]
+
+    content, records = forecast("31", quantity, "7")
+    assert extract(learned(forecast("8", "22", "40"), forecast("12", "3", "19")), content) == records
 
 
 def test_a_number_keeps_its_minus_sign_though_no_label_had_one():

@@ -10,7 +10,8 @@ from webfoot.extraction.values.features.layers import Grain
 from webfoot.extraction.values.features.table import FEATURES, Constraint, Side, features_of
 from webfoot.extraction.values.records.assembly import Grouping
 from webfoot.extraction.values.records.template import Slot, Template
-from webfoot.extraction.values.rules.finder import LOOKS, WHOLE, Edge, Finder
+from webfoot.extraction.values.rules.finder import WHOLE, Edge, Finder
+from webfoot.extraction.values.rules.traits import OF_TEXT, TRAITS
 from webfoot.extraction.values.rules.voting import Definition, ShortRule
 
 if TYPE_CHECKING:
@@ -102,12 +103,13 @@ def _slot(name: str, part: _Part) -> Slot:
 
 
 def _finder(slot: str, part: _Part) -> Finder:
-    part.only("units", "start", "end", "longest", "looks", "vocabulary")
+    part.only("units", "start", "end", "longest", "never", "looks", "vocabulary")
     grain = cast(Grain, part["units"].text(get_args(Grain)) if part["units"].data else "tokens")
     start, end = _edge(part["start"], grain, "first"), _edge(part["end"], grain, "last")
-    looks = frozenset(part["looks"].texts(LOOKS) or LOOKS)
-    vocabulary = {word: score.number(0, 0, 1) for word, score in part["vocabulary"].items() if grain == "tokens"}
-    return Finder(slot, grain, start, end, part["longest"].count(50), looks, vocabulary)
+    never = frozenset(part["never"].texts(TRAITS if grain == "tokens" else OF_TEXT))
+    if part["looks"].data:  # Version 1 listed the traits that values had, and their first words.
+        never = frozenset(OF_TEXT).difference(part["looks"].texts(OF_TEXT))
+    return Finder(slot, grain, start, end, part["longest"].count(50), never)
 
 
 def _edge(part: _Part, grain: Grain, side: Side) -> Edge:

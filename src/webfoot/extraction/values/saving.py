@@ -34,8 +34,7 @@ def _slot_data(slot: Slot) -> dict[str, Any]:
             start=_edge_data(finder.start),
             end=_edge_data(finder.end),
             longest=finder.longest,
-            looks=sorted(finder.looks),
-            vocabulary=dict(sorted(finder.vocabulary.items())),
+            never=sorted(finder.never),
         )
         for finder in slot.finders
     ]

@@ -1,4 +1,4 @@
-"""The linear-chain conditional random field behind the CRF.
+"""The states of the CRF, and their probabilities by the forward-backward algorithm.
 
 Each slot has five states: the first, an inner, the last and the only unit of a value, and the stretch after it.
 A last state stands for the stretch before any value.
@@ -35,11 +35,24 @@ class Chain:
             + np.diag(self.before)
         )
 
-    def posteriors(self, scores: Array, order: Array, previous: Array) -> tuple[Array, Array]:
-        """The probability of each state at each unit, and how often each state is expected to follow each other.
+    def marginals(self, scores: Array, order: Array, previous: Array) -> Array:
+        """The probability of each state at each unit.
 
         `scores` is units x sequences x parts, and `previous` the state before each sequence.
         """
+        _, _, forward, backward = self._passes(scores, order, previous)
+        return _scaled(forward * backward)
+
+    def expectations(self, scores: Array, order: Array, previous: Array) -> tuple[Array, Array]:
+        """The `marginals`, and how often each state is expected to follow each other."""
+        moves, fits, forward, backward = self._passes(scores, order, previous)
+        before, after = np.concatenate([previous[None], forward[:-1]]), fits * backward
+        after /= (before @ moves * after).sum(axis=-1, keepdims=True)
+        pairs = before.reshape(-1, len(moves)).T @ after.reshape(-1, len(moves))
+        return _scaled(forward * backward), pairs * moves
+
+    def _passes(self, scores: Array, order: Array, previous: Array) -> tuple[Array, Array, Array, Array]:
+        """The weights of the moves from state to state, of each state at each unit, and the two passes over them."""
         moves = self.allowed * np.exp(self.sources @ order @ self.opening.T)
         fits = np.exp(np.clip(scores @ self.parts.T, -40, 40))
         # The two passes run as one: row 0 goes forward, and row 1 backward from the end.
@@ -50,11 +63,7 @@ class Chain:
             if not unit % _RESCALE:
                 here /= here.sum(axis=-1, keepdims=True)
             np.matmul(here * fit, turns, out=following)
-        forward, backward = _scaled(reached[:, 0] * fits), _scaled(reached[::-1, 1])
-        before, after = np.concatenate([previous[None], forward[:-1]]), fits * backward
-        after /= (before @ moves * after).sum(axis=-1, keepdims=True)
-        pairs = before.reshape(-1, len(moves)).T @ after.reshape(-1, len(moves))
-        return _scaled(forward * backward), pairs * moves
+        return moves, fits, _scaled(reached[:, 0] * fits), _scaled(reached[::-1, 1])
 
 
 def _scaled(weights: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The CRF: a weight for each constraint, which carries running text, where no short rule is always right."""
+"""The weights of the CRF, one for each constraint that it knows, and their use on a page."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,8 +9,8 @@ from itertools import pairwise, product
 import numpy as np
 
 from webfoot.extraction.values.crf.inference import Array, Chain
-from webfoot.extraction.values.features.index import UnitIndex
-from webfoot.extraction.values.features.matrix import WINDOW, Catalogue, Numbers, catalogue_of, unpack
+from webfoot.extraction.values.features.index import Numbers, UnitIndex
+from webfoot.extraction.values.features.matrix import WINDOW, Catalogue, catalogue_of, unpack
 from webfoot.extraction.values.features.table import FEATURES, Constraint
 
 PARTS = ("start", "inside", "end")
@@ -30,18 +30,24 @@ class Crf:
     order: Array
     """A column for each slot. The rows: after each slot, right after each slot, and first on the page."""
 
-    def read(self, index: UnitIndex) -> dict[str, tuple[list[float], list[float]]]:
-        """For each slot and unit, the probability that a value starts there, and that one which got there ends."""
-        catalogue, renumbering = self._catalogue
-        entries = catalogue.entries(index, renumbering)
-        bounds, weights = entries.bounds(-(-index.size // WINDOW)), self._single_precision
-        scores = weights[-1] + np.vstack(
-            [unpack(entries.bits[a:b]).T @ weights.take(entries.rows[a:b], axis=0) for a, b in pairwise(bounds)]
+    def read(self, index: UnitIndex, also: tuple[Constraint, ...] = ()) -> dict[str, tuple[list[float], list[float]]]:
+        """For each slot and unit, the probability that a value starts there, and that one which got there ends.
+
+        The constraints `also` are evaluated in the same pass, at next to no cost, and the index remembers them.
+        """
+        catalogue, renumbering, weights, others = self._table(also)
+        entries, windows = catalogue.entries(index, renumbering), -(-index.size // WINDOW)
+        index.remember(dict(zip(others.values(), entries.units(np.array(list(others), np.intp), windows), strict=True)))
+        scores = self.weights[-1] + np.vstack(
+            [
+                unpack(entries.bits[a:b]).T @ weights.take(entries.rows[a:b], axis=0)
+                for a, b in pairwise(entries.bounds(windows))
+            ]
         )
         chain = self._chain
-        states = chain.posteriors(scores[: index.size, None], self.order, chain.before[None])[0][:, 0]
+        states = chain.marginals(scores[: index.size, None], self.order, chain.before[None])[:, 0]
         starts, ends = states @ chain.opening, states @ chain.closing / (states @ chain.inside + 1e-300)
-        return {slot: (starts[:, n].tolist(), ends[:, n].tolist()) for n, slot in enumerate(self.slots)}
+        return dict(zip(self.slots, zip(starts.T.tolist(), ends.T.tolist(), strict=True), strict=True))
 
     def strongest(self, slot: str, count: int) -> list[Constraint]:
         """The constraints that speak most for a start of the slot."""
@@ -69,15 +75,20 @@ class Crf:
         order = np.array([rows[one][: len(slots)] for one in _sequence(slots)])
         return cls(slots, constraints, np.array([rows[one] for one in [*constraints, _ALWAYS]]), order)
 
-    @cached_property
-    def _catalogue(self) -> tuple[Catalogue, Numbers]:
-        """With the renumbering from its rows to those of `weights`."""
-        catalogue = catalogue_of(self.constraints)
-        return catalogue, catalogue.renumbering(np.array(list(map(catalogue.row, self.constraints)), np.intp))
+    def _table(self, also: tuple[Constraint, ...]) -> tuple[Catalogue, Numbers, Array, dict[int, Constraint]]:
+        """A catalogue with the renumbering from its rows to ours, their weights, and the rows of `also`."""
+        if also not in self._tables:
+            rows = {one: row for row, one in enumerate(dict.fromkeys([*self.constraints, *also]))}
+            catalogue = catalogue_of(list(rows))
+            weights = np.zeros((len(rows), self.weights.shape[1]), np.float32)
+            weights[: len(self.constraints)] = self.weights[:-1]
+            renumbering = catalogue.renumbering(np.array(list(map(catalogue.row, rows)), np.intp))
+            self._tables[also] = catalogue, renumbering, weights, dict(sorted((rows[one], one) for one in also))
+        return self._tables[also]
 
     @cached_property
-    def _single_precision(self) -> Array:
-        return self.weights.astype(np.float32)
+    def _tables(self) -> dict[tuple[Constraint, ...], tuple[Catalogue, Numbers, Array, dict[int, Constraint]]]:
+        return {}
 
     @cached_property
     def _chain(self) -> Chain:

@@ -1,4 +1,4 @@
-"""Learning the CRF, by Adagrad on a few windows of units at a time."""
+"""Training the CRF: Adagrad with feature dropout, on a few windows of units at a time."""
 
 from collections.abc import Sequence
 
@@ -10,17 +10,9 @@ from webfoot.extraction.values.crf.model import Crf
 from webfoot.extraction.values.features.matrix import WINDOW, Numbers, unpack
 from webfoot.extraction.values.features.table import FEATURES
 from webfoot.extraction.values.features.training_set import TrainingSet
+from webfoot.extraction.values.settings import SETTINGS
 
-_BATCH = 16
-_EPOCHS = 12
-_STEPS = 96, 1200  # The fewest and the most.
-_RATE = 0.2  # For a feature of cost 1. Dearer ones learn more slowly, and so count only where cheap ones fail.
-_ORDER_RATE = 0.4
-_SHOWN = 0.4  # The share of constraints that a window shows in a step, so that no single one is relied on.
-_IDLE = 2.0  # How many windows without a value are drawn for each window with one, at most.
-_SMALLEST = 0.05  # Smaller weights are dropped halfway, so that the others can make up for them.
-_SETTLED = 0.65  # The share of the steps after which the weights count toward the result.
-_CAUTION = 3.0  # Adagrad's sum of squares at the start, which keeps the first steps short.
+_BATCH = 16  # Windows in one step.
 
 
 class _Weights:
@@ -29,7 +21,7 @@ class _Weights:
     def __init__(self, rates: Sequence[float], columns: int) -> None:
         self.now = np.zeros((len(rates), columns), np.float32)
         self._rates = np.repeat(np.array(rates, np.float32)[:, None], columns, axis=1)
-        self._squares = np.full_like(self.now, _CAUTION)
+        self._squares = np.full_like(self.now, SETTINGS.crf_caution)
         self._sum, self._count = np.zeros(self.now.shape), 0
 
     def climb(self, rows: Numbers | slice, gradient: Array) -> None:
@@ -38,7 +30,7 @@ class _Weights:
 
     def thin(self) -> None:
         """Fix the small weights at zero, but for those of the last row."""
-        small = np.abs(self.now) < _SMALLEST
+        small = np.abs(self.now) < SETTINGS.crf_smallest
         small[-1] = False
         self.now[small] = self._rates[small] = 0
 
@@ -47,7 +39,7 @@ class _Weights:
         self._count += 1
 
     def mean(self) -> Array:
-        return (self._sum / self._count).round(2)
+        return self._sum / self._count
 
 
 def fit(training: TrainingSet, rows: Numbers, values: dict[str, list[range]]) -> Crf:
@@ -56,28 +48,34 @@ def fit(training: TrainingSet, rows: Numbers, values: dict[str, list[range]]) ->
     constraints = list(map(training.catalogue.constraint, rows.tolist()))
     entries = training.entries.renumbered(training.catalogue.renumbering(rows))
     bounds, present = entries.bounds(len(states)), training.in_windows(training.everything)
-    weights = _Weights([_RATE / FEATURES[name].cost for name, _ in constraints] + [_RATE / 1.5], chain.parts.shape[1])
-    order = _Weights([_ORDER_RATE] * chain.sources.shape[1], len(values))
+    weights = _Weights(
+        [SETTINGS.crf_rate / FEATURES[name].cost for name, _ in constraints] + [SETTINGS.crf_rate / 1.5],
+        chain.parts.shape[1],
+    )
+    order = _Weights([2 * SETTINGS.crf_rate] * chain.sources.shape[1], len(values))
     random = np.random.default_rng(0)
     batches = _batches(chain.inside.sum(axis=1)[states[:, 1:]].sum(axis=1) > 0, random)
     for step, batch in enumerate(batches):
-        shown = [np.flatnonzero(random.random(bounds[w + 1] - bounds[w]) < _SHOWN) + bounds[w] for w in batch.tolist()]
+        shown = [
+            np.flatnonzero(random.random(bounds[w + 1] - bounds[w]) < SETTINGS.crf_shown) + bounds[w]
+            for w in batch.tolist()
+        ]
         met = [(entries.rows[own], unpack(entries.bits[own])) for own in shown]
         _step(chain, weights, order, met, unpack(present[batch]).T[..., None], states[batch])
         if step == len(batches) // 2:
             weights.thin()
-        if step >= _SETTLED * len(batches) and step % 2 == 0:
+        if step >= SETTINGS.crf_settled * len(batches) and step % 2 == 0:
             weights.remember()
             order.remember()
-    table = weights.mean()
+    table = (SETTINGS.crf_softening * weights.mean()).round(2)
     kept = sorted(np.flatnonzero(table[:-1].any(axis=1)).tolist(), key=constraints.__getitem__)
-    return Crf(list(values), [constraints[row] for row in kept], table[[*kept, -1]], order.mean())
+    return Crf(list(values), [constraints[row] for row in kept], table[[*kept, -1]], order.mean().round(2))
 
 
 def _batches(busy: NDArray[np.bool_], random: np.random.Generator) -> Numbers:
     """The windows of each step. `busy` marks those that hold part of a value."""
-    chances = np.where(busy, 1.0, min(1.0, _IDLE * busy.sum() / max((~busy).sum(), 1)))
-    steps = int(np.clip(_EPOCHS * chances.sum() / _BATCH, *_STEPS))
+    chances = np.where(busy, 1.0, min(1.0, SETTINGS.crf_idle * busy.sum() / max((~busy).sum(), 1)))
+    steps = int(np.clip(SETTINGS.crf_epochs * chances.sum() / _BATCH, *SETTINGS.crf_steps))
     # In rounds, so that no window comes up more often than its like.
     rounds, phases = range(int(steps * _BATCH / chances.sum()) + 2), random.random(len(busy))
     drawn = [random.permutation(np.flatnonzero((phases + n * chances) % 1 < chances)) for n in rounds]
@@ -89,9 +87,9 @@ def _step(
 ) -> None:
     """Make the true states likelier. `met` has each window's rows and their units; `present` the units that exist."""
     scores = np.stack([units.T @ weights.now.take(rows, axis=0) for rows, units in met], axis=1)
-    scores = np.where(present > 0, scores / _SHOWN + weights.now[-1], -20.0)
+    scores = np.where(present > 0, scores / SETTINGS.crf_shown + weights.now[-1], -20.0)
     truth = np.eye(len(chain.before))[states.T]
-    expected, pairs = chain.posteriors(scores, order.now, truth[0])
+    expected, pairs = chain.expectations(scores, order.now, truth[0])
     misses = ((truth[1:] - expected) @ chain.parts * present).astype(np.float32)
     touched = np.zeros(len(weights.now), np.intp)
     touched[np.concatenate([rows for rows, _ in met])] = touched[-1] = 1
@@ -100,7 +98,7 @@ def _step(
     for number, (rows, units) in enumerate(met):
         own = places[rows]
         gradient[own] = gradient.take(own, axis=0) + units @ misses[:, number]
-    gradient[-1] = _SHOWN * misses.sum(axis=(0, 1))
+    gradient[-1] = SETTINGS.crf_shown * misses.sum(axis=(0, 1))
     weights.climb(np.flatnonzero(touched), gradient)
     true_pairs = truth[:-1].reshape(-1, len(pairs)).T @ truth[1:].reshape(-1, len(pairs))
     order.climb(slice(None), chain.sources.T @ (true_pairs - pairs) @ chain.opening)

@@ -1,27 +1,28 @@
-"""Which units of a page meet a constraint. A set of units is an integer, in which bit `i` stands for unit `i`."""
+"""The evaluator of constraints: which units of a page meet one.
 
-import math
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+A feature reads a column, which has a text for each range of a layer, such as each line. `UnitIndex.stretches` says
+which units read each of those texts, and is the only place that does: rules, induction and the CRF all go through it.
+A set of units is an integer, in which bit `i` stands for unit `i`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
 
 from webfoot.extraction.domain import Domain
 from webfoot.extraction.induction import members
 from webfoot.extraction.values.features.columns import Column, Keys, places
 from webfoot.extraction.values.features.layers import Grain, Layers, lay_out
 from webfoot.extraction.values.features.table import FEATURES, Constraint, Feature
+from webfoot.extraction.values.features.wording import digest, is_digest
 from webfoot.page import Page
 
-Range = tuple[int, tuple[str, ...]]
-"""A range around a unit: its number in its layer, and which of its parts the unit belongs to."""
+Numbers = NDArray[np.intp]
 
-_PARTS = {
-    (False, False): ("all",),
-    (True, False): ("all", "first"),
-    (False, True): ("all", "last"),
-    (True, True): ("all", "first", "last"),
-}
-_FEW = 6
+_FEW = 6  # For no more units than this, only the ranges around them are described, and not the whole column.
+_MARGIN = max(abs(feature.offset) for feature in FEATURES.values())
 _ONE = ord("1")
 
 
@@ -38,79 +39,91 @@ def bits(numbers: Iterable[int], size: int) -> int:
 
 
 class UnitIndex:
-    """Computes a feature's column when it is first asked about, and never otherwise."""
+    """A page's units of one grain. A column is computed when a constraint first asks for it, and never otherwise."""
 
     def __init__(self, layout: Layers) -> None:
         self.layout = layout
         self.size = len(layout.units.starts)
         self.everything = (1 << self.size) - 1
+        self._starts = np.array(layout.units.starts, np.intp)
+        self._ranges: dict[tuple[str, str], Numbers] = {}
         self._columns: dict[Column, Sequence[str]] = {}
+        self._split: dict[Column, tuple[Numbers, list[str]]] = {}
         self._meeting: dict[Constraint, int] = {}
-        self._split: dict[Column, tuple[list[int], list[str]]] = {}
+
+    def stretches(self, feature: Feature) -> Numbers:
+        """Two rows: for each text of the feature's column, the first unit that reads it, and the one after the last."""
+        ranges = self._units_of_ranges(feature.layer, feature.part)
+        return ranges[:, _MARGIN - feature.offset : ranges.shape[1] - _MARGIN - feature.offset]
 
     def meeting(self, constraints: Iterable[Constraint], among: int = -1) -> int:
-        """The units that meet all the constraints. Once few are left, they are asked one by one."""
+        """The units that meet all the constraints."""
         units = self.everything & among
         for constraint in constraints:
-            if constraint not in self._meeting and units.bit_count() <= _FEW:
-                for unit in members(units):
-                    if not self.meets(unit, constraint):
-                        units ^= 1 << unit
-            else:
-                units &= self._search(constraint)
             if not units:
                 break
+            units &= self._meeting[constraint] if constraint in self._meeting else self._search(constraint, units)
         return units
 
-    def meets(self, unit: int, constraint: Constraint) -> bool:
-        if constraint in self._meeting:
-            return bool(self._meeting[constraint] >> unit & 1)
-        feature, value = FEATURES[constraint[0]], constraint[1]
-        column = self._column(feature)
-        for number, parts in self._ranges_around(feature.layer, unit):
-            if feature.part in parts and 0 <= number + feature.offset < len(column):
-                text = column[number + feature.offset]
-                if value and (value in text.split() if feature.many else value == text):
-                    return True
-        return False
+    def remember(self, meeting: Mapping[Constraint, int]) -> None:
+        """Keep the units of constraints that were evaluated in bulk."""
+        self._meeting.update(meeting)
 
-    def values(self, feature: Feature) -> tuple[list[int] | None, list[str]]:
+    def values(self, feature: Feature) -> tuple[Numbers | None, list[str]]:
         """All the values in a feature's column. If a range may have several, the number of each one's range too."""
         column = self._whole_column(feature)
         if not feature.many:
             return None, column
         if feature.column not in self._split:
             parts = list(map(str.split, column))
-            owners = [number for number, values in enumerate(parts) for _ in values]
+            owners = np.repeat(np.arange(len(parts)), np.fromiter(map(len, parts), np.intp, len(parts)))
             self._split[feature.column] = owners, list(chain.from_iterable(parts))
         return self._split[feature.column]
 
-    def _search(self, constraint: Constraint) -> int:
-        if constraint not in self._meeting:
-            feature, value = FEATURES[constraint[0]], constraint[1]
-            if isinstance(column := self._column(feature), Keys):
-                numbers = column.find(value)
-            else:
-                column = self._whole_column(feature)
-                texts = (
-                    [text for text in set(column) if value in text and value in text.split()]
-                    if feature.many
-                    else [value]
-                )
-                numbers = sorted(chain.from_iterable(places(column, text) for text in texts))
-            self._meeting[constraint] = self._units(feature, numbers)
-        return self._meeting[constraint]
+    def _search(self, constraint: Constraint, among: int) -> int:
+        """The units that meet a constraint; or, if `among` holds few, at least those of them that do."""
+        feature, value = FEATURES[constraint[0]], constraint[1]
+        column, stretches = self._column(feature), self.stretches(feature)
+        if among.bit_count() <= _FEW:
+            firsts, stops = stretches
+            near = (n for unit in members(among) for n in ((firsts <= unit) & (unit < stops)).nonzero()[0].tolist())
+            return self._units(stretches, [number for number in near if _says(column[number], value, feature.many)])
+        if isinstance(column, Keys) and not is_digest(value):
+            numbers = column.find(value)
+        elif feature.many or is_digest(value):
+            column = self._whole_column(feature)
+            texts = {text for text in set(column) if _says(text, value, feature.many)}
+            numbers = [number for number, text in enumerate(column) if text in texts] if texts else []
+        else:
+            numbers = places(self._whole_column(feature), value) if value else []
+        return self._meeting.setdefault(constraint, self._units(stretches, numbers))
 
-    def _ranges_around(self, name: str, unit: int) -> list[Range]:
-        if (layer := self.layout.layer(name)) is self.layout.units:
-            return [(unit, _PARTS[True, True])]
-        (starts, ends), units = layer, self.layout.units.starts
-        number = bisect_right(starts, units[unit]) - 1
-        numbers = [number] if number >= 0 else []
-        while name == "elements" and numbers and (parent := self.layout.page.nodes[numbers[-1]].parent):
-            numbers.append(parent.number)
-        previous, following = units[unit - 1] if unit else -1, units[unit + 1] if unit + 1 < self.size else math.inf
-        return [(n, _PARTS[previous < starts[n], following >= ends[n]]) for n in numbers if units[unit] < ends[n]]
+    def _units(self, stretches: Numbers, numbers: list[int]) -> int:
+        """The units of some stretches, which may be empty or lie inside each other."""
+        if len(numbers) <= _FEW:
+            units = 0
+            for number in numbers:
+                units |= (1 << stretches.item(1, number)) - (1 << stretches.item(0, number))
+            return units
+        opened, closed = (np.bincount(edges, minlength=self.size + 1) for edges in stretches.take(numbers, axis=1))
+        return int.from_bytes(np.packbits((opened - closed).cumsum() > 0, bitorder="little").tobytes(), "little")
+
+    def _units_of_ranges(self, layer: str, part: str) -> Numbers:
+        """The stretch of each range of a layer, or only its first or last unit, with empty ones as a margin."""
+        if (layer, part) not in self._ranges:
+            if part == "all":
+                starts, ends = self.layout.layer(layer)
+                ranges = np.zeros((2, len(starts) + 2 * _MARGIN), np.intp)
+                if starts is self.layout.units.starts and self.layout.grain == "tokens":
+                    ranges[:, _MARGIN:-_MARGIN] = np.arange(self.size), np.arange(1, self.size + 1)
+                else:
+                    ranges[:, _MARGIN:-_MARGIN] = self._starts.searchsorted(np.array([starts, ends], np.intp))
+            else:
+                firsts, stops = self._units_of_ranges(layer, "all")
+                filled = firsts < stops
+                ranges = np.array((firsts, firsts + filled) if part == "first" else (stops - filled, stops))
+            self._ranges[layer, part] = ranges
+        return self._ranges[layer, part]
 
     def _column(self, feature: Feature) -> Sequence[str]:
         if feature.column not in self._columns:
@@ -122,25 +135,12 @@ class UnitIndex:
         self._columns[feature.column] = column = column if isinstance(column, list) else list(column)
         return column
 
-    def _units(self, feature: Feature, numbers: list[int]) -> int:
-        """The units that have a feature because these ranges have its value."""
-        layer, offset = self.layout.layer(feature.layer), feature.offset
-        if layer is self.layout.units:
-            units = bits(numbers, self.size)
-            return units >> offset if offset >= 0 else (units << -offset) & self.everything
-        starts, firsts, stops = self.layout.units.starts, [], [0]
-        (opens, closes), nested, count = layer, feature.part != "all", len(layer.starts)
-        for number in numbers:
-            if 0 <= (number := number - offset) < count:
-                first = bisect_left(starts, opens[number])
-                stop = bisect_left(starts, closes[number], first)
-                if first < stop and (nested or first >= stops[-1]):
-                    firsts.append(first)
-                    stops.append(stop)
-        if feature.part == "first":
-            return bits(firsts, self.size)
-        beyond = bits(stops[1:], self.size)
-        return beyond >> 1 if feature.part == "last" else beyond - bits(firsts, self.size)
+
+def _says(text: str, value: str, many: bool) -> bool:
+    """Whether a column's text is a constraint's value or, if it holds `many`, has it among them."""
+    if is_digest(value):
+        return value in map(digest, text.split() if many else [text])
+    return value in text and value in text.split() if many else text == value != ""
 
 
 class PageIndexes(dict[Grain, UnitIndex]):

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from webfoot.extraction.domain import Domain
 from webfoot.extraction.labels.occurrences import LETTER, addresses, declared
 from webfoot.extraction.segments import Segment, segment
+from webfoot.lang.facts import in_every_language
 from webfoot.lang.scripts import FULL_WIDTH_ENDS
 from webfoot.page import Node, Page, Run
 
@@ -20,6 +21,13 @@ Grain = Literal["runs", "tokens", "addresses"]
 _TOKEN = re.compile(rf"\d+|{LETTER}+|\.+|\S")
 _SIGN = r"(?<![^\s(:])[-−](?=\d+(?![\d:]))"  # Not the dash of "5-7" or of "3:30 -5:00".
 _WORD = re.compile(rf"(?:{_SIGN})?\d+(?:[.,:]\d+)*(?:(?i:s|st|nd|rd|th)\b)?|{LETTER}+(?:['’-]{LETTER}+)*|\.+|\S")
+_RANGE_WORD, _SIGN_WORD = (
+    "|".join(sorted({word for words in in_every_language(key).values() for word in words}))
+    for key in ("range_words", "sign_words")
+)
+_NUMBER = r"\d+(?:[.,]\d+)?s?\b(?![:/]\d)"
+_UP_TO = rf"(?:[-–]|\s+(?:{_RANGE_WORD})\s+(?:[-−]|{LETTER}+\s+)?){_NUMBER}"
+_QUANTITY = re.compile(rf"\b(?:(?:{_SIGN_WORD})\s+{_NUMBER}(?:{_UP_TO})?|(?<![:/.,-]){_NUMBER}{_UP_TO}(?!-\d))", re.I)
 _PHRASE = re.compile(r"\S.*?(?:[,;:]\W?(?=\s)|(?<=\w\w\w\w\w)\.\W?(?=\s)|(?=\s\s|\s\()|$)", re.MULTILINE)
 _LINE = re.compile(r"\S(?:.*\S)?")
 _BARE = re.compile(r"\w(?:.*[\w)%])?", re.DOTALL)
@@ -95,6 +103,11 @@ class Layers:
     def words(self) -> Layer:
         """Like tokens, but "1,199.00", "3:30", "-4", "40s", "3rd" and "O'Neal" are whole."""
         return self._matches(_WORD)
+
+    @cached_property
+    def quantities(self) -> Layer:
+        """Ranges of numbers, and numbers whose sign is a word: "87-95", "55 to 60", "50s to mid 60s", "minus 4"."""
+        return self._matches(_QUANTITY)
 
     def _matches(self, pattern: re.Pattern[str]) -> Layer:
         stretches = zip(*(self.runs if self.page.document else self.blocks), strict=True)

@@ -6,19 +6,19 @@ the constraint, as the bits of one number. A constraint that no unit of a window
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate, chain, repeat
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from webfoot.extraction.values.features.columns import Column
-from webfoot.extraction.values.features.index import UnitIndex
+from webfoot.extraction.values.features.index import Numbers, UnitIndex
 from webfoot.extraction.values.features.table import FEATURES, Constraint
-
-Numbers = NDArray[np.intp]
+from webfoot.extraction.values.features.wording import digest, is_digest
 
 WINDOW = 32
+_MAX_REMEMBERED = 1 << 16
 
 
 class Entries(NamedTuple):
@@ -33,10 +33,33 @@ class Entries(NamedTuple):
         bounds: list[int] = np.searchsorted(self.windows, np.arange(count + 1, dtype=np.int32)).tolist()
         return bounds
 
+    def units(self, rows: Numbers, windows: int) -> list[int]:
+        """The set of units of each of some rows, which are in ascending order."""
+        places = rows.searchsorted(self.rows)
+        own = (np.append(rows, -1)[places] == self.rows).nonzero()[0]
+        table = np.zeros((len(rows), windows), "<u4")
+        table[places[own], self.windows[own]] = self.bits[own]
+        octets, size = table.tobytes(), 4 * windows
+        return [int.from_bytes(octets[row * size : (row + 1) * size], "little") for row in range(len(rows))]
+
     def renumbered(self, renumbering: Numbers) -> "Entries":
         rows = renumbering.astype(np.int32)[self.rows]
         kept = rows >= 0
         return Entries(self.windows[kept], rows[kept], self.bits[kept])
+
+
+class _Codes(dict[str, int]):
+    """Numbers a column's values. A text has the number of its digest, if that is among them, and otherwise -1."""
+
+    def __init__(self, values: Sequence[str]) -> None:
+        super().__init__({value: number for number, value in enumerate(values)})
+        self._digested = any(map(is_digest, values))
+
+    def __missing__(self, text: str) -> int:
+        code = self.get(digest(text), -1) if self._digested else -1
+        if len(self) < _MAX_REMEMBERED:
+            self[text] = code
+        return code
 
 
 class Catalogue:
@@ -45,15 +68,15 @@ class Catalogue:
     def __init__(self, names: Iterable[str], values: Mapping[Column, Iterable[str]]) -> None:
         self._features = [FEATURES[name] for name in names]
         self._values = {column: list(dict.fromkeys(texts)) for column, texts in values.items()}
-        self._codes = {column: {text: n for n, text in enumerate(texts)} for column, texts in self._values.items()}
+        self._codes = {column: _Codes(texts) for column, texts in self._values.items()}
         self._bases = [0, *accumulate(len(self._values[feature.column]) for feature in self._features)]
         self._base_of = {feature.name: base for feature, base in zip(self._features, self._bases, strict=False)}
         self.size = self._bases[-1]
 
     def row(self, constraint: Constraint) -> int | None:
         name, value = constraint
-        code = self._codes[FEATURES[name].column].get(value) if name in self._base_of else None
-        return None if code is None else self._base_of[name] + code
+        code = self._codes[FEATURES[name].column][value] if name in self._base_of else -1
+        return None if code < 0 else self._base_of[name] + code
 
     def constraint(self, row: int) -> Constraint:
         number = bisect_right(self._bases, row) - 1
@@ -85,36 +108,19 @@ class Catalogue:
 
     def _stretches(self, index: UnitIndex) -> tuple[Numbers, Numbers, Numbers]:
         """The first unit, the stop and the row of each stretch of units that meet a constraint. Some are empty."""
-        units = np.array(index.layout.units.starts, np.intp)
-        layers: dict[str, Numbers] = {}
         columns: dict[Column, tuple[Numbers, Numbers]] = {}
-        found = [(np.empty((2, 0), np.intp), np.empty(0, np.intp))]
-        for feature, base in zip(self._features, self._bases, strict=False):
+        stretches, codes = [np.empty((2, 0), np.intp)], [np.empty(0, np.intp)]
+        for feature in self._features:
             if feature.column not in columns:
-                places, values = index.values(feature)
-                codes = np.fromiter(map(self._codes[feature.column].get, values, repeat(-1)), np.intp, len(values))
-                known = np.flatnonzero(codes >= 0)
-                columns[feature.column] = known if places is None else np.array(places, np.intp)[known], codes[known]
-            numbers, codes = columns[feature.column]
-            if len(codes):
-                if feature.layer not in layers:
-                    layers[feature.layer] = _parts(units, np.array(index.layout.layer(feature.layer)))
-                ranges = layers[feature.layer][_PARTS.index(feature.part)]
-                found.append((ranges.take(numbers + (1 - feature.offset), axis=1, mode="clip"), codes + base))
-        (firsts, stops), rows = (np.concatenate(parts, axis=-1) for parts in zip(*found, strict=True))
-        return firsts, stops, rows
-
-
-_PARTS = ("all", "first", "last")
-
-
-def _parts(units: Numbers, layer: Numbers) -> Numbers:
-    """For each of `_PARTS`, the first unit and the stop of each range, with an empty range before and after them."""
-    parts = np.zeros((len(_PARTS), 2, layer.shape[1] + 2), np.intp)
-    parts[:, :, 1:-1] = np.searchsorted(units, layer)
-    firsts, stops = parts[0]
-    parts[1, 1], parts[2, 0] = np.minimum(firsts + 1, stops), np.maximum(stops - 1, firsts)
-    return parts
+                owners, values = index.values(feature)
+                own = np.fromiter(map(self._codes[feature.column].__getitem__, values), np.intp, len(values))
+                known = (own >= 0).nonzero()[0]
+                columns[feature.column] = known if owners is None else owners[known], own[known]
+            numbers, own = columns[feature.column]
+            stretches.append(index.stretches(feature).take(numbers, axis=1))
+            codes.append(own)
+        firsts, stops = np.concatenate(stretches, axis=1)
+        return firsts, stops, np.concatenate(codes) + np.repeat([0, *self._bases[:-1]], list(map(len, codes)))
 
 
 def catalogue_of(constraints: Sequence[Constraint]) -> Catalogue:

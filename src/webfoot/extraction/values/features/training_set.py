@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from webfoot.extraction.values.features.index import UnitIndex
-from webfoot.extraction.values.features.matrix import WINDOW, Catalogue, Entries, Numbers, catalogue_on
+from webfoot.extraction.values.features.index import Numbers, UnitIndex
+from webfoot.extraction.values.features.matrix import WINDOW, Catalogue, Entries, catalogue_on
 from webfoot.extraction.values.features.table import Constraint, features_of
 
 

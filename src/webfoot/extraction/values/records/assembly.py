@@ -13,6 +13,7 @@ from typing import NamedTuple
 from webfoot.extraction.labels.alignment import Located
 from webfoot.extraction.labels.occurrences import Spot, is_declared
 from webfoot.extraction.records import Value
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Page
 
 Found = tuple[str, Value]
@@ -20,11 +21,6 @@ Found = tuple[str, Value]
 Draft = dict[str, list[Value]]
 
 EDGE = "(page edge)"
-_EVEN = 0.2  # The confidence at which a value is as well kept as dropped, its neighbours aside.
-_SEQUENCE = 0.35  # How much the usual sequence of slots counts beside confidence.
-_SURE = 0.9  # Two values of one slot that are both this sure belong to two records.
-_LAST_HOPE = {False: 0.01, True: 0.06}  # The confidence that a page's only heading needs, unless or if it is optional.
-_HEADING = 0.3  # A slot is a heading if this share of some page's records inherit its value.
 
 
 class _Path(NamedTuple):
@@ -59,7 +55,7 @@ class Grouping:
         placed = [one for one in found if not is_declared(one[1].origin)]
         for slot, value in sorted(placed, key=lambda one: (one[1].start, self.order.index(one[0]))):
             path = best_before(slot)
-            score = path.score + _logit(value.confidence) - _logit(_EVEN)
+            score = path.score + _logit(value.confidence) - _logit(SETTINGS.even_score)
             if slot not in paths or score > paths[slot].score:
                 paths[slot] = _Path(score, (slot, value), path)
         kept, path = [], best_before(EDGE)
@@ -69,7 +65,7 @@ class Grouping:
         return kept[::-1] + [one for one in found if is_declared(one[1].origin)]
 
     def headed(self, found: list[Found], slot: str, candidates: list[Value], optional: bool) -> list[Found]:
-        """If pages usually have this heading and none was found, add the best candidate before the surer values."""
+        """If pages usually have this heading and none was found, add a candidate that stands out above the records."""
         pages = sum(count for (first, _), count in self.follows.items() if first == EDGE)
         expected = not optional or 2 * self.follows.get((EDGE, slot), 0) > pages
         placed = [value for _, value in found if not is_declared(value.origin)]
@@ -77,11 +73,14 @@ class Grouping:
             return found
         middling = median(value.confidence for value in placed)
         first = next(value for value in placed if value.confidence >= middling)
+        rivals: list[Value] = []
         for value in candidates:
-            fits = value.confidence > _LAST_HOPE[optional] and value.end <= first.start
-            if fits and not any(other.start < value.end and value.start < other.end for other in placed):
-                return sorted([*found, (slot, value)], key=lambda one: one[1].start)
-        return found
+            if value.end <= first.start and not any(_overlap(value, other) for other in (*placed, *rivals)):
+                rivals.append(value)
+        total = sum(value.confidence for value in rivals) + SETTINGS.no_heading
+        if not rivals or 2 * rivals[0].confidence <= total:
+            return found
+        return sorted([*found, (slot, rivals[0])], key=lambda one: one[1].start)
 
     def assemble(self, found: list[Found], lists: frozenset[str], required: Set[str], page: Page) -> list[Draft]:
         """Group values that come in page order. A record may have several of `lists`, and should have `required`."""
@@ -104,7 +103,7 @@ class Grouping:
     def _is_stray(self, record: Draft, wanted: Set[str]) -> bool:
         """Whether a record is no more than one doubtful value, without the others that it should have."""
         own = [value for slot, values in record.items() if slot not in self.headings for value in values]
-        return len(own) == 1 and own[0].confidence < _SURE and not wanted <= record.keys()
+        return len(own) == 1 and own[0].confidence < SETTINGS.sure_score and not wanted <= record.keys()
 
     @cached_property
     def _steps(self) -> dict[tuple[str, str], float]:
@@ -112,7 +111,9 @@ class Grouping:
         slots = [*self.order, EDGE]
         counts = {first: {second: self.follows.get((first, second), 0) + 0.3 for second in slots} for first in slots}
         return {
-            (a, b): _SEQUENCE * math.log(n / max(row.values())) for a, row in counts.items() for b, n in row.items()
+            (a, b): SETTINGS.sequence_weight * math.log(n / max(row.values()))
+            for a, row in counts.items()
+            for b, n in row.items()
         }
 
     def _opens(self, draft: Draft, previous: str, slot: str, value: Value, listed: bool) -> bool:
@@ -121,7 +122,7 @@ class Grouping:
             return self.opens[previous, slot] or (slot in draft and not listed and self._leads(slot))
         if slot not in draft or (listed and slot == previous):
             return self._leads(slot) and self.order.index(slot) < self.order.index(previous)
-        return self._leads(slot) or min(value.confidence, draft[slot][0].confidence) > _SURE
+        return self._leads(slot) or min(value.confidence, draft[slot][0].confidence) > SETTINGS.sure_score
 
     def _leads(self, slot: str) -> bool:
         return slot == self.order[0] or any(opens and second == slot for (_, second), opens in self.opens.items())
@@ -138,6 +139,10 @@ class Grouping:
             if draft.keys() - self.headings or self.headings.issuperset(self.order):
                 records.append(held | draft)
         return records
+
+
+def _overlap(one: Value, other: Value) -> bool:
+    return one.start < other.end and other.start < one.end
 
 
 def _logit(chance: float) -> float:
@@ -189,7 +194,7 @@ def learn_grouping(pages: Sequence[Located], slots: Sequence[str]) -> Grouping:
             for rank, (slot, spot) in enumerate(record):
                 places[slot].append(rank / max(len(record) - 1, 1))
                 inherited[slot].append(sequence.setdefault((slot, spot), number) != number)
-        headings |= {slot for slot, cases in inherited.items() if mean(cases) >= _HEADING}
+        headings |= {slot for slot, cases in inherited.items() if mean(cases) >= SETTINGS.heading_share}
         for above, below in pairwise(sequence):
             opens[above[0], below[0]] += 1 if sequence[above] != sequence[below] else -1
             columns |= below[1].start < above[1].start

@@ -1,4 +1,4 @@
-"""Which training pages come from one template."""
+"""Template clustering: which of the labelled pages share their markup."""
 
 from collections.abc import Sequence
 

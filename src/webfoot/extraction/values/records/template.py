@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from webfoot.extraction.labels.occurrences import TEXT, declared
 from webfoot.extraction.records import Record, Value
 from webfoot.extraction.values.features.index import PageIndexes
+from webfoot.extraction.values.features.table import Constraint
 from webfoot.extraction.values.records.assembly import Draft, Found, Grouping
 from webfoot.extraction.values.rules.finder import Finder, Odds
 from webfoot.page import Page
@@ -55,7 +56,7 @@ class Template:
             for finder in slot.finders:
                 index = page[finder.grain]
                 if self.cues and finder.cued and index.size and not odds:
-                    odds = self.cues.read(index)
+                    odds = self.cues.read(index, self._constraints)
                 values += finder.candidates(index, odds.get(name) if finder.cued else None, single)
             values.sort(key=lambda value: -value.confidence)
             candidates[name] = _pooled(values) if single else values
@@ -111,6 +112,12 @@ class Template:
         return [
             {name: one[name] if name in lists else one[name][0] for name in self.slots if name in one} for one in drafts
         ]
+
+    @cached_property
+    def _constraints(self) -> tuple[Constraint, ...]:
+        """Those of the rules that the CRF works beside."""
+        finders = [finder for slot in self.slots.values() for finder in slot.finders if finder.cued]
+        return tuple(dict.fromkeys(one for finder in finders for one in finder.constraints))
 
     @cached_property
     def _running_text(self) -> bool:

@@ -1,36 +1,32 @@
 """From the scores of starts and ends to a slot's candidate values."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from heapq import nlargest
 
 from webfoot.extraction.induction import members
 from webfoot.extraction.labels.occurrences import absolute
 from webfoot.extraction.records import Value
-from webfoot.extraction.values.features import texts
 from webfoot.extraction.values.features.index import UnitIndex
 from webfoot.extraction.values.features.layers import AddressLayers, Grain
+from webfoot.extraction.values.features.table import Constraint
+from webfoot.extraction.values.rules.traits import OF_TOKENS, Traits
 from webfoot.extraction.values.rules.voting import Definition, undisputed, vote
+from webfoot.extraction.values.settings import SETTINGS
 
 Odds = tuple[list[float], list[float]]
-"""What the CRF says of each unit: that a value starts there, and that one which got there ends."""
+"""The CRF's probabilities for each unit: that a value starts there, and that one which got there ends."""
 
-WHOLE = {"first": ("starts_text", "starts_word"), "last": ("ends_text", "ends_word")}
-"""A value cuts no text node and no word, unless a training value did."""
-LOOKS = {
-    **dict.fromkeys(("digits", "no digits"), 0.7),
-    **dict.fromkeys(("letters", "no letters"), 0.5),
-    **dict.fromkeys(("word first", "number first", "mark first"), 0.75),
+WHOLE = {
+    "first": ("starts_text", "starts_word", "starts_quantity"),
+    "last": ("ends_text", "ends_word", "ends_quantity"),
 }
-"""A value's broad traits, and what is left of its score for each one that no training value had."""
-OPENING = "starts_bare_clause", "yes"
-"""Where a word of the vocabulary may start a value by itself."""
+"""A value cuts no text node, no word and no quantity ("55 to 60"), unless a labelled value did."""
 
 _ENDS_BLOCK = "ends_block", "yes"
-_FAINT = 0.03  # Lower scores are not followed up.
 _FEW = 2  # For more starts than this, it is quicker to seek all the ends of the page at once.
-_CUT = 0.1  # What is left of a score that goes against `WHOLE`.
-_STRANGE, _FAMILIAR = 0.5, 3.0  # A value's odds without and with a word of the vocabulary.
-_BLOCK_END, _RUN_END = 0.3, 0.1  # The chance that a value ends there, though no rule says so.
+_ENDS_KEPT = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,14 +37,21 @@ class Edge:
     trust: float = 0.0
     """The CRF's part in a score; the definitions have the rest."""
     always: tuple[str, ...] = ()
-    """Those of `WHOLE` that held for every training value."""
+    """Those of `WHOLE` that held for every labelled value."""
 
-    def whole(self, index: UnitIndex) -> int:
-        """The units that meet `always`."""
-        if not self.always:
-            return index.everything
-        names = [name for name in self.always if index.layout.page.document or not name.endswith("text")]
-        return index.meeting((name, "yes") for name in names)
+    def cutting(self, index: UnitIndex) -> set[int]:
+        """The units where this edge would cut a word or a text node that it should not."""
+        kinds = ("word", "text") if index.layout.page.document else ("word",)
+        whole = index.meeting((name, "yes") for name in self.always if name.endswith(kinds))
+        return set(members(index.everything & ~whole))
+
+    def moves(self, index: UnitIndex) -> dict[int, int]:
+        """For each unit where this edge would cut a quantity that it should not, the unit where it cuts none."""
+        if not any(name.endswith("quantity") for name in self.always):
+            return {}
+        quantities = map(index.layout.units_in, *index.layout.quantities)
+        side = 0 if "starts_quantity" in self.always else -1
+        return {unit: units[side] for units in quantities for unit in units if unit != units[side]}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,105 +63,120 @@ class Finder:
     start: Edge
     end: Edge
     longest: int
-    """The units of the longest training value."""
-    looks: frozenset[str]
-    """The `looks` of all the training values."""
-    vocabulary: Mapping[str, float] = field(default_factory=dict)
-    """Their first words, if they keep to a few. A candidate gains by starting with one, and loses otherwise.
-
-    With each goes the least score of a start where that word opens a clause.
-    """
+    """The units of the longest labelled value."""
+    never: frozenset[str] = frozenset()
+    """The traits that no labelled value had."""
 
     @property
     def cued(self) -> bool:
+        """Whether the CRF has a part in its scores."""
         return bool(self.start.trust or self.end.trust)
+
+    @property
+    def constraints(self) -> list[Constraint]:
+        definitions = (*self.start.definitions, *self.end.definitions)
+        return [one for definition in definitions for rule in definition.rules for one in rule.constraints]
 
     def candidates(self, index: UnitIndex, odds: Odds | None, best_only: bool) -> Iterator[Value]:
         """Scored values, which may overlap. `best_only` leaves out those that cannot be the best."""
         starts = self._starts(index, odds, best_only)
-        floor = max(_FAINT, max(starts.values(), default=0) / 4 if best_only else 0)
+        floor = max(SETTINGS.faint, max(starts.values(), default=0) / 8 if best_only else 0)
         firsts = sorted(unit for unit, score in starts.items() if score >= floor)
-        ends = vote(self.end.definitions, index, strict=True) if len(firsts) > _FEW or odds else None
-        if ends is not None:
-            index.meeting([_ENDS_BLOCK])  # Sought once, it need not be asked of each unit.
-        whole = self.end.whole(index)
+        if not firsts:
+            return
+        ends = _Ends(self, index, odds, at_once=len(firsts) > _FEW or odds is not None)
+        traits, rules = Traits(index, not self.never.isdisjoint(OF_TOKENS)), self._rule_ids(index, firsts)
+        labelled = max((definition.coverage for definition in self.start.definitions), default=0)
+        penalty = min(SETTINGS.trait_penalty, (labelled + 2) ** -SETTINGS.trait_power if odds else 1)
+        layout = index.layout
         for first in firsts:
-            rule = self._rule(index, first)
-            # The CRF hurries to end a value that it does not believe in.
-            trust = self.end.trust * min(odds[0][first] / starts[first], 1) ** 0.5 if odds else 0.0
-            for chance, last in sorted(self._lasts(index, first, whole, ends, odds, trust), reverse=True)[:3]:
-                yield self._value(index, first, last, rule, starts[first] * chance**0.7)
+            if isinstance(layout, AddressLayers):
+                node, name = layout.addresses[first]
+                yield Value(
+                    absolute(node.attr(name), layout.page), node.start, node.end, rules[first], starts[first], name
+                )
+                continue
+            for last, chance in ends.after(first):
+                start, end = layout.units.starts[first], layout.units.ends[last]
+                text = " ".join(layout.page.text[start:end].split())
+                unusual = len(self.never.intersection(traits.of(text, first, last)))
+                yield Value(
+                    text, start, end, rules[first], starts[first] * chance**SETTINGS.end_power * penalty**unusual
+                )
 
     def rule_id(self, side: str, definition: int, rule: int) -> str:
         """Such as "price.start.1.2": the second rule of the first definition."""
         return f"{self.slot}.{'address' if self.grain == 'addresses' else side}.{definition}.{rule}"
 
     def _starts(self, index: UnitIndex, odds: Odds | None, best_only: bool) -> dict[int, float]:
-        definitions, trust = self.start.definitions, self.start.trust
-        if best_only and definitions and not odds and (sole := undisputed(definitions[0], index)):
-            return sole
-        scores, whole = vote(definitions, index), self.start.whole(index)
+        definitions = self.start.definitions
+        scores = undisputed(definitions[0], index) if best_only and definitions and not odds else {}
+        if scores and self.grain != "tokens":
+            return scores
+        scores = scores or vote(definitions, index)
         if odds:
-            units = scores.keys() | {unit for unit, chance in enumerate(odds[0]) if chance > _FAINT}
-            scores = {unit: (1 - trust) * scores.get(unit, 0.0) + trust * odds[0][unit] for unit in units}
-        for unit in members(index.meeting([OPENING])) if any(self.vocabulary.values()) else ():
-            if (familiar := self._familiar(index, unit)) > scores.get(unit, 0.0):
-                scores[unit] = familiar
-        return {unit: score if whole >> unit & 1 else score * _CUT for unit, score in scores.items()}
+            scores = _mixed(scores, odds[0], self.start.trust)
+        for unit, target in self.start.moves(index).items():
+            if unit in scores:
+                scores[target] = max(scores.get(target, 0.0), scores.pop(unit))
+        for unit in self.start.cutting(index) & scores.keys() if scores else ():
+            scores[unit] *= SETTINGS.cut_penalty
+        return scores
 
-    def _familiar(self, index: UnitIndex, unit: int) -> float:
-        return self.vocabulary.get(texts.first_word(index.layout.texts("tokens")[unit]), 0.0)
-
-    def _lasts(
-        self, index: UnitIndex, first: int, whole: int, ends: dict[int, float] | None, odds: Odds | None, trust: float
-    ) -> Iterator[tuple[float, int]]:
-        """Each unit where the value may end, after the chance that it ends there and not before."""
-        if self.grain == "addresses":
-            yield 1.0, first
-            return
-        going = 1.0
-        for unit in range(first, min(first + 3 * self.longest + 12, index.size)):
-            votes = vote(self.end.definitions, index, 1 << unit, strict=True) if ends is None else ends
-            stop = votes.get(unit, 0.0) ** 2  # Squared, or the stray votes of many units would add up.
-            if stop < 1:
-                anyway = _BLOCK_END if index.meets(unit, _ENDS_BLOCK) else _RUN_END * (self.grain == "runs")
-                stop = min(stop + anyway, 1.0)
-            if odds:
-                stop += trust * (odds[1][unit] - stop)
-            stop *= 1 if whole >> unit & 1 else _CUT
-            if going * stop > _FAINT:
-                yield going * stop * self._likely_length(unit - first + 1), unit
-            if (going := going * (1 - stop)) < _FAINT:
-                return
-
-    def _likely_length(self, units: int) -> float:
-        return 1.0 if units <= 2 * self.longest else 0.7 * (2 * self.longest + 1) / units
-
-    def _value(self, index: UnitIndex, first: int, last: int, rule: str, score: float) -> Value:
-        layout = index.layout
-        if isinstance(layout, AddressLayers):
-            node, name = layout.addresses[first]
-            return Value(absolute(node.attr(name), layout.page), node.start, node.end, rule, score, name)
-        start, end = layout.units.starts[first], layout.units.ends[last]
-        text = " ".join(layout.page.text[start:end].split())
-        for look in looks(text):
-            if look not in self.looks:
-                score *= LOOKS[look]
-        if self.vocabulary:
-            odds = _FAMILIAR if texts.first_word(text) in self.vocabulary else _STRANGE
-            score = odds * score / (odds * score + 1.02 - score)
-        return Value(text, start, end, rule, score)
-
-    def _rule(self, index: UnitIndex, unit: int) -> str:
-        """The id of a rule that starts a value at the unit, from the widest definition that has one."""
+    def _rule_ids(self, index: UnitIndex, firsts: list[int]) -> dict[int, str]:
+        """For each start, a rule that holds there, from the widest definition that has one."""
+        ids, left = dict.fromkeys(firsts, f"{self.slot}.crf"), sum(1 << unit for unit in firsts)
         for number, definition in enumerate(self.start.definitions, 1):
             for rule in definition.quickest_first:
-                if index.meeting(rule.constraints, 1 << unit):
-                    return self.rule_id("start", number, definition.rules.index(rule) + 1)
-        familiar = self.vocabulary and self._familiar(index, unit) and index.meets(unit, OPENING)
-        return f"{self.slot}.{'vocabulary' if familiar else 'cues'}"
+                if met := left and index.meeting(rule.constraints, left):
+                    ids |= dict.fromkeys(members(met), self.rule_id("start", number, definition.rules.index(rule) + 1))
+                    left ^= met
+        return ids
 
 
-def looks(text: str) -> list[str]:
-    digits, letters = any(map(str.isnumeric, text)), any(map(str.isalpha, text))
-    return ["digits" if digits else "no digits", "letters" if letters else "no letters", f"{texts.kind(text)} first"]
+def _mixed(votes: dict[int, float], chances: list[float], trust: float) -> dict[int, float]:
+    """Weigh the rules' votes against the CRF. The fewer of its starts the rules know, the less their silence counts."""
+    likely = {unit: chances[unit] for unit in votes} | {n: p for n, p in enumerate(chances) if p > SETTINGS.faint / 2}
+    agreed = sum(min(vote, likely[unit]) for unit, vote in votes.items())
+    trust += (1 - trust) * (1 - agreed / (sum(likely.values()) + 1e-9))
+    return {unit: (1 - trust) * votes.get(unit, 0.0) + trust * chance for unit, chance in likely.items()}
+
+
+class _Ends:
+    """Where the values of one finder may end on one page."""
+
+    def __init__(self, finder: Finder, index: UnitIndex, odds: Odds | None, at_once: bool) -> None:
+        self._finder, self._index, self._odds = finder, index, odds
+        self._stops = self._by_rules(-1) if at_once else None
+        self._cutting, self._moves = finder.end.cutting(index), finder.end.moves(index)
+
+    def after(self, first: int) -> list[tuple[int, float]]:
+        """The likeliest last units of a value, each with the chance that the value ends there and not before."""
+        trust = self._finder.end.trust if self._odds else 0.0
+        chances: dict[int, float] = defaultdict(float)
+        for share, stops in (1 - trust, None), (trust, self._odds and self._odds[1]):
+            for unit in range(first, min(first + 3 * self._finder.longest + 12, self._index.size)):
+                if share < SETTINGS.faint:
+                    break
+                if stop := stops[unit] if stops else self._stop(unit):
+                    stop *= SETTINGS.cut_penalty if unit in self._cutting else 1
+                    chances[self._moves.get(unit, unit)] += share * stop
+                    share *= 1 - stop
+        return nlargest(_ENDS_KEPT, (one for one in chances.items() if one[1] > SETTINGS.faint), key=lambda one: one[1])
+
+    def _stop(self, unit: int) -> float:
+        return (self._by_rules(1 << unit) if self._stops is None else self._stops).get(unit, 0.0)
+
+    def _by_rules(self, among: int) -> dict[int, float]:
+        """The chance that a value which got to a unit ends there."""
+        stops = vote(self._finder.end.definitions, self._index, among, strict=True)
+        if not self._odds and not (among > 0 and sum(stops.values()) >= 1):
+            stops = {unit: stop**2 for unit, stop in stops.items()}  # Or the stray votes of many units would add up.
+            anyway = (
+                dict.fromkeys(members(self._index.everything & among), SETTINGS.run_end)
+                if self._finder.grain == "runs"
+                else {}
+            )
+            anyway |= dict.fromkeys(members(self._index.meeting([_ENDS_BLOCK], among)), SETTINGS.block_end)
+            stops |= {unit: min(stops.get(unit, 0.0) + chance, 1.0) for unit, chance in anyway.items()}
+        return stops

@@ -1,30 +1,25 @@
 """Learning to find values among the units of one grain: the CRF, and each slot's rules."""
 
 import random
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from webfoot.extraction.induction import members
 from webfoot.extraction.values.crf.model import Crf
 from webfoot.extraction.values.crf.training import fit
-from webfoot.extraction.values.features import texts
 from webfoot.extraction.values.features.index import bits
 from webfoot.extraction.values.features.table import Side
 from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.extraction.values.rules.boundaries import Boundary
 from webfoot.extraction.values.rules.examples import Marks
-from webfoot.extraction.values.rules.finder import OPENING, WHOLE, Edge, Finder, looks
+from webfoot.extraction.values.rules.finder import WHOLE, Edge, Finder
 from webfoot.extraction.values.rules.pruning import meeting_all
+from webfoot.extraction.values.rules.traits import OF_TEXT, TRAITS, Traits
 from webfoot.extraction.values.rules.voting import Definition, ShortRule
 
 _MAX_ANSWERS = 400  # How many of a slot's values its rules are induced from.
 _MAX_DEFINITIONS = {False: 24, True: 8}  # For one side of a slot, without and with a CRF.
 _MAX_SAMPLE = 8000  # How many units of values the cues are drawn from.
-_MAX_VOCABULARY = 100
-_NOVELTY = 0.25  # A slot has a vocabulary if fewer of its values than this start with a word of their page's own.
-_TELLING = 0.6  # The least share of the clauses that a word opens which must be values, for it to start one alone.
-_FAMILIAR = 0.8  # The score of such a start, if they all are.
 _PROVEN = 10  # How many records a list's definitions must explain, to go without a CRF.
 _SENTENCE_END = ("word+1", "."), ("ends_bare_field", "yes")
 _SECOND_OPINION = 0.2  # The CRF's part in a start's score, before the rules have shown what they can do.
@@ -77,7 +72,7 @@ def _finder(name: str, marks: Marks, training: TrainingSet, cued: bool, many: bo
         right = bits(units, training.size)
         boundary = Boundary(training, answers, rivals & training.everything & ~right, side)
         definitions = boundary.induce(_MAX_DEFINITIONS[cued], many)
-        always = tuple(one for one in WHOLE[side] if not right & ~training.meeting[one, "yes"])
+        always = tuple(one for one in WHOLE[side] if grain == "tokens" and _uncut(one, units, training))
         return Edge(definitions, _trust(definitions, len(answers), least_trust[side]) if cued else 0.0, always)
 
     start = edge("first", [units[0] for units in spans], ~bits(marks.neutral, training.size))
@@ -86,8 +81,8 @@ def _finder(name: str, marks: Marks, training: TrainingSet, cued: bool, many: bo
         start = replace(start, trust=round(_SECOND_OPINION + (1 - _SECOND_OPINION) * start.trust, 2))
     if cued and "ends_text" not in end.always:
         end = replace(end, definitions=end.definitions + _full_stop(spans, training))
-    seen = frozenset(look for answer in marks.answers for look in looks(answer.text.strip()))
-    return Finder(name, grain, start, end, max(map(len, spans)), seen, _vocabulary(marks, training) if cued else {})
+    never = _never(marks, training, grain == "tokens" and (cued or not training.marked_up))
+    return Finder(name, grain, start, end, max(map(len, spans)), never)
 
 
 def _full_stop(spans: Sequence[range], training: TrainingSet) -> tuple[Definition, ...]:
@@ -102,20 +97,27 @@ def _full_stop(spans: Sequence[range], training: TrainingSet) -> tuple[Definitio
     return (Definition((ShortRule(_SENTENCE_END, 1.0),), weight, stops, passes),) if weight > 0.6 else ()
 
 
-def _vocabulary(marks: Marks, training: TrainingSet) -> dict[str, float]:
-    """The first words of the values, if a value on a new page is likely to start with one of them."""
-    firsts = [(texts.first_word(answer.text), answer.page) for answer in marks.answers]
-    counts = Counter(word for word, _ in (set(firsts) if len({page for _, page in firsts}) > 1 else firsts))
-    if (sum(counts[word] == 1 for word, _ in firsts) + 1) / len(firsts) >= _NOVELTY or len(counts) > _MAX_VOCABULARY:
-        return {}
-    right = bits((units[0] for units in marks.spans), training.size)
-    openings = training.meeting[OPENING] & (right | ~bits(marks.neutral, training.size))
-    vocabulary = {}
-    for word in sorted(counts):
-        met = openings & training.meeting["clause_first", word]
-        share = (met & right).bit_count() / (met.bit_count() + 1)
-        vocabulary[word] = round(_FAMILIAR * share, 2) if share >= _TELLING else 0.0
-    return vocabulary
+def _never(marks: Marks, training: TrainingSet, of_tokens: bool) -> frozenset[str]:
+    """The traits that none of the values has."""
+    if training.grain == "addresses":
+        return frozenset()
+    pages = [Traits(index, of_tokens) for index in training.pages]
+    seen = {
+        trait
+        for answer in marks.answers
+        for units in answer.occurrences
+        for base in [training.bases[answer.page]]
+        for trait in pages[answer.page].of(answer.text.strip(), units[0] - base, units[-1] - base)
+    }
+    return frozenset(TRAITS if of_tokens else OF_TEXT) - seen
+
+
+def _uncut(name: str, units: list[int], training: TrainingSet) -> bool:
+    """Whether edges at all these units keep to one of `WHOLE`."""
+    if not name.endswith("quantity"):
+        return not bits(units, training.size) & ~training.meeting[name, "yes"]
+    pages = zip(training.pages, training.bases, strict=False)
+    return {base + unit for index, base in pages for unit in Edge(always=(name,)).moves(index)}.isdisjoint(units)
 
 
 def _trust(definitions: Sequence[Definition], count: int, least: float) -> float:
