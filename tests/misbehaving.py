@@ -14,6 +14,8 @@ class Hit:
     headers: dict
     time: float
     port: int
+    method: str = "GET"
+    body: bytes = b""
 
 
 def reply(body="", status=200, **headers):
@@ -79,7 +81,9 @@ class _Handler(socketserver.BaseRequestHandler):
             while line := stream.readline():
                 fields = (field.decode().partition(":") for field in iter(lambda: stream.readline().strip(), b""))
                 headers = {name.lower(): value.strip() for name, _, value in fields}
-                answer = self.server.answer(Hit(line.split()[1].decode(), headers, time.time(), self.client_address[1]))
+                method, path = line.decode().split()[:2]
+                body = stream.read(int(headers.get("content-length", 0)))
+                answer = self.server.answer(Hit(path, headers, time.time(), self.client_address[1], method, body))
                 for piece in [answer] if isinstance(answer, bytes) else answer:
                     peer.sendall(piece)
                 if not isinstance(answer, bytes):

@@ -22,7 +22,9 @@ from .api.tagging import conllu as conllu, tag as tag, train_tagger as train_tag
 from .api.terminology import compare as compare, iter_terms as iter_terms, terms as terms, write_tbx as write_tbx
 from .corpus.chunks import Chunk as Chunk
 from .corpus.document import Document as Document
+from .crawl.fetched import Fetched as Fetched
 from .crawl.lists import read_list as read_list
+from .crawl.options import FetchOptions as FetchOptions
 from .crawl.summary import CrawlSummary as CrawlSummary
 from .errors import UnreadableError as UnreadableError, UsageError as UsageError, WebfootError as WebfootError
 from .extraction.domain import Domain as Domain, load_domain as load_domain

@@ -6,10 +6,12 @@ import sys
 import pytest
 from misbehaving import links, redirect, reply
 
-from webfoot.cli import crawling as commands
+import webfoot
+from webfoot.cli.crawling import Crawling
+from webfoot.cli.fetching import Fetching
 from webfoot.crawl.lists import read_list
+from webfoot.crawl.settings import CrawlSettings
 from webfoot.errors import WebfootError
-from webfoot.project import crawling
 
 
 def test_a_branch_of_a_directory_gives_the_seeds_and_scope_of_a_crawl(serve, cli, project, tmp_path):
@@ -49,11 +51,18 @@ def test_a_name_that_does_not_resolve_is_given_as_the_cause(project):
     assert project.outcomes() == {"/": "queued"}
 
 
-def test_the_command_and_the_function_have_the_same_defaults():
-    command, function = (inspect.signature(f).parameters for f in (commands.crawl, crawling.crawl))
-    for name in ("delay", "timeout", "connections", "avoid_traps"):
-        assert command[name].default == function[name].default
-    assert (command["delay"].default, command["max_size"].default << 20) == (1.0, function["max_size"].default)
+def test_the_command_the_method_and_the_spider_take_the_same_options():
+    options = webfoot.FetchOptions.__annotations__.keys()
+    assert Fetching().fetch_options().keys() == options <= CrawlSettings.__annotations__.keys()
+    keywords = inspect.signature(webfoot.Project.crawl).parameters.keys() - {"self", "seeds", "since", "stop"}
+    assert Crawling().crawl_options().keys() == keywords
+
+
+def test_a_url_given_as_a_source_takes_the_same_credentials(serve, cli, tmp_path):
+    site = serve({"/": lambda hit: f"<p>{hit.headers.get('cookie')} and {hit.headers.get('x-key')}"})
+    (tmp_path / "cookies.txt").write_text("127.0.0.1\tFALSE\t/\tFALSE\t0\ta\tb\n")
+    done = cli("text", site.url, "--cookies", "cookies.txt", "--header", "X-Key: c", "--delay", 0, "--workers", 1)
+    assert "a=b and c" in done.stdout
 
 
 @pytest.mark.parametrize(

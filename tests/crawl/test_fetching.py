@@ -1,6 +1,7 @@
 from misbehaving import links, redirect, reply
 
-from webfoot.crawl import Fetched, fetch
+from webfoot.crawl.fetched import Fetched
+from webfoot.crawl.fetching import fetch
 
 
 def test_each_url_gets_one_result_in_order_and_no_link_is_followed(serve):
@@ -9,7 +10,7 @@ def test_each_url_gets_one_result_in_order_and_no_link_is_followed(serve):
             "/robots.txt": "User-agent: *\nDisallow: /no\nSitemap: /map",
             "/old": redirect("/"),
             "/": reply(links("/link"), Content_Type="text/html; charset=utf-8"),
-            "/data": reply("{}", Content_Type="application/json"),
+            "/data": reply("PNG", Content_Type="image/png"),
             "/x": redirect("/y"),
             "/y": redirect("/x"),
         }
@@ -20,7 +21,7 @@ def test_each_url_gets_one_result_in_order_and_no_link_is_followed(serve):
     assert [page.error for page in found[1:7] if page.error] == [
         "robots.txt disallows it",
         "HTTP 404",
-        "it is neither HTML nor text (application/json)",
+        "it is no page or document that webfoot reads (image/png)",
         *["redirect loop"] * 2,
     ]
     assert sorted(site.asked) == ["/", "/data", "/missing", "/old", "/x", "/y"]

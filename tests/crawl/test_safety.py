@@ -3,8 +3,9 @@ import gzip
 import pytest
 from misbehaving import links, redirect, reply
 
-from webfoot.crawl.seeds import RequestHeaders, read_seed
-from webfoot.crawl.settings import Settings
+from webfoot.crawl.credentials import Credentials
+from webfoot.crawl.seeds import read_seed
+from webfoot.crawl.settings import CrawlSettings
 from webfoot.errors import UsageError, WebfootError
 
 
@@ -36,7 +37,9 @@ def test_credentials_stay_with_their_site_and_out_of_the_project(serve, project)
 
 
 def test_credentials_go_up_to_https_and_never_down():
-    headers = RequestHeaders([read_seed("https://a:b@example.org"), read_seed("http://a:b@example.com")], Settings())
+    headers = Credentials(
+        [read_seed("https://a:b@example.org"), read_seed("http://a:b@example.com")], CrawlSettings()
+    ).headers
     assert "Basic" not in str(headers("http://example.org/")) and "Basic" in str(headers("https://example.com/"))
 
 

@@ -33,7 +33,7 @@ def test_web_addresses_have_the_canonical_form_that_another_crawler_gives_them(d
         ("a?id=1&PHPSESSID=x1&b=2", "a?id=1&b=2"),
         ("a;jsessionid=AB12.node1?x=1", "a?x=1"),
         ("(S(lit3py55t21z5v55vlm25s55))/a.aspx", "a.aspx"),
-        ("a?sid=0f3a9c1b22d04e77", "a"),
+        ("a?sid=0f3a9c1b22d04e77", "a?sid=0f3a9c1b22d04e77"),
         ("a?utm_source=x&fbclid=y", "a"),
         ("a?sid=12&s=shoes&session=2024", "a?sid=12&s=shoes&session=2024"),
         ("a?sid=20240511123456789", "a?sid=20240511123456789"),

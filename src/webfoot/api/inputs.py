@@ -9,8 +9,9 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, groupby
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, Unpack
 
+from webfoot.crawl.options import FetchOptions
 from webfoot.errors import UsageError, WebfootError
 from webfoot.files import checked_encoding
 from webfoot.page import Page
@@ -55,19 +56,24 @@ class Pages(Iterator[Resource]):
         return Pages([(one for one in self if accepts(site=one.site, url=one.url, id=one.id, metadata=one.metadata))])
 
 
-def read(*sources: str | os.PathLike[str], encoding: str | None = None) -> Pages:
+def read(*sources: str | os.PathLike[str], encoding: str | None = None, **options: Unpack[FetchOptions]) -> Pages:
     """Stream the pages of files, folders, archives, tables, projects, URLs, and `-` for standard input.
 
     A bad file or row is logged and skipped. A missing path is an error at once, and nothing readable one at the end.
+    `options` say how URLs are fetched: see `FetchOptions`.
     `encoding` is that of the texts that are not in UTF-8; by default it is guessed.
     """
     checked_encoding(encoding)
+    if unknown := options.keys() - FetchOptions.__annotations__.keys():
+        raise TypeError(f"read() got an unexpected keyword argument {min(unknown)!r}")
     for source in sources:
         check_source(source)
     groups = [(stored, list(group)) for stored, group in groupby(sources, _means_project)]
     found: list[Part] = []
     for stored, group in groups or [(False, [])]:
-        found += map(folder_of, group) if stored else [_read_loose(group, encoding, alone=len(groups) < 2)]
+        found += (
+            map(folder_of, group) if stored else [_read_loose(group, encoding, alone=len(groups) < 2, options=options)]
+        )
     return Pages(found)
 
 
@@ -141,13 +147,15 @@ def _from_content(given: str | bytes | Mapping[str, Any], number: int) -> Resour
     return resource
 
 
-def _read_loose(sources: list[str | os.PathLike[str]], encoding: str | None, alone: bool) -> Iterator[Resource]:
+def _read_loose(
+    sources: list[str | os.PathLike[str]], encoding: str | None, alone: bool, options: FetchOptions
+) -> Iterator[Resource]:
     """Files and URLs. Unless a project stands beside them, to find no page is an error."""
     skips = Skips()
     streams: list[Iterable[Resource]] = []
     for remote, group in groupby(sources, is_url):
         if remote:
-            streams.append(fetched([str(url) for url in group], skips, encoding))
+            streams.append(fetched([str(url) for url in group], skips, encoding, **options))
         else:
             streams += [read_file(file, skips) for file in find_files(group, encoding)]
     return _summarised(with_distinct_ids(chain.from_iterable(streams)), skips, alone)

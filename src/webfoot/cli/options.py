@@ -12,6 +12,7 @@ from typing import Annotated, Any
 import typer
 
 import webfoot
+from webfoot.cli.fetching import Fetching
 from webfoot.cli.progress import progress
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -73,7 +74,7 @@ class Selecting:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Reading(Fetching):
     """What a command reads: sources, or a project."""
 
     sources: OptionalSources = None
@@ -90,7 +91,7 @@ class Reading:
             )
         if self.project:
             return webfoot.read(open_project(self.project, self.workers, cluster))
-        return read_sources(self.sources or [], self.workers, cluster, self.encoding)
+        return read_sources(self.sources or [], self.workers, cluster, self.encoding, self)
 
 
 def open_project(path: str | Path, workers: int = 1, cluster: str | None = None) -> "webfoot.Project":
@@ -99,10 +100,14 @@ def open_project(path: str | Path, workers: int = 1, cluster: str | None = None)
 
 
 def read_sources(
-    names: Sequence[str], workers: int, cluster: str | None = None, encoding: str | None = None
+    names: Sequence[str],
+    workers: int,
+    cluster: str | None = None,
+    encoding: str | None = None,
+    fetching: Fetching | None = None,
 ) -> "webfoot.Pages":
     """Sources as they were typed. The projects among them get the workers, and show their progress."""
     sources = [open_project(name, workers, cluster) if webfoot.is_project(name) else name for name in names]
     if cluster and any(isinstance(source, str) for source in sources):
         raise webfoot.UsageError("--cluster works on a project. Make one with: webfoot corpus SOURCE -p DIR")
-    return webfoot.read(*sources, encoding=encoding)
+    return webfoot.read(*sources, encoding=encoding, **(fetching or Fetching()).fetch_options())

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from webfoot.cli import corpus, crawling, options
+from webfoot.cli import corpus, options
+from webfoot.cli.crawling import Crawling
 from webfoot.cli.options import open_project
 from webfoot.cli.output import emit, say, show
 from webfoot.cli.progress import progress
@@ -32,6 +33,7 @@ def demo() -> None:
 @commands.command()
 def run(
     project: options.ProjectPath,
+    crawling: Crawling,
     sources: options.OptionalSources = None,
     rules: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Add these rules, and extract their records.")
@@ -43,21 +45,13 @@ def run(
     keep_all: corpus.KeepAll = None,
     keep: corpus.Keep = None,
     drop: corpus.Drop = None,
-    scope: crawling.Scope = None,
-    include: crawling.Include = None,
-    exclude: crawling.Exclude = None,
-    max_depth: crawling.MaxDepth = None,
-    max_pages: crawling.MaxPages = None,
-    delay: crawling.Delay = 1.0,
-    timeout: crawling.Timeout = 30.0,
-    contact: crawling.Contact = None,
     workers: options.Workers = options.CORES,
     cluster: options.Cluster = None,
 ) -> None:
     """Crawl, then build corpus, terms, index, records and report.
 
     URLs are crawled, and other sources are added to the project. Only what is missing or stale is done, so the same
-    command resumes. For more control of the spider, use `crawl`, then `run` without sources.
+    command resumes.
     """
 
     summary = open_project(project, workers, cluster).run(
@@ -70,13 +64,6 @@ def run(
         keep_all=keep_all,
         keep=keep,
         drop=drop,
-        scope=scope,
-        include=include or (),
-        exclude=exclude or (),
-        max_depth=max_depth,
-        max_pages=max_pages,
-        delay=delay,
-        timeout=timeout,
-        contact=contact,
+        **crawling.crawl_options(),
     )
     say(summary)

@@ -58,7 +58,7 @@ def terms(
         top or None,
         lang=lang,
         by=by.lower(),
-        against=read_sources([against], reading.workers, cluster, reading.encoding) if against else None,
+        against=read_sources([against], reading.workers, cluster, reading.encoding, reading) if against else None,
         exclude=[term for path in exclude or [] for term in webfoot.read_glossary(path)],
         min_frequency=min_frequency,
         min_words=min_words,

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from webfoot.crawl.frontier import Frontier
 from webfoot.web.http import Response
-from webfoot.web.warc.responses import response_record
+from webfoot.web.warc.responses import page_records
 from webfoot.web.warc.writing import record
 
 PAGES = 1000
@@ -53,7 +53,7 @@ class WarcWriter:
         """Add a page, and return the number of its file, its offset and its length."""
         file = self._file or self._open()
         offset = self._length
-        self._length += file.write(response_record(url, response))
+        self._length += file.write(page_records(url, response))
         self._pages += 1
         self._bytes += len(response.body)
         return self._number, offset, self._length - offset

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from urllib.parse import parse_qsl
 
+from webfoot.crawl.advice import with_advice
+from webfoot.crawl.browser.fetcher import open_fetcher
+from webfoot.crawl.credentials import Credentials
 from webfoot.crawl.frontier import Frontier, Outcome, QueuedUrl, Role
 from webfoot.crawl.seeds import Seed
-from webfoot.crawl.settings import Scope, Settings, open_fetcher
+from webfoot.crawl.settings import CrawlSettings, Scope
 from webfoot.crawl.spider import Spider
 from webfoot.crawl.visits import Visit
 from webfoot.errors import WebfootError
@@ -24,18 +27,19 @@ _NOT_LISTINGS = (
 )
 
 
-def listed_sites(branches: Sequence[Seed], include: Sequence[str], settings: Settings) -> list[str]:
+def listed_sites(branches: Sequence[Seed], include: Sequence[str], settings: CrawlSettings) -> list[str]:
     """Crawl the pages below `branches`, or those that `include` matches, and return an address for each other site.
 
     The address is the shortest one listed. Links in a page's header, footer and menus are not listings.
     """
     scope = Scope(include=tuple(include) or tuple(branch_pattern(seed.url) for seed in branches))
     found: dict[str, str] = {}
-    with closing(Frontier()) as frontier, closing(open_fetcher(settings)) as fetcher:
-        spider = Spider(fetcher, frontier, branches, scope, settings)
+    credentials = Credentials(branches, settings)
+    with closing(Frontier()) as frontier, closing(open_fetcher(credentials, settings)) as fetcher:
+        spider = Spider(fetcher, frontier, credentials, scope, settings)
         for seed in branches:
             spider.follower.add(QueuedUrl(seed.url, 0, Role.SEED))
-        problem = None
+        problem = "it could not be reached"
         for visit in (visit for visits in spider.run() for visit in visits):
             problem = visit.detail or visit.outcome
             for url in _listings(visit):
@@ -43,7 +47,7 @@ def listed_sites(branches: Sequence[Seed], include: Sequence[str], settings: Set
                 found[site] = min(found.get(site, url), url, key=lambda url: (len(url), url))
         if not spider.pages:
             troubles = (host.trouble for site, _ in frontier.hosts() if (host := spider.hosts.get(site)))
-            raise WebfootError(f"{branches[0].url} gave no page: {next(filter(None, troubles), problem)}.")
+            raise WebfootError(f"{branches[0].url} gave no page: {with_advice(next(filter(None, troubles), problem))}.")
         own = {site.removeprefix("www.") for site, seeded in frontier.hosts() if seeded}
     return [found[site] for site in sorted(found.keys() - own)]
 

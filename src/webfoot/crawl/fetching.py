@@ -1,41 +1,68 @@
 """Given URLs, fetched politely, with no project and no following of links."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from functools import partial
+from typing import Unpack
 
+from webfoot.crawl.advice import explain
+from webfoot.crawl.browser.fetcher import open_fetcher
+from webfoot.crawl.credentials import Credentials
+from webfoot.crawl.fetched import Fetched
 from webfoot.crawl.frontier import Frontier, Outcome, QueuedUrl, Role
 from webfoot.crawl.links import MAX_REDIRECTS
-from webfoot.crawl.seeds import read_seed
-from webfoot.crawl.settings import TIMEOUT, Scope, Settings, open_fetcher
+from webfoot.crawl.options import FetchOptions
+from webfoot.crawl.seeds import Seed, read_seeds
+from webfoot.crawl.settings import CrawlSettings, Scope
 from webfoot.crawl.spider import Spider
+from webfoot.crawl.subresources import SubresourceLoader
 from webfoot.crawl.visits import Visit
 from webfoot.web import urls as addresses
+from webfoot.web.http import Response
+from webfoot.web.transfer import CookieJar
 
+_ASSET = re.compile(r"text/css$|image/|font/|application/(?:x-)?font")
 _BATCH = 200
 """Pages come out in the order asked for, so this many may have to wait in memory for a slow one."""
 
 
-@dataclass(frozen=True, slots=True)
-class Fetched:
-    url: str
-    """Where the page was found, after any redirects. It holds no password."""
-    content: bytes = b""
-    media_type: str | None = None
-    charset: str | None = None
-    error: str | None = None
-    """Why there is no page."""
-
-
-def fetch(urls: Iterable[str], *, delay: float = 1.0, timeout: float = TIMEOUT) -> Iterator[Fetched]:
+def fetch(urls: Iterable[str], **options: Unpack[FetchOptions]) -> Iterator[Fetched]:
     """Yield one result for each URL, in order. Robots.txt, the delay and every limit of a crawl apply."""
-    seeds = [read_seed(url) for url in urls]
-    settings = Settings(delay=delay, timeout=timeout)
-    with closing(Frontier()) as frontier, closing(open_fetcher(settings)) as fetcher:
-        spider = Spider(fetcher, frontier, seeds, Scope(), settings, follow=False)
+    settings = CrawlSettings.of(options)
+    seeds = read_seeds(urls, settings.has_secrets)
+    credentials = Credentials(seeds, settings)
+    with closing(Frontier()) as frontier, closing(open_fetcher(credentials, settings)) as fetcher:
+        spider = Spider(fetcher, frontier, credentials, Scope(), settings, follow=False)
         for start in range(0, len(seeds), _BATCH):
             frontier.forget()
             yield from _fetch_batch(spider, [seed.url for seed in seeds[start : start + _BATCH]])
+
+
+def fetch_assets(page: str, urls: Sequence[str], seeds: Iterable[str], settings: CrawlSettings) -> list[Fetched]:
+    """The styles, images and fonts at `urls`, in order, for the page at the address `page`.
+
+    They are loaded as a rendered page's scripts are. Only the hosts of `seeds` may have private addresses.
+    """
+    credentials = Credentials([Seed(url) for url in seeds], settings)
+    found = [Fetched(url) for url in urls]
+
+    def loaded(rank: int, url: str, hops: int, response: Response) -> None:
+        if response.location and hops < MAX_REDIRECTS and (target := addresses.address(response.location, url)):
+            loader.load(page, target, partial(loaded, rank, target, hops + 1))
+        elif response.fault or response.status != 200:
+            found[rank] = Fetched(url, error=response.problem)
+        elif not _ASSET.match(response.media_type or ""):
+            found[rank] = Fetched(url, error=f"it is no style sheet, image or font ({response.media_type})")
+        else:
+            found[rank] = Fetched.of(url, response)
+
+    with closing(SubresourceLoader(credentials, settings, CookieJar(credentials.cookies))) as loader:
+        for rank, url in enumerate(urls):
+            loader.load(page, url, partial(loaded, rank, url, 0))
+        while loader:
+            loader.poll(1.0)
+    return found
 
 
 def _fetch_batch(spider: Spider, urls: list[str]) -> Iterator[Fetched]:
@@ -71,9 +98,6 @@ def _key(url: str) -> str:
 
 
 def _result(visit: Visit) -> Fetched:
-    url = addresses.clean(visit.entry.url)
     if page := visit.page:
-        return Fetched(url, page.body, page.media_type, page.charset)
-    if visit.outcome is Outcome.NOT_TEXT:
-        return Fetched(url, error=f"it is neither HTML nor text ({visit.detail})")
-    return Fetched(url, error="redirect loop" if visit.outcome is Outcome.REDIRECT else visit.detail)
+        return Fetched.of(visit.url, page)
+    return Fetched(visit.url, error=explain(visit.outcome, visit.detail))

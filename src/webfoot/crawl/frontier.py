@@ -19,6 +19,10 @@ from typing import Any
 from webfoot.web import urls
 
 UNLIMITED = 1 << 62
+UNRENDERED = "needs JavaScript"
+"""How the `detail` of a page starts if it was stored empty."""
+INCOMPLETE = "rendered in part"
+"""How it starts if the browser did not get all that the page asked for."""
 _LAST = 1 << 46
 
 _SCHEMA = """
@@ -31,7 +35,7 @@ CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE IF NOT EXISTS seeds (url TEXT PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS hosts (
     id INTEGER PRIMARY KEY, site TEXT UNIQUE, seeded INT DEFAULT 0, pages INT DEFAULT 0, not_before REAL DEFAULT 0,
-    has_text INT DEFAULT 0, trouble TEXT);
+    trouble TEXT);
 CREATE TABLE IF NOT EXISTS robots (origin TEXT PRIMARY KEY, time REAL, content BLOB);
 CREATE TABLE IF NOT EXISTS seen (host INT, hash INT, turn INT, PRIMARY KEY (host, hash)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS queue (
@@ -50,6 +54,8 @@ class Role(IntEnum):
     SEED = 0
     SITEMAP = 1
     LINK = 2
+    NEXT = 3
+    """A link to the next page of a series, which may be JSON."""
 
 
 class Hold(IntEnum):
@@ -57,6 +63,9 @@ class Hold(IntEnum):
 
     TRAP = 1
     EXCLUDED = 2
+    SIGN_OUT = 3
+    WALL = 4
+    TOO_LONG = 5
 
 
 class Outcome(StrEnum):
@@ -64,6 +73,7 @@ class Outcome(StrEnum):
     UNCHANGED = "unchanged"
     REDIRECT = "redirect"
     SITEMAP = "sitemap"
+    MERGED = "merged"
     NOINDEX = "noindex"
     NOT_TEXT = "not text"
     TOO_LARGE = "too large"
@@ -102,19 +112,20 @@ class Frontier:
         """Queue a URL unless it was seen before.
 
         One that is still waiting takes the lesser depth and role, and leaves its trap family if `entry` has none.
+        Of the roles `LINK` and `NEXT`, the second prevails.
         """
-        digest = blake2b(urls.canonical(entry.url).encode(), digest_size=8).digest()
-        key = int.from_bytes(digest, signed=True)
+        key = _key(entry.url)
         turn = self._next_turn(entry, first)
         if self._run("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", (host, key, turn)).rowcount:
             self._insert(host, turn, entry)
             return
         self._run(
-            """UPDATE queue SET depth = min(depth, :depth), role = min(role, :role),
+            """UPDATE queue SET depth = min(depth, :depth),
+                role = CASE WHEN role + :role = 5 THEN 3 ELSE min(role, :role) END,
                 family = CASE :family WHEN '' THEN '' ELSE family END, held = CASE :family WHEN '' THEN 0 ELSE held END
             WHERE host = :host AND held IN (0, 1, 2)
                 AND turn = (SELECT turn FROM seen WHERE host = :host AND hash = :key)
-                AND (depth > :depth OR role > :role OR (:family = '' AND family != ''))""",
+                AND (depth > :depth OR role > :role OR :role = 3 OR (:family = '' AND family != ''))""",
             {"host": host, "key": key, "depth": entry.depth, "role": int(entry.role), "family": entry.family},
         )
 
@@ -124,22 +135,32 @@ class Frontier:
     def peek(self, host: int, busy: set[int], max_depth: int | None) -> QueuedUrl | None:
         """The host's next URL, apart from those whose turns are in `busy`. It stays queued until it is removed."""
         rows = self._run(
-            """SELECT url, depth, role, family, via, attempts, due, turn FROM queue
-            WHERE host = ? AND held = 0 AND depth <= ? ORDER BY turn LIMIT ?""",
-            (host, UNLIMITED if max_depth is None else max_depth, len(busy) + 1),
+            f"""SELECT url, depth, role, family, via, attempts, due, turn FROM queue
+            WHERE host = ? AND held = 0 AND depth <= ? AND turn NOT IN ({", ".join("?" * len(busy))})
+            ORDER BY turn LIMIT 1""",
+            (host, UNLIMITED if max_depth is None else max_depth, *busy),
         ).fetchall()
-        return next((QueuedUrl(*row) for row in rows if row[-1] not in busy), None)
+        return QueuedUrl(*rows[0]) if rows else None
 
     def remove(self, host: int, entry: QueuedUrl) -> None:
         self._run("DELETE FROM queue WHERE host = ? AND held = 0 AND turn = ?", (host, entry.turn))
 
-    def postpone(self, host: int, entry: QueuedUrl) -> None:
+    def postpone(self, host: int, entry: QueuedUrl, reason: Hold | None = None) -> None:
         """Send a URL to the back of its host's queue."""
         self.remove(host, entry)
-        self.add_again(host, entry)
+        self._insert(host, self._next_turn(entry, False), entry, reason or 0)
 
     def hold(self, host: int, entry: QueuedUrl, reason: Hold) -> None:
         self._run("UPDATE queue SET held = ? WHERE host = ? AND held = 0 AND turn = ?", (int(reason), host, entry.turn))
+
+    def bar(self, host: int, entry: QueuedUrl, reason: Hold) -> None:
+        """Hold a URL, whether it is new or already waiting."""
+        self.add(host, entry)
+        self._run(
+            """UPDATE queue SET held = ?1 WHERE host = ?2 AND held IN (0, 1, 2) AND role != 0
+                AND turn = (SELECT turn FROM seen WHERE host = ?2 AND hash = ?3)""",
+            (int(reason), host, _key(entry.url)),
+        )
 
     def release(self, reason: Hold) -> None:
         self._run("UPDATE queue SET held = 0 WHERE held = ?", (int(reason),))
@@ -153,6 +174,46 @@ class Frontier:
         """Queue again what failed or was refused, and forget each robots.txt."""
         self._undo("outcome IN ('failed', 'robots', 'too large')")
         self._run("DELETE FROM robots")
+
+    def ask_again(self, seeds: Iterable[str]) -> None:
+        """Queue again the seeds that were held back or gave no page, and the feeds among them."""
+        ends = json.dumps(list(set(self.destinations(seeds).values())))
+        listed = "url IN (SELECT value FROM json_each(?))"
+        self._undo(f"{listed} AND warc IS NULL AND (outcome NOT IN ('sitemap', 'noindex') OR detail = 'feed')", ends)
+        self._run(f"UPDATE queue SET held = 0, role = 0, family = '' WHERE held > 2 AND {listed}", (ends,))
+
+    def destinations(self, seeds: Iterable[str]) -> dict[str, str]:
+        """Where the redirects of each seed have led."""
+        redirects = dict(self.db.execute("SELECT url, detail FROM fetches WHERE outcome = 'redirect' AND role = 0"))
+        ends = {}
+        for seed in seeds:
+            chain = [seed]
+            while (target := redirects.get(chain[-1])) and target not in chain:
+                chain.append(target)
+            ends[seed] = chain[-1]
+        return ends
+
+    def poll_feeds(self) -> None:
+        self._undo("role = 0 AND outcome = 'sitemap' AND detail = 'feed'")
+
+    def unmerge(self, bare: str | None = None) -> None:
+        """Queue again the URLs that were merged with `bare`, or with any URL."""
+        self._undo("outcome = 'merged' AND detail = coalesce(?, detail)", bare)
+
+    def unrendered(self) -> list[str]:
+        """The pages that were stored without their scripts having run, for want of a browser."""
+        return [url for (url,) in self.db.execute("SELECT url FROM fetches WHERE detail LIKE ?", (f"{UNRENDERED}%",))]
+
+    def render_again(self) -> None:
+        self._undo("detail LIKE ?", f"{UNRENDERED}%")
+
+    def last_page(self, host: int) -> str | None:
+        query = "SELECT url FROM fetches WHERE host = ? AND warc IS NOT NULL ORDER BY rowid DESC LIMIT 1"
+        return next((str(url) for (url,) in self._run(query, (host,)).fetchall()), None)
+
+    def has_queue(self, site: str) -> bool:
+        query = "SELECT 1 FROM queue WHERE host = ? AND held = 0 LIMIT 1"
+        return bool(self._run(query, (self.host_number(site),)).fetchall())
 
     def lose(self, warcs: Iterable[int]) -> None:
         """Queue again the pages of WARC files that are gone."""
@@ -193,12 +254,12 @@ class Frontier:
     def close(self) -> None:
         self.db.close()
 
-    def _undo(self, condition: str) -> None:
+    def _undo(self, condition: str, *values: object) -> None:
         query = f"SELECT host, url, depth, role, warc IS NOT NULL FROM fetches WHERE {condition}"
-        for host, url, depth, role, was_page in self.db.execute(query):
+        for host, url, depth, role, was_page in self.db.execute(query, values):
             self.add_again(host, QueuedUrl(url, depth, role))
             self._run("UPDATE hosts SET pages = pages - ? WHERE id = ?", (was_page, host))
-        self._run(f"DELETE FROM fetches WHERE {condition}")
+        self._run(f"DELETE FROM fetches WHERE {condition}", values)
 
     def _host_number(self, site: str) -> int:
         if row := self._run("SELECT id FROM hosts WHERE site = ?", (site,)).fetchone():
@@ -210,9 +271,13 @@ class Frontier:
         self._turn += 1
         return -self._turn if first else self._turn + _LAST * (entry.role == Role.SITEMAP)
 
-    def _insert(self, host: int, turn: int, entry: QueuedUrl) -> None:
-        row = host, turn, entry.url, entry.depth, int(entry.role), entry.family, entry.via, entry.attempts, entry.due
-        self._run("INSERT INTO queue VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    def _insert(self, host: int, turn: int, entry: QueuedUrl, held: int = 0) -> None:
+        row = turn, entry.url, entry.depth, int(entry.role), entry.family, entry.via, entry.attempts, entry.due
+        self._run("INSERT INTO queue VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (host, int(held), *row))
+
+
+def _key(url: str) -> int:
+    return int.from_bytes(blake2b(urls.canonical(url).encode(), digest_size=8).digest(), signed=True)
 
 
 def _connect(path: Path | None) -> sqlite3.Connection:

@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, field
 
 from webfoot.crawl.frontier import Frontier, QueuedUrl
-from webfoot.crawl.settings import Scope, Settings
+from webfoot.crawl.settings import CrawlSettings, Scope
 from webfoot.web.http import FetchFault, Response
 
 PARALLEL = 6
@@ -28,8 +28,6 @@ class Host:
     pages: int
     not_before: float
     """The earliest time that the server allows for the next request. It outlasts the run."""
-    has_text: bool
-    """Whether any of its pages has text without JavaScript."""
     trouble: str | None
     """Why the last request to it failed, if the host and not the page was at fault."""
     delay: float
@@ -40,8 +38,15 @@ class Host:
     """The turns of its requests that are under way."""
     throttled: bool = False
     """Whether it has ever been down or busy. From then on it gets one request at a time."""
-    awaits_robots: bool = False
-    """Whether a request for its robots.txt is under way."""
+    paused: bool = False
+    """Whether a request is under way that the others must wait for, such as that for its robots.txt."""
+    parked: dict[int, bool] = field(default_factory=dict)
+    """The turns of its visits that `walls` has not let through yet, and whether each is a page."""
+    canary: str | None = None
+    """A page to ask for again before any other: see `walls`."""
+    walls_in_a_row: int = 0
+    stopped: bool = False
+    """Whether it is asked nothing more in this run."""
     sets_cookies: bool = False
     scheduled: bool = False
     """Whether it is in the heap of hosts that wait for their turn."""
@@ -52,13 +57,13 @@ class Host:
 
     @property
     def has_room(self) -> bool:
-        return not self.awaits_robots and len(self.busy) < (1 if self.throttled or self.delay else PARALLEL)
+        return not self.paused and len(self.busy) < (1 if self.throttled or self.delay else PARALLEL)
 
 
 class Hosts:
     """The hosts in scope. The one that has been ready for longest goes next, so one that waits holds up no other."""
 
-    def __init__(self, frontier: Frontier, scope: Scope, settings: Settings) -> None:
+    def __init__(self, frontier: Frontier, scope: Scope, settings: CrawlSettings) -> None:
         self._frontier = frontier
         self._scope = scope
         self._delay = settings.delay
@@ -87,14 +92,14 @@ class Hosts:
         if host.scheduled or not host.has_room:
             return
         now = time.time()
-        if host.ready_at <= now or self.next_entry(host):
+        if host.ready_at <= now or host.canary or self.next_entry(host):
             host.scheduled = True
             heapq.heappush(self._heap, (max(host.ready_at, now), host.number, host))
 
     def next_entry(self, host: Host) -> QueuedUrl | None:
-        if host.pages + len(host.busy) >= self._max_pages:
+        if host.stopped or host.pages + len(host.busy) + sum(host.parked.values()) >= self._max_pages:
             return None
-        return self._frontier.peek(host.number, host.busy, self._scope.max_depth)
+        return self._frontier.peek(host.number, host.busy | host.parked.keys(), self._scope.max_depth)
 
     def next_ready(self) -> Host | None:
         """Unschedule and return the next host, if its delay has passed."""
@@ -135,6 +140,10 @@ class Hosts:
             host.failures, host.trouble = 0, None
         host.not_before = max(host.not_before, now + min(pause, _LONGEST_WAIT))
 
+    def count_page(self, host: Host) -> None:
+        host.pages += 1
+        self._changed.add(host)
+
     def retry_later(self, host: Host, entry: QueuedUrl) -> None:
         """Send a URL that failed to the back of the queue, with a pause of its own that holds up no page before it."""
         entry.due = time.time() + _FIRST_PAUSE * 2**entry.attempts
@@ -146,13 +155,13 @@ class Hosts:
         while self._changed:
             host = self._changed.pop()
             self._frontier.db.execute(
-                "UPDATE hosts SET pages = ?, not_before = ?, has_text = ?, trouble = ? WHERE id = ?",
-                (host.pages, host.not_before, host.has_text, host.trouble, host.number),
+                "UPDATE hosts SET pages = ?, not_before = ?, trouble = ? WHERE id = ?",
+                (host.pages, host.not_before, host.trouble, host.number),
             )
 
     def _load(self, site: str) -> Host:
         number = self._frontier.host_number(site)
-        query = "SELECT pages, not_before, has_text, trouble FROM hosts WHERE id = ?"
-        pages, not_before, has_text, trouble = self._frontier.db.execute(query, (number,)).fetchone()
-        host = self._by_site[site] = Host(site, number, pages, not_before, bool(has_text), trouble, self._delay)
+        query = "SELECT pages, not_before, trouble FROM hosts WHERE id = ?"
+        pages, not_before, trouble = self._frontier.db.execute(query, (number,)).fetchone()
+        host = self._by_site[site] = Host(site, number, pages, not_before, trouble, self._delay)
         return host

@@ -2,18 +2,24 @@
 
 import re
 from collections.abc import Iterable
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from turbohtml import Document
 
 from webfoot.crawl import traps
-from webfoot.crawl.frontier import Frontier, QueuedUrl, Role
+from webfoot.crawl.frontier import Frontier, Hold, QueuedUrl, Role
 from webfoot.crawl.hosts import Host, Hosts
-from webfoot.page.links import base_url, hyperlinks, refresh_target
+from webfoot.crawl.session_ids import without_session
+from webfoot.crawl.sign_out import sign_out_links
+from webfoot.page.links import base_url, hyperlinks, next_links, refresh_target
 from webfoot.web import urls
 
 MAX_REDIRECTS = 10
 MAX_URL = 2048
+_LONGEST_LINK = 32 << 10
+"""Longer ones are data, not addresses. Those between the two limits are queued, to be shown as too long."""
+_ROUTES = "routes"
+_MAY_BE_JSON = re.compile(r"json|\bapi\b")
 _REMEMBERED = 100_000
 _FROM_ROOT = ("/", "http://", "https://")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
@@ -22,15 +28,14 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 class LinkFollower:
     """Queues every address found, in scope or not, so that a wider scope can go on from where this one ended."""
 
-    def __init__(self, frontier: Frontier, hosts: Hosts, by_depth: bool) -> None:
+    def __init__(self, frontier: Frontier, hosts: Hosts, detector: traps.Traps, by_depth: bool) -> None:
         self._frontier = frontier
         self._hosts = hosts
+        self._traps = detector
         self._by_depth = by_depth
         self._known: dict[str, str] = {}
 
     def add(self, entry: QueuedUrl, first: bool = False) -> None:
-        if len(entry.url) > MAX_URL and entry.role != Role.SEED:
-            return
         site = urls.split(entry.url)[1]
         if entry.role == Role.SEED:
             self._hosts.adopt(site)
@@ -43,20 +48,48 @@ class LinkFollower:
             if url := urls.address(reference, base):
                 self.add(QueuedUrl(urls.clean(url), depth, role))
 
-    def add_links(self, page: QueuedUrl, document: Document) -> None:
-        if (base := base_url(document, page.url)) != page.url:
-            base = urls.address(base) or page.url
+    def add_links(self, host: Host, page: QueuedUrl, document: Document, routes: bool) -> None:
+        """Queue the links of a page. `routes` tells that its scripts have run, so that `#/...` may name other pages."""
+        url = page.url.partition("#")[0]
+        if (base := base_url(document, url)) != url:
+            base = urls.address(base) or url
         if refresh := refresh_target(document, base):
-            self._add_refresh(page, urls.address(refresh, base))
-        page_kind, origin = traps.kind(page.url), urls.origin(page.url)
-        for key, link in self._unknown(hyperlinks(document), base, page.depth, page_kind.shape).items():
+            self.add_refresh(page, urls.address(refresh, base))
+        links = hyperlinks(document)
+        if routes:
+            self._add_routes(page, document, links, base)
+        page_kind, origin = traps.kind(url), urls.origin(url)
+        for key, link in self._unknown(links, base, page.depth, page_kind.shape).items():
             family = ""
-            if url := urls.address(link if link.isascii() else _encode_query(link, document.encoding), base):
-                url = urls.clean(url)
-                if url.startswith(origin):
-                    family = traps.family(url, page.url, page_kind, relative=not link.startswith(_FROM_ROOT))
-                self.add(QueuedUrl(url, page.depth + 1, Role.LINK, family))
+            if target := urls.address(link if link.isascii() else _encode_query(link, document.encoding), base):
+                target = urls.clean(target)
+                if target.startswith(origin):
+                    family = traps.family(target, url, page_kind, relative=not link.startswith(_FROM_ROOT))
+                # Links are seldom to JSON, so the page is searched for `rel=next` only if one might be.
+                is_next = _MAY_BE_JSON.search(link) and link in next_links(document)
+                self.add(entry := QueuedUrl(target, page.depth + 1, Role.NEXT if is_next else Role.LINK, family))
+                if page.family:
+                    self._traps.refer(host.number, page, entry)
             self._known[key] = page_kind.shape if family else ""
+
+    def bar_sign_out(self, page: QueuedUrl, document: Document) -> None:
+        """Keep the spider from the links that the page labels as ending the session."""
+        for link in sign_out_links(document):
+            url = urls.address(link, base_url(document, page.url))
+            if url and not link.startswith("#") and url != page.url:
+                entry = QueuedUrl(urls.clean(url), page.depth + 1, Role.LINK)
+                self._frontier.bar(self._frontier.host_number(urls.split(url)[1]), entry, Hold.SIGN_OUT)
+
+    def _add_routes(self, page: QueuedUrl, document: Document, links: list[str], base: str) -> None:
+        ids = {element.attr("id") for element in document.select("[id]")}
+        for link in dict.fromkeys(filter(urls.route, links)):
+            if url := urls.address(link, base):
+                route = urls.route(urls.resolve(link, base) or "")
+                path, _, query = route.partition("?")
+                if unquote(query.partition("=")[2]) in ids:  # It only scrolls to a heading.
+                    route = urls.route(path)
+                family = _ROUTES if route else ""
+                self.add(QueuedUrl(urls.clean(url) + route, page.depth + 1, Role.LINK, family))
 
     def add_redirect(self, host: Host, source: QueuedUrl, target: str) -> str | None:
         """Queue the target of a redirect ahead of other URLs. If it cannot be followed, say why.
@@ -65,12 +98,13 @@ class LinkFollower:
         a cookie. That URL is then asked for again, as the server wrote it.
         """
         chain = [*source.via.split(), source.url]
-        if len(chain) > MAX_REDIRECTS or len(target) > MAX_URL:
+        if len(chain) > MAX_REDIRECTS or len(target) > _LONGEST_LINK:
             return "too many redirects" if len(chain) > MAX_REDIRECTS else "redirect to an overlong URL"
         if chain.count(target) > host.sets_cookies:
             return "redirect loop"
         entry = QueuedUrl(urls.clean(target), source.depth, source.role, source.family, f"{source.via}{source.url} ")
-        if urls.canonical(entry.url) not in {urls.canonical(urls.clean(url)) for url in chain}:
+        asked = {urls.canonical(urls.clean(url)) for url in chain}
+        if asked.isdisjoint(map(urls.canonical, (entry.url, without_session(entry.url)))):
             self.add(entry, first=True)
         elif owner := self._hosts.get(urls.split(target)[1]):
             entry.url = target
@@ -78,7 +112,7 @@ class LinkFollower:
             self._hosts.wake(owner)
         return None
 
-    def _add_refresh(self, page: QueuedUrl, target: str | None) -> None:
+    def add_refresh(self, page: QueuedUrl, target: str | None) -> None:
         """A seed that refreshes to another site brings that site, as it would with a redirect."""
         if target and page.via.count(" ") < MAX_REDIRECTS:
             role = Role.SEED if page.role == Role.SEED else Role.LINK
@@ -99,7 +133,7 @@ class LinkFollower:
         known, settled, unknown = self._known.get, ("", shape), {}
         for link in dict.fromkeys([link.partition("#")[0].strip() for link in links]):
             key = (root if link.startswith(_FROM_ROOT) else whole if link[:1] in "?" else folder) + link
-            if known(key) not in settled and len(link) <= MAX_URL:
+            if known(key) not in settled and len(link) <= _LONGEST_LINK:
                 unknown[key] = link
         return unknown
 

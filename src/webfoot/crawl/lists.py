@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from webfoot.crawl.seeds import read_seed
+from webfoot.crawl.seeds import expand, read_seed
 from webfoot.errors import UsageError, WebfootError
 from webfoot.files import read_text
 from webfoot.formats import sheets
@@ -25,7 +25,7 @@ def read_list(path: str | os.PathLike[str]) -> list[str]:
         if not typed or (not addresses and not _MEANT_AS_ADDRESS.search(typed)):
             continue
         try:
-            read_seed(typed)
+            read_seed(next(expand(typed)))
         except UsageError as error:
             raise WebfootError(f"{place}: {error}") from None
         if re.search(r"\s|[,;|]https?://", typed):

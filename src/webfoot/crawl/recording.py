@@ -1,47 +1,64 @@
 """A resumable crawl: pages go to WARC files and outcomes to the frontier, and both are committed together."""
 
+import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from webfoot.crawl.archive import WarcWriter
+from webfoot.crawl.browser.fetcher import open_fetcher
+from webfoot.crawl.credentials import Credentials
 from webfoot.crawl.frontier import Frontier, Hold, Outcome, QueuedUrl, Role
 from webfoot.crawl.seeds import Seed
-from webfoot.crawl.settings import Scope, Settings, open_fetcher
+from webfoot.crawl.session_ids import without_session
+from webfoot.crawl.settings import CrawlSettings, Scope
 from webfoot.crawl.snapshot import Snapshot
 from webfoot.crawl.spider import Spider
-from webfoot.crawl.visits import Visit
-from webfoot.web import urls
+from webfoot.crawl.visits import Guide, Visit
+from webfoot.errors import WebfootError
 
 _COMMIT_EVERY = 0.5
 
 
-def record_crawl(
-    frontier: Frontier,
-    folder: Path,
-    seeds: Sequence[Seed],
-    scope: Scope,
-    settings: Settings,
-    previous: Snapshot | None,
-    progress: Callable[[int], None],
-) -> None:
-    """Crawl into WARC files in `folder`. However this ends, the next call goes on from the last commit.
+@dataclass(frozen=True, slots=True)
+class CrawlPlan:
+    """What one run is to do. `Project.crawl` describes the fields."""
 
-    `progress` is told the number of pages so far.
+    seeds: Sequence[Seed]
+    scope: Scope
+    settings: CrawlSettings
+    resumed: bool
+    """Whether the seeds are those of an earlier run, and were not given again."""
+    retry: bool = False
+    anonymous: bool = False
+    previous: Snapshot | None = None
+    guide: Guide | None = None
+    stop: threading.Event | None = None
+
+
+def record_crawl(frontier: Frontier, folder: Path, plan: CrawlPlan, progress: Callable[[int], None]) -> int:
+    """Crawl into WARC files in `folder`, and return how many URLs were settled.
+
+    However this ends, the next call goes on from the last commit. `progress` is told the number of pages so far.
     """
-    _prepare(frontier, seeds, scope, settings)
+    settings, credentials = plan.settings, Credentials(plan.seeds, plan.settings)
     with (
+        closing(open_fetcher(credentials, settings)) as fetcher,
         closing(WarcWriter(folder, frontier, settings.user_agent)) as archive,
-        closing(open_fetcher(settings)) as fetcher,
     ):
-        spider = Spider(fetcher, frontier, seeds, scope, settings, previous=previous)
-        for seed in seeds:
+        _prepare(frontier, plan)
+        if (empty := frontier.unrendered()) and not fetcher.obstacle():
+            frontier.set_note("superseded", sorted({*empty, *(frontier.note("superseded") or ())}))
+            frontier.render_again()
+        spider = Spider(fetcher, frontier, credentials, plan.scope, settings, guide=plan.guide, previous=plan.previous)
+        for seed in plan.seeds:
             spider.follower.add(QueuedUrl(seed.url, 0, Role.SEED))
+        _check_credentials(frontier, plan, credentials)
         frontier.commit()
         committed = visited = started = time.monotonic()
-        earlier = frontier.note("seconds") or 0.0
+        earlier, settled = frontier.note("seconds") or 0.0, 0
 
         def commit() -> None:
             spider.hosts.save()
@@ -50,14 +67,16 @@ def record_crawl(
             archive.commit()
             progress(spider.pages)
 
-        for visits in spider.run():
+        for visits in spider.run(plan.stop):
             for visit in visits:
                 _keep(visit, archive, frontier)
                 visited = time.monotonic()
+            settled += len(visits)
             if archive.full or time.monotonic() - committed >= _COMMIT_EVERY:
                 commit()
                 committed = time.monotonic()
         commit()
+    return settled
 
 
 def last_scope(frontier: Frontier) -> Scope:
@@ -65,20 +84,45 @@ def last_scope(frontier: Frontier) -> Scope:
     return Scope(**saved | {name: tuple(value) for name, value in saved.items() if isinstance(value, list)})
 
 
-def _prepare(frontier: Frontier, seeds: Sequence[Seed], scope: Scope, settings: Settings) -> None:
-    frontier.db.executemany("INSERT OR IGNORE INTO seeds VALUES (?)", [(seed.url,) for seed in seeds])
-    if scope != last_scope(frontier):
+def _prepare(frontier: Frontier, plan: CrawlPlan) -> None:
+    """Put back in the queue whatever this run's seeds and options ask for anew."""
+    settings, before = plan.settings, frontier.note("settings") or {}
+    frontier.db.executemany("INSERT OR IGNORE INTO seeds VALUES (?)", [(seed.url,) for seed in plan.seeds])
+    if plan.retry or not frontier.pages():
+        frontier.retry()
+    if plan.resumed:
+        frontier.poll_feeds()
+    else:
+        frontier.ask_again(seed.url for seed in plan.seeds)
+    if plan.scope != last_scope(frontier) or settings.documents != before.get("documents", True):
         frontier.release(Hold.EXCLUDED)
-        frontier.set_note("scope", asdict(scope))
+        frontier.set_note("scope", asdict(plan.scope))
     if not settings.avoid_traps:
         frontier.release(Hold.TRAP)
-    frontier.commit()
+        frontier.unmerge()
+    if frontier.note("walls"):
+        frontier.release(Hold.WALL)
+        frontier.set_note("walls", None)
+    if settings.remembered != before:
+        frontier.set_note("settings", settings.remembered)
+
+
+def _check_credentials(frontier: Frontier, plan: CrawlPlan, credentials: Credentials) -> None:
+    """Refuse to ask a site without credentials if it had some: it would turn down every URL of the queue."""
+    records = [frontier, *([plan.previous.frontier] if plan.previous and not frontier.pages() else [])]
+    had = set() if plan.anonymous else {site for record in records for site in record.note("signed in") or ()}
+    if lacking := sorted(site for site in had if not credentials.signed_in(site) and frontier.has_queue(site)):
+        raise WebfootError(
+            f"{lacking[0]} was crawled with credentials, which are never stored. Give the same --cookies, --cookie, "
+            "--header or USER:PASSWORD@ again, with a seed on that site if you give any; or go on with --anonymous."
+        )
+    if (sites := sorted(had | credentials.sites)) != (frontier.note("signed in") or []):
+        frontier.set_note("signed in", sites)
 
 
 def _keep(visit: Visit, archive: WarcWriter, frontier: Frontier) -> None:
-    entry, response = visit.entry, visit.response
-    url = urls.clean(entry.url)
-    if visit.outcome is Outcome.REDIRECT and visit.detail == url:
+    entry, response, url = visit.entry, visit.response, visit.url
+    if visit.outcome is Outcome.REDIRECT and url in (visit.detail, without_session(visit.detail or "")):
         return  # The server only added a session id, and the page itself will follow.
     place = archive.write(url, visit.page) if visit.page else (None, None, None)
     answer: tuple[object, ...] = (None, None, None)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from webfoot.crawl.frontier import Frontier
 from webfoot.web import urls
 from webfoot.web.http import FetchFault, Response
-from webfoot.web.robots import RobotsRules
+from webfoot.web.robots import MAX_BYTES, RobotsRules
 
 PATH = "/robots.txt"
 _LIFETIME = 86_400.0  # RFC 9309, 2.4.
@@ -21,6 +21,10 @@ class RobotsRequest:
     origin: str
     url: str
     hops: int = 0
+
+
+def body_limit(head: Response) -> int:
+    return MAX_BYTES if head.status < 300 else 0
 
 
 def is_unanswered(response: Response) -> bool:

@@ -1,21 +1,26 @@
-"""Seeds as users type them, and the credentials that belong to them."""
+"""Seeds as users type them."""
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice, product
 from urllib.parse import unquote_to_bytes, urlsplit
 
-from webfoot.crawl.settings import Settings
 from webfoot.errors import UsageError
 from webfoot.web import urls
 from webfoot.web.addresses import is_local_name
+
+MAX_RANGE = 100_000
 
 _NO_ADDRESS = re.compile(r"[.~]|/(?!/)")
 """Paths, which the URL standard would read as host names."""
 _FILE_NAME = re.compile(r"[^/@:?]*\.(?:txt|csv|tsv|xlsx|html?|xml|jsonl)", re.I)
 _SITE = re.compile(r"[\w.:\[\]-]+")
-_HARMLESS = ("accept:", "accept-language:", "from:", "user-agent:")
+_RANGE = re.compile(
+    r"(?<!\\)(\[(?:[0-9]{1,18}-[0-9]{1,18}|[a-z]-[a-z]|[A-Z]-[A-Z])(?::[0-9]{1,18})?\]|\{[\w./%+=-]*(?:,[\w./%+=-]*)+\})"
+)
+_ESCAPED = re.compile(r"\\(?=[\[\]{}])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,31 +47,41 @@ def read_seed(typed: str, secret: bool = False) -> Seed:
         shown = typed.rpartition("@")[2]
         raise UsageError(f"'{shown}' is not a web address. Write one such as https://example.org/ or example.org.")
     parts = urlsplit(urls.resolve(whole, None) or url)
+    url = urls.clean(url) + urls.route(parts.geturl())
     if parts.username is None:
-        return Seed(urls.clean(url))
+        return Seed(url)
     pair = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")
-    return Seed(urls.clean(url), f"Authorization: Basic {b64encode(pair).decode()}")
+    return Seed(url, f"Authorization: Basic {b64encode(pair).decode()}")
 
 
-def is_secret(header: str) -> bool:
-    """Any header may be a credential, save a few that are known not to be."""
-    return not header.lower().startswith(_HARMLESS)
+def read_seeds(typed: Iterable[str], secret: bool = False) -> list[Seed]:
+    """The seeds, with their ranges spelt out."""
+    return [read_seed(url, secret) for pattern in typed for url in expand(pattern)]
 
 
-class RequestHeaders:
-    """The headers of each request. Secret ones go only to a seed's own site, and never from HTTPS down to HTTP."""
+def expand(pattern: str) -> Iterator[str]:
+    """The URLs that a pattern stands for, as curl writes it: `[1-50]`, `[001-100]`, `[0-90:10]`, `[a-z]`, `{a,b}`.
 
-    def __init__(self, seeds: Iterable[Seed], settings: Settings) -> None:
-        usual = [f"User-Agent: {settings.user_agent}", "Accept: text/html,application/xhtml+xml,*/*;q=0.8"]
-        replaced = tuple(header.lower().partition(":")[0] + ":" for header in settings.headers)
-        self._public = [header for header in usual if not header.lower().startswith(replaced)]
-        self._public += [header for header in settings.headers if not is_secret(header)]
-        secret = [header for header in settings.headers if is_secret(header)]
-        self._by_origin: dict[tuple[str, str], list[str]] = {}
-        for seed in sorted(seeds, key=lambda seed: seed.login is not None):
-            if own := [*secret, seed.login] if seed.login else secret:
-                scheme, site, _ = urls.split(seed.url)
-                self._by_origin[scheme, site] = self._by_origin["https", site] = self._public + own
+    >>> list(expand("example.org/{en,fr}?page=[08-12:4]"))
+    ['example.org/en?page=08', 'example.org/en?page=12', 'example.org/fr?page=08', 'example.org/fr?page=12']
+    """
+    choices: list[Sequence[str]] = []
+    count = 1
+    for rank, piece in enumerate(_RANGE.split(pattern)):
+        choices.append(_values(piece, MAX_RANGE // count) if rank % 2 else [_ESCAPED.sub("", piece)])
+        count *= len(choices[-1])
+    return map("".join, product(*choices))
 
-    def __call__(self, url: str) -> list[str]:
-        return self._by_origin.get(urls.split(url)[:2], self._public)
+
+def _values(piece: str, most: int) -> Sequence[str]:
+    values: Iterable[str] = piece[1:-1].split(",")
+    if piece.startswith("["):
+        first, last, step = [*re.split("[-:]", piece[1:-1]), "1"][:3]
+        start, end = (int(first), int(last)) if first.isdigit() else (ord(first), ord(last))
+        if start > end or not int(step):
+            raise UsageError(f"The range {piece} is empty. Write the lower end first, as in [1-50] or [0-90:10].")
+        numbers = range(start, end + 1, int(step))
+        values = (str(number).zfill(len(first)) for number in numbers) if first.isdigit() else map(chr, numbers)
+    if len(found := list(islice(values, most + 1))) > most:
+        raise UsageError(f"With {piece}, one seed stands for over {MAX_RANGE:,} URLs. Give a narrower range.")
+    return found

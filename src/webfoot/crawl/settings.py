@@ -1,23 +1,24 @@
 """What a crawl may fetch, and how it behaves."""
 
 import math
+import os
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from webfoot import __version__
 from webfoot.errors import UsageError
-from webfoot.page.readers import MAX_PAGE_BYTES
+from webfoot.page.readers import MAX_DOCUMENT_BYTES, MAX_PAGE_BYTES
 from webfoot.web import urls
-from webfoot.web.client import CurlFetcher
-from webfoot.web.fetcher import Fetcher
 from webfoot.web.robots import AGENT
 
-TIMEOUT = 30.0
-MAX_SIZE = 16 << 20
-CONNECTIONS = 256
-
+_HARMLESS = ("accept:", "accept-language:", "from:", "user-agent:")
+_REMEMBERED = (
+    *("delay", "timeout", "connections", "contact", "headers", "render", "max_scrolls", "detect_walls", "documents"),
+    *("max_size", "max_document_size", "max_pages", "max_host_pages", "max_time", "avoid_traps"),
+)
 _HEADER = re.compile(r"[\w!#$%&'*+.^`|~-]+:[^\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]*", re.A)
 _PROXY = re.compile(r"(?:(?:https?|socks4a?|socks5h?)://)?(?:[^\s/@]+@)?(?:[\w.-]+|\[[0-9a-f:]+\])(?::\d+)?/?", re.I)
 
@@ -72,20 +73,48 @@ class Scope:
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
-    """The request options and the limits of one run. `webfoot.Project.crawl` describes them."""
+class CrawlSettings:
+    """The options of one run, with their defaults. `FetchOptions` and `Project.crawl` describe them."""
 
     delay: float = 1.0
-    timeout: float = TIMEOUT
+    timeout: float = 30.0
+    connections: int = 256
+    max_size: int = 16 << 20
+    max_document_size: int = 64 << 20
+    contact: str | None = None
+    headers: tuple[str, ...] = field(default=(), repr=False)
+    cookies: str | os.PathLike[str] | None = None
+    proxy: str | None = field(default=None, repr=False)
+    detect_walls: bool = True
+    render: str = "auto"
+    browser: str | os.PathLike[str] | None = None
+    browser_sandbox: bool = True
+    allow_post: bool = False
+    max_scrolls: int = 100
     max_pages: int | None = None
     max_host_pages: int | None = None
     max_time: float | None = None
-    max_size: int = MAX_SIZE
-    connections: int = CONNECTIONS
-    contact: str | None = None
-    headers: tuple[str, ...] = ()
-    proxy: str | None = None
     avoid_traps: bool = True
+    documents: bool = True
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any], remembered: Mapping[str, Any] | None = None) -> "CrawlSettings":
+        """Settings from a user's keywords. One that is None takes its `remembered` value, or else its default."""
+        kept = {name: value for name, value in (remembered or {}).items() if name in _REMEMBERED}
+        given = {name: value for name, value in options.items() if value is not None}
+        lines = [*kept.get("headers", ()), *(f"{name}: {value}" for name, value in given.get("headers", {}).items())]
+        headers = {line.lower().partition(":")[0]: line for line in lines}
+        return cls(**kept | given | {"headers": tuple(headers.values())})
+
+    @property
+    def remembered(self) -> dict[str, Any]:
+        """What a project keeps for the next run: no secret, and nothing that lowers a guard."""
+        public = [header for header in self.headers if not is_secret(header)]
+        return {name: getattr(self, name) for name in _REMEMBERED} | {"headers": public}
+
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self.cookies) or any(map(is_secret, self.headers))
 
     def __post_init__(self) -> None:
         _at_least(0, "delay", self.delay)
@@ -94,6 +123,10 @@ class Settings:
         _at_least(1, "limit on pages per host", self.max_host_pages)
         _at_least(0, "limit on time", self.max_time)
         _at_least(1, "limit on a page's bytes", self.max_size, most=MAX_PAGE_BYTES)
+        _at_least(1, "limit on a document's bytes", self.max_document_size, most=MAX_DOCUMENT_BYTES)
+        _at_least(0, "limit on scrolls", self.max_scrolls)
+        if self.render not in ("auto", "always", "never"):
+            raise UsageError(f"Rendering is auto, always or never, not {self.render!r}.")
         _at_least(1, "number of connections", self.connections)
         # These values may be secret, so the messages do not repeat them.
         if not all(map(_HEADER.fullmatch, self.headers)):
@@ -108,8 +141,9 @@ class Settings:
         return f"{AGENT}/{__version__}" + (f" (+{self.contact})" if self.contact else "")
 
 
-def open_fetcher(settings: Settings) -> Fetcher[Any]:
-    return CurlFetcher(settings.timeout, settings.connections, settings.proxy)
+def is_secret(header: str) -> bool:
+    """Any header may be a credential, save a few that are known not to be."""
+    return not header.lower().startswith(_HARMLESS)
 
 
 def _at_least(least: float, name: str, value: float | None, most: float = math.inf) -> None:

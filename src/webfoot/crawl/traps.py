@@ -2,7 +2,8 @@
 
 URLs alone cannot tell a calendar from an archive, or a counter from a pagination. So when a page links to a URL of
 its own pattern (`/day/7` to `/day/8`), that URL joins a *family*, which is judged by its pages' text. A family that
-has long brought no new words is a trap. A link from a page of another pattern takes a URL out of its family.
+has long brought no new words, on its own pages or on those that they link to, is a trap.
+A link from a page of another pattern takes a URL out of its family.
 """
 
 import re
@@ -12,7 +13,7 @@ from typing import NamedTuple
 
 from turbohtml import Document
 
-from webfoot.crawl.frontier import Frontier
+from webfoot.crawl.frontier import Frontier, QueuedUrl
 from webfoot.web import urls
 
 _NESTED = "nested"
@@ -93,6 +94,8 @@ class Traps:
         self._stale: Counter[tuple[int, str]] = Counter()
         self._refused: Counter[tuple[int, str]] = Counter()
         self._lines: set[int] = set()
+        self._referrers: dict[str, tuple[int, str]] = {}
+        """For URLs that a family with few words of its own links to, that family."""
 
     def is_trap(self, host: int, family: str, url: str) -> bool:
         """Whether to leave a URL. Ever fewer URLs of a trap are let through, in case it has real pages further on."""
@@ -104,15 +107,32 @@ class Traps:
         refused = self._refused[host, family]
         return refused < _FIRST_PROBE or refused.bit_count() > 1
 
-    def observe(self, host: int, family: str, url: str, document: Document) -> None:
-        """Count a page of the family. If it clears a family that was taken for a trap, release its URLs."""
-        if len(self._stale) + len(self._lines) > _REMEMBERED:
-            self._lines.clear()
+    def refer(self, host: int, page: QueuedUrl, link: QueuedUrl) -> None:
+        """Note a link from a page of a family, so that a listing gets the credit for the words of its items."""
+        if link.family != page.family and self._stale[host, page.family] >= _UNREAD and not _is_far_ahead(page.url):
+            self._referrers[link.url] = host, page.family
+
+    def observe(self, host: int, page: QueuedUrl, document: Document | None) -> None:
+        """Count a page for its family and for the one that linked to it. `document` is None for a PDF or the like."""
+        referrer = self._referrers.pop(page.via.partition(" ")[0] or page.url, None)
+        if not page.family and not referrer:
+            return
+        if len(self._stale) + len(self._lines) + len(self._referrers) > _REMEMBERED:
+            self._lines, self._referrers = set(), {}
             self._stale = Counter({key: count for key, count in self._stale.items() if count >= _UNREAD})
-        count = self._stale[host, family]
-        unread = count < _UNREAD or (family.startswith(_DATED) and _is_far_ahead(url))
-        fresh = 0 if unread else self._new_words(host, document)
-        self._stale[host, family] = count = max(0, count - fresh) if fresh else count + 1
+        unread = not referrer and self._stale[host, page.family] < _UNREAD
+        if unread or (page.family.startswith(_DATED) and _is_far_ahead(page.url)):
+            fresh = 0
+        else:
+            fresh = _UNREAD if document is None else self._new_words(host, document)
+        if page.family:
+            self._count(host, page.family, -fresh or 1)
+        if referrer:
+            self._count(*referrer, -fresh)
+
+    def _count(self, host: int, family: str, change: int) -> None:
+        """If this clears a family that was taken for a trap, release its URLs."""
+        self._stale[host, family] = count = max(0, self._stale[host, family] + change)
         if count < _limit(family) and self._refused.pop((host, family), 0):
             self._frontier.release_family(host, family)
 

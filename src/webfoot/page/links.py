@@ -1,11 +1,14 @@
 """The links of a parsed page. They are read from the tree, so the spider need not build a `Page`."""
 
+import re
 from collections.abc import Collection
 
-from turbohtml import Document
+from turbohtml import Document, Element, Text
 
 _ADDRESS = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
-_ENOUGH_TEXT = 25
+_ENOUGH_TEXT = 300
+_NOT_SHOWN = frozenset({"script", "style", "template", "svg"})
+_SCRIPT_TYPE = re.compile(r"|module|.*(?:javascript|ecmascript|babel).*", re.I)
 
 
 def hyperlinks(document: Document) -> list[str]:
@@ -39,9 +42,26 @@ def robots_tags(document: Document, names: Collection[str]) -> list[str]:
     return [tag.attr("content") or "" for tag in tags if (tag.attr("name") or "").strip().lower() in names]
 
 
+def next_links(document: Document) -> list[str]:
+    """The targets of the `<a>` and `<link>` elements with `rel=next`, as written."""
+    return [url for element in document.select("a[rel~=next i], link[rel~=next i]") if (url := element.attr("href"))]
+
+
+def short_text(document: Document, limit: int) -> str | None:
+    """The text of the body, menus and `<noscript>` included, if it has under `limit` characters that are not blank."""
+    pieces, waiting = [], [document.find("body")]
+    while waiting and limit > 0:
+        node = waiting.pop()
+        if isinstance(node, Text):
+            pieces += (words := node.text.split())
+            limit -= sum(map(len, words))
+        elif isinstance(node, Element) and node.tag not in _NOT_SHOWN:
+            waiting += reversed(node.children)
+    return " ".join(pieces) if limit > 0 else None
+
+
 def needs_scripts(document: Document) -> bool:
-    """Whether the page has scripts and next to no text of its own. This strips `document` of what is not shown."""
-    if document.select_one("script") is None:
-        return False
-    shown = document.remove("head, script, style, noscript, template").text
-    return len("".join(shown.split())) < _ENOUGH_TEXT
+    """Whether the page has a script that runs, and next to no text without it."""
+    scripts = document.find_all("script")
+    runs = (one for one in scripts if _SCRIPT_TYPE.fullmatch(one.attr("type") or ""))
+    return any(one.attr("src") or one.text.strip() for one in runs) and short_text(document, _ENOUGH_TEXT) is not None

@@ -1,35 +1,56 @@
 """The crawl of a project, and the `fetches` table."""
 
+import json
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
+from webfoot.arguments import several
 from webfoot.crawl.archive import recover
+from webfoot.crawl.fetched import Fetched
 from webfoot.crawl.frontier import Frontier
-from webfoot.crawl.recording import last_scope, record_crawl
-from webfoot.crawl.seeds import Seed, read_seed
-from webfoot.crawl.settings import Scope, Settings
+from webfoot.crawl.recording import CrawlPlan, last_scope, record_crawl
+from webfoot.crawl.seeds import read_seed, read_seeds
+from webfoot.crawl.settings import CrawlSettings, Scope
 from webfoot.crawl.snapshot import Snapshot
-from webfoot.crawl.summary import CrawlSummary, fetches, summarize
+from webfoot.crawl.summary import CrawlSummary, failed_seeds, fetches, summarize
+from webfoot.crawl.visits import Guide
 from webfoot.errors import UsageError, WebfootError
 from webfoot.project.folder import Folder
 from webfoot.project.manifest import Manifest, declare
+from webfoot.web import urls
 
 
 def crawl(
     project: Folder,
-    start: Sequence[Seed],
-    bounds: Scope,
-    settings: Settings,
+    seeds: str | Iterable[str] = (),
+    *,
+    scope: str | None = None,
+    hosts: str | Iterable[str] = (),
+    include: str | Iterable[str] = (),
+    exclude: str | Iterable[str] = (),
+    max_depth: int | None = None,
     retry: bool = False,
     since: str | os.PathLike[str] | None = None,
+    anonymous: bool = False,
+    stop: threading.Event | None = None,
+    guide: Guide | None = None,
+    **options: Any,
 ) -> CrawlSummary:
-    """Crawl as `Project.crawl` describes. An empty pattern among `bounds.exclude` lifts those of earlier runs."""
-    excluded = bounds.exclude
+    """Crawl as `Project.crawl` describes. `options` are the fields of `CrawlSettings`.
+
+    With a `guide`, only the seeds and the URLs that it returns are fetched, and JSON and `noindex` pages are stored.
+    """
+    settings = CrawlSettings.of(options)
+    sites = tuple(urls.site(read_seed(host).url) for host in several(hosts))
+    bounds = Scope(scope, sites, several(include), several(exclude), max_depth)
+    start = given = read_seeds(several(seeds), settings.has_secrets)
     if not start and since is None and not has_crawl(project):
         raise UsageError(f"{project.path} has no crawl to go on with. Give the URLs to start from.")
     old = None if since is None else Folder(since)
@@ -40,29 +61,64 @@ def crawl(
         earlier = previous.frontier if previous and not frontier.seeds() else frontier
         if old and earlier is not frontier:
             _inherit_settings(project, old)
-        if not start:
+        if not given:
             start = [read_seed(url) for url in earlier.seeds()]
             bounds = bounds.completed(last_scope(earlier))
-        # What was kept out, such as a link that logs out, must not be fetched because an option was not repeated.
-        bounds = replace(bounds, exclude=tuple(filter(None, excluded or last_scope(earlier).exclude)))
-        if retry or not frontier.pages():
-            frontier.retry()
-        folder = project.warcs
-        record_crawl(
-            frontier,
-            folder,
-            start,
-            bounds,
-            settings,
-            previous,
-            lambda n: project.progress("crawl", n, settings.max_pages),
+            settings = CrawlSettings.of(options, earlier.note("settings"))
+        # What was kept out, such as a link that deletes, must not be fetched because an option was not repeated.
+        bounds = replace(bounds, exclude=tuple(filter(None, bounds.exclude or last_scope(earlier).exclude)))
+        plan = CrawlPlan(start, bounds, settings, not given, retry, anonymous, previous, guide, stop)
+        pages = frontier.pages()
+        settled = record_crawl(
+            frontier, project.warcs, plan, lambda n: project.progress("crawl", n, settings.max_pages)
         )
+        failed = failed_seeds(frontier, (seed.url for seed in given))
         result = summarize(frontier, bounds)
+        idle = result.pages == pages and not failed and not (settled and frontier.note("superseded"))
+        result = replace(result, failed_seeds=failed, idle=idle)
         if old:
             _inherit_language(project, old)
-    if not result.pages:
+        _drop_superseded(project, frontier)
+    every_seed_failed = given and len(failed) == len({seed.url for seed in given})
+    if every_seed_failed or not (result.pages or (stop and stop.is_set())):
         raise WebfootError(str(result))
     return result
+
+
+@contextmanager
+def stored_pages(project: Folder) -> Iterator[Snapshot]:
+    """The crawled pages, to `lookup` by the URLs that were queued."""
+    with _frontier(project) as frontier:
+        yield Snapshot(frontier, project.warcs)
+
+
+def assets(project: Folder, page: str, addresses: Sequence[str]) -> list[Fetched]:
+    from webfoot.crawl.fetching import fetch_assets
+
+    seeds, remembered = [], None
+    if has_crawl(project):
+        with _frontier(project) as frontier:
+            seeds, remembered = frontier.seeds(), frontier.note("settings")
+    return fetch_assets(read_seed(page).url, addresses, seeds, CrawlSettings.of({}, remembered))
+
+
+def _drop_superseded(project: Folder, frontier: Frontier) -> None:
+    """Hide the empty copies of pages that have since been rendered. A finished WARC file is never rewritten."""
+    if not (superseded := frontier.note("superseded")):
+        return
+    from webfoot.database import connect
+    from webfoot.project.stages import pages
+
+    with connect() as database:
+        query = f"""SELECT doc FROM ({pages.view(project)}) WHERE url IN (SELECT unnest($1))
+            QUALIFY doc < max(doc) OVER (PARTITION BY url)"""
+        docs = [doc for (doc,) in database.execute(query, [superseded]).fetchall()]
+    manifest = Manifest.load(project)
+    manifest.replaced = sorted({*manifest.replaced, *docs})
+    manifest.save(project)
+    query = "SELECT url FROM queue WHERE url IN (SELECT value FROM json_each(?))"
+    frontier.set_note("superseded", [url for (url,) in frontier.db.execute(query, (json.dumps(superseded),))])
+    frontier.commit()
 
 
 def _inherit_settings(project: Folder, old: Folder) -> None:

@@ -21,10 +21,12 @@ from webfoot.selection import Day, Names, Selection, Where
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping, Sequence
     from contextlib import AbstractContextManager
+    from threading import Event
 
     import pyarrow as pa
 
     from webfoot.corpus.document import Document
+    from webfoot.crawl.fetched import Fetched
     from webfoot.crawl.summary import CrawlSummary
     from webfoot.extraction.rules import Rules
     from webfoot.lang.corpus import Corpus
@@ -135,22 +137,33 @@ class Project:
         max_pages: int | None = None,
         max_host_pages: int | None = None,
         max_time: float | None = None,
-        max_size: int = 16 << 20,
-        delay: float = 1.0,
-        timeout: float = 30.0,
-        connections: int = 256,
+        documents: bool | None = None,
+        avoid_traps: bool | None = None,
+        retry: bool = False,
+        since: File | None = None,
+        anonymous: bool = False,
+        stop: Event | None = None,
+        delay: float | None = None,
+        timeout: float | None = None,
+        connections: int | None = None,
+        max_size: int | None = None,
+        max_document_size: int | None = None,
         contact: str | None = None,
         headers: Mapping[str, str] | None = None,
+        cookies: File | None = None,
         proxy: str | None = None,
-        avoid_traps: bool = True,
-        retry: bool = False,
-        since: str | os.PathLike[str] | None = None,
+        detect_walls: bool | None = None,
+        render: str | None = None,
+        browser: File | None = None,
+        browser_sandbox: bool | None = None,
+        allow_post: bool | None = None,
+        max_scrolls: int | None = None,
     ) -> CrawlSummary:
         """Crawl from `seeds` into the project's WARC files, going on from where any earlier crawl stopped.
 
-        Without `seeds`, the seeds of the earlier crawl (or of `since`) are used, and its scope fills in for the
-        options that are not given. Pages that fail do not fail the crawl, but a crawl that has no page at all raises
-        `WebfootError` with the cause.
+        Without `seeds`, those of the earlier crawl (or of `since`) are used, and its scope, limits and delay fill in
+        for the options that are not given. Pages that fail do not fail the crawl. It raises `WebfootError` if it has
+        no page at all, or if every seed given has failed. `FetchOptions` describes the keywords from `delay` on.
 
         Args:
             scope: A regular expression, searched in host names. Without it or `hosts`, the seeds' hosts are crawled.
@@ -161,41 +174,28 @@ class Project:
             max_depth: The most links between a seed and a page.
             max_pages: The most pages, counting those of earlier runs. So does `max_host_pages`, for each host.
             max_time: The seconds after which this run stops.
-            max_size: The most bytes of one page, after decompression.
-            delay: The seconds between an answer and its host's next request. A longer Crawl-delay prevails.
-            timeout: The seconds that one whole request may take.
-            connections: The most requests under way at once.
-            contact: An e-mail address or URL for webmasters, sent in the user agent.
-            headers: More request headers, such as Cookie. Those that may be secret go only to the seeds' sites.
-            proxy: An HTTP or SOCKS proxy. The default is that of `http_proxy`, `https_proxy` and `no_proxy`.
-            avoid_traps: Whether to leave endless calendars and looping paths.
+            documents: Whether to follow links to PDF, DOCX, ODT, PPTX, EPUB and Markdown files (True).
+            avoid_traps: Whether to leave endless calendars and looping paths, and to drop session ids (True).
             retry: Whether to try again the URLs that failed, were too large or were disallowed.
             since: An earlier project. Pages that have not changed since are copied from it, not downloaded. Its
                 settings and declared language are taken over, so that the two corpora differ only as the site does.
+            anonymous: Whether to go on without the credentials that an earlier run had, which is otherwise refused.
+            stop: Set it from another thread to end the run as a limit would. The next call goes on from there.
         """
-        from webfoot.crawl.seeds import is_secret, read_seed
-        from webfoot.crawl.settings import Scope, Settings
+        options = {name: value for name, value in locals().items() if name != "self"}
         from webfoot.project import crawling
-        from webfoot.web import urls
 
-        lines = tuple(f"{name}: {value}" for name, value in (headers or {}).items())
-        settings = Settings(
-            delay,
-            timeout,
-            max_pages,
-            max_host_pages,
-            max_time,
-            max_size,
-            connections,
-            contact,
-            lines,
-            proxy,
-            avoid_traps,
-        )
-        sites = tuple(urls.site(read_seed(host).url) for host in several(hosts))
-        bounds = Scope(scope, sites, several(include), several(exclude), max_depth)
-        start = [read_seed(seed, any(map(is_secret, lines))) for seed in several(seeds)]
-        return crawling.crawl(self._folder, start, bounds, settings, retry, since)
+        return crawling.crawl(self._folder, **options)
+
+    def assets(self, page: str, urls: Iterable[str]) -> list[Fetched]:
+        """Fetch style sheets, images and fonts for the page at the URL `page`: one result for each of `urls`.
+
+        Robots.txt and the limits of a crawl apply, no credentials are sent, and only the hosts of the project's seeds
+        may have private addresses. Nothing is stored.
+        """
+        from webfoot.project import crawling
+
+        return crawling.assets(self._folder, page, list(urls))
 
     def corpus(
         self,

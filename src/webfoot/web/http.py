@@ -11,6 +11,7 @@ _FIELD = re.compile(r"^([!#-'*+.^-z|~0-9A-Z-]+)[ \t]*:[ \t]*([^\r\n]*)", re.M)
 _FOLD = re.compile(r"\r?\n[ \t]+")
 _STATUS = re.compile(r"\S+\s+(\d{3})")
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.I | re.A)
+_REFRESH = re.compile(r"\s*[\d.]+\s*[;, ]\s*(?:url\s*=\s*)?(\S.*)", re.I)
 _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+", re.A)
 
 
@@ -26,6 +27,10 @@ class FetchFault(Enum):
     """The host's address or certificate rules a connection out."""
     BROKEN = auto()
     """The answer was late, cut short or garbled."""
+    REFUSED = auto()
+    """One of our own rules, such as robots.txt, forbids the request."""
+    BROWSER = auto()
+    """The page hung or crashed the browser."""
 
 
 @dataclass(slots=True)
@@ -40,7 +45,9 @@ class Response:
     ip: str = ""
     fault: FetchFault | None = None
     reason: str = ""
-    """The fault in words."""
+    """The fault in words or, without a fault, what a rendered page may lack."""
+    original: "Response | None" = None
+    """If the body is what a browser made of the page: the server's own answer."""
 
     @classmethod
     def from_head(cls, head: bytes) -> "Response":
@@ -62,9 +69,9 @@ class Response:
         return found[0].lower() if found else None
 
     def set_media_type(self, media_type: str) -> None:
-        """Name the type that the server left out."""
+        """Name the type that the server left out, or gave only as binary data."""
         value = f"{media_type}; charset={self.charset}" if self.charset else media_type
-        self.fields.append(("Content-Type", value))
+        self.fields = [*(one for one in self.fields if one[0].lower() != "content-type"), ("Content-Type", value)]
         self.headers["content-type"] = value
 
     @property
@@ -77,6 +84,12 @@ class Response:
         if self.status not in (301, 302, 303, 307, 308) or "location" not in self.headers:
             return None
         return re.sub(r"[\x80-\xff]", lambda byte: quote(byte[0], encoding="latin-1"), self.headers["location"])
+
+    @property
+    def refresh(self) -> str | None:
+        """Where a `Refresh` field leads."""
+        found = _REFRESH.match(self.headers.get("refresh", ""))
+        return found[1].strip().strip("\"'") if found else None
 
     @property
     def retry_after(self) -> float | None:
@@ -97,17 +110,20 @@ class Response:
 
 @dataclass(slots=True)
 class HttpRequest:
-    """A GET request. Redirects are never followed: the caller decides on each hop."""
+    """A request. Redirects are never followed: the caller decides on each hop."""
 
     url: str
     headers: Sequence[str]
-    limit: int
-    """The most bytes that the decoded body may have."""
-    wanted: Callable[[Response], bool]
-    """Given the head, whether to read the body."""
+    limit: Callable[[Response], int]
+    """Given the head of the answer, the most bytes that its decoded body may have, or 0 not to read it."""
     trusted: bool = False
     """Whether the host may have a private address."""
-    compressed: bool = True
+    method: str = "GET"
+    body: bytes = b""
+    cookies: bool = True
+    """Whether to send the cookies of the jar, and to keep those that the answer sets."""
+    render: Response | None = None
+    """The answer that this request has already had, if what is wanted now is the page after its scripts have run."""
 
 
 def charset_in(content_type: str) -> str | None:

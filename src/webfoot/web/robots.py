@@ -25,7 +25,7 @@ class RobotsRules:
         self.sitemaps = list(self._rules.sitemaps)
 
     def allows(self, url: str) -> bool:
-        return self._rules.can_fetch(url, self._agent)
+        return self._rules.can_fetch(url.partition("#")[0], self._agent)
 
 
 def _decode(content: bytes) -> str:

@@ -1,6 +1,7 @@
 """URLs: how a link becomes an address, and when two addresses are the same page.
 
-An *address* is an HTTP(S) URL as the WHATWG standard writes it, without fragment or credentials.
+An *address* is an HTTP(S) URL as the WHATWG standard writes it, without fragment or credentials. The address of
+a page that a script draws may end in a *route*, such as `#/guide`.
 """
 
 import re
@@ -19,13 +20,10 @@ _NOISE_IN_QUERY = re.compile(
     r"""(?: utm_\w+ | [gd]clid | [gw]braid | fbclid | msclkid | yclid | ttclid | twclid | igshid | srsltid | mc_[ce]id
           | _ga | _gl | _hsenc | _hsmi | mkt_tok | xtor | (?:pk|mtm)_(?:campaign|kwd|source|medium)
           | (?:php|j|asp)sess(?:ion)?id\w* | cfid | cftoken | zenid | oscsid ) = .*
-      # These names also serve for stories and conference sessions, so the value must look drawn at random.
-      | (?: sid | sess(?:ion)?(?:[_-]?(?:id|key|token))? ) = (?: (?=\d*[a-f])[0-9a-f]{8,} | [0-9a-f-]{36}
-          | (?=\D*\d)(?=\d*[a-z])[0-9a-z]{16,} )
-      | sess(?:ion)?_?id = (?!\d{1,4}$).+
-      | s = [0-9a-f]{32}""",
+    """,
     re.I | re.X,
 )
+_ROUTE = re.compile(r"#!?/.|#![^/]")
 
 
 def resolve(reference: str, base: str | None) -> str | None:
@@ -48,6 +46,16 @@ def address(reference: str, base: str | None = None) -> str | None:
     scheme, _, authority, rest = url.partition("#")[0].split("/", 3)
     host = authority.rpartition("@")[2].rstrip(".")
     return f"{scheme}//{host}/{rest}" if host else None
+
+
+def route(url: str) -> str:
+    """The fragment of a URL if it names a page of a single-page application, or else "".
+
+    >>> [route(f"http://example.org/{end}") for end in ("#/guide", "#!guide", "#top", "#/", "")]
+    ['#/guide', '#!guide', '', '', '']
+    """
+    start = url.find("#")
+    return url[start:] if start >= 0 and _ROUTE.match(url, start) else ""
 
 
 def with_scheme(typed: str, default: str = "http") -> str:
@@ -103,11 +111,13 @@ def host_name(site: str) -> str:
 
 
 def clean(url: str) -> str:
-    """An address without session ids and tracking parameters. The rest stays as the site wrote it.
+    """An address without tracking parameters, and without the session ids whose names web frameworks reserve.
 
     >>> clean("http://example.org/a;jsessionid=F00?sid=12&utm_source=x&PHPSESSID=b4")
     'http://example.org/a?sid=12'
     """
+    if "#" in url:
+        return clean(url.partition("#")[0]) + url[url.index("#") :]
     path, _, query = url.partition("?")
     if ";" in path or "(" in path:
         path = _NOISE_IN_PATH.sub("", path)
@@ -122,6 +132,8 @@ def canonical(url: str) -> str:
     >>> canonical("http://example.org//%7eann/caf%c3%a9?b=&a=1")
     'http://example.org/~ann/caf%C3%A9?a=1&b'
     """
+    if "#" in url:
+        return canonical(url.partition("#")[0]) + url[url.index("#") :]
     scheme, authority, rest = split(url)
     if _PLAIN_PATH.fullmatch(rest):
         return url

@@ -1,0 +1,27 @@
+"""Whether two answers show the same page, though their tokens, scripts and session ids differ."""
+
+import re
+from hashlib import blake2b
+
+from webfoot.page import links
+from webfoot.page.readers import HTML, media_type_named
+from webfoot.page.readers.html import parse
+from webfoot.web.http import Response
+
+_AFTER_PATH = re.compile(r"[?#;].*", re.S)
+
+
+def fingerprint(response: Response, noise: re.Pattern[str]) -> str | None:
+    """A hash of a page's text, less `noise`, and of the paths of its links and images.
+
+    None for a page that is empty until its scripts have run: all such pages of a site look alike.
+    """
+    if media_type_named(response.media_type or HTML) != HTML:
+        return blake2b(response.body, digest_size=8).hexdigest()
+    document = parse(response.body, response.charset)
+    if response.original is None and links.needs_scripts(document):
+        return None
+    targets = [*links.hyperlinks(document), *(image.attr("src") or "" for image in document.find_all("img"))]
+    words = noise.sub("", " ".join(document.remove("script, style").stripped_strings)).split()
+    shown = " ".join([*words, *(_AFTER_PATH.sub("", target) for target in targets)])
+    return blake2b(shown.encode(errors="replace"), digest_size=8).hexdigest()

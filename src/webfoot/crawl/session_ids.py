@@ -1,0 +1,111 @@
+"""Session ids in queries. `?session=...` may as well name a talk at a conference, so the pages themselves decide.
+
+The URL is fetched with the parameter and without. If both give the same page, it is merged with the shorter URL.
+"""
+
+import re
+from collections import Counter
+
+from webfoot.crawl.fingerprints import fingerprint
+from webfoot.crawl.frontier import Frontier, QueuedUrl, Role
+from webfoot.web import urls
+from webfoot.web.http import Response
+
+_CANDIDATE = re.compile(
+    r"""(?: sid | sess(?:ion)?(?:[_-]?(?:id|key|token))? ) = (?: (?=\d*[a-f])[0-9a-f]{8,} | [0-9a-f-]{36}
+          | (?=\D*\d)(?=\d*[a-z])[0-9a-z]{16,} )
+      | sess(?:ion)?_?id = (?!\d{1,4}$).+
+      | s = [0-9a-f]{32}""",
+    re.I | re.X,
+)
+_ENOUGH = 5
+"""After so many comparisons that all came out one way, a site's other URLs are taken to be alike."""
+_REMEMBERED = 100_000
+
+
+def without_session(url: str) -> str:
+    """The URL less the parameters that look like session ids.
+
+    >>> without_session("http://example.org/a?sid=0f3a9c1b22d04e77&session=2024")
+    'http://example.org/a?session=2024'
+    """
+    path, mark, query = url.partition("?")
+    if not mark or "#" in url:
+        return url
+    query = "&".join(pair for pair in query.split("&") if not _CANDIDATE.fullmatch(pair))
+    return f"{path}?{query}" if query else path
+
+
+def page_url(entry: QueuedUrl) -> str:
+    """The URL to store a page under. If its site redirected to it only to add a session id, that is the shorter one."""
+    url = urls.clean(entry.url)
+    return bare if entry.via and (bare := without_session(url)) in entry.via.split() else url
+
+
+class SessionIds:
+    """What the comparisons of this run have shown. A *bare* URL is one without its supposed session id."""
+
+    def __init__(self, frontier: Frontier) -> None:
+        self._frontier = frontier
+        self._same: Counter[str] = Counter()
+        self._different: Counter[str] = Counter()
+        self._pages: dict[str, str | None] = {}
+        """The fingerprint of each bare URL that was fetched, or None if it gave no page."""
+        self._redirects: dict[str, str] = {}
+        self._merged: set[str] = set()
+        self._verdicts: dict[str, bool] = {}
+        """Whether a bare URL gave the same page, once two ids have been seen with it or one has differed."""
+
+    def bare_url(self, entry: QueuedUrl) -> str | None:
+        """The bare URL that `entry` may be a copy of, or None if it is to be fetched as it is."""
+        if "?" not in entry.url or (entry.role == Role.SEED and not entry.via):
+            return None
+        url, site = urls.clean(entry.url), urls.split(entry.url)[1]
+        bare = without_session(url)
+        if bare == page_url(entry) or self._verdicts.get(bare) is False:
+            return None
+        return None if self._different[site] >= _ENOUGH and not self._same[site] else bare
+
+    def merges_unseen(self, bare: str) -> bool:
+        """Whether to merge without comparing. A second id on one bare URL is always compared: it may name a page."""
+        site = urls.split(bare)[1]
+        usual = self._same[site] >= _ENOUGH * (1 + self._different[site]) and bare not in self._merged
+        if usual:
+            self._remember(bare)
+        return usual or self._verdicts.get(bare, False)
+
+    def url_to_probe(self, bare: str) -> str | None:
+        """What must be fetched before a page can be compared with `bare`, if anything."""
+        return None if bare in self._pages else self._redirects.get(bare, bare)
+
+    def probed(self, bare: str, response: Response) -> None:
+        target = urls.address(response.location, bare) if response.location else None
+        if target and bare not in self._redirects and without_session(urls.clean(target)) == bare:
+            self._redirects[bare] = target  # The site gives every visitor an id.
+        else:
+            self._pages[bare] = _fingerprint(self._redirects.pop(bare, bare), response)
+
+    def is_copy(self, url: str, bare: str, response: Response) -> bool:
+        """Compare the answer to `url` with that to `bare`. If they differ, take back what was merged with `bare`."""
+        if bare not in self._pages or response.status != 200:
+            return False
+        same = self._pages[bare] is not None and self._pages[bare] == _fingerprint(url, response)
+        (self._same if same else self._different)[urls.split(bare)[1]] += 1
+        if bare in self._merged or not same:
+            self._verdicts[bare] = same
+        if not same and bare in self._merged:
+            self._frontier.unmerge(bare)
+        self._remember(bare)
+        return same
+
+    def _remember(self, bare: str) -> None:
+        if len(self._merged) > _REMEMBERED:
+            self._merged, self._pages, self._verdicts = set(), {}, {}
+        self._merged.add(bare)
+
+
+def _fingerprint(url: str, response: Response) -> str | None:
+    if response.status != 200 or response.fault:
+        return None
+    ids = [pair.partition("=")[2] for pair in url.partition("?")[2].split("&") if _CANDIDATE.fullmatch(pair)]
+    return fingerprint(response, re.compile("|".join([*map(re.escape, ids), r"\b\d\d?:\d\d:\d\d\b"])))

@@ -1,0 +1,176 @@
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import pytest
+from misbehaving import links, redirect, reply
+from warcio.archiveiterator import ArchiveIterator
+
+import webfoot
+from webfoot.crawl.browser import fetcher
+from webfoot.errors import WebfootError
+
+psutil = pytest.importorskip("psutil")
+pytest.importorskip("playwright")
+pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+
+TEXT = "The tide mill grinds the corn of the whole valley. " * 8
+ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+OPTIONS = {"browser_sandbox": False}  # The pages are the tests' own, and containers seldom allow a sandbox.
+
+
+def shell(script):
+    show = "const show = html => app.insertAdjacentHTML('beforeend', html);"
+    return f"<!doctype html><div id=app></div><noscript>Turn on scripts</noscript><script>{show}{script}</script>"
+
+
+def script(text):
+    return reply(text, Content_Type="text/javascript")
+
+
+def pages(project):
+    return {page.url.split("/", 3)[3]: page.content.decode() for page in webfoot.read(project.path)}
+
+
+def browsers(parent=None):
+    return [one for one in psutil.Process(parent).children(recursive=True) if one.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_an_application_is_crawled_whole(serve, project):
+    routes = "/* routes */ show(`<h2 id=end>Route ${location.hash}</h2><a href='#/b'>b</a><a href='#/b?id=end'>b</a>`)"
+    feed = """let n = 0; const more = () => n < 5 && fetch(`/api?${n++}`).then(r => r.text()).then(show); more();
+        addEventListener('scroll', () => innerHeight + scrollY > document.body.scrollHeight - 50 && more())"""
+    shadow = """customElements.define('x-a', class extends HTMLElement { connectedCallback() {
+        this.attachShadow({mode: "closed"}).innerHTML = `<p>${"In the shadow"} of <slot></slot> and other trees</p>`}});
+        setTimeout(() => show('<x-a>an elm</x-a>'), 400)"""
+    home = f"Café {TEXT}" + links("feed", "routes", "shadow", "moved", "post")
+    site = serve(
+        {
+            "/": shell("") + "<script src=old.js></script><img src=a.png>",
+            "/old.js": redirect("/app.js"),
+            "/app.js": script(f"show({json.dumps(home)})"),
+            "/feed": shell(feed),
+            "/routes": shell(routes),
+            "/shadow": shell(shadow),
+            "/moved": shell("location.replace('/plain')"),
+            "/plain": f"{TEXT}<script src=unused.js></script>",
+            "/post": shell("fetch('/graphql', {method: 'POST', body: 'a question'}).then(r => r.text()).then(show)"),
+            "/graphql": lambda hit: f"An answer to {hit.method} and {hit.body.decode()}",
+        }
+        | {f"/api?{n}": f"<p style='height: 2000px'>Item {n} of a list that goes on and on" for n in range(5)}
+    )
+    before = browsers()
+    summary = project.crawl(site.url, **OPTIONS)
+    found = pages(project)
+    assert sorted(found) == ["", "feed", "plain", "post", "routes", "routes#/b", "shadow"] and not summary.notes
+    assert "Café The tide" in found[""] and "Turn on" not in found[""] and "Route #/b<" in found["routes#/b"]
+    assert found["feed"].count(">Item") == 5 and "POST and a question" in found["post"]
+    assert "<p>In the shadow of <slot>an elm</slot>" in found["shadow"]
+    assert not {"/a.png", "/unused.js", "/favicon.ico"} & set(site.asked) and site.asked.count("/") == 1
+    assert {hit.headers["user-agent"].partition("/")[0] for hit in site.hits} == {"webfoot"}
+    with next(project.path.glob("warc/*")).open("rb") as file:
+        kinds = [record.rec_type for record in ArchiveIterator(file, check_digests="raise")]
+    assert (kinds.count("response"), kinds.count("conversion")) == (7, 6)
+    assert browsers() == before
+
+
+def test_no_request_escapes_the_guards(serve, project):
+    """The listeners share the seed's host, which is trusted: only the browser's isolation keeps them silent."""
+    private, other = serve({"/": "Secret"}, host="127.0.0.2"), serve({"/lib.js": script("show('From elsewhere')")})
+    with ExitStack() as stack:
+        tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        udp = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+        udp.bind(("127.0.0.1", 0))
+        stream, datagram = (f"127.0.0.1:{one.getsockname()[1]}" for one in (tcp, udp))
+        attempts = [
+            f"fetch('{private.url}/')",
+            "fetch('/away')",
+            "fetch('/no')",
+            "fetch('/logout')",
+            "fetch('/orders', {method: 'DELETE'})",
+            "navigator.sendBeacon('/beacon', 'a')",
+            "new Worker('/worker.js')",
+            "new SharedWorker('/worker.js')",
+            "navigator.serviceWorker.register('/worker.js')",
+            f"open('http://{stream}/')",
+            f"new WebSocket('ws://{stream}/')",
+            f"new EventSource('http://{stream}/')",
+            f"new WebTransport('https://{datagram}/')",
+            f"const p = new RTCPeerConnection({{iceServers: [{{urls: 'stun:{datagram}'}}, {{urls: 'turn:{stream}"
+            "?transport=tcp', username: 'a', credential: 'b'}]}); p.createDataChannel('a'); p.setLocalDescription()",
+            "setTimeout(() => document.forms[0].submit(), 900)",
+        ]
+        rules = json.dumps({kind: [{"urls": [f"http://{stream}/"]}] for kind in ("prefetch", "prerender")})
+        page = shell("".join(f"try {{ {one} }} catch {{}}" for one in attempts) + f"show('{TEXT}')")
+        page += f"<link rel=preconnect href=http://{stream}><iframe src=http://{stream}></iframe>"
+        page += f"<script type=speculationrules>{rules}</script><script src={other.url}/lib.js></script>"
+        site = serve({"/": page + "<form method=post action=/buy></form>", "/away": redirect(private.url)})
+        site.pages["/robots.txt"] = "User-agent: *\nDisallow: /no"
+        site.pages["/worker.js"] = script(f"fetch('{private.url}/'); new WebSocket('ws://{stream}/')")
+        summary = project.crawl(site.url, headers={"Cookie": "sid=secret"}, max_depth=0, **OPTIONS)
+        for listener, receive in ((tcp, tcp.accept), (udp, lambda: udp.recv(1))):
+            listener.setblocking(False)
+            with pytest.raises(BlockingIOError):
+                receive()
+    assert set(site.asked) == {"/", "/away", "/worker.js"} and private.hits == []
+    assert all(hit.headers["cookie"] == "sid=secret" for hit in site.hits)
+    assert "From elsewhere" in pages(project)[""] and "secret" not in str(other.hits)
+    assert "rendered only in part" in str(summary)
+
+
+def test_a_page_that_hangs_or_eats_memory_fails_alone(serve, project, monkeypatch):
+    from webfoot.crawl.browser import renderer
+
+    monkeypatch.setattr(renderer, "_GRACE", 1.0)
+    monkeypatch.setattr(renderer, "MAX_MEMORY", 500 << 20)
+    site = serve(
+        {
+            "/1": shell("const r = new XMLHttpRequest(); r.open('GET', '/never', false); r.send()"),
+            "/never": lambda hit: time.sleep(20),
+            "/2": shell("const kept = new Uint8Array(6e8).fill(1); setInterval(() => kept[0]++, 100)"),
+            "/3": shell(f"const more = () => show('<p style=height:900px>{TEXT}'); more(); onscroll = more"),
+        }
+    )
+    summary = project.crawl(f"{site.url}/[1-3]", timeout=6, max_scrolls=2, connections=1, **OPTIONS)
+    details = project.outcomes("detail")
+    assert "memory" in details["/2"] and "--max-scrolls" in details["/3"] and details["/1"]
+    assert "3" in pages(project) and "2" not in pages(project) and f"{site.url}/2" in summary.failed_seeds
+
+
+def test_without_a_browser_the_pages_are_named_and_a_later_run_renders_them(serve, project, monkeypatch):
+    site = serve({"/": shell(f"show('{TEXT}' + `{links('/a')}`)"), "/a": "A"})
+    with monkeypatch.context() as patch:
+        patch.setattr(fetcher, "find_spec", lambda name: None)
+        summary = project.crawl(site.url)
+        assert (
+            summary.need_javascript == (site.name,) and f"{site.url}/" in str(summary) and "[browser]" in str(summary)
+        )
+        with pytest.raises(WebfootError, match="pip install"):
+            project.crawl(site.url, render="always")
+    if ROOT:
+        assert "--no-browser-sandbox" in str(
+            next(webfoot.read(site.url)) and type(project)(project.path / "b").crawl(site.url)
+        )
+    assert project.crawl(**OPTIONS).need_javascript == ()
+    assert [(page.url, b"<a" in page.content) for page in webfoot.read(project.path)] == [
+        (f"{site.url}/", True),
+        (f"{site.url}/a", False),
+    ]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_no_browser_outlives_a_killed_command(serve):
+    site = serve({"/": shell("fetch('/slow')"), "/slow": lambda hit: time.sleep(20)})
+    command = [sys.executable, "-m", "webfoot", "text", site.url, "--no-browser-sandbox", "--delay", "0"]
+    with subprocess.Popen([*command, "--workers", "1"]) as process:
+        while "/slow" not in site.asked and process.poll() is None:
+            time.sleep(0.05)
+        started = browsers(process.pid)
+        process.kill()
+    _, alive = psutil.wait_procs(started, timeout=10)
+    assert len(started) > 2 and [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []

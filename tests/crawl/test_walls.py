@@ -1,0 +1,125 @@
+import random
+
+import pytest
+from misbehaving import links, redirect, reply
+
+from webfoot.crawl.credentials import Credentials
+from webfoot.crawl.seeds import Seed
+from webfoot.crawl.settings import CrawlSettings
+from webfoot.errors import WebfootError
+
+PATHS = [f"/doc/{n}" for n in range(40)]
+COOKIE = {"Cookie": "sid=1"}
+MENU = "<nav>" + "Section of the paper. " * 80 + links("/") + "</nav>"
+WALLS = {
+    "challenge": ("<title>Just a moment...</title><script>go()</script>", "a bot wall"),
+    "challenge with 403": (reply("", 403, Cf_Mitigated="challenge"), "a bot wall"),
+    "redirect to login": (lambda hit: redirect(f"/users/sign_in?next={hit.path}"), "a login page"),
+    "login form": ("<h1>Connexion</h1><input name=u><input type=password>", "a login page"),
+    "form at an odd address": (redirect("/gate"), "a login page"),
+    "error": ("<h1>Oops</h1>Something went wrong.", "an error page"),
+    "unknown words": (lambda hit: f"{MENU}Ruuhkaa: {hit.path} 12:03:{hit.port % 60:02}", "an error page"),
+    "refusal": (reply("No", 403), "an error page"),
+}
+
+
+def prose(seed):
+    generator = random.Random(seed)
+    return "<p>" + " ".join("".join(generator.choices("abcdefghij", k=5)) for _ in range(30)) + "</p>"
+
+
+def library(serve):
+    pages = {path: prose(path) for path in PATHS}
+    return serve(pages | {"/": prose(0) + links(*PATHS), "/gate": "<input type=password>"})
+
+
+@pytest.mark.parametrize("headers", [None, COOKIE])
+@pytest.mark.parametrize("name", WALLS)
+def test_a_wall_stops_the_site_and_costs_no_page(serve, project, name, headers):
+    site, (wall, kind) = library(serve), WALLS[name]
+    real = site.pages
+    site.pages = lambda hit: wall if len(site.asked) > 10 and hit.path != "/gate" else real.get(hit.path)
+    summary = project.crawl(site.url, headers=headers, connections=1)
+    assert (summary.pages, summary.outcomes["queued"]) == (10, 31) and len(site.asked) < 20
+    assert kind in summary.problems[site.name]
+    assert project.crawl(headers=headers).outcomes["queued"] == 31 and len(site.asked) < 36
+    site.pages = real
+    assert not project.crawl(headers=headers).problems
+    assert project.paths() == sorted(["/", *PATHS])
+
+
+def test_one_short_page_at_every_path_is_not_stored_though_the_home_page_works(serve, project):
+    site = library(serve)
+    site.pages |= dict.fromkeys(PATHS, "<p>Ruuhkaa.")
+    assert project.crawl(site.url).outcomes == {"page": 1, "queued": 40} and len(site.asked) < 36
+    assert project.crawl(detect_walls=False).outcomes == {"page": 41}
+
+
+@pytest.mark.parametrize(
+    ("answer", "outcome"),
+    [(redirect("/login"), "failed"), ("<h1>Page not found</h1>", "failed"), (redirect("/"), "redirect")],
+)
+def test_a_closed_or_dead_part_does_not_stop_the_rest_of_a_site(serve, project, answer, outcome):
+    site = library(serve)
+    site.pages |= dict.fromkeys(PATHS[3:33], answer)
+    assert project.crawl(site.url, connections=1).outcomes == {"page": 11, outcome: 30}
+
+
+def test_pages_about_walls_are_pages(serve, project):
+    pages = {
+        "/captchas": "<title>Are you a robot?</title>" + "Sites ask you to verify that you are human. " * 40,
+        "/login": "<h1>Log in</h1><input type=password>",
+        "/hours": "<h1>Opening hours</h1>Nine to five.<form>Log in <input type=password></form>",
+    }
+    assert project.crawl(serve(pages | {"/": links(*pages)}).url).outcomes == {"page": 4}
+
+
+def test_a_signed_in_crawl_does_not_sign_out(serve, project):
+    exits = links("/logout", "/a?do=SignOut", "/hop") + '<a href="/bye">Se déconnecter</a>' + links("/blog-outline")
+    site = serve({"/": exits, "/hop": redirect("/user/log_off"), "/blog-outline": links("/bye")})
+    summary = project.crawl(site.url, headers=COOKIE)
+    assert sorted(site.asked) == ["/", "/blog-outline", "/hop"]
+    assert summary.outcomes["sign out"] == 4 and "end the session" in str(summary)
+
+
+def test_a_crawl_that_had_credentials_does_not_go_on_without(serve, project, tmp_path):
+    site = library(serve)
+    project.crawl(site.url, headers=COOKIE, max_pages=3)
+    for again in (project.crawl, lambda: type(project)(tmp_path / "new").crawl(since=project.path)):
+        with pytest.raises(WebfootError, match="crawled with credentials"):
+            again()
+    assert len(site.asked) == 3
+    assert project.crawl(headers=COOKIE, max_pages=5).pages == 5
+    assert project.crawl(anonymous=True, max_pages=7).pages == project.crawl(max_pages=8).pages - 1
+
+
+def test_only_the_seeds_cookies_are_taken_from_a_file_and_the_site_may_renew_them(serve, project, tmp_path):
+    site = serve({"/": reply(links("/a"), Set_Cookie="sid=new"), "/a": "A"})
+    lines = [
+        "# Netscape HTTP Cookie File",
+        "#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t0\tsid\told",
+        "127.0.0.1\tFALSE\t/\tFALSE\t1000\texpired\t1",
+        "127.0.0.1\tFALSE\t/elsewhere\tFALSE\t0\tpath\t1",
+        "127.0.0.2\tFALSE\t/\tFALSE\t0\tbank\t1",
+    ]
+    (tmp_path / "cookies.txt").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
+    project.crawl(site.url, cookies=tmp_path / "cookies.txt")
+    assert [hit.headers["cookie"] for hit in site.hits[1:]] == ["sid=old", "sid=new"]
+    assert [
+        one.name for one in Credentials([Seed(f"{site.url}/")], CrawlSettings(cookies=tmp_path / "cookies.txt")).cookies
+    ] == ["sid", "path"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('[{"name": "sid", "value": "secret"}]', "line 1 is not a cookie"),
+        ("example.org\tFALSE\t/\tFALSE\t0\tsid\tsecret", "no cookie for 127.0.0.1"),
+        ("127.0.0.1\tFALSE\t/\tFALSE\t5\tsid\tsecret", "have expired"),
+    ],
+)
+def test_a_useless_cookie_file_is_refused_without_showing_it(serve, project, tmp_path, text, cause):
+    (tmp_path / "cookies.txt").write_text(text)
+    with pytest.raises(WebfootError, match=cause) as error:
+        project.crawl(serve({}).url, cookies=tmp_path / "cookies.txt")
+    assert "secret" not in str(error.value)
