@@ -44,6 +44,11 @@ def test_inline_text_is_as_shown(html, expected):
     assert paragraphs(f"<p>{html}</p>") == [("paragraph", expected)]
 
 
+def test_a_table_of_contents_does_not_hide_the_headline():
+    contents = "".join(f"<li><a href=#s{number}>Part {number}</a>" for number in range(40))
+    assert article(f"<h1>Basin to be dredged <i>v2</i></h1><ul>{contents}</ul>").text.startswith("Basin to be dredged")
+
+
 def test_keep_all_keeps_hidden_text():
     assert webfoot.text("<p>a <span hidden>b</span></p>", keep_all=True).text == "a b"
 

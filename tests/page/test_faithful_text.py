@@ -56,6 +56,10 @@ def test_inline_code_and_pasted_prose_stay_in_their_paragraph(html):
     assert read_page(html, HTML).text == "Call a b now"
 
 
+def test_an_unclosed_frame_in_noscript_does_not_swallow_the_page():
+    assert read_page("<body><noscript><iframe src=t /></noscript><p>Calm seas.</p>", HTML).text == "Calm seas."
+
+
 def test_struck_text_is_known():
     page = read_page("<del><b>$9</b></del> <span style='text-decoration:line-through'>$8</span> <b>$7</b>", HTML)
     assert [run.node.struck for run in page.blocks[0].runs] == [True, True, False]

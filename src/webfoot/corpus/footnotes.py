@@ -11,6 +11,8 @@ from webfoot.page import Node, Page
 _DECLARED = "[role=doc-footnote], [role=doc-endnotes], .footnote, .footnotes"
 _LONGEST = 5000
 """A mark that leads to more text than this leads to a section."""
+_SMALL_PRINT = 1500
+"""Notes as long as this after the page's `<main>` are a site's legal terms."""
 
 
 def footnote_blocks(page: Page, scores: Sequence[float]) -> list[int]:
@@ -30,6 +32,10 @@ def footnote_blocks(page: Page, scores: Sequence[float]) -> list[int]:
             name = node.element.attr("id") or (node.tag == "a" and node.element.attr("name"))
             if name and node.start >= first_mark.get(name, len(page.text) + 1):
                 notes.append(node)
+    if notes and (main := next((node for node in page.nodes if node.tag == "main"), None)):
+        outside = [note for note in notes if note.start >= main.end]
+        if sum(note.end - note.start for note in outside) > _SMALL_PRINT:
+            notes = [note for note in notes if note.start < main.end]
     starts = [block.start for block in page.blocks] if notes else []
     return [index for note in notes for index in _blocks_of(note, page, starts)]
 

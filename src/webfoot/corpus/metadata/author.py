@@ -97,6 +97,8 @@ def _introduced(text: str, lang: str | None) -> str:
     """The names after a word such as "By" that opens the line, or follows only a date, a sign or "Posted"."""
     for match in _introduction(lang).finditer(text):
         before = text[: match.start()].rstrip()
+        if before.count(" ") > 2 * _MOST_WORDS or before.count("(") > before.count(")"):
+            break
         if before[-1:].isalpha() and not _dating().search(before) and not written_dates(before, "day-first"):
             continue
         rest = _END_OF_NAMES.split(text[match.end() :], maxsplit=1)[0].split()

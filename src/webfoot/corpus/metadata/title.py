@@ -39,7 +39,8 @@ def find_title(page: Page, scores: Sequence[float], linked: LinkedData) -> tuple
     start = _text_start(page, scores)
     headings = _headings(page, sites, start)
     near = [index for index in headings if -_LEAD <= start - index <= _REACH]
-    h1 = next((index for index in near if (node := page.blocks[index].node) and node.tag == "h1"), None)
+    h1s = [index for index in headings if (node := page.blocks[index].node) and node.tag == "h1"]
+    h1 = next((index for index in h1s if index in near), None)
     if not titles:
         return _headline(page, h1 if h1 is not None else next(iter(headings), None))
     for parts in titles:
@@ -55,8 +56,12 @@ def find_title(page: Page, scores: Sequence[float], linked: LinkedData) -> tuple
     name = key(title or "")
     keys = {span for span in _spans(titles[0]) - sites if span.startswith(name) or name.startswith(span)}
     words = set(_WORD.findall(" ".join(declared).lower()))
-    if h1 is not None and _share_in(page.blocks[h1].text, words) > 0.25:
-        return _headline(page, h1)
+    # A table of contents may stand between a headline and its text.
+    for index in h1s:
+        if (index == h1 and _share_in(page.blocks[index].text, words) > 0.25) or (
+            index < start and name and headings[index].startswith(name)
+        ):
+            return _headline(page, index)
     if (repeat := _repeating_block(page, start, keys, len(name))) is not None:
         return _headline(page, repeat)
     if name in sites and near:

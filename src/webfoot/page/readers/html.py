@@ -50,11 +50,17 @@ def read(content: bytes | str, url: str | None, charset: str | None, with_menus:
 def parse(content: bytes | str, charset: str | None = None) -> Document:
     """Parse HTML, decoding bytes as a browser would."""
     if isinstance(content, str):
-        return shadow.flatten(_parse(content.removeprefix("\ufeff")))
+        parsed = partial(_parse, content.removeprefix("\ufeff"))
+    else:
+        parsed = partial(_parse, content, encoding=charset, detect_encoding=True)
     try:
-        return shadow.flatten(_parse(content, encoding=charset, detect_encoding=True))
+        document = parsed()
     except LookupError:  # The Encoding Standard treats an unknown label as no label.
         return parse(content)
+    # A tracker's <noscript><iframe/> swallows the rest of the page, but not in a browser that runs scripts.
+    if any("</noscript>" in frame.text and frame.closest("noscript") for frame in document.find_all("iframe")):
+        document = parsed(scripting=True).remove("noscript")
+    return shadow.flatten(document)
 
 
 def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
