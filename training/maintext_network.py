@@ -81,7 +81,7 @@ def _loss(batch: list[TrainingPage], weights: dict[str, torch.Tensor], random: n
     links = _joined([example.links for example in batch])
     inputs = _tensor([_dropped_out(example.inputs[random.integers(len(example.inputs))], random) for example in batch])
     labels, costs = _tensor([example.labels for example in batch]), _tensor([example.weights for example in batch])
-    *guesses, final = (column[:, 0] for column in logits(inputs, links, weights, _TORCH))
+    *guesses, final = (column[:, 0] for column in logits(inputs, links, weights, _TORCH, torch.matmul))
     loss = cross_entropy(final, labels, costs, reduction="sum")
     loss += 0.2 * sum(cross_entropy(2 * guess, labels, costs, reduction="sum") for guess in guesses)
 

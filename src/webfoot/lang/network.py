@@ -9,19 +9,18 @@ other texts of the batch nor on the machine's linear algebra library.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from webfoot.lang.analysis import Ints, owners
 from webfoot.lang.hashing import Hashes, HashTable
+from webfoot.lang.matrices import product
 
 REACH = 2
 _MOST_DISTINCT = 1 << 17
 """Words in a block. Their projections take a kilobyte each."""
 _SLICE = 1 << 10
-_PRODUCT_ROWS = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +57,7 @@ class Network:
         local = (np.cumsum(present) - 1)[block]
         distinct = vectors[np.flatnonzero(present)].astype(np.float32)
         scale = np.float32(0.5 ** int(self.shift))
-        projections = [_product(distinct, weights * scale).astype(np.int16) for weights in self.window]
+        projections = [product(distinct, weights * scale).astype(np.int16) for weights in self.window]
         projections[0] += self.hidden_bias
         output, bias = self.output.astype(np.float32), self.output_bias.astype(np.float32)
         tags = np.empty(len(block) - 2 * REACH, np.uint8)
@@ -70,18 +69,8 @@ class Network:
             for place in range(1, len(projections)):
                 hidden += projections[place].take(local[start + place : end + place], axis=0)
             np.maximum(hidden, zero[: end - start], out=hidden)
-            tags[start:end] = (_product(hidden.astype(np.float32), output) + bias).argmax(axis=1)
+            tags[start:end] = (product(hidden.astype(np.float32), output) + bias).argmax(axis=1)
         return tags
-
-
-def _product(rows: NDArray[np.float32], weights: NDArray[Any]) -> NDArray[np.float32]:
-    """`rows @ weights`, a few rows at a time. For more, OpenBLAS wakes threads that double the CPU time for no gain."""
-    result = np.empty((len(rows), weights.shape[1]), np.float32)
-    even = len(rows) - len(rows) % _PRODUCT_ROWS
-    stacked, out = (part[:even].reshape(-1, _PRODUCT_ROWS, part.shape[1]) for part in (rows, result))
-    np.matmul(stacked, weights, out=out)
-    np.matmul(rows[even:], weights, out=result[even:])
-    return result
 
 
 def spaced_out(words: Ints, sentences: Ints, edge: int) -> tuple[Ints, Ints]:

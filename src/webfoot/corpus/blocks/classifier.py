@@ -61,7 +61,7 @@ def feature_matrix(features: BlockFeatures, names: Reals, words: Reals) -> Reals
 
 def standardised(rows: Reals, model: BlockModel) -> Reals:
     """The network's inputs, a row for each block. Clipping keeps pages unlike any in training within its reach."""
-    inputs: Reals = rows.T - model["mean"]
+    inputs: Reals = np.subtract(rows.T, model["mean"], order="C")
     inputs *= model["scale"]
     return inputs.clip(-5, 5, out=inputs)
 

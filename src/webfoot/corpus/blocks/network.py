@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from webfoot.corpus.blocks.features import BlockFeatures
+from webfoot.lang.matrices import product
 
 ROUNDS = 2
 POOLS = 5
@@ -57,11 +58,13 @@ def graph(features: BlockFeatures) -> Graph:
     )
 
 
-def logits(inputs: Array, links: Graph, weights: Mapping[str, Array], arrays: Any = np) -> list[Array]:
+def logits(
+    inputs: Array, links: Graph, weights: Mapping[str, Array], arrays: Any = np, multiply: Any = product
+) -> list[Array]:
     """The log odds that each block is main text: a column before each round, and the final one."""
 
     def layer(name: str, values: Array) -> Array:
-        return values @ weights[name] + weights[f"{name} bias"]
+        return multiply(values, weights[name]) + weights[f"{name} bias"]
 
     state = arrays.maximum(layer("input", inputs), 0)
     guesses = []

@@ -1,0 +1,21 @@
+"""Matrix products that stay on one thread, also in a user's program, whose BLAS settings are not ours to change."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_MOST_ROWS = 32
+_MOST_MULTIPLICATIONS = 1 << 18
+"""Above this OpenBLAS wakes its threads, which then spin idle and double the CPU time."""
+
+
+def product(rows: NDArray[np.float32], weights: NDArray[Any]) -> NDArray[np.float32]:
+    """`rows @ weights`, a few rows at a time."""
+    step = min(max(_MOST_MULTIPLICATIONS // (weights.size + 1), 1), _MOST_ROWS)
+    result = np.empty((len(rows), weights.shape[1]), np.float32)
+    even = len(rows) - len(rows) % step
+    stacked, out = (part[:even].reshape(-1, step, part.shape[1]) for part in (rows, result))
+    np.matmul(stacked, weights, out=out)
+    np.matmul(rows[even:], weights, out=result[even:])
+    return result
