@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 
+import webfoot
 from webfoot.errors import WebfootError
-from webfoot.files import publishing, read_text
+from webfoot.files import read_text
 from webfoot.formats.sheets import read_sheet
+from webfoot.outputs import publishing
 
 
 def publish(path, text):
@@ -19,7 +21,7 @@ def contents(folder):
 
 
 def test_our_own_output_is_replaced_quietly(tmp_path, caplog):
-    publish(tmp_path / "out", "first")
+    publish(tmp_path / "out", f"first {tmp_path}")
     publish(tmp_path / "out", "second")
     assert contents(tmp_path) == {"out": "second"}
     assert not caplog.messages
@@ -84,3 +86,38 @@ def test_a_full_disk_is_named_by_the_file_being_written(tmp_path):
     with pytest.raises(OSError, match="No space") as error, publishing(tmp_path / "out"):
         Path("/dev/full").write_text("text")
     assert error.value.filename == str(tmp_path / "out")
+
+
+def test_our_output_is_known_whatever_its_time(tmp_path):
+    publish(tmp_path / "out", f"first {tmp_path}")
+    os.utime(tmp_path / "out", (10**9, 10**9))
+    publish(tmp_path / "out", "second")
+    assert contents(tmp_path) == {"out": "second"}
+
+
+def test_an_output_onto_an_input_keeps_it(tmp_path):
+    publish(tmp_path / "out", f"the corpus {tmp_path}")
+    webfoot.announce_output(tmp_path / "out", [tmp_path / "." / "out", "any query\0"])
+    publish(tmp_path / "out", "its terms")
+    assert contents(tmp_path) == {"out": "its terms", "out.bak": f"the corpus {tmp_path}"}
+
+
+def test_an_output_in_a_source_folder_is_never_a_source(tmp_path, cli):
+    (tmp_path / "page.txt").write_text("The only page.")
+    cli("text", ".", "-o", "made/out.jsonl")
+    assert [page.id.rpartition("/")[2] for page in webfoot.read(tmp_path)] == ["page.txt"]
+
+
+@pytest.mark.skipif(not Path("/dev/fd").exists(), reason="it takes named descriptors")
+def test_a_file_that_the_shell_opened_is_added_to(tmp_path):
+    with (tmp_path / "out").open("a") as file:
+        for text in ("one ", "two"):
+            publish(Path(f"/dev/fd/{file.fileno()}"), text)
+    assert contents(tmp_path) == {"out": "one two"}
+
+
+def test_an_address_is_refused_without_its_password(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(WebfootError, match="postgresql://") as raised:
+        webfoot.write_rows([{"a": 1}], "postgresql://ada:secret@127.0.0.1/base")
+    assert "secret" not in str(raised.value) and not contents(tmp_path)

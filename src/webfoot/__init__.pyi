@@ -61,3 +61,6 @@ from .terminology.changes import Change as Change
 from .terminology.terms import Term as Term
 
 __version__: str
+
+from .project.inventory import Source as Source
+from .sources.local import announce_output as announce_output

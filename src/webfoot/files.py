@@ -1,13 +1,9 @@
 """Text from users' bytes, and files that appear whole or not at all."""
 
 import errno
-import filecmp
-import itertools
-import logging
 import os
 import re
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,10 +13,6 @@ from turbohtml.detect import Detection, detect
 from webfoot.errors import UsageError, WebfootError
 
 PARTIAL = ".partial"
-_SIGNATURE = 314_100
-"""The nanoseconds past the millisecond in the modification time of a file that we published. Any edit changes them."""
-
-_log = logging.getLogger(__name__)
 
 
 def decode(data: bytes, encoding: str | None = None, hint: Detection | None = None) -> str:
@@ -100,35 +92,6 @@ def replacing(path: Path) -> Iterator[Path]:
         raise
     finally:
         partial.unlink(missing_ok=True)
-
-
-@contextmanager
-def publishing(path: Path) -> Iterator[Path]:
-    """Like `replacing`, for a path that the user named.
-
-    A file there that we did not write, or that was edited since, is kept as `NAME.bak`, and a warning says so.
-    """
-    if path.is_dir():
-        raise WebfootError(f"{path} is a folder. Name a file to write.")
-    if path.exists() and not path.is_file():
-        yield path  # A pipe or a device.
-        return
-    path = path.resolve() if path.is_symlink() else path
-    with replacing(path) as partial:
-        if path.exists():  # A private file stays private.
-            partial.touch()
-            partial.chmod(path.stat().st_mode & 0o777 | 0o600)
-        yield partial
-        now = time.time_ns()
-        os.utime(partial, ns=(now, now - now % 1_000_000 + _SIGNATURE))
-        if _is_foreign(path) and not filecmp.cmp(path, partial, shallow=False):
-            names = (path.with_name(f"{path.name}{f'.{n}' if n else ''}.bak") for n in itertools.count())
-            backup = path.rename(next(name for name in names if not name.exists()))
-            _log.warning("%s was not written by webfoot, or was edited since. It is kept as %s.", path, backup.name)
-
-
-def _is_foreign(path: Path) -> bool:
-    return path.exists() and (stat := path.stat()).st_size > 0 and stat.st_mtime_ns % 1_000_000 != _SIGNATURE
 
 
 @contextmanager

@@ -5,8 +5,8 @@ from webfoot.project.folder import Folder
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    (tmp_path / "webfoot.toml").write_text("format = 2")
-    with pytest.raises(WebfootError, match=r"format 2.*Upgrade"):
+    (tmp_path / "webfoot.toml").write_text("format = 99")
+    with pytest.raises(WebfootError, match=r"format 99.*Upgrade"):
         Folder(tmp_path)
 
 

@@ -8,7 +8,6 @@ from webfoot.api.corpora import File, corpus_of
 from webfoot.api.inputs import Inputs
 from webfoot.arguments import several
 from webfoot.errors import UsageError
-from webfoot.files import publishing
 from webfoot.formats.conllu import read_treebank, to_conllu
 from webfoot.lang.analyser import Analyser
 from webfoot.lang.batch import Batch
@@ -16,6 +15,7 @@ from webfoot.lang.grammar import load_grammar
 from webfoot.lang.identify import language_code
 from webfoot.lang.model import save_model
 from webfoot.lang.tagged import TaggedText
+from webfoot.outputs import publishing
 from webfoot.selection import Day, Names, Selection, Where
 
 if TYPE_CHECKING:

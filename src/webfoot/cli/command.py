@@ -1,13 +1,15 @@
-"""What all commands have in common: groups of options, the layout of `--help`, and a bound on their numbers."""
+"""What all commands have in common: groups of options, the layout of `--help`, and checks of their arguments."""
 
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import wraps
 from inspect import Parameter, Signature, signature
+from pathlib import Path
 from typing import Any
 
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 
+import webfoot
 from webfoot import UsageError
 
 _LARGEST = 10**15
@@ -20,6 +22,10 @@ class Command(TyperCommand):
         for name, value in ctx.params.items():
             if isinstance(value, int) and value > _LARGEST:
                 raise UsageError(f"--{name.replace('_', '-')} is too large. Give a smaller number.")
+        if (output := ctx.params.get("output")) and str(output) != "-":
+            others = (value for name, value in ctx.params.items() if name != "output")
+            listed = (one for value in others for one in (value if isinstance(value, list | tuple) else [value]))
+            webfoot.announce_output(output, [one for one in listed if one and isinstance(one, str | Path)])
         return super().invoke(ctx)
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:

@@ -1,7 +1,9 @@
 """The `webfoot` command: its subcommands, and how errors become messages and exit statuses."""
 
 import importlib
+import io
 import logging
+import signal
 import sys
 from typing import Annotated
 
@@ -16,7 +18,7 @@ from webfoot.cli.progress import end_progress
 _JOBS = {
     "The whole job": ("running", "serving"),
     "Records for a spreadsheet": ("extraction",),
-    "A corpus": ("crawling", "corpus", "tagging"),
+    "A corpus": ("crawling", "corpus", "inventory", "tagging"),
     "Terms and queries": ("terminology", "queries", "searching"),
     "Figures and exports": ("statistics", "tables"),
 }
@@ -58,12 +60,22 @@ def _prepare(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # On Windows a pipe would get the local code page.
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) is signal.SIG_DFL:  # `nohup` has set it aside.
+            signal.signal(number, _terminate)
     try:
         app()
     except WebfootError as error:
         _fail(str(error), 2 if isinstance(error, UsageError) else 1)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.", 1)
+
+
+def _terminate(number: int, _frame: object) -> None:
+    """Unwind as after Ctrl-C, so that temporary folders and unfinished files are removed."""
+    sys.exit(128 + number)
 
 
 def _fail(message: str, status: int) -> None:

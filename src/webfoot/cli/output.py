@@ -45,7 +45,7 @@ def check_destination(format: str, output: Path | None) -> None:
 
 def file_of(output: Path | None) -> Path | None:
     """The file of `-o`, or None for standard output."""
-    return None if str(output) == "-" else output
+    return None if str(output) in ("-", "/dev/stdout") else output
 
 
 def is_terminal(output: Path | None) -> bool:

@@ -16,7 +16,8 @@ from webfoot.extraction.fill_rates import FillCounts
 from webfoot.extraction.readings import SLOT_TYPES, Notation, SlotType, infer_notation, infer_type, read
 from webfoot.extraction.records import Doubt, Example, Record, Value
 from webfoot.extraction.yaml_files import MAX_BYTES, format_yaml, parse_yaml
-from webfoot.files import publishing, read_text
+from webfoot.files import read_text
+from webfoot.outputs import publishing
 from webfoot.page import Page, read_page
 from webfoot.sources.resource import Resource, not_a_page, refuse_file_name
 

@@ -1,8 +1,10 @@
 """Writing Parquet from a stream of Arrow batches or of rows."""
 
+import json
 import pickle
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from itertools import islice
 from typing import IO, Any
 
@@ -58,6 +60,40 @@ def _widened(kind: pa.DataType, values: Sequence[Any]) -> Any:
         return pa.unify_schemas(both, promote_options="permissive").types[0]
     except (pa.ArrowException, OverflowError):
         return pa.string()
+
+
+def with_intervals_as_text(reader: pa.RecordBatchReader) -> pa.RecordBatchReader:
+    """No file format has a type for SQL's intervals, so write them as ISO 8601 durations."""
+    timed = [index for index, field in enumerate(reader.schema) if "interval" in str(field.type)]
+    schema = pa.schema(one.with_type(pa.string()) if n in timed else one for n, one in enumerate(reader.schema))
+
+    def converted(batch: pa.RecordBatch) -> pa.RecordBatch:
+        columns = list(batch.columns)
+        for index in timed:
+            values = map(_durations, columns[index].to_pylist())
+            columns[index] = pa.array(
+                [v if v is None or isinstance(v, str) else json.dumps(v, default=str) for v in values], pa.string()
+            )
+        return pa.record_batch(columns, schema=schema)
+
+    return pa.RecordBatchReader.from_batches(schema, map(converted, reader)) if timed else reader
+
+
+def _durations(value: Any) -> Any:
+    """
+    >>> _durations([pa.MonthDayNano([0, 0, 4_500_000_000]), pa.MonthDayNano([14, 3, -3_660_000_000_000])])
+    ['PT4.5S', 'P14M3DT-1H-1M']
+    """
+    if isinstance(value, pa.MonthDayNano):
+        minutes, seconds = divmod(Decimal(value.nanoseconds) / 10**9, 60)
+        day = "".join(f"{n}{unit}" for n, unit in ((value.months, "M"), (value.days, "D")) if n)
+        time = "".join(
+            f"{n.normalize():f}{unit}" for n, unit in zip((*divmod(minutes, 60), seconds), "HMS", strict=True) if n
+        )
+        return f"P{day}T{time}".removesuffix("T") if day or time else "PT0S"
+    if isinstance(value, dict):
+        return {key: _durations(part) for key, part in value.items()}
+    return list(map(_durations, value)) if isinstance(value, list | tuple) else value
 
 
 def as_rows(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from webfoot.errors import UsageError
-from webfoot.files import publishing
 from webfoot.formats.rows import printable
+from webfoot.outputs import publishing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

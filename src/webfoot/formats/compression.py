@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
-from webfoot.files import publishing
+from webfoot.outputs import publishing
 
 
 def _zstd(file: IO[bytes]) -> Any:

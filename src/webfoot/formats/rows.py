@@ -44,12 +44,13 @@ def write_rows(
         with open_output(output) as stream:
             return write_rows(rows, stream, format, columns)
     format = output_format(None, format) or "jsonl"
-    if schema := getattr(rows, "schema", None):
-        from webfoot.formats.batches import as_rows, write_parquet
+    if hasattr(rows, "read_next_batch"):
+        from webfoot.formats.batches import as_rows, with_intervals_as_text, write_parquet
 
+        reader = with_intervals_as_text(rows)
         if format == "parquet":
-            return write_parquet(rows, schema, output)
-        rows, columns = as_rows(rows), columns or schema.names
+            return write_parquet(reader, reader.schema, output)
+        rows, columns = as_rows(reader), columns or reader.schema.names
     counter = itertools.count()
     found = (_as_row(row, columns) for row, _ in zip(rows, counter, strict=False))
     first = list(itertools.islice(found, 1))

@@ -21,8 +21,8 @@ from webfoot.selection import Names, languages
 from webfoot.sources import Resource, Skips, check_source, find_files, is_url
 from webfoot.sources.tables import is_frame, read_frame
 
-Source = str | os.PathLike[str] | Resource
-Sources = Source | Iterable[Source]
+GivenSource = str | os.PathLike[str] | Resource
+Sources = GivenSource | Iterable[GivenSource]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,9 @@ def tally(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in sorted(counts.items(), key=lambda c: (-c[1], c[0])))
 
 
-def build(project: Folder, sources: Sequence[Source], lang: str | None, encoding: str | None = None) -> CorpusSummary:
+def build(
+    project: Folder, sources: Sequence[GivenSource], lang: str | None, encoding: str | None = None
+) -> CorpusSummary:
     """Add checked sources, declare `lang` for them or, without any, for all pages, and bring the corpus up to date."""
     with project.lock():
         recover_crawl(project)
@@ -77,7 +79,7 @@ def configure(
     project.configure("corpus", **changes)
 
 
-def checked(sources: Sources) -> list[Source]:
+def checked(sources: Sources) -> list[GivenSource]:
     """The sources as a list. A missing path raises now, before anything is written."""
     if is_frame(sources):
         return list(read_frame(sources))
@@ -112,11 +114,11 @@ def _selectors(given: Sequence[str] | None) -> list[str] | None:
     return None if given is None else [one for one in several(given) if one]
 
 
-def _paths(sources: Sequence[Source]) -> list[Path]:
+def _paths(sources: Sequence[GivenSource]) -> list[Path]:
     return [Path(source) for source in sources if not isinstance(source, Resource) and not is_url(source)]
 
 
-def _add(project: Folder, sources: Sequence[Source], encoding: str | None) -> set[Held]:
+def _add(project: Folder, sources: Sequence[GivenSource], encoding: str | None) -> set[Held]:
     skips = Skips()
     projects = [path for path in _paths(sources) if is_project(path)]
     files = find_files((path for path in _paths(sources) if path not in projects), encoding)

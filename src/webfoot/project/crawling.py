@@ -23,7 +23,7 @@ from webfoot.crawl.summary import CrawlSummary, failed_seeds, fetches, summarize
 from webfoot.crawl.visits import Guide
 from webfoot.errors import UsageError, WebfootError
 from webfoot.project.folder import Folder
-from webfoot.project.manifest import Manifest, declare
+from webfoot.project.manifest import Manifest, declare, restore_sites
 from webfoot.web import urls
 
 
@@ -57,6 +57,7 @@ def crawl(
     with ExitStack() as stack:
         previous = stack.enter_context(_snapshot(project, old)) if old else None
         stack.enter_context(project.lock())
+        restore_sites(project, (urls.site(seed.url) for seed in start))
         frontier = stack.enter_context(_frontier(project))
         earlier = previous.frontier if previous and not frontier.seeds() else frontier
         if old and earlier is not frontier:

@@ -1,6 +1,7 @@
 """The project folder: its paths, its format version, its settings and its lock."""
 
 import os
+import re
 import threading
 import tomllib
 from collections.abc import Callable, Iterator
@@ -13,11 +14,13 @@ from filelock import FileLock, Timeout
 
 from webfoot.errors import WebfootError
 from webfoot.files import read_text, replacing
+from webfoot.outputs import refuse_address
 from webfoot.parallel import Workers
 from webfoot.sources import PROJECT_FILE
 from webfoot.sources.resource import well_formed
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 lacks `origins.json` and removed pages. It is read as it is, and marked as 2 when its sources change."""
 
 Progress = Callable[[str, int, int | None], None]
 """Called with a stage's name, how much of it is done, and how much there is in all, if that is known."""
@@ -26,6 +29,11 @@ Progress = Callable[[str, int, int | None], None]
 def is_project(path: object) -> bool:
     """Whether `path` names the folder of a project."""
     return isinstance(path, str | os.PathLike) and os.path.isfile(Path(path, PROJECT_FILE))  # noqa: PTH113
+
+
+def ranks_file(warc: Path) -> Path:
+    """Where the order of a WARC file's records is kept."""
+    return warc.with_name(f".{warc.name}.ranks")
 
 
 class Folder:
@@ -40,6 +48,7 @@ class Folder:
         progress: Progress | None = None,
     ) -> None:
         """`workers` is the number of processes for the stages; `cluster` the address of a Dask scheduler instead."""
+        refuse_address(path)
         self.path = Path(os.path.expanduser(path)).resolve()  # noqa: PTH111  # It leaves an unknown ~name alone.
         if well_formed(str(self.path)) != str(self.path):
             raise WebfootError(f"The path {self.path} is not UTF-8, which the tables need. Rename the folder.")
@@ -47,7 +56,7 @@ class Folder:
         self.warcs, self.tables, self.index = self.path / "warc", self.path / "tables", self.path / "index"
         self.rules, self.labels = self.path / "rules", self.path / "labels"
         self.manifest, self.frontier = self.path / "sources.json", self.path / "frontier.sqlite"
-        self.report = self.path / "report.html"
+        self.origins, self.report = self.path / "origins.json", self.path / "report.html"
         self.workers = Workers(workers, cluster)
         self.progress: Progress = progress or (lambda stage, done, total: None)
         self._threads = threading.RLock()
@@ -129,6 +138,16 @@ class Folder:
             before = self.settings(section)
             if before | given != before:
                 self._write(self._read() | {section: before | given})
+
+    def upgrade(self) -> None:
+        """Mark the project as being of the current format, so that an older Webfoot refuses it with the reason."""
+        with self.lock():
+            text = read_text(self.settings_file)
+            if self._read()["format"] < FORMAT:  # Only that line changes, so the user's comments stay.
+                with replacing(self.settings_file) as partial:
+                    partial.write_bytes(
+                        re.sub(r"(?m)^\s*format\s*=\s*\d+", f"format = {FORMAT}", text, count=1).encode()
+                    )
 
     def _read(self) -> dict[str, Any]:
         path = self.settings_file

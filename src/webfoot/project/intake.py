@@ -1,26 +1,31 @@
 """Adding sources: their pages become WARC `resource` records of the project."""
 
-import hashlib
-import os
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+import logging
+import re
+from collections import defaultdict, deque
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
+from typing import NamedTuple
 
 from webfoot.errors import WebfootError
 from webfoot.files import PARTIAL, replacing
 from webfoot.project.faults import needing_room
 from webfoot.project.folder import Folder
 from webfoot.project.manifest import Held, Manifest
+from webfoot.project.origins import Origins, sample
 from webfoot.project.stages import pages
-from webfoot.sources import STDIN, Resource, Skips, SourceFile, read_file
+from webfoot.sources import Resource, Skips, SourceFile, read_file
 from webfoot.sources.archives import stored
-from webfoot.sources.resource import with_free_id
+from webfoot.sources.resource import warn_of_repeated_ids, well_formed, with_free_id
 from webfoot.tables import read_table
 from webfoot.web.warc.writing import record
 
 SHARD_PAGES = 2000
 SHARD_BYTES = 24 << 20
+
+_log = logging.getLogger(__name__)
 
 
 def add(project: Folder, files: Sequence[SourceFile], given: Iterable[Resource], skips: Skips) -> set[Held]:
@@ -29,85 +34,117 @@ def add(project: Folder, files: Sequence[SourceFile], given: Iterable[Resource],
     A file that has not changed is not read again. If one has, a page with a known id replaces its earlier version.
     """
     with project.lock(), needing_room(project.path):
-        intake = _Intake(project, skips)
+        intake = _Intake(project, files, skips)
         _write_shards(
             project, chain(chain.from_iterable(map(intake.read, files)), intake.take(given, "")), intake.written
         )
         return intake.close()
 
 
+class _StoredPage(NamedTuple):
+    doc: int
+    id: str
+    digest: str
+    content: str
+
+
 class _Intake:
     """Knows which pages a project holds, and turns the others into records."""
 
-    def __init__(self, project: Folder, skips: Skips) -> None:
-        self.project = project
+    def __init__(self, project: Folder, files: Sequence[SourceFile], skips: Skips) -> None:
+        self.project, self.skips = project, skips
         self.written: list[Path] = []
-        self.digests: dict[str, int | None] = {}
-        """The `doc` of each page that the project holds; None while it is on its way in."""
-        self.by_origin: dict[str, list[tuple[int, str, str]]] = defaultdict(list)
+        self.by_origin: dict[str, list[_StoredPage]] = {}
         self.touched: set[int] = set()
         """The pages of these sources that the project already held."""
-        self.skips = skips
         self.offered = 0
+        self.repeated: list[str] = []
+        """The ids that were given to a second page."""
         shards = pages.shards(project, empty_ok=True)
         for shard, listing in zip(shards, pages.listings(project, shards), strict=True):
-            columns = read_table(listing, ["doc", "id", "origin", "digest"]).to_pydict().values()
-            for doc, name, origin, digest in zip(*columns, strict=True):
-                if doc not in shard.replaced:
-                    self.digests[digest] = doc
-                    self.by_origin[origin].append((doc, name, digest))
-        self.ids = {hash(name) for known in self.by_origin.values() for _, name, _ in known}
-        self.manifest = Manifest.load(project)
-        if self.manifest.sizes != self._sizes():
-            self.manifest.stamps.clear()  # A WARC file was damaged or removed: its sources can restore its pages.
+            for origin, *page in zip(
+                *read_table(listing, ["origin", *_StoredPage._fields]).to_pydict().values(), strict=True
+            ):
+                if page[0] not in shard.retired:
+                    self.by_origin.setdefault(origin or "", []).append(_StoredPage(*page))
+        held = list(chain.from_iterable(self.by_origin.values()))
+        self.digests: dict[str, int | None] = {page.digest: page.doc for page in held}
+        """The `doc` of each page that the project holds; None while it is on its way in."""
+        self.ids = {hash(page.id) for page in held}
+        self.manifest, self.origins = Manifest.load(project), Origins(project)
+        self.origin_of = self.origins.recognise(files, {key: own[0].id for key, own in self.by_origin.items()})
+        self.folders = {path.resolve() for path in {one.path.parents[one.depth - 1] for one in files if one.depth}}
+        self.whole = self.manifest.sizes == self._sizes()
+        """If not, a WARC file was damaged or removed, and its sources can restore its pages."""
 
     def read(self, source: SourceFile) -> Iterator[tuple[bytes, int]]:
-        origin, stamp = _identify(source.path)
-        stamp += f":{source.encoding}" if stamp and source.encoding else ""
-        if stamp and self.manifest.stamps.get(origin) == stamp and origin in self.by_origin:
-            self.touched.update(doc for doc, _, _ in self.by_origin[origin])
-            self.offered += 1
-            return
         before = self.skips.counts.copy()
-        yield from self.take(read_file(source, self.skips), origin)
+        if origin := self.origin_of.get(source.path, ""):
+            known, stat, held = self.origins.files[origin], source.path.stat(), self.by_origin.get(origin, [])
+            stamp = f"{stat.st_size} {stat.st_mtime_ns} {source.encoding}"
+            if self.whole and held and known.stamp == f"{stamp} {len(held)}":
+                self.touched.update(page.doc for page in held)
+                self.offered += 1
+                return
+            typed = well_formed(source.path.as_posix())
+            total = yield from self.take(
+                (_renamed(one, typed, known.name) for one in read_file(source, self.skips)), origin
+            )
+            known.stamp, known.sample = f"{stamp} {total}", sample(source.path)
+        else:  # A pipe never gives the same twice.
+            yield from self.take(read_file(source, self.skips), "")
         self.manifest.skipped[origin] = dict(self.skips.counts - before)
         if not self.manifest.skipped[origin]:
             del self.manifest.skipped[origin]
-        if stamp:
-            self.manifest.stamps[origin] = stamp
 
-    def take(self, resources: Iterable[Resource], origin: str) -> Iterator[tuple[bytes, int]]:
-        """Yield each new page's record and its size before compression."""
-        names, digests = set(), set()
-        own = {hash(name) for _, name, _ in self.by_origin.get(origin, [])} if origin else set()
+    def take(self, resources: Iterable[Resource], origin: str) -> Generator[tuple[bytes, int], None, int]:
+        """Yield each new page's record and its size before compression. Return how many pages the origin now has."""
+        old = self.by_origin.get(origin, [])
+        name = self.origins.files[origin].name if origin else "standard input"
+        numbered = re.compile(rf"({re.escape(name)}(?:/.*)?:\d+)(?:#\d+)?")
+        rows = _NumberedRows([page for page in old if numbered.fullmatch(page.id)])
+        own = {hash(page.id) for page in old if not numbered.fullmatch(page.id)} if origin else set()
         self.ids -= own
+        names, digests, added = set(), set(), 0
         for resource in resources:
             try:
-                if hash(resource.id) not in self.ids or self._digest(stored(resource)[2]) not in self.digests:
-                    resource = with_free_id(resource, self.ids)
                 content_type, block, fields = stored(resource)
             except WebfootError as error:
                 self.skips.fault(resource.place or resource.id, str(error), "too large")
                 continue
-            digest = self._digest(fields)
             self.offered += 1
+            is_row = numbered.fullmatch(resource.id) is not None
+            if is_row and (doc := rows.find(resource.id, pages.content_digest(_lower(fields)))) is not None:
+                self.touched.add(doc)
+                continue
+            digest = pages.digest(_lower(fields))
+            if hash(resource.id) in self.ids and (is_row or digest not in self.digests):
+                resource = self._told_apart(resource, is_row)
+                content_type, block, fields = stored(resource)
+                digest = pages.digest(_lower(fields))
             if digest not in self.digests:
-                self.digests[digest] = None
+                self.digests[digest], added = None, added + 1
                 yield record("resource", content_type, block, fields | {pages.ORIGIN: origin}), len(block)
             elif (doc := self.digests[digest]) is not None and digest not in digests:
                 self.touched.add(doc)
             else:
                 self.skips.count("given twice")
+            self.ids.add(hash(resource.id))
             names.add(resource.id)
             digests.add(digest)
         self.ids |= own
-        if origin:
-            old = self.by_origin.get(origin, [])
-            self.manifest.replaced += [doc for doc, name, digest in old if name in names and digest not in digests]
+        replaced = [page.doc for page in old if page.id in names and page.digest not in digests] + rows.edited()
+        self.manifest.replaced += replaced if origin else []
+        return len(old) + added - len(replaced)
 
-    @staticmethod
-    def _digest(fields: dict[str, str]) -> str:
-        return pages.digest({name.lower(): value for name, value in fields.items()})
+    def _told_apart(self, resource: Resource, is_row: bool) -> Resource:
+        """A page whose id is taken. We may change an id that we made, but not one that the user gave."""
+        if is_row:
+            names = (f"{resource.id}#{number}" for number in count(2))
+            return replace(resource, id=next(name for name in names if hash(name) not in self.ids))
+        if resource.fetched is None:
+            self.repeated.append(resource.id)
+        return with_free_id(resource, self.ids)
 
     def close(self) -> set[Held]:
         if not self.offered:
@@ -116,11 +153,31 @@ class _Intake:
         self.manifest.warcs += [path.name for path in self.written]
         self.manifest.sizes = self._sizes()
         self.manifest.save(self.project)
+        self.origins.save()
+        warn_of_repeated_ids(self.repeated)
+        self._warn_of_missing()
         return held | {path.name for path in self.written}
+
+    def _warn_of_missing(self) -> None:
+        present = set(self.origin_of.values())
+        others = (
+            file for origin, file in self.origins.files.items() if origin in self.by_origin and origin not in present
+        )
+        gone = [
+            file for file in others if not self.origins.location(file) and self.origins.source(file) in self.folders
+        ]
+        if gone:
+            _log.warning(
+                "Files that are no longer in the source: %s, such as %s. Their pages stay in the project. "
+                "To take them out: webfoot remove --missing -p %s",
+                f"{len(gone):,}",
+                gone[0].name,
+                self.project.path,
+            )
 
     def _held(self) -> Iterator[Held]:
         """A WARC file that also has pages of other sources cannot stand for these."""
-        others = (doc for known in self.by_origin.values() for doc, _, _ in known if doc not in self.touched)
+        others = (page.doc for known in self.by_origin.values() for page in known if page.doc not in self.touched)
         mixed = {doc // pages.PER_SHARD for doc in others}
         for doc in self.touched:
             name = self.manifest.warcs[number := doc // pages.PER_SHARD]
@@ -130,12 +187,39 @@ class _Intake:
         return {path.name: path.stat().st_size for path in sorted(self.project.warcs.glob("added-*.warc.gz"))}
 
 
-def _identify(path: Path) -> tuple[str, str]:
-    """A file's origin and stamp. Both are empty for a pipe, which never gives the same twice."""
-    if path == STDIN or not path.is_file():
-        return "", ""
-    stat = path.stat()
-    return hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:16], f"{stat.st_size}:{stat.st_mtime_ns}"
+class _NumberedRows:
+    """The stored rows of a file that gave them no ids. A line number says nothing of a row, so content decides."""
+
+    def __init__(self, held: Sequence[_StoredPage]) -> None:
+        self._size, self._new = len(held), set[str]()
+        self._unseen: dict[str, deque[_StoredPage]] = defaultdict(deque)
+        for page in held:
+            self._unseen[page.content].append(page)
+
+    def find(self, name: str, content: str) -> int | None:
+        """The `doc` of a row that is stored already."""
+        if same := self._unseen.get(content):
+            return same.popleft().doc
+        self._new.add(name)
+        return None
+
+    def edited(self) -> list[int]:
+        """The rows that were corrected in place: a minority, while all the others are still there."""
+        gone = list(chain.from_iterable(self._unseen.values()))
+        in_place = {re.sub(r"#\d+$", "", page.id) for page in gone} == self._new
+        return [page.doc for page in gone] if in_place and 2 * len(gone) < self._size else []
+
+
+def _renamed(resource: Resource, typed: str, first: str) -> Resource:
+    """An id that is made from the file's path keeps the spelling under which the file was first added."""
+    rest = resource.id.removeprefix(typed)
+    return (
+        replace(resource, id=first + rest) if typed != first and rest != resource.id and rest[:1] in ":/" else resource
+    )
+
+
+def _lower(fields: Mapping[str, str]) -> dict[str, str]:
+    return {name.lower(): value for name, value in fields.items()}
 
 
 def _write_shards(project: Folder, records: Iterator[tuple[bytes, int]], written: list[Path]) -> None:

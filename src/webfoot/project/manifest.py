@@ -1,4 +1,4 @@
-"""`sources.json`: which WARC files a project has numbered, and which source files it has read."""
+"""`sources.json`: which WARC files a project has numbered, and which of their pages no longer count."""
 
 import dataclasses
 import json
@@ -23,26 +23,37 @@ class Manifest:
     """The language that was declared for a WARC file's pages."""
     page_languages: dict[str, dict[str, str]] = field(default_factory=dict)
     """By WARC file and `doc`, the language, or "auto", that was declared since for only some of its pages."""
-    stamps: dict[str, str] = field(default_factory=dict)
-    """By origin, a hash of a source file's path: its size and modification time when it was read."""
     skipped: dict[str, dict[str, int]] = field(default_factory=dict)
-    """By origin: how much was left out, by reason."""
+    """By source file, as `origins.py` names it: how much was left out, by reason."""
     replaced: list[int] = field(default_factory=list)
     """The pages of which a source file later gave a new version."""
+    removed: list[int] = field(default_factory=list)
+    removed_sites: list[str] = field(default_factory=list)
+    """The pages, and the crawled sites, that the user took out."""
 
     @classmethod
     def load(cls, project: Folder) -> "Manifest":
         path = project.manifest
         try:
-            return cls(**json.loads(path.read_bytes())) if path.exists() else cls()
-        except (ValueError, TypeError) as error:
+            content = json.loads(path.read_bytes()) if path.exists() else {}
+            content.pop("stamps", None)  # Of format 1. Without them, a source file is read once more.
+            return cls(**content)
+        except (ValueError, TypeError, AttributeError) as error:
             raise WebfootError(f"{path} is damaged ({error}). Delete it and run again: no page is lost.") from None
 
     def save(self, project: Folder) -> None:
         if self != Manifest.load(project):
             content = {entry.name: getattr(self, entry.name) for entry in dataclasses.fields(self)}
             with project.lock(), replacing(project.manifest) as partial:
+                project.upgrade()
                 partial.write_text(json.dumps(content), encoding="utf-8")
+
+
+def restore_sites(project: Folder, sites: Iterable[str]) -> None:
+    """Bring back the pages of these sites, if they were removed."""
+    manifest, wanted = Manifest.load(project), set(sites)
+    manifest.removed_sites = [site for site in manifest.removed_sites if site not in wanted]
+    manifest.save(project)
 
 
 def declare(project: Folder, pages: Iterable[Held], lang: str | None) -> None:

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from webfoot.extraction.rules import Rules
     from webfoot.lang.corpus import Corpus
     from webfoot.project.corpus import CorpusSummary, Sources
+    from webfoot.project.inventory import Source
     from webfoot.project.running import RulesSource, RunSummary
     from webfoot.project.searching import IndexSummary, Relevant
     from webfoot.project.sql import Parameters
@@ -228,6 +229,33 @@ class Project:
         return corpus.build(self._folder, given, lang, encoding)
 
     # Pages and documents
+
+    def sources(self) -> list[Source]:
+        """The sites, folders and files that the pages came from."""
+        from webfoot.project import inventory
+
+        return inventory.sources(self._folder)
+
+    def pages(self, containing: str = "", top: int | None = None, *, offset: int = 0) -> Iterator[dict[str, Any]]:
+        """Stream what became of each page and URL whose address, file name or title holds the text `containing`.
+
+        A row has `doc`, `id`, `title`, `lang`, `fate` and `detail`. The fate is "kept", the reason why the page is not
+        in the corpus, or what came of a URL that gave no page.
+        """
+        from webfoot.project import inventory
+
+        check_counts(top=top, offset=offset)
+        return inventory.fates(self._folder, containing, top, offset)
+
+    def remove(self, names: File | Iterable[File] = (), *, missing: bool = False) -> int:
+        """Take pages out of every table and result, and return their number. Adding a source again brings it back.
+
+        A name is that of one of `sources`, a file or folder within one, or a page's id or URL. `missing` takes out the
+        pages of the files that are gone. The pages' bytes stay in the WARC files.
+        """
+        from webfoot.project import inventory
+
+        return inventory.remove(self._folder, [os.fspath(name) for name in several(names)], missing)
 
     def page(self, key: int | str) -> Resource:
         """One stored page, by its `doc` number, or by its id or URL."""

@@ -39,7 +39,7 @@ class RunSummary:
 
 def run(
     project: Folder,
-    local: Sequence[corpus.Source],
+    local: Sequence[corpus.GivenSource],
     crawl: Callable[[], CrawlSummary] | None,
     rules: Mapping[str, Rules],
     lang: str | None,

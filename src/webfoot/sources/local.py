@@ -6,18 +6,22 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
 from webfoot.errors import UsageError, WebfootError
-from webfoot.sources.kinds import kind_by_name
+from webfoot.files import read_text
+from webfoot.outputs import disown, refuse_address
+from webfoot.sources.kinds import TABLE, kind_by_name
 from webfoot.sources.resource import NOT_A_PAGE, Resource, Skips, well_formed
 from webfoot.sources.streams import StreamReader
 
 PROJECT_FILE = "webfoot.toml"
 STDIN = Path("-")
+IGNORED = ".webfootignore"
+"""Names the files of its folder that are no sources, one a line."""
 
 _log = logging.getLogger(__name__)
 
@@ -29,6 +33,8 @@ class SourceFile:
     """Whether the user named it. A file that merely lies in a folder is read only if it looks like a source."""
     encoding: str | None = None
     """Replaces the detector's guess."""
+    depth: int = 0
+    """How many levels it lies below the folder that the user named."""
 
 
 def is_url(source: object) -> bool:
@@ -54,7 +60,7 @@ def find_files(paths: Iterable[str | os.PathLike[str]], encoding: str | None = N
         if path == STDIN or not path.is_dir():
             found.append(SourceFile(path, True, encoding))
         else:
-            found += [SourceFile(file, False, encoding) for file in _walk(path)]
+            found += [SourceFile(file, False, encoding, len(file.parts) - len(path.parts)) for file in _walk(path)]
     return found
 
 
@@ -64,7 +70,34 @@ def _walk(folder: Path) -> Iterator[Path]:
         folders[:] = sorted(f for f in folders if f[0] != "." and not Path(parent, f, PROJECT_FILE).exists())
         for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
             _log.warning("The folder %s is skipped: it is a link. To read it, name it as a source.", link)
-        yield from (Path(parent, name) for name in sorted(names) if name[0] != ".")
+        ignored = _ignored(Path(parent)) if IGNORED in names else ()
+        yield from (Path(parent, name) for name in sorted(names) if name[0] != "." and name not in ignored)
+
+
+def _ignored(folder: Path) -> set[str]:
+    return set(read_text(folder / IGNORED).split("\n")) if (folder / IGNORED).is_file() else set()
+
+
+def announce_output(output: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]]) -> None:
+    """Call it before a job that reads the files and folders of `inputs`, and writes `output`.
+
+    If the output is one of the inputs, that file will be kept as `NAME.bak`. If it lies in one of the folders, it is
+    listed in a `.webfootignore` file beside it, so that no run takes it for a source.
+    """
+    refuse_address(output := Path(output))
+    for path in (Path("/dev/stdin" if str(one) == "-" else one) for one in inputs):
+        with suppress(OSError, ValueError):  # It may be any text, such as a query.
+            if path.is_file() and path.samefile(output):
+                disown(output)
+            elif path.is_dir() and _would_be_read(output, path) and output.name not in _ignored(output.parent):
+                output.parent.mkdir(parents=True, exist_ok=True)
+                with (output.parent / IGNORED).open("a", encoding="utf-8") as file:
+                    file.write(f"\n{output.name}\n")
+
+
+def _would_be_read(file: Path, folder: Path) -> bool:
+    inside = file.resolve().is_relative_to(folder.resolve()) and not (folder / PROJECT_FILE).exists()
+    return inside and kind_by_name(file.name) not in (None, TABLE)
 
 
 def _warn_of_folder(error: OSError) -> None:

@@ -5,9 +5,8 @@ import logging
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import chain, count
 from typing import Any
 
@@ -91,7 +90,24 @@ def with_free_id(resource: Resource, taken: set[int]) -> Resource:
 
 
 def with_distinct_ids(resources: Iterable[Resource]) -> Iterator[Resource]:
-    return map(partial(with_free_id, taken=set()), resources)
+    """Tell the captures of one URL apart, and warn of the ids that the user gave twice."""
+    taken, repeated = set[int](), []
+    for resource in resources:
+        if resource.fetched is None and hash(resource.id) in taken:
+            repeated.append(resource.id)
+        yield with_free_id(resource, taken)
+        taken.add(hash(resource.id))
+    warn_of_repeated_ids(repeated)
+
+
+def warn_of_repeated_ids(ids: Sequence[str]) -> None:
+    if ids:
+        _log.warning(
+            'Pages that have the id of an earlier page: %s, such as "%s". All are kept, '
+            "but results cannot tell them apart.",
+            f"{len(ids):,}",
+            ids[0][:200],
+        )
 
 
 class Skips:

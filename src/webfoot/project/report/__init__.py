@@ -7,7 +7,7 @@ from pathlib import Path
 
 from webfoot import __version__
 from webfoot.errors import UsageError
-from webfoot.files import publishing
+from webfoot.outputs import publishing
 from webfoot.project.folder import Folder
 from webfoot.project.report.findings import findings
 from webfoot.project.statistics import side_by_side

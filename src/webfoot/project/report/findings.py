@@ -18,6 +18,8 @@ Rows = Sequence[Mapping[str, Any]]
 
 _LISTED = 10
 _EXAMPLES = 4
+_PUBLIC_NAME = "coalesce(nullif(regexp_extract(url, '^https?://.*'), ''), parse_filename(id, 'both_slash'))"
+"""A report gets mailed, so of a local file it gives the name without the folders."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +63,7 @@ def findings(project: Folder, figures: Statistics, selection: Selection) -> Find
     }
     with connect() as database:
         database.execute(f"""
-            CREATE TABLE documents AS SELECT doc, coalesce(url, id) AS page, site, lang, date, text_bytes, dropped,
+            CREATE TABLE documents AS SELECT doc, {_PUBLIC_NAME} AS page, site, lang, date, text_bytes, dropped,
                    duplicate_doc, similarity, url, id, metadata FROM ({documents.view(project)})
         """)
         rows = {name: database.sql(query).to_arrow_table().to_pylist() for name, query in queries.items()}

@@ -1,27 +1,33 @@
 """A project's pages: its WARC files as shards, and the `pages` table that lists them."""
 
 import hashlib
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from webfoot.arguments import several
 from webfoot.database import connect, parquet
 from webfoot.errors import WebfootError
+from webfoot.files import replacing
 from webfoot.project.faults import reached
-from webfoot.project.folder import Folder
+from webfoot.project.folder import Folder, ranks_file
 from webfoot.project.manifest import Manifest
 from webfoot.project.runner import build
 from webfoot.sources import Resource, Skips
 from webfoot.sources.archives import read_archive
-from webfoot.tables import read_table, write_table
+from webfoot.tables import read_table, rows_where, write_table
+from webfoot.web.warc.reading import Capture
 
 PER_SHARD = 1_000_000
 """A page's `doc` is its shard's number times this, plus its rank in the shard."""
 ORIGIN = "Webfoot-Origin"
+_FIRST_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 SCHEMA = pa.schema(
     {
         "doc": pa.int64(),
@@ -33,6 +39,7 @@ SCHEMA = pa.schema(
         "position": pa.int64(),
         "origin": pa.string(),
         "digest": pa.string(),
+        "content": pa.string(),
     }
 )
 
@@ -43,18 +50,17 @@ class Shard:
 
     number: int
     warc: Path
-    replaced: frozenset[int] = frozenset()
+    retired: frozenset[int] = frozenset()
+    """The pages that were replaced by a new version, or removed."""
     skip: frozenset[str] = frozenset()
     """The ids of its pages that `webfoot.toml` says to leave out."""
 
     def resources(self) -> Iterator[tuple[int, Resource]]:
         """Each page with its `doc`. Damage is passed over: it was named when the pages were listed."""
-        with self.warc.open("rb") as file:
-            pages = read_archive(file, self.warc.name, Skips(quiet=True))
-            for doc, (_, resource) in enumerate(pages, self.number * PER_SHARD):
-                if doc not in self.replaced and resource.id not in self.skip:
-                    reached(resource.id)
-                    yield doc, resource
+        for rank, _, resource in _ranked(self.warc, self.warc.name, Skips(quiet=True), _read_ranks(self.warc)):
+            if (doc := self.number * PER_SHARD + rank) not in self.retired and resource.id not in self.skip:
+                reached(resource.id)
+                yield doc, resource
         reached(None)
 
 
@@ -70,15 +76,23 @@ def shards(project: Folder, *, empty_ok: bool = False) -> list[Shard]:
             manifest = Manifest.load(project)
             manifest.warcs += sorted(present.difference(manifest.warcs))
             manifest.save(project)
-    replaced = defaultdict(set)
-    for doc in manifest.replaced:
-        replaced[doc // PER_SHARD].add(doc)
+    retired = defaultdict(set)
+    for doc in (*manifest.replaced, *manifest.removed):
+        retired[doc // PER_SHARD].add(doc)
     found = [
-        Shard(number, project.warcs / name, frozenset(replaced[number]))
+        Shard(number, project.warcs / name, frozenset(retired[number]))
         for number, name in enumerate(manifest.warcs)
         if name in present
     ]
-    return _with_skips(project, found)
+    return _with_skips(project, _without_sites(project, found, manifest.removed_sites))
+
+
+def _without_sites(project: Folder, found: list[Shard], sites: list[str]) -> list[Shard]:
+    if not sites:
+        return found
+    tables = (read_table(listing, ["doc", "site"]) for listing in listings(project, found))
+    gone = (table["doc"].filter(pc.is_in(table["site"], pa.array(sites))).to_pylist() for table in tables)
+    return [replace(shard, retired=shard.retired.union(docs)) for shard, docs in zip(found, gone, strict=True)]
 
 
 def _with_skips(project: Folder, found: list[Shard]) -> list[Shard]:
@@ -92,16 +106,16 @@ def _with_skips(project: Folder, found: list[Shard]) -> list[Shard]:
 
 
 def listings(project: Folder, of: list[Shard]) -> list[Path]:
-    """The files of the `pages` stage, one for each shard. They list the replaced pages too."""
-    return build(project, "pages", _list_pages, [(shard.number, shard.warc) for shard in of], revision=2)
+    """The files of the `pages` stage, one for each shard. They list the retired pages too."""
+    return build(project, "pages", _list_pages, [(shard.number, shard.warc) for shard in of], revision=3)
 
 
 def view(project: Folder) -> str:
     """Every page, duplicates included: `doc`, `id`, `url`, `site`, `media_type`, `bytes`."""
     all_shards = shards(project)
-    replaced = ", ".join(str(doc) for shard in all_shards for doc in sorted(shard.replaced)) or "-1"
+    retired = ", ".join(str(doc) for shard in all_shards for doc in sorted(shard.retired)) or "-1"
     files = parquet(listings(project, all_shards))
-    return f"SELECT doc, id, url, site, media_type, bytes FROM {files} WHERE doc NOT IN ({replaced})"
+    return f"SELECT doc, id, url, site, media_type, bytes FROM {files} WHERE doc NOT IN ({retired})"
 
 
 def resources(project: Folder) -> Iterator[Resource]:
@@ -119,7 +133,7 @@ def page(project: Folder, key: int | str) -> Resource:
     all_shards = shards(project)
     for shard, listing in zip(all_shards, listings(project, all_shards), strict=True):
         if isinstance(doc, int) and shard.number == doc // PER_SHARD:
-            for position in read_table(listing, ["position"])["position"].slice(doc % PER_SHARD, 1).to_pylist():
+            for position in rows_where(listing, "doc", np.array([doc]), ["position"])["position"].to_pylist():
                 return _read_at(shard.warc, position)
     raise WebfootError(f"{project.path} has no page {key!r}.")
 
@@ -139,23 +153,50 @@ def digest(fields: Mapping[str, str]) -> str:
     return hashlib.sha256("\n".join(identity).encode()).hexdigest()[:24]
 
 
-def _list_pages(out: Path, number: int, warc: Path) -> None:
-    rows = []
+def content_digest(fields: Mapping[str, str]) -> str:
+    """Like `digest`, but the same for two pages that differ only in their ids."""
+    rest = _FIRST_STRING.sub("", fields.get("webfoot-row", ""), 1)
+    return digest({"warc-payload-digest": fields.get("warc-payload-digest", ""), "webfoot-row": rest})
+
+
+def _ranked(warc: Path, name: str, skips: Skips, ranks: dict[str, int]) -> Iterator[tuple[int, Capture, Resource]]:
+    """Each page with its rank. A record that `ranks` does not know yet is added, after all the others."""
+    seen: Counter[str] = Counter()
     with warc.open("rb") as file:
-        for rank, (capture, resource) in enumerate(read_archive(file, str(warc), Skips())):
-            if rank == PER_SHARD:
-                raise WebfootError(f"{warc} holds over {PER_SHARD:,} pages. Move it out, and add it as a source.")
-            rows.append(
-                {
-                    "doc": number * PER_SHARD + rank,
-                    "id": resource.id,
-                    "url": resource.url,
-                    "site": resource.site,
-                    "media_type": resource.media_type,
-                    "bytes": len(resource.content),
-                    "position": capture.offset,
-                    "origin": capture.fields.get(ORIGIN.lower()),
-                    "digest": digest(capture.fields),
-                }
-            )
+        for capture, resource in read_archive(file, name, skips):
+            record = " ".join(capture.fields.get("warc-record-id", "").split())
+            seen[record] += 1
+            yield ranks.setdefault(f"{record} {seen[record]}", len(ranks)), capture, resource
+
+
+def _read_ranks(warc: Path) -> dict[str, int]:
+    """The rank that each record had when the file was first read. So damage to one record renumbers no other."""
+    path = ranks_file(warc)
+    records = path.read_text("utf-8", "replace").splitlines() if path.exists() else []
+    return {record: rank for rank, record in enumerate(records)}
+
+
+def _list_pages(out: Path, number: int, warc: Path) -> None:
+    rows, ranks = [], _read_ranks(warc)
+    known = len(ranks)
+    for rank, capture, resource in _ranked(warc, str(warc), Skips(), ranks):
+        if rank == PER_SHARD:
+            raise WebfootError(f"{warc} holds over {PER_SHARD:,} pages. Move it out, and add it as a source.")
+        rows.append(
+            {
+                "doc": number * PER_SHARD + rank,
+                "id": resource.id,
+                "url": resource.url,
+                "site": resource.site,
+                "media_type": resource.media_type,
+                "bytes": len(resource.content),
+                "position": capture.offset,
+                "origin": capture.fields.get(ORIGIN.lower()),
+                "digest": digest(capture.fields),
+                "content": content_digest(capture.fields),
+            }
+        )
+    if len(ranks) > known:
+        with replacing(ranks_file(warc)) as partial:
+            partial.write_text("".join(f"{record}\n" for record in ranks), "utf-8")
     write_table(out, pa.Table.from_pylist(rows, SCHEMA))

@@ -20,7 +20,7 @@ from webfoot.errors import WebfootError
 from webfoot.extraction.fill_rates import FillCounts, falls
 from webfoot.extraction.rows import value_rows
 from webfoot.extraction.rules import TYPED_PARTS
-from webfoot.files import publishing
+from webfoot.outputs import publishing
 from webfoot.project.folder import Folder
 from webfoot.project.rule_sets import load, matches, rule_file, rule_files, rule_sets
 from webfoot.project.runner import build

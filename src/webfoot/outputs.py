@@ -1,0 +1,85 @@
+"""Writing to a path that the user named, so that nothing of theirs is lost.
+
+A file is replaced only if its bytes are exactly those that Webfoot wrote. To know them, the user's cache folder holds
+an empty file named after the hash of each output. Where that folder is lost or cannot be written, every file counts as
+the user's, and is kept.
+"""
+
+import hashlib
+import itertools
+import logging
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from webfoot.errors import UsageError, WebfootError
+from webfoot.files import replacing, scratch
+
+_ADDRESS = re.compile(r"([a-z][a-z0-9+.-]+):/", re.IGNORECASE)
+"""`Path` has folded the two slashes of an address into one. A single letter is a drive."""
+_DESCRIPTOR = re.compile(r"/dev/(?:stdout|stderr|fd/\d+)|/proc/[^/]+/fd/\d+")
+
+_log = logging.getLogger(__name__)
+
+
+def refuse_address(path: str | os.PathLike[str]) -> None:
+    """An address such as postgresql://host/base would become a folder. It is not repeated: it may hold a password."""
+    if address := _ADDRESS.match(Path(path).as_posix()):
+        raise UsageError(
+            f"Webfoot writes to local files only, and not to a {address[1]}:// address. "
+            "Write a file, such as CSV, Parquet or SQLite, and load that."
+        )
+
+
+@contextmanager
+def publishing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path to write. It becomes `path` if the block ends well.
+
+    A file there that we did not write, or that was edited since, is kept as `NAME.bak`, and a warning says so.
+    """
+    refuse_address(path)
+    if path.is_dir():
+        raise WebfootError(f"{path} is a folder. Name a file to write.")
+    if path.exists() and not path.is_file():
+        yield path  # A pipe or a device.
+    elif _DESCRIPTOR.fullmatch(path.as_posix()):
+        with scratch() as folder:  # The shell opened this file, and may have written to it.
+            yield folder / "output"
+            with (folder / "output").open("rb") as written, path.open("ab") as file:
+                shutil.copyfileobj(written, file)
+    else:
+        path = path.resolve() if path.is_symlink() else path
+        with replacing(path) as partial:
+            if path.exists():  # A private file stays private.
+                partial.touch()
+                partial.chmod(path.stat().st_mode & 0o777 | 0o600)
+            yield partial
+            _make_way(path, _receipt(partial))
+
+
+def disown(path: Path) -> None:
+    """Have a file kept when it is next replaced, even if we wrote it."""
+    with suppress(OSError):
+        _receipt(path).unlink()
+
+
+def _make_way(path: Path, new: Path) -> None:
+    old = _receipt(path) if path.exists() and path.stat().st_size else new
+    if old != new and not old.exists():
+        names = (path.with_name(f"{path.name}{f'.{n}' if n else ''}.bak") for n in itertools.count())
+        backup = path.rename(next(name for name in names if not name.exists()))
+        _log.warning("%s is an input, was edited, or was not written by webfoot. It is kept as %s.", path, backup.name)
+    with suppress(OSError):
+        new.parent.mkdir(parents=True, exist_ok=True)
+        old.unlink(missing_ok=True)
+        new.touch()
+
+
+def _receipt(path: Path) -> Path:
+    with path.open("rb") as file:
+        return user_cache_path("webfoot") / "written" / hashlib.file_digest(file, "sha256").hexdigest()[:32]

@@ -1,0 +1,116 @@
+"""What a project holds, source by source and page by page, and taking some of it out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from webfoot.database import parquet, stream_rows
+from webfoot.errors import UsageError
+from webfoot.project import crawling
+from webfoot.project.folder import Folder
+from webfoot.project.manifest import Manifest
+from webfoot.project.origins import Origins
+from webfoot.project.stages import documents, pages
+
+OTHERS = "other pages"
+Kind = Literal["site", "folder", "file", "other"]
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where some of a project's pages came from, from `Project.sources`."""
+
+    name: str
+    """A site, or the path of a folder or file. `Project.remove` takes it."""
+    kind: Kind
+    """The kind "other" is what came from a pipe or from Python, or from files of which the project kept no record."""
+    pages: int
+    missing: int
+    """How many of these pages are from files that are gone."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    doc: int
+    id: str
+    url: str | None
+    source: str
+    kind: Kind
+    file: Path | None
+    """Where its source file is, or None if that is gone or there is none."""
+
+    @property
+    def missing(self) -> bool:
+        return self.kind in ("folder", "file") and self.file is None
+
+
+def sources(project: Folder) -> list[Source]:
+    counts: dict[tuple[str, Kind], Counter[bool]] = defaultdict(Counter)
+    for entry in _entries(project):
+        counts[entry.source, entry.kind][entry.missing] += 1
+    return [Source(name, kind, count.total(), count[True]) for (name, kind), count in counts.items()]
+
+
+def fates(project: Folder, containing: str, top: int | None, offset: int) -> Iterator[dict[str, Any]]:
+    """The stored pages, then the URLs of the crawl that gave none."""
+    stored = "SELECT NULL::BIGINT doc, '' id, '' title, '' lang, '' fate, '' detail, 0 AS kind LIMIT 0"
+    if pages.shards(project, empty_ok=True):
+        stored = f"""SELECT doc, id, title, lang, coalesce(dropped, 'kept') AS fate, duplicate_of AS detail, 0 AS kind
+                     FROM ({documents.view(project)})"""
+    query = f"""
+        SELECT doc, id, title, lang, fate, detail FROM (
+            ({stored}) UNION ALL
+            SELECT NULL, url, NULL, NULL, outcome, detail, 1 + (time IS NULL)::INT FROM ({crawling.view(project)})
+            WHERE outcome NOT IN ('page', 'unchanged'))
+        WHERE contains(lower(id), lower($1)) OR contains(lower(title), lower($1))
+        ORDER BY kind, doc, id LIMIT $2 OFFSET $3"""
+    return stream_rows(query, [containing, top, offset])
+
+
+def remove(project: Folder, names: Sequence[str], missing: bool) -> int:
+    """Take out what `Project.remove` describes, and return the number of pages."""
+    if not names and not missing:
+        raise UsageError("Name the sources or pages to remove. `webfoot sources` lists the sources.")
+    project.require()
+    with project.lock():
+        entries, manifest = list(_entries(project)), Manifest.load(project)
+        chosen = {entry.doc for entry in entries if missing and entry.missing}
+        sites = set()
+        for name in names:
+            found = _named(entries, name)
+            if not found:
+                raise UsageError(f'{project.path} has no source or page "{name}". `webfoot sources` lists the sources.')
+            sites |= {entry.source for entry in found if entry.kind == "site" and entry.source == name}
+            chosen |= {entry.doc for entry in found}
+        manifest.removed_sites += sorted(sites)
+        manifest.removed += [one.doc for one in entries if one.doc in chosen and one.source not in sites]
+        manifest.save(project)
+    return len(chosen)
+
+
+def _named(entries: Sequence[_Entry], name: str) -> list[_Entry]:
+    if found := [entry for entry in entries if name in (entry.id, entry.url, entry.source)]:
+        return found
+    path = Path(name).resolve() if name else None
+    return [
+        one for one in entries if path and (one.source == str(path) or (one.file and one.file.is_relative_to(path)))
+    ]
+
+
+def _entries(project: Folder) -> Iterator[_Entry]:
+    shards, origins = pages.shards(project, empty_ok=True), Origins(project)
+    if not shards:
+        return
+    places = {key: (str(origins.source(file)), origins.location(file)) for key, file in origins.files.items()}
+    query = f"SELECT doc, id, url, site, origin FROM {parquet(pages.listings(project, shards))}"
+    retired = {doc for shard in shards for doc in shard.retired}
+    for doc, name, url, site, origin in (row.values() for row in stream_rows(query) if row["doc"] not in retired):
+        if origin in places:
+            source, file = places[origin]
+            yield _Entry(doc, name, url, source, "folder" if origins.files[origin].depth else "file", file)
+        elif site and origin is None:
+            yield _Entry(doc, name, url, site, "site", None)
+        else:
+            yield _Entry(doc, name, url, OTHERS, "other", None)
