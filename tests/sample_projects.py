@@ -11,7 +11,7 @@ from webfoot.sources import Resource
 
 TURBINES = "The wind turbine is very tall. We repaired the wind turbines in 2020, and they are running again."
 EOLIENNES = "Les pommes de terre sont dans le jardin. L'énergie éolienne est chère."
-SVENSKA = "Vinden blåser över sjön och båtarna ligger stilla i hamnen och väntar på våren."
+SUOMI = "Tuuli puhaltaa järven yli ja veneet ovat hiljaa satamassa ja odottavat kevään tuloa täällä."
 
 
 def text(id, content, url=None, title=None, **metadata):
@@ -25,14 +25,14 @@ def built(path, resources, **settings):
 
 
 def three_languages(path):
-    """English, French, a copy of the English, and Swedish, which has no model."""
+    """English, French, a copy of the English, and Finnish, which has no model."""
     return built(
         path,
         [
             text("fr", EOLIENNES, "https://b.example/fr", date="2023-05-01"),
             text("en", TURBINES, "https://a.example/en", "Turbines", date="2024-02-03", author="Ada"),
             text("en-copy", TURBINES, "https://a.example/en?copy"),
-            text("sv", SVENSKA, "https://c.example/sv"),
+            text("fi", SUOMI, "https://c.example/fi"),
         ],
     )
 

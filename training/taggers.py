@@ -14,6 +14,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+from lexicons import LEXICONS
+
 from webfoot.files import replacing
 from webfoot.formats.conllu import parse_treebank
 from webfoot.lang.analyser import Analyser
@@ -31,6 +33,8 @@ HELD_OUT = {
     "fr": ["fr_sequoia-dev"],
     "en": ["en_ewt-dev"],
     "it": ["it_markit-dev", "it_twittiro-dev"],
+    "pt": ["pt_bosque-dev"],
+    "pl": ["pl_pdb-dev"],
 }
 CROSS_VALIDATED = {
     "fr": ["fr_gsd-dev"],
@@ -38,48 +42,16 @@ CROSS_VALIDATED = {
     "es": ["es_gsd-dev"],
     "nl": ["nl_alpino-dev", "nl_lassysmall-dev"],
     "da": ["da_ddt-dev"],
+    "ru": ["ru_gsd-dev", "ru_taiga-dev"],
+    "sv": ["sv_talbanken-dev"],
 }
+NON_COMMERCIAL = ("pl_pdb",)
+"""These treebanks are scored, and never trained on."""
 OUTDATED = ("nl_lassysmall2017-train", "da_ddtv1-train")
-LEFFF_TAGS = {
-    "v": "VERB", "nc": "NOUN", "adj": "ADJ", "np": "PROPN", "adv": "ADV", "prep": "ADP",
-    "csu": "SCONJ", "coo": "CCONJ", "det": "DET", "pro": "PRON", "pres": "INTJ",
-}  # fmt: skip
-AGID_TAGS = {"N": "NOUN", "V": "VERB", "A": "ADJ"}
-
-
-def lefff(data: Path) -> Iterator[TaggedWord]:
-    """Lefff's entries, with the treebanks' lemmas: "kg" (not "kilogramme"), "amie" (not "ami"), "forcé"."""
-    with lzma.open(data / "lexicons/fr_lefff-3.4.mlex.xz", "rt", encoding="utf-8") as lines:
-        entries = [line.rstrip("\n").split("\t") for line in lines]
-    singulars = {(category, lemma, morphology): form for form, category, lemma, morphology in entries}
-    for form, category, lemma, morphology in entries:
-        if category == "nc" and len(form) <= 3 < len(lemma) and len(lemma) > len(form) + 1:
-            lemma = form
-        elif category == "nc" and morphology in ("fs", "fp") and (category, lemma, "ms") in singulars:
-            lemma = singulars.get((category, lemma, "fs"), lemma)
-        elif category == "adj" and morphology.startswith("K"):
-            lemma = singulars.get((category, lemma, "Kms")) or singulars.get((category, lemma, "Km"), lemma)
-        if tag := LEFFF_TAGS.get(category):
-            # Of a finite verb only the person and the number tell anything about its neighbours.
-            yield TaggedWord(form, lemma, tag, re.sub(r"[PFIJCYST]", "", morphology))
-
-
-def agid(data: Path) -> Iterator[TaggedWord]:
-    with lzma.open(data / "lexicons/en_agid-4.txt.xz", "rt", encoding="utf-8") as lines:
-        for line in lines:
-            entry, _, inflections = line.strip().partition(": ")
-            lemma, category = entry.split()
-            if tag := AGID_TAGS.get(category):
-                tag = "PROPN" if lemma[0].isupper() else tag
-                yield TaggedWord(lemma, lemma, tag)
-                slots = re.sub(r"\{.*?\}", "", inflections).split("|")
-                for place, slot in enumerate(slots, -len(slots)):
-                    for form in re.findall(r"([A-Za-z']+)(?![\w'~<!?])", slot):
-                        yield TaggedWord(form, lemma, tag, str(place))
 
 
 def lexicon_of(lang: str, data: Path) -> Lexicon:
-    return gather_lexicon(lang, lefff(data) if lang == "fr" else agid(data) if lang == "en" else ())
+    return gather_lexicon(lang, LEXICONS[lang](data) if lang in LEXICONS else ())
 
 
 def treebanks(lang: str, data: Path) -> dict[str, list[Sentence]]:
@@ -125,6 +97,7 @@ def headings(sentences: list[Sentence]) -> list[Sentence]:
 
 def trained(lang: str, parts: dict[str, list[Sentence]], lexicon: Lexicon) -> Analyser:
     grammar = load_grammar(lang)
+    parts = {name: part for name, part in parts.items() if not name.startswith(NON_COMMERCIAL)}
     current = [sentence for name, part in parts.items() if name not in OUTDATED for sentence in part]
     current += headings(current) if lang == "en" else []
     old = [sentence for name, part in parts.items() if name in OUTDATED for sentence in part]

@@ -77,7 +77,7 @@ metadata=(('genre', ('blog',)),))
     @property
     def columns(self) -> list[str]:
         """Those of the documents table that the test reads."""
-        needed = {"lang": self.langs, "date": self.since or self.until, "metadata": self.metadata}
+        needed = {"lang": self.langs, "langs": self.langs, "date": self.since or self.until, "metadata": self.metadata}
         return [*(("site", "url", "id") if self.sites else ()), *(name for name in needed if needed[name])]
 
     def accepts(
@@ -87,16 +87,17 @@ metadata=(('genre', ('blog',)),))
         url: str | None = None,
         id: str = "",
         lang: str = "",
+        langs: Iterable[str] = (),
         date: datetime.date | None = None,
         metadata: str | Mapping[str, Any] | None = None,
     ) -> bool:
-        """`metadata` may be the JSON that the documents table holds."""
+        """Of `langs`, those of its paragraphs, one is enough. `metadata` may be JSON, as the table holds it."""
         hosts, paths, values = self._compiled
         if values and not isinstance(metadata, str):
             metadata = json.dumps(metadata, ensure_ascii=False, default=str)
         return (
             (not self.sites or bool((hosts and hosts.fullmatch(site or "")) or (paths and paths.fullmatch(url or id))))
-            and (not self.langs or lang in self.langs)
+            and (not self.langs or not {lang, *langs}.isdisjoint(self.langs))
             and (not self.since or (date is not None and date >= self.since))
             and (not self.until or (date is not None and date <= self.until))
             and all(pattern.search(str(metadata)) for pattern in values)
@@ -117,7 +118,7 @@ metadata=(('genre', ('blog',)),))
         sites = [f"regexp_full_match({name}, {literal(one.pattern)})" for name, one in places.items() if one]
         tests = [
             sites and f"({' OR '.join(sites)})",
-            self.langs and f"lang IN ({', '.join(map(literal, self.langs))})",
+            self.langs and f"list_has_any(list_append(langs, lang), [{', '.join(map(literal, self.langs))}])",
             self.since and f"date >= {literal(self.since)}",
             self.until and f"date <= {literal(self.until)}",
             *(f"regexp_matches(metadata::VARCHAR, {literal(one.pattern)})" for one in values),

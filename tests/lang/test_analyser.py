@@ -6,6 +6,7 @@ import pyarrow as pa
 import pytest
 from hypothesis import given, settings, strategies as st
 
+import webfoot
 from webfoot.api.tagging import tag
 from webfoot.errors import UsageError
 from webfoot.lang import analyser, network
@@ -48,7 +49,7 @@ def test_tags_and_lemmas_follow_the_context(lang, text, expected):
 
 def test_an_adjective_does_not_take_the_rule_of_a_verb():
     model, forms = Languages().analyser("en").model, ["generating", "floating"]
-    assert model.lemmatiser.lemmas(forms, np.full(2, TAGS.index("ADJ")), model.dictionary) == forms
+    assert model.lemmatiser.lemmas(forms, np.full(2, TAGS.index("ADJ")), model.dictionary, False) == forms
 
 
 def test_unknown_words_are_guessed_from_their_endings():
@@ -109,11 +110,11 @@ def test_rows_of_several_batches_read_back_as_one_analysis():
     assert plain(from_arrow(rows.take([2, 0]))) == plain(french.analyse([FRENCH[2], FRENCH[0]]))
 
 
-def test_a_language_without_a_model_is_refused():
+def test_tagging_a_language_without_a_model_is_refused():
     with pytest.raises(UsageError, match='no model for the language "fi"'):
-        Languages().analyser("fi")
+        webfoot.tag(["Tuuli puhaltaa."], lang="fi")
 
 
-def test_seven_models_ship_in_under_15_mb():
-    assert SHIPPED == ("da", "de", "en", "es", "fr", "it", "nl")
+def test_the_shipped_models_are_small():
+    assert SHIPPED == ("da", "de", "en", "es", "fr", "it", "nl", "pl", "pt", "ru", "sv")
     assert max(path.stat().st_size for path in DATA.glob("*/model.npz")) < 2.5e6

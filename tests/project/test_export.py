@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from lxml import etree
-from sample_projects import EOLIENNES, SVENSKA, TURBINES, built, text, three_languages
+from sample_projects import EOLIENNES, SUOMI, TURBINES, built, text, three_languages
 from sample_texts import prose
 
 from webfoot.errors import UsageError, WebfootError
@@ -45,7 +45,7 @@ def exported(project, format, **options):
 
 def test_jsonl_holds_the_kept_documents_as_they_are(mixed):
     rows = [json.loads(line) for line in exported(mixed, "jsonl").splitlines()]
-    assert [(row["id"], row["text"]) for row in rows] == [("fr", EOLIENNES), ("en", TURBINES), ("sv", SVENSKA)]
+    assert [(row["id"], row["text"]) for row in rows] == [("fr", EOLIENNES), ("en", TURBINES), ("fi", SUOMI)]
     assert (rows[1]["date"], rows[1]["title"], rows[1]["metadata"]["author"]) == ("2024-02-03", "Turbines", "Ada")
 
 
@@ -114,9 +114,9 @@ def test_conllu_keeps_the_order_and_names_what_has_no_model(mixed, caplog):
     assert mixed.export(stream, "conllu") == 2
     sentences = parse_treebank(stream.getvalue().decode(), "export")
     assert " ".join(sentence.text for sentence in sentences) == f"{EOLIENNES} {TURBINES}"
-    assert "left out: 1 sv" in caplog.text
-    with pytest.raises(WebfootError, match=r"no model for these documents \(sv\)"):
-        exported(mixed, "conllu", only_lang="sv")
+    assert "left out: 1 fi" in caplog.text
+    with pytest.raises(WebfootError, match=r"no model for these documents \(fi\)"):
+        exported(mixed, "conllu", only_lang="fi")
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -62,7 +62,7 @@ def test_it_is_rewritten_only_when_it_would_change(tmp_path):
 
 def test_a_corpus_without_a_model_or_a_document_still_has_a_report(tmp_path):
     project = three_languages(tmp_path)
-    assert ["Words", "14"] in rows(html.parse(project.report(only_lang="sv")), "words")
+    assert ["Words", "14"] in rows(html.parse(project.report(only_lang="fi")), "words")
     assert ["Documents kept", "0"] in rows(html.parse(project.report(site="z.example")), "pages")
 
 

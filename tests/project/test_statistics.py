@@ -25,14 +25,14 @@ def mixed(tmp_path_factory):
 @pytest.fixture(scope="module")
 def words(tmp_path_factory):
     path = tmp_path_factory.mktemp("lists") / "mine.txt"
-    path.write_text("Wind\njardin\nsjön\nzebra\n", "utf-8")
+    path.write_text("Wind\njardin\njärven\nzebra\n", "utf-8")
     return path
 
 
 def test_documents_and_words_are_counted_in_every_language(mixed):
     figures = mixed.stats()
     assert (figures.pages, figures.documents, figures.sites, figures.dropped) == (4, 3, 3, {"duplicate": 1})
-    assert figures.languages == {"en": 1, "fr": 1, "sv": 1}
+    assert figures.languages == {"en": 1, "fr": 1, "fi": 1}
     assert (figures.words, figures.distinct_words, figures.hapaxes) == (17 + 13 + 14, 41, 38)
     assert (figures.tagged_documents, figures.sentences, sum(figures.categories.values())) == (2, 4, 30)
     assert (figures.crawl, figures.structure) == (None, {})
@@ -47,7 +47,7 @@ def test_phrases_with_the_same_lemmas_are_one(mixed, words):
 def test_the_lexicon_gives_frequencies_commonest_first(mixed):
     rows = list(mixed.lexicon(min_frequency=2))
     assert [(row["word"], row["lang"], row["frequency"], row["documents"]) for row in rows] == [
-        *(("och", "sv", 2, 1), ("the", "en", 2, 1), ("wind", "en", 2, 1))
+        *(("ja", "fi", 2, 1), ("the", "en", 2, 1), ("wind", "en", 2, 1))
     ]
     assert rows[2]["per_million"] == pytest.approx(2e6 / 17)
     assert [row["word"] for row in mixed.lexicon(top=2, site="b.example")] == ["chère", "dans"]
@@ -143,7 +143,7 @@ def test_the_command_compares_projects_for_people_and_for_programs(mixed, words,
 
 
 def test_the_lexicon_command(mixed, cli):
-    assert cli("lexicon", "-p", mixed.path, "--top", 1, "-f", "csv").stdout.split()[1].startswith("och,sv,2,1,")
+    assert cli("lexicon", "-p", mixed.path, "--top", 1, "-f", "csv").stdout.split()[1].startswith("ja,fi,2,1,")
 
 
 def test_words_and_the_lexicon_agree(tmp_path):

@@ -48,8 +48,8 @@ def test_a_selection_keeps_only_its_documents(project):
     assert (docs.tolist(), analysis.forms[analysis.form[1]]) == ([3], "pommes")
 
 
-def test_documents_in_another_language_are_reported_once_and_never_tagged(project, caplog):
-    assert set(read(project)) == set(read(project)) == {"en", "fr"}
+def test_documents_in_another_language_are_reported_once_and_get_words_without_tags(project, caplog):
+    assert set(read(project)) == set(read(project)) == {"en", "fi", "fr"}
     assert tokens.untagged(folder_of(project)) == {"fi": 1}
     assert caplog.text.count("fi 1") == 1
 

@@ -93,7 +93,7 @@ def test_a_reference_corpus_cancels_what_both_share():
     found = webfoot.terms(WIND, lang="fr", against=[WIND[0], WIND[1], WIND[4]])
     order = [one.term for one in found]
     assert order.index("pommes de terre") < order.index("énergie éolienne")
-    with pytest.raises(WebfootError, match="reference has no text"):
+    with pytest.raises(WebfootError, match="reference is in fi, and the corpus in fr"):
         webfoot.terms(WIND, against=[FINNISH])
 
 

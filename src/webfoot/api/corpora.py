@@ -85,7 +85,8 @@ class _Streamed(Corpus):
             else:  # The user's own model or grammar overrules the project's tokens.
                 from webfoot.project.stages.documents import kept
 
-                yield from self._tag(kept(part, self.selection.in_language(self.lang)), Selection(), shifted, untagged)
+                selection = self.selection.in_language(self.lang)
+                yield from self._tag(kept(part, selection, whole=True), selection, shifted, untagged)
         report_untagged(untagged)
 
     def _tag(
@@ -112,13 +113,16 @@ def _tag_shard(
     """The results of the shard, and the language of each document that no model could tag."""
     numbered = [(doc, one) for doc, one in shard if isinstance(one, Document)]
     pages = [replace(one, metadata={**one.metadata, _NUMBER: doc}) for doc, one in shard if isinstance(one, Resource)]
-    numbered += [(one.metadata[_NUMBER], one) for one in read_batch(pages, TextSettings(), lang, selection)]
+    numbered += [(one.metadata[_NUMBER], one) for one in read_batch(pages, TextSettings(), lang, selection, whole=True)]
     docs, documents = np.array([doc for doc, _ in numbered], np.int64), [one for _, one in numbered]
     columns = {name: [getattr(one, name) for one in documents] for name in DOCUMENTS.names[1:]}
     lookup = partial(picked, pa.table({"doc": docs} | columns, schema=DOCUMENTS))
-    analysed = languages.analyse(columns["text"], [one.lang for one in documents], _SHARD_BYTES)
+    langs = [one.langs for one in documents]
+    analysed = languages.analyse(
+        columns["text"], [one.langs or [one.lang] for one in documents], selection.langs or None, _SHARD_BYTES
+    )
     results = list(function(Batch(docs[rows], analysis, lookup, languages) for rows, analysis in analysed))
-    return [(results, [one.lang for one in documents if one.text and one.lang not in languages])]
+    return [(results, languages.untagged(langs, selection.langs))]
 
 
 def _shifted(function: OnShard[T], offset: int, shard: Iterator[Batch]) -> Iterable[T]:

@@ -78,7 +78,7 @@ def _documents_of(
         selection = selection.in_language(lang)
         if settings == TextSettings():
             return (stage.kept_in_markdown if markdown else stage.kept)(part, selection)
-        part, selection = stage.kept_pages(part, selection), Selection()
+        part, selection = stage.kept_pages(part, selection), Selection(langs=selection.langs)
     read = partial(read_batch, settings=settings, lang=lang, selection=selection, markdown=markdown)
     found = map_batches(read, part, workers, document.BATCH_WEIGHT)
     return found if selection else _at_least_one(found)
@@ -97,9 +97,13 @@ def read_batch(
     lang: str | None,
     selection: Selection | None = None,
     markdown: bool = False,
+    whole: bool = False,
 ) -> list[Document]:
-    """The selected documents of a batch: the first step of any work on text that runs under `map_batches`."""
-    found = document.documents(batch, settings, lang, markdown)
+    """The selected documents of a batch: the first step of any work on text that runs under `map_batches`.
+
+    Unless `whole`, they lose their paragraphs in languages that are not selected.
+    """
+    found = document.documents(batch, settings, lang, markdown, selection.langs if selection and not whole else ())
     if not selection:
         return list(found)
     return [one for one in found if selection.accepts(**{name: getattr(one, name) for name in selection.columns})]

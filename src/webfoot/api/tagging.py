@@ -8,13 +8,14 @@ from webfoot.api.corpora import File, corpus_of
 from webfoot.api.inputs import Inputs
 from webfoot.arguments import several
 from webfoot.errors import UsageError
-from webfoot.formats.conllu import read_treebank, to_conllu
+from webfoot.formats.conllu import conllu_parts, read_treebank, to_conllu
 from webfoot.lang.analyser import Analyser
 from webfoot.lang.batch import Batch
+from webfoot.lang.corpus import Corpus
 from webfoot.lang.grammar import load_grammar
 from webfoot.lang.identify import language_code
 from webfoot.lang.model import save_model
-from webfoot.lang.tagged import TaggedText
+from webfoot.lang.tagged import TaggedPart, TaggedText
 from webfoot.outputs import publishing
 from webfoot.selection import Day, Names, Selection, Where
 
@@ -37,11 +38,11 @@ def tag(
 ) -> Iterator[TaggedText]:
     """The tokens, sentences and noun phrases of each page's main text, in order.
 
-    `model` is a file made by `train_tagger`, and `grammar` a TOML file of patterns. Documents in a language without a
+    `model` is a file made by `train_tagger`, and `grammar` a TOML file of patterns. Paragraphs in a language without a
     model are left out, and counted in a logged warning.
     """
     selection = Selection.of(site, only_lang, since, until, where)
-    return corpus_of(inputs, selection, lang, model, grammar, workers).each(_tagged_texts)
+    return _tagging(corpus_of(inputs, selection, lang, model, grammar, workers), lang).each(_tagged_parts, _tagged_text)
 
 
 def conllu(
@@ -59,7 +60,7 @@ def conllu(
 ) -> Iterator[str]:
     """Like `tag`, with each document as CoNLL-U."""
     selection = Selection.of(site, only_lang, since, until, where)
-    return corpus_of(inputs, selection, lang, model, grammar, workers).each(_conllu_texts)
+    return _tagging(corpus_of(inputs, selection, lang, model, grammar, workers), lang).each(conllu_parts, to_conllu)
 
 
 def train_tagger(
@@ -90,11 +91,16 @@ def train_tagger(
     return score(Analyser(model, rules), held_out) if held_out else None
 
 
-def _tagged_texts(batch: Batch) -> Iterable[TaggedText]:
-    rows = enumerate(batch.lookup(batch.docs, ["id", "text"]).to_pylist())
-    return (TaggedText(row["id"], batch.analysis.lang, row["text"], batch.analysis, index) for index, row in rows)
+def _tagging(corpus: Corpus, lang: str | None) -> Corpus:
+    corpus.languages.require(lang and language_code(lang))
+    return corpus
 
 
-def _conllu_texts(batch: Batch) -> Iterable[str]:
-    contractions = batch.languages.analyser(batch.analysis.lang).grammar.contractions
-    return to_conllu(batch.analysis, batch.lookup(batch.docs, ["id"])["id"].to_pylist(), contractions)
+def _tagged_parts(batch: Batch) -> Iterable[tuple[dict[str, str], TaggedPart]]:
+    rows = batch.lookup(batch.docs, ["id", "lang", "text"]).to_pylist()
+    return ((row, TaggedPart(batch.analysis, index)) for index, row in enumerate(rows))
+
+
+def _tagged_text(parts: list[tuple[dict[str, str], TaggedPart]]) -> TaggedText:
+    row = parts[0][0]
+    return TaggedText(row["id"], row["lang"], row["text"], [part for _, part in parts])

@@ -67,7 +67,7 @@ class Selecting:
     """The options that select documents. Hand them to the API as `**vars(selecting)`."""
 
     site: Site = None
-    only_lang: Annotated[list[str] | None, _selecting("L", "Only documents in this language.")] = None
+    only_lang: Annotated[list[str] | None, _selecting("L", "Only the paragraphs in this language.")] = None
     since: Annotated[str | None, _selecting("DATE", "Only what was published in or after 2024-03, say.")] = None
     until: Annotated[str | None, _selecting("DATE", "Only what was published in or before this date.")] = None
     where: Where = None

@@ -47,7 +47,7 @@ def tag(
 @commands.command("train-tagger")
 def train_tagger(
     treebanks: Annotated[list[Path], typer.Argument(metavar="CONLLU...", help="Treebanks with Universal tags.")],
-    lang: Annotated[str, typer.Option(metavar="L", help="Their language, such as sv.")],
+    lang: Annotated[str, typer.Option(metavar="L", help="Their language, such as fi.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The model to write.")],
     grammar: GrammarFile = None,
     test: Annotated[Path | None, typer.Option(metavar="CONLLU", help="Measure the model on this treebank.")] = None,

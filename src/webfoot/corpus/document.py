@@ -1,10 +1,11 @@
 """A document: the main text of a page, with its title, author, date and language."""
 
 import datetime
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import accumulate, compress
 from typing import Any
 
 from webfoot.corpus import maintext
@@ -15,6 +16,7 @@ from webfoot.corpus.metadata.author import NAME_SEPARATOR
 from webfoot.lang.batching import batches
 from webfoot.lang.dates import first_date
 from webfoot.lang.identify import identify
+from webfoot.lang.passages import SEPARATOR, paragraph_languages
 from webfoot.page import Page
 from webfoot.page.pagination import PageStarts, page_at, page_starts
 from webfoot.page.readers import JSON
@@ -22,8 +24,8 @@ from webfoot.sources import Resource, readable_pages
 from webfoot.sources.resource import well_formed
 from webfoot.web import urls
 
-SEPARATOR = "\n\n"
 BATCH_WEIGHT = 4 << 20
+_BY_PARAGRAPH = ("lang", "text", "kinds", "levels", "langs", "page_starts")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,8 @@ class Document:
     """For a PDF file, pairs of an offset in `text` and the page that starts or resumes there."""
     tags: str | None = field(default=None, repr=False)
     """The tokens that came with it, as in `Resource.tags`."""
+    langs: Sequence[str] = ()
+    """The language of each paragraph. `lang` is that of most of the text."""
 
     @property
     def site(self) -> str | None:
@@ -62,6 +66,10 @@ class Document:
     def page_at(self, offset: int) -> int | None:
         """The page of a PDF file on which this offset in `text` lies, counted from 1."""
         return page_at(self.page_starts, offset)
+
+    def in_languages(self, wanted: Container[str]) -> "Document":
+        """The document with its paragraphs in these languages alone, if it has any."""
+        return replace(self, **only_languages({name: getattr(self, name) for name in _BY_PARAGRAPH}, wanted))
 
     @property
     def paragraphs(self) -> list[tuple[str, str]]:
@@ -80,27 +88,37 @@ class Document:
 
 
 def documents(
-    resources: Iterable[Resource], settings: maintext.TextSettings, lang: str | None, markdown: bool = False
+    resources: Iterable[Resource],
+    settings: maintext.TextSettings,
+    lang: str | None,
+    markdown: bool = False,
+    only_lang: Container[str] = (),
 ) -> Iterator[Document]:
     """The document of each page, judged alone. A page that cannot be read is named in a warning, and gives none."""
     # A crawl may hold thousands of answers in JSON, which are not worth a warning each.
     textual = (resource for resource in resources if resource.media_type != JSON or not resource.url)
     for batch in batches(textual, weight, BATCH_WEIGHT):
         yield from from_pages(
-            list(readable_pages(batch, partial(maintext.read, settings=settings))), settings, lang, markdown
+            list(readable_pages(batch, partial(maintext.read, settings=settings))), settings, lang, markdown, only_lang
         )
 
 
 def from_pages(
-    read: Sequence[tuple[Resource, Page]], settings: maintext.TextSettings, lang: str | None, markdown: bool = False
+    read: Sequence[tuple[Resource, Page]],
+    settings: maintext.TextSettings,
+    lang: str | None,
+    markdown: bool = False,
+    only_lang: Container[str] = (),
 ) -> list[Document]:
     found = []
     for (one, page), scored in zip(read, maintext.score([page for _, page in read], settings), strict=True):
         paragraphs = maintext.choose(scored.paragraphs)
+        main, langs = languages(paragraphs, lang)
         plain = Document(
             id=one.id,
             url=one.url,
-            lang=lang or language(paragraphs),
+            lang=main,
+            langs=langs,
             text=(text := joined(paragraphs)),
             kinds=[paragraph.kind for paragraph in paragraphs],
             levels=[paragraph.level for paragraph in paragraphs],
@@ -110,6 +128,8 @@ def from_pages(
             tags=one.tags,
             **description(one, scored),
         )
+        if any(kept := [code in only_lang for code in langs]):
+            plain, paragraphs = plain.in_languages(only_lang), list(compress(paragraphs, kept))
         found.append(_in_markdown(plain, paragraphs, page) if markdown else plain)
     return found
 
@@ -127,7 +147,7 @@ def stored_in_markdown(stored: Document, resource: Resource, settings: maintext.
 
 def _in_markdown(plain: Document, paragraphs: Sequence[Paragraph], page: Page) -> Document:
     """What is known by paragraph or by offset does not hold of the Markdown."""
-    return replace(plain, text=to_markdown(paragraphs, page), kinds=(), levels=(), page_starts=(), tags=None)
+    return replace(plain, text=to_markdown(paragraphs, page), kinds=(), levels=(), langs=(), page_starts=(), tags=None)
 
 
 def weight(resource: Resource) -> int:
@@ -148,6 +168,37 @@ def description(resource: Resource, scored: ScoredPage) -> dict[str, Any]:
 
 def joined(paragraphs: Sequence[Paragraph]) -> str:
     return SEPARATOR.join([paragraph.text for paragraph in paragraphs])
+
+
+def only_languages(row: Mapping[str, Any], wanted: Container[str]) -> dict[str, Any]:
+    """A document's row without its paragraphs in other languages. One that has none of those `wanted` stays whole."""
+    kept = [lang in wanted for lang in row["langs"]]
+    if all(kept) or not any(kept):
+        return dict(row)
+    texts = row["text"].split(SEPARATOR)
+    sizes = [len(text) + len(SEPARATOR) for text in texts]
+    origins = [0, *accumulate(sizes)]
+    starts, weights, at = [], Counter[str](), 0
+    for origin, size, lang in compress(zip(origins, sizes, row["langs"], strict=False), kept):
+        if pages := row["page_starts"]:
+            starts.append((at, page_at(pages, origin)))
+            starts += [(at + start - origin, page) for start, page in pages if origin < start < origin + size]
+        weights[lang] += size
+        at += size
+    return dict(row) | {
+        "lang": row["lang"] if row["lang"] in wanted else max(weights, key=weights.__getitem__),
+        "text": SEPARATOR.join(compress(texts, kept)),
+        **{name: list(compress(row[name], kept)) for name in ("kinds", "levels", "langs")},
+        "page_starts": starts,
+    }
+
+
+def languages(paragraphs: Sequence[Paragraph], declared: str | None) -> tuple[str, list[str]]:
+    """The main language, and that of each paragraph. A declared language holds for all."""
+    if declared:
+        return declared, [declared] * len(paragraphs)
+    main = language(paragraphs)
+    return main, paragraph_languages([one.text for one in paragraphs], [one.kind for one in paragraphs], main)
 
 
 def language(paragraphs: Sequence[Paragraph]) -> str:

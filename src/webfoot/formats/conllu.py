@@ -1,9 +1,12 @@
 """CoNLL-U, the format of Universal Dependencies: read treebanks, write analyses."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +15,10 @@ from webfoot.errors import WebfootError
 from webfoot.files import read_text
 from webfoot.formats.rows import printable
 from webfoot.lang.analysis import TAGS, Analysis, Ints, owners, tagged
+from webfoot.lang.batch import Batch
 from webfoot.lang.hashing import normalised
 from webfoot.lang.learning.treebank import Sentence, SurfaceToken, TaggedWord
+from webfoot.lang.passages import in_text_order
 
 _ID = re.compile(r"([0-9]{1,6})(?:([-.])([0-9]{1,6}))?")
 _TEXT = re.compile(r"#\s*text\s*=(.*)")
@@ -68,29 +73,43 @@ def _sentence(lines: Iterator[tuple[int, str]], name: str) -> Sentence:
     return Sentence(text if "".join(text.split()) == "".join(spelled.split()) else spelled.strip(), tokens)
 
 
-def to_conllu(analysis: Analysis, ids: Sequence[str], contractions: Mapping[str, str]) -> Iterator[str]:
-    """Each text of the analysis as a CoNLL-U document, under its id. A text without a token gives "".
+class ConlluPart(NamedTuple):
+    """A document's sentences in one language, each with its offset in the text and without its `sent_id`."""
 
-    `contractions` are those of the language's grammar. The first word of each maximal noun phrase notes, in its last
-    column, the phrase's words and head: `Phrase=2-4|PhraseHead=2`.
+    id: str
+    sentences: list[tuple[int, str]]
+
+
+def to_conllu(parts: Sequence[ConlluPart]) -> str:
+    """A document as CoNLL-U, under its id. One without a token gives ""."""
+    name = printable(unicodedata.normalize("NFC", " ".join(parts[0].id.split())))
+    prefix, sentences = re.sub(r"[ /]", "_", name), in_text_order(part.sentences for part in parts)
+    numbered = [f"# sent_id = {prefix}-{number}\n{lines}" for number, lines in enumerate(sentences, 1)]
+    return "".join([f"# newdoc id = {name}\n", *numbered]) if sentences else ""
+
+
+def conllu_parts(batch: Batch) -> Iterator[ConlluPart]:
+    """Each text of a batch, for `to_conllu`. Accents are composed, as the format demands.
+
+    The first word of each maximal noun phrase notes, in its last column, the phrase's words and head:
+    `Phrase=2-4|PhraseHead=2`. A sentence that is not in its document's main language notes its own.
     """
+    analysis = replace(batch.analysis, forms=[unicodedata.normalize("NFC", form) for form in batch.analysis.forms])
     spaced = np.ones(len(analysis.form), bool)
     spaced[:-1] = analysis.end[:-1] != analysis.start[1:]
     spaced[analysis.sentences[1:] - 1] = True
-    lines = _word_lines(analysis, contractions, spaced)
+    lines = _word_lines(analysis, batch.languages.analyser(analysis.lang).grammar.contractions, spaced)
     spellings = np.array([(form, form + " ") for form in analysis.forms], object).reshape(-1, 2)
     spelled = spellings[analysis.form, spaced.astype(int)].tolist()
-    sentences = analysis.sentences.tolist()
+    sentences, offsets = analysis.sentences.tolist(), analysis.start[analysis.sentences[:-1]].tolist()
     firsts = np.searchsorted(analysis.sentences, analysis.documents).tolist()
-    for id, (first, after) in zip(ids, pairwise(firsts), strict=True):
-        name = printable(" ".join(id.split()))
-        prefix = re.sub(r"[ /]", "_", name)
-        body = "".join(
-            f"# sent_id = {prefix}-{number}\n# text = {''.join(spelled[start:end]).rstrip()}\n"
-            f"{''.join(lines[3 * start : 3 * end])}\n"
-            for number, (start, end) in enumerate(pairwise(sentences[first : after + 1]), 1)
+    for row, (first, after) in zip(batch.lookup(batch.docs, ["id", "lang"]).to_pylist(), pairwise(firsts), strict=True):
+        note = "" if row["lang"] == analysis.lang else f"# lang = {analysis.lang}\n"
+        texts = (
+            f"{note}# text = {''.join(spelled[start:end]).rstrip()}\n{''.join(lines[3 * start : 3 * end])}\n"
+            for start, end in pairwise(sentences[first : after + 1])
         )
-        yield body and f"# newdoc id = {name}\n{body}"
+        yield ConlluPart(row["id"], list(zip(offsets[first:after], texts, strict=True)))
 
 
 def _word_lines(analysis: Analysis, contractions: Mapping[str, str], spaced: NDArray[np.bool_]) -> list[str]:

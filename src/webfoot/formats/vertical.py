@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +11,27 @@ from numpy.typing import NDArray
 from webfoot.formats.prose import Prose, one_line
 from webfoot.formats.rows import printable
 from webfoot.lang.analysis import TAGS, Analysis, Ints
+from webfoot.lang.passages import in_text_order
 
 _GAP = len("\n\n")
 _LONGEST = 2048
 """Of a token or an attribute, in characters: `cwb-encode` gives up on the whole file at a line of 64 KB."""
 
 
-def to_vertical(analysis: Analysis, documents: Sequence[Prose]) -> Iterator[str]:
-    """The analysed `documents`, each as a `doc` of `p` and `s`, with the columns word, tag and lemma.
+class VerticalPart(NamedTuple):
+    """A document's opening tag, and its paragraphs in one language, each with its offset in the text."""
+
+    opening: str
+    paragraphs: list[tuple[int, str]]
+
+
+def to_vertical(parts: Sequence[VerticalPart]) -> str:
+    """A `doc` of `p` and `s`, with the columns word, tag and lemma."""
+    return "".join([parts[0].opening, *in_text_order(part.paragraphs for part in parts), "</doc>\n"])
+
+
+def vertical_parts(analysis: Analysis, documents: Sequence[Prose]) -> Iterator[VerticalPart]:
+    """The analysed `documents`, for `to_vertical`. A paragraph that is not in the main language has a `lang`.
 
     `<g/>` stands between tokens that touch. A token can never pass for a tag: `<`, `>` and `&` are escaped.
     """
@@ -29,12 +43,13 @@ def to_vertical(analysis: Analysis, documents: Sequence[Prose]) -> Iterator[str]
         paragraphs = document.paragraphs
         origins = np.cumsum([0, *(len(text) + _GAP for _, text in paragraphs)])
         bounds: Ints = first + np.searchsorted(analysis.start[first:after], origins)
-        parts = [_doc_tag(document)]
+        parts, lang = [], "" if document.lang == analysis.lang else f' lang="{analysis.lang}"'
         for (kind, _), (start, end) in zip(paragraphs, pairwise(bounds.tolist()), strict=True):
             if start < end:
-                before[start] = f'<p type="{kind}">\n<s>\n'
-                parts += ["".join((before[start:end] + lines[start:end]).tolist()), "</s>\n</p>\n"]
-        yield "".join([*parts, "</doc>\n"])
+                before[start] = f'<p type="{kind}"{lang}>\n<s>\n'
+                body = "".join((before[start:end] + lines[start:end]).tolist())
+                parts.append((int(analysis.start[start]), f"{body}</s>\n</p>\n"))
+        yield VerticalPart(_doc_tag(document), parts)
 
 
 def _token_lines(analysis: Analysis) -> NDArray[np.object_]:

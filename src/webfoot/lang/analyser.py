@@ -11,9 +11,10 @@ from webfoot.lang.grammar import Grammar
 from webfoot.lang.hashing import code_points
 from webfoot.lang.model import Tagger
 from webfoot.lang.phrases import find_phrases
+from webfoot.lang.segmenters import Segmenter
 from webfoot.lang.sentences import sentence_bounds
 from webfoot.lang.tokeniser import Tokeniser
-from webfoot.lang.vocabulary import Vocabulary
+from webfoot.lang.vocabulary import SegmentedVocabulary, TaggedVocabulary, Vocabulary
 
 MEMORY = 160 << 20  # Bytes of vocabulary, past which it is forgotten.
 
@@ -27,10 +28,12 @@ _NONE = np.zeros(0, np.int64)
 class Analyser:
     """Analyses texts of one language. It speeds up as it meets words again; its results never depend on that."""
 
-    def __init__(self, model: Tagger, grammar: Grammar) -> None:
+    def __init__(self, model: Tagger | Segmenter | str, grammar: Grammar) -> None:
+        """For a language without a model, `model` is its code: it gets tokens and sentences, and no phrases."""
         self.model, self.grammar = model, grammar
-        self._tokeniser = Tokeniser(grammar)
-        self._vocabulary = Vocabulary(self._tokeniser, model)
+        self.lang = model if isinstance(model, str) else model.lang
+        self.tokeniser = Tokeniser(grammar, by_character=isinstance(model, str))
+        self._forget()
         self._lock = threading.Lock()
 
     def analyse(self, texts: Sequence[str]) -> Analysis:
@@ -47,11 +50,16 @@ class Analyser:
         return replace(analysis, phrases=find_phrases(analysis, self.grammar))
 
     def _forget(self) -> None:
-        self._vocabulary = Vocabulary(self._tokeniser, self.model)
+        if isinstance(self.model, str):
+            self._vocabulary = Vocabulary(self.tokeniser)
+        elif isinstance(self.model, Segmenter):
+            self._vocabulary = SegmentedVocabulary(self.tokeniser, self.model)
+        else:
+            self._vocabulary = TaggedVocabulary(self.tokeniser, self.model, self.grammar.by_last_part)
 
     def _tagged(self, texts: Sequence[str]) -> Analysis:
         vocabulary = self._vocabulary
-        text = self._tokeniser.prepared("\n".join([*texts, ""]))
+        text = self.tokeniser.prepared("\n".join([*texts, ""]))
         known = vocabulary.tokens(text)
         sizes = vocabulary.sizes.values[known]
         kinds = _KINDS.take(code_points(text), mode="clip")
@@ -63,10 +71,10 @@ class Analyser:
         documents = np.searchsorted(start, origins)
         start = (start - np.repeat(origins[:-1], np.diff(documents))).astype(np.int32)
         forms, form = _renumbered(known)
-        tag = self.model.network.tag(vocabulary.vectors.values[forms], form, sentences)
-        lemmas, lemma = _renumbered(vocabulary.lemmatise(known, tag))
+        tag, lemma = vocabulary.label(forms, form, sentences)
+        lemmas, lemma = _renumbered(lemma)
         return Analysis(
-            lang=self.model.lang,
+            lang=self.lang,
             forms=[vocabulary.forms.strings[number] for number in forms.tolist()],
             lemmas=[vocabulary.lemmas.strings[number] for number in lemmas.tolist()],
             form=form,

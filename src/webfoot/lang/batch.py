@@ -13,6 +13,7 @@ from webfoot.lang.general import markers
 from webfoot.lang.groups import counts_within
 from webfoot.lang.keys import WordKeys
 from webfoot.lang.languages import Languages
+from webfoot.lang.passages import SEPARATOR
 
 DOCUMENTS = pa.schema(
     {
@@ -21,13 +22,15 @@ DOCUMENTS = pa.schema(
         "url": pa.string(),
         "date": pa.date32(),
         "text": pa.string(),
+        "lang": pa.string(),
         "kinds": pa.list_(pa.string()),
     }
 )
 Lookup = Callable[[Ints, Sequence[str]], pa.Table]
 """Gives some columns of `DOCUMENTS`, with a row for each `doc` asked for, in that order."""
 
-_PARAGRAPH_BREAK = "\n\n"
+_HEADING, _CODE = 1, 2
+_KINDS = {"heading": _HEADING, "code": _CODE}
 _FEWEST_FOREIGN_WORDS = 2
 _PATH_SIGNS = {"/": 1, "\\": 2, ".": 2, "=": 2, "_": 2}
 """Before a word, signs that weigh 2 in all make a path. One that opens the path counts double."""
@@ -35,7 +38,10 @@ _PATH_SIGNS = {"/": 1, "\\": 2, ".": 2, "=": 2, "_": 2}
 
 @dataclass(frozen=True)
 class Batch:
-    """Documents of one language. `docs` numbers the texts of the analysis; `lookup` has the rest of them."""
+    """Documents of one language. `docs` numbers the texts of the analysis; `lookup` has the rest of them.
+
+    A document in several languages is in a batch of each, with the tokens of those paragraphs alone.
+    """
 
     docs: Ints
     analysis: Analysis
@@ -67,25 +73,47 @@ class Batch:
     @cached_property
     def counted(self) -> Flags:
         """The tokens that count as words in every figure given to users: those that hold a letter."""
-        flags: Flags = np.asarray(pc.match_substring_regex(self.lowered, r"\p{L}"))[self.analysis.form]
-        return flags
+        return self.matching(r"\p{L}")
 
     @cached_property
     def prose(self) -> Flags:
         """The tokens outside program code, paths and sentences in another language, whose tags mean nothing."""
-        return ~self._code() & ~self._paths() & ~self._foreign_sentences()[self.sentence]
+        return ~self._paths() & ~((self._kinds == _CODE) | self._foreign_sentences())[self.sentence]
+
+    @cached_property
+    def in_heading(self) -> Flags:
+        """For each sentence, whether it is in a heading."""
+        flags: Flags = self._kinds == _HEADING
+        return flags
+
+    @cached_property
+    def uninflected(self) -> Flags:
+        """The tokens that are spelled as their lemmas."""
+        flags: Flags = self.forms.hashes[self.analysis.form] == self.lemmas.hashes[self.analysis.lemma]
+        return flags
+
+    @property
+    def has_tags(self) -> bool:
+        """Without a model for the language, words are tagged X and there are no phrases."""
+        return self.analysis.lang in self.languages
+
+    def matching(self, pattern: str, lower: bool = True) -> Flags:
+        """The tokens in whose form, in `lower` case or as written, an RE2 pattern is found."""
+        forms = self.lowered if lower else pa.array(self.analysis.forms, pa.string())
+        flags: Flags = np.asarray(pc.match_substring_regex(forms, pattern)).take(self.analysis.form)
+        return flags
 
     def doc(self, tokens: Ints) -> Ints:
         return self.docs[np.searchsorted(self.analysis.documents, tokens, "right") - 1]
 
-    def _valued(self, values: Mapping[str, int]) -> Ints:
+    def valued(self, values: Mapping[str, int]) -> Ints:
         """The value of each token's lower-case form, or 0."""
         places = pc.index_in(self.lowered, pa.array(values, pa.string())).fill_null(-1)
         return np.array([*values.values(), 0], np.int8).take(np.asarray(places)).take(self.analysis.form)
 
     def _foreign_sentences(self) -> Flags:
         analysis = self.analysis
-        side = self._valued(markers(analysis.lang))
+        side = self.valued(markers(analysis.lang))
         own, foreign = (counts_within(side == sign, analysis.sentences) for sign in (1, -1))
         return (foreign > own) & (foreign >= _FEWEST_FOREIGN_WORDS)
 
@@ -95,18 +123,23 @@ class Batch:
         spaced = analysis.start != np.roll(analysis.end, 1)
         spaced[analysis.sentences[:-1]] = True
         bounds = np.append(np.flatnonzero(spaced), len(spaced))
-        weight = self._valued(_PATH_SIGNS)
+        weight = self.valued(_PATH_SIGNS)
         weight *= np.roll(self.is_word & ~spaced, -1)
         return np.repeat(np.diff(bounds_of(weight * (1 + spaced))[bounds]) >= 2, np.diff(bounds))
 
-    def _code(self) -> Flags:
+    @cached_property
+    def _kinds(self) -> Ints:
+        """For each sentence, `_HEADING`, `_CODE` or 0."""
         analysis = self.analysis
-        code = np.zeros(len(analysis.form), bool)
-        kinds = self.lookup(self.docs, ["kinds"])["kinds"].to_pylist()
-        holders = np.flatnonzero(["code" in listed for listed in kinds])
+        found, openings = np.zeros(len(analysis.sentences) - 1, np.int8), analysis.sentences[:-1]
+        kinds, bounds = (
+            self.lookup(self.docs, ["kinds"])["kinds"].to_pylist(),
+            np.searchsorted(openings, analysis.documents),
+        )
+        holders = np.flatnonzero([not _KINDS.keys().isdisjoint(listed) for listed in kinds])
         for index, text in zip(holders, self.lookup(self.docs[holders], ["text"])["text"].to_pylist(), strict=True):
-            ends = np.cumsum([len(part) + len(_PARAGRAPH_BREAK) for part in text.split(_PARAGRAPH_BREAK)])
-            tokens = slice(*analysis.documents[index : index + 2])
-            paragraph = np.searchsorted(ends, analysis.start[tokens], "right")
-            code[tokens] = (np.array(kinds[index]) == "code").take(paragraph, mode="clip")
-        return code
+            ends = np.cumsum([len(part) + len(SEPARATOR) for part in text.split(SEPARATOR)])
+            own = slice(*bounds[index : index + 2])
+            paragraph = np.searchsorted(ends, analysis.start[openings[own]], "right")
+            found[own] = np.array([_KINDS.get(kind, 0) for kind in kinds[index]]).take(paragraph, mode="clip")
+        return found

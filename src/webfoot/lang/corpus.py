@@ -10,6 +10,7 @@ from webfoot.lang.batch import Batch
 from webfoot.lang.languages import Languages
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 class Store(Protocol):
@@ -40,9 +41,12 @@ class Corpus(ABC):
         """The result of `function` for each batch."""
         return self.map_shards(partial(map, function))
 
-    def each(self, function: Callable[[Batch], Iterable[T]]) -> Iterator[T]:
-        """Like `map` for a function that gives a result for each document, which then come in the order of `doc`."""
-        return self.map_shards(partial(_by_document, function))
+    def each(self, function: Callable[[Batch], Iterable[U]], join: Callable[[list[U]], T]) -> Iterator[T]:
+        """A result for each document that has tags, in the order of `doc`.
+
+        `function` gives a part for each document of a batch, and `join` puts together those of a document's languages.
+        """
+        return self.map_shards(partial(by_document, function, join))
 
     @property
     def store(self) -> Store | None:
@@ -54,6 +58,12 @@ class Corpus(ABC):
         return self, ()
 
 
-def _by_document(function: Callable[[Batch], Iterable[T]], batches: Iterator[Batch]) -> list[T]:
-    found = [pair for batch in batches for pair in zip(batch.docs.tolist(), function(batch), strict=True)]
-    return [result for _, result in sorted(found, key=lambda pair: pair[0])]
+def by_document(
+    function: Callable[[Batch], Iterable[U]], join: Callable[[list[U]], T], batches: Iterator[Batch]
+) -> list[T]:
+    """What `Corpus.each` gives for one shard."""
+    parts: dict[int, list[U]] = {}
+    for batch in batches:
+        for doc, part in zip(batch.docs.tolist(), function(batch), strict=True) if batch.has_tags else ():
+            parts.setdefault(doc, []).append(part)
+    return [join(parts.pop(doc)) for doc in sorted(parts)]

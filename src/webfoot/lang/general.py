@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, takewhile
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from webfoot.lang.groups import Floats
 # wordfreq would find these itself, but it also answers for Swiss German with German, and for Basque with Spanish.
 _LISTED_AS = {"no": "nb", "nn": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}
 _COMMONEST = 100
+_FUNCTION_WORD, _SHORT_FUNCTION_WORD = 3e-4, 1e-4
 _FOREIGN_RATIO = 30
 _COMPOUND_SHARE = 0.1
 _JOINERS = re.compile("[-']")
@@ -54,6 +55,13 @@ def markers(lang: str) -> Mapping[str, int]:
     own = _frequencies({word for word, _ in others}, lang, "small")
     foreign = {word: -1 for word, rate in others if len(word) > 1 and rate > _FOREIGN_RATIO * own.get(word, 0.0)}
     return foreign | {form: 1 for word in _commonest(lang) for form in (word, f"{word}'")}
+
+
+@cache
+def function_words(lang: str) -> frozenset[str]:
+    """A stand-in for the closed classes of a language without tags: its commonest words, and more of the short ones."""
+    common = takewhile(lambda pair: pair[1] > _SHORT_FUNCTION_WORD, listed_words(lang, "small"))
+    return frozenset(word for word, rate in common if rate > _FUNCTION_WORD or len(word) <= 3)
 
 
 def _commonest(lang: str) -> dict[str, float]:

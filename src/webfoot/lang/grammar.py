@@ -24,6 +24,8 @@ _MOST_WORDS = 5000
 @dataclass(frozen=True, slots=True)
 class Grammar:
     automaton: Automaton
+    recurrent: Automaton
+    """Matches the recurrent patterns as well as the others."""
     longest: int
     head: str
     abbreviations: list[str]
@@ -35,6 +37,9 @@ class Grammar:
     prefixes: list[str]
     spaced_numbers: bool
     ordinal_points: bool
+    inclusive: list[str]
+    inclusive_joins: bool
+    by_last_part: bool
     contractions: dict[str, str]
 
 
@@ -49,24 +54,24 @@ def load_grammar(lang: str, path: Path | None = None) -> Grammar:
             own = tomllib.loads(read_text(path, _LARGEST_FILE))
             for key, value in own.items():
                 _check(key, value, keys)
-            keys |= own
+            keys |= ({"recurrent": []} if "patterns" in own else {}) | own
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise WebfootError(f'{path} is not TOML: {error}. Write, for example: patterns = ["NOUN ADJ*"]') from None
     except ValueError as error:
         raise WebfootError(f"{path}: {error}.") from None
     try:
-        automaton = Automaton(keys.pop("patterns"))
+        automata = Automaton(keys["patterns"]), Automaton(keys.pop("patterns") + keys.pop("recurrent"))
     except WebfootError as error:
         raise WebfootError(f"{path}: {error}") from None
     keys.update({key: value.split() for key, value in keys.items() if isinstance(value, str) and key != "head"})
     keys["contractions"] = {normalised([form.lower()])[0]: words for form, words in keys["contractions"].items()}
-    return Grammar(automaton, **keys)
+    return Grammar(*automata, **keys)
 
 
 def _check(key: str, value: Any, defaults: dict[str, Any]) -> None:
     if key not in defaults:
         raise ValueError(f'"{key}" is not a key of a grammar. The keys are {", ".join(defaults)}')
-    if key == "patterns":
+    if key in ("patterns", "recurrent"):
         sound = isinstance(value, list) and all(isinstance(pattern, str) for pattern in value)
         wanted = 'a list of patterns in quotes, such as ["NOUN ADJ*"]'
     elif key == "longest":

@@ -2,6 +2,7 @@
 
 import re
 from itertools import accumulate
+from operator import itemgetter
 
 from webfoot.errors import UsageError
 
@@ -29,14 +30,16 @@ def identify(text: str) -> str:
     letters = accumulate(len(_NOT_WORDS.sub("", word).encode()) for word in text.split())
     if not any(count >= _FEWEST_BYTES for count in letters):
         return UNKNOWN
+    return next(iter(log_odds(text)))
+
+
+def log_odds(text: str) -> dict[str, float]:
+    """How well each language fits the text, the best first. "unknown" stands for text that is in none."""
     import py3langid
 
-    language: str = py3langid.classify(text)[0]
-    if len(language) > 2 and language != _NO_LANGUAGE:
-        (_, best), *others = py3langid.rank(text)
-        common, score = next(pair for pair in others if len(pair[0]) == 2)
-        language = language if best - score > _LEAD else common
-    return UNKNOWN if language == _NO_LANGUAGE else language
+    ranked = [(code, odds - _LEAD * (len(code) > 2 and code != _NO_LANGUAGE)) for code, odds in py3langid.rank(text)]
+    ranked.sort(key=itemgetter(1), reverse=True)
+    return {UNKNOWN if code == _NO_LANGUAGE else code: odds for code, odds in ranked}
 
 
 def language_code(given: str) -> str:

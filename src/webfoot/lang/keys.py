@@ -3,6 +3,8 @@
 The key of a sequence is the hash of its folded words written as one: "Wind farm", "wind-farm" and "windfarm" agree.
 """
 
+import re
+import unicodedata
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +18,7 @@ from webfoot.lang.hashing import BASE, Hashes, Spellings, mix, normalised
 BUCKETS = 1 << 16
 _OPENING = 4
 _BUCKET = np.uint64(BUCKETS - 1 << 48)
+_UNSTABLE = re.compile("[s\u0300-\u036f]")
 _FOLDS = {"-": "", " ": "", "\xa0": "", "\u202f": "", "œ": "oe", "\né": "\ne"}
 
 
@@ -60,13 +63,12 @@ class WordKeys:
     """The words in lower case, not yet folded."""
     hashes: Hashes
     lengths: Ints
-    _spellings: Spellings
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> Self:
         lower = lowered(strings)
         spellings = Spellings([*_without_separators(lower), ""])
-        return cls(lower, spellings.whole(), spellings.sizes, spellings)
+        return cls(lower, spellings.whole(), spellings.sizes)
 
     def joined(self, items: Ints, sizes: Ints) -> Hashes:
         """
@@ -77,15 +79,17 @@ class WordKeys:
         return _summed(self.hashes[items], _offsets(self.lengths[items], sizes), sizes)
 
     def bucketed(self, items: Ints, sizes: Ints, lang: str) -> Hashes:
-        """Keys whose top 16 bits depend on the first four letters alone.
+        """Keys whose top 16 bits depend on the first four letters alone, without accents and without any s.
 
-        Work is split by ranges of keys. Two readings of one spelling ("éolien", "éolienne") thus meet in one range.
+        Work is split by ranges of keys. Two readings of one spelling ("éolien", "éolienne"; "log", "logs") thus
+        meet in one range.
         """
-        offsets = _offsets(self.lengths[items], sizes)
-        prefixes = np.stack([self._spellings.prefix(size) for size in range(_OPENING + 1)])
+        bare = _UNSTABLE.sub("", unicodedata.normalize("NFD", "\n".join([*_without_separators(self.lower), ""])))
+        spellings = Spellings(bare.split("\n"))
+        offsets = _offsets(spellings.sizes[items], sizes)
+        prefixes = np.stack([spellings.prefix(size) for size in range(_OPENING + 1)])
         opening = _summed(prefixes[np.maximum(_OPENING - offsets, 0), items], offsets, sizes)
-        whole = _summed(self.hashes[items], offsets, sizes)
-        return in_bucket(in_language(whole, lang), in_language(opening, lang))
+        return in_bucket(in_language(self.joined(items, sizes), lang), in_language(opening, lang))
 
 
 def in_bucket(hashes: Hashes, keys: Hashes) -> Hashes:

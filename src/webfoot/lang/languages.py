@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -15,6 +15,8 @@ from webfoot.lang.facts import DATA, languages_with
 from webfoot.lang.grammar import load_grammar
 from webfoot.lang.identify import UNKNOWN
 from webfoot.lang.model import load_model
+from webfoot.lang.passages import passages_in
+from webfoot.lang.segmenters import EXTRAS, Segmenter, installed
 
 SHIPPED = languages_with("model.npz")
 
@@ -27,6 +29,8 @@ class Languages:
 
     models: Mapping[str, Path] = field(default_factory=dict)
     grammars: Mapping[str, Path] = field(default_factory=dict)
+    extras: tuple[str, ...] = field(default_factory=installed)
+    """The languages that an installed extra tags."""
 
     @classmethod
     def of(cls, lang: str | None = None, model: Path | None = None, grammar: Path | None = None) -> "Languages":
@@ -41,34 +45,54 @@ class Languages:
         return languages
 
     def __contains__(self, lang: object) -> bool:
-        return lang in SHIPPED or lang in self.models
+        """Whether the language gets tags."""
+        return lang in SHIPPED or lang in self.models or lang in self.extras
+
+    def require(self, lang: str | None) -> None:
+        """Refuse a declared language that would get no tags."""
+        if lang and lang not in self:
+            raise UsageError(
+                f'There is no model for the language "{lang}". Webfoot ships {", ".join(SHIPPED)}. {_mends([lang])}'
+            )
+
+    def untagged(self, documents: Iterable[Sequence[str]], only: Sequence[str] = ()) -> list[str]:
+        """Each language without a model, once for each document in whose paragraphs' languages it is."""
+        held = (lang for langs in documents for lang in dict.fromkeys(langs))
+        return [lang for lang in held if lang not in self and (lang in only or not only)]
 
     def analyser(self, lang: str) -> Analyser:
-        """A process loads each analyser once, and again if one of its files changes."""
-        if lang not in self:
-            raise UsageError(
-                f'There is no model for the language "{lang}". Webfoot ships {", ".join(SHIPPED)}; '
-                "`webfoot train-tagger` makes others."
-            )
-        model, grammar = self.models.get(lang, DATA / lang / "model.npz"), self.grammars.get(lang)
+        """The analyser of any language. A process loads each once, and again if one of its files changes."""
+        model = self.models.get(lang) or (DATA / lang / "model.npz" if lang in SHIPPED else None)
+        grammar = self.grammars.get(lang)
         stamps = tuple((path.stat().st_mtime_ns, path.stat().st_size) for path in (model, grammar) if path)
-        return _loaded(lang, model, grammar, stamps)
+        return _loaded(lang, model, grammar, lang in self.extras, stamps)
 
     def analyse(
-        self, texts: Sequence[str], langs: Sequence[str], size: int = BATCH
+        self,
+        texts: Sequence[str],
+        langs: Sequence[Sequence[str]],
+        only: Container[str] | None = None,
+        size: int = BATCH,
     ) -> Iterator[tuple[list[int], Analysis]]:
-        """Analyse texts in any languages, in batches of one language, each with the indexes of its texts.
+        """Analyse texts in batches of one language, each with the indexes of its texts.
 
-        Texts in a language without a model are left out.
+        `langs` has the language of each paragraph of each text. A text in several is in a batch of each, which has the
+        tokens of those paragraphs alone, at their offsets in the whole text. `only` names the languages to analyse.
         """
-        for lang in sorted(lang for lang in set(langs) if lang in self):
+        holders: dict[str, list[int]] = {}
+        for index, own in enumerate(langs):
+            for lang in set(own):
+                holders.setdefault(lang, []).append(index)
+        for lang in sorted(lang for lang in holders if only is None or lang in only):
             analyser = self.analyser(lang)
-            for batch in batches((i for i, other in enumerate(langs) if other == lang), lambda i: len(texts[i]), size):
-                yield batch, analyser.analyse([texts[index] for index in batch])
+            for batch in batches(holders[lang], lambda index: len(texts[index]), size):
+                yield batch, analyser.analyse([passages_in(texts[index], langs[index], lang) for index in batch])
 
 
-@lru_cache(maxsize=16)
-def _loaded(lang: str, path: Path, grammar: Path | None, _stamps: object) -> Analyser:
+@lru_cache(maxsize=32)
+def _loaded(lang: str, path: Path | None, grammar: Path | None, segmented: bool, _stamps: object) -> Analyser:
+    if path is None:
+        return Analyser(Segmenter.of(lang) if segmented else lang, load_grammar(lang, grammar))
     model = load_model(path)
     if model.lang != lang:
         raise UsageError(f'{path} is a model for the language "{model.lang}", not "{lang}".')
@@ -76,12 +100,13 @@ def _loaded(lang: str, path: Path, grammar: Path | None, _stamps: object) -> Ana
 
 
 def report_untagged(counts: Mapping[str, int]) -> None:
-    """Warn of the documents that were left out, given their number by language."""
+    """Warn of the documents whose words got no tags, given their number by language."""
     if counts:
         listed = ", ".join(f"{lang} {count:,}" for lang, count in Counter(counts).most_common())
-        mend = "Declare the language of short texts with --lang. " if UNKNOWN in counts else ""
-        _log.warning(
-            "Documents left untagged, as no model has their language: %s. %s`webfoot train-tagger` makes models.",
-            listed,
-            mend,
-        )
+        _log.warning("Documents left untagged, as no model has their language: %s. %s", listed, _mends(counts))
+
+
+def _mends(langs: Container[str]) -> str:
+    mends = [f'`pip install "webfoot[{lang}]"` adds {lang}.' for lang in EXTRAS if lang in langs]
+    mends += ["Declare the language of short texts with --lang."] if UNKNOWN in langs else []
+    return " ".join([*mends, "`webfoot train-tagger` makes models."])

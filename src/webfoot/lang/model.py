@@ -33,7 +33,7 @@ def save_model(model: Tagger, path: Path) -> None:
     arrays: dict[str, Any] = {"webfoot_tagger": VERSION, "lang": model.lang}
     for part, kind in _PARTS.items():
         for field in fields(kind):
-            arrays |= _packed(f"{part}.{field.name}", getattr(getattr(model, part), field.name))
+            arrays |= packed(f"{part}.{field.name}", getattr(getattr(model, part), field.name))
     with path.open("wb") as file:
         np.savez_compressed(file, **arrays)
 
@@ -46,7 +46,7 @@ def load_model(path: Path) -> Tagger:
             if arrays["webfoot_tagger"] != VERSION:
                 raise WebfootError(f"{path} was made by a newer Webfoot. Upgrade, or train the model again.")
             parts = {
-                part: kind(*(_unpacked(f"{part}.{field.name}", field.type, arrays) for field in fields(kind)))
+                part: kind(*(unpacked(f"{part}.{field.name}", field.type, arrays) for field in fields(kind)))
                 for part, kind in _PARTS.items()
             }
             return Tagger(str(arrays["lang"]), **parts)
@@ -54,7 +54,7 @@ def load_model(path: Path) -> Tagger:
         raise WebfootError(f"{path} is not a tagger model, or is damaged. `webfoot train-tagger` makes one.") from error
 
 
-def _packed(name: str, value: Any) -> dict[str, Any]:
+def packed(name: str, value: Any) -> dict[str, Any]:
     if isinstance(value, HashTable):
         # The steps between sorted keys are small, and compress best byte plane by byte plane.
         steps = np.diff(value.keys, prepend=np.uint32(0))
@@ -65,7 +65,7 @@ def _packed(name: str, value: Any) -> dict[str, Any]:
     return {name: value}
 
 
-def _unpacked(name: str, kind: object, arrays: Mapping[str, NDArray[Any]]) -> Any:
+def unpacked(name: str, kind: object, arrays: Mapping[str, NDArray[Any]]) -> Any:
     if kind is HashTable:
         steps, values = np.ascontiguousarray(arrays[name].transpose(0, 2, 1)).view("<u4")[..., 0]
         return HashTable(np.cumsum(steps, dtype=np.uint32), values.astype(np.int32))

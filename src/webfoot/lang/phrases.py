@@ -24,13 +24,16 @@ class _Words:
     tag: Ints
 
 
-def find_phrases(analysis: Analysis, grammar: Grammar) -> Phrases:
-    """The phrases of an analysis whose tokens are tagged."""
-    words = _words(analysis)
+def find_phrases(analysis: Analysis, grammar: Grammar, recurrent: bool = False) -> Phrases:
+    """The phrases of an analysis whose tokens are tagged.
+
+    With `recurrent`, those patterns match too, and two nouns joined by a slash are one word ("TCP/IP").
+    """
+    words, automaton = _words(analysis, recurrent), grammar.recurrent if recurrent else grammar.automaton
     opening = np.zeros(len(analysis.form) + 1, bool)
     opening[analysis.sentences] = True
     goes_on = ~opening[words.last + 1]
-    matches = _matches(grammar, *_symbols(analysis, words, grammar.automaton), goes_on)
+    matches = _matches(automaton, grammar.longest, *_symbols(analysis, words, automaton), goes_on)
     start, extra = np.divmod(np.flatnonzero(matches), grammar.longest)
     last = start + extra
     head = _heads(words.tag, start, last, grammar.head)
@@ -40,12 +43,16 @@ def find_phrases(analysis: Analysis, grammar: Grammar) -> Phrases:
     return Phrases(words.first[start], words.last[last] + 1, words.last[head], maximal)
 
 
-def _words(analysis: Analysis) -> _Words:
+def _words(analysis: Analysis, slashes: bool) -> _Words:
     """A compound has the tag of its last part if that is a noun ("wind-turbine"), else is an adjective ("built-in").
 
     A sign or an address counts as a symbol, even where it serves as a noun ("%", "€").
     """
-    hyphens = np.flatnonzero(np.array([form in _HYPHENS for form in analysis.forms], bool)[analysis.form[1:-1]]) + 1
+    joining = np.array([form in _HYPHENS for form in analysis.forms], bool)[analysis.form[1:-1]]
+    if slashes and "/" in analysis.forms:
+        nominal = tagged(analysis.tag, "NOUN", "PROPN", "X")
+        joining |= (analysis.form[1:-1] == analysis.forms.index("/")) & nominal[:-2] & nominal[2:]
+    hyphens = np.flatnonzero(joining) + 1
     wordy = np.array([form.isalpha() or bool(_WORD.match(form)) for form in analysis.forms], bool)[analysis.form]
     start, end = analysis.start, analysis.end
     touching = (end[hyphens - 1] == start[hyphens]) & (end[hyphens] == start[hyphens + 1])
@@ -91,13 +98,12 @@ def _symbols(analysis: Analysis, words: _Words, automaton: Automaton) -> tuple[I
     return symbols, sets
 
 
-def _matches(grammar: Grammar, symbols: Ints, sets: list[int], goes_on: Flags) -> Flags:
+def _matches(automaton: Automaton, longest: int, symbols: Ints, sets: list[int], goes_on: Flags) -> Flags:
     """Run the automaton from every word at once. Cell (w, n) says whether the words w to w + n match."""
-    automaton = grammar.automaton
-    matches = np.zeros((len(symbols), grammar.longest), bool)
+    matches = np.zeros((len(symbols), longest), bool)
     starts = np.flatnonzero(np.array([bool(slots & automaton.first) for slots in sets])[symbols])
     states, state = [automaton.first], np.zeros(len(starts), np.int64)
-    for extra in range(grammar.longest):
+    for extra in range(longest):
         moves = state * len(sets) + symbols[starts + extra]
         counts = np.bincount(moves)
         accepting, target = np.zeros(len(counts), bool), np.zeros(len(counts), np.int64)

@@ -6,17 +6,23 @@ The point of an abbreviation is part of its token, so it ends nothing ("M. Dupon
 import numpy as np
 
 from webfoot.lang.analysis import Flags, Ints
-from webfoot.lang.scripts import SENTENCE_ENDS
+from webfoot.lang.scripts import FULL_WIDTH_ENDS, SENTENCE_ENDS
 
-_OTHER, _FINAL, _CLOSING, _QUOTE, _GUILLEMET, _CONTINUING, _NUMBER = range(7)
+_OTHER, _FINAL, _CLOSING, _QUOTE, _GUILLEMET, _CONTINUING, _NUMBER, _FULL_STOP, _NOTE, _NOTE_START, _NOTE_END = range(
+    11
+)
 _ROLES = {
     "etc.": _FINAL,
     "»": _GUILLEMET,
-    **dict.fromkeys(")]”’", _CLOSING),
+    **dict.fromkeys(")”’」』）", _CLOSING),
+    **dict.fromkeys(FULL_WIDTH_ENDS, _FULL_STOP),
+    "[": _NOTE_START,
+    "]": _NOTE_END,
     **dict.fromkeys(('"', "'", "''", "«", "“"), _QUOTE),
     **dict.fromkeys(",;:", _CONTINUING),
 }
-_MOST_CLOSERS = 3
+_MOST_CLOSERS = 8
+_LONGEST_NOTE = 5
 
 
 def role(form: str) -> int:
@@ -24,6 +30,8 @@ def role(form: str) -> int:
     first = form[0]
     if form in _ROLES:
         return _ROLES[form]
+    if first.isdigit() and not first.isdecimal():
+        return _NOTE
     if first.islower():
         return _CONTINUING
     return _FINAL if first in SENTENCE_ENDS else _NUMBER if first.isdigit() else _OTHER
@@ -32,18 +40,26 @@ def role(form: str) -> int:
 def sentence_bounds(roles: Ints, spaced: Flags, line_starts: Ints) -> Ints:
     """The first token of each sentence, then the number of tokens. `spaced` says which tokens follow white space.
 
-    Quotation marks that touch the final punctuation stay with it, as does the "»" that French sets between spaces.
+    Quotation marks that touch the final punctuation stay with it, as does the "»" that French sets between spaces,
+    and the marks of notes: "[1]", "[note 4]", "²".
     """
     opening = np.zeros(len(roles) + 1, bool)
     opening[line_starts] = opening[0] = opening[-1] = True
     before_space = np.roll(spaced, -1)
-    closing = (roles == _CLOSING) | (roles == _GUILLEMET) & (before_space | ~spaced) | (roles == _QUOTE) & ~spaced
-    closing = np.append(closing, False) & ~opening
-    finals = np.flatnonzero(roles[1:] == _FINAL) + 1
+    closing = (roles == _GUILLEMET) & (before_space | ~spaced) | ((roles == _QUOTE) | (roles == _NOTE)) & ~spaced
+    # How many tokens to step over from each, if it follows final punctuation.
+    steps = np.append(closing | (roles == _CLOSING) | (roles == _NOTE_END), False).astype(np.uint8)
+    notes = np.flatnonzero((roles == _NOTE_START) & ~spaced)
+    for size in range(_LONGEST_NOTE, 2, -1):
+        steps[notes[roles.take(notes + size - 1, mode="clip") == _NOTE_END]] = size
+    steps[opening] = 0
+    finals = np.flatnonzero((roles[1:] == _FINAL) | (roles[1:] == _FULL_STOP)) + 1
     # The point after the number of a heading or of an item ends nothing: "2. Method".
-    following = finals[~(opening[finals - 1] & (roles[finals - 1] == _NUMBER))] + 1
+    finals = finals[~(opening[finals - 1] & (roles[finals - 1] == _NUMBER))]
+    following = finals + 1
     for _ in range(_MOST_CLOSERS):
-        following += closing[following]
-    following = following[following < len(roles)]
-    opening[following[spaced[following] & ~np.isin(roles[following], (_CONTINUING, _FINAL))]] = True
+        following += steps.take(following, mode="clip")
+    finals, following = finals[following < len(roles)], following[following < len(roles)]
+    begins = spaced[following] & (roles[following] != _CONTINUING) | (roles[finals] == _FULL_STOP)
+    opening[following[begins & ~np.isin(roles[following], (_FINAL, _FULL_STOP))]] = True
     return np.flatnonzero(opening)

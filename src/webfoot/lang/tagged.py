@@ -1,7 +1,9 @@
 """One analysed text as plain Python objects, for people. Bulk work reads the arrays of `Analysis` instead."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -36,26 +38,19 @@ class TaggedText:
 
     id: str
     lang: str
+    """The main language. A paragraph in another is tagged in that one."""
     text: str = field(repr=False)
-    _analysis: Analysis = field(repr=False)
-    _index: int = field(repr=False)
+    _parts: Sequence["TaggedPart"] = field(repr=False)
 
     @property
     def tokens(self) -> list[Token]:
         """Each has a `form`, a `lemma`, a Universal `tag`, and its `start` and `end` in `text`."""
-        analysis, own = self._analysis, slice(*self._bounds())
-        columns = (analysis.form, analysis.lemma, analysis.tag, analysis.start, analysis.end)
-        return [
-            Token(analysis.forms[form], analysis.lemmas[lemma], TAGS[tag], start, end)
-            for form, lemma, tag, start, end in zip(*(column[own].tolist() for column in columns), strict=True)
-        ]
+        return sorted((token for part in self._parts for token in part.tokens()), key=attrgetter("start"))
 
     @property
     def sentences(self) -> list[list[Token]]:
         """The tokens of each sentence."""
-        tokens, bounds = self.tokens, self._analysis.sentences
-        first, last = np.searchsorted(bounds, self._bounds())
-        return [tokens[start:end] for start, end in pairwise((bounds[first : last + 1] - bounds[first]).tolist())]
+        return sorted((one for part in self._parts for one in part.sentences()), key=lambda one: one[0].start)
 
     @property
     def phrases(self) -> list[NounPhrase]:
@@ -63,21 +58,45 @@ class TaggedText:
 
         Each has a `text`, `start` and `end`, the tokens `head` and `modifiers`, and is `maximal` unless nested.
         """
-        tokens, phrases = self.tokens, self._analysis.phrases
+        return sorted((one for part in self._parts for one in part.phrases(self.text)), key=attrgetter("start"))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class TaggedPart:
+    """A document's paragraphs in one language: the text `_index` of an analysis."""
+
+    _analysis: Analysis
+    _index: int
+
+    def tokens(self) -> list[Token]:
+        analysis, own = self._analysis, slice(*self._bounds())
+        columns = (analysis.form, analysis.lemma, analysis.tag, analysis.start, analysis.end)
+        return [
+            Token(analysis.forms[form], analysis.lemmas[lemma], TAGS[tag], start, end)
+            for form, lemma, tag, start, end in zip(*(column[own].tolist() for column in columns), strict=True)
+        ]
+
+    def sentences(self) -> list[list[Token]]:
+        tokens, bounds = self.tokens(), self._analysis.sentences
+        first, last = np.searchsorted(bounds, self._bounds())
+        return [tokens[start:end] for start, end in pairwise((bounds[first : last + 1] - bounds[first]).tolist())]
+
+    def phrases(self, text: str) -> list[NounPhrase]:
+        tokens, phrases = self.tokens(), self._analysis.phrases
         own = slice(*np.searchsorted(phrases.start, self._bounds()))
         spans = np.stack([phrases.start[own], phrases.end[own], phrases.head[own]], axis=1) - self._bounds()[0]
         nominal = tagged(self._analysis.tag[phrases.head[own]], "NOUN", "PROPN")
         return [
-            self._phrase(tokens[start:end], tokens[head], maximal)
+            self._phrase(text, tokens[start:end], tokens[head], maximal)
             for (start, end, head), maximal in zip(
                 spans[nominal].tolist(), phrases.maximal[own][nominal].tolist(), strict=True
             )
         ]
 
-    def _phrase(self, tokens: list[Token], head: Token, maximal: bool) -> NounPhrase:
+    def _phrase(self, text: str, tokens: list[Token], head: Token, maximal: bool) -> NounPhrase:
         start, end = tokens[0].start, tokens[-1].end
         modifiers = (token for token in tokens if token != head and token.tag in ("NOUN", "PROPN", "ADJ", "VERB"))
-        return NounPhrase(self.text[start:end], start, end, head, tuple(modifiers), maximal)
+        return NounPhrase(text[start:end], start, end, head, tuple(modifiers), maximal)
 
     def _bounds(self) -> list[int]:
         return list(self._analysis.documents[self._index : self._index + 2].tolist())

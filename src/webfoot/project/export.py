@@ -8,26 +8,31 @@ from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 import pyarrow as pa
 
 from webfoot.corpus.chunks import CHUNK_SIZE, check_size
-from webfoot.corpus.document import SEPARATOR, Document
+from webfoot.corpus.document import Document, only_languages
 from webfoot.errors import UsageError, WebfootError
 from webfoot.formats.batches import write_parquet
 from webfoot.formats.compression import format_suffix, open_output
-from webfoot.formats.conllu import to_conllu
+from webfoot.formats.conllu import conllu_parts, to_conllu
 from webfoot.formats.prose import punctuated, to_markdown_file, to_text
 from webfoot.formats.rows import printable, write_rows
 from webfoot.formats.smart import to_smart
 from webfoot.formats.tei import to_tei
-from webfoot.formats.vertical import to_vertical
-from webfoot.lang.analysis import Analysis
+from webfoot.formats.vertical import VerticalPart, to_vertical, vertical_parts
+from webfoot.lang.batch import Batch
+from webfoot.lang.corpus import by_document
+from webfoot.lang.passages import SEPARATOR
 from webfoot.project.corpus import tally
 from webfoot.project.folder import Folder
 from webfoot.project.stages import documents, tokens
+from webfoot.project.stored import batches
 from webfoot.selection import Selection
+
+T = TypeVar("T")
 
 _COLUMNS = ("doc", "id", "url", "site", "title", "author", "date", "lang", "text", "kinds", "metadata")
 _SYNONYMS = {"xml": "tei", "vert": "vertical", "vrt": "vertical", "conll-u": "conllu", "text": "txt", "md": "markdown"}
@@ -48,7 +53,10 @@ class _Part:
 
     def tables(self) -> Iterator[pa.Table]:
         for shard in documents.shards(self.project):
-            table = shard.read(_COLUMNS, self.selection)
+            table = shard.read([*_COLUMNS, "levels", "langs", "page_starts"], self.selection)
+            if wanted := self.selection.langs:
+                table = pa.Table.from_pylist([only_languages(row, wanted) for row in table.to_pylist()], table.schema)
+            table = table.select(_COLUMNS)
             if self.punctuate:
                 texts = pa.array(map(_with_stops, table["text"].to_pylist(), table["kinds"].to_pylist()), pa.string())
                 table = table.set_column(_COLUMNS.index("text"), "text", texts)
@@ -58,15 +66,10 @@ class _Part:
         for one in documents.kept(self.project, self.selection):
             yield replace(one, text=_with_stops(one.text, one.kinds)) if self.punctuate else one
 
-    def tagged(self, write: Callable[[Analysis, list[Document]], Iterable[str]]) -> Iterator[str]:
-        """What `write` makes of each document. The tagger's batches go by language, so put them back in order."""
+    def tagged(self, write: Callable[[Batch], Iterable[T]], join: Callable[[list[T]], str]) -> Iterator[str]:
+        languages = tokens.languages(self.project)
         for shard in tokens.shards(self.project):
-            rows = shard.documents.read(["doc", "id", "url", "title", "date", "lang", "text", "kinds"], self.selection)
-            known = {row.pop("doc"): Document(**row) for row in rows.to_pylist()}
-            written: dict[int, str] = {}
-            for docs, analysis in shard.read(self.selection):
-                written.update(zip(docs.tolist(), write(analysis, [known[doc] for doc in docs]), strict=True))
-            yield from (written.pop(doc) for doc in sorted(written))
+            yield from by_document(write, join, batches(shard, languages, self.selection))
 
 
 def export(
@@ -111,14 +114,17 @@ def _count(project: Folder, selection: Selection, format: str) -> int:
     if format not in _TAGGED:
         return count
     untagged = tokens.untagged(project, selection)
-    if sum(untagged.values()) == count:
+    known = tokens.languages(project)
+    tables = (shard.read(["lang", "langs"], selection) for shard in documents.shards(project))
+    langs = chain.from_iterable(map(tokens.paragraph_langs, tables))
+    if not (count := sum(any(lang in known and lang in (selection.langs or own) for lang in own) for own in langs)):
         raise WebfootError(
             f"The {format} format needs tags, and there is no model for these documents ({', '.join(untagged)}). "
             "Choose another format, or declare their language with: webfoot corpus --lang L"
         )
     if untagged:
         _log.warning("Documents that no model can tag are left out: %s.", tally(untagged))
-    return count - sum(untagged.values())
+    return count
 
 
 def _with_stops(text: str, kinds: Sequence[str]) -> str:
@@ -134,14 +140,9 @@ def _textual(pieces: Callable[[_Part], Iterable[str]]) -> Callable[[_Part, IO[by
     return write
 
 
-def _conllu(part: _Part) -> Iterator[str]:
-    languages = tokens.languages(part.project)
-
-    def write(analysis: Analysis, batch: list[Document]) -> Iterator[str]:
-        contractions = languages.analyser(analysis.lang).grammar.contractions
-        return map(printable, to_conllu(analysis, [one.id for one in batch], contractions))
-
-    return part.tagged(write)
+def _vertical_parts(batch: Batch) -> Iterator[VerticalPart]:
+    rows = batch.lookup(batch.docs, ["id", "url", "title", "date", "lang", "text", "kinds"]).to_pylist()
+    return vertical_parts(batch.analysis, [Document(**row) for row in rows])
 
 
 def _write_jsonl(part: _Part, stream: IO[bytes]) -> None:
@@ -163,8 +164,8 @@ def _write_parquet(part: _Part, stream: IO[bytes]) -> None:
 _WRITERS: dict[str, Callable[[_Part, IO[bytes]], None]] = {
     "tei": _textual(lambda part: to_tei(part.documents(), part.project.path.name)),
     "smart": _textual(lambda part: to_smart(part.documents())),
-    "conllu": _textual(_conllu),
-    "vertical": _textual(lambda part: part.tagged(to_vertical)),
+    "conllu": _textual(lambda part: map(printable, part.tagged(conllu_parts, to_conllu))),
+    "vertical": _textual(lambda part: part.tagged(_vertical_parts, to_vertical)),
     "jsonl": _write_jsonl,
     "parquet": _write_parquet,
     "txt": _textual(lambda part: to_text(part.documents(), part.punctuate)),

@@ -1,5 +1,6 @@
 """The stages that count: `postings` and `words` map the shards, and `vocabulary` sums the words."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ from webfoot.terminology.partitions import SUFFIX, write_postings
 
 Builder = Callable[[str, Callable[..., None], Iterable[Sequence[Any]]], list[Path]]
 
-_REVISION = 4
+_REVISION = 5
 """Of these stages, and of those that `Counts.build` runs."""
 _SPOOL_BYTES = 64 << 20
 _TEXT_ROWS = 64
@@ -42,11 +43,19 @@ class Counts:
         """The sorted keys `word`, with `frequency` and `general`, in sum over the forms of each."""
         return self.build("vocabulary", _sum_words, [(self.words,)])[0]
 
+    def languages(self) -> Counter[str]:
+        """The number of words in each language."""
+        sizes = Counter[str]()
+        for path in self.words:
+            sums = read_table(path, ["lang", "frequency"]).group_by("lang").aggregate([("frequency", "sum")])
+            sizes.update(dict(zip(sums["lang"].to_pylist(), sums["frequency_sum"].to_pylist(), strict=True)))
+        return sizes
+
     def size(self, role: str) -> int:
         """The number of words of running text. A corpus without any cannot play its `role` in a comparison."""
         if size := int(np.sum(read_table(self.vocabulary(), ["frequency"])["frequency"])):
             return size
-        raise WebfootError(f"The {role} has no text in a language that has a model, so there is nothing to compare.")
+        raise WebfootError(f"The {role} has no running text, so there is nothing to compare.")
 
 
 @contextmanager

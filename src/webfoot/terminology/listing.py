@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
-from webfoot.errors import UsageError
+from webfoot.errors import UsageError, WebfootError
 from webfoot.lang.corpus import Corpus
 from webfoot.lang.frequencies import Rates
 from webfoot.lang.lookup import TextFiles
@@ -72,6 +72,9 @@ def files(own: Counts, against: Counts | None = None) -> list[Path]:
     """A file of terms for each partition of the keys."""
     if against:
         against.size("reference")
+        ((ours, _),), ((theirs, _),) = own.languages().most_common(1) or [("", 0)], against.languages().most_common(1)
+        if ours and ours not in against.languages():
+            raise WebfootError(f"The reference is in {theirs}, and the corpus in {ours}. Give one in {ours}.")
     vocabulary, reference = own.vocabulary(), against and against.vocabulary()
     jobs = [(own.postings, partition, vocabulary, reference) for partition in partitions(own.postings)]
     return own.build("terms-against" if against else "terms", _score_partition, jobs)

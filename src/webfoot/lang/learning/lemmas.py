@@ -8,8 +8,8 @@ import numpy as np
 from webfoot.lang.analysis import TAGS, Flags, Ints
 from webfoot.lang.features import Dictionary
 from webfoot.lang.hashing import Hashes, HashTable, Spellings
-from webfoot.lang.learning.treebank import TaggedWord, edit
-from webfoot.lang.lemmas import CASINGS, ENDINGS, Lemmatiser, casing_keys, rule_keys
+from webfoot.lang.learning.treebank import TaggedWord
+from webfoot.lang.lemmas import CASINGS, ENDINGS, Lemmatiser, casing_keys, edit, rule_keys
 
 
 def learn_lemmas(words: Sequence[TaggedWord], listed: Iterable[TaggedWord], dictionary: Dictionary) -> Lemmatiser:
@@ -29,7 +29,7 @@ def learn_lemmas(words: Sequence[TaggedWord], listed: Iterable[TaggedWord], dict
     needed = cuts[rules] + np.array([rule != (0, "") for rule in edits], bool)
     usable = [rules > 0, *(needed <= size + (size > 0) * (cuts[rules] > 0) for size in ENDINGS)]
     additions = ["", *(addition for _, addition in numbers)]
-    table = _decision_list(keys, rules, usable, numbers.get((0, ""), 0))
+    table = decision_list(keys, rules, usable, numbers.get((0, ""), 0))
     return Lemmatiser(table, cuts, additions, _learn_casings(seen, dictionary))
 
 
@@ -37,7 +37,7 @@ def _learn_casings(words: Sequence[TaggedWord], dictionary: Dictionary) -> HashT
     forms = [word.form for word in words]
     keys = casing_keys(forms, Spellings([form.lower() for form in forms]), _numbers(w.tag for w in words), dictionary)
     casings = np.array([_casing(word) for word in words], np.int64)
-    return _decision_list(keys, casings, [casings > 0] * len(keys), 1)
+    return decision_list(keys, casings, [casings > 0] * len(keys), 1)
 
 
 def _casing(word: TaggedWord) -> int:
@@ -47,7 +47,7 @@ def _casing(word: TaggedWord) -> int:
     return len(CASINGS) if word.form[:1].isupper() else 2
 
 
-def _decision_list(keys: list[Hashes], answers: Ints, usable: list[Flags], default: int) -> HashTable:
+def decision_list(keys: list[Hashes], answers: Ints, usable: list[Flags], default: int) -> HashTable:
     """A table whose first hit among an item's `keys` gives its answer.
 
     From the most general key to the most particular, a key is kept if its items' commonest answer is not the one that

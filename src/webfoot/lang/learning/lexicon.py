@@ -17,12 +17,14 @@ from webfoot.lang.dictionaries import lemma_dictionary
 from webfoot.lang.features import Dictionary
 from webfoot.lang.general import listed_words
 from webfoot.lang.hashing import HashTable, Spellings, mix
-from webfoot.lang.learning.treebank import TaggedWord, edit
+from webfoot.lang.learning.treebank import TaggedWord
+from webfoot.lang.lemmas import edit
 
 MOST_FORMS = 250_000
 # A reading is given no tag that has less than this share of the treebank's words with readings of its kind.
 _FAIR_SHARE = 0.04
 _OPEN_TAGS = ("NOUN", "ADJ", "VERB")
+_COMMON_FORMS = 20_000
 _TRAITS = 6
 
 
@@ -91,13 +93,15 @@ def lemmatised(lexicon: Lexicon, words: Iterable[TaggedWord]) -> Iterator[Tagged
     """Each form with its likeliest lemma under each tag that it may have, judging by the treebank's `words`."""
     record = _Record(lexicon, words)
     trust = cache(record.trust)
-    for form in lexicon.forms:
+    for rank, form in enumerate(lexicon.forms):
         readings, entries = lexicon.readings[form], lexicon.entries[form]
-        yield from (word for word in entries if word.tag in _OPEN_TAGS)
+        words = [word for word in entries if word.tag in _OPEN_TAGS]
         for tag in () if entries else _OPEN_TAGS:
             precision, lemma = max((trust(reading.kind(form), form[-2:], tag), reading.lemma) for reading in readings)
-            if precision:
-                yield TaggedWord(form, lemma, tag)
+            words += [TaggedWord(form, lemma, tag)] if precision else []
+        yield from words
+        # The tagger takes some common verbs for auxiliaries, which should not cost them their lemmas.
+        yield from (word._replace(tag="AUX") for word in words if word.tag == "VERB" and rank < _COMMON_FORMS)
 
 
 class _Record:

@@ -34,15 +34,3 @@ class Sentence(NamedTuple):
             else:
                 words.append(token.words[0]._replace(form=token.form))
         return words
-
-
-def edit(form: str, lemma: str) -> tuple[int, str]:
-    """How many characters to cut from the end of a form, and what to add, to make its lemma.
-
-    >>> edit("chevaux", "cheval")
-    (2, 'l')
-    """
-    shared = min(len(form), len(lemma))
-    while form[:shared] != lemma[:shared]:
-        shared -= 1
-    return len(form) - shared, lemma[shared:]

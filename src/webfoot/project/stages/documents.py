@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from webfoot.arguments import several
-from webfoot.corpus.document import Document, stored_in_markdown
+from webfoot.corpus.document import Document, only_languages, stored_in_markdown
 from webfoot.corpus.duplicates import SIMILARITY
 from webfoot.corpus.maintext import TextSettings
 from webfoot.database import parquet
@@ -76,8 +76,8 @@ class DocumentShard:
 def shards(project: Folder) -> list[DocumentShard]:
     """Bring the corpus up to date."""
     settings = CorpusSettings.of(project)
-    files = texts.files(project, settings.text_settings())
     wanted = Selection.of(only_lang=settings.only_lang)
+    files = texts.files(project, settings.text_settings(), wanted.langs)
     repeats = None if settings.keep_duplicates else duplicates.file(project, files, settings.similarity, wanted)
     jobs = [(path, repeats, wanted.langs) for path in files]
     return list(map(DocumentShard, files, build(project, "verdicts", _judge, jobs)))
@@ -89,7 +89,7 @@ def view(project: Folder) -> str:
     return f"""
         SELECT doc, id, url, site, title, author, date, lang, text, kinds, verdicts.dropped, duplicate_of,
                duplicate_doc, similarity, metadata::JSON AS metadata, media_type, page_bytes, text_bytes,
-               links, headings, tables, depth, fetched, page_starts
+               links, headings, tables, depth, fetched, page_starts, langs
         FROM {parquet(part.texts for part in parts)} AS texts
         LEFT JOIN {parquet(part.verdicts for part in parts)} AS verdicts USING (doc)
     """
@@ -108,8 +108,8 @@ def mirrors_view(project: Folder) -> str:
     """
 
 
-def kept(project: Folder, selection: Selection) -> Iterator[Document]:
-    """Stream the selected documents that are not dropped."""
+def kept(project: Folder, selection: Selection, whole: bool = False) -> Iterator[Document]:
+    """Stream the selected documents that are not dropped; unless `whole`, their selected languages alone."""
     columns = [
         "id",
         "url",
@@ -124,10 +124,12 @@ def kept(project: Folder, selection: Selection) -> Iterator[Document]:
         "fetched",
         "page_starts",
         "tags",
+        "langs",
     ]
     for shard in shards(project):
         for row in shard.read(columns, selection).to_pylist():
-            yield Document(**row | {"metadata": json.loads(row["metadata"] or "{}")})
+            row["metadata"] = json.loads(row["metadata"] or "{}")
+            yield Document(**only_languages(row, () if whole else selection.langs))
 
 
 def kept_pages(project: Folder, selection: Selection) -> Iterator[Resource]:

@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 import Stemmer
 
 from webfoot.errors import WebfootError
+from webfoot.lang import arrow
 from webfoot.lang.analysis import Analysis, Ints, bounds_of
 from webfoot.lang.batching import batches
 from webfoot.lang.languages import Languages
@@ -111,11 +112,16 @@ def _enter(out: Path, shard: TokenShard, languages: Languages, _stemmer_version:
 def _batches(shard: TokenShard, documents: pa.Table, languages: Languages) -> Iterator[tuple[Ints, Analysis | None]]:
     """The rows of `documents` in batches of one language, each with its analysis if the language has a model."""
     docs, langs = documents["doc"].to_numpy(), documents["lang"].to_numpy()
+    done = np.zeros(len(docs), bool)
     for tagged, analysis in shard.read():
-        yield np.searchsorted(docs, tagged), analysis
+        places = np.searchsorted(docs, tagged)
+        main = np.flatnonzero(langs[places] == analysis.lang)
+        if analysis.lang in languages and len(main):
+            yield places[main], arrow.from_arrow(arrow.to_arrow(analysis).take(main))
+            done[places[main]] = True
     sizes = pc.utf8_length(documents["text"]).to_pylist()
-    for lang in sorted(lang for lang in set(langs) if lang not in languages):
-        for batch in batches(np.flatnonzero(langs == lang).tolist(), sizes.__getitem__):
+    for lang in sorted(set(langs[~done])):
+        for batch in batches(np.flatnonzero((langs == lang) & ~done).tolist(), sizes.__getitem__):
             yield np.array(batch), None
 
 

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from webfoot.corpus import maintext
-from webfoot.corpus.document import BATCH_WEIGHT, description, joined, language, weight
+from webfoot.corpus.document import BATCH_WEIGHT, description, joined, languages, only_languages, weight
 from webfoot.corpus.maintext import Paragraph, ScoredPage, TextSettings
 from webfoot.database import connect, copy_to, parquet
 from webfoot.lang.batching import batches
@@ -74,6 +74,7 @@ _DECIDED = pa.schema(
         "text": pa.string(),
         "kinds": pa.list_(pa.string()),
         "levels": pa.list_(pa.int8()),
+        "langs": pa.list_(pa.string()),
         "text_bytes": pa.int64(),
         "dropped": pa.string(),
     }
@@ -82,8 +83,8 @@ _DECIDED = pa.schema(
 _log = logging.getLogger(__name__)
 
 
-def files(project: Folder, settings: TextSettings) -> list[Path]:
-    """One file for each shard, with a row for each of its pages."""
+def files(project: Folder, settings: TextSettings, only_lang: Sequence[str] = ()) -> list[Path]:
+    """One file for each shard, with a row for each of its pages. With `only_lang`, other paragraphs are left out."""
     shards = pages.shards(project)
     pages.listings(project, shards)  # Names any damage, once.
     blocks = build(project, "blocks", _score_shard, [(shard, settings) for shard in shards], revision=3)
@@ -93,7 +94,7 @@ def files(project: Folder, settings: TextSettings) -> list[Path]:
         (path, templates, manifest.languages.get(shard.warc.name), manifest.page_languages.get(shard.warc.name, {}))
         for shard, path in zip(shards, blocks, strict=True)
     ]
-    return build(project, "texts", _choose_texts, jobs, revision=3)
+    return build(project, "texts", _choose_texts, [(*job, only_lang) for job in jobs], revision=4)
 
 
 def _score_shard(out: Path, shard: pages.Shard, settings: TextSettings) -> None:
@@ -181,7 +182,9 @@ def _find_templates(out: Path, blocks: Sequence[Path]) -> None:
         copy_to(database, query, out)
 
 
-def _choose_texts(out: Path, blocks: Path, templates: Path, declared: str | None, by_doc: Mapping[str, str]) -> None:
+def _choose_texts(
+    out: Path, blocks: Path, templates: Path, declared: str | None, by_doc: Mapping[str, str], only_lang: Sequence[str]
+) -> None:
     table = read_table(blocks)
     repeated = read_table(templates)
     repeated = repeated.filter(pc.is_in(repeated["hash"], pc.list_flatten(table["hashes"]).combine_chunks()))
@@ -195,21 +198,25 @@ def _choose_texts(out: Path, blocks: Path, templates: Path, declared: str | None
     for doc, texts, kinds, scores, levels, hashes, titled, media_type in zip(*columns, strict=True):
         if texts is None:
             reason = JSON_DATA if media_type == JSON else UNREADABLE
-            rows.append({"lang": UNKNOWN, "text": "", "kinds": [], "levels": [], "text_bytes": 0, "dropped": reason})
+            rows.append({"lang": UNKNOWN, "text": "", "kinds": [], "langs": [], "levels": [], "dropped": reason})
             continue
         paragraphs = list(map(Paragraph, texts, kinds, scores, levels))
         chosen = maintext.choose(paragraphs, [shares.get(key, 0.0) for key in hashes] or None)
         text, lang = joined(chosen), by_doc.get(str(doc), declared or "auto")
+        lang, langs = languages(chosen, None if lang == "auto" else lang)
         rows.append(
             {
-                "lang": language(chosen) if lang == "auto" else lang,
+                "lang": lang,
+                "langs": langs,
                 "text": text,
                 "kinds": [paragraph.kind for paragraph in chosen],
                 "levels": [paragraph.level for paragraph in chosen],
-                "text_bytes": len(text.encode()),
                 "dropped": None if text or titled else NO_TEXT,
             }
         )
-    decided = pa.Table.from_pylist(rows, _DECIDED)
-    result = {name: table[name] for name in _FACTS} | {name: decided[name] for name in _DECIDED.names}
+    starts = table["page_starts"].to_pylist()
+    rows = [only_languages(row | {"page_starts": own}, only_lang) for row, own in zip(rows, starts, strict=True)]
+    rows = [row | {"text_bytes": len(row["text"].encode())} for row in rows]
+    decided = pa.Table.from_pylist(rows, _DECIDED.append(table.schema.field("page_starts")))
+    result = {name: table[name] for name in _FACTS} | {name: decided[name] for name in decided.column_names}
     write_table(out, pa.table(result), _ROW_GROUP)

@@ -1,7 +1,7 @@
 """The `tokens` stage: each kept document's tokens, tags, lemmas, sentences and phrases, worked out once.
 
-A file has a row for each document, in the columns of `lang.arrow` after `doc`. A row group is one batch of the
-analyser, so it has one language, and reads back as one `Analysis`.
+A file has a row for each language of each document, in the columns of `lang.arrow` after `doc`. A row group is one
+batch of the analyser, so it has one language, and reads back as one `Analysis`.
 """
 
 from collections import Counter
@@ -43,6 +43,8 @@ class TokenShard:
         with pq.ParquetFile(self.path) as file:
             for group in range(file.num_row_groups):
                 rows = file.read_row_group(group, use_threads=False)
+                if selection and selection.langs:
+                    rows = rows.filter(pc.field("lang").isin(selection.langs))
                 if wanted is not None:
                     rows = rows.filter(pc.is_in(rows["doc"], wanted))
                 if rows.num_rows:
@@ -67,7 +69,7 @@ def shards(project: Folder) -> list[TokenShard]:
     """Bring the stage up to date. When that takes any work, warn of the documents that no model could tag."""
     parts, known = documents.shards(project), languages(project)
     before = set(project.tables.glob("tokens/*"))
-    paths = build(project, "tokens", _tag, [(part, known) for part in parts])
+    paths = build(project, "tokens", _tag, [(part, known) for part in parts], revision=2)
     if not before.issuperset(paths):
         report_untagged(untagged(project))
     return list(map(TokenShard, paths, parts))
@@ -78,14 +80,22 @@ def has_run(project: Folder) -> bool:
 
 
 def untagged(project: Folder, selection: Selection | None = None) -> dict[str, int]:
-    """The number of kept documents in each language that has no model."""
+    """The number of kept documents that hold each language that has no model."""
     known = languages(project)
-    langs = (lang for part in documents.shards(project) for lang in part.read(["lang"], selection)["lang"].to_pylist())
-    return {lang: count for lang, count in Counter(langs).most_common() if lang not in known}
+    held = (own for part in documents.shards(project) for own in part.read(["langs"], selection)["langs"].to_pylist())
+    return dict(Counter(known.untagged(held, selection.langs if selection else ())).most_common())
+
+
+def paragraph_langs(table: pa.Table) -> list[list[str]]:
+    """The `langs` of some documents. One without text is analysed in its `lang`, and so has a row."""
+    return [row["langs"] or [row["lang"]] for row in table.select(["lang", "langs"]).to_pylist()]
 
 
 def view(project: Folder) -> str:
-    """A row for each token. `position` counts a document's tokens from 0; `start` and `length` are in characters."""
+    """A row for each token. `position` counts a document's tokens in one `lang` from 0.
+
+    `start` and `length` are in characters. In a language without a model, words have the tag X.
+    """
     return f"""
         SELECT doc, lang, unnest(range(len(tag)))::INTEGER AS position, unnest(form) AS form, unnest(lemma) AS lemma,
                {list(TAGS)}[unnest(tag) + 1] AS tag, unnest(start) AS start, unnest(length) AS length
@@ -94,7 +104,7 @@ def view(project: Folder) -> str:
 
 
 def _tag(out: Path, shard: DocumentShard, known: Languages) -> None:
-    table = shard.read(["doc", "lang", "text"])
+    table = shard.read(["doc", "lang", "langs", "text"])
     docs = table["doc"].to_numpy().astype(np.int64)
     with (
         out.open("wb") as file,
@@ -109,5 +119,5 @@ def _tag(out: Path, shard: DocumentShard, known: Languages) -> None:
             write_batch_size=1 << 16,
         ) as writer,
     ):
-        for rows, analysis in known.analyse(table["text"].to_pylist(), table["lang"].to_pylist()):
+        for rows, analysis in known.analyse(table["text"].to_pylist(), paragraph_langs(table)):
             writer.write_table(arrow.to_arrow(analysis).add_column(0, "doc", pa.array(docs[rows])), len(rows))

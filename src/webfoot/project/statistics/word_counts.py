@@ -5,15 +5,13 @@ that of a "tag" its name; "sentences", "phrases" and "distinct phrases" have non
 the `key` of each of its phrases.
 """
 
-import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import regex
 
 from webfoot.database import connect, copy_to, parquet
@@ -21,7 +19,6 @@ from webfoot.lang.analysis import TAGS, Analysis, Flags, bounds_of, owners, rang
 from webfoot.lang.batch import Batch
 from webfoot.lang.hashing import Hashes, Spellings, mix, normalised
 from webfoot.lang.languages import Languages
-from webfoot.lang.scripts import IDEOGRAPHS
 from webfoot.project.folder import Folder
 from webfoot.project.runner import build
 from webfoot.project.stages import tokens
@@ -35,7 +32,6 @@ _SCHEMA = pa.schema(
 )
 _LETTER = regex.compile(r"\p{L}")
 # Chinese and Japanese put no space between words, so each of their characters counts as one.
-_UNTAGGED_WORD = regex.compile(rf"(?V1)[\w&&[{IDEOGRAPHS}]]|[\w--[{IDEOGRAPHS}]]+")
 
 
 def file(project: Folder, selection: Selection) -> Path:
@@ -72,10 +68,6 @@ def _count_shard(out: Path, shard: tokens.TokenShard, languages: Languages, sele
     for batch in batches(shard, languages, selection):
         keys[batch.analysis.lang].append(_phrase_keys(batch.analysis, batch.prose))
         tables += _count_batch(batch)
-    langs = shard.documents.read(["lang"], selection)["lang"].unique().to_pylist()
-    if others := [lang for lang in langs if lang not in languages]:
-        texts = shard.documents.read(["lang", "text"], selection)
-        tables += [_count_untagged(lang, texts.filter(pc.field("lang") == lang)["text"].to_pylist()) for lang in others]
     for lang, parts in keys.items():
         tables.append(_rows("phrases", lang, frequency=[sum(map(len, parts))]))
     sums = pa.concat_tables(tables).group_by(["kind", "lang", "item"], use_threads=False)
@@ -99,9 +91,11 @@ def _count_batch(batch: Batch) -> Iterator[pa.Table]:
     held = pairs[np.diff(pairs, prepend=-1) > 0] // texts
     frequency, documents = (np.bincount(numbers, minlength=len(words)) for numbers in (word, held))
     yield _rows("word", analysis.lang, item=words, frequency=frequency, documents=documents).filter(frequency > 0)
-    tags = np.bincount(analysis.tag[counted & batch.prose], minlength=len(TAGS))
+    tags = np.bincount(analysis.tag[counted & batch.prose & batch.has_tags], minlength=len(TAGS))
     yield _rows("tag", analysis.lang, item=list(TAGS), frequency=tags)
-    yield _rows("sentences", analysis.lang, frequency=[len(analysis.sentences) - 1], documents=[texts - 1])
+    if batch.has_tags:
+        main = batch.lookup(batch.docs, ["lang"])["lang"].to_pylist().count(analysis.lang)
+        yield _rows("sentences", analysis.lang, frequency=[len(analysis.sentences) - 1], documents=[main])
 
 
 def _phrase_keys(analysis: Analysis, prose: Flags) -> Hashes:
@@ -114,18 +108,6 @@ def _phrase_keys(analysis: Analysis, prose: Flags) -> Hashes:
     lemmas = Spellings([lemma.lower() for lemma in analysis.lemmas]).whole()
     placed = mix(lemmas[analysis.lemma[members]], members - np.repeat(starts, sizes))
     return np.add.reduceat(placed, bounds_of(sizes)[:-1])
-
-
-def _count_untagged(lang: str, texts: Sequence[str]) -> pa.Table:
-    frequency, documents = Counter[str](), Counter[str]()
-    for text in texts:
-        found = _UNTAGGED_WORD.findall(unicodedata.normalize("NFC", text.lower()))
-        frequency.update(found)
-        documents.update(set(found))
-    words = list(filter(is_word, frequency))
-    return _rows(
-        "word", lang, item=words, frequency=[frequency[w] for w in words], documents=[documents[w] for w in words]
-    )
 
 
 def _add_up(out: Path, parts: Sequence[Path]) -> None:
