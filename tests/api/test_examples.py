@@ -127,3 +127,20 @@ def test_a_written_example_is_read_back(tmp_path):
 def test_faulty_labels_are_refused_with_their_place(tmp_path, name, text, message):
     with pytest.raises(WebfootError, match=message):
         read_examples(write(tmp_path, text, name))
+
+
+def test_every_worksheet_of_labels_is_read_and_any_other_is_named(tmp_path, caplog):
+    book = Workbook()
+    book.active.title = "Read me"
+    book.active.append(["One worksheet for each shop."])
+    for shop, column, name in ("North", "page", "Cup"), ("South", "File", "Pan"):
+        (tmp_path / f"{shop}.html").write_text(f"<h1>{name}</h1>")
+        sheet = book.create_sheet(shop)
+        sheet.append([column, "name"])
+        sheet.append([f"{shop}.html", name])
+    book.create_sheet("Empty")
+    book.save(tmp_path / "labels.xlsx")
+    labels = [label for example in read_examples(tmp_path / "labels.xlsx") for label in example.labels]
+    assert [label.slots for label in labels] == [{"name": ["Cup"]}, {"name": ["Pan"]}]
+    assert labels[1].place.endswith('labels.xlsx, worksheet "South", row 2')
+    assert caplog.messages[0].endswith('read the worksheet "North", "South", and not "Read me".')

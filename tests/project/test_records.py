@@ -110,7 +110,8 @@ def test_a_name_cannot_leave_the_folder(bare):
 
 def test_fill_rates_and_warnings(project, caplog):
     project.extract()
-    assert not caplog.text
+    assert "gave records" not in caplog.text
+    assert "is filled" not in caplog.text
     rates = {row["slot"]: (row["pages"], row["filled"], row["rate"]) for row in project.fill_rates()}
     assert (rates["high"], rates["tag's"]) == ((3, 10, 1), (2, 2, 1))
     project.add_rules(SHOP, name="shop", match="*/about")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeAlias
@@ -12,7 +13,7 @@ from webfoot.errors import UsageError, WebfootError
 from webfoot.extraction.labels.examples import from_sheet, make_example
 from webfoot.extraction.records import Example
 from webfoot.files import checked_encoding
-from webfoot.formats.sheets import SUFFIXES, Sheet, read_sheet
+from webfoot.formats.sheets import SUFFIXES, Sheet, read_sheets
 from webfoot.page import Page
 from webfoot.project.fetching import fetched
 from webfoot.project.folder import Folder, is_project
@@ -66,11 +67,9 @@ def _from_file(path: Path, pages: Inputs | None, encoding: str | None) -> Iterat
         raise WebfootError(f"{path} is in a format that cannot be read. Save it as xlsx or CSV.")
     for source in find_files([path], encoding):
         if source.path.suffix.lower() in SUFFIXES:
-            sheet, finder = (
-                read_sheet(source.path, PAGE_COLUMNS, encoding),
-                _Finder(source.path.parent, pages, encoding),
-            )
-            yield from from_sheet(sheet, _page_column(sheet, source.path, finder), finder.open)
+            finder = _Finder(source.path.parent, pages, encoding)
+            sheet, page_column = _joined(read_sheets(source.path, PAGE_COLUMNS, encoding), source.path, finder)
+            yield from from_sheet(sheet, page_column, finder.open)
         elif source.named or {".jsonl", ".ndjson"} & set(source.path.suffixes):
             for resource in read_file(source, _NoSkips()):
                 if not resource.metadata and ", line " not in resource.place and path != STDIN:
@@ -85,10 +84,23 @@ class _NoSkips(Skips):
         raise WebfootError(f"{place}: {cause.rstrip('.')}.")
 
 
+def _joined(sheets: Sequence[Sheet], path: Path, finder: "_Finder") -> tuple[Sheet, str]:
+    """A file's worksheets as one sheet, and its column of pages, which each worksheet may have named differently."""
+    if not (filled := [(sheet, _page_column(sheet, path, finder)) for sheet in sheets if sheet.rows]):
+        raise WebfootError(f"{path} has a header and no rows. Add a row for each record.")
+    page_column, rows = filled[0][1], []
+    for sheet, own in filled:
+        if own not in sheet.rows[0].cells:  # The page above is on another worksheet, and is not meant.
+            raise WebfootError(f'{sheet.rows[0].place}: the column "{own}" is empty. Name the page of this record.')
+        rows += [
+            replace(row, cells={page_column if k == own else k: v for k, v in row.cells.items()}) for row in sheet.rows
+        ]
+    columns = dict.fromkeys(page_column if name == own else name for sheet, own in filled for name in sheet.columns)
+    return Sheet(list(columns), rows), page_column
+
+
 def _page_column(sheet: Sheet, path: Path, finder: "_Finder") -> str:
     """A slot may be called `url` or `id` too, so a column whose first cell names a page at hand comes first."""
-    if not sheet.rows:
-        raise WebfootError(f"{path} has a header and no rows. Add a row for each record.")
     first, usual = sheet.rows[0].cells, [name for name in PAGE_COLUMNS if name in sheet.columns]
     if "page" in usual and len(usual) == 1:
         return "page"

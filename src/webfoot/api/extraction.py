@@ -1,6 +1,5 @@
 """Segments, rules and records of any input."""
 
-import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +12,15 @@ from webfoot.errors import UsageError, WebfootError
 from webfoot.extraction import segments
 from webfoot.extraction.domain import Domain, load_domain
 from webfoot.extraction.fill_rates import FillCounts, falls
-from webfoot.extraction.rules import AnyPage, Rules, as_page, learn_rules
+from webfoot.extraction.rules import AnyPage, Rules, as_page, learn_rules, presented
+from webfoot.extraction.summary import (
+    ConfidenceCounts,
+    check_minimum,
+    confidences,
+    confident,
+    report_misfits,
+    summarise,
+)
 from webfoot.sources import Resource, readable_pages
 
 if TYPE_CHECKING:
@@ -21,8 +28,6 @@ if TYPE_CHECKING:
 
 DomainSource = Domain | str | os.PathLike[str] | None
 """The path of a domain file, or the name of a shipped one such as "weather"."""
-
-_log = logging.getLogger(__name__)
 
 
 def segment(page: AnyPage, *, domain: DomainSource = None) -> list[list[str]]:
@@ -75,15 +80,19 @@ def extract_all(
     *,
     typed: bool = False,
     details: bool = False,
+    min_confidence: float = 0.0,
+    strict: bool = False,
     workers: int = 1,
 ) -> Iterator[dict[str, Any]]:
-    """Stream a row `{id, records}` for each page, in order. `typed` and `details` are those of `Rules.extract`.
+    """Stream a row `{id, records}` for each page, in order. The first three options are those of `Rules.extract`.
 
-    At the end a warning is logged for what was found much less often than in training.
+    At the end, warnings count the doubtful values and name their pages, and tell if the pages no longer fit the rules:
+    much less is found than in training, or most values are unlikely. With `strict` that raises `WebfootError`.
     """
+    check_minimum(min_confidence)
     rules = rules if isinstance(rules, Rules) else Rules.load(rules)
-    rows = map_batches(partial(_extract_batch, rules, typed, details), resources(inputs), workers)
-    return _watched(rows, rules)
+    pages = map_batches(partial(_extract_batch, rules, typed, details, min_confidence), resources(inputs), workers)
+    return _summarised(pages, rules, min_confidence, strict)
 
 
 def evaluate(
@@ -144,20 +153,26 @@ def _options(method: str, tolerance: float | None, min_coverage: int | None) -> 
     return options
 
 
-def _extract_batch(rules: Rules, typed: bool, details: bool, batch: list[Resource]) -> list[dict[str, Any]]:
-    return [
-        {"id": one.id, "records": rules.extract(page, typed=typed, details=details)}
-        for one, page in readable_pages(batch)
-    ]
+_Extracted = tuple[dict[str, Any], list[list[str]], list[float]]
+"""A page's row; and the slots of each record and all the confidences, before any value was left out."""
 
 
-def _watched(rows: Iterator[dict[str, Any]], rules: Rules) -> Iterator[dict[str, Any]]:
-    fills = FillCounts()
-    for row in rows:
-        fills.add(row["records"])
+def _extract_batch(rules: Rules, typed: bool, details: bool, minimum: float, batch: list[Resource]) -> list[_Extracted]:
+    extracted = []
+    for resource, page in readable_pages(batch):
+        records = rules.model.extract(page)
+        row = {"id": resource.id, "records": presented(rules, confident(records, minimum), typed, details)}
+        extracted.append((row, list(map(list, records)), confidences(records)))
+    return extracted
+
+
+def _summarised(pages: Iterator[_Extracted], rules: Rules, minimum: float, strict: bool) -> Iterator[dict[str, Any]]:
+    fills, counts = FillCounts(), ConfidenceCounts()
+    for row, slots, scores in pages:
+        fills.add(slots)
+        counts.add(row["id"], scores, minimum)
         yield row
-    for warning in falls(fills, rules.training):
-        _log.warning("%s", warning)
+    report_misfits(summarise(counts, falls(fills, rules.training)), strict)
 
 
 def _reported(steps: Sequence[Any], label: str, progress: Callable[[str, int, int], None] | None) -> Iterator[Any]:

@@ -38,6 +38,12 @@ MinCoverage = Annotated[
 ]
 RulesFile = Annotated[Path, typer.Argument(metavar="RULES", help="A file that `webfoot learn` wrote.")]
 Details = Annotated[bool, typer.Option("--details", help="Give each value's position, rule, confidence and reading.")]
+MinConfidence = Annotated[
+    float, typer.Option(metavar="X", show_default=False, help="Leave out values with less confidence, such as 0.9.")
+]
+Strict = Annotated[
+    bool, typer.Option("--strict", help="Fail, and write no file, if the pages no longer fit the rules.")
+]
 
 
 @commands.command()
@@ -102,6 +108,8 @@ def extract(
     reading: options.Reading,
     typed: Annotated[bool, typer.Option("--typed", help="Add the readings of numbers, prices and dates.")] = False,
     details: Details = False,
+    min_confidence: MinConfidence = 0.0,
+    strict: Strict = False,
     explain: Annotated[bool, typer.Option("--explain", help="Say which constraints fail on each page.")] = False,
     site: options.Site = None,
     where: options.Where = None,
@@ -117,7 +125,15 @@ def extract(
     if explain:
         emit_text((f"{one.id}\n{loaded.explain(page)}\n\n" for one, page in pages.parsed()), output)
         return
-    rows = webfoot.extract_all(loaded, pages, typed=typed, details=details, workers=reading.workers)
+    rows = webfoot.extract_all(
+        loaded,
+        pages,
+        typed=typed,
+        details=details,
+        min_confidence=min_confidence,
+        strict=strict,
+        workers=reading.workers,
+    )
     if chosen_format(format, output) == "jsonl":
         emit(rows, format, output)
     else:
@@ -213,6 +229,8 @@ def records(
     project: options.ProjectPath,
     rules: Annotated[str | None, typer.Option(metavar="NAME", help="Only the records of this rule set.")] = None,
     details: Details = False,
+    min_confidence: MinConfidence = 0.0,
+    strict: Strict = False,
     selecting: options.Selecting,
     format: options.Format = None,
     output: options.Output = None,
@@ -228,10 +246,10 @@ def records(
     if format == "sqlite" and not file_of(output):
         raise webfoot.UsageError("A database needs a file. Add -o FILE.sqlite")
     opened = open_project(project, workers, cluster)
-    opened.extract()
+    opened.extract(rules=rules, min_confidence=min_confidence, strict=strict)
     if output and format == "sqlite":
-        opened.export_records(output, rules=rules, **vars(selecting))
+        opened.export_records(output, rules=rules, min_confidence=min_confidence, **vars(selecting))
         say(f"Wrote the tables records and record_values to {output}.")
     else:
-        found = opened.records(rules=rules, details=details, **vars(selecting))
+        found = opened.records(rules=rules, details=details, min_confidence=min_confidence, **vars(selecting))
         emit(found, format, output, opened.record_columns(rules=rules, details=details))

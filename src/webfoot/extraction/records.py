@@ -56,6 +56,11 @@ class Value:
 Record = dict[str, Value | list[Value]]
 
 
+def values_of(found: Value | list[Value]) -> list[Value]:
+    """A slot's values in a record, be they one or a list."""
+    return found if isinstance(found, list) else [found]
+
+
 @dataclass(frozen=True, slots=True)
 class Doubt:
     """A label that looks wrong or missing. Learning went on in spite of it."""

@@ -15,6 +15,7 @@ from webfoot.extraction.domain import NO_DOMAIN, Domain
 from webfoot.extraction.fill_rates import FillCounts
 from webfoot.extraction.readings import SLOT_TYPES, Notation, SlotType, infer_notation, infer_type, read
 from webfoot.extraction.records import Doubt, Example, Record, Value
+from webfoot.extraction.summary import check_minimum, confident
 from webfoot.extraction.yaml_files import MAX_BYTES, format_yaml, parse_yaml
 from webfoot.files import read_text
 from webfoot.outputs import publishing
@@ -78,18 +79,22 @@ class Rules:
         return parse_once, (self._yaml,)
 
     def extract(
-        self, page: AnyPage, *, url: str | None = None, typed: bool = False, details: bool = False
+        self,
+        page: AnyPage,
+        *,
+        url: str | None = None,
+        typed: bool = False,
+        details: bool = False,
+        min_confidence: float = 0.0,
     ) -> list[dict[str, Any]]:
         """A page's records in page order, each `{slot: text or [texts]}`. A string is the page's content.
 
         `url` makes addresses absolute. `typed` adds the readings of numbers, prices and dates, as `SLOT_number`,
         `SLOT_currency` and `SLOT_date`. With `details` each value is a dictionary of its text, position, rule,
-        confidence and reading.
+        confidence and reading. Values under `min_confidence` are left out.
         """
-        records = self.model.extract(as_page(page, url))
-        convert = self._details if details else _text
-        found = [{slot: _each(convert, slot, values) for slot, values in record.items()} for record in records]
-        return [self._typed(record) for record in found] if typed and not details else found
+        check_minimum(min_confidence)
+        return presented(self, confident(self.model.extract(as_page(page, url)), min_confidence), typed, details)
 
     def columns(self, typed: bool = False) -> list[str]:
         """The keys that records can have."""
@@ -171,6 +176,13 @@ class Rules:
 
     def _part_of_reading(self, part: str, slot: str, text: str) -> Any:
         return getattr(read(text, self.types[slot], self.notation), part, None)
+
+
+def presented(rules: Rules, records: Iterable[Record], typed: bool, details: bool) -> list[dict[str, Any]]:
+    """Records as the plain data that `Rules.extract` gives."""
+    convert = rules._details if details else _text
+    found = [{slot: _each(convert, slot, values) for slot, values in record.items()} for record in records]
+    return [rules._typed(record) for record in found] if typed and not details else found
 
 
 def learn_rules(

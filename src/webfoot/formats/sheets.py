@@ -3,14 +3,16 @@
 import csv
 import datetime
 import io
+import logging
 import re
 import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from turbohtml.detect import Detection
 
@@ -39,6 +41,15 @@ CellValue = str | int | float | datetime.date | datetime.time | datetime.timedel
 
 _Line = tuple[int, list[CellValue]]
 
+_log = logging.getLogger(__name__)
+
+
+class _Worksheet(NamedTuple):
+    name: str
+    lines: list[_Line]
+    formats: dict[tuple[int, int], str]
+    """The number format of each cell that is not text, by its line's number and its column."""
+
 
 @dataclass(frozen=True, slots=True)
 class SheetRow:
@@ -58,10 +69,10 @@ class Sheet:
 
 
 def read_sheet(path: Path, known: Collection[str] = (), encoding: str | None = None) -> Sheet:
-    """Read the first sheet of a file, without empty rows and without a title above its header.
+    """Read a file's first worksheet, without empty rows and without a title above its header.
 
     The header is the first row that holds one of the `known` lower-case column names, else the first that is as full
-    as most.
+    as most. A warning names any worksheets that were not read.
     """
     with path.open("rb") as file:
         return parse_sheet(file, str(path), known, encoding)
@@ -69,10 +80,38 @@ def read_sheet(path: Path, known: Collection[str] = (), encoding: str | None = N
 
 def parse_sheet(file: IO[bytes], path: str, known: Collection[str], encoding: str | None) -> Sheet:
     """Like `read_sheet`, for an open file."""
+    worksheets = _worksheets(file, path, known, encoding)
+    return _sheets(worksheets, worksheets[:1], path, known)[0]
+
+
+def read_sheets(path: Path, known: Collection[str], encoding: str | None = None) -> list[Sheet]:
+    """Like `read_sheet`, for each worksheet that has a `known` column or, if none has, the header of the first."""
+    with path.open("rb") as file:
+        worksheets = _worksheets(file, str(path), known, encoding)
+    headers = [set(map(_column_name, one.lines[_header_index(one.lines, known)][1])) for one in worksheets]
+    wanted = [not header.isdisjoint(known) for header in headers]
+    wanted = wanted if any(wanted) else [header == headers[0] for header in headers]
+    return _sheets(worksheets, list(compress(worksheets, wanted)), str(path), known)
+
+
+def _worksheets(file: IO[bytes], path: str, known: Collection[str], encoding: str | None) -> list[_Worksheet]:
+    """Those that are visible and not empty."""
     xlsx = path.lower().endswith((".xlsx", ".xlsm"))
-    lines, formats = _read_xlsx(file, path) if xlsx else (_read_csv(file, path, known, encoding), {})
-    if not lines:
+    found = _read_xlsx(file, path) if xlsx else [_Worksheet("", _read_csv(file, path, known, encoding), {})]
+    if not (filled := [one for one in found if one.lines]):
         raise WebfootError(f"{path} is empty.")
+    return filled
+
+
+def _sheets(worksheets: list[_Worksheet], chosen: list[_Worksheet], path: str, known: Collection[str]) -> list[Sheet]:
+    read = [one.name for one in chosen]
+    if skipped := [one.name for one in worksheets if one.name not in read]:
+        _log.warning('%s: read the worksheet "%s", and not "%s".', path, '", "'.join(read), '", "'.join(skipped))
+    return [_sheet(one, f'{path}, worksheet "{one.name}"' if len(worksheets) > 1 else path, known) for one in chosen]
+
+
+def _sheet(worksheet: _Worksheet, path: str, known: Collection[str]) -> Sheet:
+    _, lines, formats = worksheet
     at = _header_index(lines, known)
     header = [_column_name(cell) for cell in lines[at][1]]
     if twice := [name for name, count in Counter(header).items() if name and count > 1]:
@@ -155,21 +194,23 @@ def _cell(value: object) -> CellValue:
     return text[1:] if re.match(r"'[=+\-@]", text) else text  # The mark that keeps a text from being a formula.
 
 
-def _read_xlsx(file: IO[bytes], path: str) -> tuple[list[_Line], dict[tuple[int, int], str]]:
+def _read_xlsx(file: IO[bytes], path: str) -> list[_Worksheet]:
     from openpyxl import load_workbook
 
-    lines: list[_Line] = []
-    formats: dict[tuple[int, int], str] = {}
+    worksheets = []
     try:
         if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > MAX_SHEET_BYTES:
             raise WebfootError(f"{path} unpacks to more than the limit of {MAX_SHEET_BYTES >> 20} MB for a sheet.")
         for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
-            if sheet.sheet_state == "visible" and not lines:
+            if sheet.sheet_state == "visible":
                 sheet.reset_dimensions()  # Some programs write wrong ones.
+                lines: list[_Line] = []
+                formats: dict[tuple[int, int], str] = {}
                 for number, row in enumerate(sheet.iter_rows(), 1):
                     cells = [_cell(cell.value) for cell in row]
                     lines += [(number, cells)] if _filled((number, cells)) else []
                     formats |= {(number, i): c.number_format for i, c in enumerate(row) if type(cells[i]) is not str}
+                worksheets.append(_Worksheet(sheet.title, lines, formats))
     except _DAMAGE as error:
         raise WebfootError(f"{path} is not a readable xlsx file ({error}). Save it again, or as CSV.") from None
-    return lines, formats
+    return worksheets

@@ -634,17 +634,23 @@ class Project:
 
         return load(rule_file(self._folder, name))
 
-    def extract(self) -> int:
-        """Apply the rule sets and return the number of records. Warns of rules that fill much less than in training."""
+    def extract(self, *, rules: str | None = None, min_confidence: float = 0.0, strict: bool = False) -> int:
+        """Apply the rule sets, or the one named `rules`, and return the number of records.
+
+        A page that was labelled in the app gives its labels. Warnings count the doubtful values, but for those under
+        `min_confidence`, and tell if the pages no longer fit the rules. With `strict` that raises `WebfootError`.
+        """
         from webfoot.project.stages import records
 
-        return records.extract(self._folder)
+        return records.extract(self._folder, min_confidence, strict, rules)
 
     def records(
         self,
         *,
         rules: str | None = None,
         details: bool = False,
+        min_confidence: float = 0.0,
+        strict: bool = False,
         site: Names = None,
         only_lang: Names = None,
         since: Day = None,
@@ -654,10 +660,14 @@ class Project:
         """Stream the rows of the `records` table: those of all rule sets, or of the one named `rules`.
 
         With `details` they are the rows of `record_values`, one for each value with its position, rule and confidence.
+        Values under `min_confidence` are left out. `strict` is that of `extract`.
         """
         from webfoot.project.stages import records
 
-        return records.records(self._folder, rules, details, Selection.of(site, only_lang, since, until, where))
+        if strict:
+            records.extract(self._folder, min_confidence, strict, rules)
+        selection = Selection.of(site, only_lang, since, until, where)
+        return records.records(self._folder, rules, details, selection, min_confidence)
 
     def record_columns(self, *, rules: str | None = None, details: bool = False) -> list[str]:
         """The keys of the rows of `records`, which a sheet needs even if there are none."""
@@ -676,6 +686,7 @@ class Project:
         path: File,
         *,
         rules: str | None = None,
+        min_confidence: float = 0.0,
         site: Names = None,
         only_lang: Names = None,
         since: Day = None,
@@ -685,7 +696,8 @@ class Project:
         """Write an SQLite database with the tables `records` and `record_values`."""
         from webfoot.project.stages import records
 
-        records.export_records(self._folder, path, rules, Selection.of(site, only_lang, since, until, where))
+        selection = Selection.of(site, only_lang, since, until, where)
+        records.export_records(self._folder, path, rules, selection, min_confidence)
 
 
 def folder_of(project: File, workers: int = 1) -> Folder:

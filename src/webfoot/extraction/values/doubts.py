@@ -1,51 +1,101 @@
-"""The labels that the learned rules disagree with."""
+"""Where the learned rules, applied to their own pages, disagree with the labels."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
-from webfoot.extraction.labels.alignment import Located
-from webfoot.extraction.labels.occurrences import fold
-from webfoot.extraction.records import Doubt, Record, Value
+from webfoot.extraction.labels.alignment import Located, Mention
+from webfoot.extraction.labels.occurrences import TEXT, absolute, fold
+from webfoot.extraction.records import Doubt, Record, Value, values_of
 from webfoot.extraction.values.explaining import quoted
 
-_MAX_DOUBTS = 10
-_SURE = 0.5
+_MAX_UNLABELLED = 10
+_MAX_PARTNERS = 50  # How many records that share a value with a label are tried as its match.
+_WORTH_TELLING = 0.5
+
+_Key = tuple[str, str]
+"""A slot, and a value's text without regard to case and spacing."""
 
 
 def doubts(pages: Sequence[Located], extracted: Iterable[list[Record]]) -> list[Doubt]:
-    """The labels that could not be used, then the firmest disagreements, given each page's extracted records."""
-    found = [one for page, records in zip(pages, extracted, strict=True) for one in _disagreements(page, records)]
-    firmest = sorted(found, key=lambda one: -one[0])[:_MAX_DOUBTS]
-    return [doubt for page in pages for doubt in page.doubts] + [doubt for _, doubt in firmest]
+    """The labels that could not be used, every label that the rules miss, and their surest finds that have no label."""
+    missed, unlabelled = [], []
+    for page, records in zip(pages, extracted, strict=True):
+        own, extra = _disagreements(page, records)
+        missed += own
+        unlabelled += [(page.example.id, slot, value) for slot, value in extra if value.confidence > _WORTH_TELLING]
+    surest = sorted(unlabelled, key=lambda one: -one[2].confidence)[:_MAX_UNLABELLED]
+    extras = [
+        Doubt(
+            name, slot, value.text, f"Page {name}: {quoted(value.text)} stands where a {slot} does, but has no label."
+        )
+        for name, slot, value in surest
+    ]
+    return [doubt for page in pages for doubt in page.doubts] + missed + extras
 
 
-def _disagreements(page: Located, records: list[Record]) -> Iterator[tuple[float, Doubt]]:
+def _disagreements(page: Located, records: list[Record]) -> tuple[list[Doubt], list[tuple[str, Value]]]:
+    """A doubt for each labelled value that its record lacks, and the values that nothing accounts for."""
     example = page.example
-    for slot in dict.fromkeys([*(m.slot for m in page.mentions), *(slot for record in records for slot in record)]):
-        values = _values(records, slot)
-        mentions = [mention for mention in page.mentions if mention.slot == slot]
-        labelled, returned = Counter(fold(m.text) for m in mentions), Counter(fold(value.text) for value in values)
-        places = {mention.spot.start for mention in mentions}
-        extra = [
-            v for v in values if v.confidence > _SURE and v.start not in places and fold(v.text) in returned - labelled
-        ]
-        missed = [
-            m for m in mentions if fold(m.text) not in returned and not any(v.start == m.spot.start for v in values)
-        ]
-        for mention in [] if slot in example.any_of and labelled & returned else missed:
-            problem = f"{example.labels[mention.records[0]].place}: {quoted(mention.text)} may be a wrong {slot}"
-            if rival := min(extra, key=lambda value: abs(value.start - mention.spot.start), default=None):
-                extra.remove(rival)
-                message = f"{problem}: the other labels point to {quoted(rival.text)} on page {example.id}."
-            else:
-                message = f"{problem}: on page {example.id} it stands in a setting unlike the others."
-            yield rival.confidence if rival else 0.0, Doubt(example.id, slot, mention.text, message)
-        for value in extra:
-            message = f"Page {example.id}: {quoted(value.text)} stands where a {slot} does, but has no label."
-            yield value.confidence, Doubt(example.id, slot, value.text, message)
+    keys = {mention: _key(mention, page) for mention in page.mentions}
+    wanted: list[set[_Key]] = [set() for _ in example.labels]
+    for mention, key in keys.items():
+        for number in mention.records:
+            wanted[number].add(key)
+    found = [{(slot, fold(v.text)): v for slot, own in record.items() for v in values_of(own)} for record in records]
+    partners = [{} if number is None else found[number] for number in _partners(wanted, [set(one) for one in found])]
+    anywhere, labelled = set[_Key]().union(*found), set(keys.values())
+    extra = {(key[0], value): None for one in found for key, value in one.items() if key not in labelled}
+    missed, answered = [], set[tuple[int, str]]()
+    for mention, key in keys.items():
+        slot, rows = mention.slot, [number for number in mention.records if key not in partners[number]]
+        if slot in example.any_of:  # Any one spelling is the answer, and a miss is told once.
+            rows = [
+                n
+                for n in rows
+                if (n, slot) not in answered and not any(k[0] == slot for k in wanted[n] & partners[n].keys())
+            ]
+            answered.update((number, slot) for number in rows)
+        if not rows:
+            continue
+        rivals = (value for (name, _), value in partners[rows[0]].items() if name == slot and (slot, value) in extra)
+        if rival := min(rivals, key=lambda value: abs(value.start - mention.spot.start), default=None):
+            del extra[slot, rival]
+        problem = _problem(mention, rival, key in anywhere, example.id)
+        more = f" (and {len(rows) - 1:,} more with this value)" if len(rows) > 1 else ""
+        missed.append(Doubt(example.id, slot, mention.text, f"{example.labels[rows[0]].place}{more}: {problem}"))
+    return missed, list(extra)
 
 
-def _values(records: list[Record], slot: str) -> list[Value]:
-    """A slot's values, with a heading counted once."""
-    found = (record.get(slot, []) for record in records)
-    return list(dict.fromkeys(value for one in found for value in (one if isinstance(one, list) else [one])))
+def _key(mention: Mention, page: Located) -> _Key:
+    """An address comes out as a browser would follow it, however it was typed."""
+    is_address = mention.spot.origin != TEXT and mention.spot.origin.endswith(("href", "src", "srcset"))
+    return mention.slot, fold(absolute(mention.text, page.example.page) if is_address else mention.text)
+
+
+def _problem(mention: Mention, rival: Value | None, elsewhere: bool, page: str) -> str:
+    miss = f"the rules miss the {mention.slot} {quoted(mention.text)} on page {page}"
+    if rival:
+        return f"{miss}, and give {quoted(rival.text)}. Correct the label if that is right, or label more such pages."
+    if elsewhere:
+        return f"{miss}: they find it, but not in this record. Check the record's other labels."
+    return f"{miss}. It stands in a setting unlike the others: check the label, or label more such pages."
+
+
+def _partners(wanted: Sequence[set[_Key]], found: Sequence[set[_Key]]) -> Iterator[int | None]:
+    """For each label the extracted record that is most like it. Equal ones are paired first, and none is used twice."""
+    equal, holding = defaultdict(list), defaultdict(dict[int, None])
+    for number in reversed(range(len(found))):
+        equal[frozenset(found[number])].append(number)
+    exact = [same.pop() if (same := equal[frozenset(one)]) else None for one in wanted]
+    left = dict.fromkeys(sorted(set(range(len(found))).difference(exact)))
+    for number in left:
+        for key in found[number]:
+            holding[key][number] = None
+    for one, partner in zip(wanted, exact, strict=True):
+        if partner is None:
+            sharing = sorted({number for key in one for number in islice(holding[key], _MAX_PARTNERS)})
+            partner = max(sharing or islice(left, len(wanted) == 1), key=lambda n: len(one & found[n]), default=None)
+            for key in () if partner is None else found[partner]:
+                del holding[key][partner]
+        yield partner

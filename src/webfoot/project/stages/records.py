@@ -1,10 +1,11 @@
 """The `records` stage: every rule set applied to every page that it is bound to, near-duplicates included.
 
+A page whose labelling was finished in the app gives its labels, whatever the rules make of it.
+
 The stage's files have a row for each record, which holds a list of its values, and a row without a `record` number
 for each page that gave none. The tables `records` and `record_values` are views of them.
 """
 
-import logging
 import os
 import sqlite3
 from collections import defaultdict
@@ -19,9 +20,11 @@ from webfoot.database import connect, literal, parquet, stream_rows
 from webfoot.errors import WebfootError
 from webfoot.extraction.fill_rates import FillCounts, falls
 from webfoot.extraction.rows import value_rows
-from webfoot.extraction.rules import TYPED_PARTS
+from webfoot.extraction.rules import TYPED_PARTS, presented
+from webfoot.extraction.summary import ConfidenceCounts, check_minimum, report_misfits, summarise
 from webfoot.outputs import publishing
 from webfoot.project.folder import Folder
+from webfoot.project.labelling.answers import LabelledRecords, finished_files
 from webfoot.project.rule_sets import load, matches, rule_file, rule_files, rule_sets
 from webfoot.project.runner import build
 from webfoot.project.stages import pages
@@ -49,23 +52,26 @@ _KEYS = {"doc": pa.int64(), "page": pa.string(), "rules": pa.string(), "record":
 _SCHEMA = pa.schema(_KEYS | {"found": pa.list_(_VALUE)})
 _SQLITE_TYPES = {"BIGINT": "INTEGER", "INTEGER": "INTEGER", "DOUBLE": "REAL"}
 
-_log = logging.getLogger(__name__)
 
-
-def extract(project: Folder) -> int:
-    """Bring the records up to date and return their number. Warns of rules that fill much less than in training."""
-    fills = _fills(project)
+def extract(project: Folder, minimum: float = 0.0, strict: bool = False, only: str | None = None) -> int:
+    """Bring the records up to date and return their number. Warns of doubtful values, and of rules that do not fit."""
+    check_minimum(minimum)
+    fills, signs = _fills(project, only), []
     for name, rules in rule_sets(project).items():
-        if not fills[name].pages:
-            _log.warning('The rules "%s" are bound to %s, which no page matches.', name, rules.match)
-        for warning in falls(fills[name], rules.training, whole_site=True):
-            _log.warning('Rules "%s": %s', name, warning)
+        if only in (None, name):
+            if not fills[name].pages:
+                signs.append(f'The rules "{name}" are bound to {rules.match}, which no page matches.')
+            fallen = falls(fills[name], rules.training, whole_site=True)
+            signs += summarise(_confidences(project, name, minimum), fallen, f'Rules "{name}": ')
+    report_misfits(signs, strict)
     return sum(one.records for one in fills.values())
 
 
-def records(project: Folder, rules: str | None, details: bool, selection: Selection) -> Iterator[dict[str, Any]]:
-    """Stream the rows of `records` or, with `details`, of `record_values`."""
-    return stream_rows(_query(project, rules, details, selection))
+def records(
+    project: Folder, rules: str | None, details: bool, selection: Selection, minimum: float = 0.0
+) -> Iterator[dict[str, Any]]:
+    """Stream the rows of `records` or, with `details`, of `record_values`, without values under `minimum`."""
+    return stream_rows(_query(project, rules, details, selection, minimum))
 
 
 def column_names(project: Folder, rules: str | None = None, details: bool = False) -> list[str]:
@@ -86,19 +92,21 @@ def fill_rates(project: Folder) -> list[dict[str, Any]]:
     ]
 
 
-def export_records(project: Folder, path: str | os.PathLike[str], rules: str | None, selection: Selection) -> None:
+def export_records(
+    project: Folder, path: str | os.PathLike[str], rules: str | None, selection: Selection, minimum: float = 0.0
+) -> None:
     """Write an SQLite database with the tables `records` and `record_values`."""
     with publishing(Path(path)) as partial:
         try:
             with closing(sqlite3.connect(partial)) as sqlite, sqlite:
                 sqlite.execute("PRAGMA journal_mode = OFF")
-                _copy(_query(project, rules, False, selection), sqlite, "records")
-                _copy(_query(project, rules, True, selection), sqlite, "record_values")
+                _copy(_query(project, rules, False, selection, minimum), sqlite, "records")
+                _copy(_query(project, rules, True, selection, minimum), sqlite, "record_values")
         except sqlite3.OperationalError as error:
             raise WebfootError(f"{path} could not be written: {error}.") from None
 
 
-def view(project: Folder, rules: str | None = None) -> str:
+def view(project: Folder, rules: str | None = None, minimum: float = 0.0) -> str:
     """A row for each record: `doc`, `page`, `rules`, `record`, and a column for each slot and each typed reading."""
     source = _source(project, rules)
     with connect() as database:
@@ -115,18 +123,21 @@ def view(project: Folder, rules: str | None = None) -> str:
         columns.append(
             f"{f'nullif({values}, [])' if slot in lists else f'{values}[1]'} AS {_quoted(names[slot, part])}"
         )
-    return f"SELECT {', '.join(columns)} FROM {source} WHERE record IS NOT NULL"
+    return f"SELECT {', '.join(columns)} FROM {_confident(source, minimum)} WHERE record IS NOT NULL"
 
 
-def values_view(project: Folder, rules: str | None = None) -> str:
+def values_view(project: Folder, rules: str | None = None, minimum: float = 0.0) -> str:
     """The `record_values` table: a row for each value, with its position, rule, confidence and reading."""
-    return f"SELECT {', '.join(_KEYS)}, unnest(found, max_depth := 2) FROM {_source(project, rules)}"
+    return (
+        f"SELECT {', '.join(_KEYS)}, unnest(found, max_depth := 2) FROM {_confident(_source(project, rules), minimum)}"
+    )
 
 
-def _query(project: Folder, rules: str | None, details: bool, selection: Selection) -> str:
+def _query(project: Folder, rules: str | None, details: bool, selection: Selection, minimum: float = 0.0) -> str:
+    check_minimum(minimum)
     if not rule_files(project):
         raise WebfootError(f"{project.path} has no rules. Add some with: webfoot add-rules FILE -p {project.path}")
-    query = values_view(project, rules) if details else view(project, rules)
+    query = (values_view if details else view)(project, rules, minimum)
     if not selection:
         return query
     from webfoot.project.stages import documents
@@ -136,6 +147,12 @@ def _query(project: Folder, rules: str | None, details: bool, selection: Selecti
     return f"FROM ({query}) WHERE doc IN (SELECT doc FROM ({listed}) WHERE {selection.where()}) ORDER BY {order}"
 
 
+def _confident(source: str, minimum: float) -> str:
+    """The stage's rows without the values under `minimum`, and without the records that had no others."""
+    kept = f"[v FOR v IN found IF v.confidence >= {float(minimum)!r}::DOUBLE]"
+    return f"(FROM (SELECT * REPLACE ({kept} AS found) FROM {source}) WHERE len(found) > 0)" if minimum else source
+
+
 def _source(project: Folder, only: str | None = None) -> str:
     """The stage's rows as a table expression."""
     paths = rule_files(project)
@@ -143,37 +160,52 @@ def _source(project: Folder, only: str | None = None) -> str:
         rule_file(project, only)
     for path in paths:
         load(path)  # A fault in a file is reported once, and before any worker starts.
-    jobs = [(shard, path.stem, path) for shard in (pages.shards(project) if paths else ()) for path in paths]
-    files = build(project, "records", _extract_shard, jobs, revision=2)
+    labels = finished_files(project)
+    jobs = [(shard, path.stem, path, labels) for shard in (pages.shards(project) if paths else ()) for path in paths]
+    files = build(project, "records", _extract_shard, jobs, revision=3)
     if files:
-        return parquet(file for file, (_, name, _) in zip(files, jobs, strict=True) if only in (None, name))
+        return parquet(file for file, (_, name, *_) in zip(files, jobs, strict=True) if only in (None, name))
     with connect() as database:
         types = database.from_arrow(_SCHEMA.empty_table()).types
     nulls = (f"NULL::{kind} AS {name}" for name, kind in zip(_SCHEMA.names, types, strict=True))
     return f"(SELECT {', '.join(nulls)} LIMIT 0)"
 
 
-def _extract_shard(out: Path, shard: pages.Shard, name: str, path: Path) -> None:
+def _extract_shard(out: Path, shard: pages.Shard, name: str, path: Path, labels: list[Path]) -> None:
     rules, rows = load(path), []
+    labelled = LabelledRecords(labels, name, rules)
     for doc, resource in shard.resources():
         if matches(rules.match, resource):
             page = {"doc": doc, "page": resource.id, "rules": name}
-            found = [one for _, read in readable_pages([resource]) for one in rules.extract(read, details=True)]
+            read = [record for _, one in readable_pages([resource]) for record in labelled.records(resource.id, one)]
+            found = presented(rules, read, typed=False, details=True)
             rows += [page | {"record": n, "found": value_rows(one)} for n, one in enumerate(found, 1)] or [page]
     write_table(out, pa.Table.from_pylist(rows, _SCHEMA))
 
 
-def _fills(project: Folder) -> dict[str, FillCounts]:
+def _fills(project: Folder, only: str | None = None) -> dict[str, FillCounts]:
     fills: dict[str, FillCounts] = defaultdict(FillCounts)
-    source = _source(project)
+    source = _source(project, only)
     with connect() as database:
         query = f"""SELECT rules, count(*) FILTER (coalesce(record, 1) = 1), count(*) FILTER (record = 1), count(record)
                     FROM {source} GROUP BY rules"""
         fills |= {name: FillCounts(*counts) for name, *counts in database.execute(query).fetchall()}
-        query = f"SELECT rules, slot, count(*) FROM ({values_view(project)}) WHERE coalesce(item, 1) = 1 GROUP BY ALL"
+        query = (
+            f"SELECT rules, slot, count(*) FROM ({values_view(project, only)}) WHERE coalesce(item, 1) = 1 GROUP BY ALL"
+        )
         for name, slot, count in database.execute(query).fetchall():
             fills[name].slots[slot] = count
     return fills
+
+
+def _confidences(project: Folder, rules: str, minimum: float) -> ConfidenceCounts:
+    counts = ConfidenceCounts()
+    query = (
+        f"SELECT page, list(confidence) AS scores FROM ({values_view(project, rules)}) GROUP BY doc, page ORDER BY doc"
+    )
+    for row in stream_rows(query):
+        counts.add(row["page"], row["scores"], minimum)
+    return counts
 
 
 def _distinct(wishes: dict[tuple[str, str], str]) -> dict[tuple[str, str], str]:
