@@ -44,7 +44,8 @@ def pdf(*pages, information=b"", trailer=b""):
     return data + table + end % (len(objects) + 1, trailer, len(data))
 
 
-SCAN = pdf(b"0 0 100 100 re f")
+IMAGE = b"600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
+SCAN = pdf(IMAGE)
 LOCKED = pdf(
     line(100, "Secret"),
     trailer=b"/Encrypt<</Filter/Standard /V 1 /R 2 /P -4 /O<%b> /U<%b>>> /ID[<00><00>]" % (b"ab" * 32, b"cd" * 32),

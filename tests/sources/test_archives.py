@@ -136,6 +136,7 @@ def chunked(body):
         ("Content-Encoding: deflate", zlib.compress(BODY, wbits=-15)),
         ("Content-Encoding: br", pa.compress(BODY, "brotli", asbytes=True)),
         ("Content-Encoding: zstd", pa.compress(BODY, "zstd", asbytes=True)),
+        ("Content-Encoding: gzip", gzip.compress(BODY)[:-5]),
         ("Server: none", gzip.compress(BODY)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -149,7 +150,7 @@ def test_a_damaged_or_unwanted_body_costs_no_other_record_of_a_stream(tmp_path, 
     noise = random.Random(0).randbytes(50_000)
     records = [
         response("http://site.test/image", noise, b"Content-Type: image/png\r\nContent-Encoding: br\r\n"),
-        response("http://site.test/cut", gzip.compress(noise)[:900], b"Content-Encoding: gzip\r\n"),
+        response("http://site.test/cut", gzip.compress(BODY)[:10] + noise, b"Content-Encoding: gzip\r\n"),
     ]
     (tmp_path / "a.warc.xz").write_bytes(lzma.compress(gzip.decompress(b"".join(records + RECORDS))))
     assert pages_of(tmp_path / "a.warc.xz") == PAGES

@@ -9,7 +9,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from sample_documents import LOCKED, REPORT, SCAN, docx, epub, line, odt, pdf, pptx, zipped
+from sample_documents import IMAGE, LOCKED, REPORT, SCAN, docx, epub, line, odt, pdf, pptx, zipped
 
 import webfoot
 from webfoot.web.warc.writing import record
@@ -33,7 +33,8 @@ def saved(folder, name, content):
 def test_office_files_give_their_text_and_properties(tmp_path, make):
     for name in (f"a.{make.__name__}", "download"):
         (one,) = webfoot.documents(saved(tmp_path, name, make(TEXT)))
-        assert (one.paragraphs[-1][1], one.title, str(one.date)) == (TEXT, "Tides", "2021-03-04")
+        assert (one.paragraphs[-1][1], one.title, one.author) == (TEXT, "Tides", "Ann Reed")
+        assert str(one.date) == "2021-03-04"
     assert webfoot.text(make(TEXT)).text == one.text
 
 
@@ -41,7 +42,7 @@ def test_markdown_loses_its_marks_and_front_matter(tmp_path):
     source = "---\ntitle: Tides\nauthor: [Ann, Bo]\ndate: 2021-03-04\n---\n# Tides\n\nThe *sea*[^1]\n[rises](a.md).\n"
     source += "\n- ebb\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n```\nx[^1] = 2\n```\n\n[^1]: Twice.\n"
     (one,) = webfoot.documents(saved(tmp_path, "a.md", source.replace("\n", "\r\n").encode("utf-16")))
-    assert (one.title, str(one.date)) == ("Tides", "2021-03-04")
+    assert (one.title, one.author, str(one.date)) == ("Tides", "Ann; Bo", "2021-03-04")
     assert one.text.split("\n\n") == ["Tides", "The sea rises.", "ebb", "a\nb", "1\n2", "x[^1] = 2", "Twice."]
 
 
@@ -58,6 +59,11 @@ def test_unreadable_documents_are_named_and_fail_alone(tmp_path, caplog):
         documents(tmp_path / "scan.pdf")
     with pytest.raises(webfoot.UnreadableError, match="OCR"):
         webfoot.text(SCAN)
+
+
+def test_a_partly_scanned_file_gives_its_text_and_a_warning(tmp_path, caplog):
+    assert documents(saved(tmp_path, "a.pdf", pdf(line(100, "Annex"), IMAGE, IMAGE)))[0].text == "Annex"
+    assert "a.pdf: 2 of its 3 pages are images" in caplog.text
 
 
 def test_a_project_keeps_page_numbers_and_leaves_json_and_scans_out(tmp_path):

@@ -16,7 +16,7 @@ from webfoot.errors import UsageError, WebfootError
 from webfoot.files import checked_encoding
 from webfoot.page import Page
 from webfoot.page.readers import size_limit
-from webfoot.project.fetching import fetched
+from webfoot.project.fetching import access_with, fetched
 from webfoot.project.folder import Folder, is_project
 from webfoot.project.project import Project, folder_of
 from webfoot.selection import Names, Selection, Where
@@ -157,7 +157,7 @@ def _read_loose(
         if remote:
             streams.append(fetched([str(url) for url in group], skips, encoding, **options))
         else:
-            streams += [read_file(file, skips) for file in find_files(group, encoding)]
+            streams += [read_file(file, skips) for file in find_files(group, encoding, access_with(options))]
     return _summarised(with_distinct_ids(chain.from_iterable(streams)), skips, alone)
 
 

@@ -3,25 +3,27 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from webfoot.arguments import several
+from webfoot.crawl.options import FetchOptions
 from webfoot.database import connect
 from webfoot.lang.identify import language_code
 from webfoot.project import intake
 from webfoot.project.crawling import recover_crawl
-from webfoot.project.fetching import fetched
+from webfoot.project.fetching import access_with, fetched
 from webfoot.project.folder import Folder, is_project
 from webfoot.project.manifest import Held, Manifest, declare
 from webfoot.project.stages import documents, pages
 from webfoot.project.stages.documents import CorpusSettings
 from webfoot.selection import Names, languages
-from webfoot.sources import Resource, Skips, check_source, find_files, is_url
+from webfoot.sources import Resource, Skips, SourceFile, check_source, find_files, is_url
+from webfoot.sources.remote import is_list, is_remote_file
 from webfoot.sources.tables import is_frame, read_frame
 
-GivenSource = str | os.PathLike[str] | Resource
+GivenSource = str | os.PathLike[str] | Resource | SourceFile
 Sources = GivenSource | Iterable[GivenSource]
 
 
@@ -79,16 +81,22 @@ def configure(
     project.configure("corpus", **changes)
 
 
-def checked(sources: Sources) -> list[GivenSource]:
-    """The sources as a list. A missing path raises now, before anything is written."""
+def checked(sources: Sources, options: FetchOptions | None = None) -> list[GivenSource]:
+    """The sources as a list, with lists of archives opened. A missing path raises now, before anything is written."""
     if is_frame(sources):
         return list(read_frame(sources))
     given: list[Any] = [sources] if isinstance(sources, Mapping) else list(several(sources))
+    found: list[GivenSource] = []
+    access = access_with(options or {})
     for source in given:
         if not isinstance(source, Resource):
             check_source(source)
-    find_files(path for path in _paths(given) if not path.is_dir())
-    return given
+            if is_remote_file(source) or is_list(os.fspath(source)):
+                found += find_files([source], access=access)
+                continue
+        found.append(source)
+    find_files(path for path in _paths(found) if not path.is_dir())
+    return found
 
 
 def declared_language(lang: str | None) -> str | None:
@@ -115,13 +123,14 @@ def _selectors(given: Sequence[str] | None) -> list[str] | None:
 
 
 def _paths(sources: Sequence[GivenSource]) -> list[Path]:
-    return [Path(source) for source in sources if not isinstance(source, Resource) and not is_url(source)]
+    return [Path(source) for source in sources if not isinstance(source, Resource | SourceFile) and not is_url(source)]
 
 
 def _add(project: Folder, sources: Sequence[GivenSource], encoding: str | None) -> set[Held]:
     skips = Skips()
     projects = [path for path in _paths(sources) if is_project(path)]
     files = find_files((path for path in _paths(sources) if path not in projects), encoding)
+    files += [replace(source, encoding=encoding) for source in sources if isinstance(source, SourceFile)]
     streams = [pages.resources(Folder(path)) for path in projects]
     if urls := [str(source) for source in sources if is_url(source)]:
         streams.append(fetched(urls, skips, encoding))

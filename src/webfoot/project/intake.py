@@ -2,28 +2,31 @@
 
 import logging
 import re
-from collections import defaultdict, deque
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
 from webfoot.errors import WebfootError
-from webfoot.files import PARTIAL, replacing
+from webfoot.files import PARTIAL, replacing, settle
+from webfoot.project import downloads
 from webfoot.project.faults import needing_room
 from webfoot.project.folder import Folder
 from webfoot.project.manifest import Held, Manifest
 from webfoot.project.origins import Origins, sample
 from webfoot.project.stages import pages
-from webfoot.sources import Resource, Skips, SourceFile, read_file
-from webfoot.sources.archives import stored
-from webfoot.sources.resource import warn_of_repeated_ids, well_formed, with_free_id
+from webfoot.sources import Resource, Skips, SourceFile, kinds, read_file
+from webfoot.sources.archives import read_archive, stored
+from webfoot.sources.resource import NOT_FETCHED, warn_of_repeated_ids, well_formed, with_free_id
 from webfoot.tables import read_table
 from webfoot.web.warc.writing import record
 
 SHARD_PAGES = 2000
 SHARD_BYTES = 24 << 20
+_DOWNLOADED = "downloaded"
+"""The stamp of a remote web archive that was read to its end. Such files do not change."""
 
 _log = logging.getLogger(__name__)
 
@@ -34,10 +37,10 @@ def add(project: Folder, files: Sequence[SourceFile], given: Iterable[Resource],
     A file that has not changed is not read again. If one has, a page with a known id replaces its earlier version.
     """
     with project.lock(), needing_room(project.path):
-        intake = _Intake(project, files, skips)
-        _write_shards(
-            project, chain(chain.from_iterable(map(intake.read, files)), intake.take(given, "")), intake.written
-        )
+        local = [file for file in files if not file.url]
+        intake = _Intake(project, local, skips)
+        intake.download([file for file in files if file.url])
+        intake.write(chain(chain.from_iterable(map(intake.read, local)), intake.take(given, "")))
         return intake.close()
 
 
@@ -54,6 +57,7 @@ class _Intake:
     def __init__(self, project: Folder, files: Sequence[SourceFile], skips: Skips) -> None:
         self.project, self.skips = project, skips
         self.written: list[Path] = []
+        self.names = _free_names(project)
         self.by_origin: dict[str, list[_StoredPage]] = {}
         self.touched: set[int] = set()
         """The pages of these sources that the project already held."""
@@ -80,11 +84,9 @@ class _Intake:
     def read(self, source: SourceFile) -> Iterator[tuple[bytes, int]]:
         before = self.skips.counts.copy()
         if origin := self.origin_of.get(source.path, ""):
-            known, stat, held = self.origins.files[origin], source.path.stat(), self.by_origin.get(origin, [])
+            known, stat = self.origins.files[origin], source.path.stat()
             stamp = f"{stat.st_size} {stat.st_mtime_ns} {source.encoding}"
-            if self.whole and held and known.stamp == f"{stamp} {len(held)}":
-                self.touched.update(page.doc for page in held)
-                self.offered += 1
+            if self._is_held(origin, stamp):
                 return
             typed = well_formed(source.path.as_posix())
             total = yield from self.take(
@@ -93,7 +95,61 @@ class _Intake:
             known.stamp, known.sample = f"{stamp} {total}", sample(source.path)
         else:  # A pipe never gives the same twice.
             yield from self.take(read_file(source, self.skips), "")
-        self.manifest.skipped[origin] = dict(self.skips.counts - before)
+        self._note_skips(origin, self.skips.counts - before)
+
+    def download(self, sources: Sequence[SourceFile]) -> None:
+        """Take over the shards that workers make of remote files. Each finished file is kept, whatever comes after."""
+        by_origin = {self.origins.of_url(source.name): source for source in sources}
+        jobs = [(source, origin) for origin, source in by_origin.items() if not self._is_held(origin, _DOWNLOADED)]
+        results = downloads.download(self.project, jobs, (SHARD_PAGES, SHARD_BYTES)) if jobs else ()
+        for done, (result, (source, origin)) in enumerate(zip(results, jobs, strict=True), 1):
+            held = len(self.by_origin.get(origin, []))
+            total = held + sum(self._adopt(path, inside, origin) for path, inside in result.shards.items())
+            whole = NOT_FETCHED not in result.skipped and kinds.kind_by_name(source.name) in kinds.WEB_ARCHIVES
+            self.origins.files[origin].stamp = f"{_DOWNLOADED} {total}" if whole else ""
+            self.skips.counts += result.skipped
+            self._note_skips(origin, result.skipped)
+            self._save()
+            self.project.progress("downloads", done, len(jobs))
+
+    def _adopt(self, shard: Path, inside: list[tuple[str, str]], origin: str) -> int:
+        """Return how many pages a shard adds. If they and their ids are all new, it is only renamed."""
+        ids, before = {hash(name) for name, _ in inside}, len(self.digests) - len(self.manifest.replaced)
+        if len(ids) == len(inside) and ids.isdisjoint(self.ids):
+            settle(shard, path := next(self.names))
+            self.written.append(path)
+            self.digests |= dict.fromkeys(digest for _, digest in inside)
+            self.ids |= ids
+            self.offered += len(inside)
+        else:
+            with shard.open("rb") as file:
+                self.write(self.take((resource for _, resource in read_archive(file, shard.name, self.skips)), origin))
+            shard.unlink()
+        return len(self.digests) - len(self.manifest.replaced) - before
+
+    def write(self, records: Iterator[tuple[bytes, int]]) -> None:
+        total = 0
+        for shard in pages.in_shards(records, SHARD_PAGES, SHARD_BYTES):
+            with replacing(path := next(self.names)) as partial, partial.open("wb") as file:
+                for data, _ in shard:
+                    file.write(data)
+                    if (total := total + 1) % 100 == 0:
+                        self.project.progress("sources", total, None)
+            self.written.append(path)
+        if total:
+            self.project.progress("sources", total, total)
+
+    def _is_held(self, origin: str, stamp: str) -> bool:
+        """Whether a file was read before and is unchanged. If so, its pages count as given again."""
+        held = self.by_origin.get(origin, [])
+        if not (self.whole and held and self.origins.files[origin].stamp == f"{stamp} {len(held)}"):
+            return False
+        self.touched.update(page.doc for page in held)
+        self.offered += 1
+        return True
+
+    def _note_skips(self, origin: str, skipped: Counter[str]) -> None:
+        self.manifest.skipped[origin] = dict(skipped)
         if not self.manifest.skipped[origin]:
             del self.manifest.skipped[origin]
 
@@ -114,14 +170,14 @@ class _Intake:
                 continue
             self.offered += 1
             is_row = numbered.fullmatch(resource.id) is not None
-            if is_row and (doc := rows.find(resource.id, pages.content_digest(_lower(fields)))) is not None:
+            if is_row and (doc := rows.find(resource.id, pages.content_digest(fields))) is not None:
                 self.touched.add(doc)
                 continue
-            digest = pages.digest(_lower(fields))
+            digest = pages.digest(fields)
             if hash(resource.id) in self.ids and (is_row or digest not in self.digests):
                 resource = self._told_apart(resource, is_row)
                 content_type, block, fields = stored(resource)
-                digest = pages.digest(_lower(fields))
+                digest = pages.digest(fields)
             if digest not in self.digests:
                 self.digests[digest], added = None, added + 1
                 yield record("resource", content_type, block, fields | {pages.ORIGIN: origin}), len(block)
@@ -150,13 +206,16 @@ class _Intake:
         if not self.offered:
             raise self.skips.nothing_read()
         held = set(self._held())
-        self.manifest.warcs += [path.name for path in self.written]
-        self.manifest.sizes = self._sizes()
-        self.manifest.save(self.project)
-        self.origins.save()
+        self._save()
         warn_of_repeated_ids(self.repeated)
         self._warn_of_missing()
         return held | {path.name for path in self.written}
+
+    def _save(self) -> None:
+        self.manifest.warcs = list(dict.fromkeys([*self.manifest.warcs, *(path.name for path in self.written)]))
+        self.manifest.sizes = self._sizes()
+        self.manifest.save(self.project)
+        self.origins.save()
 
     def _warn_of_missing(self) -> None:
         present = set(self.origin_of.values())
@@ -218,27 +277,8 @@ def _renamed(resource: Resource, typed: str, first: str) -> Resource:
     )
 
 
-def _lower(fields: Mapping[str, str]) -> dict[str, str]:
-    return {name.lower(): value for name, value in fields.items()}
-
-
-def _write_shards(project: Folder, records: Iterator[tuple[bytes, int]], written: list[Path]) -> None:
-    folder = project.warcs
-    for leftover in folder.glob(f".added-*{PARTIAL}"):
+def _free_names(project: Folder) -> Iterator[Path]:
+    for leftover in project.warcs.glob(f".added-*{PARTIAL}"):
         leftover.unlink()
     taken = set(Manifest.load(project).warcs)
-    names = (name for number in count() if (name := f"added-{number:05}.warc.gz") not in taken)
-    total = 0
-    for first in records:
-        path, size = folder / next(names), 0
-        with replacing(path) as partial, partial.open("wb") as file:
-            for rank, (data, length) in enumerate(chain([first], records), 1):
-                file.write(data)
-                size, total = size + length, total + 1
-                if total % 100 == 0:
-                    project.progress("sources", total, None)
-                if rank == SHARD_PAGES or size >= SHARD_BYTES:
-                    break
-        written.append(path)
-    if total:
-        project.progress("sources", total, total)
+    return (project.warcs / name for number in count() if (name := f"added-{number:05}.warc.gz") not in taken)

@@ -15,7 +15,7 @@ from webfoot.project.origins import Origins
 from webfoot.project.stages import documents, pages
 
 OTHERS = "other pages"
-Kind = Literal["site", "folder", "file", "other"]
+Kind = Literal["site", "folder", "file", "download", "other"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Source:
     """Where some of a project's pages came from, from `Project.sources`."""
 
     name: str
-    """A site, or the path of a folder or file. `Project.remove` takes it."""
+    """A site, the path of a folder or file, or the URL of a download. `Project.remove` takes it."""
     kind: Kind
     """The kind "other" is what came from a pipe or from Python, or from files of which the project kept no record."""
     pages: int
@@ -107,7 +107,9 @@ def _entries(project: Folder) -> Iterator[_Entry]:
     query = f"SELECT doc, id, url, site, origin FROM {parquet(pages.listings(project, shards))}"
     retired = {doc for shard in shards for doc in shard.retired}
     for doc, name, url, site, origin in (row.values() for row in stream_rows(query) if row["doc"] not in retired):
-        if origin in places:
+        if origin in places and not origins.files[origin].path:
+            yield _Entry(doc, name, url, origins.files[origin].name, "download", None)
+        elif origin in places:
             source, file = places[origin]
             yield _Entry(doc, name, url, source, "folder" if origins.files[origin].depth else "file", file)
         elif site and origin is None:

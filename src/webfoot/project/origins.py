@@ -27,6 +27,7 @@ class KnownFile:
     name: str
     """Its path as it was first typed. Its pages' ids are made from it, wherever the file goes."""
     path: str = ""
+    """Empty for a file that was downloaded; `name` is then its URL."""
     relative: str = ""
     """From the project's folder, which may move together with its sources."""
     depth: int = 0
@@ -51,6 +52,11 @@ class Origins:
         if self.files and not (self._project.origins.exists() and self._project.origins.read_text("utf-8") == text):
             with replacing(self._project.origins) as partial:
                 partial.write_text(text, "utf-8")
+
+    def of_url(self, url: str) -> str:
+        """The origin of a remote file."""
+        self.files.setdefault(origin := _origin(url), KnownFile(url))
+        return origin
 
     def location(self, file: KnownFile) -> Path | None:
         """Where a file is now, or None if it is gone."""

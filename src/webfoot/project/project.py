@@ -111,7 +111,7 @@ class Project:
         from webfoot.project import corpus, running
         from webfoot.sources import is_url
 
-        given, lang = corpus.checked(sources), corpus.declared_language(lang)
+        given, lang = corpus.checked(sources, crawl_options), corpus.declared_language(lang)
         checked_encoding(encoding)
         urls = [str(source) for source in given if is_url(source)]
         named = running.named_rules(several(rules))

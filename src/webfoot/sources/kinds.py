@@ -10,6 +10,7 @@ from webfoot.formats.compression import COMPRESSORS
 from webfoot.page.readers import HTML, JSON, PDF, SUFFIXES
 
 WARC, ARC, ZIP, WACZ, TAR, MHTML, ROWS, TABLE, CONLLU = "warc arc zip wacz tar mhtml rows table conllu".split()  # noqa: SIM905
+WEB_ARCHIVES = (WARC, ARC, WACZ)
 ANY_TEXT = "HTML or plain text"
 
 _KINDS = {

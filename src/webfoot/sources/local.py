@@ -5,18 +5,23 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from webfoot.errors import UsageError, WebfootError
 from webfoot.files import read_text
 from webfoot.outputs import disown, refuse_address
+from webfoot.sources import remote
 from webfoot.sources.kinds import TABLE, kind_by_name
-from webfoot.sources.resource import NOT_A_PAGE, Resource, Skips, well_formed
+from webfoot.sources.resource import NOT_A_PAGE, NOT_FETCHED, UNREADABLE, Resource, Skips, well_formed
 from webfoot.sources.streams import StreamReader
+
+if TYPE_CHECKING:
+    from webfoot.web.download import Access
 
 PROJECT_FILE = "webfoot.toml"
 STDIN = Path("-")
@@ -35,10 +40,21 @@ class SourceFile:
     """Replaces the detector's guess."""
     depth: int = 0
     """How many levels it lies below the folder that the user named."""
+    url: str | None = None
+    """Where it is, if not on this machine. `path` then holds only its name."""
+    access: "Access | None" = None
+
+    @property
+    def name(self) -> str:
+        """For ids and messages."""
+        if self.url:
+            return remote.public_name(self.url)
+        return "standard input" if self.path == STDIN else well_formed(self.path.as_posix())
 
 
 def is_url(source: object) -> bool:
-    return isinstance(source, str) and source.lower().startswith(("http://", "https://"))
+    """Whether it is the URL of a page, and not that of an archive to download."""
+    return remote.is_http(source) and not remote.is_remote_file(source)
 
 
 def check_source(source: object) -> None:
@@ -49,18 +65,58 @@ def check_source(source: object) -> None:
         raise UsageError("A source is empty. Give a path or a URL.")
 
 
-def find_files(paths: Iterable[str | os.PathLike[str]], encoding: str | None = None) -> list[SourceFile]:
-    """The files of `paths`, folders in name order. A missing path is an error."""
+def find_files(
+    sources: Iterable[str | os.PathLike[str]],
+    encoding: str | None = None,
+    access: "Callable[[str], Access | None]" = lambda _: None,
+) -> list[SourceFile]:
+    """The files of `sources`: folders in name order, and lists of archives opened. A missing path is an error.
+
+    `access` is asked about each HTTP URL that the user named, directly or in a local list.
+    """
     found = []
-    for path in map(Path, paths):
-        if path != STDIN and not path.exists():
-            is_file_name = kind_by_name(path.name) or path.suffix == ".gz"
-            hint = " A URL starts with http:// or https://." if re.match(r"[\w-]+(\.[\w-]+)+", str(path)) else ""
-            raise WebfootError(f"{path} does not exist.{'' if is_file_name else hint}")
-        if path == STDIN or not path.is_dir():
-            found.append(SourceFile(path, True, encoding))
+    for source in sources:
+        for file in _remote_files(str(source), access) if remote.is_remote_file(source) else _local_files(Path(source)):
+            found += _listed_in(file, access) if file.named and remote.is_list(file.name) else [file]
+    return [replace(file, encoding=encoding) for file in found] if encoding else found
+
+
+def _local_files(path: Path) -> list[SourceFile]:
+    if path != STDIN and not path.exists():
+        is_file_name = kind_by_name(path.name) or path.suffix == ".gz"
+        hint = " A URL starts with http:// or https://." if re.match(r"[\w-]+(\.[\w-]+)+", str(path)) else ""
+        raise WebfootError(f"{path} does not exist.{'' if is_file_name else hint}")
+    if path == STDIN or not path.is_dir():
+        return [SourceFile(path, named=True)]
+    return [SourceFile(file, False, depth=len(file.parts) - len(path.parts)) for file in _walk(path)]
+
+
+def _remote_files(url: str, access: "Callable[[str], Access | None]") -> list[SourceFile]:
+    if remote.is_http(url):
+        return [_remote_file(url, True, access(url))]
+    inside = remote.expanded(url)
+    return [_remote_file(one, inside is None or "*" in url, None) for one in inside or [url]]
+
+
+def _remote_file(url: str, named: bool, access: "Access | None") -> SourceFile:
+    return SourceFile(Path(remote.public_name(url).rpartition("/")[2]), named, url=url, access=access)
+
+
+def _listed_in(file: SourceFile, access: "Callable[[str], Access | None]") -> list[SourceFile]:
+    """The entries of a remote list get that list's access, and so reach no private host but its own."""
+    try:
+        with _opened(file) as stream:
+            entries = remote.listed(stream, file.url or str(file.path))
+    except (OSError, EOFError, zlib.error) as error:
+        raise WebfootError(f"The list {file.name} cannot be read: {error}.") from None
+    found = []
+    for entry in entries:
+        if "://" not in entry:
+            found += _local_files(Path(entry))
         else:
-            found += [SourceFile(file, False, encoding, len(file.parts) - len(path.parts)) for file in _walk(path)]
+            found.append(
+                _remote_file(entry, True, file.access if file.url or not remote.is_http(entry) else access(entry))
+            )
     return found
 
 
@@ -106,19 +162,18 @@ def _warn_of_folder(error: OSError) -> None:
 
 def read_file(source: SourceFile, skips: Skips) -> Iterator[Resource]:
     """Stream the pages of one file. A fault ends this file only."""
-    path = source.path
-    name = "standard input" if path == STDIN else well_formed(path.as_posix())
-    if not source.named and path.exists() and not path.is_file():
+    if not source.named and not source.url and source.path.exists() and not source.path.is_file():
         return skips.count(NOT_A_PAGE)
     try:
-        with _opened(path) as file:
-            yield from StreamReader(skips, source.encoding).read(file, name, source.named)
+        with _opened(source) as file:
+            yield from StreamReader(skips, source.encoding).read(file, source.name, source.named)
     except OSError as error:
-        skips.fault(name, error.strerror or str(error))
+        skips.fault(source.name, error.strerror or str(error), NOT_FETCHED if source.url else UNREADABLE)
 
 
-def _opened(path: Path) -> AbstractContextManager[io.BufferedReader]:
-    return cast(
-        AbstractContextManager[io.BufferedReader],
-        nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb", 1 << 18),
-    )
+def _opened(source: SourceFile) -> AbstractContextManager[io.BufferedReader]:
+    if source.url:
+        return remote.opened(source.url, source.access)
+    if source.path == STDIN:
+        return nullcontext(cast(io.BufferedReader, sys.stdin.buffer))
+    return cast(io.BufferedReader, source.path.open("rb", 1 << 18))

@@ -14,9 +14,11 @@ from webfoot.errors import UnreadableError, UsageError, WebfootError
 from webfoot.files import decode
 from webfoot.page import Page
 from webfoot.page.readers import MAX_PAGE_BYTES, MEDIA_TYPES, read_page
+from webfoot.page.readers.converted import SCANNED_PAGES
 from webfoot.web import urls
 
 NOT_A_PAGE = "not a page"
+NOT_FETCHED = "not fetched"
 UNREADABLE = "unreadable"
 TOO_LARGE = "too large"
 _MOST_NAMED = 100
@@ -68,6 +70,8 @@ def readable_pages(
         except UnreadableError as error:
             _log.warning("%s is skipped: %s.", resource.id, error.cause)
         else:
+            if page.whole and (scanned := page.meta.get(SCANNED_PAGES)):
+                _log.warning("%s: %s are images, as in a scan, and give no text. Run OCR on it.", resource.id, scanned)
             yield resource, page
 
 

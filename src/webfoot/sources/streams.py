@@ -62,7 +62,7 @@ class StreamReader:
                 kind, head = kinds.kind_by_name(name), file.peek(_HEAD)[:_HEAD]
                 unpack = next((opener for magic, opener in _UNPACKERS.items() if head.startswith(magic)), None)
                 # The WARC reader inflates a file record by record, and so can go on after damage.
-                if unpack and not (kind == kinds.WARC and unpack is gzip.open and file.seekable()):
+                if unpack and not (kind == kinds.WARC and unpack is gzip.open):
                     file = unseekable(stack.enter_context(unpack(file)))
                     head = file.peek(_HEAD)[:_HEAD]
                 kind = kind or kinds.kind_by_content(head, name, named)

@@ -124,6 +124,8 @@ class HttpRequest:
     """Whether to send the cookies of the jar, and to keep those that the answer sets."""
     render: Response | None = None
     """The answer that this request has already had, if what is wanted now is the page after its scripts have run."""
+    sink: Callable[[bytes], None] | None = None
+    """Takes the body piece by piece, as it was sent. The answer then has none."""
 
 
 def charset_in(content_type: str) -> str | None:

@@ -181,6 +181,8 @@ class Transfer:
         self._size += len(chunk)
         if self._stopped:
             return None if self._response.status >= 300 and self._size <= _DRAINED else 0
+        if self.request.sink:
+            return self.request.sink(chunk)
         self._chunks.append(chunk)
         if self._size > _IN_MEMORY:
             try:

@@ -21,6 +21,8 @@ from webfoot.page.readers import html
 MAX_SECONDS = 120
 MAX_MEMORY = 4 << 30
 MAX_CHARACTERS = 32 << 20
+SCANNED_PAGES = "scanned-pages"
+"""The name of the `<meta>` tag that says how much of a document could not be read."""
 
 
 def read(converter: str, content: bytes | str, url: str | None, _charset: str | None = None) -> Page:

@@ -93,6 +93,6 @@ def _inline(inline: anydoc.Inline) -> str:
         return f'<a href="{escape(target.value)}">{text}</a>' if target and target.kind == "external" else text
     text = escape(inline.text or "")
     if style := inline.style:
-        for tag, applies in (("code", style.code), ("i", style.italic), ("b", style.bold)):
+        for tag, applies in (("code", style.code), ("s", style.strike), ("i", style.italic), ("b", style.bold)):
             text = f"<{tag}>{text}</{tag}>" if applies else text
     return text

@@ -5,7 +5,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +25,8 @@ from webfoot.sources import Resource, Skips
 from webfoot.sources.archives import read_archive
 from webfoot.tables import read_table, rows_where, write_table
 from webfoot.web.warc.reading import Capture
+
+T = TypeVar("T", bound=tuple[Any, ...])
 
 PER_SHARD = 1_000_000
 """A page's `doc` is its shard's number times this, plus its rank in the shard."""
@@ -147,14 +151,29 @@ def _read_at(warc: Path, position: int) -> Resource:
     return found[1]
 
 
+def in_shards(records: Iterator[T], most_pages: int, most_bytes: int) -> Iterator[Iterator[T]]:
+    """Cut records, whose second item is their size, into shards. Read each to its end before asking for the next."""
+
+    def shard(first: T) -> Iterator[T]:
+        total = 0
+        for one in islice(chain([first], records), most_pages):
+            yield one
+            if (total := total + one[1]) >= most_bytes:
+                return
+
+    return map(shard, records)
+
+
 def digest(fields: Mapping[str, str]) -> str:
-    """Tells a stored page from every other by its record's header fields, given in lower case."""
+    """Tells a stored page from every other by its record's header fields."""
+    fields = {name.lower(): value for name, value in fields.items()}
     identity = (fields.get(name, "") for name in ("warc-target-uri", "warc-payload-digest", "webfoot-row"))
     return hashlib.sha256("\n".join(identity).encode()).hexdigest()[:24]
 
 
 def content_digest(fields: Mapping[str, str]) -> str:
     """Like `digest`, but the same for two pages that differ only in their ids."""
+    fields = {name.lower(): value for name, value in fields.items()}
     rest = _FIRST_STRING.sub("", fields.get("webfoot-row", ""), 1)
     return digest({"warc-payload-digest": fields.get("warc-payload-digest", ""), "webfoot-row": rest})
 

@@ -1,12 +1,15 @@
 """The body of an archived HTTP response. Some crawlers store it as it came; others decode it and keep the headers."""
 
 import re
+import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 
 from webfoot.files import is_binary
 from webfoot.web.encodings import decode_body
 
 _CHUNK = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,8})[ \t]*(?:;[^\r\n]*)?\r?\n")
+_GZIP_OR_ZLIB = 47
 _DECODED_DOCUMENT = (b"%PDF-", b"PK\x03\x04")
 
 
@@ -19,6 +22,9 @@ def decoded(body: bytes, headers: Mapping[str, str], limit: int) -> bytes:
     try:
         found = decode_body(body, codings, limit) if codings else body
     except ValueError:
+        with suppress(zlib.error):  # A body that its crawler cut short is read as far as it goes.
+            if start := zlib.decompressobj(_GZIP_OR_ZLIB).decompress(body, limit + 1):
+                return start
         if is_binary(body) and not body.startswith(_DECODED_DOCUMENT):
             raise
         return body

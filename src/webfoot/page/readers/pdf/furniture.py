@@ -1,5 +1,6 @@
 """Removing what is on a PDF's pages but not in its text: running headers, page numbers and tables of contents."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -32,29 +33,33 @@ def _running_lines(pages: Sequence[list[TextLine]], body_size: float) -> set[int
         for key in _keys(line):
             pages_with[key].add(line.page)
     found: set[int] = set()
-    set_apart = defaultdict(list)
+    outermost = defaultdict(list)
     for edge in edges:
         for rank, line in enumerate(edge[:_EDGE_LINES]):
-            if line.size > 1.25 * body_size and len(pages) > 2 and not _is_on_most(line, pages_with, len(pages)):
-                break  # The title of several slides.
-            apart = rank + 1 == len(edge) or abs(edge[rank + 1].baseline - line.baseline) > 1.6 * line.size
-            if apart and rank == 0:
-                set_apart[round(line.baseline)].append(line)
-            repeats = max(len(pages_with[key]) for key in _keys(line))
-            number = rank == 0 and apart and _PAGE_NUMBER.fullmatch(line.text)
-            if number or repeats >= max(2, min(3, len(pages) // 2) if apart else len(pages) // 3, 3 * (not apart)):
+            gap = abs(edge[rank + 1].baseline - line.baseline) / line.size if rank + 1 < len(edge) else math.inf
+            # A heading such as "Example" may open several pages by chance, but seldom neighbouring ones.
+            near = {line.page + step for step in (-2, -1, 1, 2)}
+            repeats = max((len(pages_with[key]) for key in _keys(line) if near & pages_with[key]), default=1)
+            large, apart = line.size > 1.25 * body_size, gap > 1.6
+            if apart and rank == 0 and not large:
+                outermost[round(line.baseline)].append(line)
+            number = apart and rank == 0 and not large and _PAGE_NUMBER.fullmatch(line.text)
+            if number or repeats >= _fewest_repeats(len(pages), large, apart):
                 found.add(id(line))
-            elif rank + 1 == len(edge) or abs(edge[rank + 1].baseline - line.baseline) > line.size / 2:
+            elif gap > 0.5:
                 break
     # A header that names the section may occur once, but at the height of the others.
-    for lines in set_apart.values():
+    for lines in outermost.values():
         if len(lines) > max(2, len(pages) // 4) and 3 * sum(id(line) in found for line in lines) >= len(lines):
             found.update(map(id, lines))
     return found
 
 
-def _is_on_most(line: TextLine, pages_with: dict[tuple[int, str], set[int]], pages: int) -> bool:
-    return any(2 * len(pages_with[key]) > pages for key in _keys(line))
+def _fewest_repeats(pages: int, large: bool, apart: bool) -> int:
+    """A large line may be the title of several slides, and one close to the text the head of a long table."""
+    if large:
+        return max(3, pages // 2 + 1)
+    return max(2, min(3, pages // 2)) if apart else max(3, pages // 3)
 
 
 def _edges(page: list[TextLine]) -> tuple[list[TextLine], list[TextLine]]:
@@ -67,6 +72,8 @@ def _keys(line: TextLine) -> Iterator[tuple[int, str]]:
     """What a line has in common with its repeats. One number may go up with the page; rows of figures differ more."""
     height, text = round(line.baseline / 3), line.text
     yield height, text
+    if len(first_cell := text.partition("\t")[0]) > 12:  # The chapter, beside a section that changes.
+        yield height, first_cell
     for match in islice(_NUMBERS.finditer(text), 12):
         offset = int(match[0]) - line.page if match[0].isdigit() else "roman"
         yield height, f"{text[: match.start()]}\0{offset}\0{text[match.end() :]}"

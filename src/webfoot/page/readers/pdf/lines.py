@@ -61,18 +61,35 @@ class _Glyph(NamedTuple):
     sin: float
 
 
-def read_lines(data: bytes) -> tuple[list[list[TextLine]], dict[str, str]]:
-    """The lines of each page, and the file's information dictionary."""
+@dataclass(frozen=True, slots=True)
+class PdfText:
+    pages: list[list[TextLine]]
+    scanned: int
+    """How many pages have an image and no text."""
+    title: str
+    author: str
+    created: str
+
+
+def read_lines(data: bytes) -> PdfText:
     try:
         with closing(pypdfium2.PdfDocument(data)) as document:
             if len(document) > MAX_PDF_PAGES:
                 raise UnreadableError(f"it has more than the limit of {MAX_PDF_PAGES:,} pages")
-            information = {key: _information(document, key) for key in ("Title", "Author", "CreationDate")}
-            return list(_pages(document)), information
+            pages = list(_pages(document))
+            scanned = sum(_has_image(document, number) for number, lines in enumerate(pages) if not lines)
+            return PdfText(
+                pages, scanned, *(_information(document, key) for key in ("Title", "Author", "CreationDate"))
+            )
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise UnreadableError("it is locked with a password. Save a copy without one") from None
         raise UnreadableError("it is a damaged or incomplete PDF file") from None
+
+
+def _has_image(document: pypdfium2.PdfDocument, number: int) -> bool:
+    with closing(document[number]) as page:
+        return any(True for _ in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))
 
 
 def _information(document: pypdfium2.PdfDocument, key: str) -> str:

@@ -6,7 +6,7 @@ from html import escape
 from itertools import groupby, pairwise
 
 from webfoot.errors import UnreadableError
-from webfoot.page.readers.converted import whole_page
+from webfoot.page.readers.converted import SCANNED_PAGES, whole_page
 from webfoot.page.readers.pdf.furniture import without_furniture
 from webfoot.page.readers.pdf.layout import BULLET, Passage, body_size, passages
 from webfoot.page.readers.pdf.lines import TextLine, read_lines
@@ -15,25 +15,32 @@ from webfoot.page.readers.pdf.spelling import SOFT_HYPHEN, LineJoiner
 _UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
 _WORDS = re.compile(r"[^\W_]+")
 _FILE_NAME = re.compile(r"\.\w{2,4}$|^Microsoft |_|^untitled|^\S*$|\d\.\.\d", re.I)
+_SCANNED_SHARE = 0.2
+"""Fewer pages without text are taken for a cover or for plates."""
 _WRAPPERS = {"item": "ul", "row": "table"}
 
 
 def to_html(data: bytes) -> str:
-    pages, information = read_lines(data)
-    lines = [line for page in pages for line in page]
+    text = read_lines(data)
+    lines = [line for page in text.pages for line in page]
     if not lines:
         raise UnreadableError("it has no text, only images, as a scan has. Run OCR on it, for example with OCRmyPDF")
     sample = "".join(line.text for line in lines[:: 1 + len(lines) // 200])
     if 2 * len(_UNMAPPED.findall(sample)) > len(sample):
         raise UnreadableError("its fonts do not say which letters they draw. Run OCR on it, for example with OCRmyPDF")
     size = body_size(lines)
-    found = passages(without_furniture(pages, size), size)
+    found = passages(without_furniture(text.pages, size), size)
     joiner = LineJoiner([line.text for passage in found for line in passage.lines])
-    day = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", information["CreationDate"])
-    title = _title(information["Title"], found, joiner, size)
-    return whole_page(
-        "".join(_body(found, joiner)), title, information["Author"], "-".join(day.groups()) if day else ""
+    day = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", text.created)
+    markup = whole_page(
+        "".join(_body(found, joiner)),
+        _title(text.title, found, joiner, size),
+        text.author,
+        "-".join(day.groups()) if day else "",
     )
+    if text.scanned < len(text.pages) * _SCANNED_SHARE:
+        return markup
+    return f'{markup}<meta name="{SCANNED_PAGES}" content="{text.scanned} of its {len(text.pages)} pages">'
 
 
 def _title(declared: str, found: Sequence[Passage], joiner: LineJoiner, body: float) -> str:
