@@ -182,3 +182,29 @@ def test_a_pdf_is_known_by_its_signature_whatever_the_server_calls_it(tmp_path):
 
     content = b"".join(map(capture, [b"application/pdf", b"text/html", b"application/octet-stream"]))
     assert [one.text for one in documents(saved(tmp_path, "a.warc.gz", content))] == ["Tide tables"] * 3
+
+
+def treebank(name, sentence, copies):
+    words = [word.split("/") for word in sentence.split()]
+    lines = "".join(f"{n}\t{form}\t{lemma}\t{tag}" + "\t_" * 6 + "\n" for n, (form, lemma, tag) in enumerate(words, 1))
+    return f"# newdoc id = {name}\n" + f"{lines}\n" * copies
+
+
+def test_another_tools_tags_give_terms_even_in_a_language_without_a_model(tmp_path, caplog):
+    sentence = "Uudet/uusi/ADJ tuulivoimalat/tuulivoimala/NOUN pyörivät/pyöriä/VERB rannikolla/rannikko/NOUN ./_/PUNCT"
+    path = saved(tmp_path, "a.conllu", treebank("d1", sentence, 3).encode())
+    project = webfoot.Project(tmp_path / "p")
+    project.corpus(path, lang="fi")
+    for terms in (webfoot.terms(path, lang="fi"), project.terms()):
+        assert ("uudet tuulivoimalat", 3) in [(term.term.lower(), term.frequency) for term in terms]
+    assert project.export(tmp_path / "out.conllu") == 1
+    assert "tuulivoimala\tNOUN" in (tmp_path / "out.conllu").read_text(encoding="utf-8")
+    assert "untagged" not in caplog.text
+
+
+def test_given_tags_outrank_ours_and_a_bad_document_fails_alone(tmp_path, caplog):
+    content = treebank("bad", "Dogs/dog/NNS", 1) + treebank("odd", "The/a/NOUN dogs/hound/VERB", 1)
+    paths = saved(tmp_path, "a.conllu", content.encode()), saved(tmp_path, "b.txt", b"The dogs")
+    given, ours = webfoot.conllu(webfoot.read(*paths), lang="en")
+    assert "dogs\thound\tVERB" in given and "dogs\tdog\tNOUN" in ours
+    assert "a.conllu, line 2" in caplog.text

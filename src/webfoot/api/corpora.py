@@ -117,9 +117,13 @@ def _tag_shard(
     docs, documents = np.array([doc for doc, _ in numbered], np.int64), [one for _, one in numbered]
     columns = {name: [getattr(one, name) for one in documents] for name in DOCUMENTS.names[1:]}
     lookup = partial(picked, pa.table({"doc": docs} | columns, schema=DOCUMENTS))
-    langs = [one.langs for one in documents]
+    langs = [one.langs for one in documents if not one.tags]
     analysed = languages.analyse(
-        columns["text"], [one.langs or [one.lang] for one in documents], selection.langs or None, _SHARD_BYTES
+        columns["text"],
+        [one.langs or [one.lang] for one in documents],
+        selection.langs or None,
+        _SHARD_BYTES,
+        [one.tags for one in documents],
     )
     results = list(function(Batch(docs[rows], analysis, lookup, languages) for rows, analysis in analysed))
     return [(results, languages.untagged(langs, selection.langs))]

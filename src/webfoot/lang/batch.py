@@ -95,7 +95,7 @@ class Batch:
     @property
     def has_tags(self) -> bool:
         """Without a model for the language, words are tagged X and there are no phrases."""
-        return self.analysis.lang in self.languages
+        return self.analysis.lang in self.languages or bool(tagged(self.analysis.tag, "NOUN").any())
 
     def matching(self, pattern: str, lower: bool = True) -> Flags:
         """The tokens in whose form, in `lower` case or as written, an RE2 pattern is found."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
 from webfoot.errors import UsageError
@@ -12,6 +13,7 @@ from webfoot.lang.analyser import Analyser
 from webfoot.lang.analysis import Analysis
 from webfoot.lang.batching import BATCH, batches
 from webfoot.lang.facts import DATA, languages_with
+from webfoot.lang.given import given_analysis, placed
 from webfoot.lang.grammar import load_grammar
 from webfoot.lang.identify import UNKNOWN
 from webfoot.lang.model import load_model
@@ -73,20 +75,33 @@ class Languages:
         langs: Sequence[Sequence[str]],
         only: Container[str] | None = None,
         size: int = BATCH,
+        tags: Sequence[str | None] = (),
     ) -> Iterator[tuple[list[int], Analysis]]:
         """Analyse texts in batches of one language, each with the indexes of its texts.
 
         `langs` has the language of each paragraph of each text. A text in several is in a batch of each, which has the
         tokens of those paragraphs alone, at their offsets in the whole text. `only` names the languages to analyse.
+        `tags` has, for each text, what another tool made of it or None; see `given.placed`.
         """
         holders: dict[str, list[int]] = {}
-        for index, own in enumerate(langs):
-            for lang in set(own):
+        for index, held in enumerate(langs):
+            for lang in set(held):
                 holders.setdefault(lang, []).append(index)
         for lang in sorted(lang for lang in holders if only is None or lang in only):
             analyser = self.analyser(lang)
             for batch in batches(holders[lang], lambda index: len(texts[index]), size):
-                yield batch, analyser.analyse([passages_in(texts[index], langs[index], lang) for index in batch])
+                own = {index: passages_in(texts[index], langs[index], lang) for index in batch}
+                given = {
+                    index: found
+                    for index in batch
+                    if tags and (its := tags[index]) and (found := placed(own[index], its))
+                }
+                for is_given, run in groupby(batch, given.__contains__):
+                    rows = list(run)
+                    if is_given:
+                        yield rows, given_analysis([given[index] for index in rows], lang, analyser.grammar)
+                    else:
+                        yield rows, analyser.analyse([own[index] for index in rows])
 
 
 @lru_cache(maxsize=32)

@@ -115,9 +115,13 @@ def _count(project: Folder, selection: Selection, format: str) -> int:
         return count
     untagged = tokens.untagged(project, selection)
     known = tokens.languages(project)
-    tables = (shard.read(["lang", "langs"], selection) for shard in documents.shards(project))
-    langs = chain.from_iterable(map(tokens.paragraph_langs, tables))
-    if not (count := sum(any(lang in known and lang in (selection.langs or own) for lang in own) for own in langs)):
+    tables = (shard.read(["lang", "langs", "tags"], selection) for shard in documents.shards(project))
+    count = sum(
+        any((given or lang in known) and lang in (selection.langs or own) for lang in own)
+        for table in tables
+        for own, given in zip(tokens.paragraph_langs(table), table["tags"].is_valid().to_pylist(), strict=True)
+    )
+    if not count:
         raise WebfootError(
             f"The {format} format needs tags, and there is no model for these documents ({', '.join(untagged)}). "
             "Choose another format, or declare their language with: webfoot corpus --lang L"

@@ -47,7 +47,7 @@ class Resource:
     fetched: datetime.datetime | None = None
     """When a crawler fetched it, in UTC."""
     tags: str | None = field(default=None, repr=False)
-    """What another tool made of its text: a line for each token, with tabs between its form, tag and lemma."""
+    """What another tool made of its text: lines of form, tag and lemma, and a blank one between sentences."""
 
     @property
     def site(self) -> str | None:

@@ -37,7 +37,9 @@ def _document(lines: list[str], document: str, file: str, first: int, skips: Ski
         sentences = parse_treebank("".join(lines), file, first)
     except WebfootError as error:
         return skips.fault(f"The document {document}", str(error))
-    tokens = (token for sentence in sentences for token in sentence.tokens)
-    tags = "\n".join(f"{token.form}\t{token.words[0].tag}\t{token.words[0].lemma}" for token in tokens)
+    tags = "\n\n".join(
+        "\n".join(f"{token.form}\t{token.words[0].tag}\t{token.words[0].lemma}" for token in sentence.tokens)
+        for sentence in sentences
+    )
     text = "\n\n".join(sentence.text for sentence in sentences)
     yield Resource(document, text, PLAIN, place=f"{file}, line {first}", tags=tags)

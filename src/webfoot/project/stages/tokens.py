@@ -82,7 +82,8 @@ def has_run(project: Folder) -> bool:
 def untagged(project: Folder, selection: Selection | None = None) -> dict[str, int]:
     """The number of kept documents that hold each language that has no model."""
     known = languages(project)
-    held = (own for part in documents.shards(project) for own in part.read(["langs"], selection)["langs"].to_pylist())
+    tables = (part.read(["langs", "tags"], selection) for part in documents.shards(project))
+    held = (own for table in tables for own in table["langs"].filter(table["tags"].is_null()).to_pylist())
     return dict(Counter(known.untagged(held, selection.langs if selection else ())).most_common())
 
 
@@ -104,7 +105,7 @@ def view(project: Folder) -> str:
 
 
 def _tag(out: Path, shard: DocumentShard, known: Languages) -> None:
-    table = shard.read(["doc", "lang", "langs", "text"])
+    table = shard.read(["doc", "lang", "langs", "text", "tags"])
     docs = table["doc"].to_numpy().astype(np.int64)
     with (
         out.open("wb") as file,
@@ -119,5 +120,7 @@ def _tag(out: Path, shard: DocumentShard, known: Languages) -> None:
             write_batch_size=1 << 16,
         ) as writer,
     ):
-        for rows, analysis in known.analyse(table["text"].to_pylist(), paragraph_langs(table)):
+        for rows, analysis in known.analyse(
+            table["text"].to_pylist(), paragraph_langs(table), tags=table["tags"].to_pylist()
+        ):
             writer.write_table(arrow.to_arrow(analysis).add_column(0, "doc", pa.array(docs[rows])), len(rows))
