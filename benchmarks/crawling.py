@@ -60,7 +60,7 @@ def html_pages(folder: Path) -> int:
 
 
 def webfoot(folder: Path) -> tuple[int, Cost]:
-    cost = measure([*WEBFOOT, "crawl", *SEEDS, "-p", folder, "--delay", 0])
+    cost = measure([*WEBFOOT, "crawl", *SEEDS, "-p", folder, "--delay", 0, "--no-documents", "--render", "never"])
     return html_pages(folder), cost
 
 
@@ -79,7 +79,7 @@ def scrapy(python: str) -> tuple[int, Cost]:
 def compare(peers: str | None, runs: int, scratch: Path) -> None:
     crawlers: dict[str, Callable[[Path], tuple[int, Cost]]] = {"webfoot, gzip WARC": webfoot, "wget, gzip WARC": wget}
     if peers:
-        crawlers["Scrapy, LinkExtractor, no output"] = lambda _: scrapy(peers)
+        crawlers["Scrapy, uvloop, LinkExtractor, no output"] = lambda _: scrapy(peers)
     results: dict[str, list[tuple[int, Cost]]] = {name: [] for name in crawlers}
     for _ in range(runs):
         for name, crawler in crawlers.items():

@@ -1,5 +1,6 @@
 """The cost of a command, with all its processes, and results as a Markdown table."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from pathlib import Path
 import psutil
 
 WEBFOOT = [sys.executable, "-m", "webfoot"]
+_SET_CHILD_SUBREAPER = 36
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -25,8 +27,15 @@ class Cost:
     output: str
 
 
-def measure(command: Sequence[object], cwd: Path | None = None, statuses: Sequence[int] = (0,)) -> Cost:
-    """Run a command to its end. Any exit status but `statuses` stops the benchmark."""
+def measure(
+    command: Sequence[object], cwd: Path | None = None, statuses: Sequence[int] = (0,), orphans: bool = False
+) -> Cost:
+    """Run a command to its end. Any exit status but `statuses` stops the benchmark.
+
+    `orphans` also counts the processes that outlive their parents, as a browser's do. It needs Linux.
+    """
+    if orphans:
+        ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started, peak = time.monotonic(), 0
         process = subprocess.Popen(
@@ -41,7 +50,8 @@ def measure(command: Sequence[object], cwd: Path | None = None, statuses: Sequen
         errors.seek(0)
         if process.returncode not in statuses:
             raise SystemExit(f"{errors.read().decode()[-3000:]}\n{command} ended with status {process.returncode}")
-        return Cost(usage.ru_utime + usage.ru_stime, wall, peak / 1e6, output.read().decode())
+        usages = [usage, *(os.wait4(child.pid, 0)[2] for child in (psutil.Process().children() if orphans else ()))]
+        return Cost(sum(one.ru_utime + one.ru_stime for one in usages), wall, peak / 1e6, output.read().decode())
 
 
 def _resident(pid: int) -> int:

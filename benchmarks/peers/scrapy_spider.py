@@ -1,4 +1,4 @@
-"""Scrapy with its LinkExtractor, tuned for speed and storing nothing. Prints the number of pages."""
+"""Scrapy with its LinkExtractor, on uvloop, without the middlewares that it can spare, and storing nothing. Prints the number of pages."""
 
 import sys
 
@@ -9,6 +9,15 @@ from scrapy.linkextractors import LinkExtractor
 
 SEEDS = sys.argv[1:]
 LINKS = LinkExtractor(allow_domains=[seed.split("/")[2] for seed in SEEDS])
+UNNEEDED_DOWNLOADING = (
+    "httpauth.HttpAuthMiddleware",
+    "httpproxy.HttpProxyMiddleware",
+    "offsite.OffsiteMiddleware",
+    "redirect.MetaRefreshMiddleware",
+    "retry.RetryMiddleware",
+    "stats.DownloaderStats",
+)
+UNNEEDED_PARSING = ("depth.DepthMiddleware", "referer.RefererMiddleware", "urllength.UrlLengthMiddleware")
 
 
 class Manuals(Spider):
@@ -32,6 +41,10 @@ process = CrawlerProcess(
         "COOKIES_ENABLED": False,
         "REMOTE_CONTROL_ENABLED": False,
         "TELNETCONSOLE_ENABLED": False,
+        "ASYNCIO_EVENT_LOOP": "uvloop.Loop",
+        "DOWNLOADER_MIDDLEWARES": {f"scrapy.downloadermiddlewares.{name}": None for name in UNNEEDED_DOWNLOADING},
+        "SPIDER_MIDDLEWARES": {f"scrapy.spidermiddlewares.{name}": None for name in UNNEEDED_PARSING},
+        "EXTENSIONS_BASE": {},
     }
 )
 process.crawl(Manuals)
