@@ -39,14 +39,16 @@ function Feed() {
     });
     watcher.observe(end.current);
   }, [items]);
-  return h("main", null, items.map((text) => h("p", { key: text, style: { height: 80 } }, text)), h("hr", { ref: end }));
+  const rows = items.map((text) => h("p", { key: text, style: { height: 80 } }, text));
+  return h("main", null, rows, h("hr", { ref: end }));
 }
 ReactDOM.createRoot(root).render(h(Feed));
 </script>"""
-DOCSIFY = """<!doctype html><meta charset=utf-8><link rel=stylesheet href=/npm/docsify/themes/pure.css><div id=app></div>
-<script>window.$docsify = { loadSidebar: true }</script><script src=/npm/docsify/lib/docsify.min.js></script>"""
-SWAGGER = """<!doctype html><meta charset=utf-8><link rel=stylesheet href=/npm/swagger-ui-dist/swagger-ui.css><div id=ui>
-</div><script src=/npm/swagger-ui-dist/swagger-ui-bundle.js></script>
+DOCSIFY = """<!doctype html><meta charset=utf-8><link rel=stylesheet href=/npm/docsify/themes/pure.css>
+<div id=app></div><script>window.$docsify = { loadSidebar: true }</script>
+<script src=/npm/docsify/lib/docsify.min.js></script>"""
+SWAGGER = """<!doctype html><meta charset=utf-8><link rel=stylesheet href=/npm/swagger-ui-dist/swagger-ui.css>
+<div id=ui></div><script src=/npm/swagger-ui-dist/swagger-ui-bundle.js></script>
 <script>SwaggerUIBundle({ url: location.pathname + ".json", dom_id: "#ui", validatorUrl: null })</script>"""
 
 

@@ -1,4 +1,4 @@
-"""Scrapy with its LinkExtractor, on uvloop, without the middlewares that it can spare, and storing nothing. Prints the number of pages."""
+"""Scrapy with its LinkExtractor, on uvloop, without spare middlewares, storing nothing. Prints the number of pages."""
 
 import sys
 

@@ -30,7 +30,7 @@ def prose(seed):
 
 def library(serve):
     pages = {path: prose(path) for path in PATHS}
-    return serve(pages | {"/": prose(0) + links(*PATHS), "/gate": "<input type=password>"})
+    return serve(pages | {"/": prose(0) + links(*PATHS), "/gate": "Salasana <input type=password>"})
 
 
 @pytest.mark.parametrize("headers", [None, COOKIE])

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, Unpack
 from urllib.parse import unquote, urlsplit
 
 from webfoot.api.inputs import Input, Inputs, resources
+from webfoot.crawl.options import FetchOptions
 from webfoot.errors import UsageError, WebfootError
 from webfoot.extraction.labels.examples import from_sheet, make_example
 from webfoot.extraction.records import Example
@@ -27,10 +28,12 @@ Examples: TypeAlias = str | os.PathLike[str] | Iterable[tuple[Input | Page, Reco
 PAGE_COLUMNS = ("page", "file", "filename", "path", "url", "id", "source", "document")
 
 
-def read_examples(examples: Examples, pages: Inputs | None = None, encoding: str | None = None) -> list[Example]:
+def read_examples(
+    examples: Examples, pages: Inputs | None = None, encoding: str | None = None, **fetching: Unpack[FetchOptions]
+) -> list[Example]:
     """Read and check labelled pages. `pages` holds those that a sheet names but that are not files beside it."""
     if isinstance(examples, str | os.PathLike):
-        found = list(_from_file(Path(examples), pages, checked_encoding(encoding)))
+        found = list(_from_file(Path(examples), pages, checked_encoding(encoding), fetching))
     else:
         given = [examples] if isinstance(examples, Mapping) else examples
         found = [_from_python(one, number) for number, one in enumerate(given, 1)]
@@ -62,12 +65,12 @@ def _from_row(resource: Resource, place: str) -> Example:
     return make_example(resource.id, resource.page(), records, place, any_of, ranges)
 
 
-def _from_file(path: Path, pages: Inputs | None, encoding: str | None) -> Iterator[Example]:
+def _from_file(path: Path, pages: Inputs | None, encoding: str | None, fetching: FetchOptions) -> Iterator[Example]:
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise WebfootError(f"{path} is in a format that cannot be read. Save it as xlsx or CSV.")
     for source in find_files([path], encoding):
         if source.path.suffix.lower() in SUFFIXES:
-            finder = _Finder(source.path.parent, pages, encoding)
+            finder = _Finder(source.path.parent, pages, encoding, fetching)
             sheet, page_column = _joined(read_sheets(source.path, PAGE_COLUMNS, encoding), source.path, finder)
             yield from from_sheet(sheet, page_column, finder.open)
         elif source.named or {".jsonl", ".ndjson"} & set(source.path.suffixes):
@@ -114,8 +117,8 @@ def _page_column(sheet: Sheet, path: Path, finder: "_Finder") -> str:
 class _Finder:
     """Finds the page that a sheet names: among the given pages, else as a file, else on the web."""
 
-    def __init__(self, folder: Path, pages: Inputs | None, encoding: str | None) -> None:
-        self.encoding = encoding
+    def __init__(self, folder: Path, pages: Inputs | None, encoding: str | None, fetching: FetchOptions) -> None:
+        self.encoding, self.fetching = encoding, fetching
         self.folder, self.pages = folder, Path(pages) if isinstance(pages, str) else pages
 
     def open(self, places: dict[str, str]) -> dict[str, Page]:
@@ -127,7 +130,7 @@ class _Finder:
                 f'{places[lost[0]]}: the page "{lost[0]}" was not found. Give its path from the sheet\'s folder, '
                 "or its URL, or name the project or folder that holds it with --pages."
             )
-        answers = fetched(urls, _NoSkips())
+        answers = fetched(urls, _NoSkips(), **self.fetching)
         for url in urls:
             try:
                 found[url] = next(answers)

@@ -4,10 +4,11 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from webfoot.api.inputs import Inputs, resources
 from webfoot.api.pool import map_batches
+from webfoot.crawl.options import FetchOptions, checked_options
 from webfoot.errors import UsageError, WebfootError
 from webfoot.extraction import segments
 from webfoot.extraction.domain import Domain, load_domain
@@ -55,6 +56,7 @@ def learn(
     method: str = "values",
     tolerance: float | None = None,
     min_coverage: int | None = None,
+    **fetching: Unpack[FetchOptions],
 ) -> Rules:
     """Learn rules from pages and all their records: `[(page, [{"slot": "value"}, ...]), ...]`.
 
@@ -62,11 +64,14 @@ def learn(
     holds the pages that the sheet names. The method "values" extracts exact values. "fields" extracts whole fields, as
     in the paper, with definitions that err at a rate of at most `tolerance` and cover `min_coverage` examples.
     Labels that look wrong are in the result's `doubts`. `encoding` is that of a file of labels that is not in UTF-8.
+    The pages that a sheet names by URL are fetched with the keywords of `FetchOptions`.
     """
     from webfoot.api.examples import read_examples
 
     options = _options(method, tolerance, min_coverage)
-    return learn_rules(read_examples(examples, pages, encoding), load_domain(domain), method, **options)
+    return learn_rules(
+        read_examples(examples, pages, encoding, **checked_options(fetching)), load_domain(domain), method, **options
+    )
 
 
 def load_rules(path: str | os.PathLike[str]) -> Rules:
@@ -108,6 +113,7 @@ def evaluate(
     concepts: Sequence[Sequence[str]] | None = None,
     curve: bool = False,
     progress: Callable[[str, int, int], None] | None = None,
+    **fetching: Unpack[FetchOptions],
 ) -> list[dict[str, Any]]:
     """The paper's Table 1: recall and precision, in percent, over random splits into 90% training and 10% test pages.
 
@@ -122,7 +128,7 @@ def evaluate(
     options, full = _options(method, tolerance, min_coverage), load_domain(domain)
     if repeats < 1:
         raise UsageError(f"The number of repeats must be at least 1, not {repeats}.")
-    located = locate(read_examples(examples, pages, encoding))
+    located = locate(read_examples(examples, pages, encoding, **checked_options(fetching)))
     if len(located) < 2:
         raise WebfootError("One page cannot be split into training and test pages. Label at least two.")
     chosen = [] if curve else evaluation.choose_concepts(located, concepts)

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, groupby
 from typing import Any, TypeAlias, Unpack
 
-from webfoot.crawl.options import FetchOptions
+from webfoot.crawl.options import FetchOptions, checked_options
 from webfoot.errors import UsageError, WebfootError
 from webfoot.files import checked_encoding
 from webfoot.page import Page
@@ -64,8 +64,7 @@ def read(*sources: str | os.PathLike[str], encoding: str | None = None, **option
     `encoding` is that of the texts that are not in UTF-8; by default it is guessed.
     """
     checked_encoding(encoding)
-    if unknown := options.keys() - FetchOptions.__annotations__.keys():
-        raise TypeError(f"read() got an unexpected keyword argument {min(unknown)!r}")
+    checked_options(options)
     for source in sources:
         check_source(source)
     groups = [(stored, list(group)) for stored, group in groupby(sources, _means_project)]

@@ -6,6 +6,7 @@ import typer
 
 import webfoot
 from webfoot.cli import options
+from webfoot.cli.fetching import Fetching
 from webfoot.cli.options import open_project
 from webfoot.cli.output import chosen_format, emit, emit_text, say
 
@@ -25,6 +26,7 @@ CorpusLangs = Annotated[
 @commands.command()
 def corpus(
     project: options.ProjectPath,
+    fetching: Fetching,
     sources: options.OptionalSources = None,
     lang: options.Lang = None,
     encoding: options.Encoding = None,
@@ -54,6 +56,7 @@ def corpus(
         keep_all=keep_all,
         keep=keep,
         drop=drop,
+        **fetching.fetch_options(),
     )
     say(summary)
 

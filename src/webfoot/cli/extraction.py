@@ -7,6 +7,7 @@ import typer
 
 import webfoot
 from webfoot.cli import options
+from webfoot.cli.fetching import Fetching
 from webfoot.cli.options import open_project
 from webfoot.cli.output import chosen_format, destination, emit, emit_text, file_of, say, show
 from webfoot.cli.progress import progress
@@ -73,6 +74,7 @@ def segment(
 def learn(
     examples: Examples,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="RULES", help="The YAML file to write.")],
+    fetching: Fetching,
     pages: Pages = None,
     encoding: options.Encoding = None,
     domain: Domain = None,
@@ -89,6 +91,7 @@ def learn(
         examples,
         pages=pages,
         encoding=encoding,
+        **fetching.fetch_options(),
         domain=domain,
         method=method,
         tolerance=tolerance,
@@ -144,6 +147,7 @@ def extract(
 @commands.command()
 def evaluate(
     examples: Examples,
+    fetching: Fetching,
     pages: Pages = None,
     encoding: options.Encoding = None,
     domain: Domain = None,
@@ -167,6 +171,7 @@ def evaluate(
         examples,
         pages=pages,
         encoding=encoding,
+        **fetching.fetch_options(),
         domain=domain,
         method=method,
         tolerance=tolerance,

@@ -8,6 +8,7 @@ import typer
 
 import webfoot
 from webfoot.cli import options
+from webfoot.cli.fetching import Fetching
 from webfoot.cli.options import read_sources
 from webfoot.cli.output import chosen_format, columns_of, destination, emit, say
 from webfoot.cli.tagging import GrammarFile, ModelFile
@@ -86,6 +87,7 @@ def compare(
     lang: options.Lang = None,
     top: Annotated[int, typer.Option(min=0, metavar="N", help="How many of each kind to list; 0 for all.")] = 25,
     min_score: Annotated[float, typer.Option(metavar="G2", help="3.84 is p < 0.05; 10.83 is p < 0.001.")] = 3.84,
+    fetching: Fetching,
     selecting: options.Selecting,
     format: options.Format = None,
     output: options.Output = None,
@@ -94,7 +96,7 @@ def compare(
 ) -> None:
     """List the phrases that appeared, rose, fell and vanished between two corpora, allowing for their sizes."""
 
-    before, after = (read_sources([source], workers, cluster) for source in (old, new))
+    before, after = (read_sources([source], workers, cluster, fetching=fetching) for source in (old, new))
     found = webfoot.compare(
         before,
         after,

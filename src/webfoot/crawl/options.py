@@ -41,3 +41,10 @@ class FetchOptions(TypedDict, total=False):
     browser_sandbox: bool | None
     allow_post: bool | None
     max_scrolls: int | None
+
+
+def checked_options(options: FetchOptions) -> FetchOptions:
+    """Refuse a misspelt keyword at once, even if nothing comes to be fetched."""
+    if unknown := options.keys() - FetchOptions.__annotations__.keys():
+        raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
+    return options

@@ -73,10 +73,12 @@ class ResponseReader:
             document = parse(response.body, response.charset)
             if self.settings.detect_walls:
                 visit.wall = wall_in_page(entry.via.partition(" ")[0] or entry.url, document)
+            wanted = self.settings.render == "always" or "#" in entry.url
+            # An application's shell may hold a login form or an error notice that its scripts never show.
+            if may_render and visit.wall is not Wall.BOT and (wanted or links.needs_scripts(document)):
+                return None
             if visit.wall:
                 return _walled(visit)
-            if may_render and (self.settings.render == "always" or "#" in entry.url or links.needs_scripts(document)):
-                return None
         if self.guide:
             for url, depth in self.guide(visit.url, entry.depth, response):
                 if address := urls.address(url):

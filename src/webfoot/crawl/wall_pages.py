@@ -90,11 +90,10 @@ def wall_in_page(url: str, document: Document) -> Wall | None:
     title = " ".join(element.text.split()) if (element := document.find("title")) else ""
     if text is not None and (_BOT_TITLE.fullmatch(title) or (len(text) < 2 * _NOTICE and _BOT_NOTICE.search(text))):
         return Wall.BOT
-    is_notice = text is not None and len(text) < _NOTICE
-    notice = text if text and is_notice else ""
+    notice = text if text and len(text) < _NOTICE else ""
     heading = element.text if text and (element := document.find("h1")) else ""
     # A short page with a heading of its own only has a login box beside it.
-    may_be_form = (is_notice and not heading) or _LOGIN_WORD.search(f"{title} {heading}")
+    may_be_form = (notice and not heading) or _LOGIN_WORD.search(f"{title} {heading}")
     if _LOGIN_NOTICE.search(notice) or (may_be_form and _password_fields(document) == 1):
         return None if _is_for_accounts(url) else Wall.LOGIN
     return Wall.ERROR if ERROR_NOTICE.search(notice) else None

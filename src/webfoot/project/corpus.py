@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from webfoot.arguments import several
 from webfoot.crawl.options import FetchOptions
@@ -49,12 +49,20 @@ def tally(counts: Mapping[str, int]) -> str:
 
 
 def build(
-    project: Folder, sources: Sequence[GivenSource], lang: str | None, encoding: str | None = None
+    project: Folder,
+    sources: Sequence[GivenSource],
+    lang: str | None,
+    encoding: str | None = None,
+    **fetching: Unpack[FetchOptions],
 ) -> CorpusSummary:
     """Add checked sources, declare `lang` for them or, without any, for all pages, and bring the corpus up to date."""
     with project.lock():
         recover_crawl(project)
-        holders = _add(project, sources, encoding) if sources else {shard.warc.name for shard in pages.shards(project)}
+        holders = (
+            _add(project, sources, encoding, fetching)
+            if sources
+            else {shard.warc.name for shard in pages.shards(project)}
+        )
         declare(project, holders, lang)
         return summary(project)
 
@@ -126,13 +134,13 @@ def _paths(sources: Sequence[GivenSource]) -> list[Path]:
     return [Path(source) for source in sources if not isinstance(source, Resource | SourceFile) and not is_url(source)]
 
 
-def _add(project: Folder, sources: Sequence[GivenSource], encoding: str | None) -> set[Held]:
+def _add(project: Folder, sources: Sequence[GivenSource], encoding: str | None, fetching: FetchOptions) -> set[Held]:
     skips = Skips()
     projects = [path for path in _paths(sources) if is_project(path)]
     files = find_files((path for path in _paths(sources) if path not in projects), encoding)
     files += [replace(source, encoding=encoding) for source in sources if isinstance(source, SourceFile)]
     streams = [pages.resources(Folder(path)) for path in projects]
     if urls := [str(source) for source in sources if is_url(source)]:
-        streams.append(fetched(urls, skips, encoding))
+        streams.append(fetched(urls, skips, encoding, **fetching))
     streams.append(source for source in sources if isinstance(source, Resource))
     return intake.add(project, files, (resource for stream in streams for resource in stream), skips)

@@ -11,9 +11,10 @@ import logging
 import os
 from functools import partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, Unpack
 
 from webfoot.arguments import check_counts, several
+from webfoot.crawl.options import FetchOptions, checked_options
 from webfoot.files import checked_encoding
 from webfoot.project.folder import Folder, Progress
 from webfoot.selection import Day, Names, Selection, Where
@@ -210,6 +211,7 @@ class Project:
         keep_all: bool | None = None,
         keep: Sequence[str] | None = None,
         drop: Sequence[str] | None = None,
+        **fetching: Unpack[FetchOptions],
     ) -> CorpusSummary:
         """Add `sources`, and bring the `documents` table up to date. A `str` is a path, or the URL of one page.
 
@@ -217,7 +219,7 @@ class Project:
         it. The other options are the project's: they are remembered, and None leaves one as it is. `only_lang` drops
         the documents in other languages, and "all" undoes it. Near-duplicates, whose Jaccard `similarity` is 0.8 or
         more by default, are dropped unless `keep_duplicates`. `keep_all`, `keep` and `drop` are as in `webfoot.text`,
-        and `encoding` as in `webfoot.read`.
+        and `encoding` and the keywords of `FetchOptions` as in `webfoot.read`.
         """
         from webfoot.project import corpus
 
@@ -226,7 +228,7 @@ class Project:
         if not given:
             self._folder.require()
         corpus.configure(self._folder, only_lang, keep_duplicates, similarity, keep_all, keep, drop)
-        return corpus.build(self._folder, given, lang, encoding)
+        return corpus.build(self._folder, given, lang, encoding, **checked_options(fetching))
 
     # Pages and documents
 

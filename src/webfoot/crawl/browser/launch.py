@@ -26,7 +26,21 @@ _ISOLATION = (
     "--disable-domain-reliability",
     "--no-pings",
 )
-_ECONOMY = (f"--js-flags=--max-old-space-size={_HEAP_MB}", "--blink-settings=imagesEnabled=false", "--disable-gpu")
+# A browser heeds only the last such list, so this one repeats what matters of Playwright's: no upgrade to HTTPS behind
+# our back, and no services. The address bar's own web pages take a second of CPU time to load, even headless.
+_FEATURES_OFF = (
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,MediaRouter,OptimizationHints,Translate,AimEnabled,"
+    "NetworkTimeServiceQuerying,PreconnectToSearch,LensOverlay,msForceBrowserSignIn,WebRtcHideLocalIpsWithMdns,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,SpareRendererForSitePerProcess,"
+    "RenderDocument"
+)
+_ECONOMY = (
+    f"--disable-features={_FEATURES_OFF}",
+    "--kiosk",
+    f"--js-flags=--max-old-space-size={_HEAP_MB}",
+    "--blink-settings=imagesEnabled=false",
+    "--disable-gpu",
+)
 
 
 async def launch(playwright: Playwright, settings: CrawlSettings, dead_port: int) -> Browser:

@@ -7,10 +7,10 @@
   const { setTimeout: later, clearTimeout: cancel } = window;
   const now = performance.now.bind(performance);
   const pause = (time) => new Promise((resolve) => later(resolve, time));
-  const frame = () => new Promise((resolve) => { requestAnimationFrame(() => later(resolve)); later(resolve, 100); });
+  const frame = () => new Promise((resolve) => { requestAnimationFrame(() => later(resolve)); later(resolve, 1000); });
   const timers = new Set();
   const shadows = new Map();
-  let depth = 0, changed = now(), observesView = false, restless = false;
+  let depth = 0, drawn = 0, changed = now(), observesView = false, restless = false;
 
   const observer = new MutationObserver(() => { changed = now(); });
   const observe = (root) => observer.observe(root, { childList: true, characterData: true, subtree: true });
@@ -53,6 +53,8 @@
       const loading = document.readyState === "loading" && waited < RESTLESS;
       if (!loading && (waited > (restless ? 4 * quiet : RESTLESS + quiet) || waited > most)) restless = true;
       else if (loading || rest > 0 || timers.size) { await pause(Math.max(rest, 30)); continue; }
+      // Much of a page's work waits for a frame, which a busy machine may not have drawn yet.
+      if (drawn < changed && !restless) { await frame(); drawn = now(); if (drawn - changed < quiet) continue; }
       const found = size();
       // An empty page may yet be filled by an interval, which cannot be told from a clock.
       if (found >= 25 || restless) return found;
