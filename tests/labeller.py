@@ -18,8 +18,8 @@ _PLACE = """async (mark) => {
 def start(tab, address, source):
     tab.goto(address)
     tab.fill("[name=source]", str(source))
-    tab.click("button.primary")
-    tab.wait_for_selector("text=Label pages")
+    tab.click("#source button")
+    tab.wait_for_selector("#result")
 
 
 def open_page(tab, address, name, slots=()):

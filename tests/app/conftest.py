@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 
+import httpx
 import pytest
 
 from webfoot.demo.site import write_sample
@@ -15,20 +16,33 @@ def sample(tmp_path):
 
 
 @pytest.fixture
-def address(tmp_path):
-    """The address of `webfoot serve`, on the project `tmp_path / "project"`."""
+def served(tmp_path):
+    """The address that `webfoot serve` prints, with its token, for the project `tmp_path / "project"`."""
     pytest.importorskip("fastapi", reason="the app extra is not installed")
     command = [sys.executable, "-m", "webfoot", "serve", "-p", tmp_path / "project", "--port", "0", "--workers", "1"]
+    command.append("--no-browser")
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            yield re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
+            yield re.search(r"http://127\.0\.0\.1:\d+/\?token=\S+", server.stderr.readline())[0]
         finally:
             server.kill()
             assert "Traceback" not in (errors := server.stderr.read()), errors
 
 
 @pytest.fixture
-def tab():
+def address(served):
+    return served.partition("/?")[0]
+
+
+@pytest.fixture
+def client(served, address):
+    with httpx.Client(base_url=address, headers={"Origin": address}, trust_env=False, timeout=60) as client:
+        client.get(served)
+        yield client
+
+
+@pytest.fixture
+def tab(served):
     """A tab of a real browser. It fails the test if a script fails or if anything is asked of another host."""
     playwright = pytest.importorskip("playwright.sync_api")
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
@@ -46,5 +60,6 @@ def tab():
             lambda request: request.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(request.url),
         )
         page.set_default_timeout(60_000)
+        page.goto(served)
         yield page
         assert not faults

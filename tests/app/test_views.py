@@ -4,7 +4,6 @@ import time
 
 import httpx
 import openpyxl
-import pytest
 
 import webfoot
 from webfoot.demo.server import serving
@@ -12,21 +11,15 @@ from webfoot.demo.server import serving
 VIEWS = ("/label", "/rules", "/records", "/terms", "/search", "/report")
 
 
-@pytest.fixture
-def client(address):
-    with httpx.Client(base_url=address, headers={"Origin": address}, trust_env=False, timeout=60) as client:
-        yield client
-
-
-def finished_job(client):
-    while (job := client.get("/api/job").json())["running"]:
+def finished_job(client, lane="adding"):
+    while (job := client.get("/api/job", params={"lane": lane}).json())["running"]:
         time.sleep(0.05)
     return job
 
 
 def view(client, path):
     while 'id="job"' in (response := client.get(path)).text:
-        finished_job(client)
+        finished_job(client, "views")
     return response
 
 
@@ -35,6 +28,12 @@ def test_only_the_apps_own_pages_may_use_it(client, address, tmp_path):
     assert client.get("/", headers={"Host": "rebound.test"}).status_code == 403
     assert client.post("/api/sources", json=source, headers={"Origin": "http://other.test"}).status_code == 403
     assert httpx.post(f"{address}/api/sources", json=source, trust_env=False).status_code == 403
+    for path in ("/", "/static/app.css", "/?token=é", "/api/job"):
+        assert httpx.get(address + path, trust_env=False).status_code == 403
+    assert (
+        httpx.post(f"{address}/api/sources", json=source, headers={"Origin": address}, trust_env=False).status_code
+        == 403
+    )
     assert "default-src 'none'" in client.get("/").headers["content-security-policy"]
     for path in ("/static/%2e%2e/server.py", "/static/..%2f..%2ferrors.py", "/docs"):
         assert client.get(path).status_code == 404
@@ -44,7 +43,7 @@ def test_only_the_apps_own_pages_may_use_it(client, address, tmp_path):
 def test_an_empty_project_and_a_bad_source_say_what_to_do(client, tmp_path):
     assert all("No pages yet" in client.get(path).text for path in VIEWS)
     for source in ("absent", "~absent/pages"):
-        assert "no folder or file" in client.post("/api/sources", json={"source": source}).json()["error"]
+        assert "nor a folder or file" in client.post("/api/sources", json={"source": source}).json()["error"]
     with serving(tmp_path) as port:
         client.post("/api/sources", json={"source": f"http://127.0.0.1:{port}/absent.html"})
         assert "404" in finished_job(client)["error"]

@@ -45,7 +45,7 @@ def concordance(request: Request, workspace: Filled, term_id: str, page: PageNum
 @routes.get("/search")
 def search(request: Request, workspace: Filled, q: str = "", page: PageNumber = 1) -> HTMLResponse:
     project = workspace.project
-    workspace.jobs.ensure("index", "Building the index", project.index)
+    workspace.ensure("Building the index", project.index)
     if not q.strip():
         return render(request, "search", q="")
     hits, total = project.search(q, top=_HITS, offset=(page - 1) * _HITS), project.count_hits(q)
@@ -66,9 +66,8 @@ def report_file(workspace: Filled) -> FileResponse:
 
 
 def _find_terms(workspace: Workspace) -> None:
-    workspace.jobs.ensure("terms", "Finding the terms", partial(workspace.project.terms, 1))
+    workspace.ensure("Finding the terms", partial(workspace.project.terms, 1))
 
 
 def _write_report(workspace: Workspace) -> None:
-    rules = [(name, rules.to_yaml()) for name, rules in workspace.project.rule_sets().items()]
-    workspace.jobs.ensure(("report", *rules), "Writing the report", workspace.project.report)
+    workspace.ensure("Writing the report", workspace.project.report)

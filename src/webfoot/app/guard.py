@@ -1,5 +1,6 @@
-"""Only this machine's browser, on the app's own pages, may use the app."""
+"""Only the browser that was given the app's secret token, on the app's own pages, may use the app."""
 
+import secrets
 from collections.abc import Awaitable, Callable
 
 from fastapi import Request, Response
@@ -23,14 +24,24 @@ REPORT_POLICY = (
 
 
 async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
-    """Refuse other names for this host (DNS rebinding), and requests that another site made the browser send."""
+    """Refuse other names for this host (DNS rebinding), what another site made the browser send, and other users."""
     host, origin = request.headers.get("host", ""), request.headers.get("origin")
     name, _, port = host.partition(":")
     if name not in _HOSTS or not (port or "80").isdecimal():
         return PlainTextResponse("Open the app at 127.0.0.1 or localhost.", 403)
     if origin != f"http://{host}" and (origin is not None or request.method not in ("GET", "HEAD")):
         return PlainTextResponse("Only the app's own pages may send this request.", 403)
+    token, cookie = request.app.state.token, f"webfoot-{port}"  # A browser shares its cookies between ports.
+    typed = _is(token, request.query_params.get("token"))
+    if not typed and not _is(token, request.cookies.get(cookie)):
+        return PlainTextResponse("Open the whole address that `webfoot serve` printed, with its token.", 403)
     response = await answer(request)
+    if typed:
+        response.set_cookie(cookie, token, httponly=True, samesite="lax")
     for header, value in _HEADERS.items():
         response.headers.setdefault(header, value)
     return response
+
+
+def _is(token: str, given: str | None) -> bool:
+    return secrets.compare_digest(token.encode(), (given or "").encode(errors="replace"))

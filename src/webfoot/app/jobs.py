@@ -1,73 +1,108 @@
-"""Long work in the background, one job at a time, with its progress."""
+"""Long work in the background, with its progress in users' words."""
 
 import logging
 import threading
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from webfoot import WebfootError
 
 _PATIENCE = 0.6
 """A job that ends within this many seconds shows no progress page."""
+_COUNTED = {"crawl": "Fetching pages", "sources": "Reading files"}
+"""The stages that count pages. The others count their shards, which mean nothing to users."""
+_STEPS = {
+    "Reading the pages": "pages fetches",
+    "Finding each page's main text": "blocks templates texts",
+    "Looking for duplicates": "sketches duplicates verdicts",
+    "Analysing the sentences": "tokens",
+    "Finding the terms": "postings words vocabulary terms",
+    "Preparing the search": "entries index",
+    "Applying the rules": "records",
+}
+_STEP_OF = {stage: step for step, stages in _STEPS.items() for stage in stages.split()}
 
 _log = logging.getLogger(__name__)
+_current = threading.local()
 
 
 @dataclass(slots=True)
-class Status:
+class JobStatus:
     title: str = ""
     running: bool = False
-    stage: str = ""
-    done: int = 0
-    total: int | None = None
+    step: str = "Starting"
+    share: float | None = None
+    """How much of the step is done, if that is known."""
     result: str = ""
     error: str = ""
+    notes: list[str] = field(default_factory=list)
+    """The warnings that the job logged."""
 
 
 class Busy(Exception):
-    """A view must wait for the running job."""
+    """A view must wait for a running job."""
+
+    def __init__(self, lane: "Lane") -> None:
+        self.lane = lane
 
 
-class Jobs:
-    def __init__(self) -> None:
-        self.status = Status()
+def progress(stage: str, done: int, total: int | None) -> None:
+    """The `progress` of a project, which goes to the job of the calling thread."""
+    if status := getattr(_current, "status", None):
+        status.step = f"{_COUNTED[stage]}: {done:,} so far" if stage in _COUNTED else _STEP_OF.get(stage, "Counting")
+        status.share = done / total if total and total > 1 else None
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if (status := getattr(_current, "status", None)) and len(status.notes) < 20:
+            status.notes.append(record.getMessage())
+
+
+logging.getLogger("webfoot").addHandler(_Notes(logging.WARNING))
+
+
+class Lane:
+    """Runs one job at a time. `stop` asks the running one to end early, if it can."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.status, self.stop = name, JobStatus(), threading.Event()
         self._lock = threading.Lock()
-        self._finished: set[Hashable] = set()
-        self._failed: dict[Hashable, str] = {}
+        self._outcomes: dict[str, tuple[Hashable, JobStatus]] = {}
 
-    def progress(self, stage: str, done: int, total: int | None) -> None:
-        self.status.stage, self.status.done, self.status.total = stage, done, total
-
-    def start(self, title: str, work: Callable[[], object], key: Hashable = None) -> threading.Thread:
-        """Begin `work`, or raise `Busy`. A job without a `key` may change anything, so all others are due again."""
+    def start(self, title: str, work: Callable[[], object]) -> threading.Thread:
+        """Begin `work`, or raise `Busy`. If it returns a string, that is its result."""
         with self._lock:
             if self.status.running:
-                raise Busy
-            self.status = Status(title, running=True)
-            if key is None:
-                self._finished.clear()
-        thread = threading.Thread(target=self._run, args=(work, key), daemon=True)
+                raise Busy(self)
+            self.status = JobStatus(title, running=True)
+            self.stop.clear()
+            thread = threading.Thread(target=_run, args=(work, self.status), daemon=True)
         thread.start()
         return thread
 
     def ensure(self, key: Hashable, title: str, work: Callable[[], object]) -> None:
-        """Return once `work` has been done for this `key`. Until then raise `Busy`; if it failed, its error, once."""
-        if key not in self._finished and key not in self._failed:
-            self.start(title, work, key).join(_PATIENCE)
-        if key in self._failed:
-            raise WebfootError(self._failed.pop(key))
-        if key not in self._finished:
-            raise Busy
+        """Return once the job of this title is done for `key`. Until then raise `Busy`; if it failed, its error."""
+        if self._outcomes.get(title, (None,))[0] != key:
+            thread = self.start(title, work)
+            self._outcomes[title] = key, self.status
+            thread.join(_PATIENCE)
+        status = self._outcomes[title][1]
+        if status.running:
+            raise Busy(self)
+        if status.error:
+            del self._outcomes[title]  # Reloading the view tries again.
+            raise WebfootError(status.error)
 
-    def _run(self, work: Callable[[], object], key: Hashable) -> None:
-        try:
-            result = work()
-        except Exception as error:
-            if not isinstance(error, WebfootError | OSError):
-                _log.exception("%s failed", self.status.title)
-            self.status.error = self._failed[key] = str(error) or type(error).__name__
-        else:
-            self.status.result = str(result) if key is None else ""
-            self._finished.add(key)
-        finally:
-            self.status.running = False
+
+def _run(work: Callable[[], object], status: JobStatus) -> None:
+    _current.status = status
+    try:
+        result = work()
+        status.result = result if isinstance(result, str) else ""
+    except Exception as error:
+        if not isinstance(error, WebfootError | OSError):
+            _log.exception("%s failed", status.title)
+        status.error = str(error) or type(error).__name__
+    finally:
+        status.running = False

@@ -1,23 +1,17 @@
 """The Rules and Records views."""
 
-import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import IO, Literal
+from typing import Literal
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, StreamingResponse
 
-from webfoot import LabelCheck, Rules, UsageError, write_rows
+from webfoot import LabelCheck, Rules, UsageError
+from webfoot.app import downloads
 from webfoot.app.display import display
 from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, Workspace, render
 
 routes = APIRouter()
-
-_MEDIA_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
 
 
 @routes.get("/rules")
@@ -63,10 +57,7 @@ def records(request: Request, workspace: Filled, rules: str = "", page: PageNumb
 def download(workspace: Filled, format: Literal["csv", "xlsx"], rules: str = "") -> StreamingResponse:
     name = _chosen(workspace, _extracted(workspace), rules)
     columns = [key for key in workspace.project.record_columns(rules=name) if key not in ("doc", "rules")]
-    file = tempfile.TemporaryFile()  # noqa: SIM115  # The response closes it.
-    write_rows(workspace.project.records(rules=name), file, format, columns)
-    headers = {"Content-Disposition": f'attachment; filename="records.{format}"'}
-    return StreamingResponse(_chunks(file), media_type=_MEDIA_TYPES[format], headers=headers)
+    return downloads.download(name, format, workspace.project.records(rules=name), columns)
 
 
 @routes.get("/page/{doc}")
@@ -93,10 +84,3 @@ def _chosen(workspace: Workspace, sets: dict[str, Rules], asked: str) -> str:
     if name not in sets:
         raise UsageError(f'The project has no rules named "{name}". Label a page to make some.')
     return name
-
-
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        file.seek(0)
-        while chunk := file.read(1 << 16):
-            yield chunk

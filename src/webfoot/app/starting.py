@@ -1,43 +1,89 @@
-"""The Start view: fill the project from a URL or a folder."""
+"""The Start view, and the requests that fill the project."""
 
 import os
+import re
+import tempfile
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from webfoot import UsageError, is_url
-from webfoot.app.workspace import ADDING, Anywhere, render
+from webfoot.app import adding
+from webfoot.app.workspace import Anywhere, render
 
 routes = APIRouter()
 
+MAX_UPLOAD = 2 << 30
+_HOST = re.compile(r"(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:/\S*)?")
 
-class NewSource(BaseModel):
+
+class MorePages(BaseModel):
+    max_pages: Annotated[int, Field(ge=1, le=10**9)] = 200
+    retry: bool = False
+
+
+class NewSource(MorePages):
     source: str
-    max_pages: int | None = Field(None, ge=1)
+
+
+class Uploaded(BaseModel):
+    paths: Annotated[list[Path], Field(min_length=1)]
 
 
 @routes.get("/")
 def start(request: Request, workspace: Anywhere) -> HTMLResponse:
-    return render(request, "start", job=workspace.jobs.status, has_pages=workspace.has_pages(), adding=ADDING)
+    return render(request, "start", has_pages=workspace.project.has_pages(), crawl=workspace.project.crawl_summary())
 
 
 @routes.post("/api/sources")
 def add_source(workspace: Anywhere, given: NewSource) -> None:
-    typed = given.source.strip().strip('"')
-    source = typed if is_url(typed) else Path(os.path.expanduser(typed))  # noqa: PTH111
-    if isinstance(source, Path) and (not typed or typed == "-" or not source.exists()):
-        raise UsageError(
-            f'"{typed}" is no folder or file on this computer. An address starts with https:// or http://.'
+    typed, lane = given.source.strip().strip('"'), workspace.adding
+    path = Path(os.path.expanduser(typed))  # noqa: PTH111
+    if not is_url(typed) and typed not in ("", "-") and os.path.exists(path):  # noqa: PTH110
+        lane.start("Reading the files", partial(adding.add_files, workspace.project, [path]))
+    elif is_url(typed) or _HOST.fullmatch(typed):
+        address = typed if is_url(typed) else f"https://{typed}"
+        lane.start(
+            "Fetching the site", partial(adding.add_site, workspace.project, lane.stop, address, given.max_pages)
         )
-    limit = given.max_pages if is_url(source) else None
-    workspace.jobs.start(ADDING, partial(workspace.project.run, [source], max_pages=limit))
+    else:
+        raise UsageError(f'"{typed}" is neither an address, such as https://example.org/, nor a folder or file here.')
+    workspace.typed = typed
+
+
+@routes.put("/api/uploads")
+async def upload(request: Request, workspace: Anywhere, name: str) -> str:
+    with tempfile.TemporaryFile() as file:
+        async for chunk in request.stream():
+            if file.write(chunk) and file.tell() > MAX_UPLOAD:
+                raise UsageError(f"{name} is over {MAX_UPLOAD >> 30} GB. Type its path instead of uploading it.")
+        file.seek(0)
+        return str(await run_in_threadpool(workspace.project.upload, name, file))
+
+
+@routes.post("/api/uploads")
+def add_uploads(workspace: Anywhere, given: Uploaded) -> None:
+    workspace.adding.start("Reading the files", partial(adding.add_files, workspace.project, given.paths))
+    workspace.typed = ""
+
+
+@routes.post("/api/crawl/continue")
+def go_on(workspace: Anywhere, given: MorePages) -> None:
+    work = partial(adding.crawl, workspace.project, workspace.adding.stop, given.max_pages, retry=given.retry)
+    workspace.adding.start("Fetching more pages", work)
+
+
+@routes.post("/api/crawl/stop")
+def stop(workspace: Anywhere) -> None:
+    workspace.adding.stop.set()
 
 
 @routes.get("/api/job")
-def job(workspace: Anywhere) -> dict[str, Any]:
-    return asdict(workspace.jobs.status)
+def job(workspace: Anywhere, lane: Literal["views", "adding"] = "adding") -> dict[str, Any]:
+    return asdict((workspace.adding if lane == "adding" else workspace.jobs).status)

@@ -1,7 +1,9 @@
 """What every view needs: the project, its labels, the running job, and templates."""
 
 import math
-from dataclasses import dataclass
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
@@ -9,39 +11,45 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from webfoot import Labelling, Project
-from webfoot.app.jobs import Busy, Jobs
+from webfoot.app.jobs import Busy, Lane
 
 PER_PAGE = 50
 
 _TEMPLATES = Environment(loader=PackageLoader("webfoot.app"), autoescape=True, undefined=StrictUndefined)
 _TEMPLATES.filters["count"] = "{:,}".format
+_TEMPLATES.filters["counted"] = lambda n, one, many="": f"{n:,} {one if n == 1 else many or one + 's'}"
+_TEMPLATES.filters["last_part"] = lambda name: re.split(r"[/\\]", name.rstrip("/\\"))[-1]
 
 
 class Empty(Exception):
     """A view needs pages, and the project has none yet."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Workspace:
     project: Project
     labelling: Labelling
-    jobs: Jobs
-
-    def has_pages(self) -> bool:
-        return self.project.has_pages()
+    jobs: Lane = field(default_factory=lambda: Lane("views"))
+    """What the views need before they can be shown."""
+    adding: Lane = field(default_factory=lambda: Lane("adding"))
+    """Crawls and new files. The views stay usable meanwhile."""
+    typed: str = ""
+    """The last source that was typed, to correct if it failed."""
 
     def require_pages(self) -> None:
-        if self.jobs.status.running and self.jobs.status.title == ADDING:
-            raise Busy
-        if not self.has_pages():
-            raise Empty
+        if not self.project.has_pages():
+            raise Busy(self.adding) if self.adding.status.running else Empty
+
+    def ensure(self, title: str, work: Callable[[], object]) -> None:
+        """Have `work` done in the background once for each state of the project. Until it is, raise `Busy`."""
+        self.jobs.ensure(self.project.stamp(), title, work)
+
+    def ensure_corpus(self) -> None:
+        self.ensure("Reading the pages", self.project.corpus)
 
     def rows(self, query: str, **parameters: Any) -> list[dict[str, Any]]:
         found: list[dict[str, Any]] = self.project.sql(query, parameters or None).to_pylist()
         return found
-
-
-ADDING = "Building the project"
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,4 +82,4 @@ PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
 
 def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     page = _TEMPLATES.get_template(f"{template}.html")
-    return HTMLResponse(page.render(request=request, project=workspace_of(request).project, **values), status)
+    return HTMLResponse(page.render(request=request, workspace=workspace_of(request), **values), status)

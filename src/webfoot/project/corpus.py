@@ -12,7 +12,6 @@ from webfoot.crawl.options import FetchOptions
 from webfoot.database import connect
 from webfoot.lang.identify import language_code
 from webfoot.project import intake
-from webfoot.project.crawling import recover_crawl
 from webfoot.project.fetching import access_with, fetched
 from webfoot.project.folder import Folder, is_project
 from webfoot.project.manifest import Held, Manifest, declare
@@ -57,7 +56,6 @@ def build(
 ) -> CorpusSummary:
     """Add checked sources, declare `lang` for them or, without any, for all pages, and bring the corpus up to date."""
     with project.lock():
-        recover_crawl(project)
         holders = (
             _add(project, sources, encoding, fetching)
             if sources

@@ -56,7 +56,7 @@ def crawl(
     old = None if since is None else Folder(since)
     with ExitStack() as stack:
         previous = stack.enter_context(_snapshot(project, old)) if old else None
-        stack.enter_context(project.lock())
+        stack.enter_context(project.crawling())
         restore_sites(project, (urls.site(seed.url) for seed in start))
         frontier = stack.enter_context(_frontier(project))
         earlier = previous.frontier if previous and not frontier.seeds() else frontier
@@ -114,9 +114,10 @@ def _drop_superseded(project: Folder, frontier: Frontier) -> None:
         query = f"""SELECT doc FROM ({pages.view(project)}) WHERE url IN (SELECT unnest($1))
             QUALIFY doc < max(doc) OVER (PARTITION BY url)"""
         docs = [doc for (doc,) in database.execute(query, [superseded]).fetchall()]
-    manifest = Manifest.load(project)
-    manifest.replaced = sorted({*manifest.replaced, *docs})
-    manifest.save(project)
+    with project.lock():
+        manifest = Manifest.load(project)
+        manifest.replaced = sorted({*manifest.replaced, *docs})
+        manifest.save(project)
     query = "SELECT url FROM queue WHERE url IN (SELECT value FROM json_each(?))"
     frontier.set_note("superseded", [url for (url,) in frontier.db.execute(query, (json.dumps(superseded),))])
     frontier.commit()
@@ -154,8 +155,8 @@ def crawl_summary(project: Folder) -> CrawlSummary | None:
 
 def recover_crawl(project: Folder) -> None:
     """Give later stages the pages that a killed crawl left in its unfinished WARC file."""
-    if any(project.warcs.glob("crawl-*.open")):
-        with project.lock(), _frontier(project) as frontier:
+    if not project.is_crawling and any(project.warcs.glob("crawl-*.open")):
+        with project.crawling(), _frontier(project) as frontier:
             recover(project.warcs, frontier)
 
 

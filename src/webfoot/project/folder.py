@@ -4,8 +4,8 @@ import os
 import re
 import threading
 import tomllib
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -56,11 +56,12 @@ class Folder:
         self.warcs, self.tables, self.index = self.path / "warc", self.path / "tables", self.path / "index"
         self.rules, self.labels = self.path / "rules", self.path / "labels"
         self.manifest, self.frontier = self.path / "sources.json", self.path / "frontier.sqlite"
+        self.uploads = self.path / "uploads"
         self.origins, self.report = self.path / "origins.json", self.path / "report.html"
         self.workers = Workers(workers, cluster)
         self.progress: Progress = progress or (lambda stage, done, total: None)
-        self._threads = threading.RLock()
-        self._locked = False
+        self._threads, self._crawl, self._claiming = threading.RLock(), threading.Lock(), threading.Lock()
+        self._file_lock, self._depth = FileLock(self.path / ".lock", thread_local=False), 0
         if self.exists():
             self._read()
 
@@ -106,21 +107,54 @@ class Folder:
 
         It may be nested. Worker processes live as long as the outermost block.
         """
-        with self._threads:
-            if self._locked:
+        with self._threads, self._claim():
+            self._depth += 1
+            try:
                 yield
-                return
+            finally:
+                self._depth -= 1
+                if not self._depth:
+                    self.workers.close()
+
+    @contextmanager
+    def crawling(self) -> Iterator[None]:
+        """Hold the project for a crawl. Other processes are refused, but other threads may run the stages meanwhile."""
+        with self._crawl, self._claim():
+            yield
+
+    @property
+    def is_crawling(self) -> bool:
+        return self._crawl.locked()
+
+    def stamp(self) -> Hashable:
+        """A value that changes whenever the pages, settings, rules or labels do."""
+        files = [
+            self.settings_file,
+            self.manifest,
+            *self.warcs.glob("*.warc.gz"),
+            *self.rules.glob("*"),
+            *self.labels.glob("*"),
+        ]
+        stamps = set()
+        for path in files:
+            with suppress(FileNotFoundError):
+                stamps.add((path.name, (stat := path.stat()).st_size, stat.st_mtime_ns))
+        return frozenset(stamps)
+
+    @contextmanager
+    def _claim(self) -> Iterator[None]:
+        """Keep other processes out. The file lock counts its holders, and goes with the last."""
+        with self._claiming:
             self.create()
             try:
-                held = FileLock(self.path / ".lock").acquire(timeout=0)
+                self._file_lock.acquire(timeout=0)
             except Timeout:
                 raise WebfootError(f"{self.path} is in use by another webfoot process. Wait until it ends.") from None
-            with held, closing(self.workers):
-                self._locked = True
-                try:
-                    yield
-                finally:
-                    self._locked = False
+        try:
+            yield
+        finally:
+            with self._claiming:
+                self._file_lock.release()
 
     def settings(self, section: str) -> dict[str, Any]:
         """One table of `webfoot.toml`. Settings left at their defaults are absent."""

@@ -1,18 +1,25 @@
-"""What a project holds, source by source and page by page, and taking some of it out."""
+"""What a project holds, source by source and page by page, and the user's corrections to it."""
 
+import filecmp
+import re
+import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Literal
+from itertools import count
+from pathlib import Path, PureWindowsPath
+from typing import IO, Any, Literal
 
 from webfoot.database import parquet, stream_rows
 from webfoot.errors import UsageError
+from webfoot.files import replacing, scratch
 from webfoot.project import crawling
+from webfoot.project.corpus import declared_language
 from webfoot.project.folder import Folder
-from webfoot.project.manifest import Manifest
+from webfoot.project.manifest import Manifest, declare
 from webfoot.project.origins import Origins
 from webfoot.project.stages import documents, pages
+from webfoot.sources.resource import well_formed
 
 OTHERS = "other pages"
 Kind = Literal["site", "folder", "file", "download", "other"]
@@ -50,7 +57,7 @@ def sources(project: Folder) -> list[Source]:
     counts: dict[tuple[str, Kind], Counter[bool]] = defaultdict(Counter)
     for entry in _entries(project):
         counts[entry.source, entry.kind][entry.missing] += 1
-    return [Source(name, kind, count.total(), count[True]) for (name, kind), count in counts.items()]
+    return [Source(name, kind, gone.total(), gone[True]) for (name, kind), gone in counts.items()]
 
 
 def fates(project: Folder, containing: str, top: int | None, offset: int) -> Iterator[dict[str, Any]]:
@@ -79,9 +86,7 @@ def remove(project: Folder, names: Sequence[str], missing: bool) -> int:
         chosen = {entry.doc for entry in entries if missing and entry.missing}
         sites = set()
         for name in names:
-            found = _named(entries, name)
-            if not found:
-                raise UsageError(f'{project.path} has no source or page "{name}". `webfoot sources` lists the sources.')
+            found = _named(project, entries, name)
             sites |= {entry.source for entry in found if entry.kind == "site" and entry.source == name}
             chosen |= {entry.doc for entry in found}
         manifest.removed_sites += sorted(sites)
@@ -90,13 +95,40 @@ def remove(project: Folder, names: Sequence[str], missing: bool) -> int:
     return len(chosen)
 
 
-def _named(entries: Sequence[_Entry], name: str) -> list[_Entry]:
-    if found := [entry for entry in entries if name in (entry.id, entry.url, entry.source)]:
-        return found
-    path = Path(name).resolve() if name else None
-    return [
-        one for one in entries if path and (one.source == str(path) or (one.file and one.file.is_relative_to(path)))
-    ]
+def declare_language(project: Folder, names: Sequence[str], lang: str) -> None:
+    code = declared_language(lang)
+    project.require()
+    with project.lock():
+        entries, warcs = list(_entries(project)), Manifest.load(project).warcs
+        docs = {entry.doc for name in names for entry in _named(project, entries, name)}
+        declare(project, [(warcs[doc // pages.PER_SHARD], doc) for doc in sorted(docs)], code)
+
+
+def upload(project: Folder, name: str, content: IO[bytes]) -> Path:
+    """Only the last part of `name` counts. Another file of that name stays, and this one gets a number."""
+    safe = re.sub(r'[\x00-\x1f<>:"|?*]', "_", well_formed(PureWindowsPath(name).name)).strip(". ")[-150:]
+    if not safe:
+        raise UsageError(f'"{name[:100]}" is not the name of a file.')
+    stem, dot, suffixes = safe.partition(".")
+    project.create()
+    with scratch() as folder:
+        with (folder / "upload").open("wb") as file:
+            shutil.copyfileobj(content, file)
+        paths = (project.uploads / (f"{stem} ({n}){dot}{suffixes}" if n > 1 else safe) for n in count(1))
+        path = next(one for one in paths if not one.exists() or filecmp.cmp(one, folder / "upload", shallow=False))
+        with replacing(path) as partial:
+            shutil.move(folder / "upload", partial)
+    return path
+
+
+def _named(project: Folder, entries: Sequence[_Entry], name: str) -> list[_Entry]:
+    found = [entry for entry in entries if name in (entry.id, entry.url, entry.source)]
+    if name and not found:
+        path = Path(name).resolve()
+        found = [one for one in entries if one.source == str(path) or (one.file and one.file.is_relative_to(path))]
+    if not found:
+        raise UsageError(f'{project.path} has no source or page "{name}". `webfoot sources` lists the sources.')
+    return found
 
 
 def _entries(project: Folder) -> Iterator[_Entry]:

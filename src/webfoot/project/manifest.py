@@ -51,9 +51,11 @@ class Manifest:
 
 def restore_sites(project: Folder, sites: Iterable[str]) -> None:
     """Bring back the pages of these sites, if they were removed."""
-    manifest, wanted = Manifest.load(project), set(sites)
-    manifest.removed_sites = [site for site in manifest.removed_sites if site not in wanted]
-    manifest.save(project)
+    if wanted := set(sites).intersection(Manifest.load(project).removed_sites):
+        with project.lock():
+            manifest = Manifest.load(project)
+            manifest.removed_sites = [site for site in manifest.removed_sites if site not in wanted]
+            manifest.save(project)
 
 
 def declare(project: Folder, pages: Iterable[Held], lang: str | None) -> None:

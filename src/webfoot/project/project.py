@@ -20,7 +20,7 @@ from webfoot.project.folder import Folder, Progress
 from webfoot.selection import Day, Names, Selection, Where
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping, Sequence
+    from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
     from contextlib import AbstractContextManager
     from threading import Event
 
@@ -86,7 +86,12 @@ class Project:
 
     def has_pages(self) -> bool:
         """Whether anything has been crawled or added."""
-        return any(self._folder.warcs.glob("*.warc.gz"))
+        stopped = not self._folder.is_crawling and any(self._folder.warcs.glob("crawl-*.open"))
+        return stopped or any(self._folder.warcs.glob("*.warc.gz"))
+
+    def stamp(self) -> Hashable:
+        """A value that changes whenever the pages, settings, rules or labels do: a key for what you keep of results."""
+        return self._folder.stamp()
 
     # Building
 
@@ -258,6 +263,24 @@ class Project:
         from webfoot.project import inventory
 
         return inventory.remove(self._folder, [os.fspath(name) for name in several(names)], missing)
+
+    def declare_language(self, names: File | Iterable[File], lang: str) -> None:
+        """Correct the language of sources or pages, named as for `remove`. "auto" goes back to detecting it."""
+        from webfoot.project import inventory
+
+        inventory.declare_language(self._folder, [os.fspath(name) for name in several(names)], lang)
+
+    def upload(self, name: str, content: IO[bytes]) -> Path:
+        """Keep a file in the project's own folder, and return its path, to give to `corpus` or `run`."""
+        from webfoot.project import inventory
+
+        return inventory.upload(self._folder, name, content)
+
+    def crawl_summary(self) -> CrawlSummary | None:
+        """What all the runs of the project's crawl have come to, or None if it has none."""
+        from webfoot.project import crawling
+
+        return crawling.crawl_summary(self._folder)
 
     def page(self, key: int | str) -> Resource:
         """One stored page, by its `doc` number, or by its id or URL."""

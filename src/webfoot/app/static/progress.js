@@ -2,20 +2,16 @@
 
 import { call } from "./requests.js";
 
-const STEPS = {
-  crawl: "Fetching pages", sources: "Reading pages", pages: "Listing pages", blocks: "Finding the main text",
-  texts: "Finding the languages", sketches: "Looking for mirrors", tokens: "Tagging words", records: "Applying the rules",
-};
-const bar = document.querySelector("#job progress");
+const job = document.getElementById("job");
+const bar = job.querySelector("progress");
 const stage = document.getElementById("stage");
 
 async function follow() {
-  const job = await call("GET", "/api/job");
-  if (!job.running) return location.reload();
-  if (job.total) Object.assign(bar, { max: job.total, value: job.done });
-  else bar.removeAttribute("value");
-  const count = job.total ? `${job.done} of ${job.total}` : job.done;
-  stage.textContent = job.stage ? `${STEPS[job.stage] ?? `Building ${job.stage}`}: ${count}` : "Starting";
+  const status = await call("GET", `/api/job?lane=${job.dataset.lane}`);
+  if (!status.running) return location.reload();
+  if (status.share === null) bar.removeAttribute("value");
+  else bar.value = status.share;
+  stage.textContent = status.step;
   setTimeout(follow, 250);
 }
 

@@ -1,7 +1,8 @@
 // Calls to the app's own server, and their errors.
 
 export async function call(method, path, body) {
-  const options = { method, headers: { "Content-Type": "application/json" }, body: body && JSON.stringify(body) };
+  const json = { headers: { "Content-Type": "application/json" }, body: body && JSON.stringify(body) };
+  const options = { method, ...(body instanceof Blob ? { body } : json) };
   const response = await fetch(path, options).catch(() => {
     throw new Error("The app does not answer. Is `webfoot serve` still running?");
   });
@@ -10,7 +11,7 @@ export async function call(method, path, body) {
   return answer;
 }
 
-// Show an error in the view's message box, or hide the box.
+// Show an error at the top of the window, or hide it.
 export function report(error) {
   const box = document.getElementById("message");
   box.textContent = error?.message ?? "";

@@ -1,0 +1,36 @@
+"""A view's table as a file. The view's own address, with `format=`, gives all its rows under the same filters."""
+
+import codecs
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import IO, Any, Literal
+from urllib.parse import quote
+
+from fastapi.responses import StreamingResponse
+
+from webfoot import write_rows
+
+Format = Literal["csv", "xlsx"]
+
+
+def download(name: str, format: Format, rows: Iterable[Any], columns: Sequence[str] | None = None) -> StreamingResponse:
+    def write(file: IO[bytes]) -> None:
+        file.write(codecs.BOM_UTF8 if format == "csv" else b"")  # Without the mark, Excel garbles the accents.
+        write_rows(rows, file, format, columns)
+
+    return attachment(f"{name}.{format}", write)
+
+
+def attachment(name: str, write: Callable[[IO[bytes]], object]) -> StreamingResponse:
+    """The file is written whole first, so that an error is shown, and does not cut the download short."""
+    file = tempfile.TemporaryFile()  # noqa: SIM115  # The response closes it.
+    write(file)
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"}
+    return StreamingResponse(_chunks(file), media_type="application/octet-stream", headers=headers)
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while chunk := file.read(1 << 16):
+            yield chunk
