@@ -59,6 +59,11 @@ def test_the_documents_own_words_decide_on_a_hyphen():
     assert "and the sea-wall still" in text and text.endswith("around the harbour today.")
 
 
+def test_a_document_that_does_not_hyphenate_keeps_its_compounds():
+    broken = ["To dredge the whole of the inner basin by hand would be much too time-", "consuming for the crew."]
+    assert "time-consuming" in texts(lines(100, broken) + paragraph(150, FIRST))[0]
+
+
 def test_headers_and_page_numbers_go_and_a_paragraph_runs_on_past_its_footnote():
     opening = ["The water of the estuary rises twice a day, and the boats of the harbour"] * 2
     bodies = [

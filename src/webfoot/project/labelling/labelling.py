@@ -18,6 +18,7 @@ from webfoot.page import Page
 from webfoot.page.truncation import cut_after
 from webfoot.project.labelling.files import LabelledPage, Mark, Marks, read_labels, write_labels
 from webfoot.project.project import Project, folder_of
+from webfoot.sources import readable_pages
 from webfoot.sources.resource import well_formed
 
 _CANDIDATES = 40
@@ -124,7 +125,8 @@ class Labelling:
         docs = self.project.sql(query, {"docs": list(pages), "sites": sites, "seed": len(pages)})["doc"].to_pylist()
         sureness, deadline = {}, time.monotonic() + _SECONDS_TO_CHOOSE
         for doc in docs:
-            sureness[doc] = _sureness(rules, self.project.page(doc).page()) if rules else 0.0
+            for _, page in readable_pages([self.project.page(doc)]):
+                sureness[doc] = _sureness(rules, page) if rules else 0.0
             if time.monotonic() > deadline:
                 break
         return min(sureness, key=sureness.__getitem__, default=None)

@@ -63,7 +63,9 @@ class LineJoiner:
                 self._pairs.update(dict.fromkeys(pairwise(word.split("-")), count))
                 self._words.update(dict.fromkeys(word.split("-"), count))
         self._heads, self._tails = {head for head, _ in self._pairs}, {tail for _, tail in self._pairs}
-        self._hyphenates = 5 * sum(self._words[head + tail] > 0 for head, tail in breaks) >= len(breaks) - 3
+        # Word processors break only at hyphens that were typed, and those seldom end a line.
+        attested = sum(self._words[head + tail] > 0 for head, tail in breaks)
+        self._hyphenates = 5 * attested >= len(breaks) or len(breaks) > 1 + len(lines) / 30
 
     def ending(self, line: str, following: str) -> str:
         """`line` as it must be for `following` to be added to it.
@@ -90,7 +92,12 @@ class LineJoiner:
             return "-" if hyphenated > closed else ""
         if tail in _CONJUNCTIONS and following[len(tail) :][:1] in (" ", ".") and self._is_compound_head(head):
             return "- "
-        if not self._hyphenates or len(head) == 1 or following[0].isupper() != line[-2].isupper():
+        if (
+            not self._hyphenates
+            or len(head) == 1
+            or following[:2].istitle()
+            or following[0].isupper() != line[-2].isupper()
+        ):
             return "-"
         words = self._words[head] > 0 and self._words[tail] > 0 and len(head) > 2 and len(tail) > 2
         return "-" if words and (head in self._heads or tail in self._tails) else ""
