@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from turbohtml.detect import Detection, detect
 from webfoot.errors import UsageError, WebfootError
 
 PARTIAL = ".partial"
+_CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1B)])
 
 
 def decode(data: bytes, encoding: str | None = None, hint: Detection | None = None) -> str:
@@ -42,9 +42,10 @@ def checked_encoding(name: str | None) -> str | None:
 def is_binary(head: bytes) -> bool:
     """Whether data that starts so is not text. A stray NUL is tolerated; a tenth of compressed data is controls."""
     head = head[:4096]
-    text = decode(head) if b"\0" in head or head.startswith((b"\xff\xfe", b"\xfe\xff")) else head.decode("latin-1")
-    controls = re.findall("[\x00-\x08\x0e-\x1a]", text)
-    return text.startswith(("%PDF-", "{\\rtf")) or len(controls) > max(2, len(text) // 30)
+    if b"\0" in head or head.startswith((b"\xff\xfe", b"\xfe\xff")):  # It may be UTF-16.
+        head = decode(head).encode("latin-1", "replace")
+    controls = len(head) - len(head.translate(None, _CONTROLS))
+    return head.startswith((b"%PDF-", b"{\\rtf")) or controls > max(2, len(head) // 30)
 
 
 def read_text(path: Path, limit: int = 256 << 20) -> str:

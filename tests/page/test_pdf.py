@@ -125,6 +125,15 @@ def test_a_file_without_readable_text_says_why(data, cause):
         read_page(data)
 
 
+def test_a_reader_that_dies_costs_one_file(monkeypatch):
+    read_page(REPORT)
+    process = converted._child()._process
+    with monkeypatch.context() as patch, pytest.raises(UnreadableError, match="crashed"):
+        patch.setattr(converted.pickle, "dump", lambda *_: process.kill())
+        read_page(REPORT)
+    assert "lighthouse" in read_page(REPORT).text
+
+
 def test_a_file_past_the_time_limit_fails_alone(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(UnreadableError, match="took more than"):
         patch.setattr(converted, "MAX_SECONDS", 0.01)
