@@ -10,11 +10,10 @@ from typing import Any, Literal
 import regex
 
 from webfoot.errors import WebfootError
+from webfoot.extraction.patterns import check_size
 from webfoot.extraction.yaml_files import read_yaml
 
 LEVELS = ("1", "2", "3", "4", "3p", "4p")
-MAX_PATTERN_LENGTH = 1000
-MAX_REPEAT = 1000
 _SHIPPED = Path(__file__).with_name("domains")
 _TAG = regex.compile(r"</?([a-z][a-z0-9-]*)>", regex.I)
 _CLASS = regex.compile(r"(?<!\\[pPN]?)\{([^\W\d]\w*)\}")
@@ -151,11 +150,10 @@ def _delimiter(entry: Any, words: Domain, place: str) -> Delimiter:
     level, cue = str(entry.get("level")), entry.get(edge)
     if level not in LEVELS or len(entry) != 2 or not cue or not isinstance(cue, str):
         raise WebfootError(f"{place}: give a `level` ({', '.join(LEVELS)}), and `start` or `end` as text in quotes.")
-    repeats = 1
-    for count in regex.findall(r"\{(\d+)", cue[:MAX_PATTERN_LENGTH]):
-        repeats *= max(int(count), 1)  # The compiler writes counted repeats out, one inside the other.
-    if len(cue) > MAX_PATTERN_LENGTH or repeats > MAX_REPEAT:
-        raise WebfootError(f"{place}: the limit is {MAX_PATTERN_LENGTH} characters and {MAX_REPEAT} counted repeats.")
+    try:
+        check_size(cue)
+    except ValueError as error:
+        raise WebfootError(f"{place}: {error}.") from None
     try:
         words.pattern(cue)
     except (regex.error, ValueError, RecursionError) as error:

@@ -9,10 +9,11 @@ from itertools import combinations
 from typing import Any
 
 from webfoot.errors import UsageError
+from webfoot.extraction.attributes import base_of, resolved
 from webfoot.extraction.domain import Domain
 from webfoot.extraction.fields.learning import heading_slots
-from webfoot.extraction.labels.alignment import Located
-from webfoot.extraction.labels.occurrences import TEXT, absolute, fold
+from webfoot.extraction.labels.lookup import Located
+from webfoot.extraction.labels.occurrences import TEXT, fold
 from webfoot.extraction.records import Record
 from webfoot.extraction.rules import learn_model
 from webfoot.extraction.segments import segment
@@ -134,7 +135,7 @@ def _instances(records: list[_Keys], concept: tuple[str, ...]) -> list[Hashable]
 def _by_text(page: Located, records: list[Record]) -> tuple[list[_Keys], list[_Keys]]:
     example = page.example
     keys = {
-        (mention.slot, fold(absolute(mention.text, example.page))): fold(mention.text)
+        (mention.slot, fold(resolved(mention.text, mention.spot.origin, base_of(example.page)))): fold(mention.text)
         for mention in page.mentions
         if mention.spot.origin != TEXT and mention.spot.node
     }

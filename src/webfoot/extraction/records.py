@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from webfoot.page import Page
+from webfoot.page import Node, Page
+from webfoot.page.data import Leaf
 
 
 class Position(NamedTuple):
@@ -46,11 +47,19 @@ class Value:
     text: str
     start: int
     end: int
-    """Its range in `Page.text`: for an address, that of its element; for meta and JSON-LD values, empty."""
+    """Its range in `Page.text`: for an attribute, that of its element; for meta and JSON values, empty."""
     rule: str
     confidence: float
     origin: str = "text"
-    """"text", or where else it was read: "href", "src", "meta og:title", "json-ld offers.price"."""
+    """"text", or where else it was read: an attribute such as "href", "meta og:title", "json-ld Offer.price"."""
+    rival: str | None = None
+    """What another place says, if the labels fitted both and they now disagree."""
+    holder: Node | Leaf | None = field(default=None, compare=False, repr=False)
+    """The element or the JSON value that it was read from, if it is a whole one. It tells whose record it is."""
+
+
+DETAILS = ("text", "start", "end", "rule", "confidence", "origin", "rival")
+"""The parts of a `Value` that are given out."""
 
 
 Record = dict[str, Value | list[Value]]

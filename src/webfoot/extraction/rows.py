@@ -5,11 +5,11 @@ from dataclasses import fields
 from typing import Any
 
 from webfoot.extraction.readings import TypedValue
-from webfoot.extraction.records import Value
+from webfoot.extraction.records import DETAILS
 
 Row = dict[str, Any]
 
-VALUE_COLUMNS = ("slot", "item", *(field.name for field in (*fields(Value), *fields(TypedValue))))
+VALUE_COLUMNS = ("slot", "item", *DETAILS, *(field.name for field in fields(TypedValue)))
 
 
 def tabulate(pages: Iterable[Row], columns: Sequence[str], details: bool) -> tuple[list[str], Iterator[Row]]:

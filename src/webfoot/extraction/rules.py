@@ -14,8 +14,9 @@ from webfoot.errors import UsageError, WebfootError
 from webfoot.extraction.domain import NO_DOMAIN, Domain
 from webfoot.extraction.fill_rates import FillCounts
 from webfoot.extraction.readings import SLOT_TYPES, Notation, SlotType, infer_notation, infer_type, read
-from webfoot.extraction.records import Doubt, Example, Record, Value
+from webfoot.extraction.records import DETAILS, Doubt, Example, Record, Value
 from webfoot.extraction.summary import check_minimum, confident
+from webfoot.extraction.values.migration import to_version_2
 from webfoot.extraction.yaml_files import MAX_BYTES, format_yaml, parse_yaml
 from webfoot.files import read_text
 from webfoot.outputs import publishing
@@ -23,7 +24,7 @@ from webfoot.page import Page, read_page
 from webfoot.sources.resource import Resource, not_a_page, refuse_file_name
 
 FORMAT = "webfoot-rules"
-VERSION = 1
+VERSION = 2
 METHODS = ("values", "fields")
 TYPED_PARTS: dict[SlotType, tuple[str, ...]] = {
     "text": (),
@@ -145,8 +146,10 @@ class Rules:
         data = parse_yaml(text, place)
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise WebfootError(f"{place} is not a file of rules: it lacks the line `format: {FORMAT}`.")
-        if str(version := data.get("version")) != str(VERSION):
+        if (version := str(data.get("version"))) not in ("1", str(VERSION)):
             raise WebfootError(f"{place} has version {version}, and this webfoot reads {VERSION}. Upgrade webfoot.")
+        if data.setdefault("method", "values") == "values" and version == "1":
+            to_version_2(data.get("rules"))
         domain = Domain.from_data(data["domain"], f"{place}, domain") if data.get("domain") else NO_DOMAIN
         try:
             return _from_data(data, domain)
@@ -161,7 +164,7 @@ class Rules:
 
     def _details(self, slot: str, value: Value) -> dict[str, Any]:
         reading = read(value.text, self.types[slot], self.notation)
-        parts = {key: getattr(part, key) for part in (value, reading) if part for key in part.__slots__}
+        parts = {key: getattr(value, key) for key in DETAILS} | (asdict(reading) if reading else {})
         parts["confidence"] = round(value.confidence, 3)
         return {key: part for key, part in parts.items() if part is not None}
 
@@ -241,6 +244,8 @@ def _each(convert: Callable[[str, Any], Any], slot: str, found: Any) -> Any:
 
 def _from_data(data: dict[str, Any], domain: Domain) -> Rules:
     _check("key", data, ("format", "version", "method", "match", "training", "slots", "notation", "rules", "domain"))
+    if data["method"] == "values":
+        _move_written_slots(data)
     model = _method(data["method"]).from_data(data["rules"], domain)
     slots = {slot: data.get("slots", {}).get(slot, {}) for slot in model.slots}
     types = {slot: entry.get("type", "text") for slot, entry in slots.items()}
@@ -251,6 +256,16 @@ def _from_data(data: dict[str, Any], domain: Domain) -> Rules:
     counts = {key: int(data.get("training", {}).get(key, 0)) for key in ("pages", "pages_with_records", "records")}
     training = FillCounts(**counts, slots=Counter({slot: int(entry.get("filled", 0)) for slot, entry in slots.items()}))
     return Rules(data["method"], model, domain, types, notation, training, str(data.get("match") or "") or None)
+
+
+def _move_written_slots(data: dict[str, Any]) -> None:
+    """A slot that is written by hand may stand among the types, and then holds for every template."""
+    for slot, entry in list(data.get("slots", {}).items()):
+        written = {k: v for k, v in entry.items() if k not in ("type", "filled")} if isinstance(entry, dict) else entry
+        if written:
+            data["slots"][slot] = entry if isinstance(entry, dict) else {}
+            for template in data.setdefault("rules", {}).get("templates", [data["rules"]]):
+                template.setdefault("slots", {})[slot] = written
 
 
 def _check(what: str, given: Iterable[Any], allowed: Sequence[str]) -> None:

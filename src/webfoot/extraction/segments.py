@@ -17,10 +17,8 @@ import regex
 from webfoot.errors import WebfootError
 from webfoot.extraction.delimiters import DOUBLE_BREAK, FIGURE_3, LATER_HTML, SEGMENT_WORDS
 from webfoot.extraction.domain import NO_DOMAIN, Domain
+from webfoot.extraction.patterns import PATTERN_SECONDS
 from webfoot.page import Page
-
-PATTERN_SECONDS = 10
-"""How long one delimiter's expression may search one page."""
 
 # A cut's rank: the lower, the stronger. Level 2 adds the element's depth, so that outer containers are cut first.
 _ALWAYS, _LEVEL_2, _LEVEL_3, _LEVEL_4 = 0, 1, 1 << 30, 1 << 31

@@ -6,10 +6,10 @@ from webfoot.page.model import Page
 from webfoot.page.readers.html import walk
 
 
-def cut_after(page: Page, position: int) -> Page:
-    """Drop all that follows the line that holds `position`."""
-    end = page.text.find("\n", position)
-    if end < 0:
+def cut_after(page: Page, position: int, elements: int | None = None) -> Page:
+    """Drop all that follows the line that holds `position`; or all that follows so many `elements`."""
+    end = page.text.find("\n", position) if elements is None else position
+    if end < 0 or not page.blocks or end <= page.blocks[0].start:
         return page
     if page.document is not None:
         page = walk(page.document, page.url)  # Its nodes are shortened in place.
@@ -17,7 +17,7 @@ def cut_after(page: Page, position: int) -> Page:
     last = blocks[-1]
     runs = [replace(run, end=min(run.end, end)) for run in last.runs if run.start < end]
     blocks[-1] = replace(last, text=last.text[: end - last.start], runs=runs)
-    nodes = [node for node in page.nodes if node.start < end]
+    nodes = [node for node in page.nodes if node.start < end] if elements is None else page.nodes[:elements]
     for node in nodes:
         node.end = min(node.end, end)
     return Page(page.text[:end], blocks, nodes, page.url, page.document)

@@ -21,7 +21,8 @@ def index_of(content, grain):
 
 
 @pytest.mark.parametrize(
-    ("content", "grain"), [*product(CONTENTS, ["tokens", "runs"]), (gallery(random.Random(1))[0], "addresses")]
+    ("content", "grain"),
+    [*product(CONTENTS, ["tokens", "runs", "elements"]), (gallery(random.Random(1))[0], "addresses")],
 )
 def test_learning_searching_and_asking_agree_on_which_units_meet_a_constraint(content, grain):
     corpus = TrainingSet([index_of("<p>An <a href=/a>earlier</a> page", grain), index_of(content, grain)])

@@ -59,8 +59,13 @@ def test_a_slot_can_be_deleted():
         ("{find: {units: runs, end: {definitions: {rules: {word: a}}}}}", "word: .* does not apply to `units: runs`"),
         ("{find: {start: {definitions: {rules: {word: no}}}}}", "word: expected text. Put it in quotes"),
         ("{find: {units: lines}}", r"units: \"lines\" is unknown"),
-        ("{list: 3, declared: meta x}", "list: expected true or false"),
-        ("{declared: sku}", "declared: .*meta"),
+        ("{list: 3, meta: x}", "list: expected true or false"),
+        ("{css: 'a >'}", r"slots\.s: .*selector"),
+        ("{xpath: '//a['}", r"slots\.s: "),
+        ("{json: 'a[b'}", "is not a path such as"),
+        ("{regex: '(a'}", "is not a valid expression"),
+        ("{regex: '(a{999}){999}'}", "the limit is"),
+        ("{css: a, xpath: //a}", "give one of css, xpath"),
         ("[]", r"slots\.s: expected a mapping"),
     ],
 )
@@ -72,11 +77,11 @@ def test_a_wrong_edit_names_its_place(slot, message):
 def test_rules_are_described_in_plain_words(model):
     description = model.describe()
     assert "A value starts (covers 2, errors 0)" in description
-    assert 'maker.start.1.1: where its text has the class "maker"' in description
+    assert 'maker.element.1.1: where its text has the class "maker"' in description
 
 
 def test_an_explanation_names_the_constraint_that_failed(model):
     ((content, _),) = pages(product, [3])
     explanation = model.explain(read_page(content.replace("class=maker", "")))
-    assert 'maker.start.1.1 fails: there is no place where its text has the class "maker"' in explanation
-    assert 'holds once: where the previous text reads "maker:"' in explanation
+    assert 'maker.element.1.1 fails: there is no place where its text has the class "maker"' in explanation
+    assert 'holds once: where the text before it reads "maker:"' in explanation

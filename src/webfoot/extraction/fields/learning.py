@@ -8,7 +8,8 @@ from webfoot.extraction.domain import Domain
 from webfoot.extraction.fields.instances import Definition, FieldPattern, Frame, Instances
 from webfoot.extraction.fields.model import FieldModel, FieldRule
 from webfoot.extraction.induction import Tested, cover
-from webfoot.extraction.labels.alignment import Located, locate
+from webfoot.extraction.labels.alignment import locate
+from webfoot.extraction.labels.lookup import Located
 from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.records import Example
 

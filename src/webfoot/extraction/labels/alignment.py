@@ -9,58 +9,26 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import combinations, groupby, permutations
+from dataclasses import dataclass, replace
+from itertools import combinations, permutations
 
-from webfoot.errors import WebfootError
-from webfoot.extraction.labels.occurrences import TEXT, Occurrences, Spot, fold, is_declared
-from webfoot.extraction.records import Doubt, Example, Position
+from webfoot.extraction.labels.lookup import Located, Mention, look_up, spans_cells
+from webfoot.extraction.labels.occurrences import TEXT, Spot, fold, is_declared
+from webfoot.extraction.records import Example
+from webfoot.extraction.surroundings import lineage, runs_upto
+from webfoot.page import Page
 
 _ROUNDS = 3
-_MAX_ERRORS = 10
 _MAX_ANCHORS = 8
 _AGREEMENT = 6.0  # The worth of a setting that all the slot's other values share.
 _NEARNESS = 0.7  # The cost of each e-fold of distance from the rest of the record.
 _SHARING = 1.5  # The cost of standing where another value does.
 _SIDE = 2.0  # The cost of standing on the unusual side of the record's other values.
 _DISORDER = 8.0  # The cost of coming before the previous record's value.
-_PROMINENCE = {"h1": 0.5, "title": -0.5, "option": -5.0}
+_STRUCK, _IN_MENU = 1.0, 0.5  # The cost of being struck out, and of standing in a menu or a footer.
+_PROMINENCE = {"h1": 1.2, "title": -0.5, "option": -5.0}
 _WORD_BEFORE = re.compile(r"(\w+|\S)?\s*$")
 _WORD_AFTER = re.compile(r"\s*(\w+|\S)?")
-
-
-@dataclass(slots=True, eq=False)
-class Mention:
-    """One value of a slot, and where it stands."""
-
-    slot: str
-    text: str
-    records: list[int]
-    """The numbers of the labels that give it; several if it is a heading over their records."""
-    spots: list[Spot]
-    """All its occurrences, in page order."""
-    spot: Spot
-    """The occurrence that the label means."""
-    merits: list[float] = field(default_factory=list)
-    """How well each occurrence's setting suits the slot."""
-
-
-@dataclass(frozen=True, slots=True)
-class Located:
-    """An example whose values have been found on its page."""
-
-    example: Example
-    mentions: list[Mention]
-    doubts: list[Doubt]
-
-    @property
-    def records(self) -> list[dict[str, list[Spot]]]:
-        """For each label, the spots of each slot's values."""
-        records: list[dict[str, list[Spot]]] = [{} for _ in self.example.labels]
-        for mention in self.mentions:
-            for number in mention.records:
-                records[number].setdefault(mention.slot, []).append(mention.spot)
-        return records
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -71,18 +39,13 @@ class _Setting:
 
 def locate(examples: Sequence[Example]) -> list[Located]:
     """Find every label's values on its page. Raises `WebfootError` for those that are not there."""
-    errors: list[str] = []
-    located, settings = [], {}
-    for example in examples:
-        occurrences = Occurrences(example.page)
-        located.append(_look_up(example, occurrences, errors))
+    located, settings = look_up(examples), {}
+    for page in located:
         known: dict[tuple[str, int], list[_Setting]] = {}
-        for mention in located[-1].mentions:
+        for mention in page.mentions:
             if (key := (mention.slot, id(mention.spots))) not in known:
-                known[key] = [_setting(spot, mention, occurrences) for spot in mention.spots]
+                known[key] = [_setting(spot, mention, page.example.page) for spot in mention.spots]
             settings[mention] = known[key]
-    if errors:
-        raise WebfootError("\n".join(errors))
     for round_ in range(_ROUNDS):
         _weigh_settings(located, settings, chosen_only=round_ > 0)
         before = [mention.spot for mention in settings]
@@ -90,66 +53,49 @@ def locate(examples: Sequence[Example]) -> list[Located]:
             _choose(page.mentions, placed=round_ > 0)
         if round_ and before == [mention.spot for mention in settings]:
             break
-    return located
+    return [replace(page, mentions=_merged(page.mentions)) for page in located]
 
 
-def _look_up(example: Example, occurrences: Occurrences, errors: list[str]) -> Located:
-    mentions, doubts = [], []
-    spots: dict[str, list[Spot]] = {}
-    for slot in dict.fromkeys(slot for label in example.labels for slot in label.slots):
-        given = [
-            (number, value)
-            for number, label in enumerate(example.labels)
-            for value in dict.fromkeys(label.slots.get(slot, ()))
-            if fold(value)
-        ]
-        for value, run in groupby(given, key=lambda pair: pair[1]):
-            numbers = [number for number, _ in run]
-            if value not in spots:
-                spots[value] = occurrences.in_text(value) or occurrences.out_of_sight(value)
-            found, label = spots[value], example.labels[numbers[0]]
-            if found:
-                marked = {n: _at(example.labels[n].positions.get((slot, value)), value, occurrences) for n in numbers}
-                for spot, alike in groupby(numbers, marked.__getitem__):
-                    shared = list(alike)
-                    for group in [shared] if spot or len(found) < len(shared) else [[number] for number in shared]:
-                        mentions.append(Mention(slot, value, group, [spot] if spot else found, spot or found[0]))
-            elif slot in example.any_of and any(map(occurrences.in_text, label.slots[slot])):
-                continue
-            elif occurrences.is_buried(value):
-                problem = f'"{value}" is on page {example.id} only inside a word or in hidden text, so it was left out.'
-                doubts.append(Doubt(example.id, slot, value, f"{label.place}: {problem}"))
-            elif len(errors) < _MAX_ERRORS:
-                nearest = occurrences.nearest(value)
-                hint = f'The nearest text is "{nearest}".' if nearest else "The page has no text."
-                if not value.isascii():
-                    hint += " If its letters are garbled, the labels' encoding was guessed wrongly: give --encoding."
-                errors.append(
-                    f'{label.place}: "{value}" is not on page {example.id}. {hint} Correct or remove the value.'
-                )
-    return Located(example, mentions, doubts)
+def _merged(mentions: list[Mention]) -> list[Mention]:
+    """Join the mentions of one value in neighbouring records where it is a heading over them, or a cell that spans.
+
+    It is a heading if the second record was given an occurrence that stands above the first record's other values.
+    """
+    last: dict[int, int] = defaultdict(int)
+    for mention in mentions:
+        last[mention.records[0]] = max(last[mention.records[0]], mention.spot.start)
+    merged: list[Mention] = []
+    for one in mentions:
+        above = merged[-1] if merged else None
+        if not above or above.spots is not one.spots or above.slot != one.slot or is_declared(one.spot.origin):
+            merged.append(one)
+        elif one.spot == above.spot or (
+            one.spot.start < last[above.records[-1]] and not _in_line(one.spot, above.spot)
+        ):
+            above.records = above.records + one.records
+            above.spot = max(above.spot, one.spot, key=lambda spot: one.merits[one.spots.index(spot)])
+        else:
+            merged.append(one)
+    return merged
 
 
-def _at(position: Position | None, value: str, occurrences: Occurrences) -> Spot | None:
-    """The occurrence at a marked position, or the nearest: another release may have counted a little otherwise."""
-    if not position:
-        return None
-    spots = occurrences.in_text(value) if position.origin == TEXT else occurrences.out_of_sight(value)
-    alike = (spot for spot in spots if spot.origin == position.origin)
-    return min(alike, key=lambda spot: abs(spot.start - position.start) + abs(spot.end - position.end), default=None)
+def _in_line(one: Spot, other: Spot) -> bool:
+    """Whether two spots lie in cells that share a row of a table."""
+    a, b = one.node and one.node.cell, other.node and other.node.cell
+    return bool(a and b and a.table is b.table and a.row < b.row + b.rows and b.row < a.row + a.rows)
 
 
-def _setting(spot: Spot, mention: Mention, occurrences: Occurrences) -> _Setting:
+def _setting(spot: Spot, mention: Mention, page: Page) -> _Setting:
     """What surrounds an occurrence, and how much it looks like a value in itself."""
-    text = occurrences.page.text
+    text = page.text
     traits = [f"origin {spot.origin}", *_element_traits(spot)]
     if spot.origin != TEXT:
         return _Setting(frozenset(traits), 0.0)
     before, after = text[max(spot.start - 24, 0) : spot.start], text[spot.end : spot.end + 24]
     opens, closes = before.rstrip(" \t")[-1:] in "\n", after.lstrip(" \t")[:1] in "\n"
     if spot.node:
-        opens = opens or occurrences.run_at(spot.start).start == spot.start
-        closes = closes or occurrences.run_at(spot.end - 1).end == spot.end
+        opens = opens or next(runs_upto(page, spot.start)).start == spot.start
+        closes = closes or next(runs_upto(page, spot.end - 1)).end == spot.end
     previous, following = _word(_WORD_BEFORE, before), _word(_WORD_AFTER, after)
     traits += [f"opens {opens}", f"closes {closes}", f"after {previous}", f"before {following}"]
     traits.append(f"label {' '.join(re.findall(r'[a-z]+', before.lower())[-2:])}")
@@ -159,6 +105,8 @@ def _setting(spot: Spot, mention: Mention, occurrences: Occurrences) -> _Setting
     prominence = (
         sum(_PROMINENCE.get(node.tag, 0.0) for node in (spot.node, spot.node.parent) if node) if spot.node else 0
     )
+    prominence -= _IN_MENU * any(node.tag in ("nav", "footer") for node in lineage(spot.node))
+    prominence -= _STRUCK * bool(spot.node and spot.node.struck)
     return _Setting(
         frozenset(traits), 0.6 * edges + 0.8 * (opens and closes) + 3.0 * as_typed + 0.7 * named + prominence
     )
@@ -258,7 +206,7 @@ def _swap_equals(record: list[Mention]) -> None:
         return merit + 0.1 * (first.start < second.start)
 
     for one, other in combinations({mention.slot: mention for mention in record}.values(), 2):
-        if one.spots is other.spots and worth(other.spot, one.spot) > worth(one.spot, other.spot):
+        if one.spots == other.spots and worth(other.spot, one.spot) > worth(one.spot, other.spot):
             one.spot, other.spot = other.spot, one.spot
 
 
@@ -285,6 +233,8 @@ def _scores(
 def _distance(one: Spot, other: Spot) -> float:
     """The characters between two spots. Cells of one column are near, as a table may give each record a column."""
     gap = max(one.start - other.end, other.start - one.end, 0)
+    if (spans_cells(one) or spans_cells(other)) and _in_line(one, other):
+        return min(gap, 20)
     a, b = one.node and one.node.cell, other.node and other.node.cell
     return gap / 4 if a and b and a.table is b.table and a.column == b.column and a.row != b.row else gap
 
@@ -302,7 +252,7 @@ def _best_path(mentions: list[Mention], scores: list[list[float]]) -> list[Spot]
                     best = totals[passed], passed
                 passed += 1
             same = passed < len(totals) and previous.spots[passed].start == spot.start
-            steps.append(max(best, (totals[passed] - _SHARING, passed)) if same else best)
+            steps.append(max(best, (totals[passed] - _SHARING / (1 + 4 * spans_cells(spot)), passed)) if same else best)
         totals = [total + score for (total, _), score in zip(steps, own, strict=True)]
         links.append([link for _, link in steps])
     path = [max(range(len(totals)), key=totals.__getitem__)]

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 
+from webfoot.extraction.attributes import attributes
 from webfoot.extraction.labels.occurrences import declared, fold
 from webfoot.extraction.readings import DIGITS, parse_number
 from webfoot.lang.dates import MONTHS, find_dates
@@ -37,6 +38,8 @@ def spellings(cell: object, number_format: str, page: Page) -> list[str]:
     """
     typed = _as_text(cell, number_format)
     found = dict.fromkeys(_originals(typed, _searchable(page)))
+    if not found or (isinstance(cell, str) and not _IN_CELL.fullmatch(typed)):
+        found |= dict.fromkeys(_originals(typed, _attribute_values(page)))
     exact = [text for text in found if fold(text) == fold(typed)]
     return [*exact, *(text for text in found if text not in exact)] or [typed]
 
@@ -74,6 +77,11 @@ def _as_text(cell: object, number_format: str) -> str:
 @lru_cache(maxsize=1)
 def _searchable(page: Page) -> str:
     return "\n".join([page.text, *(value for values in declared(page).values() for value in values)])
+
+
+@lru_cache(maxsize=1)
+def _attribute_values(page: Page) -> str:
+    return "\n".join(value for _, name, value in attributes(page) if name not in ("href", "src", "style"))
 
 
 def _originals(typed: str, text: str) -> Iterator[str]:

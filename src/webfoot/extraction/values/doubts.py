@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from webfoot.extraction.labels.alignment import Located, Mention
-from webfoot.extraction.labels.occurrences import TEXT, absolute, fold
+from webfoot.extraction.attributes import base_of, resolved
+from webfoot.extraction.element_text import text_of
+from webfoot.extraction.labels.lookup import Located, Mention
+from webfoot.extraction.labels.occurrences import TEXT, fold
 from webfoot.extraction.records import Doubt, Record, Value, values_of
 from webfoot.extraction.values.explaining import quoted
 
@@ -68,9 +70,13 @@ def _disagreements(page: Located, records: list[Record]) -> tuple[list[Doubt], l
 
 
 def _key(mention: Mention, page: Located) -> _Key:
-    """An address comes out as a browser would follow it, however it was typed."""
-    is_address = mention.spot.origin != TEXT and mention.spot.origin.endswith(("href", "src", "srcset"))
-    return mention.slot, fold(absolute(mention.text, page.example.page) if is_address else mention.text)
+    """An address comes out as a browser would follow it, and raised cents after a point, however they were typed."""
+    text, spot, own = mention.text, mention.spot, page.example.page
+    if spot.node and spot.origin != TEXT:
+        text = resolved(text, spot.origin, base_of(own))
+    elif spot.node and fold(text) == fold(own.text[spot.start : spot.end]):
+        text = text_of(own, spot.start, spot.end, struck=True)
+    return mention.slot, fold(text)
 
 
 def _problem(mention: Mention, rival: Value | None, elsewhere: bool, page: str) -> str:

@@ -1,24 +1,33 @@
 """From labelled pages to a `Model`."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from webfoot.errors import WebfootError
 from webfoot.extraction.domain import Domain
-from webfoot.extraction.labels.alignment import Located, locate
-from webfoot.extraction.labels.occurrences import is_declared
+from webfoot.extraction.labels.alignment import locate
+from webfoot.extraction.labels.lookup import Located
 from webfoot.extraction.records import Example
 from webfoot.extraction.values.doubts import doubts
 from webfoot.extraction.values.features.index import PageIndexes
+from webfoot.extraction.values.features.layers import ELEMENTS
 from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.extraction.values.model import Model
+from webfoot.extraction.values.records.anchors import learn_cents, learn_columns, learn_labels, learn_struck
 from webfoot.extraction.values.records.assembly import learn_grouping
 from webfoot.extraction.values.records.clustering import cluster_by_template
-from webfoot.extraction.values.records.template import Slot, Template
+from webfoot.extraction.values.records.container_learning import learn_structure
+from webfoot.extraction.values.records.landmarks import learn_landmarks
+from webfoot.extraction.values.records.slots import Slot
+from webfoot.extraction.values.records.structure import Structure
+from webfoot.extraction.values.records.template import Template
 from webfoot.extraction.values.rules.examples import choose_grains, mark
 from webfoot.extraction.values.rules.finder import Finder
+from webfoot.extraction.values.rules.json_learning import learn_echo, learn_selectors, said
 from webfoot.extraction.values.rules.learning import learn_finders
+from webfoot.extraction.values.rules.node_learning import learn_node_finders
+
+_PROSE = 0.4
 
 
 def learn(examples: Sequence[Example], domain: Domain) -> Model:
@@ -30,44 +39,60 @@ def learn(examples: Sequence[Example], domain: Domain) -> Model:
         raise WebfootError("No page has a labelled value. Give at least one.")
     # Every template must keep silent on the pages without records. One more, of all pages, serves unseen kinds.
     blank = [n for group in groups if group not in labelled for n in group]
-    groups = [group + blank for group in labelled] + ([sorted(located)] if len(labelled) > 1 else [])
     lists = _lists(examples)
-    model = Model(domain, [_template([located[n] for n in one], [indexes[n] for n in one], lists) for one in groups])
+    kinds = [(group + blank, False) for group in labelled] + [(sorted(located), True)] * (len(labelled) > 1)
+    templates = [_template([located[n] for n in one], [indexes[n] for n in one], lists, mixed) for one, mixed in kinds]
+    model = Model(domain, templates)
     return replace(model, doubts=doubts([located[n] for n in sorted(located)], map(model.read, indexes)))
 
 
-def _lists(examples: Sequence[Example]) -> set[str]:
+def _lists(examples: Sequence[Example]) -> frozenset[str]:
     """The slots of which a record has several values."""
-    return {
+    return frozenset(
         name
         for example in examples
         for label in example.labels
         for name, values in label.slots.items()
         if name not in example.any_of and (name in label.lists or len(values) > 1)
-    }
+    )
 
 
-def _template(pages: Sequence[Located], indexes: Sequence[PageIndexes], lists: set[str]) -> Template:
+def _template(pages: Sequence[Located], indexes: Sequence[PageIndexes], lists: frozenset[str], mixed: bool) -> Template:
+    """Pages of `mixed` templates have no markup in common to go by, so their rules rest on their wording."""
     names = list(dict.fromkeys(mention.slot for page in pages for mention in page.mentions))
     many = any(len(page.example.labels) > 1 for page in pages)
-    grains = choose_grains(pages, many)
+    node_finders = learn_node_finders(pages, indexes, many, elements=not mixed)
+    whole = {finder.slot for finder in node_finders if finder.grain == ELEMENTS}
+    grains = {name: own for name, own in choose_grains(pages, many).items() if name not in whole}
     finders: list[Finder] = []
     cues = None
     for grain in sorted(set().union(*grains.values())):
         training = TrainingSet([one[grain] for one in indexes])
-        marks = {name: one for name, one in mark(pages, training, many).items() if grain in grains[name]}
+        marks = {name: one for name, one in mark(pages, training, many).items() if grain in grains.get(name, ())}
         own, table = learn_finders(training, marks, many)
         finders, cues = finders + own, table or cues
-    slots = {name: _slot(name, pages, finders, name in lists) for name in names}
-    return Template(slots, learn_grouping(pages, names) if many else None, cues)
-
-
-def _slot(name: str, pages: Sequence[Located], finders: list[Finder], listed: bool) -> Slot:
-    optional = any(not label.slots.get(name) for page in pages for label in page.example.labels)
-    spots = (spot for page in pages for mention in page.mentions if mention.slot == name for spot in mention.spots)
-    origins = Counter(spot.origin for spot in spots if is_declared(spot.origin))
-    declared = tuple(origin for origin, _ in origins.most_common(3))
-    return Slot(tuple(one for one in finders if one.slot == name), declared, listed, optional, _overlaps(name, pages))
+    selectors, objects = learn_selectors(pages, indexes, lists, many)
+    grouping = (learn_structure(pages, objects) or learn_grouping(pages, names)) if many else None
+    in_rows = isinstance(grouping, Structure) and grouping.containers and grouping.containers.css.endswith("tr")
+    known = [] if many else said(pages)
+    slots = {
+        name: Slot(
+            tuple(one for one in finders if one.slot == name),
+            tuple(one for one in node_finders if one.slot == name),
+            selectors.get(name) or (() if many else learn_echo(name, pages, known)),
+            listed=name in lists,
+            optional=any(not label.slots.get(name) for page in pages for label in page.example.labels),
+            overlaps=_overlaps(name, pages),
+            labels=frozenset() if name in lists else learn_labels(name, pages),
+            columns=learn_columns(name, pages) if in_rows else frozenset(),
+            struck=learn_struck(name, pages),
+            cents=learn_cents(name, pages),
+        )
+        for name in names
+    }
+    # Running text is read alike on every site.
+    is_prose = any(finder.start.trust > _PROSE for finder in finders)
+    return Template(slots, grouping, cues, None if is_prose or mixed else learn_landmarks(pages))
 
 
 def _overlaps(name: str, pages: Sequence[Located]) -> frozenset[str]:

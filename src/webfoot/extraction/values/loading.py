@@ -1,16 +1,26 @@
 """Rules from the plain data of their file. Everything is checked, since people edit the file."""
 
-from collections.abc import Collection, Iterator
-from difflib import get_close_matches
-from typing import TYPE_CHECKING, Any, cast, get_args
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from webfoot.errors import WebfootError
-from webfoot.extraction.labels.occurrences import is_declared
-from webfoot.extraction.values.features.layers import Grain
+from webfoot.extraction.json_paths import SOURCES
+from webfoot.extraction.patterns import compiled
+from webfoot.extraction.surroundings import as_label
+from webfoot.extraction.values.features.layers import ADDRESSES, ELEMENTS, SPANS, Grain
 from webfoot.extraction.values.features.table import FEATURES, Constraint, Side, features_of
+from webfoot.extraction.values.features.wording import is_digest
+from webfoot.extraction.values.file_parts import FilePart
 from webfoot.extraction.values.records.assembly import Grouping
-from webfoot.extraction.values.records.template import Slot, Template
+from webfoot.extraction.values.records.containers import SHAPES, Containers
+from webfoot.extraction.values.records.landmarks import CHECKSUMS, Landmarks
+from webfoot.extraction.values.records.objects import Objects
+from webfoot.extraction.values.records.slots import STRUCK, Slot
+from webfoot.extraction.values.records.structure import Structure
+from webfoot.extraction.values.records.template import Template
 from webfoot.extraction.values.rules.finder import WHOLE, Edge, Finder
+from webfoot.extraction.values.rules.node_finder import LABEL_FIRST, NodeFinder
+from webfoot.extraction.values.rules.selectors import KINDS, Selector
 from webfoot.extraction.values.rules.traits import OF_TEXT, TRAITS
 from webfoot.extraction.values.rules.voting import Definition, ShortRule
 
@@ -18,116 +28,117 @@ if TYPE_CHECKING:
     from webfoot.extraction.values.crf.model import Crf
 
 _MAX_WEIGHT = 20
-
-
-class _Part:
-    """A piece of the data that knows its place in the file."""
-
-    def __init__(self, data: Any, place: str) -> None:
-        self.data, self.place = data, place
-
-    def __getitem__(self, key: str) -> "_Part":
-        return _Part(self._mapping().get(key), f"{self.place}.{key}")
-
-    def error(self, problem: str) -> WebfootError:
-        return WebfootError(f"{self.place}: {problem}.")
-
-    def items(self, allowed: Collection[str] | None = None) -> list[tuple[str, "_Part"]]:
-        pairs = [(_Part(key, self.place).text(allowed), data) for key, data in self._mapping().items()]
-        return [(key, _Part(data, f"{self.place}.{key}")) for key, data in pairs]
-
-    def only(self, *keys: str) -> "_Part":
-        self.items(keys)
-        return self
-
-    def each(self) -> list["_Part"]:
-        """The items of a list. A single item needs no brackets."""
-        if not isinstance(self.data, list):
-            return [] if self.data is None else [self]
-        return [_Part(item, f"{self.place}.{number}") for number, item in enumerate(self.data, 1)]
-
-    def text(self, allowed: Collection[str] | None = None) -> str:
-        if not isinstance(self.data, str | int) or self.data is False:
-            raise self.error("expected text. Put it in quotes")
-        text = "yes" if self.data is True else str(self.data)
-        if allowed is not None and text not in allowed:
-            choices = allowed if len(allowed) < 10 else get_close_matches(text, allowed, cutoff=0)
-            raise self.error(f'"{text}" is unknown here. Did you mean {" or ".join(choices)}')
-        return text
-
-    def texts(self, allowed: Collection[str] | None = None) -> list[str]:
-        return [item.text(allowed) for item in self.each()]
-
-    def number(self, default: float, least: float, most: float) -> float:
-        if self.data is not None and (type(self.data) not in (int, float) or not least <= self.data <= most):
-            raise self.error(f"expected a number from {least} to {most}")
-        return default if self.data is None else float(self.data)
-
-    def count(self, default: int) -> int:
-        return int(self.number(default, 0, 10**9))
-
-    def flag(self) -> bool:
-        if not isinstance(self.data, bool | None):
-            raise self.error("expected true or false")
-        return bool(self.data)
-
-    def _mapping(self) -> dict[Any, Any]:
-        if not isinstance(self.data, dict | None):
-            raise self.error("expected a mapping of `key: value`")
-        return self.data or {}
+_UNITS = (*SPANS, ELEMENTS, ADDRESSES, "attributes")
+_SELECTING = (*KINDS, "attribute", "in", "shown")
 
 
 def from_data(data: Any) -> list[Template]:
-    root = _Part(data, "rules")
+    root = FilePart(data, "rules")
     return list(map(_template, root.only("templates")["templates"].each() if root["templates"].data else [root]))
 
 
-def _template(root: _Part) -> Template:
+def _template(root: FilePart) -> Template:
     """Other parts may still name a slot that was deleted from `slots`; that is no error."""
-    root.only("slots", "records", "cues")
-    slots = {name: _slot(name, part) for name, part in root["slots"].items()}
+    root.only("records", "slots", "landmarks", "cues")
+    records = root["records"]
+    structure = _structure(records) if any(records[key].data for key in ("css", "json", "shape")) else None
+    within = structure.containers.css if structure and structure.containers else ""
+    slots = {name: _slot(name, part, within) for name, part in root["slots"].items()}
     if not slots:
         raise root["slots"].error("there is no slot")
-    grouping = _grouping(root["records"], list(slots)) if root["records"].data else None
+    if any(slot.learned for slot in slots.values()):  # Then those say whether a page fits.
+        slots = {name: replace(slot, optional=slot.optional or _is_written(slot)) for name, slot in slots.items()}
+    grouping = structure or (_grouping(records, list(slots)) if records.data else None)
     cued = any(finder.cued for slot in slots.values() for finder in slot.finders)
-    return Template(slots, grouping, _cues(root["cues"]) if cued and root["cues"].data else None)
+    cues = _cues(root["cues"]) if cued and root["cues"].data else None
+    return Template(slots, grouping, cues, _landmarks(root["landmarks"]) if root["landmarks"].data else None)
 
 
-def _slot(name: str, part: _Part) -> Slot:
-    part.only("list", "optional", "overlaps", "declared", "find")
-    finders = tuple(_finder(name, one) for one in part["find"].each())
-    declared, overlaps = tuple(part["declared"].texts()), frozenset(part["overlaps"].texts())
-    if not all(map(is_declared, declared)):
-        raise part["declared"].error('expected "meta NAME" or "json-ld Type.path"')
-    return Slot(finders, declared, part["list"].flag(), part["optional"].flag(), overlaps)
+def _is_written(slot: Slot) -> bool:
+    return not slot.learned and not any(selector.source or selector.kind == "meta" for selector in slot.selectors)
 
 
-def _finder(slot: str, part: _Part) -> Finder:
-    part.only("units", "start", "end", "longest", "never", "looks", "vocabulary")
-    grain = cast(Grain, part["units"].text(get_args(Grain)) if part["units"].data else "tokens")
+def _slot(name: str, part: FilePart, within: str) -> Slot:
+    """A selector may stand in the slot itself, and then needs no `find`. "css: h1" may be written as one text."""
+    if isinstance(part.data, str) and ":" in part.data:
+        kind, _, expression = part.data.partition(":")
+        part = FilePart({kind.strip(): expression.strip()}, part.place)
+    part.only("list", "optional", "overlaps", "label", "column", "struck", "cents", "find", *_SELECTING)
+    entries = part["find"].each()
+    selecting = [one for one in entries if not one["units"].data and any(one[kind].data for kind in KINDS)]
+    rest = [one for one in entries if one not in selecting]
+    spans = [one for one in rest if one["units"].optional("tokens", _UNITS) in SPANS]
+    own = [part] if any(part[key].data for key in _SELECTING) else []
+    return Slot(
+        tuple(_finder(name, one) for one in spans),
+        tuple(_node_finder(name, one) for one in rest if one not in spans),
+        tuple(_selector(name, one, within) for one in own + [one.only(*_SELECTING) for one in selecting]),
+        listed=part["list"].flag(),
+        optional=part["optional"].flag(),
+        overlaps=frozenset(part["overlaps"].texts()),
+        labels=frozenset(map(_label, part["label"].texts())),
+        columns=frozenset(map(_label, part["column"].texts())),
+        struck=part["struck"].optional("never", STRUCK),
+        cents=part["cents"].optional("", (".", ",")),
+    )
+
+
+def _label(text: str) -> str:
+    return text if is_digest(text) else as_label(text) or text
+
+
+def _selector(slot: str, part: FilePart, within: str) -> Selector:
+    kinds = [kind for kind in KINDS if part[kind].data is not None]
+    if len(set(kinds) - {"regex"}) > 1 or not kinds:
+        raise part.error(f"give one of {', '.join(KINDS)}; only `regex` may stand beside another")
+    regex = part["regex"].optional() if len(kinds) > 1 else ""
+    attribute, source = part["attribute"].optional(), part["in"].optional("", SOURCES)
+    try:
+        return Selector(slot, kinds[0], part[kinds[0]].text(), attribute, source, regex, part["shown"].flag(), within)
+    except ValueError as error:
+        raise part.error(str(error).rstrip(".")) from None
+
+
+def _node_finder(slot: str, part: FilePart) -> NodeFinder:
+    part.only("units", "attribute", "regex", "skip_first", "skip_last", "definitions", "never")
+    grain = part["units"].text()
+    grain = f"@{part['attribute'].text()}" if grain == "attributes" else grain
+    try:
+        compiled(regex := part["regex"].optional())
+    except ValueError as error:
+        raise part["regex"].error(str(error)) from None
+    definitions = tuple(_definition(one, grain) for one in part["definitions"].each())
+    first, last = (tuple(part[key].texts()) for key in ("skip_first", "skip_last"))
+    return NodeFinder(
+        slot, grain, definitions, frozenset(part["never"].texts((*OF_TEXT, LABEL_FIRST))), regex, first, last
+    )
+
+
+def _finder(slot: str, part: FilePart) -> Finder:
+    part.only("units", "start", "end", "longest", "never", "vocabulary")
+    grain = part["units"].optional("tokens")
     start, end = _edge(part["start"], grain, "first"), _edge(part["end"], grain, "last")
     never = frozenset(part["never"].texts(TRAITS if grain == "tokens" else OF_TEXT))
-    if part["looks"].data:  # Version 1 listed the traits that values had, and their first words.
-        never = frozenset(OF_TEXT).difference(part["looks"].texts(OF_TEXT))
     return Finder(slot, grain, start, end, part["longest"].count(50), never)
 
 
-def _edge(part: _Part, grain: Grain, side: Side) -> Edge:
+def _edge(part: FilePart, grain: Grain, side: Side) -> Edge:
     part.only("definitions", "always", "cues")
     definitions = tuple(_definition(one, grain) for one in part["definitions"].each())
     always = tuple(part["always"].texts(WHOLE[side])) if grain == "tokens" else ()
     return Edge(definitions, part["cues"].number(0, 0, 1) if grain == "tokens" else 0, always)
 
 
-def _definition(part: _Part, grain: Grain) -> Definition:
-    part.only("weight", "covers", "errors", "rules")
+def _definition(part: FilePart, grain: Grain) -> Definition:
+    part.only("weight", "covers", "errors", "rules", "spare")
     rules = tuple(
         ShortRule(tuple(_constraints(one, grain)), one["share"].number(1, 0, 1)) for one in part["rules"].each()
     )
-    return Definition(rules, part["weight"].number(1, 0, 1), part["covers"].count(0), part["errors"].count(0))
+    spare = tuple(tuple(_constraints(one, grain)) for one in part["spare"].each())
+    return Definition(rules, part["weight"].number(1, 0, 1), part["covers"].count(0), part["errors"].count(0), spare)
 
 
-def _constraints(rule: _Part, grain: Grain) -> Iterator[Constraint]:
+def _constraints(rule: FilePart, grain: Grain) -> Iterator[Constraint]:
     for name, values in rule.items(["share", *FEATURES]):
         if name in features_of(grain):
             yield from ((name, FEATURES[name].spelling(value)) for value in values.texts())
@@ -135,7 +146,31 @@ def _constraints(rule: _Part, grain: Grain) -> Iterator[Constraint]:
             raise values.error(f"this constraint does not apply to `units: {grain}`")
 
 
-def _grouping(part: _Part, slots: list[str]) -> Grouping:
+def _structure(part: FilePart) -> Structure:
+    part.only("css", "shape", "json", "headings")
+    css, shape, path = part["css"].optional(), part["shape"].optional("element", SHAPES), part["json"].optional()
+    try:
+        containers = Containers(shape, css) if css or shape == "column" else None
+        objects = Objects(path) if path else None
+    except ValueError as error:
+        raise part.error(str(error).rstrip(".")) from None
+    if not (containers or objects):
+        raise part.error("say what a record is, with `css` or `json`")
+    return Structure(containers, objects, frozenset(part["headings"].texts()))
+
+
+def _landmarks(part: FilePart) -> Landmarks:
+    def checksums(key: str) -> frozenset[int]:
+        try:
+            return frozenset(int(one, 16) for one in part[key].optional().split())
+        except ValueError:
+            raise part[key].error("expected checksums. To read pages of any kind, delete `landmarks`") from None
+
+    part.only("pages", *CHECKSUMS)
+    return Landmarks(pages=part["pages"].count(1), **{key: checksums(key) for key in CHECKSUMS})
+
+
+def _grouping(part: FilePart, slots: list[str]) -> Grouping:
     part.only("order", "headings", "new_record_after", "same_record_after", "columns", "followed_by")
     order = [slot for slot in dict.fromkeys(part["order"].texts() + slots) if slot in slots]
     opens = {
@@ -148,10 +183,10 @@ def _grouping(part: _Part, slots: list[str]) -> Grouping:
     return Grouping(order, frozenset(part["headings"].texts()), opens, part["columns"].flag(), follows)
 
 
-def _cues(part: _Part) -> "Crf":
+def _cues(part: FilePart) -> "Crf":
     from webfoot.extraction.values.crf.model import PARTS, SEQUENCE, Crf
 
-    def weights(table: _Part) -> dict[str, float]:
+    def weights(table: FilePart) -> dict[str, float]:
         return {value: weight.number(0, -_MAX_WEIGHT, _MAX_WEIGHT) for value, weight in table.items()}
 
     return Crf.from_table(

@@ -8,7 +8,8 @@ from webfoot.extraction.domain import Domain
 from webfoot.extraction.records import Doubt, Record
 from webfoot.extraction.values import explaining, loading, saving
 from webfoot.extraction.values.features.index import PageIndexes
-from webfoot.extraction.values.records.template import Candidates, Template
+from webfoot.extraction.values.records.landmarks import Kinship, PageMarks
+from webfoot.extraction.values.records.template import Template, TemplateFit
 from webfoot.page import Page
 
 _GOOD_FIT = 0.85
@@ -32,8 +33,7 @@ class Model:
 
     def read(self, page: PageIndexes) -> list[Record]:
         """Extract from a page about which something may have been computed already."""
-        fit, template, candidates = self._match(page)
-        return template.records(template.choose(candidates), page) if fit >= template.least_fit(candidates) else []
+        return self._match(page)[1].records(page.page)
 
     def describe(self) -> str:
         """Each slot's strongest rules in plain words."""
@@ -43,12 +43,19 @@ class Model:
     def explain(self, page: Page) -> str:
         """For each slot, what was found on the page and which constraints failed."""
         indexes = PageIndexes(page, self.domain)
-        fit, template, candidates = self._match(indexes)
-        lines = [f"Template {self.templates.index(template) + 1} fits best."] if len(self.templates) > 1 else []
-        if fit < (least := template.least_fit(candidates)):
-            lines.append(f"No record: the rules fit this page by {fit:.2f}, and the least is {least}.")
-        found = template.choose(candidates) if fit >= least else []
-        return "\n".join([*lines, *explaining.explain(template, candidates, found, indexes)])
+        number, match = self._match(indexes)
+        lines = [f"Template {number + 1} fits best."] if len(self.templates) > 1 else []
+        if match.kinship in (Kinship.OTHER_KIND, Kinship.OTHER_SITE):
+            lines.append(f"No record. {match.kinship.value} To read it all the same, delete `landmarks` in the rules.")
+            match = match._replace(candidates=match.template.candidates(indexes))
+        elif match.fit < match.least:
+            reason = f" {match.kinship.value}" if match.kinship else ""
+            lines.append(
+                f"No record: the rules fit this page by {match.fit:.2f}, and the least is {match.least}.{reason}"
+            )
+        if match.redesign:
+            lines.append(f"The page seems {match.redesign}, so only the rules that outlast that have voted.")
+        return "\n".join([*lines, *explaining.explain(match.template, match.candidates, match.records(page), indexes)])
 
     def to_data(self) -> dict[str, Any]:
         return saving.to_data(self.templates)
@@ -58,11 +65,11 @@ class Model:
         """Read what `to_data` gave. Raises `WebfootError`, naming the place, if an edit has spoilt it."""
         return cls(domain, loading.from_data(data))
 
-    def _match(self, page: PageIndexes) -> tuple[float, Template, Candidates]:
-        tried = []
+    def _match(self, page: PageIndexes) -> tuple[int, TemplateFit]:
+        """The template that fits best, after its number."""
+        tried, marks = [], PageMarks(page.page)
         for template in self.templates:
-            candidates = template.candidates(page)
-            tried.append((template.fit(candidates), template, candidates))
-            if tried[-1][0] >= _GOOD_FIT:
+            tried.append(template.match(page, marks))
+            if tried[-1].fit >= _GOOD_FIT:
                 break
-        return max(tried, key=lambda one: one[0])
+        return max(enumerate(tried), key=lambda one: (one[1].fit >= one[1].least, one[1].fit))

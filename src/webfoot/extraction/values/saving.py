@@ -3,9 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from webfoot.extraction.values.features.table import Constraint
 from webfoot.extraction.values.records.assembly import Grouping
-from webfoot.extraction.values.records.template import Slot, Template
+from webfoot.extraction.values.records.landmarks import CHECKSUMS, Landmarks
+from webfoot.extraction.values.records.slots import Slot
+from webfoot.extraction.values.records.structure import Structure
+from webfoot.extraction.values.records.template import Template
 from webfoot.extraction.values.rules.finder import Edge
+from webfoot.extraction.values.rules.node_finder import NodeFinder
+from webfoot.extraction.values.rules.selectors import Selector
 from webfoot.extraction.values.rules.voting import Definition
 
 
@@ -15,9 +21,11 @@ def to_data(templates: Sequence[Template]) -> dict[str, Any]:
 
 
 def _template_data(template: Template) -> dict[str, Any]:
+    grouping = template.grouping
     return _said(
+        records=_structure_data(grouping) if isinstance(grouping, Structure) else grouping and _grouping_data(grouping),
         slots={name: _slot_data(slot) for name, slot in template.slots.items()},
-        records=template.grouping and _grouping_data(template.grouping),
+        landmarks=template.landmarks and _landmarks_data(template.landmarks),
         cues=template.cues and template.cues.to_table(),
     )
 
@@ -38,8 +46,34 @@ def _slot_data(slot: Slot) -> dict[str, Any]:
         )
         for finder in slot.finders
     ]
-    overlaps, declared = sorted(slot.overlaps), list(slot.declared)
-    return _said(list=slot.listed, optional=slot.optional, overlaps=overlaps, declared=declared, find=finders)
+    return _said(
+        list=slot.listed,
+        optional=slot.optional,
+        overlaps=sorted(slot.overlaps),
+        label=sorted(slot.labels),
+        column=sorted(slot.columns),
+        struck=slot.struck != "never" and slot.struck,
+        cents=slot.cents,
+        find=[*map(_node_finder_data, slot.node_finders), *finders, *map(_selector_data, slot.selectors)],
+    )
+
+
+def _node_finder_data(finder: NodeFinder) -> dict[str, Any]:
+    is_attribute = finder.grain.startswith("@")
+    return _said(
+        units="attributes" if is_attribute else finder.grain,
+        attribute=is_attribute and finder.grain[1:],
+        regex=finder.regex,
+        skip_first=list(finder.skip_first),
+        skip_last=list(finder.skip_last),
+        definitions=list(map(_definition_data, finder.definitions)),
+        never=sorted(finder.never),
+    )
+
+
+def _selector_data(selector: Selector) -> dict[str, Any]:
+    options = {"in": selector.source, "attribute": selector.attribute, "regex": selector.regex, "shown": selector.shown}
+    return {selector.kind: selector.expression} | _said(**options)
 
 
 def _edge_data(edge: Edge) -> dict[str, Any]:
@@ -47,13 +81,32 @@ def _edge_data(edge: Edge) -> dict[str, Any]:
 
 
 def _definition_data(definition: Definition) -> dict[str, Any]:
-    rules = []
-    for rule in definition.rules:
-        rules.append(dict[str, Any](share=rule.share))
-        for name, _ in rule.constraints:
-            values = [True if value == "yes" else value for other, value in rule.constraints if other == name]
-            rules[-1][name] = values if len(values) > 1 else values[0]
-    return {"weight": definition.weight, "covers": definition.coverage, "errors": definition.errors, "rules": rules}
+    data = {"weight": definition.weight, "covers": definition.coverage, "errors": definition.errors}
+    rules = [{"share": rule.share} | _constraints_data(rule.constraints) for rule in definition.rules]
+    return data | {"rules": rules} | _said(spare=list(map(_constraints_data, definition.spare)))
+
+
+def _constraints_data(constraints: Sequence[Constraint]) -> dict[str, Any]:
+    data = {}
+    for name, _ in constraints:
+        values = [True if value == "yes" else value for other, value in constraints if other == name]
+        data[name] = values if len(values) > 1 else values[0]
+    return data
+
+
+def _structure_data(structure: Structure) -> dict[str, Any]:
+    containers, objects = structure.containers, structure.objects
+    return _said(
+        css=containers and containers.css,
+        shape=containers and containers.shape != "element" and containers.shape,
+        json=objects and (objects.path or "$"),
+        headings=sorted(structure.headings),
+    )
+
+
+def _landmarks_data(landmarks: Landmarks) -> dict[str, Any]:
+    parts = {key: " ".join(f"{one:05x}" for one in sorted(getattr(landmarks, key))) for key in CHECKSUMS}
+    return _said(pages=landmarks.pages, **parts)
 
 
 def _grouping_data(grouping: Grouping) -> dict[str, Any]:

@@ -142,6 +142,8 @@ def guess_media_type(content: bytes | str) -> str:
     """
     if isinstance(content, bytes) and (signed := _by_signature(content)):
         return signed
+    if json.is_json(content):
+        return JSON
     return HTML if _MARKUP.search(content if isinstance(content, str) else decode(content[:65536])) else PLAIN
 
 

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+import msgspec
+
 from webfoot.errors import UnreadableError
 from webfoot.page.data import parse_json
 from webfoot.page.model import Block, Page
@@ -26,6 +28,21 @@ def read(content: bytes | str, url: str | None, charset: str | None) -> Page:
         blocks.append(Block(text, start, "paragraph", None, [], 0, False))
         start += len(text) + 2
     return Page("\n\n".join([block.text for block in blocks]), blocks, [], url, None, json=data)
+
+
+def is_json(content: bytes | str) -> bool:
+    """Whether some content is one well-formed object or array.
+
+    >>> is_json(' {"a": [1]}'), is_json('{"a": 1}\\n{"a": 2}'), is_json("[1] A footnote"), is_json("12")
+    (True, False, False, False)
+    """
+    if content[:64].lstrip()[:1] not in ("{", "[", b"{", b"["):
+        return False
+    try:
+        msgspec.json.decode(content, type=msgspec.Raw)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def _texts(value: Any, depth: int) -> Iterator[str]:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from webfoot.extraction.labels.occurrences import TEXT, absolute, addresses
+from webfoot.extraction.attributes import addresses, base_of, resolved
+from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.records import Record, Value
 from webfoot.extraction.rules import Rules
 from webfoot.page import Page
@@ -46,5 +47,6 @@ class LabelledRecords:
 def _value(mark: Mark, page: Page) -> Value:
     """An address is given as a browser would follow it, as the rules give it."""
     hidden = page.text[mark.start : mark.end].split() != mark.text.split()
-    name = next((name for node, name in addresses(page) if node.attr(name) == mark.text), None) if hidden else None
-    return Value(absolute(mark.text, page) if name else mark.text, mark.start, mark.end, "label", 1.0, name or TEXT)
+    name = next((name for _, name, address in addresses(page) if address == mark.text), None) if hidden else None
+    text = resolved(mark.text, name, base_of(page)) if name else mark.text
+    return Value(text, mark.start, mark.end, "label", 1.0, name or TEXT)

@@ -42,6 +42,7 @@ _VALUE = pa.struct(
         "origin": pa.string(),
         "rule": pa.string(),
         "confidence": pa.float64(),
+        "rival": pa.string(),
         "type": pa.string(),
         **dict.fromkeys(("number", "low", "high"), pa.float64()),
         "currency": pa.string(),
@@ -162,7 +163,7 @@ def _source(project: Folder, only: str | None = None) -> str:
         load(path)  # A fault in a file is reported once, and before any worker starts.
     labels = finished_files(project)
     jobs = [(shard, path.stem, path, labels) for shard in (pages.shards(project) if paths else ()) for path in paths]
-    files = build(project, "records", _extract_shard, jobs, revision=3)
+    files = build(project, "records", _extract_shard, jobs, revision=4)
     if files:
         return parquet(file for file, (_, name, *_) in zip(files, jobs, strict=True) if only in (None, name))
     with connect() as database:

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from webfoot.extraction.values.features.layers import AddressLayers, Layers
+from webfoot.extraction.values.features.layers import Described, Layers, NodeLayers
 from webfoot.extraction.values.features.texts import key, last_word, shape, size, stem
 from webfoot.page import Cell, Node
 
@@ -19,22 +19,6 @@ _LABEL = re.compile(r"([^\W\d_][^\n:.]{0,28}?)\s*(?::(?!//)|：|\.{3})")
 _ENCLOSED = re.compile(
     r"""(?P<quotes>(?:(?<!\S)"|``|[“«])[^"“”«»]{1,300}?(?:["”»]|''))|(?P<brackets>[(\[][^()\[\]]{1,300}[)\]])"""
 )
-
-
-class Described(Sequence[str]):
-    """A column that describes an item only when it is read, so that a few cost no more than a few."""
-
-    def __init__(self, items: Sequence[Any], describe: Callable[[Any], str]) -> None:
-        self.items, self.describe = items, describe
-
-    def __len__(self) -> int:
-        return len(self.items)
-
-    def __getitem__(self, number: Any) -> Any:
-        return self.describe(self.items[number])
-
-    def __iter__(self) -> Iterator[str]:
-        return map(self.describe, self.items)
 
 
 class Keys(Described):
@@ -68,7 +52,7 @@ class Attributes(Described):
 
 
 def keys(layout: Layers) -> Sequence[str]:
-    return list(map(key, layout.texts("runs"))) if isinstance(layout, AddressLayers) else Keys(layout)
+    return list(map(key, layout.texts("runs"))) if isinstance(layout, NodeLayers) else Keys(layout)
 
 
 def places(column: list[T], item: T) -> list[int]:
@@ -325,9 +309,9 @@ def same_as(layer: str) -> Column:
 # Addresses
 
 
-def of_addresses(describe: Callable[[Node, str], str]) -> Column:
-    """Describe each address by its element and its attribute's name."""
-    return lambda layout: [describe(*pair) for pair in layout.addresses] if isinstance(layout, AddressLayers) else []
+def of_addresses(describe: Callable[[str, str], str]) -> Column:
+    """Describe each attribute by its name and its value."""
+    return lambda layout: [describe(*one[1:]) for one in layout.attributes] if isinstance(layout, NodeLayers) else []
 
 
 def text_before(layout: Layers) -> list[str]:

@@ -3,21 +3,27 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from webfoot.extraction.attributes import addresses, attribute, base_of
 from webfoot.extraction.domain import Domain
-from webfoot.extraction.labels.occurrences import LETTER, addresses, declared
+from webfoot.extraction.labels.occurrences import LETTER, declared
 from webfoot.extraction.segments import Segment, segment
 from webfoot.lang.facts import in_every_language
 from webfoot.lang.scripts import FULL_WIDTH_ENDS
 from webfoot.page import Node, Page, Run
+from webfoot.page.data import JSON_LD
 
-Grain = Literal["runs", "tokens", "addresses"]
-"""The units that values are made of: whole text nodes, tokens, or the addresses of links and images."""
+Grain = str
+"""The units that values are made of: one of `SPANS`, whole `ELEMENTS`, `ADDRESSES`, or an attribute, as "@title"."""
+SPANS = ("runs", "tokens")
+"""Whole text nodes, and tokens. A value may have several."""
+ELEMENTS, ADDRESSES = "elements", "addresses"
 
+_LONGEST = 300  # Of an element's text, features read no more.
 _TOKEN = re.compile(rf"\d+|{LETTER}+|\.+|\S")
 _SIGN = r"(?<![^\s(:])[-−](?=\d+(?![\d:]))"  # Not the dash of "5-7" or of "3:30 -5:00".
 _WORD = re.compile(rf"(?:{_SIGN})?\d+(?:[.,:]\d+)*(?:(?i:s|st|nd|rd|th)\b)?|{LETTER}+(?:['’-]{LETTER}+)*|\.+|\S")
@@ -41,6 +47,22 @@ class Layer(NamedTuple):
     ends: list[int]
 
 
+class Described(Sequence[str]):
+    """A column that describes an item only when it is read, so that a few cost no more than a few."""
+
+    def __init__(self, items: Sequence[Any], describe: Callable[[Any], str]) -> None:
+        self.items, self.describe = items, describe
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, number: Any) -> Any:
+        return self.describe(self.items[number])
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.describe, self.items)
+
+
 def _layer(ranges: Iterable[tuple[int, int]]) -> Layer:
     pairs = list(ranges)
     return Layer([start for start, _ in pairs], [end for _, end in pairs])
@@ -57,7 +79,7 @@ class Layers:
         layer: Layer = getattr(self, name)
         return layer
 
-    def texts(self, layer: str) -> list[str]:
+    def texts(self, layer: str) -> Sequence[str]:
         """The text of each of a layer's ranges."""
         if layer not in self._texts:
             text = self.page.text
@@ -161,7 +183,7 @@ class Layers:
     def origins(self) -> dict[str, str]:
         """The meta tags and JSON-LD paths that hold each text, which is written without spaces."""
         origins: dict[str, str] = defaultdict(str)
-        for origin, values in declared(self.page).items():
+        for origin, values in declared(self.page, JSON_LD).items():
             for value in dict.fromkeys(values):
                 origins[value.replace(" ", "")] += origin.replace(" ", ":") + " "
         return origins
@@ -171,32 +193,58 @@ class Layers:
         return range(bisect_left(self.units.starts, start), bisect_left(self.units.starts, end))
 
 
-class AddressLayers(Layers):
-    """Has a run for each address. An image has no text to stand in, so ranges count elements instead of characters."""
+class NodeLayers(Layers):
+    """Has a run for each element, or for each of some attributes.
+
+    An image has no text to stand in, so ranges count elements instead of characters.
+    """
 
     @cached_property
-    def addresses(self) -> list[tuple[Node, str]]:
-        return addresses(self.page)
+    def attributes(self) -> list[tuple[Node, str, str]]:
+        """Each unit's element, and its attribute's name and value."""
+        return addresses(self.page) if self.grain == ADDRESSES else attribute(self.page, self.grain.removeprefix("@"))
 
-    def texts(self, layer: str) -> list[str]:
-        return [self.page.text[node.start : node.end].strip() or node.attr("alt") for node in self.holders]
+    @cached_property
+    def base(self) -> str:
+        return base_of(self.page)
+
+    @cached_property
+    def text_layers(self) -> Layers:
+        return Layers(self.page, self.domain, "runs")
+
+    def run_number(self, where: str) -> Callable[[Node], int]:
+        """Gives the number, among the `text_layers`, of an element's "first" run, the "previous" or the "next"."""
+        starts = self.text_layers.runs.starts
+        if where == "next":
+            return lambda node: bisect_left(starts, node.end)
+        before = where == "previous"
+        return lambda node: bisect_left(starts, node.start) - before
+
+    def texts(self, layer: str) -> Sequence[str]:
+        text = self.page.text
+        return Described(
+            self.holders,
+            lambda node: text[node.start : min(node.end, node.start + _LONGEST)].strip() or node.attr("alt"),
+        )
 
     @cached_property
     def holders(self) -> list[Node]:
-        return [node for node, _ in self.addresses]
+        return self.page.nodes if self.grain == ELEMENTS else [node for node, _, _ in self.attributes]
 
     @cached_property
     def runs(self) -> Layer:
+        if self.grain == ELEMENTS:
+            return Layer(list(range(len(self.holders))), list(range(1, len(self.holders) + 1)))
         return _layer((node.number, node.number + 1) for node in self.holders)
 
     @cached_property
     def elements(self) -> Layer:
-        ends = [node.number + 1 for node in self.page.nodes]
+        ends = list(range(1, len(self.page.nodes) + 1))
         for node in reversed(self.page.nodes):
-            if node.parent:
-                ends[node.parent.number] = max(ends[node.parent.number], ends[node.number])
+            if (parent := node.parent) and ends[parent.number] < ends[node.number]:
+                ends[parent.number] = ends[node.number]
         return Layer(list(range(len(ends))), ends)
 
 
 def lay_out(page: Page, domain: Domain, grain: Grain) -> Layers:
-    return (AddressLayers if grain == "addresses" else Layers)(page, domain, grain)
+    return (Layers if grain in SPANS else NodeLayers)(page, domain, grain)

@@ -5,8 +5,9 @@ from functools import cache
 from operator import attrgetter
 from typing import Literal
 
-from webfoot.extraction.values.features import columns as c, texts
-from webfoot.extraction.values.features.layers import Grain
+from webfoot.extraction.surroundings import is_subheading
+from webfoot.extraction.values.features import columns as c, elements as e, texts
+from webfoot.extraction.values.features.layers import ELEMENTS, Grain
 
 Side = Literal["first", "last"]
 """A value's first unit or its last."""
@@ -37,7 +38,8 @@ class Feature:
         return texts.key(value) if self.name.startswith(_KEYED) else value
 
 
-_KEYED = ("text-", "text+", "label", "heading", "row_header", "column_header", "line_label")
+_KEYED: tuple[str, ...] = ("text-", "text+", "label", "heading", "row_header", "column_header", "line_label")
+_KEYED += ("previous_text", "next_text", "last_label", "last_heading", "row_name", "column_name")
 
 
 def _around(feature: Feature, before: int, after: int, cost: float, step: float = 0.5) -> list[Feature]:
@@ -176,11 +178,11 @@ _TOKENS = [
     Feature("phrase_pattern", "phrases", c.of("phrases", texts.pattern), 2.2, 'its phrase looks like "{value}"'),
 ]
 _ADDRESSES = [
-    Feature("attribute", "runs", c.of_addresses(lambda _, name: name), 0.5, "the address is a {value}"),
+    Feature("attribute", "runs", c.of_addresses(lambda name, _: name), 0.5, "the address is a {value}"),
     Feature(
         "address_has",
         "runs",
-        c.of_addresses(lambda node, name: texts.words(node.attr(name))),
+        c.of_addresses(lambda _, value: texts.words(value)),
         1.6,
         'the address has "{value}"',
         True,
@@ -189,13 +191,55 @@ _ADDRESSES = [
     Feature("text_before", "runs", c.text_before, 1.5, 'it follows "{value}"'),
 ]
 
-FEATURES = {feature.name: feature for feature in (*_MARKUP, *_TEXT_NODES, *_TOKENS, *_ADDRESSES)}
+_CLASSES, _PATTERNS = c.attribute("class", "runs"), c.of("runs", texts.pattern)
+_NODES = [
+    Feature("id", "runs", c.attribute("id", "runs"), 0.8, 'its id is "{value}"'),
+    Feature("itemprop", "runs", c.attribute("itemprop", "runs"), 0.5, 'its itemprop is "{value}"', True),
+    Feature("has", "runs", c.of_holders(e.data_names), 1.4, "it has the attribute {value}", True),
+    Feature("parent_class", "runs", c.of_holders(e.parent_class), 1.0, 'its parent has the class "{value}"', True),
+    Feature("opens_class", "runs", c.of_holders(e.opened_classes), 1.3, 'it opens an element of class "{value}"', True),
+    Feature("place", "runs", c.of_holders(e.places), 2.0, "its parent and it are the children number {value}"),
+    Feature("parent_place", "runs", c.of_holders(e.parent_places), 2.2, "the two above it are the children {value}"),
+    Feature("item_place", "runs", e.item_places, 2.0, "its place in a long list is {value}"),
+    Feature("extent", "runs", e.with_page(e.extent), 0.9, "its text's extent is: {value}"),
+    Feature("link_has", "runs", c.of_holders(e.link_words), 1.6, 'it is in a link whose address has "{value}"', True),
+    Feature(
+        "linked", "runs", c.of_holders(lambda node: "yes" if node.linked else "no"), 1.4, "it is in a link: {value}"
+    ),
+    Feature("text_words", "runs", c.of("runs", texts.length), 3.0, "it has about {value} words"),
+    Feature("previous_text", "runs", e.of_run(c.keys, "previous"), 1.2, 'the text before it reads "{value}"'),
+    Feature("next_text", "runs", e.of_run(c.keys, "next"), 1.5, 'the text after it reads "{value}"'),
+    Feature(
+        "previous_class", "runs", e.of_run(_CLASSES, "previous"), 1.5, 'the text before has the class "{value}"', True
+    ),
+    Feature("next_class", "runs", e.of_run(_CLASSES, "next"), 1.8, 'the text after it has the class "{value}"', True),
+    Feature(
+        "previous_pattern", "runs", e.of_run(_PATTERNS, "previous"), 2.4, 'the text before it looks like "{value}"'
+    ),
+    Feature("next_pattern", "runs", e.of_run(_PATTERNS, "next"), 2.7, 'the text after it looks like "{value}"'),
+    Feature("last_label", "runs", e.last_block(is_subheading), 1.0, 'the last label or subheading is "{value}"'),
+    Feature(
+        "last_heading",
+        "runs",
+        e.last_block(lambda block: block.kind == "heading"),
+        1.4,
+        'the last heading is "{value}"',
+    ),
+    Feature("row_name", "runs", e.of_run(c.headers("row"), "first"), 1.0, 'its row starts with "{value}"'),
+    Feature("column_name", "runs", e.with_page(e.header), 1.0, 'its column is named "{value}"'),
+]
+
+FEATURES = {feature.name: feature for feature in (*_MARKUP, *_TEXT_NODES, *_TOKENS, *_ADDRESSES, *_NODES)}
+_OF_OWN_TEXT = [FEATURES[name] for name in ("pattern", "text_first", "text_last", "in_title", "same_as")]
 
 
 @cache
 def features_of(grain: Grain) -> dict[str, Feature]:
-    """The features that units of this grain have."""
-    extra = {"runs": _TEXT_NODES, "tokens": _TEXT_NODES + _TOKENS, "addresses": _ADDRESSES}[grain]
+    """The features that units of this grain have. The neighbours of an element are texts, and not other elements."""
+    if grain == ELEMENTS:
+        markup = [one for one in _MARKUP if one.part == "all" and not one.offset and one.name != "text"]
+        return {feature.name: feature for feature in markup + _NODES + _OF_OWN_TEXT}
+    extra = {"runs": _TEXT_NODES, "tokens": _TEXT_NODES + _TOKENS}.get(grain, _ADDRESSES + _NODES)
     return {feature.name: feature for feature in _MARKUP + extra}
 
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 from statistics import mean, median
 from typing import NamedTuple
 
-from webfoot.extraction.labels.alignment import Located
+from webfoot.extraction.labels.lookup import Located
 from webfoot.extraction.labels.occurrences import Spot, is_declared
 from webfoot.extraction.records import Value
 from webfoot.extraction.values.settings import SETTINGS

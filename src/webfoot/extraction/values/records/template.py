@@ -1,66 +1,90 @@
 """The rules for one kind of page, and how they choose its values."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
-from webfoot.extraction.labels.occurrences import TEXT, declared
-from webfoot.extraction.records import Record, Value
+from webfoot.extraction.records import Record
 from webfoot.extraction.values.features.index import PageIndexes
 from webfoot.extraction.values.features.table import Constraint
-from webfoot.extraction.values.records.assembly import Draft, Found, Grouping
-from webfoot.extraction.values.rules.finder import Finder, Odds
+from webfoot.extraction.values.records.assembly import Found, Grouping
+from webfoot.extraction.values.records.choosing import Candidates, choose, one_record
+from webfoot.extraction.values.records.landmarks import Kinship, Landmarks, PageMarks
+from webfoot.extraction.values.records.redesigns import adapted
+from webfoot.extraction.values.records.slots import Slot
+from webfoot.extraction.values.records.structure import Structure
+from webfoot.extraction.values.rules.finder import Odds
+from webfoot.extraction.values.rules.pruning import Redesign
 from webfoot.page import Page
 
 if TYPE_CHECKING:
     from webfoot.extraction.values.crf.model import Crf
 
-Candidates = dict[str, list[Value]]
-"""Each slot's possible values, the best first."""
-
 _LEAST = 0.28  # The score that a value needs.
+_LEAST_IF_WHOLE = 0.38  # Where a whole element or text node is missing, a neighbour meets a rule or two.
 _LEAST_IF_CUED = 0.12  # In running text the scores are lower, for right values as for wrong ones.
 _LEAST_IN_SEQUENCE = 0.04  # Among many records a value's neighbours speak for it, too.
 _LEAST_FIT, _LEAST_FIT_OF_MARKUP = 0.33, 0.48
+_LEAST_FIT_BY_KINSHIP = {Kinship.OWN: 0.3, Kinship.UNSURE: 0.68}
+_LEAST_IF_REDESIGNED, _LEAST_FIT_IF_REDESIGNED = 0.5, 0.4
+_UNCHANGED, _CLEARLY = 0.95, 0.1
 _CERTAIN = 0.97  # A value that no rule was found to dispute vouches for its page.
-_ENOUGH_IN_LIST = 0.45
-_SECOND_WITNESS = 0.5  # How much a second place with the same text counts.
-
-
-@dataclass(frozen=True, slots=True)
-class Slot:
-    finders: tuple[Finder, ...]
-    declared: tuple[str, ...]
-    """The meta tags and JSON-LD paths that hold its values, the best first."""
-    listed: bool
-    """Whether a record has a list of its values."""
-    optional: bool
-    overlaps: frozenset[str]
-    """The slots whose values may share text with its own."""
 
 
 @dataclass(frozen=True, eq=False)
 class Template:
     slots: Mapping[str, Slot]
-    grouping: Grouping | None
-    """None if a page has one record."""
+    grouping: Structure | Grouping | None
+    """How the values of many records are told apart: by the page's structure, else by their order."""
     cues: "Crf | None"
+    landmarks: Landmarks | None = None
+    floor: float = _LEAST
+    """The score that a value needs."""
+
+    def match(self, page: PageIndexes, marks: PageMarks) -> "TemplateFit":
+        """Judge a page by its landmarks and then, unless it is of another kind, apply the rules."""
+        kinship = self.landmarks.kinship(marks) if self.landmarks else None
+        if kinship in (Kinship.OTHER_KIND, Kinship.OTHER_SITE):
+            return TemplateFit(self, {name: [] for name in self.slots}, 0.0, 1.0, kinship)
+        best = self._fitted(page, kinship)
+        if self.landmarks and best.fit < _UNCHANGED and self.landmarks.is_restyled(marks):
+            for redesign, template in self._redesigned.items():
+                other = template._fitted(page, kinship)._replace(redesign=redesign)
+                other = other._replace(least=max(other.least, _LEAST_FIT_IF_REDESIGNED))
+                if other.fit >= other.least and (other.fit > best.fit + _CLEARLY or not best.redesign):
+                    best = other
+        return best
+
+    def _fitted(self, page: PageIndexes, kinship: Kinship | None) -> "TemplateFit":
+        candidates = self.candidates(page)
+        least = _LEAST_FIT_BY_KINSHIP[kinship] if kinship else self.least_fit(candidates)
+        return TemplateFit(self, candidates, self.fit(candidates), least, kinship)
+
+    @cached_property
+    def _redesigned(self) -> dict[Redesign, "Template"]:
+        return {
+            redesign: replace(
+                self,
+                slots={name: adapted(slot, redesign) for name, slot in self.slots.items()},
+                floor=_LEAST_IF_REDESIGNED,
+            )
+            for redesign in get_args(Redesign)
+        }
 
     def candidates(self, page: PageIndexes) -> Candidates:
-        candidates: Candidates = {}
         odds: dict[str, Odds] = {}
-        for name, slot in self.slots.items():
-            values, single = _declared(name, slot, page.page), not (self.grouping or slot.listed)
-            for finder in slot.finders:
-                index = page[finder.grain]
-                if self.cues and finder.cued and index.size and not odds:
-                    odds = self.cues.read(index, self._constraints)
-                values += finder.candidates(index, odds.get(name) if finder.cued else None, single)
-            values.sort(key=lambda value: -value.confidence)
-            candidates[name] = _pooled(values) if single else values
-        return candidates
+        if self.cues and page["tokens"].size:
+            odds = self.cues.read(page["tokens"], self._constraints)
+        candidates = {
+            name: slot.candidates(page, odds.get(name), not (self.grouping or slot.listed))
+            for name, slot in self.slots.items()
+        }
+        columns = {name: slot for name, slot in self.slots.items() if slot.columns}
+        headed = {name: slot.in_columns(candidates[name], page.page) for name, slot in columns.items()}
+        if any(headed.values()):
+            return candidates | headed
+        return candidates | {name: slot.unheaded(candidates[name]) for name, slot in columns.items()}
 
     def fit(self, candidates: Candidates) -> float:
         """How well the rules suit a page, from 0 to 1: the mean of the best scores of the slots that it should have."""
@@ -73,45 +97,26 @@ class Template:
         certain = any(values[0].confidence >= _CERTAIN for values in candidates.values() if values)
         return _LEAST_FIT if self.cues or certain else _LEAST_FIT_OF_MARKUP
 
-    def choose(self, candidates: Candidates) -> list[Found]:
-        """The best values that do not overlap."""
-        floors = {name: self._floor(name, values[0].confidence) for name, values in candidates.items() if values}
-        ranked = [(name, value) for name in floors for value in candidates[name] if value.confidence >= floors[name]]
-        size = max((value.end for _, value in ranked), default=0)
-        covered = {name: bytearray(size) for name in floors}
-        texts: dict[str, set[str]] = defaultdict(set)
-        found = []
-        for name, value in sorted(ranked, key=lambda one: -one[1].confidence):
-            slot = self.slots[name]
-            if not self.grouping and (value.text in texts[name] if slot.listed else texts[name]):
-                continue
-            if value.origin == TEXT:
-                if any(covered[other].find(1, value.start, value.end) >= 0 for other in covered.keys() - slot.overlaps):
-                    continue
-                covered[name][value.start : value.end] = b"\1" * (value.end - value.start)
-            texts[name].add(value.text)
-            found.append((name, value))
-        if self.grouping:
-            found = self.grouping.sift(found)
-            for name, slot in self.slots.items():
-                # Where markup tells a heading, a low score means that it is gone.
-                if name in self.grouping.headings and any(finder.cued for finder in slot.finders):
-                    found = self.grouping.headed(found, name, candidates[name], slot.optional)
-        return found
-
-    def records(self, found: list[Found], page: PageIndexes) -> list[Record]:
+    def records(self, candidates: Candidates, page: Page) -> list[Record]:
         lists = frozenset(name for name, slot in self.slots.items() if slot.listed)
-        drafts: list[Draft] = []
-        if self.grouping:
+        if isinstance(self.grouping, Structure):
+            drafts = self.grouping.assemble(candidates, self.slots, self._floors, page)
+        elif self.grouping:
             required = {name for name, slot in self.slots.items() if not slot.optional}
-            drafts = self.grouping.assemble(found, lists, required, page.page)
-        elif found:
-            drafts = [defaultdict(list)]
-            for name, value in sorted(found, key=lambda one: one[1].start):
-                drafts[0][name].append(value)
+            drafts = self.grouping.assemble(self._in_sequence(self.grouping, candidates, page), lists, required, page)
+        else:
+            drafts = [draft] if (draft := one_record(candidates, self.slots, self._floors, page)) else []
         return [
             {name: one[name] if name in lists else one[name][0] for name in self.slots if name in one} for one in drafts
         ]
+
+    def _in_sequence(self, grouping: Grouping, candidates: Candidates, page: Page) -> list[Found]:
+        found = grouping.sift(choose(candidates, self.slots, self._floors, page, False))
+        for name, slot in self.slots.items():
+            # Where markup tells a heading, a low score means that it is gone.
+            if name in grouping.headings and any(finder.cued for finder in slot.finders):
+                found = grouping.headed(found, name, candidates[name], slot.optional)
+        return found
 
     @cached_property
     def _constraints(self) -> tuple[Constraint, ...]:
@@ -120,30 +125,31 @@ class Template:
         return tuple(dict.fromkeys(one for finder in finders for one in finder.constraints))
 
     @cached_property
-    def _running_text(self) -> bool:
-        return any(finder.start.trust > 0.4 for slot in self.slots.values() for finder in slot.finders)
-
-    def _floor(self, name: str, best: float) -> float:
-        slot = self.slots[name]
-        if self.grouping and not slot.listed and any(finder.grain == "tokens" for finder in slot.finders):
-            return _LEAST_IN_SEQUENCE
-        floor = _LEAST_IF_CUED if self._running_text else _LEAST
-        return max(floor, min(_ENOUGH_IN_LIST, 0.7 * best)) if slot.listed else floor
-
-
-def _pooled(values: list[Value]) -> list[Value]:
-    """Keep the best of the values that have one text, and raise its score for the others."""
-    best: dict[str, Value] = {}
-    for value in values:
-        if first := best.get(value.text):
-            gain = (1 - first.confidence) * value.confidence * _SECOND_WITNESS
-            best[value.text] = replace(first, confidence=first.confidence + gain)
-        else:
-            best[value.text] = value
-    return sorted(best.values(), key=lambda value: -value.confidence)
+    def _floors(self) -> dict[str, float]:
+        """The score that each slot's values need."""
+        running_text = any(finder.start.trust > 0.4 for slot in self.slots.values() for finder in slot.finders)
+        floors = {}
+        for name, slot in self.slots.items():
+            of_tokens = any(finder.grain == "tokens" for finder in slot.finders)
+            if isinstance(self.grouping, Grouping) and of_tokens and not slot.listed:
+                floors[name] = _LEAST_IN_SEQUENCE
+            elif running_text and slot.finders:
+                floors[name] = _LEAST_IF_CUED
+            else:
+                floors[name] = max(self.floor, _LEAST if slot.listed or of_tokens else _LEAST_IF_WHOLE)
+        return floors
 
 
-def _declared(name: str, slot: Slot, page: Page) -> list[Value]:
-    values = declared(page) if slot.declared else {}
-    origin = next((origin for origin in slot.declared if origin in values), None)
-    return [Value(text, 0, 0, f"{name}.declared", 1.0, origin) for text in values[origin]] if origin else []
+class TemplateFit(NamedTuple):
+    """What a template's rules make of a page."""
+
+    template: Template
+    candidates: Candidates
+    fit: float
+    least: float
+    """The fit that the page needs to give records."""
+    kinship: Kinship | None
+    redesign: Redesign | None = None
+
+    def records(self, page: Page) -> list[Record]:
+        return self.template.records(self.candidates, page) if self.fit >= self.least else []

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from webfoot.extraction.induction import Tested, cover, members
+from webfoot.extraction.values.features.layers import ELEMENTS
 from webfoot.extraction.values.features.table import Constraint, Side
 from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.extraction.values.rules.examples import Answer
-from webfoot.extraction.values.rules.pruning import cost, meeting_all, prune
+from webfoot.extraction.values.rules.pruning import cost, meeting_all, prune, spare_rules
 from webfoot.extraction.values.rules.voting import Definition, ShortRule
 
 _TOLERANCE = 0.1
@@ -35,7 +36,7 @@ class Boundary:
         for seed, answer in zip(self.seeds, self.answers, strict=True):
             seeds_of[answer].append(seed)
         self._twins = {seed: twins for twins in seeds_of.values() for seed in twins}
-        self._likeness = _LIKENESS if training.grain == "runs" else 0.0
+        self._likeness = _LIKENESS if training.grain in ("runs", ELEMENTS) else 0.0
 
     def similarity(self, definition: int, seed: int) -> float:
         return (self.unify(definition, seed) or 0).bit_count()
@@ -52,7 +53,7 @@ class Boundary:
         covered = sum(1 << number for number, seed in enumerate(self.seeds) if seed & definition == definition)
         constraints = map(self.constraints.__getitem__, members(definition))
         errors = meeting_all(constraints, self.training.meeting, self.negatives).bit_count()
-        if self.side == "first" and self.training.grain == "runs":
+        if self.side == "first" and self.training.grain in ("runs", ELEMENTS):
             # Each of a value's places in a template deserves a definition of its own.
             errors += covered.bit_count() - len(self._answers_of(covered))
         return Tested(definition, covered, errors)
@@ -75,8 +76,10 @@ class Boundary:
             if (needed or right >= _MIN_COVERAGE * total) and len(definitions) < limit:
                 weight = right / (right + tested.errors + 1) * (total + 1) / total
                 weight *= 1 if answers - answered else _SECOND_PLACE
-                rules = self._rules(tested, self.negatives & ~self._mislabelled(tested))
-                definitions.append(Definition(tuple(rules), round(weight, 2), len(answers), tested.errors))
+                negatives = self.negatives & ~self._mislabelled(tested)
+                rules = self._rules(tested, negatives)
+                spare = () if definitions or not self.training.marked_up else self._spare(tested, negatives, rules)
+                definitions.append(Definition(tuple(rules), round(weight, 2), len(answers), tested.errors, spare))
                 answered |= answers
         return tuple(definitions)
 
@@ -97,12 +100,22 @@ class Boundary:
             found = lenient if lenient and lenient[0].coverage >= total - 1 else found
         return found or cover(self, _LAST_RESORT, max_seeds=limit)
 
-    def _rules(self, tested: Tested[int], negatives: int) -> list[ShortRule]:
+    def _costs(self, tested: Tested[int]) -> tuple[dict[Constraint, float], list[Constraint]]:
+        """The cost of each of a definition's constraints, and those that every rule keeps."""
         texts = len({answer.text for answer in self._answers_of(tested.covered)})
         constraints = map(self.constraints.__getitem__, members(tested.definition))
         costs = {constraint: cost(constraint, self.side, texts) for constraint in constraints}
         edge = "starts_text" if self.side == "first" else "ends_text", "yes"
-        rules = prune(costs, [edge] if edge in costs else [], self.training.meeting, negatives)
+        return costs, [edge] if edge in costs else []
+
+    def _spare(self, tested: Tested[int], negatives: int, rules: list[ShortRule]) -> tuple[tuple[Constraint, ...], ...]:
+        errors = tested.errors + _TOLERANCE * tested.coverage
+        spare = spare_rules(*self._costs(tested), self.training.meeting, negatives, errors)
+        return tuple(one for one in spare if one and not any(set(one) == set(rule.constraints) for rule in rules))
+
+    def _rules(self, tested: Tested[int], negatives: int) -> list[ShortRule]:
+        costs, kept = self._costs(tested)
+        rules = prune(costs, kept, self.training.meeting, negatives)
         return rules if rules[0].constraints or self.side == "first" else [ShortRule(self._own_end(costs), 1.0)]
 
     def _own_end(self, constraints: dict[Constraint, float]) -> tuple[Constraint, ...]:

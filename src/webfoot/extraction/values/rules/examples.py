@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from webfoot.extraction.labels.alignment import Located, Mention
+from webfoot.extraction.labels.lookup import Located, Mention
 from webfoot.extraction.labels.occurrences import TEXT, Spot
-from webfoot.extraction.values.features.layers import AddressLayers, Grain, Layers
+from webfoot.extraction.values.features.layers import Grain, Layers
 from webfoot.extraction.values.features.training_set import TrainingSet
 
 _MAX_WITNESSES = 4
@@ -48,13 +48,11 @@ def choose_grains(pages: Sequence[Located], many: bool) -> dict[str, set[Grain]]
     for page in pages:
         runs = [run for block in page.example.page.blocks for run in block.runs]
         starts, ends = {run.start for run in runs}, {run.end for run in runs}
-        whole = {m for m in page.mentions for s in _likely(m, many) if s.start in starts and s.end in ends}
+        whole = {m for m in page.mentions for s in likely_spots(m, many) if s.start in starts and s.end in ends}
         for mention in page.mentions:
             if mention.spot.origin == TEXT:
                 spelt = mention.slot in page.example.any_of and any(m.slot == mention.slot for m in whole)
                 grains[mention.slot].add("runs" if mention in whole or spelt else "tokens")
-            elif mention.spot.node:
-                grains[mention.slot].add("addresses")
     # The slots of many records share one CRF, and so their units.
     everywhere = many and any("tokens" in own for own in grains.values())
     for own in grains.values():
@@ -74,7 +72,9 @@ def mark(pages: Sequence[Located], training: TrainingSet, many: bool) -> dict[st
         for mention in page.mentions:
             units = {spot: _units(spot, index.layout, base) for spot in ([mention.spot] if many else mention.spots)}
             spots = [
-                spot for spot in _likely(mention, many) if units[spot] and (spot == mention.spot or spot not in taken)
+                spot
+                for spot in likely_spots(mention, many)
+                if units[spot] and (spot == mention.spot or spot not in taken)
             ]
             if not spots:
                 continue
@@ -89,7 +89,7 @@ def mark(pages: Sequence[Located], training: TrainingSet, many: bool) -> dict[st
     return dict(marks)
 
 
-def _likely(mention: Mention, many: bool) -> list[Spot]:
+def likely_spots(mention: Mention, many: bool) -> list[Spot]:
     """The chosen occurrence. On a page with one record any gives the right answer, so the likelier others follow."""
     if many:
         return [mention.spot]
@@ -100,13 +100,9 @@ def _likely(mention: Mention, many: bool) -> list[Spot]:
 
 def _units(spot: Spot, layout: Layers, base: int) -> range:
     """The units of the training set that make up a spot; none if it is not of the layout's grain."""
-    if isinstance(layout, AddressLayers):
-        near = layout.units_in(spot.node.number, spot.node.number + 1) if spot.node else range(0)
-        units = [unit for unit in near if layout.addresses[unit][1] == spot.origin]
-    else:
-        units = list(layout.units_in(spot.start, spot.end)) if spot.origin == TEXT else []
-        if units and layout.grain == "runs":
-            units *= (layout.units.starts[units[0]], layout.units.ends[units[-1]]) == (spot.start, spot.end)
+    units = list(layout.units_in(spot.start, spot.end)) if spot.origin == TEXT else []
+    if units and layout.grain == "runs":
+        units *= (layout.units.starts[units[0]], layout.units.ends[units[-1]]) == (spot.start, spot.end)
     return range(base + units[0], base + units[-1] + 1) if units else range(0)
 
 

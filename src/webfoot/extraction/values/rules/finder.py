@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from heapq import nlargest
 
 from webfoot.extraction.induction import members
-from webfoot.extraction.labels.occurrences import absolute
 from webfoot.extraction.records import Value
 from webfoot.extraction.values.features.index import UnitIndex
-from webfoot.extraction.values.features.layers import AddressLayers, Grain
+from webfoot.extraction.values.features.layers import Grain
 from webfoot.extraction.values.features.table import Constraint
 from webfoot.extraction.values.rules.traits import OF_TOKENS, Traits
 from webfoot.extraction.values.rules.voting import Definition, undisputed, vote
@@ -90,12 +89,6 @@ class Finder:
         penalty = min(SETTINGS.trait_penalty, (labelled + 2) ** -SETTINGS.trait_power if odds else 1)
         layout = index.layout
         for first in firsts:
-            if isinstance(layout, AddressLayers):
-                node, name = layout.addresses[first]
-                yield Value(
-                    absolute(node.attr(name), layout.page), node.start, node.end, rules[first], starts[first], name
-                )
-                continue
             for last, chance in ends.after(first):
                 start, end = layout.units.starts[first], layout.units.ends[last]
                 text = " ".join(layout.page.text[start:end].split())
@@ -106,7 +99,7 @@ class Finder:
 
     def rule_id(self, side: str, definition: int, rule: int) -> str:
         """Such as "price.start.1.2": the second rule of the first definition."""
-        return f"{self.slot}.{'address' if self.grain == 'addresses' else side}.{definition}.{rule}"
+        return f"{self.slot}.{side}.{definition}.{rule}"
 
     def _starts(self, index: UnitIndex, odds: Odds | None, best_only: bool) -> dict[int, float]:
         definitions = self.start.definitions

@@ -8,7 +8,7 @@ from webfoot.extraction.induction import members
 from webfoot.extraction.values.crf.model import Crf
 from webfoot.extraction.values.crf.training import fit
 from webfoot.extraction.values.features.index import bits
-from webfoot.extraction.values.features.table import Side
+from webfoot.extraction.values.features.table import Constraint, Side
 from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.extraction.values.rules.boundaries import Boundary
 from webfoot.extraction.values.rules.examples import Marks
@@ -76,13 +76,24 @@ def _finder(name: str, marks: Marks, training: TrainingSet, cued: bool, many: bo
         return Edge(definitions, _trust(definitions, len(answers), least_trust[side]) if cued else 0.0, always)
 
     start = edge("first", [units[0] for units in spans], ~bits(marks.neutral, training.size))
-    end = edge("last", [units[-1] for units in spans], near) if grain != "addresses" else Edge()
+    end = edge("last", [units[-1] for units in spans], near)
     if start.trust:
         start = replace(start, trust=round(_SECOND_OPINION + (1 - _SECOND_OPINION) * start.trust, 2))
     if cued and "ends_text" not in end.always:
         end = replace(end, definitions=end.definitions + _full_stop(spans, training))
+    if training.marked_up and grain == "tokens" and not cued and (plain := _plain_end(marks, training)):
+        end = replace(end, definitions=(Definition((ShortRule((plain,), 1.0),), 1.0, len(spans), 0),))
     never = _never(marks, training, grain == "tokens" and (cued or not training.marked_up))
     return Finder(name, grain, start, end, max(map(len, spans)), never)
+
+
+def _plain_end(marks: Marks, training: TrainingSet) -> Constraint | None:
+    """If each value runs to the end of its line, or is one number, that is all there is to say of its end."""
+    inside = bits((unit for units in marks.spans for unit in units), training.size)
+    lasts = bits((units[-1] for units in marks.spans), training.size)
+    are_numbers = not any(letter.isalpha() for answer in marks.answers for letter in answer.text)
+    ends = [("ends_line", "yes"), *[("ends_word", "yes")] * are_numbers]
+    return next((end for end in ends if training.meeting[end] & inside == lasts), None)
 
 
 def _full_stop(spans: Sequence[range], training: TrainingSet) -> tuple[Definition, ...]:
@@ -99,8 +110,6 @@ def _full_stop(spans: Sequence[range], training: TrainingSet) -> tuple[Definitio
 
 def _never(marks: Marks, training: TrainingSet, of_tokens: bool) -> frozenset[str]:
     """The traits that none of the values has."""
-    if training.grain == "addresses":
-        return frozenset()
     pages = [Traits(index, of_tokens) for index in training.pages]
     seen = {
         trait

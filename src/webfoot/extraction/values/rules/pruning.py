@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
+from typing import Literal, get_args
 
 from webfoot.extraction.values.features.table import FEATURES, Constraint, Side
 from webfoot.extraction.values.rules.voting import ShortRule
@@ -10,17 +11,22 @@ from webfoot.extraction.values.rules.voting import ShortRule
 Meeting = Mapping[Constraint, int]
 """The training units that meet each constraint."""
 
+Redesign = Literal["restyled", "rebuilt"]
+"""A restyled page has other classes and ids, and a rebuilt one other elements too."""
+
 _RULES = 6
+_SPARE = 3  # For each kind of redesign.
 _REUSE = 2.5  # What a cost is multiplied by each time that a rule takes the same evidence.
 _DECAY = 0.7  # How fast a rule's share of the vote falls with its cost.
 _MINOR = 0.1  # A rule with less than this much of the best one's share is dropped.
 
-_NAMED = re.compile(r".*(class|_id)([-+]\d)?")
-_QUOTED = re.compile(r"text[-+]\d|heading|row_header|column_header")
+_NAMED = re.compile(r"(.*class|(.*_)?id)([-+]\d)?")
+_TAGGED = re.compile(r"(.*tag|.*path|child|parent|grandparent|depth|text_number)([-+]\d)?")
+_QUOTED = re.compile(r"text[-+]\d|(previous|next)_text|(last_)?heading|row_(header|name)|column_header")
 _COUNTED = re.compile(r"child|parent|grandparent|rank")
-_PLACED = re.compile(r".*(path|child|parent|depth)")
+_PLACED = re.compile(r".*(path|child|parent|depth|place)")
 _WORDED = re.compile(r"(word|text|text_first|text_last|prefix|suffix|\w+_has|also_after)([-+]\d)?")
-_SHAPED = re.compile(r"(shapes?|pattern|clause_first|line_first|soon_after)([-+]\d)?")
+_SHAPED = re.compile(r"(shapes?|pattern|text_words|clause_first|line_first|soon_after)([-+]\d)?")
 
 
 def cost(constraint: Constraint, side: Side, texts: int) -> float:
@@ -47,6 +53,8 @@ def _particularity(name: str, value: str) -> float:
         return 0.3 + 0.3 * min(value.count(" "), 3)
     if _COUNTED.fullmatch(name):
         return 0.3 * math.log(int(value.split()[-1]))
+    if name.endswith("place"):
+        return 0.3 * math.log(max(map(int, re.findall(r"\d+", value)), default=1))
     return 1.0 * ("_has" in name)
 
 
@@ -68,6 +76,22 @@ def prune(
     best = max(merits.values())
     major = sorted((one for one in merits.items() if one[1] > _MINOR * best), key=lambda one: -one[1])
     return [ShortRule(rule, round(merit / sum(merit for _, merit in major), 2)) for rule, merit in major]
+
+
+def spare_rules(
+    costs: Mapping[Constraint, float], kept: list[Constraint], meeting: Meeting, negatives: int, errors: float
+) -> list[tuple[Constraint, ...]]:
+    """For each kind of redesign a few rules that would outlast it, if any make no more than so many errors."""
+    rules: list[tuple[Constraint, ...]] = []
+    for redesign in get_args(Redesign):
+        lasting = {one: cost for one, cost in costs.items() if outlasts(one, redesign)}
+        if meeting_all(lasting, meeting, negatives).bit_count() <= errors:
+            rules += [rule.constraints for rule in prune(lasting, kept, meeting, negatives)[:_SPARE]]
+    return list(dict.fromkeys(rules))
+
+
+def outlasts(constraint: Constraint, redesign: Redesign) -> bool:
+    return not (_NAMED.fullmatch(constraint[0]) or (redesign == "rebuilt" and _TAGGED.fullmatch(constraint[0])))
 
 
 def meeting_all(constraints: Iterable[Constraint], meeting: Meeting, units: int) -> int:
@@ -96,4 +120,8 @@ def _evidence(constraint: Constraint) -> object:
     name, value = constraint
     if _PLACED.fullmatch(name):
         return "place"
+    if name in ("in_class", "in_id"):
+        return "ancestors"
+    if name.endswith("same_as"):
+        return "same_as"
     return constraint if value == "yes" or value.isdigit() else value

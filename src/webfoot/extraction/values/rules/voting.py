@@ -9,7 +9,9 @@ from webfoot.extraction.induction import members
 from webfoot.extraction.values.features.index import UnitIndex
 from webfoot.extraction.values.features.table import Constraint
 
-_QUICK = re.compile(r"(\w+_)?(tag|class|id|itemprop)|text[-+]|label")  # The features whose columns are quickly made.
+_QUICK = re.compile(
+    r"(in_|starts_|ends_)?(tag|class|id|itemprop)|text[-+]|label"
+)  # The features whose columns are quickly made.
 _QUORUM = 0.34  # More than this share of a definition's votes settles a unit, and more against it unsettles it.
 _WELL_TRIED = 20  # The coverage at which a strict vote is squared.
 
@@ -30,6 +32,8 @@ class Definition:
     """The score of a unit that meets all its rules, from 0 to 1."""
     coverage: int
     errors: int
+    spare: tuple[tuple[Constraint, ...], ...] = ()
+    """Rules that name no class, or no tag either. They vote only on a page that has been redesigned."""
 
     @cached_property
     def quickest_first(self) -> list[ShortRule]:

@@ -1,0 +1,115 @@
+"""Learning what a record is, from where the labelled records' values lie."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from webfoot.extraction.labels.lookup import Located, Mention
+from webfoot.extraction.labels.occurrences import TEXT
+from webfoot.extraction.surroundings import classes, lineage, outermost
+from webfoot.extraction.values.records.containers import Box, Containers
+from webfoot.extraction.values.records.objects import Objects
+from webfoot.extraction.values.records.structure import Structure
+from webfoot.page import Node
+
+_FITTING = 0.9  # The share of the labelled records that must each have a container of their own.
+_SAMPLE = 200
+_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*")  # A name with digits belongs to one record or one page.
+_TAG = re.compile(r"[a-z][a-z0-9-]*")
+_INLINE = {"br", "b", "i", "em", "font"}  # These stand inside records too often to open one.
+
+
+def learn_structure(pages: Sequence[Located], objects: Objects | None) -> Structure | None:
+    """The containers that part the labelled records, and the slots that are headings outside them.
+
+    None if the records have no structure but their order.
+    """
+    lists = [page for page in pages if len(page.example.labels) > 1]
+    if any(one.spot.origin == TEXT and not one.spot.node for page in lists for one in page.mentions):
+        return None
+    headings = _headings(lists)
+    if not (total := sum(len(_records(page, headings)) for page in pages)):
+        return Structure(None, objects, headings) if objects else None
+    for candidate in _candidates(lists, headings):
+        if sum(_parted(candidate, page, headings) for page in pages) >= _FITTING * total:
+            return Structure(candidate, objects, headings)
+    return None
+
+
+def _headings(pages: Sequence[Located]) -> frozenset[str]:
+    """The slots with a value that several records share, though it is no cell that spans them."""
+    shared: Counter[str] = Counter()
+    for mention in (mention for page in pages for mention in page.mentions if mention.spot.node):
+        cell = mention.spot.node and mention.spot.node.cell
+        spanned = cell and len(mention.records) <= max(cell.rows, cell.columns if cell.column else 1)
+        shared[mention.slot] += (len(mention.records) - 1) * (not spanned)
+    records = sum(len(page.example.labels) for page in pages)
+    return frozenset(slot for slot, count in shared.items() if count >= 0.2 * records)
+
+
+def _records(page: Located, headings: frozenset[str]) -> list[list[Mention]]:
+    """Each record's own values that have a place on the page, in page order."""
+    records = defaultdict(list)
+    for mention in page.mentions:
+        if mention.spot.node and mention.slot not in headings:
+            for number in mention.records:
+                records[number].append(mention)
+    return [sorted(records[number], key=_order) for number in sorted(records)]
+
+
+def _order(mention: Mention) -> tuple[bool, int, int]:
+    return len(mention.records) > 1, mention.spot.start, mention.spot.node.number if mention.spot.node else 0
+
+
+def _parted(containers: Containers, page: Located, headings: frozenset[str]) -> int:
+    """How many of a page's records lie wholly in a container that no other lies in."""
+    partition, homes = containers.selected(page.example.page), Counter[Box]()
+    for record in _records(page, headings):
+        spots = (mention.spot for mention in record)
+        common = set.intersection(*(set(partition.boxes(spot.node, spot.start, spot.end)) for spot in spots))
+        homes.update(sorted(common - homes.keys())[:1] or sorted(common)[:1])
+    return sum(count == 1 for count in homes.values())
+
+
+def _candidates(pages: Sequence[Located], headings: frozenset[str]) -> Iterator[Containers]:
+    """From the likeliest: the largest element around each record, a column, and a run that such an element opens."""
+    tops = []
+    for page in pages:
+        records = [[one.spot.node for one in record if one.spot.node] for record in _records(page, headings)[:_SAMPLE]]
+        for number, record in enumerate(records):
+            near = records[max(number - 1, 0) : number] + records[number + 1 : number + 2]
+            if near and (top := outermost(record[0], (other[0] for other in near))):
+                tops.append((top, record[0]))
+    # The last row of a grid may hold a single record, so the elements are of the commonest tag, as deep as it lies.
+    kinds = Counter((top.tag, top.depth) for top, _ in tops)
+    nodes = [
+        next((one for one in lineage(first) if kinds[one.tag, one.depth] > kinds[top.tag, top.depth]), top)
+        for top, first in tops
+    ]
+    tag = Counter(node.tag for node in nodes).most_common(1)
+    nodes = [node for node in nodes if node.tag == tag[0][0]]
+    yield from (Containers("element", css) for css in _selectors(nodes))
+    yield Containers("column")
+    if nodes and nodes[0].tag not in _INLINE:
+        yield from (Containers("siblings", css) for css in _selectors(nodes))
+
+
+def _selectors(nodes: Sequence[Node]) -> list[str]:
+    """CSS for some elements, the safest first: a record's own classes may tell its state, and its list's do not."""
+    parents = [node.parent for node in nodes if node.parent]
+    grandparents = [node.parent for node in parents if node.parent]
+    if not nodes or not _TAG.fullmatch(tag := nodes[0].tag):
+        return []
+    own, parent, above = (_names(level) for level in (nodes, parents, grandparents))
+    selectors = [f"{name} > {tag}" for name in parent[:-1]] + own[:-1]
+    selectors += [f"{name} > {parent[-1]} > {tag}" for name in above[:-1] if parent]
+    return [*selectors, *(f"{name} > {tag}" for name in parent[-1:]), tag]
+
+
+def _names(nodes: Sequence[Node]) -> list[str]:
+    """The simple selectors that they all meet. The last is their tag."""
+    if len({node.tag for node in nodes}) != 1 or not _TAG.fullmatch(nodes[0].tag):
+        return []
+    names = [[f"#{node.attr('id')}", *(f".{name}" for name in classes(node))] for node in nodes]
+    shared = [name for name in names[0] if _PLAIN_NAME.fullmatch(name[1:]) and all(name in own for own in names)]
+    return [nodes[0].tag + name for name in [*shared[:3], ""]]

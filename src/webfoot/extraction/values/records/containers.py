@@ -1,0 +1,143 @@
+"""Records as pieces of a page's structure: an element, a run of siblings, or a row or a column of a table.
+
+A value belongs to the container that it lies in, whatever its place in the text, so none crosses into another record.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from turbohtml import parse
+
+from webfoot.extraction.records import Value
+from webfoot.extraction.surroundings import classes, lineage
+from webfoot.extraction.values.records.slots import holder_of
+from webfoot.page import Node, Page
+
+SHAPES = ("element", "siblings", "column")
+
+_SURE = 0.5  # The score of a value that shows where the records are.
+_BETTER = 1.5  # How much more of those another partition must hold, to take the place of the learned one.
+
+
+class Box(NamedTuple):
+    """One container on a page. Boxes sort in page order."""
+
+    number: int
+    """That of its element, of its first sibling, or of its table."""
+    column: int = 0
+
+
+class Partition:
+    """Tells which containers a place on a page lies in."""
+
+    def __init__(self, shape: str, nodes: Iterable[Node]) -> None:
+        self.shape, self.nodes = shape, set(nodes)
+        self._openers: dict[Node | None, list[Node]] = defaultdict(list)
+        for node in sorted(self.nodes, key=lambda node: node.number) if shape == "siblings" else ():
+            self._openers[node.parent].append(node)
+        self._rows: dict[tuple[Node, int], Box] = {}
+
+    def with_rows(self, page: Page) -> "Partition":
+        """Note each `<tr>` among the containers, so that a cell that spans rows belongs to them all."""
+        for node in self.nodes if self.shape == "element" else ():
+            first = page.nodes[node.number + 1] if node.tag == "tr" and node.number + 1 < len(page.nodes) else None
+            if first and first.parent is node and first.cell:
+                self._rows[first.cell.table, first.cell.row] = Box(node.number)
+        return self
+
+    def boxes(self, holder: Node | None, start: int, end: int) -> list[Box]:
+        """Where a value starts, then the others that its cell spans. None if it reaches out of its container."""
+        if self.shape == "column":
+            cell = holder and holder.cell
+            return [Box(cell.table.number, cell.column + n) for n in range(cell.columns)] if cell else []
+        child = None
+        for node in lineage(holder):
+            if self.shape == "element" and node in self.nodes:
+                return [Box(node.number), *self._spanned(child)] if end <= node.end else []
+            if openers := self._openers.get(node):
+                if child:
+                    after = bisect_right(openers, child.number, key=lambda one: one.number)
+                else:
+                    after = bisect_right(openers, start, key=lambda one: one.start)
+                limit = openers[after].start if after < len(openers) else node.end
+                return [Box(openers[after - 1].number)] if after and end <= limit else []
+            child = node
+        return []
+
+    def _spanned(self, child: Node | None) -> list[Box]:
+        if not (child and child.tag in ("td", "th") and (cell := child.cell) and cell.rows > 1):
+            return []
+        rows = range(cell.row + 1, cell.row + min(cell.rows, len(self._rows)))
+        return [box for row in rows if (box := self._rows.get((cell.table, row)))]
+
+
+@dataclass(frozen=True, slots=True)
+class Containers:
+    """What the records of a template are."""
+
+    shape: str
+    """One of `SHAPES`."""
+    css: str = ""
+    """Selects each record's element, or the first of its siblings."""
+
+    def __post_init__(self) -> None:
+        """Raises `ValueError` if the selector is not valid."""
+        if self.css:
+            parse("").select(self.css)
+
+    def partition(self, page: Page, candidates: Mapping[str, Sequence[Value]], lists: frozenset[str]) -> Partition:
+        """The learned containers, unless the markup has changed and the surer values show other ones."""
+        learned = self.selected(page)
+        if self.shape == "column":
+            return learned
+        sure = [
+            _Sure(slot, value, holder_of(value, page))
+            for slot, values in candidates.items()
+            for value in values
+            if value.confidence >= _SURE
+        ]
+        worth, placed, kept = _worth(learned, sure, lists)
+        if not sure or (placed and kept * _BETTER > placed):
+            return learned
+        others = (Partition(self.shape, nodes).with_rows(page) for nodes in _kinds_of_ancestors(sure))
+        scored = [(_worth(other, sure, lists)[0], other) for other in others]
+        best, other = max(scored, key=lambda one: round(one[0], 6), default=(0.0, learned))
+        return other if best > _BETTER * worth else learned
+
+    def selected(self, page: Page) -> Partition:
+        return Partition(self.shape, page.select(self.css) if self.css else ()).with_rows(page)
+
+
+class _Sure(NamedTuple):
+    slot: str
+    value: Value
+    holder: Node | None
+
+
+def _worth(partition: Partition, sure: Sequence[_Sure], lists: frozenset[str]) -> tuple[float, int, int]:
+    """How well a partition explains the values; how many lie in a container; and how many of those it has room for.
+
+    A container has room for one value of a slot, so large ones lose values. Each costs nearly as much as its best
+    value brings, so small ones, which part a record's values, gain little.
+    """
+    boxes: dict[Box, dict[tuple[str, int], float]] = defaultdict(dict)
+    placed = set()
+    for slot, value, holder in sure:
+        for box in partition.boxes(holder, value.start, value.end)[:1]:
+            key = slot, value.start if slot in lists else 0
+            boxes[box][key] = max(boxes[box].get(key, 0.0), value.confidence)
+            placed.add((box, key, value.text))
+    worth = sum(sum(scores.values()) - 0.9 * max(scores.values()) for scores in boxes.values())
+    return worth, len(placed), sum(map(len, boxes.values()))
+
+
+def _kinds_of_ancestors(sure: Sequence[_Sure]) -> list[set[Node]]:
+    """The values' ancestors, sorted into kinds by tag and depth, and again by their first class. Outer ones first."""
+    kinds: dict[tuple[int, str, str], set[Node]] = defaultdict(set)
+    for node in {node for one in sure for node in lineage(one.holder)}:
+        for name in ("", *classes(node)[:1]):
+            kinds[node.depth, node.tag, name].add(node)
+    return [kinds[key] for key in sorted(kinds)]

@@ -1,0 +1,30 @@
+"""The rules as they apply to a redesigned page: those that name what is gone abstain, and the spare ones vote."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from webfoot.extraction.values.records.slots import Slot
+from webfoot.extraction.values.rules.pruning import Redesign, outlasts
+from webfoot.extraction.values.rules.voting import Definition, ShortRule
+
+
+def adapted(slot: Slot, redesign: Redesign) -> Slot:
+    def left(definitions: Sequence[Definition]) -> tuple[Definition, ...]:
+        return tuple(one for definition in definitions if (one := _surviving(definition, redesign)).rules)
+
+    finders = tuple(
+        replace(
+            one,
+            start=replace(one.start, definitions=left(one.start.definitions)),
+            end=replace(one.end, definitions=left(one.end.definitions)),
+        )
+        for one in slot.finders
+    )
+    node_finders = tuple(replace(one, definitions=left(one.definitions)) for one in slot.node_finders)
+    return replace(slot, finders=finders, node_finders=node_finders)
+
+
+def _surviving(definition: Definition, redesign: Redesign) -> Definition:
+    rules = [rule.constraints for rule in definition.rules] + list(definition.spare)
+    rules = [rule for rule in rules if all(outlasts(constraint, redesign) for constraint in rule)]
+    return replace(definition, rules=tuple(ShortRule(rule, 1 / len(rules)) for rule in rules), spare=())

@@ -1,0 +1,169 @@
+"""A slot: the ways in which its values are found, and what holds for them however they are."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from webfoot.extraction.element_text import text_of
+from webfoot.extraction.labels.occurrences import TEXT
+from webfoot.extraction.records import Value
+from webfoot.extraction.surroundings import as_label, block_at, column_name, is_subheading, labels_beside, node_at
+from webfoot.extraction.values.features.index import PageIndexes
+from webfoot.extraction.values.rules.finder import Finder, Odds
+from webfoot.extraction.values.rules.node_finder import NodeFinder
+from webfoot.extraction.values.rules.selectors import Selector
+from webfoot.page import Node, Page
+
+STRUCK = ("never", "sometimes", "always")
+
+_SECOND_WITNESS = 0.5  # How much a second place with the same text counts.
+_RIVAL = 0.5  # The score from which a second place that disagrees is reported.
+_MOST_GAIN = 3.0  # How many times its score a value may get for standing beside its label.
+_UNHEADED = 0.7  # What is left of a score on a page that has none of the columns' names.
+_SURE, _ECHO = 0.8, 0.4  # Unless the rules are so sure, a text that the page's JSON-LD repeats gets that score.
+_MOSTLY = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    finders: tuple[Finder, ...] = ()
+    """For parts of the text."""
+    node_finders: tuple[NodeFinder, ...] = ()
+    selectors: tuple[Selector, ...] = ()
+    """Of these, the first that finds anything is used."""
+    listed: bool = False
+    """Whether a record has a list of its values."""
+    optional: bool = False
+    overlaps: frozenset[str] = frozenset()
+    """The slots whose values may share text with its own."""
+    labels: frozenset[str] = frozenset()
+    """If there are any, a value stands beside one of these."""
+    columns: frozenset[str] = frozenset()
+    """If there are any, a value stands in a column with one of these names."""
+    struck: str = "never"
+    """Whether its values are struck out: one of `STRUCK`."""
+    cents: str = ""
+    """The decimal mark that goes before cents in an element of their own."""
+
+    @property
+    def learned(self) -> list[Finder | NodeFinder]:
+        """All that find its values by voting rules."""
+        return [*self.node_finders, *self.finders]
+
+    def candidates(self, page: PageIndexes, odds: Odds | None, single: bool) -> list[Value]:
+        """Its possible values, the best first. `single` says that a page has at most one."""
+        values = self._found(page, odds, single)
+        if single and values and not (self._is_labelled(values[0], page.page) and self.final(values[0], page.page)):
+            values = self._found(page, odds, False)
+        if self.labels:
+            values = _raised([value for value in values if self._is_labelled(value, page.page)])
+        values = _best_first(self._selected(page, values))
+        return _without_subheadings(values, page.page) if self.listed and self.node_finders else values
+
+    def in_columns(self, values: list[Value], page: Page) -> list[Value]:
+        """Those that stand under one of its headers, and are not that header again."""
+        headed = (value for value in values if column_name(page, holder_of(value, page)) in self.columns)
+        return _raised([value for value in headed if value.origin != TEXT or as_label(value.text) not in self.columns])
+
+    def competes(self, value: Value) -> bool:
+        """Whether a value may not lie inside another slot's. One that was selected may, and so may struck text."""
+        return self.struck != "always" and not any(value.rule == selector.rule_id for selector in self.selectors)
+
+    def unheaded(self, values: list[Value]) -> list[Value]:
+        return [replace(value, confidence=value.confidence * _UNHEADED) for value in values]
+
+    def final(self, value: Value, page: Page) -> Value | None:
+        """A value as it is given out; None if it is struck out and the labels were not, or the reverse."""
+        if value.origin != TEXT or not page.nodes or value.start == value.end:
+            return value
+        plain = text_of(page, value.start, value.end, cents=self.cents)
+        if self.struck != "never" or (not plain and not self.learned):
+            if plain and self.struck == "always":
+                return None
+            plain = plain or text_of(page, value.start, value.end, struck=True, cents=self.cents)
+        text = plain if value.holder else " ".join(plain.split())
+        return None if not text else value if text == value.text else replace(value, text=text)
+
+    def _found(self, page: PageIndexes, odds: Odds | None, best_only: bool) -> list[Value]:
+        values = [value for finder in self.node_finders for value in finder.find(page, best_only)]
+        for finder in self.finders:
+            values += finder.candidates(page[finder.grain], odds if finder.cued else None, best_only)
+        return _best_first(values)
+
+    def _selected(self, page: PageIndexes, values: list[Value]) -> list[Value]:
+        """Add the selectors' values to those of the rules. A list that the page's JSON-LD repeats takes their place."""
+        for selector in self.selectors:
+            places = {value.text for value in values if value.confidence >= _RIVAL}
+            is_settled = self.labels or (len(places) == 1 and values[0].confidence >= _SURE)
+            if selector.shown and not self.listed and is_settled:
+                continue
+            own = list(selector.find(page, False))
+            visible = [value for value in own if value.origin == TEXT]
+            if own and not selector.shown:
+                return own + values
+            if visible and not self.listed:
+                # Where two places disagree, it decides.
+                kept = [value for value in values if visible[0].text not in places or value.text == visible[0].text]
+                return [*kept, replace(visible[0], confidence=_ECHO)]
+            if visible and len(visible) >= _MOSTLY * len(own):
+                found = {_letters(value.text): value for value in reversed(values)}
+                return [replace(found.get(_letters(one.text), one), confidence=1.0) for one in own]
+        return values
+
+    def _is_labelled(self, value: Value, page: Page) -> bool:
+        return not self.labels or not self.labels.isdisjoint(labels_beside(page, value.start, holder_of(value, page)))
+
+
+def holder_of(value: Value, page: Page) -> Node | None:
+    """The element that a value is, or starts in. None for one that has no place on the page."""
+    if value.holder is None and value.origin == TEXT:
+        return node_at(page, value.start)
+    return value.holder if isinstance(value.holder, Node) else None
+
+
+def pooled(values: list[Value]) -> list[Value]:
+    """For a slot of one value: keep the best of those with one text, and raise its score for the other places.
+
+    If another definition finds another text, the labels fitted two places that now disagree, and the best says so.
+    """
+    best: dict[str, Value] = {}
+    for value in values:
+        first = best.setdefault(value.text, value)
+        if (first.start, first.origin) != (value.start, value.origin):
+            gain = (1 - first.confidence) * value.confidence * _SECOND_WITNESS
+            best[value.text] = replace(first, confidence=first.confidence + gain)
+    ranked = _best_first(best.values())
+    if len(ranked) > 1 and ranked[1].confidence >= _RIVAL and ranked[0].holder and ranked[1].holder:
+        first, second = ranked[:2]
+        alike = first.text in second.text or second.text in first.text
+        if not alike and first.rule.rpartition(".")[0] != second.rule.rpartition(".")[0]:
+            ranked[0] = replace(first, rival=second.text)
+    return ranked
+
+
+def _without_subheadings(values: list[Value], page: Page) -> list[Value]:
+    """Among a list's items, a few that are set like headings are such: "For the sauce:"."""
+
+    def is_set_apart(value: Value) -> bool:
+        if value.text.endswith(":"):
+            return True
+        return (
+            value.origin == TEXT and (block := block_at(page, value.start)).text == value.text and is_subheading(block)
+        )
+
+    good = [value for value in values if value.confidence >= _MOSTLY * values[0].confidence]
+    is_few = 3 * sum(map(is_set_apart, good)) <= len(good)
+    return [value for value in values if not is_set_apart(value)] if is_few else values
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _best_first(values: Iterable[Value]) -> list[Value]:
+    return sorted(values, key=lambda value: -value.confidence)
+
+
+def _raised(values: list[Value]) -> list[Value]:
+    """A label outweighs the rules about position, which fail when a row or a column is added."""
+    gain = min(0.95 / values[0].confidence, _MOST_GAIN) if values else 1.0
+    return values if gain <= 1 else [replace(value, confidence=value.confidence * gain) for value in values]

@@ -1,0 +1,104 @@
+"""Records from a page's structure: learn what the record is, then find its values inside it."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from webfoot.extraction.records import Value
+from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.values.records.choosing import Candidates, Draft, choose, one_record
+from webfoot.extraction.values.records.containers import Box, Containers
+from webfoot.extraction.values.records.objects import Objects, join
+from webfoot.extraction.values.records.slots import Slot, holder_of
+from webfoot.page import Page
+from webfoot.page.data import Leaf
+
+_LEAST, _NEAR_BEST = 0.28, 0.7
+_ALONE = 0.5  # The score that a record's best value needs.
+
+
+@dataclass(frozen=True, slots=True)
+class Structure:
+    """What the records of a page with many are: containers in its markup, objects in its JSON, or both."""
+
+    containers: Containers | None
+    objects: Objects | None
+    headings: frozenset[str] = frozenset()
+    """The slots whose value stands outside the records, and holds for those after it."""
+
+    def assemble(
+        self, candidates: Candidates, slots: Mapping[str, Slot], floors: Mapping[str, float], page: Page
+    ) -> list[Draft]:
+        """The records, in page order. One that lacks a value stays."""
+        inner = {name: values for name, values in candidates.items() if name not in self.headings}
+        objects = self.objects.group(inner) if self.objects else {}
+        used = {name for one in objects.values() for name in one}
+        if self.containers:
+            boxes = self._boxes(self.containers, inner, slots, page)
+            used |= {name for one in boxes for name in one}
+            floors = {name: _floor(floors[name], values) for name, values in candidates.items()}
+            records = [record for one in boxes if _is_sound(record := one_record(one, slots, floors, page))]
+            join(records, objects, page)
+        else:
+            records = list(objects.values())
+        for name, values in candidates.items():
+            # A selector whose values lie in no record, such as a meta tag, speaks for them all.
+            if name in self.headings or not (name in used or slots[name].learned):
+                outer = [value for value in values if self.containers or not isinstance(value.holder, Leaf)]
+                found = choose({name: outer}, slots, floors, page, False)
+                _hand_down(name, [value for _, value in found], records, slots[name], page)
+        return records
+
+    @staticmethod
+    def _boxes(
+        containers: Containers, candidates: Candidates, slots: Mapping[str, Slot], page: Page
+    ) -> list[Candidates]:
+        """The candidates in each container. A row that only has cells which span into it is no record."""
+        partition = containers.partition(page, candidates, frozenset(name for name in slots if slots[name].listed))
+        boxes: dict[Box, Candidates] = defaultdict(lambda: defaultdict(list))
+        own = set()
+        for name, values in candidates.items():
+            for value in values:
+                found = partition.boxes(holder_of(value, page), value.start, value.end)
+                own.update(found[:1])
+                for box in found:
+                    boxes[box][name].append(value)
+        return [boxes[box] for box in sorted(own)]
+
+
+def _floor(usual: float, values: Sequence[Value]) -> float:
+    """If a slot scores low in every record, its markup has changed a little, and no neighbour is standing in for it."""
+    return min(usual, max(_LEAST, _NEAR_BEST * values[0].confidence)) if values and usual < _ALONE else usual
+
+
+def _is_sound(record: Draft) -> bool:
+    """Whether it is more than an advertisement or a header that a rule or two happen to fit."""
+    return sum(values[0].confidence for values in record.values()) >= _ALONE
+
+
+def _hand_down(name: str, headings: Sequence[Value], records: Sequence[Draft], slot: Slot, page: Page) -> None:
+    """Give each record the last heading before it, unless that one's section has ended.
+
+    A heading that is alone on its page, and that every labelled record had, holds for all.
+    """
+    headings = sorted(headings, key=lambda value: value.start)
+    places = [max(values[0].start for values in record.values()) for record in records]
+    alone = len({value.text for value in headings}) == 1 and not slot.optional
+    if headings and (slot.listed or alone or not any(places) or (not slot.learned and len(headings) == 1)):
+        for record in records:
+            record.setdefault(name, headings if slot.listed else [max(headings, key=lambda value: value.confidence)])
+        return
+    ordered = sorted(places)
+    ends = [_section_end(value, ordered, page) for value in headings]
+    for record, place in zip(records, places, strict=True):
+        number = bisect_right(headings, place, key=lambda value: value.start) - 1
+        if number >= 0 and place <= ends[number]:
+            record.setdefault(name, [headings[number]])
+
+
+def _section_end(heading: Value, places: Sequence[int], page: Page) -> int:
+    """The end of the smallest element that holds a heading and a record after it. A heading in a cell has the table."""
+    first = bisect_right(places, heading.start)
+    around = (node for node in lineage(holder_of(heading, page)) if node.tag not in ("td", "th", "tr"))
+    return next((node.end for node in around if places[first:] and places[first] < node.end), len(page.text))

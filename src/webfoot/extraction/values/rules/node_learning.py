@@ -1,0 +1,214 @@
+"""Learning the rules for values that are whole elements, or that stand in attributes."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from webfoot.extraction.attributes import is_address
+from webfoot.extraction.element_text import text_of
+from webfoot.extraction.labels.lookup import Located, Mention
+from webfoot.extraction.labels.occurrences import TEXT, Spot, fold
+from webfoot.extraction.surroundings import classes, lineage, node_at, runs_upto
+from webfoot.extraction.values.features.index import PageIndexes, bits
+from webfoot.extraction.values.features.layers import ELEMENTS, Grain, NodeLayers
+from webfoot.extraction.values.features.training_set import TrainingSet
+from webfoot.extraction.values.rules.attribute_parts import learn_part
+from webfoot.extraction.values.rules.boundaries import Boundary
+from webfoot.extraction.values.rules.examples import Answer, likely_spots
+from webfoot.extraction.values.rules.node_finder import LABEL_FIRST, NodeFinder, children, short_name, starts_with_label
+from webfoot.extraction.values.rules.traits import OF_TEXT, Traits
+from webfoot.page import Node, Page
+
+_MAX_ANSWERS = 400
+_MAX_DEFINITIONS = 6
+_MAX_WITNESSES = 3
+_MOST = 0.8  # The share of a slot's values that must fill an element, for the slot to take whole elements.
+_LONG = 8  # The words of a value that may have markup inside on the next page.
+_MAX_SKIPPED = 2
+_WRAPPERS = {"title", "td", "th", "li", "dd", "dt", "h1", "h2", "h3", "h4", "h5", "h6"}  # Made to hold one value.
+
+
+class _Filled(NamedTuple):
+    """The elements whose text is a value, from the innermost; or one element, but for some children at its edges."""
+
+    nodes: list[Node]
+    skip_first: tuple[str, ...] = ()
+    skip_last: tuple[str, ...] = ()
+
+
+def learn_node_finders(
+    pages: Sequence[Located], indexes: Sequence[PageIndexes], many: bool, elements: bool
+) -> list[NodeFinder]:
+    """A finder for each attribute that holds a slot's values; with `elements`, also for each slot that fills them."""
+    slots: dict[tuple[Grain, str], list[tuple[int, Mention]]] = defaultdict(list)
+    for number, page in enumerate(pages):
+        for mention in page.mentions:
+            if mention.spot.node:
+                slots[_grain(mention.spot), mention.slot].append((number, mention))
+    sets: dict[Grain, TrainingSet] = {}
+    finders = []
+    for (grain, slot), mentions in slots.items():
+        if grain == ELEMENTS and not (elements and _fill_elements(pages, mentions)):
+            continue
+        if grain not in sets:
+            sets[grain] = TrainingSet([one[grain] for one in indexes])
+        finders.append(_Learner(slot, pages, mentions, sets[grain], many).finder())
+    return finders
+
+
+def _grain(spot: Spot) -> Grain:
+    if spot.origin == TEXT:
+        return ELEMENTS
+    return "addresses" if spot.node and is_address(spot.node, spot.origin) else f"@{spot.origin}"
+
+
+def _fill_elements(pages: Sequence[Located], mentions: list[tuple[int, Mention]]) -> bool:
+    """Whether enough do. Of several spellings of one answer, one is enough."""
+    answers: dict[object, bool] = defaultdict(bool)
+    skipped = set()
+    for number, mention in mentions:
+        filled = _filled(pages[number].example.page, mention.spot)
+        answers[number if mention.slot in pages[number].example.any_of else mention] |= bool(filled.nodes)
+        skipped |= {*filled.skip_first, *filled.skip_last}
+    return sum(answers.values()) > _MOST * len(answers) and len(skipped) <= 2 * _MAX_SKIPPED
+
+
+def _filled(page: Page, spot: Spot) -> _Filled:
+    last = set(lineage(node_at(page, spot.end - 1)))
+    around = [node for node in lineage(spot.node) if node in last and node.tag not in ("html", "body")]
+    value, nodes = page.text[spot.start : spot.end], []
+    for node in around:
+        # Only the innermost may have struck text beside the value.
+        beyond = [(start, end) for start, end in ((node.start, spot.start), (spot.end, node.end)) if start < end]
+        is_wider = bool(nodes) and node.end - node.start > nodes[0].end - nodes[0].start
+        if any(end - start > 200 or text_of(page, start, end, struck=is_wider) for start, end in beyond):
+            break
+        nodes.append(node)
+    if nodes or not around or (next(runs_upto(page, spot.start)).end >= spot.end and len(value.split()) <= _LONG):
+        return _Filled(nodes)
+    inner = [one for one in children(page, around[0]) if one.start < one.end]
+    before = [one for one in inner if one.end <= spot.start]
+    after = [one for one in inner if one.start >= spot.end]
+    own = (
+        [page.text[one.start : one.end] for one in before] + [value] + [page.text[one.start : one.end] for one in after]
+    )
+    if max(len(before), len(after)) > _MAX_SKIPPED or fold("".join(own)) != fold(
+        page.text[around[0].start : around[0].end]
+    ):
+        return _Filled([])
+    return _Filled(around[:1], tuple(map(short_name, before)), tuple(map(short_name, after)))
+
+
+class _Learner:
+    """Of one slot among the units of one grain."""
+
+    def __init__(
+        self,
+        slot: str,
+        pages: Sequence[Located],
+        mentions: list[tuple[int, Mention]],
+        training: TrainingSet,
+        many: bool,
+    ) -> None:
+        self.slot, self.pages, self.mentions, self.training, self.many = slot, pages, mentions, training, many
+        self.whole = training.grain == ELEMENTS
+        self.fills = [self._fill(number, mention.spot) for number, mention in mentions]
+        chains = [fill.nodes for fill in self.fills if fill.nodes]
+        seen = Counter(name for nodes in chains for name in {name for node in nodes for name in _names(node)})
+        self.usual = {name for name, count in seen.items() if count > _MOST * len(chains)}
+        """The tags and the names that nearly every value has, on one of its elements."""
+
+    def finder(self) -> NodeFinder:
+        answers, neutral = self._answers()
+        right = [units[0] for answer in answers for units in answer.occurrences]
+        if len(answers) > _MAX_ANSWERS:
+            answers = random.Random(0).sample(answers, _MAX_ANSWERS)
+        empty = self.training.meeting["extent", "empty"] if self.whole else 0
+        negatives = self.training.everything & ~bits(right + neutral, self.training.size) & ~empty
+        definitions = Boundary(self.training, answers, negatives, "first").induce(_MAX_DEFINITIONS, self.many)
+        traits = Traits(self.training.pages[0], False)
+        never = frozenset(OF_TEXT).difference(*(traits.of(answer.text.strip(), 0, 0) for answer in answers))
+        if self.whole:
+            pages = [page.example.page for page in self.pages]
+            if not any(starts_with_label(pages[n], one.spot.start, one.text) for n, one in self.mentions):
+                never |= {LABEL_FIRST}
+            first = tuple(sorted({name for fill in self.fills for name in fill.skip_first}))
+            last = tuple(sorted({name for fill in self.fills for name in fill.skip_last}))
+            return NodeFinder(self.slot, ELEMENTS, definitions, never, skip_first=first, skip_last=last)
+        examples = [(one.text, *self._attribute(number, one.spot)) for number, one in self.mentions[:_MAX_ANSWERS]]
+        has_path = any("/" in text for text, _, _ in examples)  # Its traits change with the page's own address.
+        return NodeFinder(
+            self.slot, self.training.grain, definitions, frozenset() if has_path else never, learn_part(examples)
+        )
+
+    def _answers(self) -> tuple[list[Answer], list[int]]:
+        """The positive examples, and the units that are neither right nor wrong since they give the same text."""
+        answers: dict[object, Answer] = {}
+        neutral: list[int] = []
+        counts = Counter(number for number, _ in self.mentions)
+        taken = {(number, mention.spot) for number, page in enumerate(self.pages) for mention in page.mentions}
+        twins = self._twins() if self.many and self.whole else {}
+        for number, mention in self.mentions:
+            single = not self.many and (counts[number] == 1 or self.slot in self.pages[number].example.any_of)
+            spots = likely_spots(mention, self.many) if single else [mention.spot, *twins.get(mention, ())]
+            own = (spot for spot in spots if spot == mention.spot or (number, spot) not in taken)
+            units = [found[0] for spot in own if (found := self._units(number, spot))][:_MAX_WITNESSES]
+            if units:
+                answer = answers.setdefault((number, None if single else units[0]), Answer(number, mention.text, []))
+                for unit in units:
+                    answer.add(range(unit, unit + 1))
+            neutral += (unit for spot in (spots if self.many else mention.spots) for unit in self._units(number, spot))
+        return list(answers.values()), neutral
+
+    def _twins(self) -> dict[Mention, list[Spot]]:
+        """If every value is a number that stands twice in its record, the other places: the labels fit both."""
+        twins = {}
+        for (number, mention), (_, other) in zip(self.mentions, self.mentions[1:] + self.mentions[-2:-1], strict=False):
+            shared = set(lineage(other.spot.node))
+            top = [node for node in lineage(mention.spot.node) if node not in shared][-1:]
+            inside = [s for s in mention.spots if s != mention.spot and top and top[0].start <= s.start < top[0].end]
+            if not any(map(str.isdigit, mention.text)) or len(inside) != 1 or not self._units(number, inside[0]):
+                return {}
+            twins[mention] = inside
+        return twins
+
+    def _fill(self, number: int, spot: Spot) -> _Filled:
+        is_text = self.whole and spot.origin == TEXT and spot.node
+        return _filled(self.pages[number].example.page, spot) if is_text else _Filled([])
+
+    def _units(self, number: int, spot: Spot) -> list[int]:
+        """The units that give a spot's text, the most fitting first."""
+        base = self.training.bases[number]
+        if not self.whole:
+            return [base + unit for unit in self._attribute_units(number, spot)]
+        nodes = self._fill(number, spot).nodes
+        return [base + node.number for node in dict.fromkeys([self._fitting(nodes), *nodes] if nodes else ())]
+
+    def _fitting(self, nodes: list[Node]) -> Node:
+        """Of nested elements with one text, the one that holds the whole value when it has more parts.
+
+        That is the cell in a table of records; else the innermost with a name or a purpose; else the outermost.
+        """
+        nodes = [node for node in nodes if node.tag in self.usual] or nodes
+        cells = [node for node in nodes if node.tag in ("td", "th") and self.many]
+        named = [node for node in nodes if node.tag in _WRAPPERS or not self.usual.isdisjoint(_names(node)[1:])]
+        return (cells or named or nodes[-1:])[0]
+
+    def _attribute_units(self, number: int, spot: Spot) -> Iterator[int]:
+        layout = self.training.pages[number].layout
+        assert isinstance(layout, NodeLayers)
+        near = layout.units_in(spot.node.number, spot.node.number + 1) if spot.node else ()
+        return (unit for unit in near if layout.attributes[unit][1] == spot.origin)
+
+    def _attribute(self, number: int, spot: Spot) -> tuple[str, str]:
+        """The attribute's value, and the address that it is relative to."""
+        layout = self.training.pages[number].layout
+        assert isinstance(layout, NodeLayers)
+        return layout.attributes[next(self._attribute_units(number, spot))][2], layout.base
+
+
+def _names(node: Node) -> list[str]:
+    """Its tag, then what names it."""
+    names = [*classes(node), node.attr("id"), node.attr("itemprop")]
+    return [node.tag, *(f".{name}" for name in names if name)]
