@@ -1,4 +1,5 @@
 # The public names. `__init__.py` reads this list, and imports each name when it is first used.
+from .api.discovery import Discovery as Discovery, FoundTable as FoundTable, discover as discover
 from .api.documents import documents as documents, text as text
 from .api.extraction import (
     evaluate as evaluate,
@@ -16,6 +17,7 @@ from .api.queries import (
     frequencies as frequencies,
     trends as trends,
 )
+from .api.scraping import scrape as scrape
 from .api.sites import sites as sites
 from .api.statistics import StatisticsTable as StatisticsTable, stats as stats
 from .api.tagging import conllu as conllu, tag as tag, train_tagger as train_tagger
@@ -42,6 +44,7 @@ from .page import MAX_PAGE_BYTES as MAX_PAGE_BYTES, Node as Node, Page as Page, 
 from .parallel import tune_process as tune_process
 from .project.corpus import CorpusSummary as CorpusSummary
 from .project.folder import Progress as Progress, is_project as is_project
+from .project.items import Items as Items
 from .project.labelling.files import LabelledPage as LabelledPage, Mark as Mark, Marks as Marks
 from .project.labelling.labelling import LabelCheck as LabelCheck, Labelling as Labelling
 from .project.project import Project as Project

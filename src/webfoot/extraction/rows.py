@@ -27,6 +27,13 @@ def tabulate(pages: Iterable[Row], columns: Sequence[str], details: bool) -> tup
     return ["id", "record", *VALUE_COLUMNS], rows
 
 
+def flat_rows(pages: Iterable[Row], columns: Sequence[str], details: bool = False) -> Iterator[Row]:
+    """The rows of `tabulate`, each with every column, so that a data frame has them all and in order."""
+    header, rows = tabulate(pages, columns, details)
+    empty = dict.fromkeys(header)
+    return (empty | row for row in rows)
+
+
 def value_rows(record: Mapping[str, Any]) -> list[Row]:
     """A row for each value of a detailed record. `item` numbers the values of a list, from 1."""
     return [

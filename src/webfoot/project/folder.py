@@ -58,6 +58,7 @@ class Folder:
         self.manifest, self.frontier = self.path / "sources.json", self.path / "frontier.sqlite"
         self.uploads = self.path / "uploads"
         self.origins, self.report = self.path / "origins.json", self.path / "report.html"
+        self.scrape_plan, self.items = self.path / "scrape.json", self.path / "tables" / "items.json"
         self.workers = Workers(workers, cluster)
         self.progress: Progress = progress or (lambda stage, done, total: None)
         self._threads, self._crawl, self._claiming = threading.RLock(), threading.Lock(), threading.Lock()
@@ -94,7 +95,7 @@ class Folder:
         if self.path.is_file():
             raise WebfootError(f"{self.path} is a file. A project is a folder: choose another name.")
         ours = self.warcs, self.tables, self.index, self.rules, self.labels, self.manifest, self.frontier, self.report
-        if taken := [path.name for path in ours if path.exists()]:
+        if taken := [path.name for path in (*ours, self.scrape_plan) if path.exists()]:
             raise WebfootError(
                 f"{self.path} is not a project, but holds {taken[0]}, which a project would write. "
                 "Choose another folder."

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from webfoot.lang.corpus import Corpus
     from webfoot.project.corpus import CorpusSummary, Sources
     from webfoot.project.inventory import Source
+    from webfoot.project.items import Items
     from webfoot.project.running import RulesSource, RunSummary
     from webfoot.project.searching import IndexSummary, Relevant
     from webfoot.project.sql import Parameters
@@ -699,6 +700,12 @@ class Project:
         from webfoot.project.stages import records
 
         return records.column_names(self._folder, rules, details)
+
+    def items(self) -> Items:
+        """The rows of the project's last `webfoot.scrape`, one for each item."""
+        from webfoot.project import scraping
+
+        return scraping.items(self._folder)
 
     def fill_rates(self) -> list[dict[str, Any]]:
         """A row for each slot of each rule set: the share of records that have it, here (`rate`) and in `training`."""

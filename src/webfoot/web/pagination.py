@@ -31,10 +31,14 @@ def next_page(url: str, response: Response) -> str | None:
             data = json.loads(response.body)
         except (ValueError, RecursionError):
             data = None
-        if (lists := _lists(data, _DEPTH)) and not any(lists):
-            return None
-    fields = ", ".join(value for name, value in response.fields if name.lower() == "link")
-    linked = (target for target, parameters in _LINK.findall(fields) if _NEXT_RELATION.search(parameters))
+    return next_address(url, ", ".join(value for name, value in response.fields if name.lower() == "link"), data)
+
+
+def next_address(url: str, link_field: str, data: Any) -> str | None:
+    """`next_page` for an answer whose JSON, if it has any, is parsed already."""
+    if (lists := _lists(data, _DEPTH)) and not any(lists):
+        return None
+    linked = (target for target, parameters in _LINK.findall(link_field) if _NEXT_RELATION.search(parameters))
     reference = next(linked, None) or _next_in(data, _DEPTH)
     return urls.address(reference, url) if reference else None
 

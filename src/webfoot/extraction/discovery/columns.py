@@ -1,0 +1,144 @@
+"""A column: where its values come from. And a candidate for one, with the values that the sample of pages gave."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from msgspec import Struct
+
+from webfoot.extraction.discovery.findings import Finding, Row, first, joined
+from webfoot.extraction.discovery.naming import GENERIC_NAMES, column_name, common_type, name_from_values
+from webfoot.extraction.discovery.splitting import Cut, find_split
+from webfoot.extraction.discovery.wording import folded
+
+Found = Finding | list[Finding]
+
+
+class Column(Struct, omit_defaults=True):
+    name: str
+    keys: list[str]
+    """The first of these that a row has gives the value."""
+    many: bool = False
+    cut: Cut | None = None
+    keeps_uncut: bool = False
+    """Whether a text that cannot be cut goes here whole, because no other column shows it."""
+    rank: int = 0
+    spare: bool = False
+    """Whether it is shown only when asked for."""
+
+    def value(self, row: Row) -> Found | None:
+        found = next((row[key] for key in self.keys if row.get(key)), None)
+        if found is None or self.many:
+            return [found] if isinstance(found, Finding) else found
+        if isinstance(found, list):
+            found = Finding(
+                ", ".join(one.text for one in found),
+                found[0].start,
+                found[-1].end,
+                found[0].node,
+                found[0].origin,
+                found[0].label,
+            )
+        if not self.cut:
+            return found
+        if not (span := self.cut.span(found.text)):
+            return found if self.keeps_uncut else None
+        exact = found.origin == "text" and found.end - found.start == len(found.text)
+        start, end = (found.start + span[0], found.start + span[1]) if exact else (found.start, found.end)
+        return Finding(found.text[slice(*span)], start, end, found.node, found.origin, found.label)
+
+
+@dataclass(eq=False)
+class Candidate:
+    column: Column
+    values: dict[int, Found]
+    """By the number of the record."""
+    merit: float = 0.0
+    extra: bool = False
+    """Whether another column holds its values too, among other words."""
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return [first(found) for found in self.values.values()]
+
+    @property
+    def sample(self) -> Finding:
+        return self.findings[0]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [joined(found) for found in self.values.values()]
+
+    @cached_property
+    def plain(self) -> dict[int, str]:
+        """The values as they are compared."""
+        return {number: folded(text[:300]) for number, text in zip(self.values, self.texts, strict=True)}
+
+    @cached_property
+    def type(self) -> str:
+        return common_type([finding.text for finding in self.findings])
+
+    @cached_property
+    def variety(self) -> float:
+        """The share of its values that are different."""
+        return len(set(self.texts)) / len(self.texts)
+
+    @cached_property
+    def length(self) -> float:
+        return sum(map(len, self.texts)) / len(self.texts)
+
+    @property
+    def is_constant(self) -> bool:
+        return len(self.texts) > 1 and self.variety * len(self.texts) < 1.5
+
+    def absorb(self, other: "Candidate") -> "Candidate":
+        """With the values of `other` where it has none."""
+        column = Column(
+            self.column.name, [*self.column.keys, *other.column.keys], self.column.many or other.column.many
+        )
+        return replace(self, column=column, values=dict(sorted((other.values | self.values).items())))
+
+
+def candidates(rows: Sequence[Row]) -> list[Candidate]:
+    """One for each key, in the order in which the keys first come."""
+    values: dict[str, dict[int, Found]] = {}
+    for number, row in enumerate(rows):
+        for key, found in row.items():
+            if found:
+                values.setdefault(key, {})[number] = found
+    return [
+        Candidate(Column("", [key], any(isinstance(found, list) for found in own.values())), own)
+        for key, own in values.items()
+    ]
+
+
+def with_parts(whole: Candidate, rows: Sequence[Row], *, units: bool = True) -> Iterator[Candidate]:
+    """The column, unless its parts say it all, and then those. Without `units`, "12 kg" gets no part "12"."""
+    split = None if whole.column.many or whole.sample.origin != "text" or whole.is_constant else find_split(whole.texts)
+    if split and whole.column.name in ("title", "name") and split.parts[0][0].tokens not in (["(", ")"], ["[", "]"]):
+        split = None
+    parts: list[Candidate] = []
+    for cut, hint in split.parts if split and (units or split.complete or len(split.parts) > 1) else ():
+        complete = bool(split and split.complete)
+        column = Column("", whole.column.keys, cut=cut, keeps_uncut=complete and not parts)
+        values = {number: found for number in whole.values if (found := column.value(rows[number]))}
+        if 2 * len(values) > len(whole.values):
+            part = Candidate(
+                column, values, whole.merit if complete else 0.45 * min(whole.merit, 1), extra=not complete
+            )
+            column.name = _part_name(whole.column.name, part, column_name(hint), complete and not parts)
+            parts.append(part)
+    if not (split and split.complete and parts):
+        yield whole
+    yield from parts
+
+
+def _part_name(whole: str, part: Candidate, hint: str, stands_for_whole: bool) -> str:
+    kind, unnamed = name_from_values(part.findings), whole in GENERIC_NAMES
+    if len(hint) > 2 and (unnamed or (part.column.cut and ":" in part.column.cut.tokens)):
+        return hint
+    if stands_for_whole and not unnamed:
+        return whole
+    if unnamed or kind in ("date", "time", "price", "year"):
+        return kind
+    return f"{whole}_{hint if len(hint) > 2 else 'part' if kind in ('text', 'description') else kind}"

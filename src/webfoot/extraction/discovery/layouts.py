@@ -1,0 +1,141 @@
+"""A layout reads one table from any page of a template: where its records are, and which of their values are columns."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from webfoot.extraction.discovery import alignment
+from webfoot.extraction.discovery.columns import Candidate, Column, Found, candidates
+from webfoot.extraction.discovery.detail_columns import detail_columns
+from webfoot.extraction.discovery.details import Subject
+from webfoot.extraction.discovery.findings import Region, Row
+from webfoot.extraction.discovery.list_columns import list_columns
+from webfoot.extraction.discovery.lists import Repeat, mark_sections
+from webfoot.extraction.discovery.naming import column_name, distinct, field_word
+from webfoot.extraction.discovery.objects import Objects
+from webfoot.extraction.discovery.outline import Outline
+from webfoot.extraction.discovery.ranking import Locator
+from webfoot.extraction.discovery.tables import Headed
+
+Finder = Repeat | Headed | Objects | Subject
+PageKind = Literal["list", "detail"]
+T = TypeVar("T")
+MAX_COLUMNS = 25
+_FITTED_RECORDS = 400
+_LEAST_MERIT = 0.16
+_NARROW = 10
+"""A table with more columns than this shows none that repeats part of another."""
+
+
+class Layout(Struct):
+    """Plain data, so that a project can keep it and a later run gives the same columns."""
+
+    finder: Finder
+    places: alignment.Place | None = None
+    columns: list[Column] = []
+
+    @property
+    def kind(self) -> PageKind:
+        return "detail" if isinstance(self.finder, Subject) else "list"
+
+    @property
+    def shown(self) -> list[Column]:
+        return [column for column in self.columns if not column.spare]
+
+    def rows(self, outline: Outline) -> list[Row]:
+        if isinstance(self.finder, Subject):
+            return [self.finder.row(outline)]
+        if isinstance(self.finder, Objects):
+            return self.finder.rows(outline.page)
+        places = self.places or alignment.Place()
+        return [alignment.read(places, outline, region) for region in _regions(self.finder, outline)]
+
+    def read(self, outline: Outline) -> list[dict[str, Any]]:
+        """A page's records, each `{column: text or [texts]}`."""
+        return [plain(record) for record in self.records(self.rows(outline))]
+
+    def showing(self, names: Mapping[str, str] | None = None, most: int | None = None) -> "Layout":
+        """With just the columns in `names`, in that order and under their new names; or with the best `most`."""
+        if names is not None:
+            known = {column.name: column for column in self.columns}
+            return replace(self, columns=[replace(known[old], name=new, spare=False) for old, new in names.items()])
+        if most is None:
+            return self
+        return replace(self, columns=[replace(column, spare=0 < most <= column.rank) for column in self.columns])
+
+    def record(self, row: Row) -> dict[str, Found]:
+        return {column.name: found for column in self.columns if not column.spare and (found := column.value(row))}
+
+    def records(self, rows: Sequence[Row]) -> list[dict[str, Found]]:
+        return list(filter(None, map(self.record, rows)))
+
+
+def plain(record: Mapping[str, Found]) -> dict[str, Any]:
+    return {
+        name: [one.text for one in found] if isinstance(found, list) else found.text for name, found in record.items()
+    }
+
+
+def fit_layout(finder: Finder, outlines: Sequence[Outline]) -> tuple[Layout, list[list[Row]]]:
+    layout = Layout(finder)
+    if isinstance(finder, Repeat | Headed):
+        share = max(30, _FITTED_RECORDS // len(outlines))
+        layout.places = alignment.fit(
+            [(outline, region) for outline in outlines for region in spread(finder.regions(outline), share)]
+        )
+    pages = [layout.rows(outline) for outline in outlines]
+    sample = spread(
+        [(outline, row) for outline, own in zip(outlines, pages, strict=True) for row in own], 4 * _FITTED_RECORDS
+    )
+    owners, rows = [outline for outline, _ in sample], [row for _, row in sample]
+    if isinstance(finder, Objects) or outlines[0].page.json is not None:
+        found = _object_columns(rows)
+    else:
+        found = (
+            detail_columns(rows, owners)
+            if isinstance(finder, Subject)
+            else list_columns(rows, owners, isinstance(finder, Headed))
+        )
+    best = sorted(found, key=lambda one: -one.merit)
+    for rank, one in enumerate(best):
+        needless = (
+            rank >= _NARROW and layout.kind == "list" and (one.extra or (one.column.name == "text" and one.merit < 0.5))
+        )
+        one.column.spare = one.merit < _LEAST_MERIT or needless
+    best.sort(key=lambda one: one.column.spare)
+    for rank, one in enumerate(best):
+        one.column.rank, one.column.spare = rank, one.column.spare or rank >= MAX_COLUMNS
+    # Of columns with one name, those that say nothing else about themselves are numbered from left to right.
+    best.sort(key=lambda one: (one.column.spare, found.index(one) if one.column.name == "text" else -1))
+    for one, name in zip(best, distinct(one.column.name or "text" for one in best), strict=True):
+        one.column.name = name
+    layout.columns = [one.column for one in found]
+    return layout, pages
+
+
+def spread(items: Sequence[T], most: int) -> Sequence[T]:
+    """At most so many, evenly spaced."""
+    return items if len(items) <= most else [items[number * len(items) // most] for number in range(most)]
+
+
+def _regions(finder: Locator, outline: Outline) -> list[Region]:
+    regions = finder.regions(outline)
+    mark_sections(outline, regions)
+    return regions
+
+
+def _object_columns(rows: Sequence[Row]) -> list[Candidate]:
+    """JSON has named its values and put them in order. If there are too many, the nested and the constant ones go."""
+    found = [one for one in candidates(rows) if not one.column.keys[0].rpartition(".")[2].startswith("__")]
+    for one in found:
+        name = one.column.name = column_name(one.sample.label)
+        depth, known = (
+            one.sample.label.count(" "),
+            name in ("title", "name") or bool(field_word(name)) or name in ("url", "link"),
+        )
+        one.merit = 0.2 + len(one.values) / len(rows) * (0.3 if one.is_constant else 1) * 0.7**depth * (
+            1.5 if known else 1
+        ) * (0.6 if one.type == "website" and not known else 1)
+    return found

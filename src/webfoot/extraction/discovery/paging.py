@@ -1,0 +1,316 @@
+"""The further pages of a listing: its next link in any language, its numbered pages, or an API's offset or cursor."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from webfoot.extraction.discovery.findings import address
+from webfoot.extraction.discovery.outline import Outline
+from webfoot.page import Node
+from webfoot.web import urls
+
+_NEXT = re.compile(
+    r"""\W*(?:go\ to\ |(?:page|página|pagina|strona|trang)\ )?(?:next|older|suivante?s?|weiter|nächste|vor(?:wärts)?|siguientes?
+    |successiv[aoi]|avanti|próxim[ao]|seguinte|volgende|nästa|neste|næste|seuraava|następn[ay]|dalej|další|ďalšia|következő
+    |următo\w+|înainte|sonraki|ileri|επόμεν\w+|след\w+|далее|далі|впер[её]д|наступна|التالي\w?|הבא|بعدی|अगला|berikutnya
+    |selanjutnya|tiếp|sau|ถัดไป|次(?:へ|の.{1,6})?|下一?[页頁]|다음)
+    (?:\ \d+)?(?:\ (?:pag\w+|pág\w+|seite|sid[ae]|stran\w+|strona|sivu|oldal|sayfa|стр\w+|페이지|posts|entries|results|items|\d+))?\W*""",
+    re.I | re.X,
+)
+_MORE = re.compile(r"(?<![a-z])(?:more|mehr|plus|más|meer|altri|mais)(?![a-z])", re.I)
+_ARROW = re.compile(r"[>›→⟩❯▶►〉＞]|[»≫]|>>")
+_NEXT_CLASS = re.compile(r"(?<![a-z])next(?![a-z])|next(?:page|link|posts)", re.I)
+_PAGER = re.compile(r"pagina|pager|paging|page-?(?:num|link|item|nav)|pages", re.I)
+_SLIDER = re.compile(r"slick|swiper|carousel|slide|owl|gallery|calendar|month", re.I)
+_PAGE_WORD = r"(?:\w*page\w*|p|pg|pn|pagina|seite|strona|sayfa|sida|side|offset|start|skip|from|first)"
+_PAGE_NUMBER = re.compile(rf"(?<![a-z]){_PAGE_WORD}[-_=/]?(\d+)(?!\d)", re.I)
+_NOT_A_PAGE = re.compile(
+    r"(?:size|per_?page|limit|rating|stars?(?!t)|qty|year|month|day|rows|show|count)\w*[=/]$", re.I
+)
+_DIGITS = re.compile(r"\d+")
+_OFFSETS = (
+    "offset",
+    "skip",
+    "start",
+    "$skip",
+    "$offset",
+    "_start",
+    "from",
+    "startindex",
+    "start_index",
+    "startat",
+    "page[offset]",
+)
+_PAGES = (
+    "page",
+    "_page",
+    "p",
+    "pagenumber",
+    "page_number",
+    "pagenum",
+    "page[number]",
+    "current_page",
+    "currentpage",
+    "pageindex",
+)
+_CURSOR = re.compile(r"next_?(?:page_?)?(?:cursor|token)|end_?cursor|after|cursor|continuation_?token|next", re.I)
+_LETTERS = 8
+
+
+def further_pages(outline: Outline, records: Sequence[tuple[int, int]]) -> list[str]:
+    """The next page of an HTML listing, then the later ones that it numbers. `records` are their ranges of the text.
+
+    The later ones bridge a page that fails.
+    """
+    own = urls.address(outline.page.url or "") or ""
+    links = (
+        [
+            (node, url)
+            for node in outline.page.nodes
+            if node.tag in ("a", "link", "button")
+            and (url := _target(outline, node))
+            and urls.site(url) == urls.site(own)
+            if node.start == node.end or not any(start - 2 <= node.start and node.end <= end for start, end in records)
+        ]
+        if own
+        else []
+    )
+    numbered, has_pager = _numbered(outline, links, own)
+    scores = [
+        (_nextness(outline, node, url, own, len(records), numbered[:1]), url) for node, url in links if url != own
+    ]
+    score, following = max(scores, key=lambda pair: pair[0], default=(0, ""))
+    found = list(dict.fromkeys([following] * (score >= 2) + numbered))
+    return found or ([] if has_pager or _PAGE_NUMBER.search(own) else _lettered(outline, links, own))
+
+
+def _target(outline: Outline, node: Node) -> str | None:
+    if node.tag == "link" and "next" not in node.attr("rel").lower().split():
+        return None
+    written = (
+        node.attr("href")
+        if node.tag != "button"
+        else node.attr("data-href") or node.attr("data-url") or node.attr("hx-get")
+    )
+    return urls.address(url) if (url := address(outline, written)) else None
+
+
+def _nextness(outline: Outline, node: Node, url: str, own: str, records: int, numbered: list[str]) -> float:
+    """From 2 up, a link leads to the next page."""
+    text = outline.text_of(node)
+    if len(text) > 40 or node.attr("aria-disabled") == "true":
+        return 0
+    picture = node.element.select_one("img[alt], [aria-label], [title]") if not text else None
+    names = [
+        text,
+        node.attr("aria-label"),
+        node.attr("title"),
+        *(picture.attr(name) or "" for name in ("alt", "aria-label", "title") if picture),
+    ]
+    classes = _classes_around(node, 2)
+    if "disabled" in classes or _SLIDER.search(classes) or re.search(r"(?<![a-z])prev", node.attr("rel"), re.I):
+        return 0
+    step = _step(own, url, records)
+    said = "next" in node.attr("rel").lower().split() or any(map(_NEXT.fullmatch, names))
+    hinted = bool(_NEXT_CLASS.search(classes) or _ARROW.fullmatch(text))
+    in_pager = bool(_PAGER.search(_classes_around(node, 4)))
+    related = _same_listing(own, url)
+    # "Next" also leads to another chapter or category, so a link that is sure to stay in the listing is preferred.
+    signs = (
+        2 * said
+        + 1.5 * hinted
+        + bool(_MORE.search(text)) * bool(step)
+        + 0.5 * related
+        + 0.5 * in_pager * (said or hinted)
+    )
+    return 0 if step < 0 else signs + 1.5 * step + 2 * (url in numbered) - 0.2 * (text in ("»", ">>"))
+
+
+def _classes_around(node: Node | None, levels: int) -> str:
+    names = []
+    while node and len(names) < levels:
+        names.append(f"{node.attr('class')} {node.attr('id')} {node.attr('aria-label') if names else ''}")
+        node = node.parent
+    return " ".join(names)
+
+
+def _step(own: str, url: str, records: int) -> int:
+    """1 if `url` is `own` one page on, to judge by a number that is named like a page's; -1 if it goes back; else 0."""
+    if not (numbers := _page_numbers(url)):
+        return -1 if _page_numbers(own) and _without_page(own) == _without_page(url) else 0
+    if _without_page(own) != _without_page(url):
+        return 0
+    current = _page_numbers(own)
+    if not current:
+        return int(numbers[-1] in (2, records, records + 1))
+    gain = numbers[-1] - current[-1]
+    return -1 if gain <= 0 else int(gain in (1, records))
+
+
+def _page_numbers(url: str) -> list[int]:
+    return [
+        int(match[1][:9])
+        for match in _PAGE_NUMBER.finditer(url.partition("//")[2].partition("/")[2])
+        if not _NOT_A_PAGE.search(match[0][: match.start(1) - match.start()])
+    ]
+
+
+def _without_page(url: str) -> list[str]:
+    kept = _PAGE_NUMBER.sub(
+        lambda match: match[0] if _NOT_A_PAGE.search(match[0][: match.start(1) - match.start()]) else "", url
+    )
+    return sorted(set(re.findall(r"[^/?&]+", re.sub(r"index\b|\.(?:html?|php|aspx?)\b", "", kept))) - {"-", "_"})
+
+
+def _same_listing(own: str, url: str) -> bool:
+    paths = [re.sub(r"(?:/index)?\.\w+$", "", _DIGITS.sub("", urlsplit(one).path)).rstrip("/") for one in (own, url)]
+    return paths[1].startswith(paths[0]) or paths[0].startswith(paths[1])
+
+
+def _numbered(outline: Outline, links: list[tuple[Node, str]], own: str) -> tuple[list[str], bool]:
+    """The later pages of a pager in order, and whether there is one. Its links are numbers around the page's own."""
+    pagers: dict[str, dict[int, tuple[Node, str]]] = defaultdict(dict)
+    for node, url in links:
+        if node.end - node.start < 16 and (
+            number := re.fullmatch(r"(?:\w+ )?\W{0,2}(\d{1,5})\W{0,2}", outline.text_of(node))
+        ):
+            pagers[_DIGITS.sub("#", url)].setdefault(int(number[1]), (node, url))
+    found = False
+    for pattern, pages in sorted(pagers.items(), key=lambda item: -len(item[1])):
+        first, url = pages[min(pages)]
+        before = pattern.rpartition("#")[0]
+        if _NOT_A_PAGE.search(before) and not _page_numbers(url):
+            continue
+        nodes = [node for node, _ in pages.values()]
+        near = range(
+            max(outline.between(0, min(node.start for node in nodes)).stop - 3, 0),
+            min(outline.between(0, max(node.end for node in nodes)).stop + 2, len(outline.runs)),
+        )
+        unlinked = [
+            int(match[1])
+            for n in near
+            if not outline.runs[n].node.linked and (match := re.fullmatch(r"\W{0,3}(\d{1,5})\W{0,3}", outline.texts[n]))
+        ]
+        marked = [
+            number
+            for number, (node, url) in pages.items()
+            if url == own or node.attr("aria-current") or re.search("active|current|selected", _classes_around(node, 2))
+        ]
+        named = bool(_page_numbers(url) or _PAGER.search(_classes_around(first, 4)))
+        guessed = [_page_numbers(own)[-1] if _page_numbers(own) else 1] * (named and _same_listing(own, url))
+        current = next(
+            (number for number in (*marked, *unlinked, *guessed) if number + 1 in pages or number - 1 in pages), None
+        )
+        if current is not None and (
+            named or (_same_listing(own, url) and min(pages) <= 2 + current and current < 1000)
+        ):
+            found = True
+            if current + 1 in pages:
+                return [pages[number][1] for number in sorted(pages) if number > current], True
+    return [], found
+
+
+def _lettered(outline: Outline, links: list[tuple[Node, str]], own: str) -> list[str]:
+    """The other letters of a directory that is split from A to Z, if this page is one of them."""
+    letters = {
+        text.upper(): url
+        for node, url in links
+        if node.end - node.start < 5 and len(text := outline.text_of(node)) == 1 and text.isalpha()
+    }
+    others = [url for url in dict.fromkeys(letters.values()) if url != own]
+    is_one = (
+        own in letters.values()
+        or "A" not in letters
+        or any(len(url) == len(own) and sum(map(str.__ne__, url, own)) == 1 for url in others)
+    )
+    return others if len(others) >= _LETTERS and is_one else []
+
+
+def next_request(url: str, answer: Any, records: int) -> str | None:
+    """The URL that asks an API for what follows `answer`, by the cursor, offset or page number that it or `url` has."""
+    parts = urlsplit(url)
+    query = dict(parse_qsl(parts.query, keep_blank_values=True))
+    said = {key.lower(): (key, value) for key, value in reversed(list(_scalars(answer, 3)))}
+
+    def number(*names: str) -> int | None:
+        return next((int(said[name][1]) for name in names if name in said and str(said[name][1]).isdecimal()), None)
+
+    def asking(name: str, value: object) -> str:
+        return parts._replace(query=urlencode(query | {name: value}, safe="[]$,:")).geturl()
+
+    more = next(
+        (value for name, (_, value) in said.items() if re.fullmatch(r"has_?(?:more|next(?:_?page)?)|more", name)), None
+    )
+    ended = any(
+        value in (None, "")
+        for name, (_, value) in said.items()
+        if re.fullmatch(r"next(?:_?(?:page|url|cursor|offset))?", name)
+    )
+    if more is False or ended or not records:
+        return None
+    for name, (key, value) in said.items():
+        if (
+            _CURSOR.fullmatch(name)
+            and isinstance(value, str)
+            and value
+            and not value.isdecimal()
+            and value not in query.values()
+        ):
+            asked = next(
+                (
+                    one
+                    for one in query
+                    if re.search("cursor|token|after", one, re.I) and not re.search("access|api|auth", one, re.I)
+                ),
+                None,
+            )
+            derived = re.sub(r"^next_?(.)", lambda match: match[1].lower(), key)
+            return asking(
+                asked or {"endcursor": "after", "end_cursor": "after", "next": "cursor"}.get(name, derived), value
+            )
+    total = number(
+        "total", "total_count", "totalcount", "total_results", "totalresults", "totalitems", "total_items", "numfound"
+    )
+    for names in _OFFSETS, _PAGES:
+        asked = next((name for name in query if name.lower() in names and query[name].isdecimal()), None)
+        if asked is None and any(name.lower() in (*_OFFSETS, *_PAGES) for name in query):
+            continue
+        told = next((said[name][0] for name in names if number(name) is not None), None)
+        if not (asked or told):
+            continue
+        current = int(query[asked]) if asked else number(*names) or 0
+        if names is _OFFSETS:
+            return (
+                None
+                if total is not None and current + records >= total
+                else asking(asked or told or "", current + records)
+            )
+        last = number(
+            "total_pages",
+            "totalpages",
+            "last_page",
+            "lastpage",
+            "pages",
+            "page_count",
+            "pagecount",
+            "num_pages",
+            "nbpages",
+        )
+        size = number("per_page", "perpage", "page_size", "pagesize", "limit")
+        if (last is not None and current >= last) or (total is not None and size and current * size >= total):
+            return None
+        return asking(asked or "page", current + 1)
+    if (following := number("next_page", "nextpage")) is not None:
+        return asking("page", following)
+    return asking("offset", following) if (following := number("next_offset", "nextoffset")) is not None else None
+
+
+def _scalars(data: Any, depth: int) -> Iterator[tuple[str, Any]]:
+    """The values of an answer's envelope, and not those of its records."""
+    for key, value in data.items() if isinstance(data, dict) and depth else ():
+        if isinstance(value, dict):
+            yield from _scalars(value, depth - 1)
+        elif not isinstance(value, list):
+            yield key, value

@@ -1,0 +1,172 @@
+"""Tables with a header or with spans. A record is a row of the grid, and its values are named by the header."""
+
+from collections import Counter
+from collections.abc import Iterator
+from weakref import WeakKeyDictionary
+
+from msgspec import Struct
+
+from webfoot.extraction.discovery.findings import Region
+from webfoot.extraction.discovery.outline import Outline
+from webfoot.extraction.discovery.wording import folded, type_of
+from webfoot.page import Node
+from webfoot.page.tables import grids, header_rows
+
+_WIDEST = 200
+_MOST_HEADER_ROWS = 4
+UNNAMED = "#"
+"""Begins the name of a column that has no header."""
+
+Cells = dict[int, Node]
+"""The cell that covers each column of one row."""
+_Table = tuple[list[str], list[Region]]
+_READ: WeakKeyDictionary[Outline, list[_Table]] = WeakKeyDictionary()
+
+
+class Headed(Struct, tag="table"):
+    """Finds the tables of a page that have about these column headers."""
+
+    headers: list[str]
+
+    def regions(self, outline: Outline) -> list[Region]:
+        own = set(map(folded, self.headers))
+        shares = [
+            (len(own & (names := set(map(folded, headers)))) / len(own | names), regions)
+            for headers, regions in _tables(outline)
+        ]
+        best = max((share for share, _ in shares), default=0)
+        return [region for share, regions in shares if share >= max(0.4, best - 0.15) for region in regions]
+
+
+def headed_tables(outline: Outline) -> Iterator[Headed]:
+    for headers in dict.fromkeys(tuple(headers) for headers, _ in _tables(outline)):
+        yield Headed(list(headers))
+
+
+def table_nodes(outline: Outline) -> set[Node]:
+    """The tables that this finder reads, and whose rows and cells are therefore no lists."""
+    cells = (regions[0].children[0] for _, regions in _tables(outline))
+    return {cell.cell.table for cell in cells if isinstance(cell, Node) and cell.cell}
+
+
+def _tables(outline: Outline) -> list[_Table]:
+    if outline not in _READ:
+        _READ[outline] = _read_all(outline)
+    return _READ[outline]
+
+
+def _read_all(outline: Outline) -> list[_Table]:
+    found = (
+        [{column: cell for column, cell in enumerate(row[:_WIDEST]) if cell} for row in grid]
+        for grid in grids(outline.page).values()
+    )
+    return [table for grid in found if (table := _read(outline, grid))]
+
+
+def _read(outline: Outline, grid: list[Cells]) -> _Table | None:
+    grid = [row for row in grid if any(cell.end > cell.start for cell in row.values())]
+    wide = [row for row in grid if not _is_banner(row)]
+    if len(wide) < 2:
+        return None
+    top = wide[: header_rows([list(row.values()) for row in wide[: min(_MOST_HEADER_ROWS, len(wide) - 1)]])]
+    if not top and _looks_like_header(outline, wide):
+        top = wide[:1]
+    body = wide[len(top) :]
+    if not top and not _has_values_that_span(body):
+        return None
+    headers = _headers(outline, top, max(max(row) for row in wide) + 1)
+    repeated = {_texts(outline, row) for row in top}
+    regions: list[Region] = []
+    section, banners = None, sum(map(_is_banner, grid))
+    # Where nearly every row is followed by one that spans the table, that one goes on with the record.
+    notes = banners > max(1, 0.7 * len(body)) and _is_banner(grid[-1])
+    for row in grid:
+        if _is_banner(row):
+            cell = next(cell for cell in row.values() if cell.end > cell.start)
+            if notes and regions:
+                regions[-1].children.append(cell)
+                regions[-1].headers.append("notes")
+            else:
+                section = cell
+        elif not (_group(row) == "tfoot" or row in top or _texts(outline, row) in repeated):
+            regions.append(Region(list(row.values()), [headers[column] for column in row], section))
+    return (list(dict.fromkeys(headers)), regions) if regions else None
+
+
+def _is_banner(row: Cells) -> bool:
+    """Whether one cell is all that the row has to show, and it spans columns or stands alone."""
+    shown = [cell for cell in row.values() if cell.end > cell.start]
+    return len(set(shown)) == 1 and (len(row) == 1 or 2 * len(shown) > len(row))
+
+
+def _group(row: Cells) -> str:
+    parent = row[max(row)].parent
+    return parent.parent.tag if parent and parent.parent else ""
+
+
+def _looks_like_header(outline: Outline, rows: list[Cells]) -> bool:
+    """A first row of `<td>`s is a header if it holds short words, and is set apart by its style or from numbers below."""
+    top, body = rows[0], rows[1:12]
+    texts = {column: text for column, cell in top.items() if (text := outline.text_of(cell))}
+    if len(body) < 2 or len(texts) < 2 or any(len(text) > 40 or text.endswith(":") for text in texts.values()):
+        return False
+    if 2 * sum(type_of(text) != "text" for text in texts.values()) > len(texts) - 2 or 2 * sum(
+        len(row) == len(top) for row in body
+    ) < len(body):
+        return False
+
+    def setting(cell: Node) -> tuple[str, ...]:
+        runs = outline.between(cell.start, cell.end)
+        inner = outline.runs[runs[0]].node if runs else cell
+        return (
+            inner.tag,
+            cell.attr("class"),
+            cell.attr("bgcolor"),
+            *(cell.parent.attr(name) for name in ("bgcolor", "class") if cell.parent),
+        )
+
+    restyled = typed = 0
+    for column, text in texts.items():
+        below = [row[column] for row in body if column in row and row[column].end > row[column].start]
+        if below:
+            settings = Counter(map(setting, below))
+            restyled += setting(top[column]) not in settings and len(settings) <= 3
+            typed += (
+                type_of(text) == "text"
+                and not any(map(str.isdigit, text))
+                and all(type_of(outline.text_of(cell)) != "text" for cell in below)
+            )
+    plain = not any(
+        outline.runs[number].node.linked for cell in top.values() for number in outline.between(cell.start, cell.end)
+    )
+    return restyled == len(texts) or (
+        plain and typed > 0 and len(body) > 2 and (len(texts) > 2 or typed + restyled > 1 or len(body) > 4)
+    )
+
+
+def _has_values_that_span(rows: list[Cells]) -> bool:
+    """Whether several short cells reach into the next row. One long cell that does is a sidebar."""
+    spanning = {cell for row in rows for cell in row.values() if cell.cell and cell.cell.rows > 1}
+    regular = Counter(map(len, rows)).most_common(1)[0][1] >= 0.9 * len(rows)
+    distinct = all(len(set(row.values())) == len(row) for row in rows)
+    return regular and distinct and len(spanning) > 1 and all(0 < cell.end - cell.start < 80 for cell in spanning)
+
+
+def _headers(outline: Outline, rows: list[Cells], width: int) -> list[str]:
+    """Each column's header cells from the top down. Columns of one name are numbered."""
+    headers, seen = [], Counter[str]()
+    for column in range(width):
+        cells = dict.fromkeys(row[column] for row in rows if column in row)
+        name = " ".join(filter(None, (outline.text_of(cell) or _picture_name(cell) for cell in cells))) or UNNAMED
+        seen[name] += 1
+        headers.append(name if seen[name] == 1 else f"{name} {seen[name]}")
+    return headers
+
+
+def _picture_name(cell: Node) -> str:
+    named = cell.element.select_one("[alt], [title]")
+    return (named.attr("alt") or named.attr("title") or "") if named else ""
+
+
+def _texts(outline: Outline, row: Cells) -> tuple[str, ...]:
+    return tuple(outline.text[cell.start : cell.end].strip() for cell in row.values())

@@ -1,0 +1,56 @@
+"""Discovered records as labels, from which ordinary rules are learned."""
+
+import logging
+from collections.abc import Mapping, Sequence
+
+from webfoot.errors import WebfootError
+from webfoot.extraction.discovery.columns import Found
+from webfoot.extraction.discovery.findings import Finding
+from webfoot.extraction.labels.occurrences import Occurrences
+from webfoot.extraction.records import Example, Label, Position
+from webfoot.extraction.rules import Rules, learn_rules
+from webfoot.page import Page
+
+FoundPage = tuple[str, Page, Sequence[Mapping[str, Found]]]
+"""A page's id, the page and its records."""
+_PAGES = 3
+_MOST_PAGES = 6
+
+_log = logging.getLogger(__name__)
+
+
+def rules_for(pages: Sequence[FoundPage], columns: Sequence[str]) -> Rules:
+    """Learn from the first pages, and from any other that is the first to have one of the columns."""
+    examples: list[Example] = []
+    taught: set[str] = set()
+    for name, page, records in pages:
+        has = {column for record in records for column in record}
+        if records and (len(examples) < _PAGES or (has - taught and len(examples) < _MOST_PAGES)):
+            examples.append(as_example(name, page, records, columns))
+            taught |= has
+    if not (slots := {slot for example in examples for label in example.labels for slot in label.slots}):
+        raise WebfootError("Rules cannot hold any of these columns. Choose others.")
+    if left := [column for column in columns if column not in slots]:
+        _log.warning("The rules leave out %s, since the pages do not spell those values so.", ", ".join(left))
+    return learn_rules(examples)
+
+
+def as_example(name: str, page: Page, records: Sequence[Mapping[str, Found]], columns: Sequence[str]) -> Example:
+    """Values that the learner would not find on the page are left out."""
+    occurrences, labels = Occurrences(page), []
+    for number, record in enumerate(records, 1):
+        slots, positions = {}, {}
+        for column in filter(record.__contains__, columns):
+            found = record[column]
+            values = [
+                one
+                for one in ([found] if isinstance(found, Finding) else found)
+                if occurrences.in_text(one.text) or occurrences.out_of_sight(one.text)
+            ]
+            if values:
+                slots[column] = [one.text for one in values]
+                positions |= {(column, one.text): Position(one.start, one.end, one.origin) for one in reversed(values)}
+        if slots:
+            lists = frozenset(column for column in slots if isinstance(record[column], list))
+            labels.append(Label(slots, f"{name}, record {number}", lists, positions))
+    return Example(name, page, labels)

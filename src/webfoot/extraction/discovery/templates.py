@@ -1,0 +1,112 @@
+"""Tell pages of different templates apart, and list the tables of them all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from webfoot.extraction.discovery import objects
+from webfoot.extraction.discovery.layouts import Finder, PageKind
+from webfoot.extraction.discovery.lists import Repeat
+from webfoot.extraction.discovery.objects import Objects
+from webfoot.extraction.discovery.outline import EMPHASIS, Outline, Zone
+from webfoot.extraction.discovery.survey import Survey
+from webfoot.extraction.discovery.tables import Headed
+from webfoot.page.data import JSON, leaves
+
+_SAME = 0.65
+"""Pages that resemble each other so much have one template."""
+_AKIN = 0.4
+"""These have one too, if they also have the same kind of records."""
+_SURE = 2.0
+_COMPARED = 8
+
+
+def marks(outline: Outline) -> frozenset[str]:
+    """What the page's own content is made of: the styles of its elements, or the keys of its JSON."""
+    page = outline.page
+    if page.json is not None:
+        return frozenset(".".join(leaf.keys[:2]) for _, leaf in zip(range(200), leaves(JSON, page.json), strict=False))
+    styles = outline.styles
+    return frozenset(
+        f"{styles[node.parent.number]}>{style}"
+        for node, style, zone in zip(page.nodes, styles, outline.zones, strict=True)
+        if node.parent and node.depth > 2 and zone == Zone.MAIN and node.end > node.start and node.tag not in EMPHASIS
+    )
+
+
+def resemblance(own: frozenset[str], usual: frozenset[str]) -> float:
+    """Between the share of the marks that both have, and the share of the smaller set: a page may have parts to spare."""
+    shared = len(own & usual)
+    return (shared / len(own | usual) + shared / min(len(own), len(usual))) / 2 if shared else float(own == usual)
+
+
+@dataclass(eq=False)
+class PageGroup:
+    """The pages of one template."""
+
+    survey: Survey
+    marks: list[frozenset[str]]
+
+    def resemblance(self, own: frozenset[str]) -> float:
+        return max(resemblance(own, other) for other in self.marks)
+
+
+def is_of_first(outline: Outline, groups: Sequence[list[frozenset[str]]], finder: Finder) -> bool:
+    """Whether another page is of the first group's template, given the marks of each group and that one's finder."""
+    own = marks(outline)
+    alike = [max(resemblance(own, other) for other in group) for group in groups]
+    return alike[0] == max(alike) and (alike[0] >= _AKIN or _has_list(outline, finder))
+
+
+def group_by_template(outlines: Sequence[Outline]) -> list[PageGroup]:
+    """The largest group first. Pages that are nearly the same go together, and then groups that hold the same records."""
+    all_marks = {outline: marks(outline) for outline in outlines}
+    close: list[list[Outline]] = []
+    for outline, own in all_marks.items():
+        alike = [max(resemblance(own, all_marks[other]) for other in group[:_COMPARED]) for group in close]
+        if alike and max(alike) >= _SAME:
+            close[alike.index(max(alike))].append(outline)
+        else:
+            close.append([outline])
+    groups: dict[PageGroup, list[Outline]] = {}
+    for pages in sorted(close, key=len, reverse=True):
+        own_marks = [all_marks[page] for page in pages[:_COMPARED]]
+        group = PageGroup(Survey(pages), own_marks)
+        home = next((other for other in groups if _belongs(group, other)), group)
+        groups.setdefault(home, []).extend(pages)
+        home.marks = list(dict.fromkeys([*home.marks, *own_marks]))
+    for group, pages in groups.items():
+        if len(pages) > len(group.survey.outlines):
+            group.survey = Survey(sorted(pages, key=outlines.index))
+    return sorted(groups, key=lambda group: (-len(group.survey.outlines), -min(group.survey.odds, _SURE)))
+
+
+def _belongs(group: PageGroup, larger: PageGroup) -> bool:
+    akin, outline = larger.resemblance(group.marks[0]) >= _AKIN, group.survey.outlines[0]
+    if larger.survey.kind == "detail":
+        subjects = [objects.main_item(one.page) for one in (outline, larger.survey.outlines[0])]
+        types = {objects.schema_type(subject[1]) if subject else number for number, subject in enumerate(subjects)}
+        return (akin and group.survey.odds < _SURE) or (
+            len(types) == 1 and larger.resemblance(group.marks[0]) > _AKIN / 4
+        )
+    return (
+        _has_list(outline, larger.survey.lists[0]) and (akin or group.survey.kind == "list")
+        if larger.survey.lists
+        else akin
+    )
+
+
+def _has_list(outline: Outline, finder: Finder) -> bool:
+    if isinstance(finder, Repeat):
+        return bool(finder.members(outline, outline.groups.get(finder.path, [])))
+    return bool(
+        finder.regions(outline)
+        if isinstance(finder, Headed)
+        else isinstance(finder, Objects) and finder.rows(outline.page)
+    )
+
+
+def all_tables(groups: Sequence[PageGroup], kind: PageKind | None) -> list[tuple[PageGroup, Finder]]:
+    """Each template's main table, and then their others. A template whose pages are of the `kind` comes first."""
+    groups = sorted(groups, key=lambda group: kind not in (None, group.survey.kind))
+    tables = [(rank > 0, group, finder) for group in groups for rank, finder in enumerate(group.survey.finders(kind))]
+    return [(group, finder) for _, group, finder in sorted(tables, key=lambda table: table[0])]

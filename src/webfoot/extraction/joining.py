@@ -1,0 +1,134 @@
+"""One row for each item: the records of a listing, joined with those of the pages that they link to."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+from urllib.parse import urljoin
+
+from webfoot.extraction.discovery.wording import folded, is_shortened
+from webfoot.web import urls
+
+PlainRecord = dict[str, Any]
+"""`{slot: text or [texts]}`."""
+
+_ADDRESS = re.compile(
+    r"(?:https?://|\.{0,2}/|\?)\S*|[^\s:@]*(?:/[^\s/]*[^\W\d][^\s/]*|\.(?:html?|php|aspx?|json)\b)\S*"
+)
+_LINK_NAME = re.compile(
+    r"(?:(?:links?|self|item|product|details?|page|api|html|web|canonical|absolute)_)*(?:link|url|href|uri|permalink|self|path)"
+)
+_NO_PAGE = re.compile(
+    r"\.(?:jpe?g|png|gif|webp|svg|avif|zip|gz|xz|mp[34]|exe|deb)(?:$|\?)"
+    r"|[/?&=](?:add[-_]?to[-_]?\w+|cart|basket|wishlist|delete|remove|vote|log-?out|checkout)(?:$|[/?&=.])",
+    re.I,
+)
+_TRACKING = re.compile(
+    r"(?<=[?&])(?:ref\w*|from|src|source|origin|pos(?:ition)?|rank|page|sr|qid|itm|list\w*|_pos|_sid|_ss)=[^&]*&?"
+)
+
+
+def link_slot(records: Sequence[PlainRecord], slots: Iterable[str]) -> str | None:
+    """The slot that holds the address of each record's own page."""
+
+    def merit(slot: str) -> float:
+        links = {
+            value.partition("#")[0]
+            for record in records
+            if isinstance(value := record.get(slot), str) and _ADDRESS.fullmatch(value) and not _NO_PAGE.search(value)
+        }
+        named = (
+            2
+            if slot == "link"
+            else 1.5
+            if _LINK_NAME.fullmatch(slot.lower())
+            else 0
+            if re.search("image|img|photo|avatar|thumb|icon|logo|website|homepage", slot, re.I)
+            else 0.8
+            if slot.endswith("_link")
+            else 1
+        )
+        return named * len(links) / (len(records) or 1)
+
+    best = max(slots, key=merit, default=None)
+    return best if best and merit(best) > 0.7 else None
+
+
+def item_address(record: PlainRecord, slot: str | None, base: str) -> str | None:
+    """Where a record's link leads. A file, or a link that buys or deletes something, is no item's page."""
+    written = record.get(slot or "")
+    if not isinstance(written, str) or _NO_PAGE.search(written):
+        return None
+    if "://" not in base:  # Saved pages link to each other by their paths.
+        return urls.address(written) or urljoin(base, written).partition("#")[0]
+    url = urls.address(written, base)
+    return urls.clean(url) if url and url != urls.address(base) else None
+
+
+class SeenItems:
+    """Tells whether a listing has shown an item before.
+
+    Records are one item if they have the same link and title, or differ in nothing and stand on different pages.
+    """
+
+    def __init__(self) -> None:
+        self._pages: dict[object, str] = {}
+
+    def is_new(self, record: PlainRecord, link: str | None, page: str, links_are_own: bool) -> bool:
+        title = record.get("title") or record.get("name")
+        by_link = link and (title or links_are_own)
+        key = (
+            (urls.canonical(_TRACKING.sub("", link).rstrip("?&")) if "://" in link else link, str(title))
+            if link and by_link
+            else repr(record)
+        )
+        if key not in self._pages:
+            self._pages[key] = page
+            return True
+        return not (by_link and title and links_are_own) and self._pages[key] == page
+
+
+def are_own_links(links: Sequence[str | None]) -> bool:
+    """Whether the records of a page link to a page each, and not to one that several share, such as their author's."""
+    known = [link for link in links if link]
+    return len(set(known)) >= 0.85 * len(known)
+
+
+def plan_join(
+    pairs: Sequence[tuple[PlainRecord, PlainRecord]], listed: Sequence[str], detailed: Sequence[str]
+) -> dict[str, str]:
+    """The column that each slot of the item pages goes to: the listing's that says the same, or else one of its own."""
+    plan, taken = {}, set(listed)
+    for slot in detailed:
+        votes: Counter[str] = Counter()
+        for name in listed:
+            both = [(row[name], detail[slot]) for row, detail in pairs if name in row and slot in detail]
+            same = sum(_say_the_same(*pair) for pair in both)
+            telling = (
+                name == slot
+                or len({str(value) for value, _ in both}) > 2
+                or (len(both) > 0 and len(str(both[0][0])) > 12)
+            )
+            covers = name == slot or 2 * len(both) >= sum(slot in detail for _, detail in pairs)
+            votes[name] = same + (name == slot) if telling and covers and same >= 0.8 * len(both) else 0
+        name, count = votes.most_common(1)[0] if votes else ("", 0)
+        if not count:
+            name = slot
+            while name in taken or (name != slot and name in detailed):
+                name = f"detail_{name}"
+        taken.add(name)
+        plan[slot] = name
+    return plan
+
+
+def join(row: PlainRecord, detail: PlainRecord, plan: Mapping[str, str]) -> PlainRecord:
+    """The listing's value stands, unless it was cut short."""
+    joined = dict(row)
+    for slot, name in plan.items():
+        if slot in detail and (name not in joined or is_shortened(str(joined[name]), str(detail[slot]))):
+            joined[name] = detail[slot]
+    return joined
+
+
+def _say_the_same(listed: Any, detailed: Any) -> bool:
+    return folded(str(listed)) == folded(str(detailed)) or is_shortened(str(listed), str(detailed))
