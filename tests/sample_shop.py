@@ -2,8 +2,24 @@
 
 from dataclasses import dataclass
 
-_FIRST = "Amber Brass Cedar Distant Early Frozen Gentle Hollow Inland Jade Keen Lunar Misty Narrow Olive".split()
-_SECOND = "Harbour and the Long Way Home,Orchard,Lantern of the Northern Marshes,Meadow,Voyage".split(",")
+_FIRST = [
+    "Amber",
+    "Brass",
+    "Cedar",
+    "Distant",
+    "Early",
+    "Frozen",
+    "Gentle",
+    "Hollow",
+    "Inland",
+    "Jade",
+    "Keen",
+    "Lunar",
+    "Misty",
+    "Narrow",
+    "Olive",
+]
+_SECOND = ["Harbour and the Long Way Home", "Orchard", "Lantern of the Northern Marshes", "Meadow", "Voyage"]
 _AUTHORS = ["Ada Holm", "Bo Lind", "Cy Marsh", "Di Novak", "Ed Okafor", "Fay Price", "Gus Quist"]
 
 
@@ -41,7 +57,8 @@ def card(book):
     shown = book.title if len(book.title) < 22 else f"{book.title[:18]}..."
     former = f'<del class="price">{book.old_price}</del> ' if book.old_price else ""
     return (
-        f'<li class="card card-{book.number}"><a href="/book/{book.number}"><img src="/img/{book.number}.jpg" alt=""></a>'
+        f'<li class="card card-{book.number}">'
+        f'<a href="/book/{book.number}"><img src="/img/{book.number}.jpg" alt=""></a>'
         f'<h3><a href="/book/{book.number}" title="{book.title}">{shown}</a></h3>'
         f'<p>{former}<span class="price">{book.price}</span></p>'
         f'<a class="button" href="/basket?add={book.number}">Add to basket</a></li>'

@@ -17,9 +17,9 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from webfoot.extraction.discovery.kinds import mean_signs
-from webfoot.extraction.discovery.survey import best_lists
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.ranking import weigh
+from webfoot.extraction.discovery.survey import best_lists
 from webfoot.page import read_page
 
 IS_LIST = {"listing": True, "collection": True, "product": False, "article": False}

@@ -1,4 +1,5 @@
 # The public names. `__init__.py` reads this list, and imports each name when it is first used.
+from .api.changes import Changes as Changes, Difference as Difference, changes as changes
 from .api.discovery import Discovery as Discovery, FoundTable as FoundTable, discover as discover
 from .api.documents import documents as documents, text as text
 from .api.extraction import (
@@ -17,6 +18,7 @@ from .api.queries import (
     frequencies as frequencies,
     trends as trends,
 )
+from .api.relearning import relearn as relearn
 from .api.scraping import scrape as scrape
 from .api.sites import sites as sites
 from .api.statistics import StatisticsTable as StatisticsTable, stats as stats

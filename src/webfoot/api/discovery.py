@@ -1,14 +1,13 @@
 """Records from pages, with no labels."""
 
-import pickle
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import IO, Any, overload
+from typing import Any, overload
 
 from webfoot.api.inputs import Inputs, resources
 from webfoot.api.pool import map_batches
+from webfoot.api.spool import spooled
 from webfoot.arguments import check_counts
 from webfoot.errors import WebfootError
 from webfoot.extraction.discovery import templates
@@ -24,7 +23,6 @@ from webfoot.sources.resource import readable_pages
 
 SAMPLE = 40
 """How many pages the tables are looked for in. The others are only read."""
-_SPOOLED_BYTES = 64 << 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +79,7 @@ class Discovery(Sequence[dict[str, Any]]):
         return [_preview(number, *table) for number, table in enumerate(self._tables, 1)]
 
     def rules(self) -> Rules:
-        """Ordinary rules for these columns, learned from a few of the pages. A column that they cannot hold is named."""
+        """Ordinary rules for these columns, learned from a few of the pages. One that they cannot hold is named."""
         if not self._layout or not any(page["records"] for page in self._pages):
             raise WebfootError("No records were found, so there are no rules to save.")
         group, finder = self._tables[self.table - 1]
@@ -113,53 +111,33 @@ def discover(
     """
     check_counts(max_columns=max_columns)
     choices = Choices.of(kind, table, columns, max_columns)
-    with tempfile.SpooledTemporaryFile(_SPOOLED_BYTES) as spool:
-        count = _store(resources(inputs), spool)
-        sampled = set(spread(range(count), SAMPLE))
-        chosen = ((number, one) for number, one in enumerate(_stored(spool, count)) if number in sampled)
-        sample = {number: (one.id, Outline(page)) for number, given in chosen for one, page in readable_pages([given])}
-        names = {outline: name for name, outline in sample.values()}
+    with spooled(resources(inputs)) as spool:
+        sampled = {number: spool[number] for number in spread(range(len(spool)), SAMPLE)}
+        sample = {number: Outline(page) for number, one in sampled.items() for _, page in readable_pages([one])}
+        names = {outline: sampled[number].id for number, outline in sample.items()}
         groups = templates.group_by_template(list(names))
         tables = templates.all_tables(groups, choices.kind)
-        if not tables or not tables[choices.table_index(len(tables))][0].survey.table(tables[table - 1][1])[0].shown:
-            pages = [{"id": one.id, "records": []} for one in _stored(spool, count)]
+        group, finder = tables[choices.table_index(len(tables))] if tables else (None, None)
+        if not (group and finder and group.survey.table(finder)[0].shown):
+            pages: list[dict[str, Any]] = [{"id": one.id, "records": []} for one in spool]
             reason = explain_nothing(list(names), choices.kind)
             return Discovery(None, [], [], table, len(tables), 0, reason, pages, tables, None, names)
-        group, finder = tables[table - 1]
         found, rows = group.survey.table(finder)
         layout = choices.applied_to(found)
-        known = {
-            outline: [plain(one) for one in layout.records(own)]
+        known: dict[Outline | None, list[dict[str, Any]]] = {
+            outline: list(map(plain, layout.records(own)))
             for outline, own in zip(group.survey.outlines, rows, strict=True)
         }
         marks = [group.marks, *(other.marks for other in groups if other is not group)]
-        rest = (one for number, one in enumerate(_stored(spool, count)) if number not in sampled)
+        rest = (spool[number] for number in range(len(spool)) if number not in sampled)
         read = map_batches(partial(_read_batch, layout, marks), rest, workers)
-        results = [
-            (sample[n][0], known.get(sample[n][1])) if n in sample else next(read)
-            for n in range(count)
-            if n in sample or n not in sampled
-        ]
+        results = [(sampled[n].id, known.get(sample.get(n))) if n in sampled else next(read) for n in range(len(spool))]
     pages = [{"id": name, "records": records or []} for name, records in results]
     shown = [column.name for column in layout.shown]
     taken = {*shown, *(choices.columns or ())}
     spare = [column.name for column in found.columns if column.name not in taken]
     others = sum(records is None for _, records in results)
     return Discovery(layout.kind, shown, spare, table, len(tables), others, None, pages, tables, layout, names)
-
-
-def _store(pages: Iterable[Resource], spool: IO[bytes]) -> int:
-    """The pages are gone through twice, and may be too many to keep in memory."""
-    count = 0
-    for page in pages:
-        pickle.dump(page, spool)
-        count += 1
-    return count
-
-
-def _stored(spool: IO[bytes], count: int) -> Iterator[Resource]:
-    spool.seek(0)
-    return (pickle.load(spool) for _ in range(count))
 
 
 def _read_batch(

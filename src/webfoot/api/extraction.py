@@ -13,6 +13,7 @@ from webfoot.errors import UsageError, WebfootError
 from webfoot.extraction import segments
 from webfoot.extraction.domain import Domain, load_domain
 from webfoot.extraction.fill_rates import FillCounts, falls
+from webfoot.extraction.rows import flat_rows
 from webfoot.extraction.rules import AnyPage, Rules, as_page, learn_rules, presented
 from webfoot.extraction.summary import (
     ConfidenceCounts,
@@ -87,17 +88,21 @@ def extract_all(
     details: bool = False,
     min_confidence: float = 0.0,
     strict: bool = False,
+    flat: bool = False,
     workers: int = 1,
 ) -> Iterator[dict[str, Any]]:
     """Stream a row `{id, records}` for each page, in order. The first three options are those of `Rules.extract`.
 
     At the end, warnings count the doubtful values and name their pages, and tell if the pages no longer fit the rules:
     much less is found than in training, or most values are unlikely. With `strict` that raises `WebfootError`.
+
+    With `flat` a row is a record, with its page's `id` and every slot: `pandas.DataFrame(extract_all(..., flat=True))`.
     """
     check_minimum(min_confidence)
     rules = rules if isinstance(rules, Rules) else Rules.load(rules)
     pages = map_batches(partial(_extract_batch, rules, typed, details, min_confidence), resources(inputs), workers)
-    return _summarised(pages, rules, min_confidence, strict)
+    rows = _summarised(pages, rules, min_confidence, strict)
+    return flat_rows(rows, rules.columns(typed), details) if flat else rows
 
 
 def evaluate(

@@ -82,9 +82,7 @@ def _remarks(found: "webfoot.Discovery") -> list[str]:
         lines = [f"Found no records. {found.reason}"]
     else:
         count, other = sum(len(page["records"]) for page in found), "detail" if found.kind == "list" else "list"
-        lines = [
-            f"Found {count:,} record{'s' * (count != 1)}, reading each page as a {found.kind}; --kind {other} overrules that."
-        ]
+        lines = [f"Found {count:,} record{'s' * (count != 1)} in {found.kind} pages (or try --kind {other})."]
     if found.other_pages:
         lines.append(f"Pages of other templates, which give no records in this table: {found.other_pages:,}.")
     if more := found.table_count - (found.table <= found.table_count):

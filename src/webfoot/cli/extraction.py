@@ -7,6 +7,7 @@ import typer
 
 import webfoot
 from webfoot.cli import options
+from webfoot.cli.databases import Append, chosen_database_format, emit_items
 from webfoot.cli.fetching import Fetching
 from webfoot.cli.options import open_project
 from webfoot.cli.output import chosen_format, destination, emit, emit_text, file_of, say, show
@@ -233,6 +234,10 @@ def records(
     *,
     project: options.ProjectPath,
     rules: Annotated[str | None, typer.Option(metavar="NAME", help="Only the records of this rule set.")] = None,
+    join: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Add what this rule set gives on the page that each links to.")
+    ] = None,
+    append: Append = False,
     details: Details = False,
     min_confidence: MinConfidence = 0.0,
     strict: Strict = False,
@@ -247,13 +252,16 @@ def records(
     `-o FILE.sqlite` writes a database with the tables `records` and `record_values`.
     """
 
-    format = chosen_format(format, output, sqlite="sqlite", sqlite3="sqlite", db="sqlite")
-    if format == "sqlite" and not file_of(output):
-        raise webfoot.UsageError("A database needs a file. Add -o FILE.sqlite")
+    format = chosen_database_format(format, output, append)
     opened = open_project(project, workers, cluster)
+    if join:
+        if not rules or details or min_confidence or any(vars(selecting).values()):
+            raise webfoot.UsageError("--join needs the listing's --rules, and takes no --details and no selection.")
+        emit_items(opened.join_records(rules, join), format, output, append)
+        return
     opened.extract(rules=rules, min_confidence=min_confidence, strict=strict)
     if output and format == "sqlite":
-        opened.export_records(output, rules=rules, min_confidence=min_confidence, **vars(selecting))
+        opened.export_records(output, rules=rules, append=append, min_confidence=min_confidence, **vars(selecting))
         say(f"Wrote the tables records and record_values to {output}.")
     else:
         found = opened.records(rules=rules, details=details, min_confidence=min_confidence, **vars(selecting))

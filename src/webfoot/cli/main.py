@@ -17,7 +17,7 @@ from webfoot.cli.progress import end_progress
 
 _JOBS = {
     "The whole job": ("running", "serving"),
-    "Records for a spreadsheet": ("scraping", "discovery", "extraction"),
+    "Records for a spreadsheet": ("scraping", "discovery", "extraction", "changes"),
     "A corpus": ("crawling", "corpus", "inventory", "tagging"),
     "Terms and queries": ("terminology", "queries", "searching"),
     "Figures and exports": ("statistics", "tables"),

@@ -8,8 +8,9 @@ import typer
 import webfoot
 from webfoot.cli import options
 from webfoot.cli.crawling import Crawling
+from webfoot.cli.databases import Append, chosen_database_format, emit_items
 from webfoot.cli.discovery import Choosing
-from webfoot.cli.output import chosen_format, emit, say
+from webfoot.cli.output import say
 from webfoot.cli.progress import end_progress, progress
 
 commands = typer.Typer()
@@ -38,13 +39,14 @@ def scrape(
     crawling: Crawling,
     format: options.Format = None,
     output: options.Output = None,
+    append: Append = False,
     workers: options.Workers = options.CORES,
 ) -> None:
     """Turn a listing and its items' pages into a row for each item.
 
     It follows the listing to its end and each item's link, and fetches nothing else.
     """
-    format = chosen_format(format, output)
+    format = chosen_database_format(format, output, append)
     try:
         items = webfoot.scrape(
             urls or (),
@@ -67,5 +69,4 @@ def scrape(
         )
         raise
     end_progress()
-    say(items)
-    emit(items, format, output, items.columns)
+    emit_items(items, format, output, append)

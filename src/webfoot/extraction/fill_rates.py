@@ -40,7 +40,8 @@ def falls(found: FillCounts, training: FillCounts, *, whole_site: bool = False) 
         if _has_fallen(found.slots[slot], found.records, training.rate(slot)):
             signs.append(f'"{slot}" is filled in {found.rate(slot):.0%} of records, against {training.rate(slot):.0%}')
     return [
-        f"{sign} in training. The site may have changed: `webfoot extract --explain` says which constraint fails."
+        f"{sign} in training. The site may have changed: `webfoot extract --explain` says which constraint fails, and "
+        "`webfoot relearn RULES OLD NEW -o RULES` mends the rules from the pages before and after."
         for sign in signs
     ]
 

@@ -48,7 +48,7 @@ def link_slot(records: Sequence[PlainRecord], slots: Iterable[str]) -> str | Non
             if slot.endswith("_link")
             else 1
         )
-        return named * len(links) / (len(records) or 1)
+        return named * len(links) / (len(set(map(repr, records))) or 1)
 
     best = max(slots, key=merit, default=None)
     return best if best and merit(best) > 0.7 else None

@@ -1,5 +1,6 @@
 """The crawl of a project, and the `fetches` table."""
 
+import datetime
 import json
 import os
 import sqlite3
@@ -22,6 +23,7 @@ from webfoot.crawl.snapshot import Snapshot
 from webfoot.crawl.summary import CrawlSummary, failed_seeds, fetches, summarize
 from webfoot.crawl.visits import Guide
 from webfoot.errors import UsageError, WebfootError
+from webfoot.files import replacing
 from webfoot.project.folder import Folder
 from webfoot.project.manifest import Manifest, declare, restore_sites
 from webfoot.web import urls
@@ -62,6 +64,7 @@ def crawl(
         earlier = previous.frontier if previous and not frontier.seeds() else frontier
         if old and earlier is not frontier:
             _inherit_settings(project, old)
+            _inherit_rules(project, old)
         if not given:
             start = [read_seed(url) for url in earlier.seeds()]
             bounds = bounds.completed(last_scope(earlier))
@@ -123,6 +126,17 @@ def _drop_superseded(project: Folder, frontier: Frontier) -> None:
     frontier.commit()
 
 
+def _inherit_rules(project: Folder, old: Folder) -> None:
+    """The old project's rule sets and the plan of its scrape, unless the new one has its own."""
+    files = {path: project.rules / path.name for path in old.rules.glob("*.yaml")} | {
+        old.scrape_plan: project.scrape_plan
+    }
+    for source, target in files.items():
+        if source.is_file() and not target.exists():
+            with replacing(target) as partial:
+                partial.write_bytes(source.read_bytes())
+
+
 def _inherit_settings(project: Folder, old: Folder) -> None:
     for section in ("corpus", "pages"):
         project.configure(section, **old.settings(section) | project.settings(section))
@@ -151,6 +165,16 @@ def crawl_summary(project: Folder) -> CrawlSummary | None:
         return None
     with _frontier(project) as frontier:
         return summarize(frontier, last_scope(frontier))
+
+
+def snapshot_time(project: Folder) -> datetime.datetime:
+    """When the crawl fetched its first page; without a crawl, when pages were last added."""
+    row = None
+    if has_crawl(project):
+        with _frontier(project) as frontier:
+            row = frontier.db.execute("SELECT time FROM fetches WHERE warc IS NOT NULL LIMIT 1").fetchone()
+    seconds = row[0] if row else max((path.stat().st_mtime for path in project.warcs.glob("*.warc.gz")), default=0)
+    return datetime.datetime.fromtimestamp(seconds, datetime.UTC)
 
 
 def recover_crawl(project: Folder) -> None:

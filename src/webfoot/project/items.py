@@ -1,7 +1,9 @@
 """The rows of a scrape, read from the pages that the spider stored."""
 
+import datetime
+import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, overload
 
@@ -13,6 +15,7 @@ from webfoot.extraction.discovery.details import Subject
 from webfoot.extraction.discovery.layouts import MAX_COLUMNS, Layout, fit_layout, plain, spread
 from webfoot.extraction.joining import PlainRecord
 from webfoot.extraction.rules import Rules
+from webfoot.formats.sqlite import SqliteTable, write_tables
 from webfoot.lang.batching import batches
 from webfoot.parallel import map_in_order
 from webfoot.project.folder import Progress
@@ -46,6 +49,8 @@ class Items(Sequence[dict[str, Any]]):
     """For each row, the URL of the listing's page and that of the item's."""
     detail_columns: list[str] = field(repr=False)
     """The columns that only the items' pages fill."""
+    fetched: datetime.datetime | None = None
+    """When the first page was fetched."""
     note: str = field(default="", compare=False, repr=False)
 
     @overload
@@ -59,9 +64,7 @@ class Items(Sequence[dict[str, Any]]):
         return len(self.rows)
 
     def __str__(self) -> str:
-        lines = [
-            f"Found {_some(len(self), 'item')} on {_some(self.pages, 'page')}, with {_some(len(self.columns), 'column')}."
-        ]
+        lines = [f"Found {_some(len(self), 'item')} on {_some(self.pages, 'page')}."]
         if self.repeats:
             lines[0] += f" Left out as shown before: {self.repeats:,}."
         for missing, what, effect in (
@@ -80,8 +83,10 @@ class Items(Sequence[dict[str, Any]]):
                 )
         return "\n".join(filter(None, [self.note, *lines]))
 
-    def with_note(self, note: str) -> "Items":
-        return replace(self, note=note)
+    def to_sqlite(self, path: str | os.PathLike[str], *, append: bool = False) -> None:
+        """Write an SQLite file with the table `items`. With `append`, add the rows to it as a dated snapshot."""
+        table = SqliteTable("items", dict.fromkeys(self.columns, "TEXT"), (list(row.values()) for row in self.rows))
+        write_tables(path, [table], self.fetched if append else None)
 
 
 def walk(reader: ListingReader, lookup: Lookup) -> Iterator[tuple[str, ListingPage | str]]:
@@ -109,11 +114,8 @@ def read_items(reader: ListingReader, lookup: Lookup, workers: int, progress: Pr
     if not opening:
         raise _nothing_found(reader, lookup)
     listing = _listing_layout(reader, opening)
-    listed = (
-        [column.name for column in _shown(listing, reader).shown]
-        if listing
-        else (reader.listing_rules or reader.detail_rules).slots
-    )  # type: ignore[union-attr]
+    rules = reader.listing_rules or reader.detail_rules
+    listed = [column.name for column in _shown(listing, reader).shown] if listing else rules.slots if rules else []
     rows, sources, count, repeats = _listed_rows(listing and _shown(listing, reader), reader, opening, pages)
     if plan.links and plan.links.kind == "detail" and "link" not in listed:
         listed, rows = [*listed, "link"], [row | {"link": url} for row, (url, _) in zip(rows, sources, strict=True)]

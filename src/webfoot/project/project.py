@@ -186,7 +186,7 @@ class Project:
             avoid_traps: Whether to leave endless calendars and looping paths, and to drop session ids (True).
             retry: Whether to try again the URLs that failed, were too large or were disallowed.
             since: An earlier project. Pages that have not changed since are copied from it, not downloaded. Its
-                settings and declared language are taken over, so that the two corpora differ only as the site does.
+                settings, rule sets and language are taken over, so that the two corpora differ only as the site does.
             anonymous: Whether to go on without the credentials that an earlier run had, which is otherwise refused.
             stop: Set it from another thread to end the run as a limit would. The next call goes on from there.
         """
@@ -701,6 +701,15 @@ class Project:
 
         return records.column_names(self._folder, rules, details)
 
+    def join_records(self, listing: str, detail: str, *, on: str | None = None) -> Items:
+        """One row for each record of the rule set `listing`, joined with that of `detail` on the page that it links to.
+
+        `on` is the slot that holds the link; by default it is found. Items are treated as in `webfoot.scrape`.
+        """
+        from webfoot.project.joins import join_records
+
+        return join_records(self._folder, listing, detail, on)
+
     def items(self) -> Items:
         """The rows of the project's last `webfoot.scrape`, one for each item."""
         from webfoot.project import scraping
@@ -718,6 +727,7 @@ class Project:
         path: File,
         *,
         rules: str | None = None,
+        append: bool = False,
         min_confidence: float = 0.0,
         site: Names = None,
         only_lang: Names = None,
@@ -725,11 +735,14 @@ class Project:
         until: Day = None,
         where: Where = None,
     ) -> None:
-        """Write an SQLite database with the tables `records` and `record_values`."""
+        """Write an SQLite database with the tables `records` and `record_values`.
+
+        With `append` the rows are added to the file, with the time of the project's crawl in a column `snapshot`.
+        """
         from webfoot.project.stages import records
 
         selection = Selection.of(site, only_lang, since, until, where)
-        records.export_records(self._folder, path, rules, selection, min_confidence)
+        records.export_records(self._folder, path, rules, selection, min_confidence, append)
 
 
 def folder_of(project: File, workers: int = 1) -> Folder:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -73,10 +74,11 @@ def _save_plan(project: Folder, plan: ScrapePlan) -> None:
 def _items(project: Folder, reader: ListingReader, note: str) -> Items:
     with crawling.stored_pages(project) as pages:
         found = read_items(reader, pages.lookup, project.workers.count, project.progress)
+    found = replace(found, fetched=crawling.snapshot_time(project))
     _save_plan(project, reader.plan)
     with replacing(project.items) as partial:
         partial.write_bytes(msgspec.json.encode((_state(project), found)))
-    return found.with_note(note)
+    return replace(found, note=note)
 
 
 def _state(project: Folder) -> str:

@@ -430,7 +430,7 @@ def _fit_repeats(place: Place, records: list[list[_Part]]) -> None:
 
 
 def _is_list(rows: list[list[_Part]]) -> bool:
-    """Whether the members are of a kind: their number varies freely, or the same texts turn up at different positions."""
+    """Whether the members are of a kind: their number varies freely, or one text turns up at several positions."""
     if max(map(len, rows)) == 1:
         return False
     tag = rows[0][0].node.tag if rows[0][0].node else _TEXT

@@ -5,7 +5,7 @@
 | `title` | The headline. |
 | `data KEYS`, `meta NAME` | Of the main item in JSON-LD or microdata; of OpenGraph. |
 | `label LABEL` | Beside a label. It has no other key, so it is absent when the label is. |
-| `after TEXT`, `beside TEXT` | After a short text, plain or stressed, that does not look like a label, but may turn out to be one. |
+| `after TEXT`, `beside TEXT` | After a short text, plain or stressed, that may turn out to be a label. |
 | `at STYLES N`, `line STYLES N` | The Nth text, or whole line, in these styles. |
 | `all STYLES` | The items of a list. |
 | `under HEADING` | The list, or the paragraphs, under a heading. |

@@ -73,7 +73,7 @@ def text_finding(outline: Outline, start: int, end: int, label: str = "", node: 
 
 
 def attribute_findings(outline: Outline, node: Node, label: str = "") -> Iterator[tuple[str, Finding]]:
-    """The values in an element's attributes, each with a key: its link, image, tooltip, data, or a rating as a class."""
+    """An element's attributes, each with a key: its link, image, tooltip, data, or a rating as a class."""
     attributes = node.element.attrs
     if not attributes:
         return

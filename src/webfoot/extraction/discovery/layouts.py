@@ -1,4 +1,4 @@
-"""A layout reads one table from any page of a template: where its records are, and which of their values are columns."""
+"""A layout reads one table from any page of a template: where its records are, and which values are columns."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeVar

@@ -175,7 +175,7 @@ def _is_former(one: Candidate) -> bool:
 
 
 def _merged(found: list[Candidate]) -> list[Candidate]:
-    """Make one column of those that no record has both of, and that look alike: a record of another style has its own."""
+    """Join the columns that look alike and that no record has both of: a record of another style has its own."""
     kept: list[Candidate] = []
     for one in found:
         affinities = [
@@ -240,7 +240,7 @@ def _merit(one: Candidate, outlines: Sequence[Outline], records: int) -> float:
         or (fill < 0.8 and one.length < 25 and _is_own_line(one, outlines))
     ):
         return 0
-    merit = fill**0.5 * (0.6 + 0.4 * one.variety) * (0.5 if one.is_constant else 1)
+    merit: float = fill**0.5 * (0.6 + 0.4 * one.variety) * (0.5 if one.is_constant else 1)
     if sample.origin == "text":
         hidden = outlines[next(iter(one.values))].is_hidden(sample.node, sample.start - 40)
         known = 1.3 if field_word(name) or sample.label else 1

@@ -28,7 +28,7 @@ class Repeat(Struct, tag="repeat"):
     linked: bool = False
     """Whether most records have a link."""
     strict: bool = False
-    """Whether elements of this path take turns, so that only one with the whole core and little else starts a record."""
+    """Whether elements of this path take turns, so that only one of just the core's shape starts a record."""
     followers: list[str] = []
     """The styles of the siblings that belong to the record of the element before them."""
     most_followers: int = 0
@@ -188,7 +188,7 @@ def _by_parent(nodes: list[Node]) -> list[list[Node]]:
 
 def _places(outline: Outline, anchors: list[Node]) -> tuple[list[Child], list[int]]:
     parent, wanted = anchors[0].parent, set(anchors)
-    siblings = outline.children[parent.number] if parent else list(anchors)
+    siblings = outline.children[parent.number] if parent else list[Child](anchors)
     return siblings, [place for place, child in enumerate(siblings) if child in wanted]
 
 

@@ -1,10 +1,12 @@
 """Names for columns, as a person would give them: from a label, else the markup, else what the values look like."""
 
 import re
+import tomllib
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from importlib.resources import files
 
 from webfoot.extraction.discovery.findings import ADDRESSES, Finding
 from webfoot.extraction.discovery.wording import type_of
@@ -16,156 +18,11 @@ FORMER = re.compile(
 """Marks the class of a price that no longer holds."""
 GENERIC_NAMES = frozenset({"text", "description", "number"})
 """What a column is called when only its values say anything about it."""
-_FIELDS = """title=headline name price=amount=cost description=desc=excerpt=summary=snippet=teaser=abstract=synopsis=blurb
-    author=byline=contributors date=published=posted=pubdate time location=locality address city country region state zip
-    phone=tel=telephone email website company=employer brand=manufacturer=vendor category=categories=cat tags=tag genre
-    rating=stars=star score reviews=review comments replies views votes availability=stock sku=mpn isbn id model
-    size color=colour weight salary year duration publisher discount=saving=savings badge status subtitle role cuisine
-    ingredients=ingredient instructions=directions features venue shipping=delivery quantity version language director"""
-_FIELD_OF = {word: group.split("=")[0] for group in _FIELDS.split() for word in group.split("=")}
-_WEAK = frozenset({"color", "size", "weight", "state", "id", "role", "time", "status"})
-"""Words that style sheets use too. They count only at the end of a class, after nothing that styles."""
-_LAYOUT = frozenset(
-    [
-        "row",
-        "col",
-        "cols",
-        "column",
-        "cell",
-        "grid",
-        "flex",
-        "inline",
-        "block",
-        "box",
-        "container",
-        "wrapper",
-        "wrap",
-        "inner",
-        "outer",
-        "content",
-        "contents",
-        "main",
-        "body",
-        "left",
-        "right",
-        "center",
-        "middle",
-        "top",
-        "bottom",
-        "small",
-        "large",
-        "medium",
-        "bold",
-        "strong",
-        "light",
-        "dark",
-        "text",
-        "font",
-        "link",
-        "links",
-        "item",
-        "items",
-        "list",
-        "card",
-        "panel",
-        "section",
-        "header",
-        "footer",
-        "head",
-        "info",
-        "meta",
-        "data",
-        "value",
-        "field",
-        "label",
-        "detail",
-        "details",
-        "product",
-        "result",
-        "entry",
-        "post",
-        "primary",
-        "secondary",
-        "muted",
-        "default",
-        "normal",
-        "hidden",
-        "visible",
-        "clear",
-        "border",
-        "rounded",
-        "shadow",
-        "relative",
-        "absolute",
-        "truncate",
-        "uppercase",
-        "underline",
-        "italic",
-        "span",
-        "icon",
-        "button",
-        "image",
-        "thumb",
-        "thumbnail",
-        "media",
-        "caption",
-        "heading",
-        "grey",
-        "gray",
-        "black",
-        "white",
-        "red",
-        "green",
-        "blue",
-        "yellow",
-        "orange",
-        "nowrap",
-        "wide",
-        "narrow",
-        "full",
-        "half",
-        "group",
-        "line",
-        "static",
-        "fixed",
-        "overflow",
-        "space",
-        "justify",
-        "align",
-        "leading",
-        "tracking",
-        "subtle",
-        "plain",
-        "basic",
-        "simple",
-        "view",
-        "module",
-        "widget",
-        "element",
-        "component",
-        "layout",
-        "page",
-        "table",
-        "internal",
-        "external",
-        "reference",
-        "transition",
-        "hover",
-        "mobile",
-        "desktop",
-        "tablet",
-        "clamp",
-        "semibold",
-        "base",
-        "tile",
-        "lead",
-        "display",
-        "pull",
-        "float",
-        "first",
-        "last",
-    ]
-)
+_WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+_FIELD_OF: dict[str, str] = {
+    word: group.split("=")[0] for group in _WORDS["fields"].split() for word in group.split("=")
+}
+_AMBIGUOUS, _LAYOUT = (frozenset(_WORDS[key].split()) for key in ("ambiguous", "layout"))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|#")
 _SCHEMA_NAMES = {
     "headline": "title",
@@ -219,7 +76,7 @@ def field_word(markup: str) -> str | None:
             plain = place == len(words) - 1 and (not place or words[0] in ("product", "item", "job", "event", "file"))
             if (
                 word in _FIELD_OF
-                and (word not in _WEAK or plain)
+                and (word not in _AMBIGUOUS or plain)
                 and words[0] not in ("text", "font", "has", "no", "is", "duration")
             ):
                 return _FIELD_OF[word]
@@ -264,7 +121,7 @@ def _markup_name(value: Finding, generic: bool) -> str | None:
             r"(?i)(author|brand|company|user|seller|shop|store|artist|category|team)[-_]*name", " ".join(markups)
         )
     ):
-        return owner[1].lower()
+        return str(owner[1].lower())
     return field or (
         next(filter(None, (_own_word(node.attr("class")) for node in nodes[:2])), None) if generic else None
     )

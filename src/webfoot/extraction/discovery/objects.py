@@ -200,7 +200,7 @@ def _starts_with_header(items: list[Any]) -> bool:
 
 def _own_values(item: Any, depth: int = 0) -> dict[str, Any]:
     """The values of an object and of the objects in it, but not those in its arrays."""
-    found = {}
+    found: dict[str, Any] = {}
     for key, value in item.items() if isinstance(item, dict) else enumerate(item):
         if isinstance(value, dict) and depth < 2:
             found |= {f"{key}.{inner}": one for inner, one in _own_values(value, depth + 1).items()}

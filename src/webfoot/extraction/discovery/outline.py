@@ -1,7 +1,7 @@
 """A page as discovery sees it: each element's children, style, path and zone, and the shape of its content.
 
-A *style* is a tag with one class, and a *path* the styles from the root down. A *shape* is the set of styles in which an
-element's texts are set, kept as the bits of an integer. Records of one list have one path and similar shapes.
+A *style* is a tag with one class, and a *path* the styles from the root down. A *shape* is the set of styles of an
+element's texts, kept as the bits of an integer. Records of one list have one path and similar shapes.
 """
 
 import re
@@ -90,7 +90,7 @@ class Outline:
 
     @cached_property
     def groups(self) -> dict[str, list[Node]]:
-        """The elements that show something, by their parent's path and their tag. A "!" marks a step out of the main zone."""
+        """The elements that show something, by their tag after their parent's path. "!" marks a change of zone."""
         paths: list[str] = []
         groups = defaultdict(list)
         for node, style, zone, shape in zip(self.page.nodes, self.styles, self.zones, self.shapes, strict=True):
@@ -148,7 +148,7 @@ class Outline:
         return [style for style, bit in self.bits.items() if bit & shape]
 
     def _styles(self) -> list[str]:
-        """Among many siblings of one tag, a class that half of them have is the class of all: the others only modify it."""
+        """A class that half of the siblings of one tag have is the class of all: their others only modify it."""
         classes = self.classes
         styles = [
             f"{node.tag}.{own[0]}" if own else node.tag for node, own in zip(self.page.nodes, classes, strict=True)
@@ -240,7 +240,7 @@ class Outline:
 
 
 def _runs(page: Page) -> list[Run]:
-    """The runs, with preformatted ones cut at lines and wide gaps, and without the marks of footnotes and permalinks."""
+    """The runs, without the marks of footnotes and permalinks. Preformatted ones are cut at lines and wide gaps."""
     runs: list[Run] = []
     for block in page.blocks:
         for run in block.runs:

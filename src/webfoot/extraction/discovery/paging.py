@@ -12,11 +12,13 @@ from webfoot.page import Node
 from webfoot.web import urls
 
 _NEXT = re.compile(
-    r"""\W*(?:go\ to\ |(?:page|página|pagina|strona|trang)\ )?(?:next|older|suivante?s?|weiter|nächste|vor(?:wärts)?|siguientes?
+    r"""\W*(?:go\ to\ |(?:page|página|pagina|strona|trang)\ )?
+    (?:next|older|suivante?s?|weiter|nächste|vor(?:wärts)?|siguientes?
     |successiv[aoi]|avanti|próxim[ao]|seguinte|volgende|nästa|neste|næste|seuraava|następn[ay]|dalej|další|ďalšia|következő
     |următo\w+|înainte|sonraki|ileri|επόμεν\w+|след\w+|далее|далі|впер[её]д|наступна|التالي\w?|הבא|بعدی|अगला|berikutnya
     |selanjutnya|tiếp|sau|ถัดไป|次(?:へ|の.{1,6})?|下一?[页頁]|다음)
-    (?:\ \d+)?(?:\ (?:pag\w+|pág\w+|seite|sid[ae]|stran\w+|strona|sivu|oldal|sayfa|стр\w+|페이지|posts|entries|results|items|\d+))?\W*""",
+    (?:\ \d+)?(?:\ (?:pag\w+|pág\w+|seite|sid[ae]|stran\w+|strona|sivu|oldal|sayfa|стр\w+
+    |페이지|posts|entries|results|items|\d+))?\W*""",
     re.I | re.X,
 )
 _MORE = re.compile(r"(?<![a-z])(?:more|mehr|plus|más|meer|altri|mais)(?![a-z])", re.I)
@@ -129,7 +131,7 @@ def _nextness(outline: Outline, node: Node, url: str, own: str, records: int, nu
 
 
 def _classes_around(node: Node | None, levels: int) -> str:
-    names = []
+    names: list[str] = []
     while node and len(names) < levels:
         names.append(f"{node.attr('class')} {node.attr('id')} {node.attr('aria-label') if names else ''}")
         node = node.parent

@@ -75,7 +75,7 @@ class WeighedPage:
         return sorted((pair for pair in scored if pair[0] > 0), key=lambda pair: -pair[0])
 
     def _promise(self, nodes: list[Node]) -> float:
-        """A quick guess at the score of elements of one path: the weight of all but the heaviest, with what is between them."""
+        """A quick guess at the score of one path's elements, from the weight of all but the heaviest."""
         ends = [following.start if following.parent is node.parent else node.end for node, following in pairwise(nodes)]
         weights = [self.weight(node.start, end) for node, end in zip(nodes, [*ends, nodes[-1].end], strict=True)]
         fields = self.outline.shapes[nodes[len(nodes) // 2].number].bit_count()
@@ -186,7 +186,7 @@ class Listing:
 
     @property
     def is_fair(self) -> bool:
-        """Whether a person could mean this by the page's list: it has several rich or linked records, and much of the text."""
+        """Whether a person could mean this list: it has several rich or linked records, and much of the text."""
         rich = isinstance(self.locator, Headed) or self.traits["linked"] > 0.7 or self.traits["fields"] > 2.5
         return len(self.spans) > 2 and rich and self.weight > 0.2 * self.page.total
 

@@ -105,7 +105,7 @@ def _group(row: Cells) -> str:
 
 
 def _looks_like_header(outline: Outline, rows: list[Cells]) -> bool:
-    """A first row of `<td>`s is a header if it holds short words, and is set apart by its style or from numbers below."""
+    """A first row of `<td>`s is a header if it holds short words, in a style of its own or above numbers."""
     top, body = rows[0], rows[1:12]
     texts = {column: text for column, cell in top.items() if (text := outline.text_of(cell))}
     if len(body) < 2 or len(texts) < 2 or any(len(text) > 40 or text.endswith(":") for text in texts.values()):

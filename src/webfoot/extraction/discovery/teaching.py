@@ -39,7 +39,7 @@ def as_example(name: str, page: Page, records: Sequence[Mapping[str, Found]], co
     """Values that the learner would not find on the page are left out."""
     occurrences, labels = Occurrences(page), []
     for number, record in enumerate(records, 1):
-        slots, positions = {}, {}
+        slots, positions = {}, dict[tuple[str, str], Position]()
         for column in filter(record.__contains__, columns):
             found = record[column]
             values = [

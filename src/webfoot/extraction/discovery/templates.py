@@ -34,7 +34,7 @@ def marks(outline: Outline) -> frozenset[str]:
 
 
 def resemblance(own: frozenset[str], usual: frozenset[str]) -> float:
-    """Between the share of the marks that both have, and the share of the smaller set: a page may have parts to spare."""
+    """The mean of the shared marks' part of all and of the smaller set: a page may have optional sections."""
     shared = len(own & usual)
     return (shared / len(own | usual) + shared / min(len(own), len(usual))) / 2 if shared else float(own == usual)
 
@@ -58,7 +58,7 @@ def is_of_first(outline: Outline, groups: Sequence[list[frozenset[str]]], finder
 
 
 def group_by_template(outlines: Sequence[Outline]) -> list[PageGroup]:
-    """The largest group first. Pages that are nearly the same go together, and then groups that hold the same records."""
+    """The largest group first. Pages that are nearly the same go together, then groups with the same records."""
     all_marks = {outline: marks(outline) for outline in outlines}
     close: list[list[Outline]] = []
     for outline, own in all_marks.items():

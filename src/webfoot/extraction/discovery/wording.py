@@ -3,17 +3,20 @@
 import re
 from functools import lru_cache
 
-_CURRENCY = r"(?:[A-Z]{0,3}[$£€¥₹₩₽₺₴₪฿₫¢]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|SEK|NOK|DKK|PLN|CZK|Rs\.?|kr\.?|zł|Kč|Ft|руб\.?)|[円元])"
+_CODES = r"USD|EUR|GBP|CHF|CAD|AUD|SEK|NOK|DKK|PLN|CZK|Rs\.?|kr\.?|zł|Kč|Ft|руб\.?|лв\.?"
+_CURRENCY = rf"(?:[A-Z]{{0,3}}[$£€¥₹₩₽₺₴₪฿₫¢]|\b(?:{_CODES})|[円元])"
 CURRENCY = re.compile(r"[$£€¥₹₩₽₺₴₪฿₫円元]|zł|Kč|руб|CHF|EUR|USD|\d kr")
 """A quick sign of a price in a long text."""
 _AMOUNT = r"\d[\d.,'’ ⁰¹²³⁴-⁹]*(?:[-–]{1,2})?"
 PRICE = re.compile(rf"{_CURRENCY} ?{_AMOUNT}|{_AMOUNT} ?{_CURRENCY}(?![^\W\d])")
 _TYPES = re.compile(
     r"""(?P<date> \d{4}[-/.]\d\d?[-/.]\d\d?(?:[T ].{4,22})? | \d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}(?:,?\ .{4,15})?
-        | (?:[^\W\d]{2,10}\.?,?\ )? (?: \d\d?\w{0,2}\.?\ (?:de\ )?[^\W\d]{3,10}\.?,?\ (?:de\ )? | [^\W\d]{3,10}\.?\ \d\d?\w{0,2},?\ )
+        | (?:[^\W\d]{2,10}\.?,?\ )?
+          (?: \d\d?\w{0,2}\.?\ (?:de\ )?[^\W\d]{3,10}\.?,?\ (?:de\ )? | [^\W\d]{3,10}\.?\ \d\d?\w{0,2},?\ )
           (?:1[6-9]|20)\d\d (?:,?\ .{4,15})? )
     | (?P<time> \d\d?:\d\d(?::\d\d)?(?:\ ?[AaPp]\.?[Mm]\.?)?(?:\ [A-Z]{3})? )
-    | (?P<phone> (?:\+\d{1,3}[-.\ ]?)?\(?\d{3}\)?[-./\ ]{1,2}\d{3,4}[-.\ ]\d{4} | (?:\+\d{1,3}|0\d{1,4})(?:[-.\ ]\(?\d{1,4}\)?){2,5} )
+    | (?P<phone> (?:\+\d{1,3}[-.\ ]?)?\(?\d{3}\)?[-./\ ]{1,2}\d{3,4}[-.\ ]\d{4}
+        | (?:\+\d{1,3}|0\d{1,4})(?:[-.\ ]\(?\d{1,4}\)?){2,5} )
     | (?P<number> [-+−(#]?\d[\d.,\ ]*[%)]? )
     | (?P<email> [\w.+-]+@[\w-]+(?:\.[\w-]+)+ )
     | (?P<website> (?:https?://|www\.)\S+ )""",

@@ -7,10 +7,9 @@ for each page that gave none. The tables `records` and `record_values` are views
 """
 
 import os
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +21,8 @@ from webfoot.extraction.fill_rates import FillCounts, falls
 from webfoot.extraction.rows import value_rows
 from webfoot.extraction.rules import TYPED_PARTS, presented
 from webfoot.extraction.summary import ConfidenceCounts, check_minimum, report_misfits, summarise
-from webfoot.outputs import publishing
+from webfoot.formats.sqlite import SqliteTable, quoted, write_tables
+from webfoot.project import crawling
 from webfoot.project.folder import Folder
 from webfoot.project.labelling.answers import LabelledRecords, finished_files
 from webfoot.project.rule_sets import load, matches, rule_file, rule_files, rule_sets
@@ -94,17 +94,13 @@ def fill_rates(project: Folder) -> list[dict[str, Any]]:
 
 
 def export_records(
-    project: Folder, path: str | os.PathLike[str], rules: str | None, selection: Selection, minimum: float = 0.0
+    project: Folder, path: str | os.PathLike[str], rules: str | None, selection: Selection, minimum: float, append: bool
 ) -> None:
-    """Write an SQLite database with the tables `records` and `record_values`."""
-    with publishing(Path(path)) as partial:
-        try:
-            with closing(sqlite3.connect(partial)) as sqlite, sqlite:
-                sqlite.execute("PRAGMA journal_mode = OFF")
-                _copy(_query(project, rules, False, selection, minimum), sqlite, "records")
-                _copy(_query(project, rules, True, selection, minimum), sqlite, "record_values")
-        except sqlite3.OperationalError as error:
-            raise WebfootError(f"{path} could not be written: {error}.") from None
+    """Write an SQLite database with the tables `records` and `record_values`, or `append` a snapshot to one."""
+    queries = {
+        name: _query(project, rules, name != "records", selection, minimum) for name in ("records", "record_values")
+    }
+    write_tables(path, starmap(_sqlite_table, queries.items()), crawling.snapshot_time(project) if append else None)
 
 
 def view(project: Folder, rules: str | None = None, minimum: float = 0.0) -> str:
@@ -121,9 +117,7 @@ def view(project: Folder, rules: str | None = None, minimum: float = 0.0) -> str
     columns = list(_KEYS)
     for slot, part in dict.fromkeys(wanted):
         values = f"[v.{part} FOR v IN found IF v.slot = {literal(slot)}]"
-        columns.append(
-            f"{f'nullif({values}, [])' if slot in lists else f'{values}[1]'} AS {_quoted(names[slot, part])}"
-        )
+        columns.append(f"{f'nullif({values}, [])' if slot in lists else f'{values}[1]'} AS {quoted(names[slot, part])}")
     return f"SELECT {', '.join(columns)} FROM {_confident(source, minimum)} WHERE record IS NOT NULL"
 
 
@@ -220,20 +214,8 @@ def _distinct(wishes: dict[tuple[str, str], str]) -> dict[tuple[str, str], str]:
     return names
 
 
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""').replace("\0", "") + '"'
-
-
-def _copy(query: str, sqlite: sqlite3.Connection, table: str) -> None:
-    """Lists become JSON arrays and dates ISO text, which SQLite's own functions read."""
+def _sqlite_table(name: str, query: str) -> SqliteTable:
     with connect() as database:
-        types = {_quoted(name): kind for name, kind, *_ in database.execute(f"DESCRIBE {query}").fetchall()}
-        columns = (f"{name} {_SQLITE_TYPES.get(kind, 'TEXT')}" for name, kind in types.items())
-        sqlite.execute(f"CREATE TABLE {table} ({', '.join(columns)})")
-        values = (
-            name if kind in _SQLITE_TYPES else f"{f'to_json({name})' if kind.endswith('[]') else name}::VARCHAR"
-            for name, kind in types.items()
-        )
-        database.execute(f"SELECT {', '.join(values)} FROM ({query})")
-        while rows := database.fetchmany(2048):
-            sqlite.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(types))})", rows)
+        described = database.execute(f"DESCRIBE {query}").fetchall()
+    types = {column: _SQLITE_TYPES.get(kind, "TEXT") for column, kind, *_ in described}
+    return SqliteTable(name, types, (list(row.values()) for row in stream_rows(query)))
