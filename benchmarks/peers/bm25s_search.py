@@ -2,12 +2,10 @@
 
 index DOCUMENTS LANG FOLDER
 search QUERIES LANG FOLDER TOP    prints a TREC run
-time QUERIES LANG FOLDER          prints the CPU seconds of each query
 """
 
 import json
 import sys
-import time
 from pathlib import Path
 
 import bm25s
@@ -32,14 +30,10 @@ if action == "index":
     Path(folder, "ids.json").write_text(json.dumps([row["id"] for row in rows]))
 else:
     model, ids = bm25s.BM25.load(folder, mmap=True), json.loads(Path(folder, "ids.json").read_text())
-    top = min(int(rest[0]), len(ids)) if rest else 10
+    top = min(int(rest[0]), len(ids))
     for row in rows:
-        started = time.process_time()
         (found,), (scores,) = model.retrieve(tokenize([row["text"]], return_ids=False), k=top, show_progress=False)
-        if action == "time":
-            print(time.process_time() - started)
-        else:
-            ranked = enumerate(zip(found.tolist(), scores.tolist(), strict=True), 1)
-            sys.stdout.writelines(
-                f"{row['id']} Q0 {ids[at]} {rank} {score} bm25s\n" for rank, (at, score) in ranked if score
-            )
+        ranked = enumerate(zip(found.tolist(), scores.tolist(), strict=True), 1)
+        sys.stdout.writelines(
+            f"{row['id']} Q0 {ids[at]} {rank} {score} bm25s\n" for rank, (at, score) in ranked if score
+        )

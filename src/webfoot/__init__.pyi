@@ -16,6 +16,8 @@ from .api.queries import (
     concordance as concordance,
     draw_trends as draw_trends,
     frequencies as frequencies,
+    ngrams as ngrams,
+    sketch as sketch,
     trends as trends,
 )
 from .api.relearning import relearn as relearn
@@ -54,12 +56,15 @@ from .project.running import RunSummary as RunSummary
 from .project.searching import IndexSummary as IndexSummary
 from .project.statistics.coverage import Coverage as Coverage
 from .project.statistics.figures import Crawl as Crawl, Statistics as Statistics
-from .queries.concordance import Line as Line
+from .queries.collocates import Collocate as Collocate
+from .queries.concordance import Concordance as Concordance, Line as Line
+from .queries.distribution import MatchCount as MatchCount
+from .queries.ngrams import Ngram as Ngram
+from .queries.sketch import SketchRow as SketchRow
 from .queries.trends import Trend as Trend
-from .queries.words import Collocate as Collocate, Word as Word
-from .search.index import Match as Match
+from .queries.words import Word as Word
 from .search.refinements import Refinement as Refinement, Refinements as Refinements
-from .search.searcher import Hit as Hit
+from .search.searcher import Hit as Hit, Match as Match
 from .search.snippets import Snippet as Snippet
 from .sources import Resource as Resource, is_url as is_url
 from .terminology.changes import Change as Change

@@ -19,7 +19,7 @@ def test_search_prints_rows_in_a_pipe_and_a_list_for_people(cli):
     assert (first["id"], first["highlights"], second["rank"]) == ("a", [[7, 10], [11, 20]], 2)
     listed = cli("search", "-p", "project", "air pollution", "--format", "table").stdout
     assert listed.startswith("1. Smog")
-    assert "Narrower: Indoor air pollution" in listed
+    assert 'Narrower: "Indoor air pollution"' in listed
     assert "\x1b" not in listed
 
 

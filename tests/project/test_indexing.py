@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -8,9 +9,8 @@ import pytest
 from sample_index import add, ids, make
 
 from webfoot import Project
-from webfoot.project import runner as stages
+from webfoot.project.folder import Folder
 from webfoot.project.searching import IndexSummary
-from webfoot.search import writing
 
 WORDS = ["wind", "power", "turbine", "blade", "tower", "grid", "storage", "battery", "market", "price", "coast"]
 QUERIES = {str(size): " ".join(WORDS[:size]) for size in range(1, len(WORDS))}
@@ -56,7 +56,7 @@ def test_a_second_index_writes_nothing_even_after_a_move(tmp_path):
     assert (results(moved), files(moved)) == (expected, before)
 
 
-def test_a_replaced_page_leaves_no_trace_and_spares_other_segments(tmp_path, at_once):
+def test_a_replaced_page_leaves_no_trace_and_spares_other_shards(tmp_path, at_once):
     project, source = make(tmp_path, texts(100, 900)), tmp_path / "edited.jsonl"
     project.index()
     for version in (texts(0, 100) | {"d7": "wind " * 500 + "obsolete"}, texts(0, 100)):
@@ -78,55 +78,46 @@ def test_an_open_index_follows_what_another_process_changes(tmp_path, cli):
     assert project.index().documents == 0
 
 
-@pytest.mark.parametrize("name", ["catalogue.arrow", "segments/meta.json", "segments/*.idx", "segments/*.store"])
-def test_a_file_cut_short_is_mended(tmp_path, name):
+@pytest.mark.parametrize("stage", ["entries", "search-index"])
+def test_a_file_cut_short_is_mended(tmp_path, stage):
     project = make(tmp_path, texts(0, 20))
     expected = results(project)
     copy = Project(shutil.copytree(project.path, tmp_path / "copy"))
-    (path,) = (copy.path / "index").glob(name)
+    (path,) = (copy.path / "tables" / stage).iterdir()
     path.write_bytes(path.read_bytes()[:100])
     assert results(copy) == expected
 
 
-FAULTS = {
-    "killed while adding": "Project(path, progress=lambda stage, *_: stage == 'index' and _[0] and os._exit(9))",
-    "killed before the catalogue": "Project(path); writing._write_catalogue = lambda *_: os._exit(9)",
-    "full disk": "Project(path, progress=lambda stage, *_: stage == 'index' and setrlimit(RLIMIT_FSIZE, (3000, 3000)))",
-}
+FAULTS = {"killed": "os._exit(9)", "full disk": "setrlimit(RLIMIT_FSIZE, (3000, 3000))"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs resource limits")
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_rerun_mends_an_interrupted_update(growing, at_once, fault):
     script = (
-        "import os, sys; from resource import *; from webfoot.search import writing; "
-        "from webfoot import Project; "
-        f"path = sys.argv[1]; project = {FAULTS[fault]}; project.index()"
+        "import os, sys; from resource import *; from webfoot import Project; "
+        f"Project(sys.argv[1], progress=lambda stage, *_: stage == 'search-index' and {FAULTS[fault]}).index()"
     )
     done = subprocess.run([sys.executable, "-c", script, growing.path], capture_output=True, text=True)
     assert "WebfootError" in done.stderr if fault == "full disk" else done.returncode == 9
-    assert growing.index().added <= 300
+    assert growing.index().added == 0
     assert results(growing) == at_once
 
 
-def segments(project):
-    return len(list(project.path.glob("index/segments/*.idx")))
+def test_indexing_tags_nothing(tmp_path):
+    project = make(tmp_path, texts(0, 5))
+    assert project.refine("wind").narrower
+    assert not (project.path / "tables" / "tokens").exists()
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_an_index_of_many_parts_is_never_merged_and_scores_the_same(tmp_path, at_once, monkeypatch, workers):
-    monkeypatch.setattr(writing, "_PART_WORDS", 2500)
-    monkeypatch.setattr(stages, "_WORTH_A_POOL", 0)
-    project = Project(add(make(tmp_path, texts(300, 900)), texts(0, 300)).path, workers=workers)
-    assert results(project) == at_once
-    assert segments(project) == 20
-    assert not list(project.path.glob("index/.*"))
-
-
-def test_many_small_batches_do_not_leave_many_segments(tmp_path, at_once):
-    project, counts = Project(tmp_path / "project"), []
-    for first in range(0, 900, 90):
-        add(project, texts(first, first + 90)).index()
-        counts.append(segments(project))
-    assert counts == [1, 2, 3, 4, 5, 6, 7, 8, 1, 2]
-    assert results(project) == at_once
+@pytest.mark.parametrize("indexed", [True, False])
+def test_a_read_only_project_is_searched_and_left_as_it_is(tmp_path, monkeypatch, indexed):
+    project = make(tmp_path, {"a": "Wind farms.", "b": "Tides."})
+    if indexed:
+        project.index()
+    before, access = files(project), os.access
+    # Permissions do not bind the superuser, as whom tests may run.
+    monkeypatch.setattr(os, "access", lambda path, mode: path != project.path and access(path, mode))
+    monkeypatch.setattr(Folder, "lock", pytest.fail)
+    assert ids(project, "wind") == [line.id for line in project.concordance("wind")] == ["a"]
+    assert files(project) == before

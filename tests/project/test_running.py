@@ -53,7 +53,7 @@ def test_a_second_run_does_no_work(sources, undisturbed):
 
 def test_a_run_that_is_killed_again_and_again_ends_with_the_same_tables(sources, undisturbed, tmp_path):
     chance, folder = random.Random(0), tmp_path / "project"
-    for stage in ("warc", "tables/blocks", "tables/sketches", "tables/tokens", "index", "tables/records"):
+    for stage in ("warc", "tables/blocks", "tables/sketches", "tables/tokens", "tables/search-index", "tables/records"):
         with subprocess.Popen(command(sources, folder), stderr=subprocess.DEVNULL) as process:
             while not (folder / stage).exists():
                 assert process.poll() is None

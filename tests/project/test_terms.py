@@ -1,5 +1,6 @@
 import inspect
 import logging
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -8,6 +9,7 @@ from sample_terms import ENGLISH, FINNISH, WIND, rows, save
 import webfoot
 from webfoot import Project, parallel as executors
 from webfoot.errors import UsageError
+from webfoot.project import open_indexes
 from webfoot.terminology import partitions as shares, ranking
 
 TEXTS = [*WIND, ENGLISH, FINNISH]
@@ -64,6 +66,8 @@ def test_a_selection_is_counted_alone(project):
 
 def test_workers_that_read_the_shards_find_what_one_process_does(project, monkeypatch):
     def found(one):
+        shutil.rmtree(one.path / "tables" / "token-index", ignore_errors=True)
+        open_indexes._open.clear()
         lines = list(one.concordance("énergie"))
         return lines, one.collocates("énergie"), one.terms(site="b.example")
 
@@ -73,7 +77,7 @@ def test_workers_that_read_the_shards_find_what_one_process_does(project, monkey
     monkeypatch.setattr(executors.Workers, "_start_pool", lambda self: started.append(self) or start(self))
     assert found(Project(project.path, workers=2)) == expected
     assert all(expected)
-    assert len(started) == 3
+    assert len(started) == 2
 
 
 def test_the_occurrences_of_a_term_are_those_of_its_concordance(project):

@@ -126,7 +126,7 @@ def test_feedback_reaches_documents_without_the_query_word(project):
 
 
 def test_marked_documents_steer_the_ranking(project):
-    assert ids(project, "air", relevant="lungs")[:2] == ["lungs", "indoor"]
+    assert set(ids(project, "air", relevant="lungs")[:3]) == {"lungs", "indoor", "particles"}
     assert ids(project, "", relevant=[project.search("library school")[0].doc]) == ["library", "school"]
     with pytest.raises(UsageError, match="'absent'"):
         project.search("air", relevant="absent")
@@ -141,6 +141,7 @@ def test_refinements_are_narrower_or_shared_phrases(project):
 def test_a_query_is_not_narrower_than_itself(tmp_path):
     texts = {"d": "La mise à jour du noyau est prête. Il faut de la vitamine A et une mise à jour."}
     project = make(tmp_path, texts, "fr")
+    project = add(project, {"e": "La mise à jour est finie."}, "fr")
     assert [one.phrase for one in project.refine("mise à jour").narrower] == ["mise à jour du noyau"]
 
 
@@ -181,3 +182,85 @@ def test_the_snippet_is_the_passage_with_most_of_the_query(tmp_path):
     assert len(hit.snippet.text) < 250
     assert marked(hit) == ["wind", "turbines"]
     assert marked(project.search("barrage")[0]) == ["barrages"]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("particles +lungs", {"indoor", "lungs"}),
+        ("particles -lung", {"particles"}),
+        ('"air pollution" +particles -"diesel engines"', {"indoor"}),
+        ("particles +absent", set()),
+        ("diesel-engines - lungs", {"particles", "indoor", "lungs"}),
+        ("-diesel", {"particles"}),
+    ],
+)
+def test_plus_requires_and_minus_excludes(project, query, expected):
+    assert set(ids(project, query)) == expected
+    assert project.count_hits(query) == len(expected)
+
+
+def test_a_batch_has_no_operators(project, cli, tmp_path):
+    ((_, matches),) = project.search_batch({"q": "particles -lungs"})
+    assert {one.id for one in matches} == {"particles", "indoor", "lungs"}
+    (tmp_path / "q.txt").write_text("particles -lungs\n")
+    assert len(cli("search", "-p", project.path, "--queries", "q.txt").stdout.splitlines()) == 3
+    assert len(cli("search", "-p", project.path, "particles -lungs", "-f", "trec").stdout.splitlines()) == 1
+
+
+def test_pages_with_the_query_as_a_phrase_come_before_all_others(tmp_path):
+    texts = {f"s{number}": "Power is bought. Solar cells and hydro power. Solar!" for number in range(250)}
+    project = make(tmp_path, texts | {"phrase": "It rained on the town. " * 300 + "They spoke of solar power."})
+    assert ids(project, "solar power", top=1) == ["phrase"]
+
+
+def test_each_narrower_phrase_finds_fewer_hits_and_no_new_one(tmp_path):
+    texts = {
+        "a": "Le fichier de configuration principal est lu. Il a un défaut.",
+        "b": "Un fichier de configuration est lu. La configuration du fichier source change.",
+        "c": "La configuration du fichier source est principale.",
+        "d": "Le fichier de configuration principal est vide.",
+    }
+    project, query = make(tmp_path, texts, "fr"), '"fichier de configuration" -vide'
+    (narrower,) = project.refine(query).narrower
+    assert narrower.phrase == "fichier de configuration principal"
+    assert (ids(project, narrower.query), sorted(ids(project, query))) == (["a"], ["a", "b"])
+
+
+INFLECTED = {
+    "es": "río ríos, luz luces, actor actriz, francés francesas",
+    "fr": "œil yeux, directeur directrice, travail travaux, public publique, jeu jeux",
+    "en": "child children, analysis analyses, woman women, shelf shelves",
+    "pt": "animal animais, homem homens, opção opções",
+    "it": "amico amiche, uomo uomini, via vie",
+    "de": "Lehrer Lehrerinnen, Auto Autos, Museum Museen",
+    "nl": "huis huizen, stad steden",
+}
+
+
+@pytest.mark.parametrize("lang", INFLECTED)
+def test_numbers_and_genders_find_each_other(tmp_path, lang):
+    pairs = [pair.split() for pair in INFLECTED[lang].split(", ")]
+    project = make(tmp_path, {word: word for pair in pairs for word in pair}, lang)
+    for one, other in pairs:
+        assert (ids(project, one), ids(project, f'"{other}"')) == ([one, other], [other, one])
+
+
+def test_a_german_compound_and_its_parts_find_each_other(tmp_path):
+    texts = {
+        "whole": "Die Konfigurationsdatei fehlt.",
+        "parts": "Eine Datei für die Konfiguration.",
+        "none": "Der Preis.",
+    }
+    project = make(tmp_path, texts, "de")
+    assert ids(project, "Konfigurationsdateien") == ["whole", "parts"]
+    assert [marked(hit) for hit in project.search("Datei")] == [["Datei"], ["Konfigurationsdatei"]]
+    assert ids(project, "Eis") == []
+
+
+def test_each_paragraph_is_searched_in_its_own_language(tmp_path):
+    english = "The boot loader is the first program that runs when the machine is started, and it loads the kernel."
+    french = "Les chargeurs sont installés sur le disque de la machine avant que le système ne soit démarré."
+    project = make(tmp_path, {"mixed": f"{english}\n\n{french}\n\n{english}"}, "auto")
+    assert ids(project, "démarrer", only_lang="fr") == ["mixed"]
+    assert ids(project, "kernel", only_lang="fr") == []

@@ -3,7 +3,8 @@ import unicodedata
 import pytest
 from hypothesis import given, strategies as st
 
-from webfoot.search.words import Words, stems
+from webfoot.search.morphology import morphology
+from webfoot.search.words import Words
 
 
 @given(st.lists(st.text(max_size=30) | st.text("ae\u0301\xad 東ー\n-", max_size=12), max_size=4))
@@ -11,7 +12,6 @@ def test_words_are_the_text_at_their_offsets(texts):
     words, joined = Words(*texts), "\n".join(texts)
     assert words.strings == [joined[start:end] for start, end in zip(words.start, words.end, strict=True)]
     assert words.strings == [word for text in texts for word in Words(text).strings]
-    assert all(len(term.split()) == 1 for term in stems("fr").of(words.strings))
 
 
 @pytest.mark.parametrize(
@@ -29,6 +29,6 @@ def test_words_are_the_text_at_their_offsets(texts):
     ],
 )
 def test_spellings_of_a_word_share_a_stem(lang, spellings):
-    found = stems(lang).of(Words(*spellings).strings)
+    found = [morphology(lang).keys(word).stem for word in Words(*spellings).strings]
     assert len(found) == len(spellings)
     assert len(set(found)) == 1

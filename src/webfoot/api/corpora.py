@@ -1,5 +1,6 @@
 """Any input as a `Corpus` of tagged documents. A project answers from its own tokens; other pages are tagged anew."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -26,6 +27,7 @@ from webfoot.parallel import map_in_order
 from webfoot.project.folder import Folder
 from webfoot.selection import Selection
 from webfoot.sources import Resource
+from webfoot.sources.resource import well_formed
 
 T = TypeVar("T")
 File = str | os.PathLike[str]
@@ -116,6 +118,8 @@ def _tag_shard(
     numbered += [(one.metadata[_NUMBER], one) for one in read_batch(pages, TextSettings(), lang, selection, whole=True)]
     docs, documents = np.array([doc for doc, _ in numbered], np.int64), [one for _, one in numbered]
     columns = {name: [getattr(one, name) for one in documents] for name in DOCUMENTS.names[1:]}
+    facts = ({key: value for key, value in one.metadata.items() if key != _NUMBER} for one in documents)
+    columns["metadata"] = [well_formed(json.dumps(one, ensure_ascii=False, default=str)) for one in facts]
     lookup = partial(picked, pa.table({"doc": docs} | columns, schema=DOCUMENTS))
     langs = [one.langs for one in documents if not one.tags]
     analysed = languages.analyse(

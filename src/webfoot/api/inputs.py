@@ -86,13 +86,24 @@ def parts(inputs: Inputs, workers: int = 1) -> Iterator[Part]:
         yield from items if stored else [chain.from_iterable(items)]
 
 
+def only_projects(inputs: Inputs, workers: int = 1) -> list[Folder]:
+    """The inputs if all are projects, and else none. A stream is not looked into, as that would use it up."""
+    found: list[object] = []
+    for one in inputs if isinstance(inputs, list | tuple) else [inputs]:
+        if isinstance(one, Pages):
+            found += one._parts
+        elif isinstance(one, os.PathLike) and _means_project(one):
+            found.append(folder_of(one, workers))
+        else:
+            return []
+    projects = [one for one in found if isinstance(one, Folder)]
+    return projects if len(projects) == len(found) else []
+
+
 def lone_project(inputs: Inputs, workers: int = 1) -> Folder | None:
-    """The project that is the only input, if one is. A stream is not looked into, as that would use it up."""
-    if isinstance(inputs, list | tuple) and len(inputs) == 1:
-        inputs = inputs[0]
-    if isinstance(inputs, Pages):
-        return first if len(inputs._parts) == 1 and isinstance(first := inputs._parts[0], Folder) else None
-    return folder_of(inputs, workers) if isinstance(inputs, os.PathLike) and _means_project(inputs) else None
+    """The project that is the only input, if one is."""
+    projects = only_projects(inputs, workers)
+    return projects[0] if len(projects) == 1 else None
 
 
 def resources(inputs: Inputs) -> Iterator[Resource]:

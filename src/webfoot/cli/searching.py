@@ -13,17 +13,14 @@ from webfoot.cli.output import chosen_format, destination, emit, say
 
 commands = typer.Typer()
 
-_COLUMNS = ("rank", "score", "doc", "id", "url", "title", "site", "date", "lang", "snippet")
+_COLUMNS = ("rank", "score", "doc", "id", "url", "title", "site", "date", "lang", "snippet", "page")
 
 
 @commands.command()
 def index(
     project: options.ProjectPath, workers: options.Workers = options.CORES, cluster: options.Cluster = None
 ) -> None:
-    """Build the search index, or bring it up to date.
-
-    It holds the stems, noun phrases and head-modifier relations of the kept documents.
-    """
+    """Build the search index, or bring it up to date."""
 
     say(open_project(project, workers, cluster).index())
 
@@ -33,7 +30,7 @@ def search(
     *,
     project: options.ProjectPath,
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[QUERY...]", help="Any text. Quotes in it ask for a phrase.")
+        list[str] | None, typer.Argument(metavar="[QUERY...]", help="Any text, such as '\"a phrase\" +must -never'.")
     ] = None,
     queries: Annotated[
         Path | None, typer.Option(metavar="FILE", help="JSON Lines or a sheet with id and text, or a query a line.")
@@ -66,20 +63,27 @@ def search(
     if refine:
         if feedback or relevant or offset:
             raise webfoot.UsageError("--refine goes with none of --feedback, --relevant and --offset.")
-        found = {name: opened.refine(text, top=top or None, **selection) for name, text in texts.items()}
+        found = {
+            name: opened.refine(text, top=top or None, operators=not queries, **selection)
+            for name, text in texts.items()
+        }
         rows = (row for name, one in found.items() for row in _phrase_rows(dict.fromkeys(label, name), one))
-        emit(rows, format, output, (*label, "kind", "phrase", "documents"))
+        emit(rows, format, output, (*label, "kind", "phrase", "documents", "search"))
     elif format == "trec":
         if offset:
             raise webfoot.UsageError("A run file starts at the first hit. Leave out --offset.")
-        batch = opened.search_batch(texts, **asked)
+        batch = opened.search_batch(texts, **asked) if queries else [("1", opened.search(texts["1"], **asked))]
         with destination(output) as stream:
             webfoot.write_run(((name, ((one.id, one.score) for one in matches)) for name, matches in batch), stream)
     elif format == "table" and not output and not queries:
         hits = opened.search(texts["1"], offset=offset, **asked)
         _list(hits, opened.refine(texts["1"], top=5, **selection))
     else:
-        pairs = ((n, hit) for n, text in texts.items() for hit in opened.search(text, offset=offset, **asked))
+        pairs = (
+            (n, hit)
+            for n, text in texts.items()
+            for hit in opened.search(text, offset=offset, operators=not queries, **asked)
+        )
         columns = ("rank", "score", "id", "title", "snippet") if format == "table" else _COLUMNS
         emit((dict.fromkeys(label, name) | _hit_row(hit) for name, hit in pairs), format, output, (*label, *columns))
 
@@ -91,7 +95,10 @@ def _hit_row(hit: "webfoot.Hit") -> dict[str, Any]:
 
 def _phrase_rows(label: dict[str, str], found: "webfoot.Refinements") -> Iterator[dict[str, Any]]:
     for kind, phrases in (("narrower", found.narrower), ("related", found.related)):
-        yield from (label | {"kind": kind, "phrase": one.phrase, "documents": one.documents} for one in phrases)
+        yield from (
+            label | {"kind": kind, "phrase": one.phrase, "documents": one.documents, "search": one.query}
+            for one in phrases
+        )
 
 
 def _list(hits: "list[webfoot.Hit]", found: "webfoot.Refinements") -> None:
@@ -103,11 +110,17 @@ def _list(hits: "list[webfoot.Hit]", found: "webfoot.Refinements") -> None:
     if not hits:
         say("No document matches.")
     for hit in hits:
-        facts = [hit.id, hit.url if hit.url != hit.id else None, hit.date, f"score {hit.score:.3g}"]
+        facts = [
+            hit.id,
+            hit.url if hit.url != hit.id else None,
+            hit.date,
+            hit.page and f"page {hit.page}",
+            f"score {hit.score:.3g}",
+        ]
         typer.echo(line(f"{hit.rank}. {hit.title or hit.id}", bold=True))
         typer.echo(line("   " + "  ".join(str(fact) for fact in facts if fact), dim=True))
         pieces = (line(text, bold=True, fg="yellow") if marked else line(text) for text, marked in hit.snippet.pieces())
         typer.echo(f"   {''.join(pieces)}\n")
     for kind, phrases in (("Narrower", found.narrower), ("Related", found.related)):
         if phrases:
-            typer.echo(line(f"{kind}: {'; '.join(one.phrase for one in phrases)}"))
+            typer.echo(line(f"{kind}: {'; '.join(one.query for one in phrases)}"))

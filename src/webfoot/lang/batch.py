@@ -24,6 +24,10 @@ DOCUMENTS = pa.schema(
         "text": pa.string(),
         "lang": pa.string(),
         "kinds": pa.list_(pa.string()),
+        "site": pa.string(),
+        "fetched": pa.timestamp("ms", "UTC"),
+        "metadata": pa.string(),  # JSON.
+        "page_starts": pa.list_(pa.list_(pa.int32())),
     }
 )
 Lookup = Callable[[Ints, Sequence[str]], pa.Table]

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from webfoot.lang import general
-from webfoot.lang.analysis import TAGS, Flags
+from webfoot.lang.analysis import TAGS, Flags, Ints
 from webfoot.lang.batch import Batch
 from webfoot.lang.corpus import Store
 from webfoot.lang.groups import Floats, best, numbered
@@ -94,3 +94,16 @@ class Rates:
         distinct = words[best(word)]
         places = np.searchsorted(self.words[:-1], distinct)
         return np.where(self.words[places] == distinct, self.rates[places], 0)[word]
+
+
+def g_squared(one: Ints, one_size: int, other: Ints, other_size: int) -> Floats:
+    """Dunning's log-likelihood ratio of two counts in corpora of two sizes. 3.84 is p < 0.05; 10.83 is p < 0.001.
+
+    >>> g_squared(np.array([972, 5]), 1000, np.array([178, 5]), 1000).round().tolist()
+    [603.0, 0.0]
+    """
+    rate = (one + other) / (one_size + other_size)
+    parts = (
+        count * np.log(np.maximum(count, 1) / (rate * size)) for count, size in ((one, one_size), (other, other_size))
+    )
+    return np.maximum(2 * sum(parts, np.zeros(len(one))), 0)

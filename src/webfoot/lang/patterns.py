@@ -3,17 +3,19 @@
     ADJ? NOUN (ADJ | ADP[de, à] DET? NOUN)*
 
 A slot is a Universal tag, which a list in brackets narrows to some lemmas or forms; `*ing` there stands for any word
-with that ending. Each slot is one bit, and a state of the automaton is the set of slots that may come next, so
-matching never backtracks.
+with that ending.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+
+import numpy as np
 
 from webfoot.errors import WebfootError
-from webfoot.lang.analysis import TAGS
+from webfoot.lang.analysis import TAGS, Ints
+from webfoot.lang.automaton import Fragment, PositionAutomaton
+from webfoot.lang.groups import best, numbered
 from webfoot.lang.hashing import normalised
 
 MOST_SLOTS = 1000
@@ -36,62 +38,64 @@ class TagSlot:
         return lemma in self.words or form in self.words or form.endswith(self.endings)
 
 
-class _Fragment(NamedTuple):
-    optional: bool
-    first: int
-    last: int
-
-
-class Automaton:
-    """Matches any of the patterns. `first` and `last` are the sets of slots that may begin and end a match."""
+class Automaton(PositionAutomaton):
+    """Matches any of the patterns."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
+        super().__init__()
         self.slots: list[TagSlot] = []
-        self.first = self.last = 0
-        self._follow: list[int] = []
         for pattern in patterns:
             pieces = list(_PIECE.finditer(pattern))[::-1]
             try:
-                part = self._choice(pieces, 0)
+                self.accept(self._choice(pieces, 0))
                 if pieces:
                     raise ValueError('a ")" closes nothing')
             except ValueError as error:
                 raise WebfootError(f'in the pattern "{pattern[:200]}", {error}.') from None
-            self.first |= part.first
-            self.last |= part.last
 
-    def after(self, slots: int) -> int:
-        """The slots that may follow any of `slots`."""
-        following = 0
-        while slots:
-            index = slots.bit_length() - 1
-            following |= self._follow[index]
-            slots ^= 1 << index
-        return following
+    def symbols(
+        self, tags: Ints, forms: Ints, spell: Callable[[Ints], tuple[list[str], list[str]]]
+    ) -> tuple[Ints, list[int]]:
+        """Number some words by the set of slots that take them. Returns each word's number, and the sets.
 
-    def _choice(self, pieces: list[re.Match[str]], depth: int) -> _Fragment:
+        Words of one tag and one number in `forms` are alike. `spell` gives the lower-case forms and the lemmas of the
+        words at some places, and is asked only where a slot lists words.
+        """
+        sets = [0] * len(TAGS)
+        narrowed: dict[int, list[int]] = {}
+        for index, slot in enumerate(self.slots):
+            if slot.narrowed:
+                narrowed.setdefault(slot.tag, []).append(index)
+            else:
+                sets[slot.tag] |= 1 << index
+        symbols = tags.astype(np.int64)
+        for tag, indexes in narrowed.items():
+            places = np.flatnonzero(tags == tag)
+            kind, numbers = numbered(forms[places]), dict[int, int]()
+            taking = (
+                sets[tag] | sum(1 << index for index in indexes if self.slots[index].takes(form, lemma.lower()))
+                for form, lemma in zip(*spell(places[best(kind)]), strict=True)
+            )
+            symbols[places] = len(sets) + np.array([numbers.setdefault(one, len(numbers)) for one in taking], int)[kind]
+            sets += numbers
+        return symbols, sets
+
+    def _choice(self, pieces: list[re.Match[str]], depth: int) -> Fragment:
         if depth > DEEPEST:
             raise ValueError(f"parentheses nest deeper than the limit of {DEEPEST}")
         part = self._sequence(pieces, depth)
         while pieces and pieces[-1][0] == "|":
             pieces.pop()
-            other = self._sequence(pieces, depth)
-            part = _Fragment(part.optional or other.optional, part.first | other.first, part.last | other.last)
+            part = part.either(self._sequence(pieces, depth))
         return part
 
-    def _sequence(self, pieces: list[re.Match[str]], depth: int) -> _Fragment:
+    def _sequence(self, pieces: list[re.Match[str]], depth: int) -> Fragment:
         part = self._repeated(pieces, depth)
         while pieces and pieces[-1][0] not in "|)":
-            then = self._repeated(pieces, depth)
-            self._link(part.last, then.first)
-            part = _Fragment(
-                part.optional and then.optional,
-                part.first | (then.first if part.optional else 0),
-                then.last | (part.last if then.optional else 0),
-            )
+            part = self.joined(part, self._repeated(pieces, depth))
         return part
 
-    def _repeated(self, pieces: list[re.Match[str]], depth: int) -> _Fragment:
+    def _repeated(self, pieces: list[re.Match[str]], depth: int) -> Fragment:
         if not pieces:
             raise ValueError("a tag is missing at the end")
         piece = pieces.pop()
@@ -104,10 +108,10 @@ class Automaton:
             part = self._slot(piece)
         sign = pieces.pop()[0] if pieces and pieces[-1][0] in "?*+" else ""
         if sign in ("*", "+"):
-            self._link(part.last, part.first)
+            self.link(part.last, part.first)
         return part._replace(optional=part.optional or sign in ("?", "*"))
 
-    def _slot(self, piece: re.Match[str]) -> _Fragment:
+    def _slot(self, piece: re.Match[str]) -> Fragment:
         tag = (piece[1] or "").upper()
         if tag not in TAGS:
             raise ValueError(f'"{piece[0][:40]}" stands where a tag should. The tags are {", ".join(TAGS)}')
@@ -116,11 +120,4 @@ class Automaton:
         words = normalised((piece[2] or "").lower().replace(",", " ").split())
         endings = tuple(word[1:] for word in words if word.startswith("*"))
         self.slots.append(TagSlot(TAGS.index(tag), frozenset(words), endings))
-        self._follow.append(0)
-        bit = 1 << len(self.slots) - 1
-        return _Fragment(False, bit, bit)
-
-    def _link(self, slots: int, following: int) -> None:
-        for index in range(slots.bit_length()):
-            if slots >> index & 1:
-                self._follow[index] |= following
+        return self.new_slot()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -71,51 +72,21 @@ def _words(analysis: Analysis, slashes: bool) -> _Words:
 
 
 def _symbols(analysis: Analysis, words: _Words, automaton: Automaton) -> tuple[Ints, list[int]]:
-    """Number the words by the set of slots that take them. Returns each word's number, and the sets."""
-    sets = [0] * len(TAGS)
-    narrowed: dict[int, list[int]] = {}
-    for index, slot in enumerate(automaton.slots):
-        if slot.narrowed:
-            narrowed.setdefault(slot.tag, []).append(index)
-        else:
-            sets[slot.tag] |= 1 << index
-    symbols = words.tag.astype(np.int64)
-    for tag, indexes in narrowed.items():
-        places = np.flatnonzero(words.tag == tag)
+    def spell(places: Ints) -> tuple[list[str], list[str]]:
         tokens = words.last[places]
-        # Under one tag a form has one lemma, so any of its tokens stands for all.
-        example = np.full(len(analysis.forms), -1)
-        example[analysis.form[tokens]] = tokens
-        forms = np.flatnonzero(example >= 0)
-        spellings = normalised([analysis.forms[form].lower() for form in forms.tolist()])
-        lemmas = [analysis.lemmas[lemma].lower() for lemma in analysis.lemma[example[forms]].tolist()]
-        numbers: dict[int, int] = {}
-        for form, spelling, lemma in zip(forms.tolist(), spellings, lemmas, strict=True):
-            slots = sets[tag] | sum(1 << index for index in indexes if automaton.slots[index].takes(spelling, lemma))
-            example[form] = numbers.setdefault(slots, len(sets) + len(numbers))
-        sets += numbers
-        symbols[places] = example[analysis.form[tokens]]
-    return symbols, sets
+        forms = normalised([analysis.forms[form].lower() for form in analysis.form[tokens].tolist()])
+        return forms, [analysis.lemmas[lemma] for lemma in analysis.lemma[tokens].tolist()]
+
+    # Under one tag a form has one lemma, so any of its tokens stands for all.
+    return automaton.symbols(words.tag, analysis.form[words.last], spell)
 
 
 def _matches(automaton: Automaton, longest: int, symbols: Ints, sets: list[int], goes_on: Flags) -> Flags:
     """Run the automaton from every word at once. Cell (w, n) says whether the words w to w + n match."""
     matches = np.zeros((len(symbols), longest), bool)
     starts = np.flatnonzero(np.array([bool(slots & automaton.first) for slots in sets])[symbols])
-    states, state = [automaton.first], np.zeros(len(starts), np.int64)
-    for extra in range(longest):
-        moves = state * len(sets) + symbols[starts + extra]
-        counts = np.bincount(moves)
-        accepting, target = np.zeros(len(counts), bool), np.zeros(len(counts), np.int64)
-        numbers = {0: 0}
-        for move in np.flatnonzero(counts).tolist():
-            taken = states[move // len(sets)] & sets[move % len(sets)]
-            accepting[move] = bool(taken & automaton.last)
-            target[move] = numbers.setdefault(automaton.after(taken), len(numbers))
-        matches[starts, extra] = accepting[moves]
-        states, state = list(numbers), target[moves]
-        alive = np.flatnonzero((state > 0) & goes_on[starts + extra])
-        starts, state = starts[alive], state[alive]
+    for extra, step in enumerate(islice(automaton.run(starts, symbols.take, sets, goes_on.take), longest)):
+        matches[starts[step.matched], extra] = True
     return matches
 
 

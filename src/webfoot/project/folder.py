@@ -1,11 +1,17 @@
 """The project folder: its paths, its format version, its settings and its lock."""
 
+import atexit
+import logging
 import os
 import re
+import shutil
+import tempfile
 import threading
 import tomllib
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +31,8 @@ FORMAT = 2
 Progress = Callable[[str, int, int | None], None]
 """Called with a stage's name, how much of it is done, and how much there is in all, if that is known."""
 
+_log = logging.getLogger(__name__)
+
 
 def is_project(path: object) -> bool:
     """Whether `path` names the folder of a project."""
@@ -34,6 +42,13 @@ def is_project(path: object) -> bool:
 def ranks_file(warc: Path) -> Path:
     """Where the order of a WARC file's records is kept."""
     return warc.with_name(f".{warc.name}.ranks")
+
+
+def distinct_names(paths: Iterable[Path]) -> dict[Path, str]:
+    """The names of some projects. Those of one name are told apart by the folders that hold them."""
+    paths = set(paths)
+    choices = ({path: "/".join(path.parts[-depth:]) for path in paths} for depth in count(1))
+    return next(names for names in choices if len(set(names.values())) == len(paths))
 
 
 class Folder:
@@ -74,6 +89,17 @@ class Folder:
 
     def exists(self) -> bool:
         return self.settings_file.is_file()
+
+    def is_read_only(self) -> bool:
+        return self.exists() and not os.access(self.path, os.W_OK)
+
+    @cached_property
+    def spare_tables(self) -> Path:
+        """Where the missing stages of a read-only project are built. They last as long as this process."""
+        folder = tempfile.mkdtemp(prefix="webfoot-")
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        _log.warning("%s is read-only and not up to date, so what it lacks is built for this run only.", self.path)
+        return Path(folder)
 
     def beside(self, other: str | os.PathLike[str]) -> "Folder":
         """Another project's folder, worked on with the same workers and progress."""

@@ -38,12 +38,15 @@ if TYPE_CHECKING:
     from webfoot.project.searching import IndexSummary, Relevant
     from webfoot.project.sql import Parameters
     from webfoot.project.statistics import Statistics
-    from webfoot.queries.concordance import Line
+    from webfoot.queries.collocates import Collocate
+    from webfoot.queries.concordance import Concordance, Line
+    from webfoot.queries.index import Subcorpus
+    from webfoot.queries.ngrams import Ngram
+    from webfoot.queries.sketch import SketchRow
     from webfoot.queries.trends import Trend
-    from webfoot.queries.words import Collocate, Word
-    from webfoot.search.index import Match
+    from webfoot.queries.words import Word
     from webfoot.search.refinements import Refinements
-    from webfoot.search.searcher import Hit
+    from webfoot.search.searcher import Hit, Match
     from webfoot.sources import Resource
     from webfoot.terminology.changes import Change
     from webfoot.terminology.terms import Term
@@ -436,36 +439,67 @@ class Project:
         phrase: str,
         top: int | None = None,
         *,
+        offset: int = 0,
         width: int = 60,
         exact: bool = False,
+        sort: str | None = None,
+        sample: int | None = None,
+        seed: int = 0,
         site: Names = None,
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
         where: Where = None,
-    ) -> Iterator[Line]:
-        """Stream the occurrences of a word or phrase, as `webfoot.concordance` does."""
-        from webfoot.queries.concordance import Query, list_lines
+    ) -> Concordance:
+        """Stream the matches of words, wildcards or CQL, as `webfoot.concordance` does."""
+        from webfoot.queries.concordance import Concordance, LineChoice
+        from webfoot.queries.query import CorpusQuery
 
-        return list_lines(
-            self._corpus(Selection.of(site, only_lang, since, until, where)), Query(phrase, exact), top, width
-        )
+        query, choice = CorpusQuery(phrase, exact), LineChoice(top, offset, width, sort, sample, seed)
+        return Concordance(self._subcorpus(Selection.of(site, only_lang, since, until, where)), query, choice)
 
     def frequencies(
         self,
         top: int | None = 100,
         *,
         tags: Names = None,
+        against: File | None = None,
         site: Names = None,
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
         where: Where = None,
     ) -> list[Word]:
-        """The commonest lemmas, as `webfoot.frequencies` gives them."""
-        from webfoot.queries.words import list_words
+        """The commonest lemmas, or the keywords `against` another project, as `webfoot.frequencies` gives them."""
+        from webfoot.project.stages.token_index import subcorpus
+        from webfoot.queries.lemmas import chosen_tags
+        from webfoot.queries.words import list_keywords, list_words
 
-        return list_words(self._corpus(Selection.of(site, only_lang, since, until, where)), top, tags)
+        check_counts(top=top)
+        wanted, corpus = chosen_tags(tags), self._subcorpus(Selection.of(site, only_lang, since, until, where))
+        if against is None:
+            return list_words(corpus, top, wanted)
+        return list_keywords(corpus, subcorpus(self._folder.beside(against), Selection()), top, wanted)
+
+    def ngrams(
+        self,
+        top: int | None = 100,
+        *,
+        size: int | Iterable[int] = (2, 3, 4),
+        containing: str | None = None,
+        lemmas: bool = False,
+        min_frequency: int = 2,
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+        where: Where = None,
+    ) -> list[Ngram]:
+        """The commonest sequences of words, as `webfoot.ngrams` gives them."""
+        from webfoot.queries.ngrams import NgramChoice, list_ngrams
+
+        choice = NgramChoice.of(top, size, containing, lemmas, min_frequency)
+        return list_ngrams(self._subcorpus(Selection.of(site, only_lang, since, until, where)), choice)
 
     def collocates(
         self,
@@ -473,7 +507,11 @@ class Project:
         top: int | None = 100,
         *,
         window: int = 5,
+        left: int | None = None,
+        right: int | None = None,
         tags: Names = None,
+        by: str = "log-likelihood",
+        min_frequency: int = 1,
         exact: bool = False,
         site: Names = None,
         only_lang: Names = None,
@@ -482,11 +520,38 @@ class Project:
         where: Where = None,
     ) -> list[Collocate]:
         """The lemmas that occur near a phrase, as `webfoot.collocates` gives them."""
-        from webfoot.queries.concordance import Query
-        from webfoot.queries.words import list_collocates
+        from webfoot.queries.collocates import CollocateChoice, list_collocates
+        from webfoot.queries.query import CorpusQuery
 
-        corpus = self._corpus(Selection.of(site, only_lang, since, until, where))
-        return list_collocates(corpus, Query(phrase, exact), top, window, tags)
+        query, choice = (
+            CorpusQuery(phrase, exact),
+            CollocateChoice.of(top, window, left, right, tags, by, min_frequency),
+        )
+        return list_collocates(self._subcorpus(Selection.of(site, only_lang, since, until, where)), query, choice)
+
+    def sketch(
+        self,
+        word: str,
+        top: int | None = 10,
+        *,
+        tags: Names = None,
+        min_frequency: int = 1,
+        site: Names = None,
+        only_lang: Names = None,
+        since: Day = None,
+        until: Day = None,
+        where: Where = None,
+    ) -> list[SketchRow]:
+        """A word's collocates by grammatical relation, as `webfoot.sketch` gives them."""
+        from webfoot.queries.lemmas import chosen_tags
+        from webfoot.queries.query import CorpusQuery
+        from webfoot.queries.sketch import word_sketch
+
+        check_counts(top=top)
+        query, wanted = CorpusQuery(word), chosen_tags(tags)
+        return word_sketch(
+            self._subcorpus(Selection.of(site, only_lang, since, until, where)), query, top, wanted, min_frequency
+        )
 
     def compare(
         self,
@@ -522,10 +587,17 @@ class Project:
         until: Day = None,
         where: Where = None,
     ) -> list[Trend]:
-        """Each phrase's frequency by month or year, as `webfoot.trends` gives it."""
-        from webfoot.queries.trends import list_trends
+        """Each phrase's frequency by day, month or year. For several snapshots, give them all to `webfoot.trends`."""
+        from webfoot.queries.trends import SNAPSHOT, by_period, by_snapshot, trend_queries
 
-        return list_trends(self._corpus(Selection.of(site, only_lang, since, until, where)), phrases, by, exact)
+        queries = trend_queries(phrases, by, exact)
+        corpus = self._subcorpus(Selection.of(site, only_lang, since, until, where))
+        return by_snapshot({self.path.name: corpus}, queries) if by == SNAPSHOT else by_period(corpus, queries, by)
+
+    def _subcorpus(self, selection: Selection) -> Subcorpus:
+        from webfoot.project.stages.token_index import subcorpus
+
+        return subcorpus(self._folder, selection)
 
     def _corpus(self, selection: Selection | None = None) -> Corpus:
         from webfoot.project.stored import StoredCorpus
@@ -548,21 +620,24 @@ class Project:
         offset: int = 0,
         feedback: bool = False,
         relevant: Relevant = (),
+        operators: bool = True,
         site: Names = None,
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
         where: Where = None,
     ) -> list[Hit]:
-        """The `top` best hits (None for all) after the first `offset`. A hit must hold what the query has in quotes.
+        """The `top` best hits (None for all) after the first `offset`.
 
-        `feedback` adds to the query the typical words of its best hits. `relevant` adds those of documents that you
-        name, by id or by `doc`; with an empty query, that finds documents like them.
+        A hit must hold what the query has in quotes or after +, and nothing that it has after -. For prose, turn these
+        two `operators` off. `feedback` adds to the query the typical words of its best hits. `relevant` adds those of
+        documents that you name, by id or by `doc`; with an empty query, that finds documents like them.
         """
-        from webfoot.project.searching import check_page, prepare
+        from webfoot.project.searching import check_page, searchable
 
         top, selection = check_page(top, offset), Selection.of(site, only_lang, since, until, where)
-        return prepare(self._folder, query, selection, feedback, relevant).hits(top, offset)
+        opened = searchable(self._folder)
+        return opened.search(query, selection, feedback, relevant, operators).hits(top, offset, opened.texts)
 
     def count_hits(
         self,
@@ -570,6 +645,7 @@ class Project:
         *,
         feedback: bool = False,
         relevant: Relevant = (),
+        operators: bool = True,
         site: Names = None,
         only_lang: Names = None,
         since: Day = None,
@@ -577,17 +653,17 @@ class Project:
         where: Where = None,
     ) -> int:
         """How many hits `search` has in all."""
-        from webfoot.project.searching import prepare
+        from webfoot.project.searching import searchable
 
-        return prepare(
-            self._folder, query, Selection.of(site, only_lang, since, until, where), feedback, relevant
-        ).count()
+        selection = Selection.of(site, only_lang, since, until, where)
+        return int(searchable(self._folder).search(query, selection, feedback, relevant, operators).found().sum())
 
     def refine(
         self,
         query: str,
         top: int | None = 10,
         *,
+        operators: bool = True,
         site: Names = None,
         only_lang: Names = None,
         since: Day = None,
@@ -595,11 +671,14 @@ class Project:
         where: Where = None,
     ) -> Refinements:
         """Noun phrases of the best hits that are `narrower` than the query, and others that are `related` to it."""
-        from webfoot.lang.general import markers
-        from webfoot.project.searching import check_page, prepare
+        from webfoot.project.searching import check_page, searchable
+        from webfoot.project.stages.tokens import languages
+        from webfoot.search.refinements import refinements
 
         top, selection = check_page(top), Selection.of(site, only_lang, since, until, where)
-        return prepare(self._folder, query, selection).refinements(top, markers)
+        opened = searchable(self._folder)
+        search = opened.search(query, selection, operators=operators)
+        return refinements(search, opened.texts, languages(self._folder), top)
 
     def search_batch(
         self,
@@ -616,17 +695,16 @@ class Project:
     ) -> Iterator[tuple[str, list[Match]]]:
         """Stream each query's id with its `top` matches: `doc`, `id` and `score`, without the cost of snippets.
 
-        `queries` is `{id: text}`, or a file: JSON Lines or a sheet with `id` and `text`, or a query a line.
+        `queries` is `{id: text}`, or a file: JSON Lines or a sheet with `id` and `text`, or a query a line. They are
+        taken for prose, in which + and - are no operators.
         """
         from webfoot.formats.trec import read_queries
-        from webfoot.project.searching import check_page, prepare
+        from webfoot.project.searching import check_page, searchable
 
         most, selection, marked = check_page(top), Selection.of(site, only_lang, since, until, where), several(relevant)
         texts = read_queries(queries) if isinstance(queries, str | os.PathLike) else queries
-        return (
-            (name, prepare(self._folder, text, selection, feedback, marked).matches(most))
-            for name, text in texts.items()
-        )
+        search = partial(searchable(self._folder).search, operators=False)
+        return ((name, search(text, selection, feedback, marked).matches(most)) for name, text in texts.items())
 
     # Rules and records
 

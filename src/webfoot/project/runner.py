@@ -24,7 +24,7 @@ from webfoot.files import PARTIAL, partial_name, settle
 from webfoot.project.faults import crash_message, needing_room, watching
 from webfoot.project.folder import Folder
 
-_NAME = re.compile(r"([0-9a-f]{20})\.([0-9a-f]{16})\.(\d+)\.(?:parquet|arrow)")
+_NAME = re.compile(r"([0-9a-f]{20})\.([0-9a-f]{16})\.(\d+)\.(?:parquet|arrow|index)")
 _WORTH_A_POOL = 1 << 20
 """With fewer bytes of input than this, starting processes takes longer than the work."""
 _LIBRARIES = ("py3langid", "turbohtml", "wordfreq")
@@ -55,7 +55,12 @@ def build(
     known: _Known = {}
     keyed = [(_key([stage, _versions(), revision, job], known), job) for job in jobs]
     done, stale = _survey(folder, {key for key, _ in keyed})
-    if stale or any(key not in done for key, _ in keyed):
+    if (stale or any(key not in done for key, _ in keyed)) and project.is_read_only():
+        for key, job in keyed:
+            if key not in done:
+                (spare := project.spare_tables / stage).mkdir(exist_ok=True)
+                done[key] = _survey(spare, {key})[0].get(key) or _produce(spare, function, suffix, key, job)
+    elif stale or any(key not in done for key, _ in keyed):
         with project.lock(), needing_room(project.path):
             folder.mkdir(parents=True, exist_ok=True)
             _sweep(folder)
@@ -70,6 +75,11 @@ def build(
             for path in _survey(folder, set(done))[1]:
                 path.unlink(missing_ok=True)
     return [done[key] for key, _ in keyed]
+
+
+def stage_files(project: Folder, stage: str) -> set[Path]:
+    """The files that a stage has now, up to date or not."""
+    return set((project.tables / stage).glob("*"))
 
 
 def _survey(folder: Path, keys: set[str]) -> tuple[dict[str, Path], list[Path]]:

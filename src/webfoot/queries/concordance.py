@@ -1,26 +1,27 @@
-"""Finding any sequence of words in a batch, and showing it in its context."""
+"""The matches of a query, each in its context."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, islice
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from webfoot.arguments import check_counts
 from webfoot.errors import UsageError
-from webfoot.lang.analysis import Analysis, Flags, Ints, bounds_of, ranges, tagged
-from webfoot.lang.batch import Batch
-from webfoot.lang.corpus import Corpus
-from webfoot.lang.groups import counts_before
-from webfoot.lang.hashing import Spellings
-from webfoot.lang.keys import WordKeys, folded, telling_lemmas
+from webfoot.lang.analysis import Ints
+from webfoot.page.pagination import page_at
+from webfoot.queries.distribution import MatchCount, count_matches, per_million
+from webfoot.queries.index import OFFSET, Subcorpus, TokenIndex
+from webfoot.queries.matching import Spans
+from webfoot.queries.query import CorpusQuery
+from webfoot.queries.spelling import ends_of, spelled, starts_of
 
-LONGEST_PHRASE = 500
-
-_CLOSED = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ", "PUNCT")
+SORTS = ("left", "right", "match")
+_SORTED_TOKENS = 5
+_CHARACTERS_AT_ONCE = 1 << 18
 _SPACES = re.compile(r"\s+")
 
 
@@ -38,93 +39,130 @@ class Line:
     doc: int
     start: int
     end: int
+    page: int | None = None
+    """In a PDF."""
 
     @classmethod
     def of(cls, doc: int, document: Mapping[str, Any], start: int, end: int, width: int) -> "Line":
-        text = document["text"]
-        pieces = (text[max(0, start - width) : start], text[start:end], text[end : end + width])
-        left, match, right = (_SPACES.sub(" ", piece) for piece in pieces)
-        return cls(left, match, right, document["id"], document["url"], doc, start, end)
+        pieces, page = _pieces(document["text"], start, end, width), page_at(document.get("page_starts"), start)
+        return cls(*pieces, document["id"], document["url"], doc, start, end, page)
 
     def aligned(self, width: int) -> str:
         """The line for a terminal, with its match in a fixed column."""
-        return f"{self.left:>{width}}[{self.match}]{self.right:<{width}}  {self.url or self.id}"
+        page = f", page {self.page}" if self.page else ""
+        return f"{self.left:>{width}}[{self.match}]{self.right:<{width}}  {self.url or self.id}{page}"
 
 
 @dataclass(frozen=True, slots=True)
-class Query:
-    """Words to find within a sentence, whatever their case and hyphens, and in any inflection unless `exact`."""
+class LineChoice:
+    """Which lines of a concordance to give, in what order and how wide."""
 
-    phrase: str
-    exact: bool = False
+    top: int | None = None
+    offset: int = 0
+    width: int = 60
+    sort: str | None = None
+    sample: int | None = None
+    seed: int = 0
 
     def __post_init__(self) -> None:
-        if not any(map(str.isalnum, self.phrase)):
-            raise UsageError(f'The phrase "{self.phrase[:40]}" holds no word. Give one or more, such as "wind farm".')
-        if len(self.phrase) > LONGEST_PHRASE:
-            raise UsageError(f"The phrase is longer than the limit of {LONGEST_PHRASE} characters.")
-
-    def find(self, batch: Batch) -> tuple[Ints, Ints]:
-        """The runs of tokens `start:end` that match, in order."""
-        analysis = batch.analysis
-        asked = batch.languages.analyser(analysis.lang).analyse([" ".join(self.phrase.split())])
-        forms = folded([asked.forms[form] for form in asked.form.tolist()])
-        found = [_runs(batch, batch.forms, analysis.form, forms, asked)]
-        if not self.exact:
-            # A determiner at either end of the phrase is one that the user wants to see.
-            whole = tagged(asked.tag[[0, -1]], "DET").any()
-            items, own = (side.lemma if whole else telling_lemmas(side) for side in (analysis, asked))
-            lemmas = folded([asked.lemmas[lemma] if lemma >= 0 else "" for lemma in own.tolist()])
-            # Out of context the tagger may misread the phrase, which is often typed as its lemmas anyway.
-            found += [_runs(batch, batch.lemmas, items, words, asked) for words in (lemmas, forms)]
-        start, end = np.concatenate(found, axis=1)
-        start, first = np.unique(start, return_index=True)
-        return start, end[first]
-
-    def lines(self, width: int, limit: int | None, batch: Batch) -> list[Line]:
-        start, end = (tokens[:limit] for tokens in self.find(batch))
-        docs = batch.doc(start)
-        holders = np.unique(docs)
-        documents = dict(zip(holders.tolist(), batch.lookup(holders, ["id", "url", "text"]).to_pylist(), strict=True))
-        places: Iterator[tuple[int, int, int]] = zip(
-            docs.tolist(), batch.analysis.start[start].tolist(), batch.analysis.end[end - 1].tolist(), strict=True
-        )
-        return [Line.of(doc, documents[doc], first, last, width) for doc, first, last in places]
+        check_counts(top=self.top, offset=self.offset, width=self.width, sample=self.sample, seed=self.seed)
+        if self.sort is not None and self.sort not in SORTS:
+            raise UsageError(f'A concordance is sorted by {", ".join(SORTS)}, not by "{self.sort}".')
 
 
-def list_lines(corpus: Corpus, query: Query, top: int | None, width: int) -> Iterator[Line]:
-    check_counts(top=top, width=width)
-    return islice(chain.from_iterable(corpus.map(partial(query.lines, width, top))), top)
+class Concordance(Iterator[Line]):
+    """The lines of `concordance`, as a stream. Its figures are of all the matches, whichever lines are shown."""
+
+    def __init__(self, corpus: Subcorpus, query: CorpusQuery, choice: LineChoice) -> None:
+        self._corpus, self._spans = corpus, query.find(corpus)
+        self._lines = self._stream(choice)
+
+    def __next__(self) -> Line:
+        return next(self._lines)
+
+    @property
+    def total(self) -> int:
+        """The number of matches."""
+        return len(self._spans)
+
+    @property
+    def documents(self) -> int:
+        """The number of documents that hold one."""
+        return int(np.count_nonzero(np.bincount(self._rows)))
+
+    @property
+    def per_million(self) -> float:
+        """Matches per million words of the selected documents."""
+        return per_million(self.total, self._corpus.words)
+
+    def count_by(self, key: str) -> list[MatchCount]:
+        """The matches counted by form, lemma, tag, site, lang, document, day, month, year, or a key of the metadata."""
+        return count_matches(self._corpus, self._spans, key)
+
+    @cached_property
+    def _rows(self) -> Ints:
+        index = self._corpus.index
+        return index.passage_row[index.passage_of(self._spans.start)].astype(np.int64)
+
+    def _stream(self, choice: LineChoice) -> Iterator[Line]:
+        index, spans = self._corpus.index, self._spans
+        order = np.argsort(self._rows << 32 | starts_of(index, spans.start), kind="stable")
+        if choice.sample is not None and choice.sample < len(order):
+            # Unlike a Generator's, this stream of numbers is the same in every version of NumPy.
+            lots = np.random.PCG64(choice.seed).random_raw(len(order))
+            order = order[np.sort(np.argsort(lots)[: choice.sample])]
+        if choice.sort:
+            order = order[_sorted(index, spans[order], choice.sort)]
+        order, step = order[choice.offset :][: choice.top], max(1, _CHARACTERS_AT_ONCE // (choice.width + 1))
+        for first in range(0, len(order), step):
+            yield from _lines(index, spans[order[first : first + step]], choice.width)
 
 
-def window(batch: Batch, start: Ints, end: Ints, size: int) -> Flags:
-    """The tokens within `size` words of any run, in its sentence, outside the runs."""
-    bounds, sentence = batch.analysis.sentences, batch.sentence[start]
-    words = counts_before(batch.is_word)
-    first = np.maximum(np.searchsorted(words, words[start] - size), bounds[sentence])
-    last = np.minimum(np.searchsorted(words, words[end] + size), bounds[sentence + 1])
+def _sorted(index: TokenIndex, spans: Spans, by: str) -> Ints:
+    """The order of the spans by the nearest tokens on one side, in alphabetical order that ignores case and accents."""
+    passage, steps = index.passage_of(spans.start), np.arange(_SORTED_TOKENS)[:, None]
+    tokens = {"left": spans.start - 1 - steps, "right": spans.end + steps, "match": spans.start + steps}[by]
+    stop = spans.end if by == "match" else index.passage_bounds[passage + 1]
+    inside = (tokens >= index.passage_bounds[passage]) & (tokens < stop)
+    types, which = np.unique(index.types[tokens[inside]], return_inverse=True)
+    keys = [(_unaccented(word), word) for word in index.strings("lower").take(types).to_pylist()]
+    places = {key: place for place, key in enumerate(sorted(set(keys)), 1)}
+    ranks = np.zeros(tokens.shape, np.int32)
+    ranks[inside] = np.array([places[key] for key in keys], np.int32)[which]
+    return np.lexsort(ranks[::-1])
 
-    def covered(starts: Ints, ends: Ints) -> Flags:
-        return np.cumsum(np.bincount(starts, minlength=len(words)) - np.bincount(ends, minlength=len(words)))[:-1] > 0
 
-    return covered(first, last) & ~covered(start, end)
+def _unaccented(word: str) -> str:
+    return "".join(sign for sign in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(sign))
 
 
-def _runs(batch: Batch, keys: WordKeys, items: Ints, words: list[str], asked: Analysis) -> Ints:
-    """The starts and ends of the runs of `items` that spell `words`."""
-    wanted = "".join(words)
-    openings = Spellings([wanted[:size] for size in range(1, len(wanted) + 1)]).whole()
-    start = np.flatnonzero(np.isin(keys.hashes, openings)[items])
-    if not len(start):
-        return np.zeros((2, 0), np.int64)
-    lengths = keys.lengths[items]
-    offsets = bounds_of(lengths)
-    end = np.searchsorted(offsets, offsets[start] + len(wanted))
-    within = end <= batch.analysis.sentences[batch.sentence[start] + 1]
-    start, end = start[within], end[within]
-    same = keys.joined(items[ranges(start, end - start)], end - start) == openings[-1]
-    # "windfarm" is "wind farm", but "demain" is not "de main": only content words may be cut in another way.
-    filled, closed = counts_before(lengths > 0), counts_before(tagged(batch.analysis.tag, *_CLOSED) & (lengths > 0))
-    compound = not any(word and flag for word, flag in zip(words, tagged(asked.tag, *_CLOSED), strict=True))
-    same &= (filled[end] - filled[start] == sum(map(bool, words))) | (compound & (closed[end] == closed[start]))
-    return np.stack([start[same], end[same]])
+def _lines(index: TokenIndex, spans: Spans, width: int) -> Iterator[Line]:
+    passage = index.passage_of(spans.start)
+    start, end = starts_of(index, spans.start), ends_of(index, spans.end - 1)
+    # One token more than is needed on each side, so that a context may begin or end with the space beside it.
+    first = _first_from(index, index.passage_bounds[passage], spans.start, start - width) - 1
+    first = np.maximum(first, index.passage_bounds[passage])
+    stop = index.passage_bounds[passage + 1]
+    stop = np.minimum(_first_from(index, spans.end, stop, end + width) + 1, stop)
+    texts = spelled(index, Spans(first, stop), widest_gap=OFFSET).to_pylist()
+    documents = index.documents.select(["id", "url", "doc", "page_starts"]).take(index.passage_row[passage])
+    columns = texts, *(one.tolist() for one in (starts_of(index, first), start, end)), *documents.to_pydict().values()
+    for text, shift, begins, ends, name, url, doc, pages in zip(*columns, strict=True):
+        pieces = _pieces(text, begins - shift, ends - shift, width)
+        yield Line(*pieces, name, url, doc, begins, ends, page_at(pages, begins))
+
+
+def _pieces(text: str, start: int, end: int, width: int) -> tuple[str, str, str]:
+    left, match, right = text[max(0, start - width) : start], text[start:end], text[end : end + width]
+    if "  " in text or not text.isprintable():
+        return _SPACES.sub(" ", left), _SPACES.sub(" ", match), _SPACES.sub(" ", right)
+    return left, match, right
+
+
+def _first_from(index: TokenIndex, low: Ints, high: Ints, offset: Ints) -> Ints:
+    """Bisect each range of tokens for the first that starts at `offset` or later."""
+    while (open_ := low < high).any():
+        middle = (low + high) // 2
+        early = open_ & (starts_of(index, middle) < offset)
+        low, high = np.where(early, middle + 1, low), np.where(open_ & ~early, middle, high)
+    return low

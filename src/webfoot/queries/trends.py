@@ -1,24 +1,22 @@
-"""How often phrases occur, month by month."""
+"""How often phrases occur, month by month or from one snapshot to the next."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from itertools import combinations
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from webfoot.arguments import several
-from webfoot.errors import UsageError, WebfootError
+from webfoot.errors import UsageError
 from webfoot.formats.charts import Chart
-from webfoot.lang.analysis import Ints
-from webfoot.lang.batch import Batch
-from webfoot.lang.corpus import Corpus
-from webfoot.lang.groups import counts_before
-from webfoot.queries.concordance import Query
+from webfoot.queries.distribution import PERIODS, MatchCount, count_by_part, parts
+from webfoot.queries.index import Subcorpus
+from webfoot.queries.query import CorpusQuery
 
-_UNITS = {"month": "M", "year": "Y"}
-_UNDATED = "NaT"
+SNAPSHOT = "snapshot"
 
 _log = logging.getLogger(__name__)
 
@@ -28,7 +26,7 @@ class Trend:
     """A phrase's frequency in one period, from `trends`."""
 
     period: str
-    """A month, as "2024-03", or a year."""
+    """A day, a month ("2024-03") or a year; or the name of a snapshot's folder."""
     phrase: str
     frequency: int
     documents: int
@@ -38,32 +36,41 @@ class Trend:
     per_million: float
 
 
-def list_trends(corpus: Corpus, phrases: str | Iterable[str], by: str, exact: bool) -> list[Trend]:
-    if by not in _UNITS:
-        raise UsageError(f'Trends are by "month" or by "year", not by "{by}".')
-    queries = [Query(phrase, exact) for phrase in dict.fromkeys(several(phrases))]
-    sums: defaultdict[str, Ints] = defaultdict(lambda: np.zeros((2, 1 + len(queries)), np.int64))
-    for periods, counts in corpus.map(partial(_count, queries, _UNITS[by])):
-        for period, row in zip(periods, counts, strict=True):
-            sums[period] += (row, row > 0)
-    undated = sums.pop(_UNDATED)[1, 0] if _UNDATED in sums else 0
-    if not sums:
-        raise WebfootError('No document has a date of publication. In JSON Lines, give it as "date": "2024-03-31".')
-    if undated:
-        _log.warning("Documents left out for want of a date of publication: %s.", f"{undated:,}")
-    found = []
-    for period in sorted(sums):
-        (words, *frequencies), (_, *documents) = sums[period].tolist()
-        for query, frequency, holders in zip(queries, frequencies, documents, strict=True):
-            found.append(
-                Trend(period, query.phrase, frequency, holders, words, round(1e6 * frequency / max(words, 1), 2))
-            )
-    return found
+def trend_queries(phrases: str | Iterable[str], by: str | None, exact: bool) -> list[CorpusQuery]:
+    if by is not None and by not in (*PERIODS, SNAPSHOT):
+        raise UsageError(f'Trends are by {", ".join(PERIODS)} or {SNAPSHOT}, not by "{by}".')
+    return [CorpusQuery(phrase, exact) for phrase in dict.fromkeys(several(phrases))]
+
+
+def by_period(corpus: Subcorpus, queries: Sequence[CorpusQuery], period: str) -> list[Trend]:
+    groups = parts(corpus, period)
+    if (undated := groups.pop(None, None)) is not None:
+        count = len(np.unique(corpus.index.passage_row[undated]))
+        _log.warning("Documents left out for want of a date of publication: %s.", f"{count:,}")
+    found = [_trend(query, one) for query in queries for one in count_by_part(corpus, query.find(corpus), groups)]
+    return sorted(found, key=lambda one: one.period)
+
+
+def by_snapshot(snapshots: Mapping[str, Subcorpus], queries: Sequence[CorpusQuery]) -> list[Trend]:
+    return [
+        _trend(query, one)
+        for name, corpus in snapshots.items()
+        for query in queries
+        for one in count_by_part(corpus, query.find(corpus), {name: np.flatnonzero(corpus.passages)})
+    ]
+
+
+def share_pages(snapshots: Iterable[Subcorpus]) -> bool:
+    """Whether two of the corpora hold a page of one address, which together they would count twice."""
+    urls = [corpus.index.documents["url"].combine_chunks().drop_null() for corpus in snapshots]
+    return any(pc.any(pc.is_in(one, other)) == pa.scalar(True) for one, other in combinations(urls, 2))
 
 
 def trend_chart(found: Sequence[Trend]) -> Chart:
     """A line for each phrase, with a gap where a period has no text."""
-    periods = [*np.arange(found[0].period, found[-1].period, dtype="datetime64").astype(str).tolist(), found[-1].period]
+    periods = list(dict.fromkeys(one.period for one in found))
+    if _are_dates(periods):
+        periods = [*np.arange(periods[0], periods[-1], dtype="datetime64").astype(str).tolist(), periods[-1]]
     rates = {(one.phrase, one.period): one.per_million for one in found}
     series = {
         phrase: [rates.get((phrase, period)) for period in periods]
@@ -72,12 +79,12 @@ def trend_chart(found: Sequence[Trend]) -> Chart:
     return Chart("lines", periods, series, unit="per million words")
 
 
-def _count(queries: Sequence[Query], unit: str, batch: Batch) -> tuple[list[str], Ints]:
-    """Each document's period, and its number of words followed by that of each phrase."""
-    bounds = batch.analysis.documents
-    dates = np.array(batch.lookup(batch.docs, ["date"])["date"].to_pylist(), "datetime64[D]")
-    before = [
-        counts_before(batch.counted)[bounds],
-        *(np.searchsorted(query.find(batch)[0], bounds) for query in queries),
-    ]
-    return dates.astype(f"datetime64[{unit}]").astype(str).tolist(), np.diff(before).T
+def _are_dates(periods: list[str]) -> bool:
+    try:
+        return bool(periods) and np.sort(np.array(periods, "datetime64")).astype(str).tolist() == periods
+    except ValueError:
+        return False
+
+
+def _trend(query: CorpusQuery, count: MatchCount) -> Trend:
+    return Trend(count.value or "", query.text, count.frequency, count.documents, count.words, count.per_million)

@@ -1,227 +1,144 @@
-"""The index on disk, opened for reading. Only this module and `writing` know tantivy.
+"""The search index, opened for reading. Documents are rows, numbered from 0 in the order of `doc`.
 
-Its folder holds tantivy's files and a catalogue: each document's `doc`, `id` and `rank` in the order of ids.
-The catalogue is removed before any change and written after it, so an index that has one is complete.
+    forms, stems              the sorted keys of `morphology.py`; a form or a stem is its place there
+    form_stem, is_content     by form
+    part_stems                the stems of the parts of form f lie at part_bounds[f]:part_bounds[f + 1]
+    posting_docs              the rows that hold stem s lie, in order, at posting_bounds[s]:posting_bounds[s + 1]
+    posting_impacts           beside each, BM25's saturated frequency, from 0 to SCALE
+    burstiness                by stem, its mean number of uses in the documents that hold it
+    tokens                    the forms of row r lie at token_bounds[r]:token_bounds[r + 1]; 0 is a line break
+    damping                   by row, BM25's k1 * (1 - b + b * length / mean length)
+    keywords, keyword_weights by row, its most typical stems, by which documents are compared
+
+Postings hold no positions: a phrase is sought in the tokens of the documents that have all its words.
 """
 
-import datetime
-import json
-import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import tantivy
 from numpy.typing import NDArray
-from tantivy import FieldType, Occur, Query
 
-from webfoot.lang.analysis import Ints
-from webfoot.search.entries import BYTES, FIELDS
+from webfoot.formats.arrays import ArrayFile
+from webfoot.lang.analysis import Ints, bounds_of
+from webfoot.search.morphology import KEY_BYTES, morphology
 
-CATALOGUE = "catalogue.arrow"
-SEGMENTS = "segments"
-STORED_TEXTS = ("lang", "text", "title", "url")
-_PHRASE = 0.3
-"""The weight of a quoted phrase, on top of its words."""
-_PRECISION = 4
-"""Significant digits of a score."""
-_NOISE = 2e-6
-"""tantivy adds 32-bit floats in an order that depends on its segments. Its sums differ by less than this share."""
-
-Floats = NDArray[np.float64]
-Weights = Mapping[tuple[str, str], float]
-"""By field and term, the factor of its BM25 saturation: idf is included."""
+KEY = f"S{KEY_BYTES}"
+KEYWORDS = 24
+SCALE = 255
+_FAMILY_LETTERS = 5
+_SCANNED_AT_ONCE = 1 << 21
 
 
-@dataclass(frozen=True, slots=True)
-class Filter:
-    site_patterns: Sequence[str] = ()
-    """One for each site: tantivy refuses a regular expression that is as long as a few dozen names."""
-    langs: Sequence[str] = ()
-    """Terms belong to a language, so it is for the maker of a request to leave out those of others."""
-    since: datetime.date | None = None
-    until: datetime.date | None = None
+def idf(holders: Any, among: int) -> Any:
+    """BM25's inverse document frequency."""
+    return np.log1p((among - holders + 0.5) / (holders + 0.5))
 
 
-@dataclass(frozen=True, slots=True)
-class WeightedQuery:
-    """A document matches if it passes the filter and holds all the phrases or, if none is required, any term."""
+@dataclass(frozen=True, slots=True, eq=False)
+class IndexedWord:
+    """What the index holds of one word in one language."""
 
-    weights: Weights
-    phrases: Sequence[Sequence[Sequence[str]]] = ()
-    """Each phrase as its stems in each language."""
-    phrases_required: bool = False
-    filter: Filter = field(default_factory=Filter)
-
-
-class Match(NamedTuple):
-    doc: int
-    id: str
-    score: float
-
-
-@dataclass(frozen=True, slots=True)
-class IndexedDocument:
-    doc: int
-    lang: str
-    text: str = ""
-    phrase_lengths: bytes = b""
-    stem_hashes: bytes = b""
-    title: str | None = None
-    url: str | None = None
-    site: str | None = None
-    day: int | None = None
-    """The date's ordinal."""
-
-
-def schema() -> tantivy.Schema:
-    builder = tantivy.SchemaBuilder()
-    for name in FIELDS:
-        builder.add_text_field(
-            name, tokenizer_name="whitespace", index_option="position" if name == "stems" else "freq"
-        )
-    builder.add_text_field("site", stored=True, tokenizer_name="raw", index_option="basic")
-    builder.add_integer_field("day", stored=True, fast=True)
-    for name in ("doc", "key"):
-        builder.add_integer_field(name, indexed=True, fast=True)
-    for name in (*STORED_TEXTS, *BYTES):  # A text field cannot be stored without being indexed.
-        builder.add_bytes_field(name, stored=True)
-    return builder.build()
-
-
-def read_catalogue(folder: Path) -> tuple[pa.Table, dict[str, Any]] | None:
-    """The catalogue with its notes on the index, if it is whole."""
-    try:
-        table = pa.ipc.open_file((folder / CATALOGUE).read_bytes()).read_all()
-        return table, json.loads(table.schema.metadata[b"notes"])
-    except (FileNotFoundError, pa.ArrowInvalid):
-        return None
-
-
-def file_sizes(folder: Path) -> dict[str, int]:
-    return {path.name: path.stat().st_size for path in sorted((folder / SEGMENTS).glob("[!.]*"))}
-
-
-def idf(documents: float, among: int) -> float:
-    """BM25's inverse document frequency, as tantivy computes it."""
-    return math.log1p((among - documents + 0.5) / (documents + 0.5))
+    stems: tuple[int, ...]
+    """Its own stem and those of its other numbers and genders, as far as they occur."""
+    form: int
+    """-1 if the very word does not occur."""
+    family: slice
+    """The stems that begin as its own does."""
+    rows: Ints
+    impacts: NDArray[np.uint8]
 
 
 class SearchIndex:
-    """An index opened for reading. Later changes on disk do not show in it, and threads may share it."""
+    """Later changes to the project do not show in it. Threads may share it."""
 
-    def __init__(self, opened: tantivy.Index, catalogue: pa.Table, langs: Mapping[str, int]) -> None:
-        """`langs` is the number of documents in each language."""
-        opened.config_reader("manual")
-        self._schema, self._searcher = opened.schema, opened.searcher()
-        self._docs, self._ranks, self._ids = catalogue["doc"].to_numpy(), catalogue["rank"].to_numpy(), catalogue["id"]
-        self.langs, self.size = langs, len(catalogue)
+    def __init__(self, path: Path) -> None:
+        self._file = file = ArrayFile(path)
+        self.forms, self.stems, self.form_stem = file["forms"], file["stems"], file["form_stem"]
+        self.is_content, self.burstiness = file["is_content"], file["burstiness"]
+        self.part_bounds, self.part_stems = file["part_bounds"], file["part_stems"]
+        self.posting_bounds, self._rows, self._impacts = (file[f"posting_{n}"] for n in ("bounds", "docs", "impacts"))
+        self._tokens, self._token_bounds = file["tokens"], file["token_bounds"]
+        self.damping, self.id_ranks = file["damping"], file["id_ranks"]
+        self.keywords, self.keyword_weights = (file[n].reshape(-1, KEYWORDS) for n in ("keywords", "keyword_weights"))
+        self.documents, self.size = file.table("documents"), len(self.damping)
+        self.langs: dict[str, int] = dict(zip(*file.table("languages").to_pydict().values(), strict=True))
+        """The number of documents that have a passage in each language."""
+        self.word = lru_cache(1 << 12)(self._word)
 
-    @classmethod
-    def open(cls, folder: Path, source: str) -> "SearchIndex | None":
-        """None unless the folder holds a whole index of `source`."""
-        catalogue, notes = read_catalogue(folder) or (None, {})
-        if notes.get("source") != source or notes["sizes"] != file_sizes(folder):
-            return None
-        try:
-            index = cls(tantivy.Index.open(str(folder / SEGMENTS)), catalogue, notes["languages"])
-        except ValueError:
-            return None
-        return index if notes["sizes"] == file_sizes(folder) else None  # Another process may have been writing.
+    @cached_property
+    def docs(self) -> Ints:
+        """The `doc` of each row."""
+        docs: Ints = self.documents["doc"].to_numpy()
+        return docs
 
-    def frequency(self, name: str, term: str) -> int:
-        """The number of documents that hold a term in the field `name`."""
-        return self._searcher.doc_freq(name, term)
+    def lang_of(self, stem: int) -> str:
+        return bytes(self.stems[stem]).partition(b":")[0].decode()
 
-    def count(self, request: WeightedQuery) -> int:
-        result: Any = self._searcher.search(self._query(request)[0], 1)
-        return int(result.count)
+    def postings(self, stems: Sequence[int]) -> tuple[Ints, NDArray[np.uint8]]:
+        """The rows that hold any of the stems, in order, each with its greatest impact."""
+        slices = [slice(*self.posting_bounds[stem : stem + 2]) for stem in stems or [0]]
+        if len(slices) == 1:
+            return self._rows[slices[0]], self._impacts[slices[0]]
+        packed = np.sort(np.concatenate([self._rows[one].astype(np.int64) << 8 | self._impacts[one] for one in slices]))
+        packed = packed[np.diff(packed >> 8, append=-1) != 0]
+        return (packed >> 8).astype(np.uint32), packed.astype(np.uint8)
 
-    def best(self, request: WeightedQuery, top: int) -> list[Match]:
-        """The best matches by score, then by id, whatever the layout of the segments."""
-        (query, clauses), top = self._query(request), min(top, self.size)
-        limit = top + 8
-        while True:
-            docs, sums = self._top(query, limit)
-            # tantivy cuts ties in the order of its segments, so we need all that may round to the last score.
-            if len(docs) < limit or _rounded(sums[-1] * (1 + _NOISE)) < _rounded(sums[top - 1] * (1 - _NOISE)):
-                break
-            limit *= 8
-        scores, rows = self._settled(docs, sums, clauses), np.searchsorted(self._docs, docs)
-        order = np.lexsort((self._ranks[rows], -scores))[:top]
-        return list(map(Match, docs[order].tolist(), self._ids.take(rows[order]).to_pylist(), scores[order].tolist()))
+    def tokens(self, rows: Ints, most: int | None = None) -> tuple[Ints, Ints]:
+        """The tokens of some documents end to end, up to `most` of each, and their bounds."""
+        starts, stops = self._token_bounds[rows], self._token_bounds[rows + 1]
+        stops = np.minimum(stops, starts + most) if most else stops
+        pieces = [self._tokens[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
+        return np.concatenate([*pieces, self._tokens[:0]], dtype=np.intp), bounds_of(stops - starts)
 
-    def stored(self, doc: int) -> IndexedDocument:
-        ((_, address),) = self._searcher.search(Query.term_query(self._schema, "doc", doc), 1, count=False).hits
-        values = {name: value for name, (value,) in self._searcher.doc(address).to_dict().items()}
-        texts = {name: value.decode() for name, value in values.items() if name in STORED_TEXTS}
-        return IndexedDocument(doc, **values | texts)
+    def holders(self, phrase: Sequence[IndexedWord]) -> Ints:
+        """The rows in which these words follow each other within a line."""
+        rarest, *others = sorted(phrase, key=lambda word: len(word.rows))
+        rows = rarest.rows
+        for word in others:
+            if len(rows):
+                rows = rows[word.rows.take(word.rows.searchsorted(rows), mode="clip") == rows]
+        if not others or not len(rows):
+            return rows
+        ends = np.cumsum(self._token_bounds[rows + 1] - self._token_bounds[rows])
+        found = []
+        for some in np.split(rows, np.flatnonzero(np.diff(ends // _SCANNED_AT_ONCE)) + 1):
+            tokens, bounds = self.tokens(some)
+            places = phrase_starts(self.form_stem.take(tokens), phrase)
+            found.append(some[np.diff(places.searchsorted(bounds)) > 0])
+        return np.concatenate(found)
 
-    def docs_of(self, key: int | str) -> list[int]:
-        """The documents with this `doc` or this id."""
-        found = self._ids.to_numpy() == key if isinstance(key, str) else self._docs == key
-        return list(self._docs[found].tolist())
-
-    def _top(self, query: Query, limit: int) -> tuple[Ints, Floats]:
-        hits = self._searcher.search(query, limit, count=False).hits
-        docs = self._searcher.fast_field_values("doc", [address for _, address in hits])
-        return np.array(docs, np.int64), np.array([score for score, _ in hits], float)
-
-    def _settled(self, docs: Ints, sums: Floats, clauses: Sequence[Query]) -> Floats:
-        """Round the scores. The few that could round either way are summed again, one clause at a time."""
-        scores = _rounded(sums * (1 - _NOISE))
-        doubtful = np.flatnonzero(scores != _rounded(sums * (1 + _NOISE)))
-        if len(doubtful):
-            chain = Query.const_score_query(Query.term_set_query(self._schema, "doc", docs[doubtful].tolist()), 0)
-            for clause in clauses:
-                chain = Query.boolean_query([(Occur.Must, chain), (Occur.Should, clause)])
-            again, exact = self._top(chain, len(doubtful))
-            scores[doubtful[np.argsort(docs[doubtful])]] = _rounded(exact[np.argsort(again)])
-        return scores
-
-    def _query(self, request: WeightedQuery) -> tuple[Query, list[Query]]:
-        """The query, and the clauses whose scores it adds up."""
-        phrases = [Query.boost_query(_any(map(self._phrase, phrase)), _PHRASE) for phrase in request.phrases]
-        terms = [
-            Query.boost_query(Query.term_query(self._schema, *key, "freq"), weight / idf(held, self.size))
-            for key, weight in request.weights.items()
-            if (held := self.frequency(*key))
-        ]
-        required = [(Occur.Must, Query.const_score_query(test, 0)) for test in self._tests(request.filter)]
-        if request.phrases_required:
-            parts = [*required, *((Occur.Must, phrase) for phrase in phrases), (Occur.Should, _any(terms))]
-        else:
-            parts = [*required, (Occur.Must, _any(terms + phrases))]
-        # Only a bare union of terms lets tantivy skip the blocks that cannot reach the top.
-        return Query.boolean_query(parts) if len(parts) > 1 else parts[0][1], terms + phrases
-
-    def _phrase(self, stems: Sequence[str]) -> Query:
-        if len(stems) == 1:
-            return Query.term_query(self._schema, "stems", stems[0])
-        return Query.phrase_query(self._schema, "stems", list(stems))
-
-    def _on_site(self, pattern: str) -> Query:
-        try:
-            return Query.regex_query(self._schema, "site", pattern)
-        except ValueError:  # It is too long for a host name, or is not text.
-            return Query.empty_query()
-
-    def _tests(self, wanted: Filter) -> Iterable[Query]:
-        if wanted.site_patterns:
-            yield _any(map(self._on_site, wanted.site_patterns))
-        if wanted.since or wanted.until:
-            days = (wanted.since or datetime.date.min).toordinal(), (wanted.until or datetime.date.max).toordinal()
-            yield Query.range_query(self._schema, "day", FieldType.Integer, *days)
+    def _word(self, lang: str, text: str) -> IndexedWord:
+        language = morphology(lang)
+        keys = language.keys(text)
+        form, *others = _places(self.forms, [keys.form, *map(language.key, language.inflections(text))])
+        related = {int(self.form_stem[one]) for one in others if one >= 0 and keys.is_content and self.is_content[one]}
+        stems = tuple(sorted({*_places(self.stems, [keys.stem]), *related} - {-1}))
+        opening = keys.stem.decode(errors="ignore")[len(lang) + 1 :][:_FAMILY_LETTERS]
+        family = slice(0, 0)
+        if len(opening) == _FAMILY_LETTERS and opening.isalpha():
+            key = language.key(opening)
+            family = slice(*self.stems.searchsorted(np.array([key, key + b"\xff"], KEY)).tolist())
+        return IndexedWord(stems, form, family, *self.postings(stems))
 
 
-def _any(queries: Iterable[Query]) -> Query:
-    return Query.boolean_query([(Occur.Should, query) for query in queries])
+def phrase_starts(stems: Ints, phrase: Sequence[IndexedWord]) -> Ints:
+    """The places in a sequence of stems at which the phrase begins."""
+    rarest = min(range(len(phrase)), key=lambda place: len(phrase[place].rows))
+    starts = np.flatnonzero(_among(stems[rarest : max(0, len(stems) - len(phrase) + rarest + 1)], phrase[rarest]))
+    for place, word in enumerate(phrase):
+        starts = starts[_among(stems[starts + place], word)]
+    return starts
 
 
-def _rounded(scores: Floats) -> Floats:
-    scale = 10 ** (_PRECISION - 1 - np.floor(np.log10(np.maximum(scores, 1e-9))))
-    rounded: Floats = np.rint(scores * scale) / scale
-    return rounded
+def _among(stems: Ints, word: IndexedWord) -> Any:
+    return stems == word.stems[0] if len(word.stems) == 1 else np.isin(stems, word.stems)
+
+
+def _places(keys: NDArray[np.bytes_], wanted: Sequence[bytes]) -> list[int]:
+    """The place of each wanted key among the sorted keys, or -1."""
+    places = keys.searchsorted(np.array(wanted, KEY)).tolist()
+    return [at if at < len(keys) and keys[at] == key else -1 for at, key in zip(places, wanted, strict=True)]

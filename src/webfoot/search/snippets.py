@@ -1,18 +1,19 @@
 """The passage of a document that shows best why it matches."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 
+from webfoot.lang import analysis
+from webfoot.lang.analysis import Ints
 from webfoot.lang.scripts import FULL_WIDTH_ENDS, SPACED_ENDS
-from webfoot.search.entries import stem_hash
-from webfoot.search.index import IndexedDocument
-from webfoot.search.query import SearchQuery
-from webfoot.search.words import TermTable, Words, stems
+from webfoot.search.entries import BREAK
+from webfoot.search.index import IndexedWord, SearchIndex, phrase_starts
+from webfoot.search.query import QueryTerm
+from webfoot.search.words import Words
 
 LENGTH = 240
 """Characters, at most, without the ellipses."""
@@ -45,44 +46,61 @@ class Snippet:
                 yield self.text[start:end], number % 2 == 1
 
 
-_Found = tuple[int, int, str, float]
-"""A match's range of characters, the term or phrase that it matches, and the weight of that."""
+_Found = tuple[int, int, int, float]
+"""A match's range of characters, the number of the term or phrase that it matches, and the weight of that."""
 
 
 class Highlighter:
     """Makes the snippets of one query."""
 
-    def __init__(self, query: SearchQuery) -> None:
-        self._weights = query.stem_weights()
-        self._phrases = [stems for phrase in query.phrases for stems in phrase]
-        self._phrase_weight = sum(self._weights.values()) + 1
-        self._wanted = np.zeros(256, bool)
-        self._wanted[list(map(stem_hash, self._weights))] = True
+    def __init__(
+        self, index: SearchIndex, terms: Sequence[QueryTerm], phrases: Sequence[Sequence[IndexedWord]]
+    ) -> None:
+        self._index, self._phrases = index, [phrase for phrase in phrases if len(phrase) > 1]
+        self._weights = [term.weight for term in terms]
+        self._numbers = np.full(len(index.stems), -1, np.int16)
+        for number, term in enumerate(terms):
+            self._numbers[list(term.word.stems)] = number
 
-    def snippet(self, document: IndexedDocument) -> Snippet:
-        text = document.text or document.title or ""
-        words = Words(text)
-        stem_hashes = document.stem_hashes[len(document.stem_hashes) - len(words) :]
-        terms = stems(document.lang)
-        found = sorted([*self._words(text, words, stem_hashes, terms), *self._quoted(text, words, stem_hashes, terms)])
-        start, end = _window(text, words, _best_start(found))
+    def places(self, row: int, text: str) -> Ints:
+        """The offsets of the query's words in a document's text."""
+        return np.array([start for start, *_ in self._words(*self._read(row, text))], np.int64)
+
+    def snippet(self, row: int, text: str) -> tuple[Snippet, int]:
+        """The snippet of a document, and the offset in `text` of its first match."""
+        words, tokens = self._read(row, text)
+        found = sorted([*self._words(words, tokens), *self._quoted(words, tokens)])
+        start, end = _window(text, words, opening := _best_start(found))
         before, after = "… " * (start > 0 and text[start - 1] != "\n"), " …" * (end < len(text))
         shift = len(before) - start
         ranges = ((first + shift, min(last, end) + shift) for first, last, _, _ in found if start <= first < end)
-        return Snippet(before + text[start:end].replace("\n", " ") + after, _merged(ranges))
+        return Snippet(before + text[start:end].replace("\n", " ") + after, _merged(ranges)), opening
 
-    def _words(self, text: str, words: Words, stem_hashes: bytes, terms: TermTable) -> Iterator[_Found]:
-        places = self._wanted.take(np.frombuffer(stem_hashes, np.uint8)).nonzero()[0][:_MOST_MATCHES]
-        for start, end in zip(words.start[places].tolist(), words.end[places].tolist(), strict=True):
-            if (term := terms[text[start:end]]) in self._weights:
-                yield start, end, term, self._weights[term]
+    def _read(self, row: int, text: str) -> tuple[Words, Ints]:
+        """The words of a text, and their tokens, which are the last of the document's."""
+        words, (tokens, _) = Words(text), self._index.tokens(np.array([row]))
+        tokens = tokens[tokens != BREAK]
+        return words, tokens[len(tokens) - len(words) :]
 
-    def _quoted(self, text: str, words: Words, stem_hashes: bytes, terms: TermTable) -> Iterator[_Found]:
-        for phrase in self._phrases:
-            for match in islice(re.finditer(re.escape(bytes(map(stem_hash, phrase))), stem_hashes), _MOST_MATCHES):
-                starts, ends = (edges[match.start() : match.end()].tolist() for edges in (words.start, words.end))
-                if [terms[text[start:end]] for start, end in zip(starts, ends, strict=True)] == list(phrase):
-                    yield starts[0], ends[-1], " ".join(phrase), self._phrase_weight
+    def _words(self, words: Words, tokens: Ints) -> Iterator[_Found]:
+        index = self._index
+        number = self._numbers[index.form_stem[tokens]]
+        if len(index.part_stems):
+            first = index.part_bounds[tokens].astype(np.int64)
+            sizes = index.part_bounds[tokens + 1] - first
+            parts = self._numbers[index.part_stems[analysis.ranges(first, sizes)]]
+            np.maximum.at(number, np.repeat(np.arange(len(tokens)), sizes), parts)
+        places = np.flatnonzero(number >= 0)[:_MOST_MATCHES]
+        for start, end, term in zip(
+            *(column[places].tolist() for column in (words.start, words.end, number)), strict=True
+        ):
+            yield start, end, term, self._weights[term]
+
+    def _quoted(self, words: Words, tokens: Ints) -> Iterator[_Found]:
+        weight = sum(self._weights) + 1
+        for number, phrase in enumerate(self._phrases, len(self._weights)):
+            for place in phrase_starts(self._index.form_stem[tokens], phrase)[:_MOST_MATCHES].tolist():
+                yield int(words.start[place]), int(words.end[place + len(phrase) - 1]), number, weight
 
 
 def _merged(ranges: Iterable[Range]) -> list[Range]:
@@ -98,7 +116,7 @@ def _merged(ranges: Iterable[Range]) -> list[Range]:
 def _best_start(found: Sequence[_Found]) -> int:
     """Where the first run of matches starts that fits in a snippet and holds the heaviest set of terms."""
     best, most, first, total = 0, 0.0, 0, 0.0
-    inside: dict[str, int] = defaultdict(int)
+    inside: dict[int, int] = defaultdict(int)
     for last, (_, end, name, weight) in enumerate(found):
         total += 0 if inside[name] else weight
         inside[name] += 1

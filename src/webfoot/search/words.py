@@ -1,25 +1,17 @@
-"""Words and their stems: what a query and a document must share in order to match.
+"""Cutting text into the words of the search index. It needs no tagger, and works alike in every language.
 
 A word is a run of letters and digits, in any language, so "l'eau", "porte-monnaie" and "3.5" are two words each.
 In a script that is written without spaces, every character is a word.
 """
 
-import threading
 import unicodedata
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 import regex
-import Stemmer
 
-from webfoot.lang.analysis import Analysis, Ints, bounds_of, owners
-from webfoot.lang.facts import facts
+from webfoot.lang.analysis import Ints, bounds_of
 from webfoot.lang.scripts import UNSPACED
-
-LONGEST = 64
-"""Characters of a word that count."""
-_MOST_REMEMBERED = 100_000
 
 _UNSEEN, _GAP, _LETTER, _MARK, _SIGN = range(5)
 _PATTERNS = {
@@ -59,36 +51,26 @@ class Words:
         return len(self.start)
 
     @cached_property
-    def strings(self) -> list[str]:
+    def spaced(self) -> str:
+        """The words with spaces between them, and nothing else."""
         spaced = np.where(self._inside, self._points, np.uint32(ord(" ")))[1:]
         if len(touching := self.start[self._inside[self.start]]):
             spaced = np.insert(spaced, touching, ord(" "))
-        return spaced.tobytes().decode("utf-32-le").split()
+        return spaced.tobytes().decode("utf-32-le")
+
+    @cached_property
+    def strings(self) -> list[str]:
+        return self.spaced.split()
 
     @cached_property
     def bounds(self) -> Ints:
-        return np.searchsorted(self.start, self._origins)
+        return np.searchsorted(self.start, bounds_of(np.array([len(text) + 1 for text in self._texts], np.int64)))
 
     @cached_property
     def breaks(self) -> Ints:
         """The words that begin a line."""
-        breaks = np.unique(np.searchsorted(self.start, np.flatnonzero(self._points == ord("\n"))))
-        return breaks[breaks < len(self)]
-
-    def covering(self, analysis: Analysis) -> tuple[Ints, Ints]:
-        """For each token of an analysis of the same texts, the words `first:stop` that begin in it."""
-        origins = self._origins[owners(analysis.documents)]
-        return self._begun[origins + analysis.start], self._begun[origins + analysis.end]
-
-    @cached_property
-    def _origins(self) -> Ints:
-        return bounds_of(np.array([len(text) + 1 for text in self._texts], np.int64))
-
-    @cached_property
-    def _begun(self) -> Ints:
-        """How many words begin before each character."""
-        steps = np.diff(np.concatenate([[-1], self.start, [len(self._points)]]))
-        return np.repeat(np.arange(len(self) + 1, dtype=np.int32), steps)
+        breaks = np.searchsorted(self.start, np.flatnonzero(self._points == ord("\n")))
+        return breaks[np.diff(breaks, append=len(self)) > 0]
 
 
 def _kinds(points: Ints) -> Ints:
@@ -110,50 +92,3 @@ def fold(word: str) -> str:
         return word.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
     return unicodedata.normalize("NFC", bare).translate(_LETTERS)
-
-
-class TermTable(dict[str, str]):
-    """Maps the words of one language to terms of the index: the language's code, and the word as `reduce` leaves it."""
-
-    def __init__(self, lang: str, reduce: Callable[[str], str]) -> None:
-        self._lang, self._reduce, self._lock = lang, reduce, threading.Lock()
-
-    def __missing__(self, word: str) -> str:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        with self._lock:  # A stemmer has state.
-            self[word] = term = f"{self._lang}:{self._reduce(fold(word[:LONGEST]))}"
-        return term
-
-    def of(self, words: Sequence[str]) -> list[str]:
-        return list(map(self.__getitem__, words))
-
-
-@lru_cache(maxsize=64)
-def stems(lang: str) -> TermTable:
-    """Snowball stems, if the language has them. Accents go first, so that a word has one stem however it is typed.
-
-    >>> stems("fr").of(["Éoliennes", "eolienne", "évaluées", "evaluer"]), stems("unknown")["Cats"]
-    (['fr:eolien', 'fr:eolien', 'fr:evalu', 'fr:evalu'], 'unknown:cats')
-    """
-    try:
-        stem = Stemmer.Stemmer({"nb": "no", "nn": "no"}.get(lang, lang), 0).stemWord
-    except KeyError:
-        return forms(lang)
-    endings = facts(lang).get("accented_endings", "").split()  # Their accents are put back for the stemmer.
-    accented = {fold(ending): ending for ending in sorted(endings, key=len, reverse=True)}
-    bare = tuple(accented)
-
-    def reduce(word: str) -> str:
-        if word[2:].endswith(bare):
-            ending = next(filter(word[2:].endswith, bare))
-            word = word.removesuffix(ending) + accented[ending]
-        return fold(stem(word))
-
-    return TermTable(lang, reduce)
-
-
-@lru_cache(maxsize=64)
-def forms(lang: str) -> TermTable:
-    """Whole words, folded."""
-    return TermTable(lang, str)

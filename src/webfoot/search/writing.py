@@ -1,204 +1,170 @@
-"""Bringing an index in line with a set of documents, from whatever state it was left in.
+"""The second step of indexing: merging the entries of all shards into one file, in memory bounded by the vocabulary.
 
-Each document has a `key`, a hash of all that is indexed of it, and the index itself tells which keys it holds.
-tantivy goes on counting a deleted document in its statistics, which would make scores depend on history. So a segment
-that holds one is dropped whole, and its other documents are added again.
-
-A writer of tantivy merges the segments that it sees, which rewrites a document more often the larger the index is.
-So none ever opens the index. Each part is written as an index of its own, by any worker; then its files are moved in,
-and its segments are listed in tantivy's `meta.json`.
+`index.py` describes the arrays. To be sorted, a posting is packed into 64 bits: its stem, its document, its impact.
 """
 
-import hashlib
-import json
-import math
-import shutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from itertools import compress
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import tantivy
+from numpy.typing import NDArray
 
-from webfoot.errors import WebfootError
-from webfoot.files import PARTIAL, partial_name, replacing
-from webfoot.lang.analysis import Ints
-from webfoot.search.entries import BYTES, FIELDS
-from webfoot.search.index import CATALOGUE, SEGMENTS, STORED_TEXTS, file_sizes, read_catalogue, schema
+from webfoot.formats.arrays import ArrayWriter
+from webfoot.lang.analysis import Flags, Ints, bounds_of, owners, ranges
+from webfoot.lang.groups import Floats, counts_before
+from webfoot.search.index import KEY, KEYWORDS, SCALE, idf
+from webfoot.search.scoring import SCORING, Scoring
 
-FACTS = ("doc", "id", "url", "site", "title", "date", "lang", "text")
-_META = "meta.json"
-_HEAP = 400_000_000
-"""Bytes. A part that needs more is written as several segments."""
-_PART_WORDS = 12_000_000
-_DOCUMENT_WORDS = 20
-"""What a document costs besides its words."""
-_MOST_SMALL = 8
-"""A query visits every segment. When so many have under a quarter of a part's words, they are written again as one."""
+Entries = Callable[[list[str]], Iterator[pa.RecordBatch]]
+"""Gives some columns of every row of `entries.SCHEMA`, a row at a time and in order."""
 
-Row = Mapping[str, Any]
-"""A document's `FACTS`, its entry and its `key`."""
-Writer = Callable[[list[Ints]], Iterable[Path]]
-"""Given some rows of the wanted documents for each part, gives what `write_part` returns for each, in any order."""
+_DOC_BITS, _IMPACT_BITS = 28, 8
+_MOST_REPEATS = 6
+"""Uses of a word in one document that count towards its burstiness, so that no one long page decides it."""
 
 
-def key(row: Row) -> int:
-    digest = hashlib.sha256()
-    for value in row.values():
-        digest.update(value if isinstance(value, bytes) else str(value).encode())
-        digest.update(b"\0")
-    return int.from_bytes(digest.digest()[:8], signed=True)
+@dataclass(frozen=True, slots=True)
+class _Vocabulary:
+    forms: NDArray[np.bytes_]
+    stems: NDArray[np.bytes_]
+    form_stem: Ints
+    is_content: Flags
+    part_bounds: Ints
+    part_stems: Ints
+    numbers: list[Ints]
+    """For each entry, the form that each of its own numbers stands for."""
 
 
-def update(folder: Path, source: str, wanted: pa.Table, write: Writer, workers: int) -> int:
-    """Make the index hold just the `wanted` documents, and return how many it added.
+def write_index(out: Path, entries: Entries, documents: pa.Table, scoring: Scoring = SCORING) -> None:
+    """`documents` has a row for each document of the entries, with its `id` and whatever else a hit should give."""
+    vocabulary = _vocabulary(entries)
 
-    `wanted` has `key`, `doc`, `id`, `lang` and `words`. `source` names the result for `SearchIndex.open`.
-    """
-    keys, sizes = wanted["key"].to_numpy(), wanted["words"].to_numpy() + _DOCUMENT_WORDS
-    with _reported(folder):
-        missing = np.flatnonzero(~np.isin(keys, _prune(folder / SEGMENTS, _reopened(folder), keys, sizes)))
-    for part in write(_parts(missing, sizes[missing], workers)):
-        _adopt(folder / SEGMENTS, part)
-    _sweep(folder)
-    _write_catalogue(folder, source, wanted)
-    return len(missing)
+    def batches() -> Iterator[tuple[Ints, Ints]]:
+        for row, numbers in zip(entries(["tokens", "sizes"]), vocabulary.numbers, strict=True):
+            tokens = np.frombuffer(row["tokens"][0].as_buffer(), "<u4")
+            yield numbers.take(tokens), bounds_of(np.asarray(row["sizes"].flatten()))
 
-
-def write_part(folder: Path, rows: Iterable[Row]) -> Path:
-    """Index some documents in a new temporary folder inside that of the index."""
-    part = partial_name(folder / "part")
-    part.mkdir()
-    with _reported(folder):
-        writer = _opened(part).writer(_HEAP, 1)
-        for row in rows:
-            writer.add_document(_document(row))
-        writer.commit()
-        writer.wait_merging_threads()
-    return part
-
-
-@contextmanager
-def _reported(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:  # How tantivy reports any fault, a full disk included.
-        raise WebfootError(f"{folder} could not be written: {error}. Check the disk's room, and run again.") from None
+    with ArrayWriter(out) as file:
+        lengths, sizes = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
+        for tokens, bounds in batches():
+            file.append("tokens", tokens, np.uint32)
+            lengths.append(np.diff(counts_before(vocabulary.is_content.take(tokens))[bounds]))
+            sizes.append(np.diff(bounds))
+        file.append("tokens", [0], np.uint32)
+        file.append("token_bounds", bounds_of(np.concatenate(sizes)), np.int64)
+        length = np.concatenate(lengths)
+        damping = scoring.k1 * (1 - scoring.b + scoring.b * length * len(length) / max(1, length.sum()))
+        file.append("damping", damping, np.float32)
+        _write_postings(file, batches(), vocabulary, damping, scoring)
+        types = {"forms": KEY, "stems": KEY, "is_content": "?"}
+        for name in ("forms", "stems", "form_stem", "is_content", "part_bounds", "part_stems"):
+            file.append(name, getattr(vocabulary, name), types.get(name, "<u4"))
+        file.append("id_ranks", pc.rank(documents["id"].combine_chunks(), tiebreaker="first"), np.uint32)
+        file.add_table("documents", documents)
+        langs = sum((Counter(dict(row["langs"][0].as_py())) for row in entries(["langs"])), Counter[str]())
+        file.add_table("languages", pa.table({"lang": sorted(langs), "documents": [langs[k] for k in sorted(langs)]}))
 
 
-def _reopened(folder: Path) -> tantivy.Index:
-    """The index as last listed, or an empty one if its files are damaged."""
-    segments, catalogue = folder / SEGMENTS, read_catalogue(folder)
-    intact = catalogue is None or catalogue[1]["sizes"] == file_sizes(folder)
-    (folder / CATALOGUE).unlink(missing_ok=True)
-    _sweep(folder)  # What an interrupted run left may be what fills the disk.
-    if segments.is_dir():
-        if intact:
-            with suppress(ValueError):
-                return _opened(segments)
-        shutil.rmtree(segments)
-    segments.mkdir(parents=True)
-    return _opened(segments)
+def _vocabulary(entries: Entries) -> _Vocabulary:
+    """Form 0 and stem 0 are empty, and stand for a `BREAK`."""
+    listed = [row["form"].flatten() for row in entries(["form"])]
+    forms, numbers = _sorted_keys([pa.array([b""]), *listed])
+    stem, (is_content, new) = np.zeros(len(forms), KEY), np.ones((2, len(forms)), bool)
+    parts: dict[int, list[bytes]] = {}
+    for row, number in zip(entries(["stem", "parts", "is_content"]), numbers[1:], strict=True):
+        rows = np.flatnonzero(new[number])
+        new[number] = False
+        stem[number[rows]] = row["stem"].flatten().take(rows).to_pylist()
+        is_content[number] = np.asarray(row["is_content"].flatten())
+        own = row["parts"].flatten()
+        compounds = np.flatnonzero(np.asarray(own.value_lengths()))
+        for form, stems in zip(number[compounds].tolist(), own.take(compounds).to_pylist(), strict=True):
+            parts[form] = max(parts.get(form, stems), stems)  # Spellings that differ in accents may split differently.
+    part_sizes = np.zeros(len(forms), np.int64)
+    part_sizes[list(parts)] = list(map(len, parts.values()))
+    part_keys = pa.array([part for form in sorted(parts) for part in parts[form]], pa.binary())
+    stems, (form_stem, part_stems) = _sorted_keys([pa.array(stem.tolist(), pa.binary()), part_keys])
+    with_break = [np.append(np.uint32(0), number) for number in numbers[1:]]
+    return _Vocabulary(forms, stems, form_stem, is_content, bounds_of(part_sizes), part_stems, with_break)
 
 
-def _sweep(folder: Path) -> None:
-    for path in list(folder.rglob(f".*{PARTIAL}")):
-        if path.is_dir():
-            shutil.rmtree(path, ignore_errors=True)
-        else:
-            path.unlink(missing_ok=True)
+def _sorted_keys(lists: list[pa.Array]) -> tuple[NDArray[np.bytes_], list[Ints]]:
+    """The distinct keys in order, and for each list the places of its keys among them."""
+    encoded = pa.concat_arrays([keys.cast(pa.large_binary()) for keys in lists]).dictionary_encode()
+    order = np.asarray(pc.sort_indices(encoded.dictionary))
+    place = np.zeros(len(order), np.uint32)
+    place[order] = np.arange(len(order))
+    places = np.split(place[np.asarray(encoded.indices)], np.cumsum(list(map(len, lists)))[:-1])
+    return np.array(encoded.dictionary.take(order).to_pylist(), KEY), list(places)
 
 
-def _opened(segments: Path) -> tantivy.Index:
-    index = tantivy.Index(schema(), str(segments))
-    index.config_reader("manual")
-    return index
+def _write_postings(
+    file: ArrayWriter, batches: Iterator[tuple[Ints, Ints]], vocabulary: _Vocabulary, damping: Floats, scoring: Scoring
+) -> None:
+    postings, firsts = file.sorter(), [0]
+    holders, uses = np.zeros((2, len(vocabulary.stems)), np.int64)
+    for tokens, bounds in batches:
+        stem, doc, count, leading = _counted(tokens, bounds, vocabulary, scoring.lead_words)
+        doc += firsts[-1]
+        firsts.append(firsts[-1] + len(bounds) - 1)
+        frequency = count + scoring.lead * leading
+        impact = np.ceil(SCALE * frequency / (frequency + damping[doc])).astype(np.int64)
+        postings.add(((stem << _DOC_BITS | doc) << _IMPACT_BITS | impact).view(np.uint64))
+        np.add.at(holders, stem, 1)
+        np.add.at(uses, stem, np.minimum(count, _MOST_REPEATS))
+    file.append("posting_bounds", bounds_of(holders), np.int64)
+    file.append("burstiness", (uses + 1) / (holders + 1), np.float32)
+    for block in postings.merged():
+        _, doc, impact = _unpacked(block)
+        file.append("posting_docs", doc, np.uint32)
+        file.append("posting_impacts", impact, np.uint8)
+    # A stem that one document holds alone makes it like no other.
+    rarity = idf(holders, firsts[-1]) * (holders > 1)
+    rarity[vocabulary.form_stem[~vocabulary.is_content]] = 0
+    file.append("keywords", [], np.uint32)
+    file.append("keyword_weights", [], np.uint8)
+    for run, first, stop in zip(postings.runs(), firsts, firsts[1:], strict=False):
+        stem, doc, impact = _unpacked(run)
+        keywords, weights = _keywords(stem, doc - first, impact * rarity[stem], stop - first)
+        file.append("keywords", keywords, np.uint32)
+        file.append("keyword_weights", weights, np.uint8)
 
 
-def _prune(segments: Path, index: tantivy.Index, keys: Ints, sizes: Ints) -> Ints:
-    """Drop each segment that holds an unwanted key, and the small ones if they are many. Returns the keys that stay."""
-    searcher, listed = index.searcher(), _meta(segments)["segments"]
-    hits = searcher.search(tantivy.Query.all_query(), searcher.num_docs + 1, count=False).hits
-    addresses = [address for _, address in hits]
-    held = pa.array(searcher.fast_field_values("key", addresses), pa.int64())
-    segment = np.array([address.segment_ord for address in addresses], np.int64)
-    row = np.asarray(pc.index_in(held, pa.array(keys)).fill_null(-1))
-    stays = np.bincount(segment[row < 0], minlength=len(listed)) == 0
-    small = stays & (np.bincount(segment, np.append(sizes, 0)[row], len(listed)) < _PART_WORDS / 4)
-    if small.sum() >= _MOST_SMALL:
-        stays &= ~small
-    kept = list(compress(listed, stays))
-    _list(segments, kept)
-    names = {_stem(one) for one in kept}
-    for path in segments.glob("[!.]*"):
-        if path.name != _META and path.name.partition(".")[0] not in names:
-            with suppress(PermissionError):  # On Windows, a reader holds it. The next update removes it.
-                path.unlink()
-    return np.compress(stays[segment], held)
+def _counted(tokens: Ints, bounds: Ints, vocabulary: _Vocabulary, lead_words: int) -> tuple[Ints, Ints, Ints, Ints]:
+    """Each pair of a stem and a document, in order, with its number of uses in all and in the document's lead."""
+    doc, position = owners(bounds), counts_before(vocabulary.is_content.take(tokens))
+    place = doc << 1 | (position[:-1] - position[bounds][doc] < lead_words)
+    stem = vocabulary.form_stem.take(tokens)
+    if len(vocabulary.part_stems):
+        first = vocabulary.part_bounds.take(tokens)
+        sizes = vocabulary.part_bounds.take(tokens + 1) - first
+        stem = np.concatenate([stem, vocabulary.part_stems[ranges(first, sizes)]])
+        place = np.concatenate([place, np.repeat(place, sizes)])
+    packed = np.sort(stem.astype(np.int64) << _DOC_BITS + 1 | place)[np.count_nonzero(stem == 0) :]
+    pairs = packed >> 1
+    cuts = np.append(np.flatnonzero(np.diff(pairs, prepend=-1)), len(pairs))
+    pairs = pairs[cuts[:-1]]
+    return pairs >> _DOC_BITS, pairs & (1 << _DOC_BITS) - 1, np.diff(cuts), np.diff(bounds_of(packed & 1)[cuts])
 
 
-def _parts(rows: Ints, sizes: Ints, workers: int) -> list[Ints]:
-    """Cut rows into parts of equal size: as many for each worker, unless that would make them small."""
-    ends, total = np.cumsum(sizes), int(sizes.sum())
-    count = min(workers * math.ceil(total / _PART_WORDS / workers), 3 * total // _PART_WORDS) or 1
-    return [part for part in np.split(rows, np.searchsorted(ends, np.arange(1, count) * total / count)) if len(part)]
+def _unpacked(postings: NDArray[Any]) -> tuple[Ints, Ints, Ints]:
+    packed = postings.view(np.int64)
+    return packed >> _DOC_BITS + _IMPACT_BITS, packed >> _IMPACT_BITS & (1 << _DOC_BITS) - 1, packed & SCALE
 
 
-def _adopt(segments: Path, part: Path) -> None:
-    new = _meta(part)["segments"]
-    for one in new:
-        for path in list(part.glob(f"{_stem(one)}.*")):
-            path.replace(segments / path.name)
-    _list(segments, _meta(segments)["segments"] + new)
-
-
-def _meta(segments: Path) -> Any:
-    return json.loads((segments / _META).read_bytes())
-
-
-def _list(segments: Path, listed: list[Any]) -> None:
-    with replacing(segments / _META) as partial:
-        partial.write_bytes(json.dumps(_meta(segments) | {"segments": listed}).encode())
-
-
-def _stem(segment: Mapping[str, str]) -> str:
-    """How the names of a segment's files begin."""
-    return segment["segment_id"].replace("-", "")
-
-
-def _document(row: Row) -> tantivy.Document:
-    document = tantivy.Document()
-    for name in FIELDS:
-        for line in row[name].split("\n"):
-            document.add_text(name, line)
-    for name in STORED_TEXTS:
-        if row[name]:
-            document.add_bytes(name, row[name].encode())
-    for name in BYTES:
-        document.add_bytes(name, row[name])
-    document.add_integer("doc", row["doc"])
-    document.add_integer("key", row["key"])
-    if row["site"]:
-        document.add_text("site", row["site"])
-    if row["date"]:
-        document.add_integer("day", row["date"].toordinal())
-    return document
-
-
-def _write_catalogue(folder: Path, source: str, wanted: pa.Table) -> None:
-    wanted = wanted.sort_by("doc").combine_chunks()
-    langs = dict(sorted(Counter(wanted["lang"].to_pylist()).items()))
-    notes = {"source": source, "sizes": file_sizes(folder), "languages": langs}
-    columns = {"doc": wanted["doc"], "id": wanted["id"], "rank": pc.rank(wanted["id"], tiebreaker="first")}
-    table = pa.table(columns, metadata={"notes": json.dumps(notes)})
-    with (
-        replacing(folder / CATALOGUE) as partial,
-        partial.open("wb") as file,
-        pa.ipc.new_file(file, table.schema) as out,
-    ):
-        out.write_table(table)
+def _keywords(stem: Ints, doc: Ints, weight: Floats, documents: int) -> tuple[Ints, Floats]:
+    """The heaviest stems of each document, and their weights as a vector of length `SCALE`. Zeros fill short rows."""
+    kept = np.flatnonzero(weight)
+    packed = np.sort(doc[kept] << 41 | 8191 - weight[kept].astype(np.int64) << 28 | stem[kept])
+    bounds = packed.searchsorted(np.arange(documents + 1) << 41)
+    places = bounds[:-1, None] + np.arange(KEYWORDS)
+    filled = places < bounds[1:, None]
+    chosen = np.append(packed, 0).take(places, mode="clip")
+    weights = (8192 - (chosen >> 28 & 8191)) * filled
+    lengths = np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), 1)
+    return (chosen & (1 << 28) - 1) * filled, np.rint(SCALE * weights / lengths)

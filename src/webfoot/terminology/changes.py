@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from webfoot.lang.frequencies import g_squared
 from webfoot.lang.groups import totals
-from webfoot.terminology.scores import g_squared
 from webfoot.terminology.variants import VariantGroups
 
 KINDS = ("appeared", "rose", "fell", "vanished")

@@ -85,16 +85,3 @@ def log_likelihood(terms: Evidence) -> Floats:
     ratio = terms.log_ratio()
     score: Floats = np.sign(ratio) * 2 * terms.contexts * (ratio - 1 + np.exp(-ratio))
     return score
-
-
-def g_squared(one: Ints, one_size: int, other: Ints, other_size: int) -> Floats:
-    """Dunning's log-likelihood ratio of two counts in corpora of two sizes. 3.84 is p < 0.05; 10.83 is p < 0.001.
-
-    >>> g_squared(np.array([972, 5]), 1000, np.array([178, 5]), 1000).round().tolist()
-    [603.0, 0.0]
-    """
-    rate = (one + other) / (one_size + other_size)
-    parts = (
-        count * np.log(np.maximum(count, 1) / (rate * size)) for count, size in ((one, one_size), (other, other_size))
-    )
-    return np.maximum(2 * sum(parts, np.zeros(len(one))), 0)

@@ -1,7 +1,6 @@
 """The figures that describe a corpus: the paper's Tables 1 to 4 and Figures 2 to 5."""
 
 import datetime
-import itertools
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +13,7 @@ from webfoot.errors import UsageError
 from webfoot.page import HTML
 from webfoot.project.corpus import summary
 from webfoot.project.crawling import crawl_summary
-from webfoot.project.folder import Folder
+from webfoot.project.folder import Folder, distinct_names
 from webfoot.project.stages import documents
 from webfoot.project.statistics import word_counts
 from webfoot.project.statistics.coverage import NAMED_LISTS, Coverage, WordList, coverage, read_word_list
@@ -79,9 +78,7 @@ def side_by_side(
     reference = str(word_list) if word_list in NAMED_LISTS else read_word_list(Path(word_list))
     for project in projects:
         project.require()
-    paths = {project.path for project in projects}
-    choices = ({path: "/".join(path.parts[-depth:]) for path in paths} for depth in itertools.count(1))
-    names = next(one for one in choices if len(set(one.values())) == len(paths))
+    names = distinct_names(project.path for project in projects)
     return [_statistics(project, names[project.path], reference, selection) for project in projects]
 
 
