@@ -1,9 +1,9 @@
 """Records from a page's structure: learn what the record is, then find its values inside it."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from webfoot.extraction.records import Value
 from webfoot.extraction.surroundings import lineage
@@ -11,10 +11,11 @@ from webfoot.extraction.values.records.choosing import Candidates, Draft, choose
 from webfoot.extraction.values.records.containers import Box, Containers
 from webfoot.extraction.values.records.objects import Objects, join
 from webfoot.extraction.values.records.slots import Slot, holder_of
-from webfoot.page import Page
+from webfoot.page import Node, Page
 from webfoot.page.data import Leaf
 
 _LEAST, _NEAR_BEST = 0.28, 0.7
+_MOST = 0.7
 _ALONE = 0.5  # The score that a record's best value needs.
 
 
@@ -59,12 +60,47 @@ class Structure:
         boxes: dict[Box, Candidates] = defaultdict(lambda: defaultdict(list))
         own = set()
         for name, values in candidates.items():
-            for value in values:
+            for value in values if slots[name].listed else _evened(values, page):
                 found = partition.boxes(holder_of(value, page), value.start, value.end)
                 own.update(found[:1])
                 for box in found:
                     boxes[box][name].append(value)
         return [boxes[box] for box in sorted(own)]
+
+
+def _evened(values: list[Value], page: Page) -> list[Value]:
+    """If most elements of a kind are a slot's values, so are the rest: a rule about neighbours has failed there."""
+
+    def kind(node: Node) -> tuple[object, ...]:
+        parent = node.parent or node
+        return (
+            node.tag,
+            node.depth,
+            node.cell and node.cell.column,
+            node.attr("class"),
+            parent.tag,
+            parent.attr("class"),
+        )
+
+    if not values or values[-1].confidence >= _ALONE:
+        return values
+    kinds = [(kind(value.holder), value.origin) if isinstance(value.holder, Node) else None for value in values]
+    good = Counter(one for one, value in zip(kinds, values, strict=True) if one and value.confidence >= _ALONE)
+    weak = {one for one, value in zip(kinds, values, strict=True) if one in good and value.confidence < _ALONE}
+    outlines = {one[0][:2] for one in weak if one}
+    total = (
+        Counter(kind(node) for node in page.nodes if (node.tag, node.depth) in outlines and node.start < node.end)
+        if weak
+        else {}
+    )
+    usual = {one for one in weak if one and good[one] > _MOST * total[one[0]] > 0}
+    raised = (
+        replace(value, confidence=max(value.confidence, _ALONE))
+        if one in usual and value.confidence >= _LEAST
+        else value
+        for one, value in zip(kinds, values, strict=True)
+    )
+    return sorted(raised, key=lambda value: -value.confidence)
 
 
 def _floor(usual: float, values: Sequence[Value]) -> float:
