@@ -5,6 +5,7 @@ the limits of time or memory, fails alone; and PDFium, which is not thread-safe,
 """
 
 import atexit
+import gc
 import importlib
 import os
 import pickle
@@ -95,6 +96,7 @@ def _child() -> _Child:
 
 def serve() -> None:
     """The child's loop. An answer is a line with its length, negative for the cause of a failure, and then its text."""
+    gc.set_threshold(100_000)  # A file makes many objects, and few cycles.
     if sys.platform == "linux":
         import resource
 

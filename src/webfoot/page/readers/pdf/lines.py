@@ -29,12 +29,17 @@ _BASE = re.compile(r"(?:(?<![^\W\d])(?:[cdkm]m|[^\W_]|ft)|[−-])$")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi$|-mediital|bx(?:ti|sl)?\d|cmb\d|[.-]BI?(?:\+|$)|-bd", re.I)
 _MONOSPACED = re.compile(rb"mono(?!type)|monl|courier|consol|menlo|typewriter|code|tt\d{1,4}$|txtt|t1xtt", re.I)
+_PUNCTUATION = ".,;:()"
 # Distances are in ems, that is, in multiples of the font's size.
 _WORD_GAP = 0.16
 _KERN = 0.04
 _CELL_GAP = 1.6
 _SPARSE = 0.56
 """Prose takes under this width for each character, so only wider lines are searched for the gaps between cells."""
+_LOOSE_BOX = ctypes.cast(
+    pdfium.FPDFText_GetLooseCharBox, ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
+)
+"""The most frequent call. With plain addresses, and without releasing the interpreter's lock, it is a third faster."""
 
 
 @dataclass(slots=True)
@@ -109,6 +114,7 @@ def _pages(document: pypdfium2.PdfDocument) -> Iterator[list[TextLine]]:
 class _PageReader:
     def __init__(self, characters: pypdfium2.PdfTextPage, number: int, whole_words: set[str]) -> None:
         self._handle, self._number, self._whole_words = characters.raw, number, whole_words
+        self._address = ctypes.cast(self._handle, ctypes.c_void_p).value
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._matrix, self._box = pdfium.FS_MATRIX(), pdfium.FS_RECTF()
         self._ink = [ctypes.c_double() for _ in ("left", "right", "bottom", "top")]
@@ -133,7 +139,7 @@ class _PageReader:
         bold, monospaced = self._style(glyph.at)
         if bold or monospaced or glyph.size != usual_size:  # The sample may be a mere word of code or a subscript.
             others = [self._glyph(start + (end - 1 - start) * quarter // 4, start) for quarter in (0, 1, 3, 4)]
-            styles = [self._style(other.at) for other in others]
+            styles = [self._style(other.at) for other in others] if bold or monospaced else []
             bold, monospaced = bold and all(s[0] for s in styles), monospaced and all(s[1] for s in styles)
             glyph = sorted([glyph, *others])[-2]
         left, right = self._origin(start, glyph)[0], self._origin(end - 1, glyph)[0]
@@ -145,7 +151,7 @@ class _PageReader:
         edits = [] if monospaced else list(self._raised_numbers(line, start, end, glyph))
         if line.right - left > _SPARSE * size * (end - start) and not monospaced:
             edits += self._cell_gaps(start, end, glyph, size)
-        if glyph.cos > 0.99 and glyph.size > 2:
+        if glyph.cos > 0.99 and glyph.size > 2 and not monospaced:
             edits += self._spacing_faults(start, end, size)
         parts = []
         for first, after, replacement in sorted(edits):
@@ -198,24 +204,25 @@ class _PageReader:
 
         Measuring every gap would double the time, so a word that once proved to be whole is not measured again.
         """
-        box, handle, measure, text = self._box, self._handle, pdfium.FPDFText_GetLooseCharBox, self.text
+        box, text = self._box, self.text
+        measure, handle, into = _LOOSE_BOX, self._address, ctypes.addressof(box)
         edits: list[tuple[int, int, str]] = []
-        length = end - start
+        length, known, wide = end - start, self._whole_words, _WORD_GAP * size
         for word in text[start:end].split(" "):
             after = start + len(word)
-            if word not in self._whole_words and len(word) > 1:
+            if len(word) > 1 and (key := word.strip(_PUNCTUATION).lower()) not in known:
                 found, right = len(edits), math.inf
                 for index in range(start, after):
-                    measure(handle, index, box)
-                    if box.left - right > _WORD_GAP * size and not any(map(is_unspaced, text[index - 1 : index + 1])):
+                    measure(handle, index, into)
+                    if box.left - right > wide and not any(map(is_unspaced, text[index - 1 : index + 1])):
                         edits.append((index, index, " "))
                     right = box.right
                 if after < end and word[-1] != "f" and (word[-1] + text[after + 1]).isalpha():  # An f overhangs.
-                    measure(handle, after + 1, box)
+                    measure(handle, after + 1, into)
                     if abs(box.left - right) < _KERN * size:
                         edits.append((after, after + 1, ""))
                 if len(edits) == found:
-                    self._whole_words.add(word)
+                    known.add(key)
             start = after + 1
         # So many mean spaced capitals, or a font that states wrong widths.
         return [] if len(edits) > 2 + length // 4 else edits
