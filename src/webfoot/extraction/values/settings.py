@@ -42,6 +42,14 @@ class Settings:
     crf_softening: float = 0.8
     """What the weights are then multiplied by, since new pages are less regular than the labelled ones."""
 
+    # Deciding whether to keep the CRF
+    fold_pages: int = 10
+    """The most pages in each half of the cross-validation."""
+    fold_score: float = 0.25
+    """The score from which a candidate counts as found there."""
+    unlike_folds: float = 0.25
+    """With more errors than this for each value tested, rules alone do not carry over from one half to the other."""
+
     # Forming records by the order of values
     even_score: float = 0.15
     """The score at which a value is as well kept as dropped, its neighbours aside."""

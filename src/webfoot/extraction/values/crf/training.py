@@ -54,7 +54,7 @@ def fit(training: TrainingSet, rows: Numbers, values: dict[str, list[range]]) ->
     )
     order = _Weights([2 * SETTINGS.crf_rate] * chain.sources.shape[1], len(values))
     random = np.random.default_rng(0)
-    batches = _batches(chain.inside.sum(axis=1)[states[:, 1:]].sum(axis=1) > 0, random)
+    batches = _batches(chain.inside.sum(axis=1)[states[:, 1:]].sum(axis=1) > 0, present > 0, random)
     for step, batch in enumerate(batches):
         shown = [
             np.flatnonzero(random.random(bounds[w + 1] - bounds[w]) < SETTINGS.crf_shown) + bounds[w]
@@ -72,9 +72,9 @@ def fit(training: TrainingSet, rows: Numbers, values: dict[str, list[range]]) ->
     return Crf(list(values), [constraints[row] for row in kept], table[[*kept, -1]], order.mean().round(2))
 
 
-def _batches(busy: NDArray[np.bool_], random: np.random.Generator) -> Numbers:
-    """The windows of each step. `busy` marks those that hold part of a value."""
-    chances = np.where(busy, 1.0, min(1.0, SETTINGS.crf_idle * busy.sum() / max((~busy).sum(), 1)))
+def _batches(busy: NDArray[np.bool_], present: NDArray[np.bool_], random: np.random.Generator) -> Numbers:
+    """The windows of each step. `busy` marks those that hold part of a value, `present` any units."""
+    chances = np.where(busy, 1.0, present * min(1.0, SETTINGS.crf_idle * busy.sum() / max((present & ~busy).sum(), 1)))
     steps = int(np.clip(SETTINGS.crf_epochs * chances.sum() / _BATCH, *SETTINGS.crf_steps))
     # In rounds, so that no window comes up more often than its like.
     rounds, phases = range(int(steps * _BATCH / chances.sum()) + 2), random.random(len(busy))

@@ -1,6 +1,7 @@
 """The training pages as one row of units, and all the constraints that they meet."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 
 import numpy as np
 
@@ -46,6 +47,12 @@ class TrainingSet:
 
     def units_of(self, pages: Iterable[int]) -> int:
         return sum(self.pages[page].everything << self.bases[page] for page in pages)
+
+    def restricted(self, units: int) -> "TrainingSet":
+        """The same pages, of which only these units count."""
+        part = copy(self)
+        part.everything = self.everything & units
+        return part
 
     def common(self, units: int, least: int) -> Numbers:
         """The rows of the constraints that at least so many of the units meet."""

@@ -15,6 +15,7 @@ from webfoot.extraction.values.rules.examples import Marks
 from webfoot.extraction.values.rules.finder import WHOLE, Edge, Finder
 from webfoot.extraction.values.rules.pruning import meeting_all
 from webfoot.extraction.values.rules.traits import OF_TEXT, TRAITS, Traits
+from webfoot.extraction.values.rules.validation import crf_wins
 from webfoot.extraction.values.rules.voting import Definition, ShortRule
 
 _MAX_ANSWERS = 400  # How many of a slot's values its rules are induced from.
@@ -29,21 +30,26 @@ _BEYOND = {True: 4, False: 3}  # How many tokens after a value its end must diff
 
 
 def learn_finders(training: TrainingSet, marks: dict[str, Marks], many: bool) -> tuple[list[Finder], Crf | None]:
-    """Each slot's finder and, for tokens, a CRF. A template that one definition a side explains needs none."""
-    if training.marked_up:
-        finders = [_finder(name, marks[name], training, False, many) for name in marks]
-        proven = not many or any(len(one.answers) >= _PROVEN for one in marks.values())
-        if training.grain != "tokens" or (proven and all(map(_is_exact, finders))):
-            return finders, None
-    cues = _cues(training, marks)
-    return [_finder(name, marks[name], training, cues is not None, many) for name in marks], cues
+    """Each slot's finder and, for tokens, a CRF if it wins in cross-validation."""
+
+    def learn(part: TrainingSet, own: dict[str, Marks], with_crf: bool) -> tuple[list[Finder], Crf | None]:
+        crf = _crf(part, own) if with_crf else None
+        return [_finder(name, own[name], part, crf is not None, many) for name in own], crf
+
+    alone = learn(training, marks, False) if training.marked_up else None
+    most = max((len(one.answers) for one in marks.values()), default=0)
+    # Markup that one definition a side explains is a template, and needs no trial.
+    is_template = alone and (not many or most >= _PROVEN) and all(map(_is_exact, alone[0]))
+    if training.grain == "tokens" and most > 1 and not is_template and crf_wins(training, marks, many, learn):
+        return learn(training, marks, True)
+    return alone or learn(training, marks, False)
 
 
 def _is_exact(finder: Finder) -> bool:
     return all(len(edge.definitions) == 1 and not edge.definitions[0].errors for edge in (finder.start, finder.end))
 
 
-def _cues(training: TrainingSet, marks: dict[str, Marks]) -> Crf | None:
+def _crf(training: TrainingSet, marks: dict[str, Marks]) -> Crf | None:
     """Weigh the constraints that recur in the values, or in a sample of the other units."""
     if all(len(one.answers) < 2 for one in marks.values()):
         return None
