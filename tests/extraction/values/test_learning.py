@@ -138,3 +138,20 @@ def test_semantic_classes_are_among_the_constraints():
 def test_labels_are_needed():
     with pytest.raises(WebfootError, match="No page has a labelled value"):
         learn([example("<p>Hello</p>", [])])
+
+
+def test_regular_text_gets_no_crf_and_running_text_does():
+    def log(first):
+        records = [{"user": f"user{'abcdefghijkl'[n]}", "size": str(7**n % 997)} for n in range(first, first + 6)]
+        return "\n".join(f"login {one['user']} sent {one['size']} bytes" for one in records), records
+
+    regular = learned(log(0), log(3))
+    assert not regular.templates[0].cues
+    assert extract(regular, log(6)[0]) == log(6)[1]
+    talks = [
+        ("Ann Lee will speak on ants in the hall.", "Ann Lee"),
+        ("On Monday we welcome Bo Chan, of Oslo.", "Bo Chan"),
+        ("Talk: bees.\nBy Cy Dunn (Rome)", "Cy Dunn"),
+        ("Come and hear what Di Eze has found.", "Di Eze"),
+    ]
+    assert learned(*((text, [{"speaker": name}]) for text, name in talks)).templates[0].cues

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True, slots=True)
 class Settings:
     # Scoring a candidate value
-    faint: float = 0.02
+    faint: float = 0.03
     """Starts and ends that score less are not followed up."""
     end_power: float = 0.7
     """A value's score is that of its start, times that of its end to this power."""

@@ -11,7 +11,7 @@ Array = NDArray[np.floating]
 
 STATES = 5
 FIRST, INNER, LAST, ONLY, AFTER = range(STATES)
-_RESCALE = 4  # So many units in a row cannot take a weight out of the range of a float.
+_LARGEST, _RESCALE = 25, 10  # So many units in a row, with such scores, cannot take a weight out of a float's range.
 
 
 class Chain:
@@ -26,6 +26,7 @@ class Chain:
         self.inside = states(FIRST, INNER, LAST, ONLY)
         self.parts = np.hstack([self.opening, self.inside, self.closing])
         self.before = np.eye(STATES * slots + 1)[-1]
+        self._halves = np.kron(np.eye(2), np.ones((len(self.before),) * 2))
         behind = states(LAST, ONLY, AFTER)
         self.sources = np.column_stack([behind, self.closing, self.before])
         self.allowed = (
@@ -54,16 +55,19 @@ class Chain:
     def _passes(self, scores: Array, order: Array, previous: Array) -> tuple[Array, Array, Array, Array]:
         """The weights of the moves from state to state, of each state at each unit, and the two passes over them."""
         moves = self.allowed * np.exp(self.sources @ order @ self.opening.T)
-        fits = np.exp(np.clip(scores @ self.parts.T, -40, 40))
-        # The two passes run as one: row 0 goes forward, and row 1 backward from the end.
-        both, turns = np.stack([fits, fits[::-1]], axis=1), np.stack([moves, moves.T])
-        reached = np.empty_like(both)
-        reached[0, 0], reached[0, 1] = previous @ moves, 1
-        for unit, (here, fit, following) in enumerate(zip(reached, both, reached[1:], strict=False)):
-            if not unit % _RESCALE:
-                here /= here.sum(axis=-1, keepdims=True)
-            np.matmul(here * fit, turns, out=following)
-        return moves, fits, _scaled(reached[:, 0] * fits), _scaled(reached[::-1, 1])
+        fits = np.exp(np.clip(scores @ self.parts.T, -_LARGEST, _LARGEST))
+        # The two passes run as one: the left half goes forward, and the right half backward from the end.
+        size = len(moves)
+        both, turns = np.concatenate([fits, fits[::-1]], axis=-1), np.zeros((2 * size, 2 * size))
+        turns[:size, :size], turns[size:, size:] = moves, moves.T
+        reached, dot = np.ones_like(both), np.dot
+        reached[0, :, :size] = previous @ moves
+        here = reached[0]
+        for first in range(0, len(both), _RESCALE):
+            here /= dot(here, self._halves)
+            for fit, following in zip(both[first : first + _RESCALE], reached[first + 1 :], strict=False):
+                here = dot(here * fit, turns, following)
+        return moves, fits, _scaled(reached[..., :size] * fits), _scaled(reached[::-1, :, size:])
 
 
 def _scaled(weights: Array) -> Array:

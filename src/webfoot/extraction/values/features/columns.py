@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import TypeVar
 
 from webfoot.extraction.values.features.layers import Described, Layers, NodeLayers
@@ -106,7 +106,8 @@ def _gap(space: str) -> str:
 
 
 def word_classes(layout: Layers) -> list[str]:
-    return [" ".join(layout.domain.classes(token)) for token in layout.texts("tokens")]
+    classes = {token: " ".join(layout.domain.classes(token)) for token in set(layout.texts("tokens"))}
+    return [classes[token] for token in layout.texts("tokens")]
 
 
 def shape_pairs(layout: Layers) -> list[str]:
@@ -116,27 +117,30 @@ def shape_pairs(layout: Layers) -> list[str]:
 
 def words_before(layout: Layers) -> list[str]:
     """The last few words before each token, marks and numbers aside."""
-    column, recent, joined = [], list[str](), ""
-    for token in layout.texts("tokens"):
-        column.append(joined)
-        if len(token) > 1 and token.isalpha():
-            recent = [*recent[-3:], stem(token)]
-            joined = " ".join(recent)
-    return column
+    counts, words = _words_so_far(layout)
+    recent = ["", *map(" ".join, zip(["", "", "", *words], ["", "", *words], ["", *words], words, strict=False))]
+    return [recent[count] for count in counts]
 
 
 def echoes(layout: Layers) -> list[str]:
     """For a name or a number, the words that it follows elsewhere on the page."""
-    tokens = layout.texts("tokens")
-    leads = [before.rpartition(" ")[2] for before in words_before(layout)]
+    tokens, (counts, words) = layout.texts("tokens"), _words_so_far(layout)
+    lower, leads = list(map(str.lower, tokens)), [words[count - 1] if count else "" for count in counts]
     found: dict[str, dict[str, None]] = defaultdict(dict)
-    for token, lead in zip(tokens, leads, strict=True):
-        if token.isalnum() and not token.islower() and len(found[token.lower()]) < 5:
-            found[token.lower()][lead] = None
+    for token, word, lead in zip(tokens, lower, leads, strict=True):
+        if not token.islower() and token.isalnum() and len(found[word]) < 5:
+            found[word][lead] = None
     return [
-        " ".join(other for other in found.get(token.lower(), ()) if other != lead)
-        for token, lead in zip(tokens, leads, strict=True)
+        " ".join([other for other in found[word] if other != lead]) if word in found else ""
+        for word, lead in zip(lower, leads, strict=True)
     ]
+
+
+def _words_so_far(layout: Layers) -> tuple[list[int], list[str]]:
+    """For each token, how many words come before it; and those words."""
+    tokens = layout.texts("tokens")
+    flags = [len(token) > 1 and token.isalpha() for token in tokens]
+    return list(accumulate(flags, initial=0))[:-1], list(map(stem, compress(tokens, flags)))
 
 
 def enclosures(layout: Layers) -> list[str]:

@@ -50,6 +50,7 @@ class UnitIndex:
         self._columns: dict[Column, Sequence[str]] = {}
         self._split: dict[Column, tuple[Numbers, list[str]]] = {}
         self._meeting: dict[Constraint, int] = {}
+        self._having: dict[str, frozenset[int]] = {}
 
     def stretches(self, feature: Feature) -> Numbers:
         """Two rows: for each text of the feature's column, the first unit that reads it, and the one after the last."""
@@ -64,6 +65,12 @@ class UnitIndex:
                 break
             units &= self._meeting[constraint] if constraint in self._meeting else self._search(constraint, units)
         return units
+
+    def having(self, name: str) -> frozenset[int]:
+        """The units that have a feature whose only value is "yes", in a form that is quick to ask about one."""
+        if name not in self._having:
+            self._having[name] = frozenset(members(self.meeting([(name, "yes")])))
+        return self._having[name]
 
     def remember(self, meeting: Mapping[Constraint, int]) -> None:
         """Keep the units of constraints that were evaluated in bulk."""

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 from webfoot.extraction.attributes import addresses, attribute, base_of
 from webfoot.extraction.domain import Domain
-from webfoot.extraction.labels.occurrences import LETTER, declared
+from webfoot.extraction.labels.occurrences import declared
 from webfoot.extraction.segments import Segment, segment
 from webfoot.lang.facts import in_every_language
-from webfoot.lang.scripts import FULL_WIDTH_ENDS
+from webfoot.lang.scripts import FULL_WIDTH_ENDS, UNSPACED
 from webfoot.page import Node, Page, Run
 from webfoot.page.data import JSON_LD
 
@@ -24,16 +24,18 @@ SPANS = ("runs", "tokens")
 ELEMENTS, ADDRESSES = "elements", "addresses"
 
 _LONGEST = 300  # Of an element's text, features read no more.
-_TOKEN = re.compile(rf"\d+|{LETTER}+|\.+|\S")
+_LETTERS = rf"(?:[^\W\d_{UNSPACED}]++|[\u0300-\u036f])++"
+_TOKEN = re.compile(rf"{_LETTERS}|\d+|\.+|\S")
 _SIGN = r"(?<![^\s(:])[-−](?=\d+(?![\d:]))"  # Not the dash of "5-7" or of "3:30 -5:00".
-_WORD = re.compile(rf"(?:{_SIGN})?\d+(?:[.,:]\d+)*(?:(?i:s|st|nd|rd|th)\b)?|{LETTER}+(?:['’-]{LETTER}+)*|\.+|\S")
+_WORD = re.compile(rf"{_LETTERS}(?:['’-]{_LETTERS})*|(?:{_SIGN})?\d+(?:[.,:]\d+)*(?:(?i:s|st|nd|rd|th)\b)?|\.+|\S")
 _RANGE_WORD, _SIGN_WORD = (
     "|".join(sorted({word for words in in_every_language(key).values() for word in words}))
     for key in ("range_words", "sign_words")
 )
 _NUMBER = r"\d+(?:[.,]\d+)?s?\b(?![:/]\d)"
-_UP_TO = rf"(?:[-–]|\s+(?:{_RANGE_WORD})\s+(?:[-−]|{LETTER}+\s+)?){_NUMBER}"
-_QUANTITY = re.compile(rf"\b(?:(?:{_SIGN_WORD})\s+{_NUMBER}(?:{_UP_TO})?|(?<![:/.,-]){_NUMBER}{_UP_TO}(?!-\d))", re.I)
+_UP_TO = rf"(?:[-–]|\s+(?:{_RANGE_WORD})\s+(?:[-−]|{_LETTERS}\s+)?){_NUMBER}"
+_QUANTITY = re.compile(rf"(?:{_SIGN_WORD})\s+{_NUMBER}(?:{_UP_TO})?|(?<![\w:/.,-]){_NUMBER}{_UP_TO}(?!-\d)", re.I)
+_SIGN_WORDS = frozenset(_SIGN_WORD.split("|"))
 _PHRASE = re.compile(r"\S.*?(?:[,;:]\W?(?=\s)|(?<=\w\w\w\w\w)\.\W?(?=\s)|(?=\s\s|\s\()|$)", re.MULTILINE)
 _LINE = re.compile(r"\S(?:.*\S)?")
 _BARE = re.compile(r"\w(?:.*[\w)%])?", re.DOTALL)
@@ -127,9 +129,18 @@ class Layers:
         return self._matches(_WORD)
 
     @cached_property
-    def quantities(self) -> Layer:
-        """Ranges of numbers, and numbers whose sign is a word: "87-95", "55 to 60", "50s to mid 60s", "minus 4"."""
-        return self._matches(_QUANTITY)
+    def quantities(self) -> list[range]:
+        """The tokens of each range or signed number: "87-95", "55 to 60", "50s to mid 60s", "minus 4"."""
+        found, end = [], 0
+        for start, token in zip(self.tokens.starts, self.texts("tokens"), strict=True):
+            opens = start >= end and (token.isdigit() or token.lower() in _SIGN_WORDS)
+            if opens and (match := _QUANTITY.match(self.page.text, start)) and self._is_one_text(start, match.end()):
+                found.append(self.units_in(start, end := match.end()))
+        return found
+
+    def _is_one_text(self, start: int, end: int) -> bool:
+        starts = (self.runs if self.page.document else self.blocks).starts
+        return bisect_left(starts, start + 1) == bisect_left(starts, end)
 
     def _matches(self, pattern: re.Pattern[str]) -> Layer:
         stretches = zip(*(self.runs if self.page.document else self.blocks), strict=True)

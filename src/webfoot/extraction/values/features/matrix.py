@@ -17,7 +17,8 @@ from webfoot.extraction.values.features.index import Numbers, UnitIndex
 from webfoot.extraction.values.features.table import FEATURES, Constraint
 from webfoot.extraction.values.features.wording import digest, is_digest
 
-WINDOW = 32
+_SHIFT = 5
+WINDOW = 1 << _SHIFT
 _MAX_REMEMBERED = 1 << 16
 
 
@@ -92,18 +93,21 @@ class Catalogue:
         """Those of all the rows, or of the ones that a `renumbering` keeps."""
         firsts, stops, rows = self._stretches(index)
         rows = rows if renumbering is None else renumbering[rows]
-        held = np.flatnonzero((firsts < stops) & (rows >= 0))
+        held = ((firsts < stops) & (rows >= 0)).nonzero()[0]
         firsts, stops, rows = firsts[held], stops[held], rows[held]
-        # A stretch has an entry in each window that it touches.
-        counts = (stops - 1) // WINDOW - (openings := firsts // WINDOW) + 1
-        owners = np.repeat(np.arange(len(rows)), counts)
-        windows = np.arange(len(owners)) + (openings - np.cumsum(counts) + counts)[owners]
-        low, high = ((edge[owners] - WINDOW * windows).clip(0, WINDOW) for edge in (firsts, stops))
-        keys = windows << 32 | rows[owners]
-        order = np.argsort(keys)
-        heads = np.flatnonzero(np.diff(keys[order], prepend=-1))
-        bits = np.bitwise_or.reduceat(((1 << high) - (1 << low))[order], heads)
-        keys = keys[order[heads]]
+        # A stretch has an entry in each window that it touches. Most touch only one.
+        windows = firsts >> _SHIFT
+        more = (stops - 1 >> _SHIFT) - windows
+        long = more.nonzero()[0]
+        owners = long.repeat(more[long])
+        further = windows[owners] + np.arange(len(owners)) - (more[long].cumsum() - more[long]).repeat(more[long]) + 1
+        windows, firsts = np.concatenate([windows, further]), np.concatenate([firsts, WINDOW * further])
+        stops, rows = np.concatenate([stops, stops[owners]]), np.concatenate([rows, rows[owners]])
+        bits = (1 << np.minimum(stops - WINDOW * windows, WINDOW)) - (1 << (firsts & WINDOW - 1))
+        keys = windows << 32 | rows
+        keys = keys[order := keys.argsort()]
+        heads = np.concatenate([keys[:1] >= 0, keys[1:] != keys[:-1]]).nonzero()[0]
+        bits, keys = np.bitwise_or.reduceat(bits[order], heads), keys[heads]
         return Entries((keys >> 32).astype(np.int32), keys.astype(np.int32), bits.astype(np.uint32))
 
     def _stretches(self, index: UnitIndex) -> tuple[Numbers, Numbers, Numbers]:

@@ -48,6 +48,7 @@ def shape(token: str) -> str:
     return ("A" if token[0].isupper() else "a") + ("" if len(token) == 1 else "A" if token.isupper() else "a")
 
 
+@lru_cache(maxsize=1 << 16)
 def calendar(token: str) -> str:
     """The part of a date that a token may be.
 
@@ -85,12 +86,17 @@ def length(text: str) -> str:
     return size(len(text.split()))
 
 
+@lru_cache(maxsize=1 << 16)
+def _word_key(word: str) -> str:
+    return key(stem(word))
+
+
 def first_word(text: str) -> str:
-    return key(stem(match[0])) if (match := _WORDS.search(text)) else ""
+    return _word_key(match[0]) if (match := _WORDS.search(text)) else ""
 
 
 def last_word(text: str) -> str:
-    return key(stem(found[-1])) if (found := _WORDS.findall(text[-_KEY_LENGTH:])) else ""
+    return _word_key(found[-1]) if (found := _WORDS.findall(text[-_KEY_LENGTH:])) else ""
 
 
 def last_mark(text: str) -> str:
@@ -99,4 +105,4 @@ def last_mark(text: str) -> str:
 
 def words(text: str) -> str:
     """The first few distinct words, with spaces between."""
-    return " ".join(dict.fromkeys(key(stem(word)) for word in _WORDS.findall(text[:120])))
+    return " ".join(dict.fromkeys(map(_word_key, _WORDS.findall(text[:120]))))

@@ -1,13 +1,13 @@
 """From the scores of starts and ends to a slot's candidate values."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from heapq import nlargest
 
 from webfoot.extraction.induction import members
 from webfoot.extraction.records import Value
-from webfoot.extraction.values.features.index import UnitIndex
+from webfoot.extraction.values.features.index import UnitIndex, bits
 from webfoot.extraction.values.features.layers import Grain
 from webfoot.extraction.values.features.table import Constraint
 from webfoot.extraction.values.rules.traits import OF_TOKENS, Traits
@@ -48,9 +48,8 @@ class Edge:
         """For each unit where this edge would cut a quantity that it should not, the unit where it cuts none."""
         if not any(name.endswith("quantity") for name in self.always):
             return {}
-        quantities = map(index.layout.units_in, *index.layout.quantities)
         side = 0 if "starts_quantity" in self.always else -1
-        return {unit: units[side] for units in quantities for unit in units if unit != units[side]}
+        return {unit: units[side] for units in index.layout.quantities for unit in units if unit != units[side]}
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,12 +89,12 @@ class Finder:
         layout = index.layout
         for first in firsts:
             for last, chance in ends.after(first):
+                if (score := starts[first] * chance**SETTINGS.end_power) < SETTINGS.faint:
+                    break
                 start, end = layout.units.starts[first], layout.units.ends[last]
                 text = " ".join(layout.page.text[start:end].split())
                 unusual = len(self.never.intersection(traits.of(text, first, last)))
-                yield Value(
-                    text, start, end, rules[first], starts[first] * chance**SETTINGS.end_power * penalty**unusual
-                )
+                yield Value(text, start, end, rules[first], score * penalty**unusual)
 
     def rule_id(self, side: str, definition: int, rule: int) -> str:
         """Such as "price.start.1.2": the second rule of the first definition."""
@@ -118,7 +117,7 @@ class Finder:
 
     def _rule_ids(self, index: UnitIndex, firsts: list[int]) -> dict[int, str]:
         """For each start, a rule that holds there, from the widest definition that has one."""
-        ids, left = dict.fromkeys(firsts, f"{self.slot}.crf"), sum(1 << unit for unit in firsts)
+        ids, left = dict.fromkeys(firsts, f"{self.slot}.crf"), bits(firsts, index.size)
         for number, definition in enumerate(self.start.definitions, 1):
             for rule in definition.quickest_first:
                 if met := left and index.meeting(rule.constraints, left):
@@ -129,7 +128,8 @@ class Finder:
 
 def _mixed(votes: dict[int, float], chances: list[float], trust: float) -> dict[int, float]:
     """Weigh the rules' votes against the CRF. The fewer of its starts the rules know, the less their silence counts."""
-    likely = {unit: chances[unit] for unit in votes} | {n: p for n, p in enumerate(chances) if p > SETTINGS.faint / 2}
+    least = SETTINGS.faint / 2
+    likely = {unit: chances[unit] for unit in votes} | {n: p for n, p in enumerate(chances) if p > least}
     agreed = sum(min(vote, likely[unit]) for unit, vote in votes.items())
     trust += (1 - trust) * (1 - agreed / (sum(likely.values()) + 1e-9))
     return {unit: (1 - trust) * votes.get(unit, 0.0) + trust * chance for unit, chance in likely.items()}
@@ -140,25 +140,31 @@ class _Ends:
 
     def __init__(self, finder: Finder, index: UnitIndex, odds: Odds | None, at_once: bool) -> None:
         self._finder, self._index, self._odds = finder, index, odds
-        self._stops = self._by_rules(-1) if at_once else None
+        self._stops = sorted(self._by_rules(-1).items()) if at_once else None
         self._cutting, self._moves = finder.end.cutting(index), finder.end.moves(index)
 
     def after(self, first: int) -> list[tuple[int, float]]:
         """The likeliest last units of a value, each with the chance that the value ends there and not before."""
         trust = self._finder.end.trust if self._odds else 0.0
+        units = range(first, min(first + 3 * self._finder.longest + 12, self._index.size))
         chances: dict[int, float] = defaultdict(float)
-        for share, stops in (1 - trust, None), (trust, self._odds and self._odds[1]):
-            for unit in range(first, min(first + 3 * self._finder.longest + 12, self._index.size)):
-                if share < SETTINGS.faint:
-                    break
-                if stop := stops[unit] if stops else self._stop(unit):
-                    stop *= SETTINGS.cut_penalty if unit in self._cutting else 1
-                    chances[self._moves.get(unit, unit)] += share * stop
-                    share *= 1 - stop
-        return nlargest(_ENDS_KEPT, (one for one in chances.items() if one[1] > SETTINGS.faint), key=lambda one: one[1])
+        self._spread(1 - trust, self._ruled(units), chances)
+        if self._odds:
+            self._spread(trust, zip(units, self._odds[1][first : units.stop], strict=True), chances)
+        return sorted((one for one in chances.items() if one[1] > SETTINGS.faint), key=lambda one: -one[1])[:_ENDS_KEPT]
 
-    def _stop(self, unit: int) -> float:
-        return (self._by_rules(1 << unit) if self._stops is None else self._stops).get(unit, 0.0)
+    def _spread(self, share: float, stops: Iterable[tuple[int, float]], chances: dict[int, float]) -> None:
+        """Add to `chances` a share of the chance to end at each unit, given that of stopping once there."""
+        for unit, stop in stops if share >= SETTINGS.faint else ():
+            stop *= SETTINGS.cut_penalty if unit in self._cutting else 1
+            chances[self._moves.get(unit, unit)] += share * stop
+            if (share := share * (1 - stop)) < SETTINGS.faint:
+                return
+
+    def _ruled(self, units: range) -> Iterable[tuple[int, float]]:
+        if self._stops is None:
+            return (one for unit in units for one in self._by_rules(1 << unit).items())
+        return self._stops[bisect_left(self._stops, (units.start,)) : bisect_left(self._stops, (units.stop,))]
 
     def _by_rules(self, among: int) -> dict[int, float]:
         """The chance that a value which got to a unit ends there."""

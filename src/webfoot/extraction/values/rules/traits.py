@@ -6,7 +6,6 @@ where a temperature belongs, half a name, or a bracket left open.
 
 import re
 
-from webfoot.extraction.induction import members
 from webfoot.extraction.values.features import texts
 from webfoot.extraction.values.features.index import UnitIndex
 
@@ -23,7 +22,7 @@ class Traits:
     """Tells the traits of values on one page. Those `OF_TOKENS` only if `of_tokens`, since they need its clauses."""
 
     def __init__(self, index: UnitIndex, of_tokens: bool) -> None:
-        self._edges = [set(members(index.meeting([(name, "yes")]))) for name in _EDGES] if of_tokens else None
+        self._edges = list(map(index.having, _EDGES)) if of_tokens else None
 
     def of(self, text: str, first: int, last: int) -> list[str]:
         """Those of the value that has this text, and runs from the unit `first` to the unit `last`."""
