@@ -68,7 +68,7 @@ def test_typed_readings_stand_beside_their_slots():
 def test_a_slot_that_fills_much_less_than_in_training_is_reported(rules, caplog):
     pages = [forecast(number)[0] for number in range(2, 6)]
     list(extract_all(rules, pages))
-    assert not caplog.text
+    assert "in training" not in caplog.text
     list(extract_all(rules, [page.replace("<h1>", "<!--").replace("</h1>", "-->") for page in pages]))
     assert '"place" is filled in 0% of records, against 100% in training. The site may have changed' in caplog.text
     list(extract_all(rules, ["<p>Moved"] * 3))

@@ -1,17 +1,20 @@
 """Segments as CRYSTAL sees them, and how a concept definition matches them.
 
 A constraint is a string: a lower-case word or a mark, a tag such as `<td>` or `<td.price>`, or a semantic class such
-as `{Day}`. Fields and segments are numbered through all the pages.
+as `{Day}`. A learned definition has digests in place of the words that are content.
+Fields and segments are numbered through all the pages.
 """
 
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from webfoot.extraction.domain import Domain
 from webfoot.extraction.segments import Field, segment
+from webfoot.extraction.wording import digest, is_digest
 from webfoot.page import Page, Run
 
 NUMBER = "{Number}"
@@ -60,9 +63,17 @@ class Instances:
     def including(self, constraints: frozenset[str]) -> Sequence[int]:
         """The fields that meet all the constraints, in order."""
         if constraints not in self._including:
-            postings = sorted((self._postings[constraint] for constraint in constraints), key=len)
+            postings = sorted((self._postings[self.plain(constraint)] for constraint in constraints), key=len)
             self._including[constraints] = sorted(set.intersection(*postings))
         return self._including[constraints]
+
+    def plain(self, constraint: str) -> str:
+        """The term that a digest stands for, if these pages have it."""
+        return self._by_digest.get(constraint, constraint) if is_digest(constraint) else constraint
+
+    @cached_property
+    def _by_digest(self) -> dict[str, str]:
+        return {digest(constraint): constraint for constraint in self._postings}
 
     def frames(self, definition: Definition) -> Iterator[Frame]:
         """Each pattern takes the first field that it can. After a match the rest of the segment is tried again."""

@@ -1,7 +1,9 @@
 """Concept definitions from labelled segments, one combination of slots at a time."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from webfoot.extraction.domain import Domain
@@ -11,7 +13,9 @@ from webfoot.extraction.induction import Tested, cover
 from webfoot.extraction.labels.alignment import locate
 from webfoot.extraction.labels.lookup import Located
 from webfoot.extraction.labels.occurrences import TEXT
-from webfoot.extraction.records import Example
+from webfoot.extraction.records import Example, Record, Value, values_of
+from webfoot.extraction.values.doubts import doubts
+from webfoot.extraction.wording import Wording
 
 TOLERANCE = 0.1
 MIN_COVERAGE = 2
@@ -31,12 +35,12 @@ def learn(
     headings, lists = heading_slots(located), {slot for one in examples for label in one.labels for slot in label.lists}
     lists -= {slot for example in examples for slot in example.any_of}
     frames = list(dict.fromkeys(_labelled_frames(located, instances, apart=headings | lists)))
-    rules = []
+    rules, wording = [], Wording([example for example in examples if example.labels])
     for concept in _concepts(frames):
         training = _Training(instances, _restrict(frames, concept))
         for tested in cover(training, tolerance, min(min_coverage, len(training.seeds)), _MAX_SEEDS):
-            rules.append(FieldRule(tested.definition, tested.coverage, tested.errors))
-    return FieldModel(
+            rules.append(FieldRule(_redacted(tested.definition, wording), tested.coverage, tested.errors))
+    model = FieldModel(
         slots=list(dict.fromkeys(slot for one in examples for label in one.labels for slot in label.slots)),
         rules=sorted(rules, key=lambda rule: -rule.confidence),
         domain=domain,
@@ -44,8 +48,32 @@ def learn(
         openers=_openers(located, headings | lists),
         lists=sorted(lists),
         one_record=all(len(example.labels) <= 1 for example in examples),
-        doubts=[doubt for page in located for doubt in page.doubts],
     )
+    extracted = (_as_labelled(model.extract(page.example.page), page) for page in located)
+    return replace(model, doubts=doubts(located, extracted))
+
+
+def _redacted(definition: Definition, wording: Wording) -> Definition:
+    def kept(term: str) -> str:
+        if len(term) > 1 and term[0] in "{<":  # A semantic class or a tag.
+            return term if term[0] == "{" else wording.name(term)
+        return wording.text(term)
+
+    return tuple(one._replace(constraints=frozenset(map(kept, one.constraints))) for one in definition)
+
+
+def _as_labelled(records: list[Record], page: Located) -> list[Record]:
+    """A field is right if a label starts in it. So each gives way to those labels, if there are any."""
+    starts = sorted(page.mentions, key=lambda mention: mention.spot.start)
+
+    def narrowed(slot: str, field: Value) -> list[Value]:
+        first, stop = (bisect_left(starts, edge, key=lambda one: one.spot.start) for edge in (field.start, field.end))
+        return [replace(field, text=one.text) for one in starts[first:stop] if one.slot == slot] or [field]
+
+    return [
+        {slot: [one for field in values_of(found) for one in narrowed(slot, field)] for slot, found in record.items()}
+        for record in records
+    ]
 
 
 class _Training:

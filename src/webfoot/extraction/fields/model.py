@@ -179,7 +179,8 @@ def _failures(definition: Definition, instances: Instances) -> Iterator[str]:
     """Why a definition extracts nothing, the plainest reason first."""
     for pattern in definition:
         if not instances.including(pattern.constraints):
-            nearest = max(instances.constraints, key=lambda has: len(has & pattern.constraints), default=frozenset())
-            missing = ", ".join(map(_name, sorted(pattern.constraints - nearest)))
+            wanted = frozenset(map(instances.plain, pattern.constraints))
+            nearest = max(instances.constraints, key=lambda has: len(has & wanted), default=frozenset())
+            missing = ", ".join(map(_name, sorted(wanted - nearest)))
             yield f"the nearest to {_in_words(pattern)} lacks {missing}" if missing else "the page has no text"
     yield "no segment has all its fields in that order"

@@ -21,11 +21,13 @@ from webfoot.extraction.values.records.landmarks import learn_landmarks
 from webfoot.extraction.values.records.slots import Slot
 from webfoot.extraction.values.records.structure import Structure
 from webfoot.extraction.values.records.template import Template
+from webfoot.extraction.values.redaction import redacted
 from webfoot.extraction.values.rules.examples import choose_grains, mark
 from webfoot.extraction.values.rules.finder import Finder
 from webfoot.extraction.values.rules.json_learning import learn_echo, learn_selectors, said
 from webfoot.extraction.values.rules.learning import learn_finders
 from webfoot.extraction.values.rules.node_learning import learn_node_finders
+from webfoot.extraction.wording import Wording
 
 _PROSE = 0.4
 
@@ -92,7 +94,8 @@ def _template(pages: Sequence[Located], indexes: Sequence[PageIndexes], lists: f
     }
     # Running text is read alike on every site.
     is_prose = any(finder.start.trust > _PROSE for finder in finders)
-    return Template(slots, grouping, cues, None if is_prose or mixed else learn_landmarks(pages))
+    template = Template(slots, grouping, cues, None if is_prose or mixed else learn_landmarks(pages))
+    return redacted(template, Wording([page.example for page in pages if page.mentions]))
 
 
 def _overlaps(name: str, pages: Sequence[Located]) -> frozenset[str]:

@@ -9,7 +9,6 @@ from webfoot.extraction.patterns import compiled
 from webfoot.extraction.surroundings import as_label
 from webfoot.extraction.values.features.layers import ADDRESSES, ELEMENTS, SPANS, Grain
 from webfoot.extraction.values.features.table import FEATURES, Constraint, Side, features_of
-from webfoot.extraction.values.features.wording import is_digest
 from webfoot.extraction.values.file_parts import FilePart
 from webfoot.extraction.values.records.assembly import Grouping
 from webfoot.extraction.values.records.containers import SHAPES, Containers
@@ -23,6 +22,7 @@ from webfoot.extraction.values.rules.node_finder import LABEL_FIRST, NodeFinder
 from webfoot.extraction.values.rules.selectors import KINDS, Selector
 from webfoot.extraction.values.rules.traits import OF_TEXT, TRAITS
 from webfoot.extraction.values.rules.voting import Definition, ShortRule
+from webfoot.extraction.wording import is_digest
 
 if TYPE_CHECKING:
     from webfoot.extraction.values.crf.model import Crf

@@ -16,7 +16,7 @@ from webfoot.extraction.induction import members
 from webfoot.extraction.values.features.columns import Column, Keys, places
 from webfoot.extraction.values.features.layers import Grain, Layers, lay_out
 from webfoot.extraction.values.features.table import FEATURES, Constraint, Feature
-from webfoot.extraction.values.features.wording import digest, is_digest
+from webfoot.extraction.wording import digest, is_digest
 from webfoot.page import Page
 
 Numbers = NDArray[np.intp]

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from webfoot.extraction.values.features.columns import Column
 from webfoot.extraction.values.features.index import Numbers, UnitIndex
 from webfoot.extraction.values.features.table import FEATURES, Constraint
-from webfoot.extraction.values.features.wording import digest, is_digest
+from webfoot.extraction.wording import digest, is_digest
 
 _SHIFT = 5
 WINDOW = 1 << _SHIFT

@@ -1,5 +1,6 @@
 """Everything that a constraint can ask of a token, a text node or an address."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cache
 from operator import attrgetter
@@ -8,6 +9,7 @@ from typing import Literal
 from webfoot.extraction.surroundings import is_subheading
 from webfoot.extraction.values.features import columns as c, elements as e, texts
 from webfoot.extraction.values.features.layers import ELEMENTS, Grain
+from webfoot.extraction.wording import is_digest
 
 Side = Literal["first", "last"]
 """A value's first unit or its last."""
@@ -31,8 +33,17 @@ class Feature:
     offset: int = 0
     """The column is read this many ranges further on."""
 
+    @property
+    def quotes(self) -> Literal["text", "name", None]:
+        """Whether its values are pieces of a page's text, or names from its markup. Shapes and counts are neither."""
+        if '"{value}"' not in self.wording or _BLANKED.search(self.name):
+            return None
+        return "name" if _NAMING.search(self.name) else "text"
+
     def spelling(self, value: str) -> str:
         """A value as the column would have it, however a person typed it."""
+        if is_digest(value):
+            return value
         if self.name.startswith("word"):
             return texts.stem(value)
         return texts.key(value) if self.name.startswith(_KEYED) else value
@@ -40,6 +51,9 @@ class Feature:
 
 _KEYED: tuple[str, ...] = ("text-", "text+", "label", "heading", "row_header", "column_header", "line_label")
 _KEYED += ("previous_text", "next_text", "last_label", "last_heading", "row_name", "column_name")
+
+
+_BLANKED, _NAMING = re.compile("shape|pattern|line_last"), re.compile(r"(^|_)(class|id|itemprop|rel)\b")
 
 
 def _around(feature: Feature, before: int, after: int, cost: float, step: float = 0.5) -> list[Feature]:
@@ -252,4 +266,7 @@ def in_words(constraint: Constraint) -> str:
     feature = FEATURES[constraint[0]]
     ordinal = ("", "", "second ", "third ")[abs(feature.offset)]
     which = f"the {ordinal}{'previous' if feature.offset < 0 else 'next'}" if feature.offset else "its"
-    return feature.wording.format(value=constraint[1], which=which)
+    wording = (
+        feature.wording.replace('"{value}"', "{value} (a digest)") if is_digest(constraint[1]) else feature.wording
+    )
+    return wording.format(value=constraint[1], which=which)

@@ -11,6 +11,7 @@ from webfoot.extraction.values.features.index import PageIndexes
 from webfoot.extraction.values.rules.finder import Finder, Odds
 from webfoot.extraction.values.rules.node_finder import NodeFinder
 from webfoot.extraction.values.rules.selectors import Selector
+from webfoot.extraction.wording import among
 from webfoot.page import Node, Page
 
 STRUCK = ("never", "sometimes", "always")
@@ -61,8 +62,10 @@ class Slot:
 
     def in_columns(self, values: list[Value], page: Page) -> list[Value]:
         """Those that stand under one of its headers, and are not that header again."""
-        headed = (value for value in values if column_name(page, holder_of(value, page)) in self.columns)
-        return _raised([value for value in headed if value.origin != TEXT or as_label(value.text) not in self.columns])
+        headed = (value for value in values if among([column_name(page, holder_of(value, page))], self.columns))
+        return _raised(
+            [value for value in headed if value.origin != TEXT or not among([as_label(value.text)], self.columns)]
+        )
 
     def competes(self, value: Value) -> bool:
         """Whether a value may not lie inside another slot's. One that was selected may, and so may struck text."""
@@ -110,7 +113,7 @@ class Slot:
         return values
 
     def _is_labelled(self, value: Value, page: Page) -> bool:
-        return not self.labels or not self.labels.isdisjoint(labels_beside(page, value.start, holder_of(value, page)))
+        return not self.labels or among(labels_beside(page, value.start, holder_of(value, page)), self.labels)
 
 
 def holder_of(value: Value, page: Page) -> Node | None:

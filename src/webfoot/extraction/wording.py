@@ -6,18 +6,19 @@ Rules files are shared and committed, while pages may be private. So a rule quot
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
 from hashlib import blake2s
 from itertools import pairwise
 
 from webfoot.extraction.records import Example
-from webfoot.extraction.values.features.texts import stem
+from webfoot.page import Page
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _DIGEST = re.compile(r"#[0-9a-f]{8}")
-_ONE_WORD_LABEL = re.compile(r"^\W*([^\W\d_]+) ?[:：](?!//)", re.MULTILINE)
-_FEWEST_RECORDS = 3
+_ADDRESS = re.compile(r"\w@\w")
+_LABEL = re.compile(r"^[^\w\n]*([^\W\d_]+(?: [^\W\d_]+)?) ?[:：](?!//)", re.MULTILINE)
+_SEVERAL = 3
 
 
 @lru_cache(maxsize=1 << 16)
@@ -34,41 +35,56 @@ def is_digest(value: str) -> bool:
     return value[:1] == "#" and bool(_DIGEST.fullmatch(value))
 
 
+def among(texts: Iterable[str], values: Set[str]) -> bool:
+    """Whether one of the texts is among some values of a rule, as it is or as its digest."""
+    return any(text in values or digest(text) in values for text in texts)
+
+
 class Wording:
     """The words that belong to the template of some labelled pages, and not to their content.
 
-    Of several pages, those are the words that most of them have. Of a single one, they are its labels of one word
-    ("Price:") and the words that come once for each record. The names of the slots count too.
+    Of several pages, those are the words that most of them have. Of a single one, they are its labels ("Price:") and
+    the words that come once for each record. The names of the slots count too.
     """
 
     def __init__(self, examples: Sequence[Example]) -> None:
         distinct = list({example.page.text: example for example in examples}.values())
         pages = [_words(example.page.text) for example in distinct]
-        labels = [label for example in examples for label in example.labels]
+        labels = [label for example in distinct for label in example.labels]
         self._words = {"0", *(word for label in labels for slot in label.slots for word in _words(slot))}
         self._pairs = {pair for words in pages for pair in pairwise(words)}
+        self._names: set[str] = set()
         if len(pages) > 1:
             self._words |= _in_most([set(words) for words in pages])
             self._names = _in_most([_names(example) for example in distinct])
             return
-        self._names = set()
-        own = {stem(word) for word in _ONE_WORD_LABEL.findall(distinct[0].page.text)}
-        if len(labels) >= _FEWEST_RECORDS:
+        own = {word for label in _labels(distinct[0].page) for word in _words(label)}
+        if len(labels) >= _SEVERAL:
             own |= {word for word, count in Counter(pages[0]).items() if count >= len(labels)}
         self._words |= own - {w for label in labels for texts in label.slots.values() for w in _words(" ".join(texts))}
 
-    def quotable(self, text: str) -> bool:
-        """Whether a text is made of the template's words. An e-mail address never is."""
-        return "@" not in text[1:] and self._words.issuperset(_words(text))
+    def text(self, text: str) -> str:
+        """A text as a rule may hold it: itself if it is made of the template's words, or else its digest."""
+        return text if not _ADDRESS.search(text) and self._words.issuperset(_words(text)) else digest(text)
 
-    def quotable_name(self, name: str) -> bool:
-        """Whether a class or an id is the template's, unlike `author-ann-lee` on a page that names Ann Lee."""
+    def name(self, name: str) -> str:
+        """The same for a class or an id, which is the template's unless it repeats content, as `by-ann-lee` does."""
         pairs = (pair for pair in pairwise(_words(name)) if not self._words.issuperset(pair))
-        return name in self._names or ("@" not in name[1:] and self._pairs.isdisjoint(pairs))
+        is_own = name in self._names or self._pairs.isdisjoint(pairs)
+        return name if is_own and not _ADDRESS.search(name) else digest(name)
 
 
 def _words(text: str) -> list[str]:
-    return [stem(word) for word in _WORD.findall(text)]
+    """In lower case and without a last s, which some features drop."""
+    return [word.removesuffix("s") for word in _WORD.findall(text.lower())]
+
+
+def _labels(page: Page) -> list[str]:
+    """Its table headers, and its labels of one word. Longer ones may be names, unless it has several."""
+    labels = list(dict.fromkeys(_LABEL.findall(page.text)))
+    heads = [node for node in page.nodes if node.tag == "th" and node.cell and not node.cell.row]
+    short = [label for label in labels if " " not in label or len(labels) >= _SEVERAL]
+    return short + [page.text[node.start : node.end] for node in heads]
 
 
 def _names(example: Example) -> set[str]:
