@@ -14,7 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from webfoot import Labelling, Project, WebfootError
-from webfoot.app import exploring, labelling, records, sources, starting
+from webfoot.app import labelling, queries, records, report, searching, sources, starting, terms
 from webfoot.app.guard import guard
 from webfoot.app.jobs import Busy, progress
 from webfoot.app.launching import opened_in_browser
@@ -29,7 +29,7 @@ def create_app(folder: str | os.PathLike[str], labels: str = "labels", workers: 
     app.state.token = secrets.token_urlsafe(24)
     app.middleware("http")(guard)
     app.mount("/static", StaticFiles(packages=[("webfoot.app", "static")]))
-    for views in (starting, sources, labelling, records, exploring):
+    for views in (starting, sources, labelling, records, terms, searching, queries, report):
         app.include_router(views.routes)
     for kind in (Busy, Empty, WebfootError, OSError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
