@@ -17,7 +17,7 @@ _STEPS = {
     "Looking for duplicates": "sketches duplicates verdicts",
     "Analysing the sentences": "tokens",
     "Finding the terms": "postings words vocabulary terms",
-    "Preparing the search": "entries index",
+    "Preparing the search": "entries index search-index token-index",
     "Applying the rules": "records",
 }
 _STEP_OF = {stage: step for step, stages in _STEPS.items() for stage in stages.split()}

@@ -72,7 +72,7 @@ def trends(
 
 def _asked(workspace: Workspace, query: str, ask: Callable[[], Any]) -> tuple[Any, str]:
     """The answer, or else the error, which is shown beside the query so that it can be corrected."""
-    workspace.ensure("Preparing the text for queries", partial(workspace.project.concordance, "a", 0))
+    workspace.ensure("Preparing the text for queries", partial(workspace.project.frequencies, 1))
     try:
         return ask() if query.strip() else None, ""
     except WebfootError as error:

@@ -42,8 +42,8 @@ def pages(
     elif not project.crawl_summary():
         raise Empty
     if format:
-        return download("pages", format, project.pages(wanted), ("id", "title", "lang", "fate", "detail"))
-    rows = list(project.pages(wanted, PER_PAGE + 1, offset=(page - 1) * PER_PAGE))
+        return download("pages", format, project.pages(containing=wanted), ("id", "title", "lang", "fate", "detail"))
+    rows = list(project.pages(PER_PAGE + 1, containing=wanted, offset=(page - 1) * PER_PAGE))
     paging, sources = Paging(page, more=len(rows) > PER_PAGE), project.sources() if page == 1 and not q else []
     values = {"rows": rows[:PER_PAGE], "fates": _FATES, "crawl": project.crawl_summary()}
     return render(request, "sources", 200, sources=sources, q=q, paging=paging, **values)

@@ -28,7 +28,7 @@ def pages(
     workers: options.Workers = options.CORES,
 ) -> None:
     """Say what became of each page and URL."""
-    rows = open_project(project, workers).pages(text, top or None)
+    rows = open_project(project, workers).pages(top or None, containing=text)
     emit(rows, format, output, ("doc", "id", "title", "lang", "fate", "detail"))
 
 

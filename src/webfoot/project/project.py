@@ -247,7 +247,7 @@ class Project:
 
         return inventory.sources(self._folder)
 
-    def pages(self, containing: str = "", top: int | None = None, *, offset: int = 0) -> Iterator[dict[str, Any]]:
+    def pages(self, top: int | None = None, *, containing: str = "", offset: int = 0) -> Iterator[dict[str, Any]]:
         """Stream what became of each page and URL whose address, file name or title holds the text `containing`.
 
         A row has `doc`, `id`, `title`, `lang`, `fate` and `detail`. The fate is "kept", the reason why the page is not
