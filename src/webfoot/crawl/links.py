@@ -59,6 +59,7 @@ class LinkFollower:
         if routes:
             self._add_routes(page, document, links, base)
         page_kind, origin = traps.kind(url), urls.origin(url)
+        following: list[str] | None = None
         for key, link in self._unknown(links, base, page.depth, page_kind.shape).items():
             family = ""
             if target := urls.address(link if link.isascii() else _encode_query(link, document.encoding), base):
@@ -66,7 +67,9 @@ class LinkFollower:
                 if target.startswith(origin):
                     family = traps.family(target, url, page_kind, relative=not link.startswith(_FROM_ROOT))
                 # Links are seldom to JSON, so the page is searched for `rel=next` only if one might be.
-                is_next = _MAY_BE_JSON.search(link) and link in next_links(document)
+                if following is None and _MAY_BE_JSON.search(link):
+                    following = next_links(document)
+                is_next = following and link in following
                 self.add(entry := QueuedUrl(target, page.depth + 1, Role.NEXT if is_next else Role.LINK, family))
                 if page.family:
                     self._traps.refer(host.number, page, entry)

@@ -19,7 +19,7 @@ class Wall(StrEnum):
 
 
 _NOTICE = 300
-_SHORT = 1000
+_SHORT = 500
 """The most characters of text in a notice, and in a page that is a form or a challenge and little else."""
 
 _SIGN_IN = r"""(?: (?:log|sign)(?:ged|ed)?[-_ ]?(?:in|on) | connexion | (?:se|vous)[-_ ]connecter | connectez-vous
@@ -86,9 +86,10 @@ def wall_in_page(url: str, document: Document) -> Wall | None:
 
     A login page at its own address is no wall, and nor is an article about captchas.
     """
-    text = links.short_text(document, _SHORT)
     title = " ".join(element.text.split()) if (element := document.find("title")) else ""
-    if text is not None and (_BOT_TITLE.fullmatch(title) or (len(text) < 2 * _NOTICE and _BOT_NOTICE.search(text))):
+    challenge = _BOT_TITLE.fullmatch(title)
+    text = links.short_text(document, 2 * _SHORT if challenge else _SHORT)
+    if text is not None and (challenge or _BOT_NOTICE.search(text)):
         return Wall.BOT
     notice = text if text and len(text) < _NOTICE else ""
     heading = element.text if text and (element := document.find("h1")) else ""

@@ -1,13 +1,14 @@
 """The links of a parsed page. They are read from the tree, so the spider need not build a `Page`."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from turbohtml import Document, Element, Text
+from turbohtml import Document, Element, Node, Text
 
 _ADDRESS = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
 _ENOUGH_TEXT = 300
-_NOT_SHOWN = frozenset({"script", "style", "template", "svg"})
+_NOT_SHOWN = ["script", "style", "template", "svg"]
+_FIRST_PARAGRAPHS = 12
 _SCRIPT_TYPE = re.compile(r"|module|.*(?:javascript|ecmascript|babel).*", re.I)
 
 
@@ -44,20 +45,37 @@ def robots_tags(document: Document, names: Collection[str]) -> list[str]:
 
 def next_links(document: Document) -> list[str]:
     """The targets of the `<a>` and `<link>` elements with `rel=next`, as written."""
-    return [url for element in document.select("a[rel~=next i], link[rel~=next i]") if (url := element.attr("href"))]
+    linked = (element for tag in ("a", "link") for element in document.find_all(tag, rel=True))
+    return [element.attr("href") or "" for element in linked if "next" in (element.attr("rel") or "").lower().split()]
 
 
 def short_text(document: Document, limit: int) -> str | None:
     """The text of the body, menus and `<noscript>` included, if it has under `limit` characters that are not blank."""
-    pieces, waiting = [], [document.find("body")]
-    while waiting and limit > 0:
-        node = waiting.pop()
-        if isinstance(node, Text):
-            pieces += (words := node.text.split())
-            limit -= sum(map(len, words))
-        elif isinstance(node, Element) and node.tag not in _NOT_SHOWN:
+    paragraphs = 0
+    for element in document.find_all("p", limit=_FIRST_PARAGRAPHS):  # On most pages these settle it.
+        paragraphs += 0 if element.find(_NOT_SHOWN) else len("".join(element.text.split()))
+        if paragraphs >= limit:
+            return None
+    words: list[str] = []
+    for text in _shown_texts(document):
+        words += (found := text.split())
+        if (limit := limit - len("".join(found))) <= 0:
+            return None
+    return " ".join(words)
+
+
+def _shown_texts(document: Document) -> Iterator[str]:
+    """The body's texts, lazily. Only the elements that hold a script or the like are walked in Python."""
+    holders: set[Node] = set()
+    for element in (element for tag in _NOT_SHOWN for element in document.find_all(tag)):
+        while (parent := element.parent) and isinstance(parent, Element) and parent not in holders:
+            holders.add(element := parent)
+    waiting: list[Node | None] = [document.find("body")]
+    while waiting:
+        if (node := waiting.pop()) in holders and node:
             waiting += reversed(node.children)
-    return " ".join(pieces) if limit > 0 else None
+        elif isinstance(node, Text) or (isinstance(node, Element) and node.tag not in _NOT_SHOWN):
+            yield from node.stripped_strings
 
 
 def needs_scripts(document: Document) -> bool:

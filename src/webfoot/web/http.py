@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import lru_cache
 from urllib.parse import quote
 
 _FIELD = re.compile(r"^([!#-'*+.^-z|~0-9A-Z-]+)[ \t]*:[ \t]*([^\r\n]*)", re.M)
@@ -65,8 +66,7 @@ class Response:
 
     @property
     def media_type(self) -> str | None:
-        found = _MEDIA_TYPE.search(self.headers.get("content-type", "").partition(";")[0])
-        return found[0].lower() if found else None
+        return _media_type_in(self.headers.get("content-type", ""))
 
     def set_media_type(self, media_type: str) -> None:
         """Name the type that the server left out, or gave only as binary data."""
@@ -126,6 +126,12 @@ class HttpRequest:
     """The answer that this request has already had, if what is wanted now is the page after its scripts have run."""
     sink: Callable[[bytes], None] | None = None
     """Takes the body piece by piece, as it was sent. The answer then has none."""
+
+
+@lru_cache(256)
+def _media_type_in(content_type: str) -> str | None:
+    found = _MEDIA_TYPE.search(content_type.partition(";")[0])
+    return found[0].lower() if found else None
 
 
 def charset_in(content_type: str) -> str | None:
