@@ -26,6 +26,10 @@ SLOPPY = {
     "repeated type": HEAD + b"Content-Type: text/html\r\n" * 3000 + b"\r\n" + TEXT,
     "unknown charset": reply(TEXT, Content_Type="TEXT/HTML;charset=klingon"),
     "unknown encoding": reply(TEXT, Content_Encoding="UTF-8"),
+    "bytes after gzip": reply(ZIPPED + b"\n<!-- cached -->", Content_Encoding="gzip"),
+    "two gzip members": reply(gzip.compress(TEXT[:5]) + gzip.compress(TEXT[5:]), Content_Encoding="gzip"),
+    "deflate without its wrapper": reply(ZIPPED[10:-8], Content_Encoding="deflate"),
+    "brotli": reply(b"\x8b\x07\x80" + TEXT + b"\x03", Content_Encoding="br"),
     "gzip in chunks": HEAD
     + b"Content-Encoding: gzip\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%b\r\n0\r\nX-Late: 1\r\n\r\n"
     % (len(ZIPPED), ZIPPED),

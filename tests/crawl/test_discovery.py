@@ -15,8 +15,9 @@ def test_links_come_from_broken_html_frames_maps_base_and_refresh(serve, project
             "/frames": "<frameset><frame src=d></frameset>",
             "/based": "<base href='/sub/'><a href=a>",
             "/refresh": "<meta http-equiv=Refresh content='0; URL=e'>",
+            "/e": reply("Soon", Refresh="0; url='/f'"),
         }
-        | dict.fromkeys(["/b", "/c", "/d", "/sub/a", "/e"], links("/", "", "#top"))
+        | dict.fromkeys(["/b", "/c", "/d", "/sub/a", "/f"], links("/", "", "#top"))
     )
     project.crawl(site.name)
     assert project.paths() == sorted(site.asked) == sorted(site.pages)

@@ -1,6 +1,8 @@
 import select
+import shutil
 import socket
 import socketserver
+import subprocess
 import threading
 from contextlib import suppress
 
@@ -88,3 +90,17 @@ def test_a_malformed_proxy_is_neither_shown_nor_stored(project, monkeypatch, pro
         project.crawl("http://site.test/")
     assert "secret" not in str(error.value)
     assert b"secret" not in (project.path / "frontier.sqlite").read_bytes()
+
+
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "SSL_CERT_DIR"])
+def test_other_certificates_are_trusted_for_an_https_proxy_and_for_a_site(
+    serve, project, tls, tmp_path, monkeypatch, variable
+):
+    (tmp_path / "trusted").mkdir()
+    shutil.copy(tmp_path / "cert", tmp_path / "trusted/cert.pem")
+    subprocess.run(["openssl", "rehash", tmp_path / "trusted"], check=True)
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv(variable, str(tmp_path / ("cert" if variable == "SSL_CERT_FILE" else "trusted")))
+    server = serve({"http://site.test/": "Through the proxy", "/": "Direct"}, tls=tls)
+    assert project.crawl("http://site.test/", proxy=server.url).pages == 1
+    assert project.crawl(server.url).pages == 2

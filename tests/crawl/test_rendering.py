@@ -1,11 +1,14 @@
 import json
+import mimetypes
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from misbehaving import links, redirect, reply
@@ -48,13 +51,17 @@ def test_an_application_is_crawled_whole(serve, project):
     shadow = """customElements.define('x-a', class extends HTMLElement { connectedCallback() {
         this.attachShadow({mode: "closed"}).innerHTML = `<p>${"In the shadow"} of <slot></slot> and other trees</p>`}});
         setTimeout(() => show('<x-a>an elm</x-a>'), 400)"""
-    home = f"Café {TEXT}" + links("feed", "routes", "shadow", "moved", "post")
+    window = """app.style = 'height: 4000px; position: relative'; (onscroll = () => { app.innerHTML = '';
+        for (let n = scrollY / 40 | 0; n < Math.min(100, scrollY / 40 + 20); n++)
+            show(`<p style="position: absolute; top: ${40 * n}px">Row ${n} of a window on a long list`) })()"""
+    home = f"Café {TEXT}" + links("feed", "routes", "shadow", "moved", "post", "window")
     site = serve(
         {
             "/": shell("") + "<script src=old.js></script><img src=a.png>",
             "/old.js": redirect("/app.js"),
             "/app.js": script(f"show({json.dumps(home)})"),
             "/feed": shell(feed),
+            "/window": shell(window),
             "/routes": shell(routes),
             "/shadow": shell(shadow),
             "/moved": shell("location.replace('/plain')"),
@@ -67,7 +74,8 @@ def test_an_application_is_crawled_whole(serve, project):
     before = browsers()
     summary = project.crawl(site.url, **OPTIONS)
     found = pages(project)
-    assert sorted(found) == ["", "feed", "plain", "post", "routes", "routes#/b", "shadow"] and not summary.notes
+    assert sorted(found) == ["", "feed", "plain", "post", "routes", "routes#/b", "shadow", "window"]
+    assert re.findall(r">Row (\d+)", found["window"]) == [str(n) for n in range(100)] and not summary.notes
     assert "Café The tide" in found[""] and "Turn on" not in found[""] and "Route #/b<" in found["routes#/b"]
     assert found["feed"].count(">Item") == 5 and "POST and a question" in found["post"]
     assert "<p>In the shadow of <slot>an elm</slot>" in found["shadow"]
@@ -75,7 +83,7 @@ def test_an_application_is_crawled_whole(serve, project):
     assert {hit.headers["user-agent"].partition("/")[0] for hit in site.hits} == {"webfoot"}
     with next(project.path.glob("warc/*")).open("rb") as file:
         kinds = [record.rec_type for record in ArchiveIterator(file, check_digests="raise")]
-    assert (kinds.count("response"), kinds.count("conversion")) == (7, 6)
+    assert (kinds.count("response"), kinds.count("conversion")) == (8, 7)
     assert browsers() == before
 
 
@@ -136,7 +144,7 @@ def test_a_page_that_hangs_or_eats_memory_fails_alone(serve, project, monkeypatc
             "/3": shell(f"const more = () => show('<p style=height:900px>{TEXT}'); more(); onscroll = more"),
         }
     )
-    summary = project.crawl(f"{site.url}/[1-3]", timeout=6, max_scrolls=2, connections=1, **OPTIONS)
+    summary = project.crawl(f"{site.url}/[1-3]", timeout=3, max_scrolls=2, connections=1, **OPTIONS)
     details = project.outcomes("detail")
     assert "memory" in details["/2"] and "--max-scrolls" in details["/3"] and details["/1"]
     assert "3" in pages(project) and "2" not in pages(project) and f"{site.url}/2" in summary.failed_seeds
@@ -174,3 +182,19 @@ def test_no_browser_outlives_a_killed_command(serve):
         process.kill()
     _, alive = psutil.wait_procs(started, timeout=10)
     assert len(started) > 2 and [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.skipif(not os.environ.get("WEBFOOT_NPM"), reason="WEBFOOT_NPM does not name the npm packages")
+def test_docsify_swagger_ui_and_a_react_list_come_whole(serve, project, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    from rendering import build_site
+
+    def file(hit):
+        path = tmp_path / (hit.path[1:] or "index.html")
+        return reply(path.read_bytes(), Content_Type=mimetypes.guess_type(path)[0]) if path.is_file() else None
+
+    wanted = build_site(tmp_path, Path(os.environ["WEBFOOT_NPM"]), 1)
+    project.crawl(serve(file).url + "/{,api0.html,feed0.html}", max_depth=1, **OPTIONS)
+    found = pages(project)
+    assert [text for path, texts in wanted.items() for text in texts if text not in found[path]] == []
+    assert [path for path in found if path.startswith("#")] == ["#/chapter0"]

@@ -74,3 +74,9 @@ def test_a_catalogue_and_its_pagination_are_fetched_whole_however_plain(serve, p
 def test_a_long_chain_of_records_or_of_texts_is_fetched_whole(serve, project, path, text):
     site = serve({path.format(n): text(n) + links(path.format(n + 1)) for n in range(600)})
     assert project.crawl(site.url + path.format(0)).pages == 600
+
+
+def test_a_listing_without_words_is_no_trap_while_its_items_have_some(serve, project):
+    site = serve({f"/list?page={n}": f"Page {n}" + links(f"/item/{n}", f"/list?page={n + 1}") for n in range(450)})
+    site.pages |= {f"/item/{n}": prose(n) for n in range(450)}
+    assert project.crawl(f"{site.url}/list?page=0").pages == 900

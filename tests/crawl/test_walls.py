@@ -94,7 +94,8 @@ def test_a_crawl_that_had_credentials_does_not_go_on_without(serve, project, tmp
 
 
 def test_only_the_seeds_cookies_are_taken_from_a_file_and_the_site_may_renew_them(serve, project, tmp_path):
-    site = serve({"/": reply(links("/a"), Set_Cookie="sid=new"), "/a": "A"})
+    other = serve({"/b": "B"})
+    site = serve({"/": reply(links("/a"), Set_Cookie="sid=new"), "/a": links(f"{other.url}/b")})
     lines = [
         "# Netscape HTTP Cookie File",
         "#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t0\tsid\told",
@@ -103,7 +104,8 @@ def test_only_the_seeds_cookies_are_taken_from_a_file_and_the_site_may_renew_the
         "127.0.0.2\tFALSE\t/\tFALSE\t0\tbank\t1",
     ]
     (tmp_path / "cookies.txt").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
-    project.crawl(site.url, cookies=tmp_path / "cookies.txt")
+    project.crawl(site.url, cookies=tmp_path / "cookies.txt", hosts=[site.name, other.name])
+    assert other.asked == ["/b"] and "cookie" not in other.hits[-1].headers
     assert [hit.headers["cookie"] for hit in site.hits[1:]] == ["sid=old", "sid=new"]
     assert [
         one.name for one in Credentials([Seed(f"{site.url}/")], CrawlSettings(cookies=tmp_path / "cookies.txt")).cookies

@@ -38,3 +38,21 @@ def test_real_sitemaps(data):
 def test_a_damaged_sitemap_raises_nothing(start, rest):
     sitemap = read_sitemap(start + b"<loc>&#9999999;" + rest)
     assert sitemap is None or all(isinstance(url, str) for url in sitemap.urls)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<feed xml:base='http://example.org/x/'><entry xml:base='../'><link href='a'/></entry><link href='/b'/></feed>",
+        "<a:feed xmlns:a='x'><a:entry><a:link href='/a'/><a:source><a:link href='/no'/></a:source></a:entry>"
+        "<a:entry><a:link rel='enclosure' href='/no'/><a:link rel='alternate' href='/b'/></a:entry></a:feed>",
+        "<rss><channel><item><guid>/a</guid></item><item><guid>/no</guid><link>/b</link></item>"
+        "<item><guid isPermaLink='false'>/no</guid></item></channel></rss>",
+        "<urlset><url><loc xmlns='x'>/a</loc></url><!-- <url><loc>/no</loc></url> --><url><loc>/b</loc></url></urlset>",
+        "<urlset><url><loc>/a</loc><title>1 < 2</b></url><url><loc>/b</loc></url></urlset>",
+        "<!DOCTYPE urlset [<!ENTITY e SYSTEM 'file:///x'>]><urlset><loc>/a</loc><title>&e;</title><loc>/b</loc>",
+    ],
+)
+def test_feeds_and_sitemaps_are_read_as_xml_and_past_their_errors(text):
+    members = gzip.compress(text[:40].encode()) + gzip.compress(text[40:].encode())
+    assert read_sitemap(members, "http://example.org/feed").urls == ["http://example.org/a", "http://example.org/b"]

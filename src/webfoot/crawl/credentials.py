@@ -29,6 +29,7 @@ class Credentials:
         origins = {urls.split(seed.url)[:2] for seed in seeds}
         self.hosts = {urls.host_name(site) for _, site in origins}
         """The host names of the seeds. They may have private addresses."""
+        self._ports = {site.removeprefix(urls.host_name(site)) for _, site in origins}
         self.cookies = _cookies_of(origins, Path(settings.cookies)) if settings.cookies else []
         self.signed_in = lru_cache(1 << 12)(self._signed_in)
         self.sites = {site for _, site in origins if self.signed_in(site)}
@@ -37,9 +38,19 @@ class Credentials:
     def headers(self, url: str) -> list[str]:
         return self._by_origin.get(urls.split(url)[:2], self.public_headers)
 
+    def uses_jar(self, site: str) -> bool:
+        """Cookies know no ports, so the jar is shut to a site that shares only its host name with a seed."""
+        return not self.cookies or self.signed_in(site) or not self._has_cookies(urls.host_name(site))
+
     def _signed_in(self, site: str) -> bool:
         """Whether requests to a site carry any of the user's credentials."""
-        return ("https", site) in self._by_origin or any(one.is_for(urls.host_name(site)) for one in self.cookies)
+        host = urls.host_name(site)
+        return ("https", site) in self._by_origin or (
+            site.removeprefix(host) in self._ports and self._has_cookies(host)
+        )
+
+    def _has_cookies(self, host: str) -> bool:
+        return any(cookie.is_for(host) for cookie in self.cookies)
 
 
 def _cookies_of(origins: set[tuple[str, str]], path: Path) -> list[Cookie]:

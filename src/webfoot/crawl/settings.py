@@ -104,7 +104,8 @@ class CrawlSettings:
         given = {name: value for name, value in options.items() if value is not None}
         lines = [*kept.get("headers", ()), *(f"{name}: {value}" for name, value in given.get("headers", {}).items())]
         headers = {line.lower().partition(":")[0]: line for line in lines}
-        return cls(**kept | given | {"headers": tuple(headers.values())})
+        given["headers"] = tuple(headers.values())
+        return cls(**kept | given)
 
     @property
     def remembered(self) -> dict[str, Any]:

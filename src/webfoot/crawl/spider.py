@@ -179,8 +179,9 @@ class Spider:
         self._fetcher.send(self._request(url, lambda head: limit * content.is_success(head)), _Job(host, handle))
 
     def _request(self, url: str, limit: Callable[[Response], int]) -> HttpRequest:
-        trusted = urls.host_name(urls.split(url)[1]) in self._trusted
-        return HttpRequest(url, self._credentials.headers(url), limit, trusted)
+        site, credentials = urls.split(url)[1], self._credentials
+        trusted = urls.host_name(site) in self._trusted
+        return HttpRequest(url, credentials.headers(url), limit, trusted, cookies=credentials.uses_jar(site))
 
     def _host_is_up(self, host: Host, response: Response) -> bool:
         down = response.fault in (FetchFault.UNREACHABLE, FetchFault.UNSAFE)

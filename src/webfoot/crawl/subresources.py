@@ -31,7 +31,7 @@ class SubresourceLoader:
         self._connect: Callable[[], CurlFetcher[Then]] = partial(
             CurlFetcher, settings.timeout, settings.connections, settings.proxy, jar
         )
-        self._fetcher = self._connect()
+        self._fetcher: CurlFetcher[Then] = self._connect()
         self._store = Frontier()
         self._robots = RobotsCache(self._store)
         self._waiting: list[tuple[HttpRequest, Then]] = []
@@ -59,7 +59,7 @@ class SubresourceLoader:
         anonymous = is_preflight or (credentials.signed_in(site) and not signed_in)
         ours = credentials.public_headers if anonymous else credentials.headers(address)
         fields = {name: f"{name}: {value}" for name, value in asked.items() if not name.startswith(_OURS)}
-        if anonymous:
+        if anonymous or not credentials.uses_jar(site):
             fields.pop("cookie", None)
         for line in ours:
             name = line.partition(":")[0].lower()
@@ -69,7 +69,7 @@ class SubresourceLoader:
         request = HttpRequest(
             address, list(fields.values()), lambda _: limit, self._trusts(page, address), method, body
         )
-        request.cookies = not anonymous
+        request.cookies = not anonymous and credentials.uses_jar(site)
         self._waiting.append((request, then))
         return self._start_requests()
 

@@ -216,7 +216,7 @@ def _title(response: Response) -> bytes | None:
 
 
 def _answer(visit: Visit) -> str | None:
-    return visit.response and _answer_of(visit.entry.url, visit.response)
+    return _answer_of(visit.entry.url, visit.response) if visit.response else None
 
 
 def _answer_of(url: str, response: Response) -> str | None:

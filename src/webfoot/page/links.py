@@ -7,7 +7,7 @@ from turbohtml import Document, Element, Node, Text
 
 _ADDRESS = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
 _ENOUGH_TEXT = 300
-_NOT_SHOWN = ["script", "style", "template", "svg"]
+_NOT_SHOWN = ("script", "style", "template", "svg")
 _FIRST_PARAGRAPHS = 12
 _SCRIPT_TYPE = re.compile(r"|module|.*(?:javascript|ecmascript|babel).*", re.I)
 
@@ -50,10 +50,16 @@ def next_links(document: Document) -> list[str]:
 
 
 def short_text(document: Document, limit: int) -> str | None:
-    """The text of the body, menus and `<noscript>` included, if it has under `limit` characters that are not blank."""
+    """The text of the body, menus and `<noscript>` included, if it has under `limit` characters that are not blank.
+
+    >>> import turbohtml
+    >>> page = turbohtml.parse("One<div>two<script>hidden()</script><b>three</b></div><style>p {}</style>")
+    >>> short_text(page, 12), short_text(page, 11)
+    ('One two three', None)
+    """
     paragraphs = 0
     for element in document.find_all("p", limit=_FIRST_PARAGRAPHS):  # On most pages these settle it.
-        paragraphs += 0 if element.find(_NOT_SHOWN) else len("".join(element.text.split()))
+        paragraphs += 0 if element.find([*_NOT_SHOWN]) else len("".join(element.text.split()))
         if paragraphs >= limit:
             return None
     words: list[str] = []
@@ -74,7 +80,9 @@ def _shown_texts(document: Document) -> Iterator[str]:
     while waiting:
         if (node := waiting.pop()) in holders and node:
             waiting += reversed(node.children)
-        elif isinstance(node, Text) or (isinstance(node, Element) and node.tag not in _NOT_SHOWN):
+        elif isinstance(node, Text):
+            yield node.text
+        elif isinstance(node, Element) and node.tag not in _NOT_SHOWN:
             yield from node.stripped_strings
 
 

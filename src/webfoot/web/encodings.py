@@ -3,6 +3,7 @@
 import io
 
 from isal import isal_zlib
+from isal.igzip_lib import IsalError
 
 ACCEPTED = "gzip, deflate, br, zstd"
 
@@ -24,7 +25,7 @@ def decode_body(body: bytes, content_encoding: str, limit: int) -> bytes:
     for coding in reversed(content_encoding.lower().replace(",", " ").split()[-_MOST_CODINGS:]):
         try:
             body = _decode(body, coding, limit + 1) if body else body
-        except (isal_zlib.error, OSError, EOFError) as error:
+        except (IsalError, OSError, EOFError) as error:
             raise ValueError(f"its {coding} body is damaged") from error
     return body[: limit + 1]
 

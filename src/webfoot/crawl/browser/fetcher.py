@@ -23,7 +23,7 @@ NO_SANDBOX = (
     "the browser's sandbox cannot start here. Run as an ordinary user or, if you trust the sites' scripts with this "
     "machine, give --no-browser-sandbox"
 )
-_NOT_INSTALLED = "that takes Chrome, Edge or Chromium, and: pip install 'webfoot[browser]'"
+_NOT_INSTALLED = 'that takes Chrome or Chromium, and webfoot[browser]. In the checkout: pip install ".[browser]"'
 _POLL = 0.02
 
 

@@ -97,7 +97,7 @@ class Interceptor:
         """Give the browser the page. After that, the status 204 makes it stay there."""
         request = event["request"]
         if page.answer and urls.address(request["url"]) == page.url.partition("#")[0]:
-            page.answer, fulfilment = None, _fulfilment(page.answer)
+            fulfilment, page.answer = _fulfilment(page.answer), None
             return self._reply(event, fulfilment | {"responseCode": 200})
         if not page.answer and request["method"] == "GET":
             page.navigation = page.navigation or request["url"] + request.get("urlFragment", "")

@@ -35,7 +35,7 @@ class Tab:
         self._document = ""
         self.pages = 0
         self.crashed = False
-        session.on("Page.frameNavigated", lambda event: "parentId" in event["frame"] or self._arrived.set())
+        session.on("Page.frameNavigated", lambda event: None if "parentId" in event["frame"] else self._arrived.set())
         session.on("Inspector.targetCrashed", lambda _: setattr(self, "crashed", True))
 
     @classmethod
@@ -140,7 +140,7 @@ def _judged(response: Response, page: PageLoad, size: int, lack: str) -> Respons
         passing = failure.status == 429 or failure.status >= 500 or failure.fault is FetchFault.BROKEN
         if passing and size < _ENOUGH_TEXT and urls.site(url) == site:
             return Response(fault=FetchFault.BROKEN, reason=f"rendering: {lack}")
-    elif size < _SOME_TEXT and page.navigation:
-        lack = "it stays empty until it is loaded again"
+    elif not lack and size < (_SOME_TEXT if page.navigation else 1):
+        lack = "it stays empty after its scripts have run"
     response.reason = lack and f"{INCOMPLETE}: {lack}"
     return response
