@@ -51,7 +51,7 @@ def read_cookies(path: Path) -> list[Cookie]:
         line = line.strip().strip(_INVISIBLE).strip().removeprefix(_HTTP_ONLY)
         if not line or line.startswith("#"):
             continue
-        if not (found := _LINE.fullmatch(line)):
+        if not (found := _LINE.fullmatch(line)) or not line.replace("\t", " ").isprintable():
             raise WebfootError(
                 f"{path}, line {number} is not a cookie in the Netscape format, which has seven fields between tabs. "
                 "Export the cookies from your browser as cookies.txt, not as JSON; or give one as --cookie NAME=VALUE."
