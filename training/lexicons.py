@@ -95,8 +95,13 @@ def wiktionary() -> Iterator[TaggedWord]:
     """The forms of German nouns. "Regeln" is the plural of "Regel" far more often than the noun of "regeln"."""
     nouns = list(german_nouns())
     plurals = {form for lemma, _, forms in nouns for form in forms.get("dativ plural", ()) if form != lemma}
+    rates = dict(listed_words("de"))
     for lemma, gender, forms in nouns:
-        if not (gender == "n" and lemma in plurals and "nominativ plural" not in forms):
+        # An obsolete noun must not claim a loan word's forms: "Volum" and "Volumes".
+        uses = [rates.get(form.casefold(), 0) for words in forms.values() for form in words]
+        if 30 * rates.get(lemma.casefold(), 1e-8) > max(uses) and not (
+            gender == "n" and lemma in plurals and "nominativ plural" not in forms
+        ):
             yield from (TaggedWord(form, lemma, "NOUN", gender[:1]) for form in sorted(set().union(*forms.values())))
 
 
@@ -128,8 +133,11 @@ def german_verbs(known: Mapping[str, str]) -> Iterator[TaggedWord]:
 
 
 def german(_data: Path) -> Iterator[TaggedWord]:
-    known = dict(lemma_dictionary("de"))
-    return chain(wiktionary(), german_adjectives(known), german_verbs(known))
+    known, nouns = dict(lemma_dictionary("de")), list(wiktionary())
+    verbs, taken = list(german_verbs(known)), {noun.form.lower() for noun in nouns}
+    # Any infinitive is a neuter noun.
+    gerunds = sorted({verb.lemma.capitalize() for verb in verbs if verb.lemma not in taken})
+    return chain(nouns, german_adjectives(known), verbs, (TaggedWord(one, one, "NOUN", "gerund") for one in gerunds))
 
 
 def opencorpora(_data: Path) -> Iterator[TaggedWord]:

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from lexicons import german_nouns, lefff
+from lexicons import german, german_nouns, lefff
 from taggers import NON_COMMERCIAL
 
 from webfoot.files import replacing
@@ -48,7 +48,7 @@ def uses(lang: str, data: Path) -> Iterator[Use]:
         for lemma, genders, forms in german_nouns():
             singular = set().union(*(words for case, words in forms.items() if case.endswith("singular")))
             gender = GENDERS.get(genders[:1], 0) if singular else NO_SINGULAR
-            for form in set().union(*forms.values()):
+            for form in sorted(set().union(*forms.values())):
                 cited = form in forms.get("nominativ plural", ())
                 yield (
                     form,
@@ -56,6 +56,8 @@ def uses(lang: str, data: Path) -> Iterator[Use]:
                     gender,
                     SINGULAR if form in singular else NOMINATIVE_PLURAL if cited else OTHER_PLURAL,
                 )
+        gerunds = (word.form for word in german(data) if word.inflection == "gerund")
+        yield from ((gerund, gerund, GENDERS["n"], SINGULAR) for gerund in gerunds)
         return
     if lang == "fr":
         nouns = (word for word in lefff(data) if word.tag == "NOUN" and word.form == word.lemma)

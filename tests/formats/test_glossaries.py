@@ -53,13 +53,23 @@ def test_a_drawn_table_is_not_taken_for_a_term_a_line(found, tmp_path):
         read_glossary(tmp_path / "terms.txt")
 
 
-def test_tbx_holds_variants_and_keeps_text_as_text(found, tmp_path):
+def test_tbx_marks_the_preferred_term_and_leaves_out_inflections(found, tmp_path):
+    variants = ["énergie éolienne", "énergies éoliennes", "énergie-éolienne"]
     with (tmp_path / "a.tbx").open("wb") as file:
-        write_tbx([found[0] | {"example": "<b>R&D</b>\x01"}], file)
+        write_tbx([found[0] | {"examples": ["<b>R&D</b>\x01"], "variants": variants, "acronym": "EE"}], file)
     root = ElementTree.parse(tmp_path / "a.tbx").getroot()
     assert root.tag == "{urn:iso:std:iso:30042:ed-2}tbx"
     assert root.findtext(".//{*}descrip") == "<b>R&D</b>\ufffd"
-    assert read_glossary(tmp_path / "a.tbx") == ["énergie éolienne", "énergies éoliennes"]
+    assert read_glossary(tmp_path / "a.tbx") == ["énergie éolienne", "énergie-éolienne", "EE"]
+    statuses = [note.text for note in root.iterfind(".//{*}termNote[@type='administrativeStatus']")]
+    assert statuses == ["preferredTerm-admn-sts", "admittedTerm-admn-sts", "admittedTerm-admn-sts"]
+    assert root.findtext(".//{*}termNote[@type='grammaticalGender']") == "feminine"
+
+
+def test_translate_toolkit_reads_the_2008_edition(found):
+    tbx = pytest.importorskip("translate.storage.tbx")
+    write_tbx(found, stream := io.BytesIO(), 2008)
+    assert [unit.source for unit in tbx.tbxfile.parsestring(stream.getvalue()).units] == [row["term"] for row in found]
 
 
 def test_no_tbx_file_is_empty():

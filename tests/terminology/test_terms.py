@@ -54,15 +54,15 @@ def test_a_spelling_that_is_tagged_in_two_ways_is_listed_once():
 
 def test_the_example_is_a_whole_sentence_of_its_source(wind):
     for term in wind.values():
-        assert term.term in term.example
+        assert any(variant in term.example for variant in term.variants)
         assert term.example in WIND[int(term.source[1:])]
     assert wind["pommes de terre"].example == "Les pommes de terre poussent sous les pylônes."
 
 
 def test_specific_terms_outrank_common_words_and_fragments(wind):
     order = list(wind)
-    assert set(order[:2]) == {"énergie éolienne", "pales"}
-    assert order.index("pales") < order.index("ville")
+    assert set(order[:2]) == {"énergie éolienne", "pale"}
+    assert order.index("pale") < order.index("ville")
     assert order.index("gaz à effet de serre") < order.index("gaz à effet")
 
 
@@ -81,7 +81,7 @@ def test_text_repeated_on_every_page_does_not_top_the_list(by):
 def test_c_value_discounts_occurrences_inside_longer_phrases():
     found = by_term(["Il vend des pommes de terre. Elle achète des pommes de terre. Voici une pomme."], by="c-value")
     assert found["pommes de terre"].score == pytest.approx(2 * 1.585, abs=0.01)
-    assert (found["pommes"].frequency, found["pommes"].score) == (3, 1)
+    assert (found["pomme"].frequency, found["pomme"].score) == (3, 1)
 
 
 def test_frequency_ranks_by_the_plain_count():
@@ -142,8 +142,8 @@ PIECES = ["pale", "de", "la", "l'", "rotor", "Éolienne", "-", "/", ".", "\n", "
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), max_size=3), st.sampled_from(["fr", "en"]))
 def test_any_text_gives_terms_that_it_holds(texts, lang):
     for term in webfoot.terms([{"text": text} for text in texts], lang=lang, top=None):
-        assert term.term in term.example
-        assert 1 <= term.documents <= term.frequency >= len(term.variants)
+        assert all(any(variant in example for variant in term.variants) for example in term.examples)
+        assert 1 <= term.documents <= term.frequency >= len(term.variants) - 1
 
 
 @pytest.mark.parametrize(("name", "least"), [("fr_equi", 80), ("en_wind", 70)])

@@ -1,10 +1,10 @@
 """The terms of any input, and how they changed."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
 from functools import partial, wraps
-from typing import IO, ParamSpec
+from typing import IO, ParamSpec, cast
 
 from webfoot.api.corpora import File, corpus_of
 from webfoot.api.inputs import Inputs
@@ -13,6 +13,7 @@ from webfoot.formats import tbx
 from webfoot.selection import Day, Names, Selection, Where
 from webfoot.terminology.changes import SIGNIFICANT, Change
 from webfoot.terminology.listing import Listing, list_terms
+from webfoot.terminology.references import frequency_list
 from webfoot.terminology.terms import Term
 
 P = ParamSpec("P")
@@ -24,10 +25,12 @@ def iter_terms(
     *,
     lang: str | None = None,
     by: str = "keyness",
-    against: Inputs | None = None,
+    against: Inputs | Mapping[str, float] | None = None,
     exclude: Iterable[str] = (),
     min_frequency: int = 1,
     min_words: int = 1,
+    min_documents: int = 1,
+    names: bool | None = None,
     model: File | None = None,
     grammar: File | None = None,
     workers: int = 1,
@@ -41,12 +44,14 @@ def iter_terms(
 
     `terms` gives a list, and `iter_terms` a stream.
     `by` is "keyness", "frequency", "c-value" or "log-likelihood". Keyness and log-likelihood compare with general
-    language, or with the pages or the project `against`. `exclude` holds known terms, in any inflection. `min_words`
-    counts content words. Documents in a language without a model are left out, and counted in a logged warning.
+    language, or with `against`: pages, a project, or a frequency list as a file or a dictionary. `exclude` holds known
+    terms, in any inflection. `min_words` counts content words and the parts of closed compounds. `names` is True for
+    names alone and False for none; by default they rank below the best terms. A language without a model gives its
+    recurrent word sequences, with the pattern "untagged" and a logged warning.
     """
-    listing = Listing(top, 0, by, several(exclude), min_frequency, min_words)
+    listing = Listing(top, 0, by, several(exclude), min_frequency, min_words, min_documents=min_documents, names=names)
     corpus = partial(corpus_of, lang=lang, model=model, grammar=grammar, workers=workers)
-    reference = None if against is None else corpus(against, Selection())
+    reference = None if against is None else frequency_list(against) or corpus(cast(Inputs, against), Selection())
     return list_terms(corpus(inputs, Selection.of(site, only_lang, since, until, where)), listing, reference)
 
 
@@ -87,6 +92,6 @@ def compare(
     return snapshots.compare(before, after, top, min_score)
 
 
-def write_tbx(found: Iterable[Term], stream: IO[bytes]) -> None:
-    """Write terms as TBX-Basic, which translation tools import."""
-    tbx.write_tbx(map(asdict, found), stream)
+def write_tbx(found: Iterable[Term], stream: IO[bytes], *, edition: int = 2019) -> None:
+    """Write terms as TBX-Basic, which translation tools import. Weblate and older tools need the `edition` 2008."""
+    tbx.write_tbx(map(asdict, found), stream, edition)

@@ -15,10 +15,15 @@ from webfoot.cli.tagging import GrammarFile, ModelFile
 
 commands = typer.Typer()
 
+_SHEET_COLUMNS = (
+    *("term", "gender", "acronym", "full_form", "variants", "lang", "frequency", "documents", "reference", "score"),
+    *("example", "source", "page", "example_2", "source_2", "example_3", "source_3", "lemma", "pattern", "name"),
+)
+
 TermFormat = Annotated[
     str | None,
     options.formats(
-        "table, jsonl, csv, tsv, xlsx, parquet or tbx. Default: the file's suffix; table on a terminal; jsonl."
+        "table, jsonl, csv, tsv, xlsx, parquet, tbx or tbx2008. Default: the file's suffix; table on a terminal; jsonl."
     ),
 ]
 
@@ -33,7 +38,7 @@ def terms(
         str, typer.Option(metavar="MEASURE", help="keyness, frequency, c-value or log-likelihood.")
     ] = "keyness",
     against: Annotated[
-        str | None, typer.Option(metavar="SOURCE", help="Compare with this project or source, not general language.")
+        str | None, typer.Option(metavar="SOURCE", help="Compare with this project, source or frequency list.")
     ] = None,
     exclude: Annotated[
         list[Path] | None,
@@ -41,6 +46,10 @@ def terms(
     ] = None,
     min_frequency: Annotated[int, typer.Option(min=1, metavar="N", help="Only terms this frequent.")] = 1,
     min_words: Annotated[int, typer.Option(min=1, metavar="N", help="Only terms of this many content words.")] = 1,
+    min_documents: Annotated[int, typer.Option(min=1, metavar="N", help="Only terms in this many documents.")] = 1,
+    names: Annotated[
+        bool | None, typer.Option("--names/--no-names", help="List only names and commands, or none of them.")
+    ] = None,
     model: ModelFile = None,
     grammar: GrammarFile = None,
     selecting: options.Selecting,
@@ -48,21 +57,29 @@ def terms(
     output: options.Output = None,
     cluster: options.Cluster = None,
 ) -> None:
-    """List the terminology: noun phrases ranked by keyness, with their variants and an example.
+    """List the terminology: noun phrases ranked by keyness, with their variants and examples.
 
-    Documents in a language without a model are counted and left out.
+    A language without a model gives its recurrent word sequences, untagged.
     """
 
-    format = chosen_format(format, output, tbx="tbx", txt="table")
+    format = chosen_format(format, output, tbx="tbx", tbx2008="tbx2008", txt="table")
+    reference: Path | webfoot.Pages | None = None
+    if against:  # A file may be a frequency list, which only its content tells.
+        listed = Path(against).is_file() and not reading.encoding
+        reference = (
+            Path(against) if listed else read_sources([against], reading.workers, cluster, reading.encoding, reading)
+        )
     found: Iterable[webfoot.Term] = webfoot.iter_terms(
         reading.pages(cluster),
         top or None,
         lang=lang,
         by=by.lower(),
-        against=read_sources([against], reading.workers, cluster, reading.encoding, reading) if against else None,
+        against=reference,
         exclude=[term for path in exclude or [] for term in webfoot.read_glossary(path)],
         min_frequency=min_frequency,
         min_words=min_words,
+        min_documents=min_documents,
+        names=names,
         model=model,
         grammar=grammar,
         workers=reading.workers,
@@ -70,13 +87,23 @@ def terms(
     )
     if top and len(found := list(found)) == top:
         say(f"Listing the top {top:,} terms. --top 0 lists them all.")
-    if format == "tbx":
+    if format in ("tbx", "tbx2008"):
         with destination(output) as stream:
-            webfoot.write_tbx(found, stream)
+            webfoot.write_tbx(found, stream, edition=2019 if format == "tbx" else 2008)
     elif format == "table":
         emit(found, format, output, ["term", "lang", "frequency", "documents", "score", "example"])
+    elif format == "xlsx":
+        emit(map(_sheet_row, found), format, output, _SHEET_COLUMNS)
     else:
         emit(found, format, output, columns_of(webfoot.Term, "doc", "term_id"))
+
+
+def _sheet_row(term: webfoot.Term) -> dict[str, object]:
+    """A cell for each example, and one for its source, which can then be a link."""
+    row = {name: getattr(term, name, None) for name in _SHEET_COLUMNS}
+    for number, (example, source) in enumerate(zip(term.examples[1:], term.sources[1:], strict=True), 2):
+        row |= {f"example_{number}": example, f"source_{number}": source}
+    return row
 
 
 @commands.command()

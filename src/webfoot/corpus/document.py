@@ -16,7 +16,7 @@ from webfoot.corpus.metadata.author import NAME_SEPARATOR
 from webfoot.lang.batching import batches
 from webfoot.lang.dates import first_date
 from webfoot.lang.identify import identify
-from webfoot.lang.passages import SEPARATOR, paragraph_languages
+from webfoot.lang.passages import SEPARATOR, ParagraphLanguages
 from webfoot.page import Page
 from webfoot.page.pagination import PageStarts, page_at, page_starts
 from webfoot.page.readers import JSON
@@ -128,7 +128,7 @@ def from_pages(
             tags=one.tags,
             **description(one, scored),
         )
-        if any(kept := [code in only_lang for code in langs]):
+        if only_lang and any(kept := [code in only_lang for code in langs]):
             plain, paragraphs = plain.in_languages(only_lang), list(compress(paragraphs, kept))
         found.append(_in_markdown(plain, paragraphs, page) if markdown else plain)
     return found
@@ -193,12 +193,12 @@ def only_languages(row: Mapping[str, Any], wanted: Container[str]) -> dict[str, 
     }
 
 
-def languages(paragraphs: Sequence[Paragraph], declared: str | None) -> tuple[str, list[str]]:
+def languages(paragraphs: Sequence[Paragraph], declared: str | None) -> tuple[str, Sequence[str]]:
     """The main language, and that of each paragraph. A declared language holds for all."""
     if declared:
         return declared, [declared] * len(paragraphs)
     main = language(paragraphs)
-    return main, paragraph_languages([one.text for one in paragraphs], [one.kind for one in paragraphs], main)
+    return main, ParagraphLanguages(joined(paragraphs), [one.kind for one in paragraphs], main)
 
 
 def language(paragraphs: Sequence[Paragraph]) -> str:

@@ -8,12 +8,13 @@ import itertools
 import json
 import os
 import re
+from collections import UserList
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import IO, Any
 
-from webfoot.errors import UsageError, WebfootError
+from webfoot.errors import UsageError
 from webfoot.formats.compression import COMPRESSORS, format_suffix, open_output
 
 Row = Mapping[str, Any]
@@ -22,9 +23,6 @@ Writer = Callable[[Iterable[Row], Sequence[str], IO[bytes]], None]
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d[\d.,]*%?|[+-]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_XLSX_ROWS, _XLSX_CELL = 1_048_576, 32_767
-_XLSX_NUMBERS = 10**15
-"""A spreadsheet keeps 15 digits."""
 
 
 def write_rows(
@@ -105,7 +103,7 @@ def inert(text: str) -> str:
 def as_text(value: Any) -> str:
     if value is None:
         return ""
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | UserList):
         return " | ".join(map(as_text, value))
     return _json(value) if isinstance(value, Mapping) else str(value)
 
@@ -118,6 +116,8 @@ def _json(value: Any) -> str:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, UserList):
+        return list(value)
     if isinstance(value, Decimal):
         return int(value) if value == value.to_integral_value() else float(value)
     return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
@@ -152,39 +152,9 @@ def _cells(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[list[Any]]:
 
 
 def _write_xlsx(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
+    from webfoot.formats.xlsx import write_xlsx
 
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet()
-    sheet.freeze_panes = "A2"
-
-    def cell(value: Any, number: int) -> Any:
-        if value is None or _fits_xlsx(value):
-            return value
-        text = printable(as_text(value))
-        if len(text) > _XLSX_CELL:
-            raise WebfootError(f"Row {number} has more than the {_XLSX_CELL:,} characters of an xlsx cell. Use CSV.")
-        made = WriteOnlyCell(sheet, text)
-        made.data_type = "s"  # Otherwise a leading "=" makes a formula.
-        return made
-
-    try:
-        for number, line in enumerate(itertools.chain([columns], _cells(rows, columns)), 1):
-            if number > _XLSX_ROWS:
-                raise WebfootError(f"There are more than the {_XLSX_ROWS:,} rows of an xlsx sheet. Use CSV or Parquet.")
-            sheet.append([cell(value, number) for value in line])
-    except BaseException:
-        sheet.close()
-        raise
-    book.save(stream)
-
-
-def _fits_xlsx(value: Any) -> bool:
-    """Whether a spreadsheet can hold it as a number or a date."""
-    if isinstance(value, datetime.date):
-        return value.year >= 1900 and getattr(value, "tzinfo", None) is None
-    return isinstance(value, int | float | Decimal) and -_XLSX_NUMBERS < value < _XLSX_NUMBERS
+    write_xlsx(_cells(rows, columns), columns, stream, lambda value: printable(as_text(value)))
 
 
 def _write_parquet(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes]) -> None:

@@ -82,7 +82,13 @@ class Batch:
     @cached_property
     def prose(self) -> Flags:
         """The tokens outside program code, paths and sentences in another language, whose tags mean nothing."""
-        return ~self._paths() & ~((self._kinds == _CODE) | self._foreign_sentences())[self.sentence]
+        return ~self.code & ~self._foreign_sentences()[self.sentence]
+
+    @cached_property
+    def code(self) -> Flags:
+        """The tokens of program code, paths and settings."""
+        flags: Flags = self._paths() | (self._kinds == _CODE)[self.sentence]
+        return flags
 
     @cached_property
     def in_heading(self) -> Flags:

@@ -64,7 +64,7 @@ def write_words(out: Path, counts: Iterable[pa.Table]) -> None:
 
 def word_files(store: Store) -> list[Path]:
     """The `words` stage of a project: the counts of each shard."""
-    return store.map("words", _count_shard, revision=4)
+    return store.map("words", _count_shard, revision=5)
 
 
 def _count_shard(out: Path, batches: Iterator[Batch]) -> None:
@@ -82,8 +82,7 @@ class Rates:
     @classmethod
     def counted(cls, vocabulary: pa.Table) -> Self:
         frequency = np.asarray(vocabulary["frequency"])
-        size = int(frequency.sum())
-        return cls(np.asarray(vocabulary["word"]), 1e6 * frequency / max(size, 1), size)
+        return cls(np.asarray(vocabulary["word"]), 1e6 * frequency / (frequency.sum() or 1), int(frequency.sum()))
 
     @classmethod
     def general(cls, vocabulary: pa.Table) -> Self:

@@ -1,6 +1,7 @@
 """Which language a text is in."""
 
 import re
+from functools import cache
 from itertools import accumulate
 from operator import itemgetter
 
@@ -37,9 +38,18 @@ def log_odds(text: str) -> dict[str, float]:
     """How well each language fits the text, the best first. "unknown" stands for text that is in none."""
     import py3langid
 
-    ranked = [(code, odds - _LEAD * (len(code) > 2 and code != _NO_LANGUAGE)) for code, odds in py3langid.rank(text)]
-    ranked.sort(key=itemgetter(1), reverse=True)
-    return {UNKNOWN if code == _NO_LANGUAGE else code: odds for code, odds in ranked}
+    odds = dict(py3langid.rank(text))
+    odds[UNKNOWN] = odds.pop(_NO_LANGUAGE)
+    for code in _rare_languages():
+        odds[code] -= _LEAD
+    return dict(sorted(odds.items(), key=itemgetter(1), reverse=True))
+
+
+@cache
+def _rare_languages() -> list[str]:
+    import py3langid
+
+    return [code for code, _ in py3langid.rank("") if len(code) > 2 and code != _NO_LANGUAGE]
 
 
 def language_code(given: str) -> str:

@@ -19,7 +19,7 @@ BUCKETS = 1 << 16
 _OPENING = 4
 _BUCKET = np.uint64(BUCKETS - 1 << 48)
 _UNSTABLE = re.compile("[s\u0300-\u036f]")
-_FOLDS = {"-": "", " ": "", "\xa0": "", "\u202f": "", "œ": "oe", "\né": "\ne"}
+_FOLDS = {"-": "", " ": "", "\xa0": "", "\u202f": "", "œ": "oe", "ё": "е", "\né": "\ne"}
 
 
 def folded(strings: Sequence[str]) -> list[str]:

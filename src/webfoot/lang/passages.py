@@ -1,10 +1,12 @@
 """The language of each paragraph, for pages that mix several: half-translated manuals, quotations, abstracts."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
-from itertools import chain
+from collections import UserList
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import chain, islice
 from operator import itemgetter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from webfoot.lang.general import markers
 from webfoot.lang.identify import UNKNOWN, log_odds
@@ -14,13 +16,32 @@ T = TypeVar("T")
 SEPARATOR = "\n\n"
 """What stands between the paragraphs of a text."""
 
-_SAMPLE = 300
-_NOT_WORDS = re.compile(r"\S*(?:[/@_=\\\d]|\w\.\w)\S*")
+_SAMPLE, _CLASSIFIED = 240, 160
+"""The characters of a paragraph whose common words are counted, and the fewer that the slower classifier reads."""
+_NOT_WORDS = re.compile(r"(?<!\S)\S*?(?:[/@_=\\\d]|\w\.\w)\S*")
 _FEWEST_BYTES = 40
 # Leads in log odds: enough between two languages that the page is known to hold; enough to bring in a new one whose
 # common words are there; and enough without them.
-_SLIGHT, _CLEAR, _OVERWHELMING = 6, 15, 80
-_PLAIN_SHARE = 0.2
+_SLIGHT, _CLEAR, _OVERWHELMING = 4, 15, 80
+_PLAIN_SHARE = 0.15
+
+
+class ParagraphLanguages(UserList[str]):
+    """The list of `paragraph_languages`, worked out when it is first read. Much work on text never asks."""
+
+    def __init__(self, text: str, kinds: Sequence[str], main: str) -> None:
+        self._given = text, kinds, main
+
+    @cached_property
+    def data(self) -> list[str]:  # type: ignore[override]
+        text, kinds, main = self._given
+        return paragraph_languages(text.split(SEPARATOR)[: len(kinds)], kinds, main)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.data[index]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.data)
 
 
 def paragraph_languages(texts: Sequence[str], kinds: Sequence[str], main: str) -> list[str]:
@@ -32,8 +53,11 @@ def paragraph_languages(texts: Sequence[str], kinds: Sequence[str], main: str) -
     if main == UNKNOWN or len(texts) < 2:
         return [main] * len(texts)
     samples = ["" if kind == "code" else text[:_SAMPLE] for text, kind in zip(texts, kinds, strict=True)]
-    found = [_evident(sample, main) for sample in samples]
-    present = {main, *filter(None, found)}
+    present = [main]
+    found = []
+    for sample in samples:
+        found.append(lang := _evident(sample, present))
+        present += [lang] if lang and lang not in present else []
     if len(present) == 1:
         return [main] * len(texts)
     found = [lang or _likelier(sample, present) for lang, sample in zip(found, samples, strict=True)]
@@ -61,37 +85,42 @@ def in_text_order(parts: Iterable[Iterable[tuple[int, T]]]) -> list[T]:
     return [item for _, item in sorted(chain.from_iterable(parts), key=itemgetter(0))]
 
 
-def _evident(sample: str, main: str) -> str | None:
-    """The paragraph's language if it leaves no doubt. Most are settled by counting the common words of `main`."""
+def _evident(sample: str, present: Sequence[str]) -> str | None:
+    """The paragraph's language if it leaves no doubt. Most are settled by the common words of one that is `present`."""
     if len(sample.encode()) < _FEWEST_BYTES:
         return None
-    words = sample.lower().split()
-    own, foreign = _common_words(words, main)
-    if own >= _PLAIN_SHARE * len(words) and own > 4 * foreign:
-        return main
-    sample = _NOT_WORDS.sub("", sample)
+    words = set(sample.lower().split())
+    for lang in present:
+        own, foreign = (len(words & common) for common in _common_words(lang))
+        if own >= _PLAIN_SHARE * len(words) and own > 4 * foreign and (own > 2 or lang == present[0]):
+            return lang
+    sample = _NOT_WORDS.sub("", sample[:_CLASSIFIED])
     if len(sample.encode()) < _FEWEST_BYTES:
         return None
-    odds = log_odds(sample)
-    best = next(iter(odds))
-    if best in (main, UNKNOWN):
+    odds = log_odds(sample.lower())
+    top = max(odds.values())
+    # The classifier is unsure between close languages, such as Spanish and Galician.
+    close = {lang: len(words & _common_words(lang)[0]) for lang in islice(odds, 4) if odds[lang] > top - _CLEAR}
+    best = max(close, key=close.__getitem__)
+    lead = odds[best] - odds.get(present[0], top)
+    if best == UNKNOWN or lead <= _CLEAR:
         return None
-    lead = odds[best] - odds.get(main, odds[best])
-    if lead > _CLEAR and _common_words(words, best)[0] > max(own, 1):
+    if close[best] > max(len(words & _common_words(present[0])[0]), 1):
         return best
     # A list of names is in no language, whatever its letters suggest.
     return best if lead > _OVERWHELMING and 2 * sum(map(str.istitle, sample.split())) < len(words) else None
 
 
-def _common_words(words: list[str], lang: str) -> tuple[int, int]:
-    """How many of the words are among the commonest of `lang`, and how many among those of other languages."""
-    sides = list(map(markers(lang).get, words))
-    return sides.count(1), sides.count(-1)
+@cache
+def _common_words(lang: str) -> tuple[set[str], set[str]]:
+    """The commonest words of `lang`, and those of other languages that are rare in it."""
+    own = {word for word, side in markers(lang).items() if side > 0}
+    return own, set(markers(lang)) - own
 
 
 def _likelier(sample: str, langs: Collection[str]) -> str | None:
-    if not any(map(str.isalpha, sample := _NOT_WORDS.sub("", sample))):
+    if not any(map(str.isalpha, sample := _NOT_WORDS.sub("", sample[:_CLASSIFIED]))):
         return None
-    odds = log_odds(sample)
+    odds = log_odds(sample.lower())
     ranked = [lang for lang in odds if lang in langs]
     return ranked[0] if len(ranked) > 1 and odds[ranked[0]] - odds[ranked[1]] > _SLIGHT else None

@@ -406,6 +406,8 @@ class Project:
         exclude: Iterable[str] = (),
         min_frequency: int = 1,
         min_words: int = 1,
+        min_documents: int = 1,
+        names: bool | None = None,
         containing: str = "",
         site: Names = None,
         only_lang: Names = None,
@@ -415,14 +417,18 @@ class Project:
     ) -> list[Term]:
         """The `top` terms (None for all) after the first `offset`, each with its variants and an example.
 
-        `against` is the folder of a reference project, and `containing` is text that a variant must hold. The other
-        options are those of `webfoot.terms`.
+        `against` is the folder of a reference project or a frequency list, and `containing` is text that a variant must
+        hold. The other options are those of `webfoot.terms`.
         """
         from webfoot.project.stored import StoredCorpus
         from webfoot.terminology.listing import Listing, list_terms
+        from webfoot.terminology.references import frequency_list
 
-        listing = Listing(top, offset, by, several(exclude), min_frequency, min_words, containing)
-        reference = StoredCorpus(self._folder.beside(against)) if against else None
+        listing = Listing(
+            top, offset, by, several(exclude), min_frequency, min_words, containing, (), min_documents, names
+        )
+        listed = frequency_list(Path(against)) if against else None
+        reference = listed or (StoredCorpus(self._folder.beside(against)) if against else None)
         return list(list_terms(self._corpus(Selection.of(site, only_lang, since, until, where)), listing, reference))
 
     def occurrences(self, term_id: str, top: int | None = None, *, offset: int = 0, width: int = 60) -> list[Line]:

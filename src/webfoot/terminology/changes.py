@@ -47,13 +47,15 @@ def changes(old: pa.Table, old_size: int, new: pa.Table, new_size: int, least: f
     after = totals(grouping.term, grouping.counts) - before
     score = g_squared(before, old_size, after, new_size).round(2)
     kind = np.select([before == 0, after == 0, after * old_size > before * new_size], [0, 3, 1], 2)
-    listed = (score >= least) & (score > 0) & (grouping.nesting().commonest < _FRAGMENT * (before + after))
+    listed = (score >= least) & (score > 0) & (grouping.nesting.commonest < _FRAGMENT * (before + after))
+    listed &= grouping.admitted()
+    names, langs = grouping.citations(), grouping.rows["lang"].take(grouping.shown)
     found = []
     for number, name in enumerate(KINDS):
         chosen = np.flatnonzero(listed & (kind == number))
         if top is not None and len(chosen) > top:
             chosen = chosen[score[chosen] >= np.sort(score[chosen])[-top]]
-        shown = grouping.rows.select(["form", "lang"]).take(grouping.shown[chosen]).to_pydict().values()
+        shown = names.take(chosen).to_pylist(), langs.take(chosen).to_pylist()
         for term, lang, was, now, points in zip(
             *shown, before[chosen].tolist(), after[chosen].tolist(), score[chosen].tolist(), strict=True
         ):

@@ -5,7 +5,7 @@ from typing import Any
 
 from webfoot.lang.keys import WordKeys, folded
 from webfoot.lang.languages import Languages
-from webfoot.terminology.postings import term_keys
+from webfoot.terminology.description import term_keys
 
 
 class Known:

@@ -3,24 +3,29 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from webfoot.errors import UsageError, WebfootError
+from webfoot.errors import UsageError
+from webfoot.files import scratch
 from webfoot.lang.corpus import Corpus
 from webfoot.lang.frequencies import Rates
 from webfoot.lang.lookup import TextFiles
+from webfoot.page.pagination import page_at
 from webfoot.sources.resource import well_formed
 from webfoot.tables import read_table
 from webfoot.terminology.counts import Counts, counted
 from webfoot.terminology.known import Known
 from webfoot.terminology.partitions import Partition, partitions
+from webfoot.terminology.postings import OCCURRENCE
 from webfoot.terminology.ranking import Row, ranked, write_ranked
+from webfoot.terminology.references import FrequencyList, Reference, corpus_reference, list_reference
 from webfoot.terminology.scores import MEASURES
-from webfoot.terminology.terms import Term, score_terms
+from webfoot.terminology.terms import EXAMPLE, Quotation, Term, score_terms
 
 _EXAMPLES_AT_ONCE = 5000
 
@@ -37,6 +42,8 @@ class Listing:
     min_words: int = 1
     containing: str = ""
     langs: Sequence[str] = ()
+    min_documents: int = 1
+    names: bool | None = None
 
     def __post_init__(self) -> None:
         if self.by not in MEASURES:
@@ -46,6 +53,9 @@ class Listing:
 
     def keep(self) -> pc.Expression:
         keep = (pc.field("frequency") >= self.min_frequency) & (pc.field("words") >= self.min_words)
+        keep &= pc.field("documents") >= self.min_documents
+        if self.names is not None:
+            keep &= pc.field("name") == self.names
         if self.langs:
             keep &= pc.field("lang").isin(self.langs)
         if self.containing:
@@ -54,45 +64,62 @@ class Listing:
         return keep
 
 
-def list_terms(corpus: Corpus, listing: Listing, against: Corpus | None = None) -> Iterator[Term]:
+def list_terms(corpus: Corpus, listing: Listing, against: Corpus | FrequencyList | None = None) -> Iterator[Term]:
     """Stream the terms of any corpus."""
     corpus, langs = corpus.with_all_languages()  # Languages share no term, so a project's stored terms serve.
-    listing = replace(listing, langs=langs)
     with ExitStack() as stack:
-        own = stack.enter_context(counted(corpus))
-        paths = files(own, stack.enter_context(counted(against)) if against else None)
+        own, reference = stack.enter_context(counted(corpus)), None
+        if isinstance(against, Corpus):
+            reference = corpus_reference(own, stack.enter_context(counted(against)), langs)
+        elif against is not None:
+            reference = list_reference(own, against, langs, stack.enter_context(scratch()))
+        paths, keep = files(own, reference), replace(listing, langs=(reference and reference.langs) or langs).keep()
         known, column, texts = Known(listing.exclude, corpus.languages), MEASURES[listing.by], TextFiles(own.texts)
-        rows: Iterator[Row] = (row for row in ranked(paths, column, listing.keep()) if not known.holds(row))
+        rows: Iterator[Row] = (row for row in ranked(paths, column, keep) if not known.holds(row))
         rows = islice(rows, listing.offset, None if listing.top is None else listing.offset + listing.top)
         while some := list(islice(rows, _EXAMPLES_AT_ONCE)):
             yield from _illustrated(some, column, texts)
 
 
-def files(own: Counts, against: Counts | None = None) -> list[Path]:
+def files(own: Counts, against: Reference | None = None) -> list[Path]:
     """A file of terms for each partition of the keys."""
-    if against:
-        against.size("reference")
-        ((ours, _),), ((theirs, _),) = own.languages().most_common(1) or [("", 0)], against.languages().most_common(1)
-        if ours and ours not in against.languages():
-            raise WebfootError(f"The reference is in {theirs}, and the corpus in {ours}. Give one in {ours}.")
-    vocabulary, reference = own.vocabulary(), against and against.vocabulary()
-    jobs = [(own.postings, partition, vocabulary, reference) for partition in partitions(own.postings)]
+    vocabulary, parts = own.vocabulary(), partitions([*own.postings, *(against.postings if against else ())])
+    jobs = [(own.postings, partition, vocabulary, against) for partition in parts]
     return own.build("terms-against" if against else "terms", _score_partition, jobs)
 
 
 def _score_partition(
-    out: Path, postings: Sequence[Path], partition: Partition, vocabulary: Path, other: Path | None
+    out: Path, postings: Sequence[Path], partition: Partition, vocabulary: Path, against: Reference | None
 ) -> None:
     words = read_table(vocabulary)
-    reference = Rates.counted(read_table(other)) if other else Rates.general(words)
-    here = Rates.counted(words)
-    write_ranked(out, (score_terms(piece, here, reference) for piece in partition.read(postings, out.parent)))
+    here, reference = (
+        Rates.counted(words),
+        Rates.counted(read_table(against.vocabulary)) if against else Rates.general(words),
+    )
+    phrases: Iterator[Rates | None] = repeat(None)
+    if against and against.postings:
+        phrases = (_phrase_rates(piece, reference.size) for piece in partition.read(against.postings, out.parent))
+    pieces = zip(partition.read(postings, out.parent), phrases, strict=False)
+    write_ranked(out, (score_terms(piece, here, reference, rates) for piece, rates in pieces))
+
+
+def _phrase_rates(postings: pa.Table, size: int) -> Rates:
+    keys, key = np.unique(np.append(np.asarray(postings["key"]), np.uint64(0)), return_inverse=True)
+    counts = np.asarray(pc.binary_length(postings["occurrences"])) / OCCURRENCE.itemsize
+    return Rates(keys, 1e6 * np.bincount(key[:-1], counts, len(keys)) / size)
 
 
 def _illustrated(rows: list[Row], column: str, texts: TextFiles) -> list[Term]:
-    found: dict[int, Term] = {}
-    docs = np.array([row["example_doc"] for row in rows])
-    for doc, document in texts.each(docs, ["id", "url", "text"]):
-        for index in np.flatnonzero(docs == doc).tolist():
-            found[index] = Term.of(rows[index], column, document)
-    return [found[index] for index in range(len(rows))]
+    spans = [np.frombuffer(row["examples"], EXAMPLE).tolist() for row in rows]
+    wanted: dict[int, set[tuple[int, int]]] = {}
+    for doc, start, length in chain.from_iterable(spans):
+        wanted.setdefault(doc, set()).add((start, length))
+    quoted = {}
+    for doc, document in texts.each(np.array(list(wanted)), ["id", "url", "text", "page_starts"]):
+        for start, length in wanted[doc]:
+            text, page = (
+                " ".join(document["text"][start : start + length].split()),
+                page_at(document["page_starts"], start),
+            )
+            quoted[doc, start, length] = Quotation(text, document["url"] or document["id"], doc, page)
+    return [Term.of(row, column, [quoted[span] for span in own]) for row, own in zip(rows, spans, strict=True)]

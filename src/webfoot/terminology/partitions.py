@@ -71,7 +71,7 @@ def partitions(paths: Sequence[Path]) -> list[Partition]:
 
 def write_postings(out: Path, tables: Iterable[pa.Table]) -> None:
     table = _joined(tables)
-    _write(out, table, _ALL.split(min(_power_of_two(len(table) // _BATCH_ROWS + 1), _MOST_PARTITIONS)), "lz4")
+    _write(out, table, _ALL.split(min(_power_of_two(len(table) // _BATCH_ROWS + 1), _MOST_PARTITIONS)), "zstd")
 
 
 def _write(out: Path, table: pa.Table, parts: Sequence[Partition], compression: str | None) -> None:

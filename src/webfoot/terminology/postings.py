@@ -1,107 +1,104 @@
-"""Postings: the phrases of a batch as a row for each way of writing one.
+"""Postings: the candidate terms of a batch, as a row for each way of writing one.
 
-key          the lemmas, without determiners (`keys.WordKeys.bucketed`)
+key          the lemmas, without determiners (`WordKeys.bucketed`)
 spelling     the forms, folded
+headword     the citation form, folded, and without the s of a plural that the tagger does not know
 variant      the forms as they are written in `form`
-pattern      the tags, as digits in base 32, from 1
+citation     the citation form, if it is not `form`; `standing` and `gender` come with it (see `citation`)
+counterpart  the full form of an acronym, or the acronym of a full form, if the batch gives it
+pattern      the tags, as digits in base 32, from 1; 0 in a language without tags
 words        the keys of its content words, packed as `WORD`
+size         the number of its content words, in which a closed compound counts for its parts
+tentative    whether it needs to recur to be a term
+unknown      whether its head is missing from the tagger's dictionary
+coinage      whether another of its words is, and is in lower case, as commands and options are
+capital      whether its head has a capital, and is no acronym
+vague        whether it has an adjective that seldom makes a term: "other", "available"
+command      whether it is an unknown word in lower case that the batch also has in code or paths
 occurrences  packed as `OCCURRENCE`:
     doc, start, length   where it is, in characters
-    left, right          how many characters on each side make its example
+    left, right          how many characters on each side make its sentence
     fitness              how good an example that is
-    inner                whether it does not open a sentence, and so shows its true case
+    flags                `INNER` and `INTRODUCED`
     context              a hash of the words around it: equal where text is repeated
     before, after        a hash of the next longer phrase with the same end, or the same start; 0 if there is none
 """
-
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from webfoot.lang.analysis import TAGS, Analysis, Flags, Ints, bounds_of, ranges, tagged
+from webfoot.lang.analysis import TAGS, Ints, tagged
 from webfoot.lang.batch import Batch
-from webfoot.lang.groups import as_bytes, as_lists, best, counts_before, counts_within, in_order, numbered
+from webfoot.lang.groups import as_bytes, best, in_order, numbered
 from webfoot.lang.hashing import Hashes, Spellings, mix
-from webfoot.lang.keys import WordKeys, chained, in_language, telling_lemmas
+from webfoot.lang.keys import chained
+from webfoot.terminology.acronyms import acronyms
+from webfoot.terminology.candidates import Candidates, Runs, candidates, spaced
+from webfoot.terminology.description import described, written_out
+from webfoot.terminology.examples import fitness
 
 SCHEMA = pa.schema(
     {
         "key": pa.uint64(),
         "spelling": pa.uint64(),
+        "headword": pa.uint64(),
         "variant": pa.uint32(),
         "lang": pa.string(),
         "form": pa.string(),
         "lemma": pa.string(),
+        "citation": pa.string(),
+        "counterpart": pa.string(),
+        "standing": pa.int8(),
+        "gender": pa.int8(),
         "pattern": pa.uint64(),
         "words": pa.binary(),
+        "size": pa.int16(),
+        "tentative": pa.bool_(),
+        "unknown": pa.bool_(),
+        "coinage": pa.bool_(),
+        "capital": pa.bool_(),
+        "vague": pa.bool_(),
+        "command": pa.bool_(),
         "occurrences": pa.binary(),
     }
 )
-WORD = np.dtype("<u8")
 OCCURRENCE = np.dtype(
     [
-        ("context", "<u4"),
-        ("start", "<i4"),
         ("doc", "<i8"),
-        ("before", "<u4"),
-        ("after", "<u4"),
+        ("start", "<i4"),
+        ("context", "<u4"),
+        ("before", "<u2"),
+        ("after", "<u2"),
         ("length", "<u2"),
         ("left", "<u2"),
         ("right", "<u2"),
         ("fitness", "u1"),
-        ("inner", "?"),
+        ("flags", "u1"),
     ]
 )
-LINKS = ("ADP", "DET", "CCONJ", "PART")
-"""The tags of the words that only join the content words of a phrase."""
+INNER = 1
+"""It neither opens a sentence nor stands in a heading, and so shows its true case."""
+INTRODUCED = 2
+"""A determiner or an adjective precedes it, as one seldom does a name."""
+UNTAGGED = "untagged"
 
 _CONTEXT = 3
-_IDEAL_SENTENCE = 20
-_EXAMPLE_REACH = 40
-_FARTHEST = 1000
-# Letters and digits, joined by hyphens, apostrophes or "&". Paths, addresses and signs are no words.
-_WORD = r"^(?:[\pL\pN\pM]+(?:[-'&][\pL\pN\pM]*)*|-|'s?)$"
-_LONGEST_WORD = 64
-
-
-@dataclass(frozen=True)
-class _Runs:
-    """Runs of tokens `start:end`, and all their tokens end to end."""
-
-    start: Ints
-    end: Ints
-
-    @cached_property
-    def sizes(self) -> Ints:
-        return self.end - self.start
-
-    @cached_property
-    def tokens(self) -> Ints:
-        return ranges(self.start, self.sizes)
-
-    def __getitem__(self, chosen: Ints) -> "_Runs":
-        return _Runs(self.start[chosen], self.end[chosen])
-
-    def hold(self, flags: Flags) -> Flags:
-        counts = counts_before(flags)
-        return counts[self.end] > counts[self.start]
+_FARTHEST = 2000
 
 
 def postings(batch: Batch) -> pa.Table:
-    """The noun phrases of a batch's running text, in `SCHEMA`."""
-    analysis = batch.analysis
-    found = _candidates(batch)
-    tokens = found.tokens
-    written = mix(Spellings(analysis.forms).whole()[analysis.form[tokens]], _spaced(analysis, found).view(np.uint8))
-    variant, tags = chained(np.stack([written, analysis.tag[tokens].astype(np.uint64)]), found.sizes)
-    row = numbered(mix(variant, 0) + tags)
+    """The candidates of a batch's running text, in `SCHEMA`."""
+    found = candidates(batch)
+    analysis, runs = found.analysis, found.runs
+    written = mix(Spellings(analysis.forms).whole()[analysis.form[runs.tokens]], spaced(analysis, runs).view(np.uint8))
+    variant, tags = chained(np.stack([written, analysis.tag[runs.tokens].astype(np.uint64)]), runs.sizes)
+    row = numbered(mix(variant, found.tentative) + tags)
     first = best(row)
-    columns = _described(batch, found[first])
+    columns = described(batch, found[first])
     columns["variant"] = _halved(mix(variant[first], 0))
+    columns["counterpart"] = _counterparts(batch, runs, row)
     occurrences = _occurrences(batch, found, np.asarray(columns["key"])[row])
     columns["occurrences"] = as_bytes(occurrences.take(in_order(row)), np.bincount(row))
     return pa.table(columns).select(SCHEMA.names).cast(SCHEMA)
@@ -109,88 +106,27 @@ def postings(batch: Batch) -> pa.Table:
 
 def pattern_name(pattern: int) -> str:
     """
-    >>> pattern_name(8 + 32 * 1)
-    'NOUN ADJ'
+    >>> pattern_name(8 + 32 * 1), pattern_name(0)
+    ('NOUN ADJ', 'untagged')
     """
-    return " ".join(TAGS[(pattern >> shift & 31) - 1] for shift in range(0, pattern.bit_length(), 5))
+    return " ".join(TAGS[(pattern >> shift & 31) - 1] for shift in range(0, pattern.bit_length(), 5)) or UNTAGGED
 
 
-def _candidates(batch: Batch) -> _Runs:
-    """The phrases that are made of words, of which a content word has two letters."""
-    analysis, forms = batch.analysis, batch.lowered
-    sound = np.asarray(pc.match_substring_regex(forms, _WORD)) & (batch.forms.lengths[:-1] <= _LONGEST_WORD)
-    lettered = np.asarray(pc.match_substring_regex(forms, r"\pL.*\pL"))[analysis.form]
-    lettered &= ~tagged(analysis.tag, *LINKS)
-    found = _Runs(analysis.phrases.start, analysis.phrases.end)
-    return found[np.flatnonzero(found.hold(lettered) & ~found.hold(~(sound[analysis.form] & batch.prose)))]
+def _counterparts(batch: Batch, runs: Runs, row: Ints) -> pa.Array:
+    pairs = np.array(list(acronyms(batch)), np.int64).reshape(-1, 2, 2)
+    own, other = Runs(*pairs.reshape(-1, 2).T), Runs(*pairs[:, ::-1].reshape(-1, 2).T)
+    texts = written_out(
+        batch.analysis.forms, batch.analysis.form[other.tokens], spaced(batch.analysis, other), other.sizes
+    )
+    spans, wanted = (some.start.astype(np.int64) << 8 | some.sizes for some in (runs, own))
+    places = np.searchsorted(spans, wanted)
+    listed = np.flatnonzero(np.append(spans, -1)[places] == wanted)[::-1]
+    chosen = np.full(row.max(initial=-1) + 1, -1)
+    chosen[row[places[listed]]] = listed
+    return texts.take(pa.array(chosen, mask=chosen < 0))
 
 
-def _spaced(analysis: Analysis, runs: _Runs) -> Flags:
-    """For each token of the runs, whether a space lies between it and the one before in its run."""
-    tokens = runs.tokens
-    spaced: Flags = analysis.start[tokens] != analysis.end[tokens - 1]
-    spaced[bounds_of(runs.sizes)[:-1]] = False
-    return spaced
-
-
-def term_keys(analysis: Analysis, lemmas: WordKeys, start: Ints, end: Ints) -> Hashes:
-    """The keys of the terms that these runs of tokens are variants of."""
-    tokens = ranges(start, end - start)
-    items = telling_lemmas(analysis)[tokens]
-    return lemmas.bucketed(items, end - start, analysis.lang)
-
-
-def _described(batch: Batch, runs: _Runs) -> dict[str, object]:
-    analysis, tokens, sizes = batch.analysis, runs.tokens, runs.sizes
-    hyphen = batch.forms.lengths[analysis.form[tokens]] == 0
-    content = ~hyphen & ~tagged(analysis.tag[tokens], *LINKS)
-    # "d'énergie" has the lemmas "de énergie", while "long-term" stays in one piece.
-    apart = ~hyphen & ~np.roll(hyphen, 1)
-    apart[bounds_of(sizes)[:-1]] = False
-    return {
-        "key": term_keys(analysis, batch.lemmas, runs.start, runs.end),
-        "spelling": in_language(batch.forms.joined(analysis.form[tokens], sizes), analysis.lang),
-        "lang": pa.repeat(analysis.lang, len(sizes)),
-        "form": _written(analysis.forms, analysis.form[tokens], _spaced(analysis, runs), sizes),
-        "lemma": _written(analysis.lemmas, analysis.lemma[tokens], apart, sizes),
-        "pattern": _patterns(analysis.tag[tokens], ~np.roll(hyphen, -1) & ~hyphen, sizes),
-        "words": as_bytes(
-            in_language(batch.lemmas.hashes[analysis.lemma[tokens[content]]], analysis.lang).astype(WORD),
-            counts_within(content, bounds_of(sizes)),
-        ),
-    }
-
-
-def _written(strings: list[str], items: Ints, spaced: Flags, sizes: Ints) -> pa.Array:
-    bare = pa.array(strings, pa.string())
-    pieces = pa.concat_arrays([bare, pc.binary_join_element_wise("", bare, " ")])
-    return pc.binary_join(as_lists(pieces.take(items + spaced * len(strings)), sizes), "")
-
-
-def _patterns(tags: Ints, counted: Flags, sizes: Ints) -> Hashes:
-    """A compound counts as its last part, so that no phrase has more tags than fit."""
-    firsts, before = bounds_of(sizes)[:-1], counts_before(counted)[:-1]
-    shifts = (5 * (before - np.repeat(before[firsts], sizes))).astype(np.uint64)
-    return np.add.reduceat((tags.astype(np.uint64) + 1) * counted << shifts, firsts)
-
-
-def _sentences(batch: Batch, runs: _Runs, reach: int) -> _Runs:
-    """The runs, widened by `reach` tokens on each side within their sentences."""
-    sentence, bounds = batch.sentence[runs.start], batch.analysis.sentences
-    return _Runs(np.maximum(runs.start - reach, bounds[sentence]), np.minimum(runs.end + reach, bounds[sentence + 1]))
-
-
-def _fitness(batch: Batch) -> Ints:
-    """For each sentence, from 20 to 240: a good example has a verb and a middling length, and little but words."""
-    analysis = batch.analysis
-    sentences = _Runs(analysis.sentences[:-1], analysis.sentences[1:])
-    clutter = counts_within(tagged(analysis.tag, "PUNCT", "SYM", "NUM", "X"), analysis.sentences)
-    complete = sentences.hold(tagged(analysis.tag, "VERB", "AUX")) & ~batch.is_word[sentences.end - 1]
-    fitness: Ints = 170 + 70 * complete - np.minimum(abs(sentences.sizes - _IDEAL_SENTENCE) + 2 * clutter, 150)
-    return fitness
-
-
-def _longer(runs: _Runs) -> tuple[Ints, Ints]:
+def _longer(runs: Runs) -> tuple[Ints, Ints]:
     """For runs sorted by start, then end: the next longer one with the same end, and with the same start, or -1."""
     before, after = np.full((2, len(runs.start)), -1)
     by_end = in_order(runs.end)
@@ -201,20 +137,28 @@ def _longer(runs: _Runs) -> tuple[Ints, Ints]:
     return before, after
 
 
-def _occurrences(batch: Batch, runs: _Runs, keys: Hashes) -> NDArray[np.void]:
-    analysis, sentence = batch.analysis, batch.sentence[runs.start]
+def _occurrences(batch: Batch, found: Candidates, keys: Hashes) -> NDArray[np.void]:
+    analysis, runs = found.analysis, found.runs
+    sentence = batch.sentence[runs.start]
+    first, after_last = analysis.sentences[sentence], analysis.sentences[sentence + 1]
     start, end = analysis.start[runs.start], analysis.end[runs.end - 1]
-    shown, (before, after) = _sentences(batch, runs, _EXAMPLE_REACH), _longer(runs)
-    marks = np.append(keys.astype(np.uint32) | 1, np.uint32(0))
+    left, right = start - analysis.start[first], analysis.end[after_last - 1] - end
+    before, after = _longer(runs)
+    firm = np.append(~found.tentative, False)
+    marks = np.append(keys.astype(np.uint16) | 1, np.uint16(0))
+    contractions = batch.languages.analyser(analysis.lang).grammar.contractions
+    introducing = tagged(analysis.tag, "DET", "ADJ") | (batch.valued(dict.fromkeys(contractions, 1)) > 0)
+    inner = runs.start != first
+    window = Runs(np.maximum(runs.start - _CONTEXT, first), np.minimum(runs.end + _CONTEXT, after_last))
     fields = {
         "doc": batch.doc(analysis.sentences[:-1])[sentence],
         "start": start,
         "length": np.minimum(end - start, _FARTHEST),
-        "left": np.minimum(start - analysis.start[shown.start], _FARTHEST),
-        "right": np.minimum(analysis.end[shown.end - 1] - end, _FARTHEST),
-        "fitness": _fitness(batch)[sentence] - 10 * (before >= 0) - 10 * (after >= 0),
-        "inner": runs.start != analysis.sentences[sentence],
-        "context": _contexts(batch, _sentences(batch, runs, _CONTEXT)),
+        "left": np.minimum(left, _FARTHEST),
+        "right": np.minimum(right, _FARTHEST),
+        "fitness": fitness(batch, runs, firm[before] | firm[after]) * (np.maximum(left, right) <= _FARTHEST),
+        "flags": INNER * (inner & ~batch.in_heading[sentence]) + INTRODUCED * (inner & introducing[runs.start - 1]),
+        "context": _contexts(batch, window),
         "before": marks[before],
         "after": marks[after],
     }
@@ -224,7 +168,7 @@ def _occurrences(batch: Batch, runs: _Runs, keys: Hashes) -> NDArray[np.void]:
     return occurrences
 
 
-def _contexts(batch: Batch, runs: _Runs) -> NDArray[np.uint32]:
+def _contexts(batch: Batch, runs: Runs) -> NDArray[np.uint32]:
     """Numbers are left out: "Page 3 of 40" is the same text on every page."""
     hashes = mix(batch.forms.hashes[:-1], 0) * ~np.asarray(pc.match_substring_regex(batch.lowered, "[0-9]"))
     sums = np.cumsum(np.append(np.uint64(0), hashes[batch.analysis.form]))

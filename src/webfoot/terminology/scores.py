@@ -1,80 +1,84 @@
 """The measures that rank terms."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 import numpy as np
 
-from webfoot.lang.analysis import Flags, Ints, bounds_of
+from webfoot.lang.analysis import Flags
 from webfoot.lang.groups import Floats
-from webfoot.terminology.variants import Nesting
+from webfoot.lang.scripts import IDEOGRAPHS
+from webfoot.terminology.candidates import LINKS
+from webfoot.terminology.evidence import Evidence
 
 MEASURES = {"keyness": "keyness", "frequency": "frequency", "c-value": "c_value", "log-likelihood": "log_likelihood"}
 """The name of each measure, and its column."""
+WEIGHTS = {
+    "ratio": 1,
+    "weakest word": 0.4,
+    "common words": -0.4,
+    "originality": 0.7,
+    "cohesion": 0.25,
+    "freedom": 1,
+    "recurrence": 3,
+    "links": -1.25,
+    "adjective": -2,
+    "verb": -3,
+    "tentative": -1,
+    "holds a name": -1.5,
+    "holds a coinage": -1,
+    "symbol": -1.5,
+    "vague": -1.5,
+    "label": -2,
+    "name": 2,
+}
+_HIGHEST_RATIO = 6
+_NAME_CEILING, _NAME_SLOPE, _ACRONYM_SLOPE = 4, 0.1, 0.35
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
-    """What is known of each term."""
-
-    frequency: Ints
-    contexts: Ints
-    """The occurrences, with repeated text counted once."""
-    originality: Floats
-    """The same, but a context that n documents share counts 1/n: a footer is worth less than a single true use."""
-    nesting: Nesting
-    words: Ints
-    """The number of its content words."""
-    links: Ints
-    """The number of its prepositions and determiners."""
-    adjective: Flags
-    symbol: Flags
-    """Whether it has one or two characters, as variables and units do."""
-    here: Floats
-    """The rate per million of each content word, term after term."""
-    reference: Floats
-    """The same in the reference."""
-    size: int
-    """The number of words in the corpus."""
-
-    @property
-    def fresh(self) -> Floats:
-        return self.contexts / self.frequency
-
-    def log_ratio(self) -> Floats:
-        """The mean over a term's words of ln(rate here / rate in the reference).
-
-        Repeated text swells the rate of its words as it swells the term's, so the rate is cut in that proportion.
-        """
-        return self._mean(np.log((self.here * np.repeat(self.fresh, self.words) + 1) / (self.reference + 1)))
-
-    def cohesion(self) -> Floats:
-        """Dice's coefficient: the share of its words' occurrences that fall in the term. It is 1 for a single word."""
-        apart = self._mean(self.here) * self.size / 1e6
-        return np.where(self.words > 1, self.frequency / np.maximum(apart, self.frequency), 1)
-
-    def freedom(self) -> Floats:
-        """The share of its occurrences outside the commonest longer phrase: low for "gaz à effet"."""
-        share: Floats = 1 - self.nesting.commonest / (self.frequency + 0.5)
-        return share
-
-    def _mean(self, values: Floats) -> Floats:
-        means: Floats = np.add.reduceat(values, bounds_of(self.words)[:-1]) / self.words
-        return means
+def keyness_parts(terms: Evidence) -> dict[str, Floats | Flags]:
+    """What `WEIGHTS` weighs. docs/terminology.md explains each part."""
+    ratios = np.minimum(terms.log_ratios, _HIGHEST_RATIO)
+    nominal = ~terms.name & ~terms.acronym
+    verb = terms.by_tags(lambda tags: tags == ["VERB"])
+    return {
+        "ratio": terms.mean(ratios),
+        "weakest word": terms.least(ratios) - terms.mean(ratios),
+        "common words": terms.mean(np.log(terms.here * terms.corpus.size / 1e6 + 0.5)),
+        "originality": np.log(terms.originality),
+        "cohesion": np.log(terms.cohesion()),
+        "freedom": np.log(terms.freedom()),
+        "recurrence": (terms.words > 1) * (1 - 1 / terms.contexts),
+        "links": terms.by_tags(lambda tags: sum(tag in LINKS for tag in tags)),
+        "adjective": terms.by_tags(lambda tags: tags == ["ADJ"]),
+        "verb": verb,
+        "tentative": np.asarray(terms.shown("tentative")) & ~verb,
+        "holds a name": nominal * (terms.words > 1) * terms.by_tags(_names_held),
+        "holds a coinage": nominal & np.asarray(terms.shown("coinage")),
+        "symbol": terms.matching("^..?$") & ~terms.matching(f"[{IDEOGRAPHS}]") | terms.matching(r"\pL\d+$") & nominal,
+        "vague": np.asarray(terms.shown("vague")),
+        "label": terms.label | terms.adverbial,
+        "name": ~nominal & ~terms.matching(r"^\p{Ll}"),
+    }
 
 
-def keyness(terms: Evidence) -> Floats:
-    """How specific a term's words are, plus how well it is attested as a unit, plus or minus points for its shape."""
-    attested = terms.originality * terms.cohesion() * terms.freedom()
-    never_alone = terms.nesting.nested == terms.frequency
-    recurring_phrase = (terms.words > 1) * (1 - 1 / terms.contexts)
-    shape = recurring_phrase - terms.links - never_alone - 2 * terms.adjective - 2 * terms.symbol
-    score: Floats = terms.log_ratio() + np.log(attested) / 2 + shape
-    return score
+def _names_held(tags: list[str]) -> int:
+    """A name makes a kind in "paquet Debian", but after a preposition it only tells whose: "siège de Falcot"."""
+    return ("PROPN" in tags or "X" in tags) * (1 + ("ADP" in tags))
+
+
+def keyness(terms: Evidence, weights: Mapping[str, float] = WEIGHTS) -> Floats:
+    """How specific a term's words are, plus how well it is attested as a unit, plus or minus points for its shape.
+
+    Names and acronyms are always specific, so above a certain score theirs rise slowly.
+    """
+    score = sum((weights[name] * part for name, part in keyness_parts(terms).items()), np.zeros(len(terms.words)))
+    slope = np.select([terms.name, terms.acronym], [_NAME_SLOPE, _ACRONYM_SLOPE], 1)
+    return np.minimum(score, _NAME_CEILING + slope * (score - _NAME_CEILING))
 
 
 def c_value(terms: Evidence) -> Floats:
     """Frantzi and Ananiadou's measure, with log2(length + 1), so that single words score too."""
-    nesting = terms.nesting
+    nesting = terms.groups.nesting
     own = terms.frequency - nesting.nested / np.maximum(nesting.hosts, 1)
     score: Floats = np.log2(terms.words + 1) * terms.fresh * own
     return score
@@ -82,6 +86,6 @@ def c_value(terms: Evidence) -> Floats:
 
 def log_likelihood(terms: Evidence) -> Floats:
     """G² of a term's count against the count that its words' rates in the reference predict; negative if below it."""
-    ratio = terms.log_ratio()
+    ratio = terms.mean(terms.log_ratios)
     score: Floats = np.sign(ratio) * 2 * terms.contexts * (ratio - 1 + np.exp(-ratio))
     return score

@@ -1,18 +1,19 @@
 """From postings to a table of scored terms."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from webfoot.lang.analysis import Ints
 from webfoot.lang.frequencies import Rates
-from webfoot.lang.groups import as_bytes, as_lists, best, from_bytes, in_order, tally, totals
+from webfoot.lang.groups import as_bytes, as_lists, best, in_order
+from webfoot.lang.nouns import GENDERS
 from webfoot.terminology import scores
-from webfoot.terminology.postings import LINKS, WORD, pattern_name
+from webfoot.terminology.evidence import Evidence
+from webfoot.terminology.examples import WHOLE
 from webfoot.terminology.variants import VariantGroups
 
 SCHEMA = pa.schema(
@@ -22,16 +23,18 @@ SCHEMA = pa.schema(
         "lemma": pa.string(),
         "lang": pa.string(),
         "pattern": pa.string(),
+        "gender": pa.string(),
+        "name": pa.bool_(),
+        "counterpart": pa.string(),
         "words": pa.int32(),
         "variants": pa.list_(pa.string()),
         "frequency": pa.int64(),
         "documents": pa.int64(),
+        "reference": pa.float64(),
         "keyness": pa.float64(),
         "c_value": pa.float64(),
         "log_likelihood": pa.float64(),
-        "example_doc": pa.int64(),
-        "example_start": pa.int32(),
-        "example_length": pa.int32(),
+        "examples": pa.binary(),
         "docs": pa.list_(pa.int64()),
         "counts": pa.list_(pa.int32()),
         "spans": pa.binary(),
@@ -39,20 +42,26 @@ SCHEMA = pa.schema(
 )
 """`docs` and `counts` have an item for each document; `spans` packs a `SPAN` for each occurrence, in the same order."""
 SPAN = np.dtype([("start", "<i4"), ("length", "<u2")])
+EXAMPLE = np.dtype([("doc", "<i8"), ("start", "<i4"), ("length", "<u2")])
+"""What `examples` packs. A term without a whole sentence has one of length 0, which still tells a source."""
+MOST_EXAMPLES = 3
+_AS_SHOWN = 40
+"""Points of fitness for an example that holds the very form that is listed."""
+_AS_STORED = ("term", "lemma", "variants", "lang", "pattern", "frequency", "documents", "gender", "name", "reference")
 
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """A noun phrase with all its variants, from `terms`."""
+    """A term with all its variants, from `terms`."""
 
     term: str
-    """Its commonest form in the texts."""
+    """Its citation form: the singular, unless only the plural is in use."""
     lemma: str
     variants: list[str]
     """All its forms, `term` first."""
     lang: str
     pattern: str
-    """The tags of its words, such as "NOUN ADJ"."""
+    """The tags of its words, such as "NOUN ADJ"; "untagged" in a language without a model."""
     frequency: int
     """The occurrences of all its variants."""
     documents: int
@@ -60,104 +69,123 @@ class Term:
     score: float
     """In the measure `by` which the terms were ranked."""
     example: str
-    """A sentence that holds it."""
+    """A whole sentence that holds it, and if possible defines it. Empty if it is only in headings and fragments."""
     source: str
     """The URL of the example's document, or else its id."""
     doc: int
     """The number of that document: in a project, the `doc` of its tables."""
     term_id: str
-    """What `Project.occurrences` takes."""
+    """What `Project.occurrences` takes. It is a hash of the lemmas, so it stays when sources are added."""
+    gender: str | None = None
+    """One of "masculine", "feminine", "neuter" and "common", for a noun in a language that has them."""
+    acronym: str | None = None
+    """Its acronym, if a text gives one."""
+    full_form: str | None = None
+    """What it stands for, if it is an acronym that a text explains."""
+    name: bool = False
+    """Whether it is taken for the name of a person, a place, a firm, a program or a command."""
+    reference: float = 0.0
+    """Its frequency per million words in the reference. A list of words gives that of its rarest word."""
+    page: int | None = None
+    """The page of the example, in a PDF file."""
+    examples: list[str] = field(default_factory=list)
+    """Up to three sentences, `example` first."""
+    sources: list[str] = field(default_factory=list)
+    """The source of each."""
 
     @classmethod
-    def of(cls, row: Mapping[str, Any], measure: str, document: Mapping[str, Any]) -> Self:
-        """The term in a row of `SCHEMA`, scored by the column `measure`, given the document of its example."""
-        start = row["example_start"]
+    def of(cls, row: Mapping[str, Any], measure: str, examples: Sequence["Quotation"]) -> Self:
+        """The term in a row of `SCHEMA`, scored by the column `measure`."""
+        whole = {one.text: one.source for one in examples if one.text}
+        other, short = row["counterpart"], len(row["term"]) < len(row["counterpart"] or "")
         return cls(
-            **{name: row[name] for name in ("term", "lemma", "variants", "lang", "pattern", "frequency", "documents")},
+            **{name: row[name] for name in _AS_STORED},
             score=row[measure],
-            example=" ".join(document["text"][start : start + row["example_length"]].split()),
-            source=document["url"] or document["id"],
-            doc=row["example_doc"],
+            example=examples[0].text,
+            source=examples[0].source,
+            doc=examples[0].doc,
             term_id=f"{row['term_id']:016x}",
+            acronym=None if short else other,
+            full_form=other if short else None,
+            page=examples[0].page,
+            examples=list(whole),
+            sources=list(whole.values()),
         )
 
 
-def score_terms(rows: pa.Table, here: Rates, reference: Rates) -> pa.Table:
-    """The terms of some postings, in `SCHEMA`, from the highest keyness down."""
+class Quotation(NamedTuple):
+    text: str
+    source: str
+    doc: int
+    page: int | None
+
+
+def score_terms(rows: pa.Table, here: Rates, reference: Rates, phrases: Rates | None = None) -> pa.Table:
+    """The terms of some postings, in `SCHEMA`, from the highest keyness down.
+
+    `phrases` has the rates of the same terms in a reference corpus.
+    """
     if not rows.num_rows:
         return SCHEMA.empty_table()
-    grouping = VariantGroups.of(rows)
-    shown = rows.select(["form", "lemma", "lang", "pattern", "words"]).take(grouping.shown)
-    codes = shown["pattern"].combine_chunks().dictionary_encode()
-    patterns = pa.array([pattern_name(code) for code in codes.dictionary.to_pylist()])
-    order = _reading_order(grouping)
-    places = _places(grouping, order)
-    pattern = pa.DictionaryArray.from_arrays(codes.indices, patterns)
-    evidence = _evidence(grouping, shown, pattern, np.asarray(places["documents"]), here, reference)
+    groups = VariantGroups.of(rows)
+    order = _reading_order(groups)
+    places = _places(groups, order)
+    evidence = Evidence(groups, np.asarray(places["documents"]), here, reference)
     keyness = scores.keyness(evidence).round(3)
     columns = {
-        "term_id": grouping.keys,
-        "term": shown["form"],
-        "lemma": shown["lemma"],
-        "lang": shown["lang"],
-        "pattern": pattern,
-        "words": evidence.words,
-        "variants": grouping.variants(),
+        "term_id": groups.keys,
+        "term": evidence.forms,
+        "lemma": evidence.shown("lemma"),
+        "lang": evidence.shown("lang"),
+        "pattern": evidence.patterns,
+        "gender": pa.array(GENDERS).take(evidence.shown("gender").to_numpy() * ~(evidence.name | evidence.acronym)),
+        "name": evidence.name,
+        "counterpart": groups.counterparts(),
+        "words": np.where(evidence.name, 1, evidence.shown("size")),
+        "variants": groups.variants(evidence.forms),
         "frequency": evidence.frequency,
+        "reference": (phrases.get(groups.keys) if phrases else evidence.least(evidence.reference)).round(2),
         "keyness": keyness,
         "c_value": scores.c_value(evidence).round(3),
         "log_likelihood": scores.log_likelihood(evidence).round(3),
-        **_examples(grouping, order),
+        "examples": _examples(groups, order),
         **places,
     }
-    table, by_key = pa.table(columns).select(SCHEMA.names).cast(SCHEMA), np.argsort(grouping.keys)
-    return table.take(by_key[in_order(np.rint(1000 * (keyness.max() - keyness[by_key])))])
+    table, by_key = pa.table(columns).select(SCHEMA.names).cast(SCHEMA), np.argsort(groups.keys)
+    ranked = by_key[in_order(np.rint(1000 * (keyness.max() - keyness[by_key])))]
+    return table.take(ranked[evidence.admitted[ranked]])
 
 
-def _evidence(
-    grouping: VariantGroups,
-    shown: pa.Table,
-    pattern: pa.DictionaryArray,
-    documents: Ints,
-    here: Rates,
-    reference: Rates,
-) -> scores.Evidence:
-    words, sizes = from_bytes(shown["words"], WORD)
-    names, kind = pattern.dictionary.to_pylist(), np.asarray(pattern.indices)
-    owner, repeats = tally(grouping.occurrence_term, grouping.occurrences["context"])
-    return scores.Evidence(
-        frequency=totals(grouping.term, grouping.counts),
-        contexts=np.bincount(owner),
-        originality=np.bincount(owner, 1 / np.minimum(repeats, documents[owner])).astype(float),
-        nesting=grouping.nesting(),
-        words=sizes,
-        links=np.array([sum(tag in LINKS for tag in name.split()) for name in names])[kind],
-        adjective=np.array([name == "ADJ" for name in names])[kind],
-        symbol=np.asarray(pc.utf8_length(shown["form"])) <= 2,
-        here=here.get(words),
-        reference=reference.get(words),
-        size=here.size,
-    )
+def _examples(groups: VariantGroups, order: Ints) -> pa.Array:
+    """The fittest sentences of each term, in different contexts. Of equals, the first in `order`."""
+    left, term = groups.occurrences.take(order), groups.occurrence_term[order]
+    as_shown = np.repeat(groups.variant == groups.variant[groups.shown][groups.term], groups.counts)[order]
+    points = left["fitness"] + _AS_SHOWN * (as_shown & (left["fitness"] >= WHOLE))
+    chosen, owners = [], []
+    for _ in range(MOST_EXAMPLES):
+        group = np.cumsum(np.diff(term, prepend=-1) > 0) - 1
+        fittest = best(group, points)
+        chosen.append(left.take(fittest))
+        owners.append(term[fittest])
+        sentence, context = left["doc"] << 28 | left["start"] - left["left"], left["context"]
+        new = (sentence != sentence[fittest][group]) & (context != context[fittest][group]) & (left["fitness"] >= WHOLE)
+        left, term, points = left.compress(new), term[new], points[new]
+    owner = np.concatenate(owners)
+    found, examples = np.concatenate(chosen).take(in_order(owner)), np.empty(len(owner), EXAMPLE)
+    examples["doc"], examples["start"] = found["doc"], found["start"] - found["left"]
+    examples["length"] = (found["left"] + found["length"] + found["right"]) * (found["fitness"] >= WHOLE)
+    return as_bytes(examples, np.bincount(owner))
 
 
-def _examples(grouping: VariantGroups, order: Ints) -> dict[str, Ints]:
-    """The best sentence among those that hold the form shown; of equals, the first in `order`."""
-    as_shown = grouping.variant == grouping.variant[grouping.shown][grouping.term]
-    fitness = grouping.occurrences["fitness"] + np.repeat(256 * as_shown, grouping.counts)
-    chosen = grouping.occurrences.take(order[best(grouping.occurrence_term[order], fitness[order])])
-    length = chosen["left"].astype(np.int32) + chosen["length"] + chosen["right"]
-    return {"example_doc": chosen["doc"], "example_start": chosen["start"] - chosen["left"], "example_length": length}
-
-
-def _reading_order(grouping: VariantGroups) -> Ints:
+def _reading_order(groups: VariantGroups) -> Ints:
     """The occurrences by term, then document, then place."""
     # No document has 2**28 characters.
-    by_place = np.argsort(grouping.occurrences["doc"] << 28 | grouping.occurrences["start"])
-    return by_place[in_order(grouping.occurrence_term[by_place])]
+    by_place = np.argsort(groups.occurrences["doc"] << 28 | groups.occurrences["start"])
+    return by_place[in_order(groups.occurrence_term[by_place])]
 
 
-def _places(grouping: VariantGroups, order: Ints) -> dict[str, pa.Array]:
-    occurrences, term = grouping.occurrences.take(order), grouping.occurrence_term[order]
+def _places(groups: VariantGroups, order: Ints) -> dict[str, pa.Array]:
+    occurrences, term = groups.occurrences.take(order), groups.occurrence_term[order]
     docs = occurrences["doc"]
     firsts = np.flatnonzero(np.diff(docs, prepend=-1) | np.diff(term, prepend=-1))
     documents = np.bincount(term[firsts])

@@ -1,6 +1,7 @@
-"""VariantGroups the rows of postings into terms, and choosing the form that shows each."""
+"""VariantGroups the rows of postings into terms, and choosing the citation form of each."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -8,14 +9,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from webfoot.lang.analysis import Ints, bounds_of
-from webfoot.lang.groups import as_lists, best, counts_within, from_bytes, numbered, tally, totals
+from webfoot.lang.analysis import Flags, Ints, bounds_of
+from webfoot.lang.groups import Floats, as_lists, best, counts_within, from_bytes, in_order, numbered, tally, totals
 from webfoot.lang.hashing import Hashes, mix
 from webfoot.lang.keys import in_bucket
-from webfoot.terminology.postings import OCCURRENCE
+from webfoot.terminology.citation import DECLINED, DERIVED
+from webfoot.terminology.postings import INNER, OCCURRENCE
+
+_LEAST_SINGULAR = 0.03
+"""Of a term's uses. Below it, the singular is likelier a slip or another word: "données", "Daten"."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class VariantGroups:
     """The terms of some postings, which must hold all the rows of their buckets."""
 
@@ -30,11 +35,14 @@ class VariantGroups:
     variant: Ints
     """The written form of each row."""
     shown: Ints
-    """For each term, a row with its commonest form, in its commonest reading.
+    """For each term, the row that gives its citation form.
 
-    The spelling is chosen first, then its case, by the uses that do not open a sentence. Ties go to the shorter.
+    A singular goes before a plural, unless it is hardly in use. Then the commonest spelling is chosen, and then its
+    case, by the uses that do not open a sentence. Ties go to the shorter.
     """
     keys: Hashes
+    standing: Ints
+    """That of the commonest reading of each row's spelling."""
 
     @classmethod
     def of(cls, rows: pa.Table) -> Self:
@@ -42,17 +50,31 @@ class VariantGroups:
         occurrences, counts = from_bytes(rows["occurrences"], OCCURRENCE)
         spellings = in_bucket(np.asarray(rows["spelling"]), key)
         spelling, variant = numbered(spellings), numbered(spellings + written)
+        headword = numbered(in_bucket(np.asarray(rows["headword"]), key))
 
         def weight(group: Ints, values: Ints = counts) -> Ints:
             return totals(group, values)[group]
 
+        def following(group: Ints, keys: Hashes) -> Hashes:
+            """The commonest of the keys in each row's group."""
+            return keys[best(group, weight(numbered(mix(keys, 0, group))), keys)][group]
+
         # The tagger may read one spelling in two ways. All its rows follow the commoner, or it would be listed twice.
-        adopted = key[best(spelling, weight(numbered(mix(key, 0, spelling))), key)][spelling]
-        term = numbered(adopted)
+        # So do those with one citation form, and the other inflections of a phrase.
+        adopted = following(spelling, key)
+        adopted = np.where(pattern >= 32, following(numbered(key), adopted), adopted)
+        adopted = following(spelling, following(headword, adopted))
+        own = np.asarray(rows["standing"])
+        usual = following(spelling, own.astype(np.uint64)).astype(np.int8)
+        term, standing = numbered(adopted), np.minimum(usual, DECLINED)
+        rare = weight(term, counts * (standing == DECLINED)) < _LEAST_SINGULAR * weight(term)
         shown = best(
             term,
+            np.where(rare & (standing == DECLINED), DERIVED, standing),
+            (own == usual).view(np.int8),
+            weight(headword),
             weight(spelling),
-            weight(variant, counts_within(occurrences["inner"], bounds_of(counts))),
+            weight(variant, counts_within(occurrences["flags"] & INNER > 0, bounds_of(counts))),
             np.asarray(pc.equal(pc.utf8_lower(rows["form"]), rows["form"])).view(np.int8),
             weight(variant),
             -np.asarray(pc.binary_length(rows["form"])),
@@ -60,19 +82,60 @@ class VariantGroups:
             (key == adopted).view(np.int8),
             weight(numbered(mix(pattern, 0, variant))),
             pattern,
+            weight(numbered(mix(written.astype(np.uint64), 0, term, np.asarray(rows["gender"])))),
+            np.asarray(rows["gender"]),
         )
-        return cls(rows, occurrences, counts, term, np.repeat(term, counts), variant, shown, adopted[shown])
+        return cls(rows, occurrences, counts, term, np.repeat(term, counts), variant, shown, adopted[shown], usual)
 
-    def variants(self) -> pa.ListArray:
-        """The forms of each term: the one shown, then the others from the commonest down."""
+    def share(self, flags: Flags) -> Floats:
+        """For each term, the share of its occurrences for which a flag is set."""
+        shares: Floats = np.bincount(self.occurrence_term, flags) / totals(self.term, self.counts)
+        return shares
+
+    def citations(self) -> pa.Array:
+        """Each term's citation form. One that is only met in headings or first in a sentence has its lemma's case."""
+        rows = self.rows.select(["form", "citation", "lemma"]).take(self.shown)
+        cited, lemma = pc.coalesce(rows["citation"], rows["form"]), rows["lemma"]
+        inner = counts_within(self.occurrences["flags"] & INNER > 0, bounds_of(self.counts))
+        doubtful = totals(self.variant, inner)[self.variant[self.shown]] == 0
+        small = doubtful & np.asarray(pc.match_substring_regex(lemma, r"^\p{Ll}"))
+        some, lemma = cited.filter(small), lemma.filter(small)
+        opened = pc.binary_join_element_wise(
+            pc.utf8_lower(pc.utf8_slice_codeunits(some, 0, 1)), pc.utf8_slice_codeunits(some, 1), ""
+        )
+        recased = pc.if_else(pc.utf8_is_lower(lemma), pc.utf8_lower(some), opened)
+        return pc.replace_with_mask(cited.combine_chunks(), pa.array(small), recased.combine_chunks())
+
+    def variants(self, citations: pa.Array) -> pa.ListArray:
+        """The forms of each term: its citation form, then the others from the commonest down."""
         rows = best(self.variant)
-        term = self.term[rows]
-        hidden = self.variant[self.shown][term] != np.arange(len(rows))
-        order = np.lexsort(
-            (np.asarray(self.rows["variant"])[rows], -totals(self.variant, self.counts), 2 * term + hidden)
-        )
-        return as_lists(self.rows["form"].take(rows[order]).combine_chunks(), np.bincount(term))
+        rows = rows[np.lexsort((np.asarray(self.rows["variant"])[rows], -totals(self.variant, self.counts)))]
+        forms, term = self.rows["form"].take(rows).combine_chunks(), self.term[rows]
+        others = np.asarray(pc.not_equal(forms, citations.take(term)))
+        owner = np.concatenate([np.arange(len(citations)), term[others]])
+        return as_lists(pa.concat_arrays([citations, forms.filter(others)]).take(in_order(owner)), np.bincount(owner))
 
+    def counterparts(self) -> pa.Array:
+        """For each term, the acronym or full form that most batches give it, or null."""
+        given = self.rows["counterpart"].combine_chunks()
+        rank = np.asarray(pc.rank(given, tiebreaker="dense")).astype(np.uint64)
+        pair = numbered(mix(rank, 0, self.term))
+        return given.take(best(self.term, np.bincount(pair)[pair] * np.asarray(given.is_valid()), rank))
+
+    @cached_property
+    def contexts(self) -> tuple[Ints, Ints]:
+        """For each distinct context of each term: the term, and how often it stands there."""
+        return tally(self.occurrence_term, self.occurrences["context"])
+
+    def admitted(self) -> Flags:
+        """A run that is no noun phrase needs several contexts, and not all inside one longer run."""
+        firm = totals(self.term, self.counts * ~np.asarray(self.rows["tentative"])) > 0
+        flags: Flags = firm | (np.bincount(self.contexts[0]) > 1) & (
+            self.nesting.commonest < totals(self.term, self.counts)
+        )
+        return flags
+
+    @cached_property
     def nesting(self) -> "Nesting":
         term, count = self.occurrence_term, len(self.shown)
         before, after = self.occurrences["before"].copy(), self.occurrences["after"].copy()

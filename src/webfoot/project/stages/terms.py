@@ -8,10 +8,13 @@ from webfoot.terminology.listing import files
 
 
 def view(project: Folder) -> str:
-    """A row for each term. `words` counts its content words, and `score` is its keyness."""
+    """A row for each term. `words` counts its content words, and `score` is its keyness.
+
+    `counterpart` is the full form of an acronym, or the acronym of a full form.
+    """
     return f"""
         SELECT printf('%016x', term_id) AS term_id, term, lemma, lang, pattern, words, variants, frequency, documents,
-               keyness AS score, c_value, log_likelihood
+               keyness AS score, c_value, log_likelihood, gender, name, counterpart, reference
         FROM {_stored(project)}
     """
 

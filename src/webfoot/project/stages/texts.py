@@ -207,7 +207,7 @@ def _choose_texts(
         rows.append(
             {
                 "lang": lang,
-                "langs": langs,
+                "langs": list(langs),
                 "text": text,
                 "kinds": [paragraph.kind for paragraph in chosen],
                 "levels": [paragraph.level for paragraph in chosen],

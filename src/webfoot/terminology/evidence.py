@@ -1,0 +1,177 @@
+"""What is known of each term, for the measures that rank them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from webfoot.lang.analysis import Flags, Ints, bounds_of
+from webfoot.lang.facts import in_every_language
+from webfoot.lang.frequencies import Rates
+from webfoot.lang.general import function_words
+from webfoot.lang.groups import Floats, from_bytes, totals
+from webfoot.terminology.citation import CITED
+from webfoot.terminology.description import WORD
+from webfoot.terminology.postings import INNER, INTRODUCED, UNTAGGED, pattern_name
+from webfoot.terminology.variants import VariantGroups
+
+_ACRONYM = r"^\p{Lu}[\p{Lu}\d&/-]+[a-z]?\d?$"
+_SHOUTED = r"\p{Lu}{7}"
+# Without a list of a language's function words, a short word passes for one from this many uses in a million.
+_FUNCTION_RATE = 1500
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Each property has a value for each term of the `groups`."""
+
+    groups: VariantGroups
+    documents: Ints
+    corpus: Rates
+    against: Rates
+
+    @cached_property
+    def forms(self) -> pa.Array:
+        return self.groups.citations()
+
+    @cached_property
+    def patterns(self) -> pa.DictionaryArray:
+        codes = self.shown("pattern").dictionary_encode()
+        return pa.DictionaryArray.from_arrays(codes.indices, list(map(pattern_name, codes.dictionary.to_pylist())))
+
+    @cached_property
+    def frequency(self) -> Ints:
+        return totals(self.groups.term, self.groups.counts)
+
+    @cached_property
+    def contexts(self) -> Ints:
+        """The occurrences, with repeated text counted once."""
+        return np.bincount(self.groups.contexts[0])
+
+    @cached_property
+    def originality(self) -> Floats:
+        """The same, but a context that n documents share counts 1/n: a footer is worth less than a single true use."""
+        owner, repeats = self.groups.contexts
+        return np.bincount(owner, 1 / np.minimum(repeats, self.documents[owner])).astype(float)
+
+    @property
+    def fresh(self) -> Floats:
+        return self.contexts / self.frequency
+
+    @property
+    def words(self) -> Ints:
+        """The number of its content words, as they are written."""
+        return self._words[1]
+
+    @cached_property
+    def here(self) -> Floats:
+        """The rate per million of each content word, term after term."""
+        return self.corpus.get(self._words[0])
+
+    @cached_property
+    def reference(self) -> Floats:
+        """The same in the reference."""
+        return self.against.get(self._words[0])
+
+    @cached_property
+    def log_ratios(self) -> Floats:
+        """For each content word, ln(rate here / rate in the reference).
+
+        Repeated text swells the rate of its words as it swells the term's, so the rate is cut in that proportion.
+        """
+        ratios: Floats = np.log((self.here * np.repeat(self.fresh, self.words) + 1) / (self.reference + 1))
+        return ratios
+
+    @cached_property
+    def word_count(self) -> Floats:
+        """The mean frequency of its words in the corpus."""
+        return self.mean(self.here) * self.corpus.size / 1e6
+
+    def cohesion(self) -> Floats:
+        """Dice's coefficient: the share of its words' occurrences that fall in the term. It is 1 for a single word."""
+        return np.where(self.words > 1, self.frequency / np.maximum(self.word_count, self.frequency), 1)
+
+    def freedom(self) -> Floats:
+        """The share of its occurrences outside the commonest longer phrase: low for "gaz à effet"."""
+        share: Floats = 1 - self.groups.nesting.commonest / (self.frequency + 0.5)
+        return share
+
+    @cached_property
+    def acronym(self) -> Flags:
+        return self.matching(_ACRONYM) & ~self.matching(_SHOUTED)
+
+    @cached_property
+    def label(self) -> Flags:
+        """Whether it is mostly in capitals, as the labels of sidebars and buttons are."""
+        return self.matching(_SHOUTED)
+
+    @cached_property
+    def bare(self) -> Flags:
+        """Whether it goes without a determiner and is never inflected, as names, commands and placeholders do."""
+        return (self.groups.share(self.groups.occurrences["flags"] & INTRODUCED > 0) < 0.2) & self._invariable
+
+    @cached_property
+    def name(self) -> Flags:
+        """Whether it names one thing: a person, a firm, a program or a command. An acronym is taken for a term."""
+        groups = self.groups
+        proper = self.by_tags(lambda tags: set(tags) <= {"PROPN", "X"})
+        inner = groups.share(groups.occurrences["flags"] & INNER > 0) > 0
+        capital = np.asarray(self.shown("capital")) & (inner | proper) & ~self._speaks("capital_nouns")
+        coined = np.asarray(self.shown("unknown")) & (self.contexts > 1)
+        # Where all nouns have a capital, the tagger takes unknown compounds for names, and commands stand out.
+        several, small = self.words > 1, self.matching(r"^\p{Ll}") & self._speaks("capital_nouns")
+        proper &= (self.shown("size").to_numpy() <= self.words) | small | np.asarray(self.shown("unknown"))
+        command = totals(groups.term, np.asarray(groups.rows["command"])) > 0
+        odd = proper & several & self.matching(r"^\p{Lu}") | small & ~several | command & self._invariable
+        flags: Flags = (capital | odd | self.bare & (proper | coined)) & ~self.acronym & ~self.label
+        return flags & self.by_tags(lambda tags: tags not in (["ADJ"], ["VERB"]))
+
+    @cached_property
+    def adverbial(self) -> Flags:
+        """Whether it is a phrase that takes no article in a language of articles: "de forma predeterminada"."""
+        return self.bare & (self.words > 1) & (self.contexts > 2) & self._speaks("articles") & ~self.name
+
+    @cached_property
+    def admitted(self) -> Flags:
+        """Whether it is listed at all. No function word bounds an untagged term."""
+        admitted, bounds = self.groups.admitted(), bounds_of(self.words)
+        langs = self.shown("lang").filter(self.by_tags(lambda tags: tags == [UNTAGGED])).unique().to_pylist()
+        if unlisted := [lang for lang in langs if not function_words(lang)]:
+            first = (self.here[bounds[:-1]] > _FUNCTION_RATE) & self.matching(r"^\S{1,3}(\s|$)")
+            last = (self.here[bounds[1:] - 1] > _FUNCTION_RATE) & self.matching(r"\s\S{1,3}$")
+            admitted &= ~((first | last) & np.asarray(pc.is_in(self.shown("lang"), pa.array(unlisted))))
+        return admitted
+
+    def shown(self, column: str) -> pa.Array:
+        """A column of the postings, in the row that gives each term's citation form."""
+        return self.groups.rows[column].take(self.groups.shown).combine_chunks()
+
+    def by_tags(self, test: Callable[[list[str]], int]) -> Flags:
+        values = np.array([test(name.split()) for name in self.patterns.dictionary.to_pylist()])
+        return values.take(np.asarray(self.patterns.indices))
+
+    def matching(self, pattern: str) -> Flags:
+        return np.asarray(pc.match_substring_regex(self.forms, pattern))
+
+    def mean(self, values: Floats) -> Floats:
+        """For each term, the mean of the values of its words."""
+        means: Floats = np.add.reduceat(values, bounds_of(self.words)[:-1]) / self.words
+        return means
+
+    def least(self, values: Floats) -> Floats:
+        return np.minimum.reduceat(values, bounds_of(self.words)[:-1])
+
+    @cached_property
+    def _invariable(self) -> Flags:
+        groups = self.groups
+        return totals(groups.term, groups.counts * (groups.standing != CITED)) < 0.02 * self.frequency
+
+    @cached_property
+    def _words(self) -> tuple[Ints, Ints]:
+        return from_bytes(pa.chunked_array([self.shown("words")]), WORD)
+
+    def _speaks(self, fact: str) -> Flags:
+        return np.asarray(pc.is_in(self.shown("lang"), pa.array(list(in_every_language(fact)))))
