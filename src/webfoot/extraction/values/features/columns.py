@@ -21,7 +21,14 @@ _ENCLOSED = re.compile(
 )
 
 
-class Keys(Described):
+class Searchable(Described):
+    """A column that finds a value without describing every item."""
+
+    def find(self, value: str) -> list[int]:
+        raise NotImplementedError
+
+
+class Keys(Searchable):
     """The `key` of each run."""
 
     def __init__(self, layout: Layers) -> None:
@@ -74,6 +81,10 @@ def places(column: list[T], item: T) -> list[int]:
 def of(layer: str, describe: Callable[[str], str]) -> Column:
     """Describe each range by its own text."""
     return lambda layout: Described(layout.texts(layer), describe)
+
+
+def tags(layout: Layers) -> list[str]:
+    return [node.tag for node in layout.holders]
 
 
 def of_holders(describe: Callable[[Node], str]) -> Column:

@@ -1,13 +1,14 @@
 """What there is to say about an element, as a whole value or as the holder of an attribute."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from webfoot.extraction.surroundings import as_label, column_name, lineage
 from webfoot.extraction.values.features import texts
-from webfoot.extraction.values.features.columns import Column
+from webfoot.extraction.values.features.columns import Attributes, Column, Searchable
 from webfoot.extraction.values.features.layers import Described, Layers, NodeLayers
 from webfoot.page import Block, Node
 
@@ -16,14 +17,36 @@ _ITEMS, _ITEM_LENGTH = 8, 40  # A long list has so many items of more than so ma
 _NAME = re.compile(r"[A-Za-z][A-Za-z_-]{2,39}")
 
 
+class _Lifted(Searchable):
+    def __init__(self, layout: NodeLayers, column: Column, where: str) -> None:
+        self._layout, self._where, self._runs = layout, where, (runs := column(layout.text_layers))
+        count, number_of = len(runs), layout.run_number(where)
+        super().__init__(layout.holders, lambda node: runs[n] if 0 <= (n := number_of(node)) < count else "")
+
+    def find(self, value: str) -> list[int]:
+        """Search the text nodes, which are fewer, then go to the elements beside those that were found."""
+        runs, text = self._runs, self._layout.text_layers
+        found = runs.find(value) if isinstance(runs, Searchable) else [n for n, one in enumerate(runs) if value in one]
+        starts, start_of = [-1, *text.runs.starts, len(text.page.text)], attrgetter("start")
+        near = set()
+        for run in found:
+            first, stop = run + (self._where == "previous"), run + (self._where == "previous") + 1
+            near.update(range(*(bisect_right(self.items, starts[n], key=start_of) for n in (first, stop))))
+            if self._where == "next" and run:
+                ended = (node.number for node in lineage(text.holders[run - 1]))
+                near.update(bisect_left(self.items, number, key=attrgetter("number")) for number in ended)
+        return sorted(n for n in near if n < len(self) and self._says(self[n], value))
+
+    def _says(self, text: str, value: str) -> bool:
+        return value in text.split() if isinstance(self._runs, Attributes) else value == text
+
+
 def of_run(column: Column, where: str) -> Column:
     """What a column of text nodes says about an element's "first" one, or about the "previous" or the "next"."""
 
     def lifted(layout: Layers) -> Sequence[str]:
         assert isinstance(layout, NodeLayers)
-        runs = column(layout.text_layers)
-        count, number_of = len(runs), layout.run_number(where)
-        return Described(layout.holders, lambda node: runs[n] if 0 <= (n := number_of(node)) < count else "")
+        return _Lifted(layout, column, where)
 
     return lifted
 
@@ -61,10 +84,22 @@ def parent_places(node: Node) -> str:
     return places(node.parent) if node.parent else ""
 
 
-def link_words(node: Node) -> str:
-    """The words in the address of the link that it is, or lies in."""
-    link = next((one for one in lineage(node) if one.tag == "a"), None) if node.linked else None
-    return texts.words(link.attr("href")) if link else ""
+class LinkWords(Searchable):
+    """The words in the address of the link that each element is, or lies in."""
+
+    def __init__(self, layout: Layers) -> None:
+        super().__init__(layout.holders, lambda node: texts.words(_address(node)))
+
+    def find(self, value: str) -> list[int]:
+        part = value.strip("0")  # A number stands for any.
+        suspects = (n for n, node in enumerate(self.items) if node.linked and part in _address(node).lower())
+        return [number for number in suspects if value in self[number].split()]
+
+
+def _address(node: Node) -> str:
+    while node.linked and node.tag != "a" and node.parent:
+        node = node.parent
+    return node.attr("href") if node.linked else ""
 
 
 def extent(layout: Layers, node: Node) -> str:
@@ -98,9 +133,23 @@ def last_block(is_wanted: Callable[[Block], bool]) -> Column:
     """The words of the last such block before each element."""
 
     def column(layout: Layers) -> Sequence[str]:
-        blocks = list(filter(is_wanted, layout.page.blocks))
-        ends = [block.end for block in blocks]
-        labels = ["", *(texts.key(as_label(block.text)) for block in blocks)]
-        return Described(layout.holders, lambda node: labels[bisect_right(ends, node.start)])
+        blocks = layout.page.blocks
+        known = {-1: ""}
+
+        def describe(node: Node) -> str:
+            number = bisect_left(blocks, node.start, key=attrgetter("start")) - 1
+            last = number = number - (number >= 0 and blocks[number].end > node.start)
+            while number not in known and not is_wanted(blocks[number]):
+                number -= 1
+            label = known[number] if number in known else texts.key(as_label(blocks[number].text))
+            known.update(dict.fromkeys(range(number, last + 1), label))
+            return label
+
+        return Described(layout.holders, describe)
 
     return column
+
+
+def run_patterns(layout: Layers) -> Sequence[str]:
+    text = layout.page.text
+    return Described(layout.text_nodes, lambda run: texts.pattern(text[run.start : run.end]))

@@ -6,6 +6,7 @@ A set of units is an integer, in which bit `i` stands for unit `i`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -13,8 +14,9 @@ from numpy.typing import NDArray
 
 from webfoot.extraction.domain import Domain
 from webfoot.extraction.induction import members
-from webfoot.extraction.values.features.columns import Column, Keys, places
-from webfoot.extraction.values.features.layers import Grain, Layers, lay_out
+from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.values.features.columns import Column, Searchable, places
+from webfoot.extraction.values.features.layers import ELEMENTS, Grain, Layers, lay_out
 from webfoot.extraction.values.features.table import FEATURES, Constraint, Feature
 from webfoot.extraction.wording import digest, is_digest
 from webfoot.page import Page
@@ -22,6 +24,7 @@ from webfoot.page import Page
 Numbers = NDArray[np.intp]
 
 _FEW = 6  # For no more units than this, only the ranges around them are described, and not the whole column.
+_PART = 8  # Nor for less than this part of a page's text nodes or elements.
 _MARGIN = max(abs(feature.offset) for feature in FEATURES.values())
 _ONE = ord("1")
 
@@ -45,12 +48,15 @@ class UnitIndex:
         self.layout = layout
         self.size = len(layout.units.starts)
         self.everything = (1 << self.size) - 1
-        self._starts = np.array(layout.units.starts, np.intp)
         self._ranges: dict[tuple[str, str], Numbers] = {}
         self._columns: dict[Column, Sequence[str]] = {}
         self._split: dict[Column, tuple[Numbers, list[str]]] = {}
         self._meeting: dict[Constraint, int] = {}
         self._having: dict[str, frozenset[int]] = {}
+
+    @cached_property
+    def _starts(self) -> Numbers:
+        return np.array(self.layout.units.starts, np.intp)
 
     def stretches(self, feature: Feature) -> Numbers:
         """Two rows: for each text of the feature's column, the first unit that reads it, and the one after the last."""
@@ -90,20 +96,52 @@ class UnitIndex:
     def _search(self, constraint: Constraint, among: int) -> int:
         """The units that meet a constraint; or, if `among` holds few, at least those of them that do."""
         feature, value = FEATURES[constraint[0]], constraint[1]
-        column, stretches = self._column(feature), self.stretches(feature)
+        column = self._column(feature)
+        if feature.layer == "runs" and self.layout.grain in ("runs", ELEMENTS):  # The ranges are the units.
+            return self._own_search(constraint, column, among)
+        if (
+            feature.layer == "elements"
+            and feature.part == "all"
+            and self.layout.grain != "tokens"
+            and self._is_few(among)
+        ):
+            around = ((unit, lineage(self.layout.holders[unit])) for unit in members(among))
+            return sum(
+                1 << unit for unit, nodes in around if any(_says(column[n.number], value, feature.many) for n in nodes)
+            )
+        stretches = self.stretches(feature)
         if among.bit_count() <= _FEW:
             firsts, stops = stretches
             near = (n for unit in members(among) for n in ((firsts <= unit) & (unit < stops)).nonzero()[0].tolist())
             return self._units(stretches, [number for number in near if _says(column[number], value, feature.many)])
-        if isinstance(column, Keys) and not is_digest(value):
-            numbers = column.find(value)
-        elif feature.many or is_digest(value):
-            column = self._whole_column(feature)
-            texts = {text for text in set(column) if _says(text, value, feature.many)}
-            numbers = [number for number, text in enumerate(column) if text in texts] if texts else []
-        else:
-            numbers = places(self._whole_column(feature), value) if value else []
-        return self._meeting.setdefault(constraint, self._units(stretches, numbers))
+        return self._meeting.setdefault(constraint, self._units(stretches, self._saying(feature, value)))
+
+    def _is_few(self, units: int) -> bool:
+        return units.bit_count() <= max(_FEW, self.size // _PART**2)
+
+    def _own_search(self, constraint: Constraint, column: Sequence[str], among: int) -> int:
+        feature, value = FEATURES[constraint[0]], constraint[1]
+        offset = feature.offset
+        if among.bit_count() <= max(_FEW, self.size // _PART):
+            near = (unit for unit in members(among) if 0 <= unit + offset < self.size)
+            return sum(1 << unit for unit in near if _says(column[unit + offset], value, feature.many))
+        units = bits(self._saying(feature, value), self.size)
+        return self._meeting.setdefault(
+            constraint, units >> offset if offset > 0 else units << -offset & self.everything
+        )
+
+    def _saying(self, feature: Feature, value: str) -> list[int]:
+        """The ranges of which a column says so."""
+        if isinstance(column := self._column(feature), Searchable) and not is_digest(value):
+            return column.find(value)
+        column = self._whole_column(feature)
+        if not (feature.many or is_digest(value)):
+            return places(column, value) if value else []
+        texts = [text for text in set(column) if _says(text, value, feature.many)]
+        if len(texts) <= _FEW:
+            return sorted(number for text in texts for number in places(column, text))
+        wanted = set(texts)
+        return [number for number, text in enumerate(column) if text in wanted]
 
     def _units(self, stretches: Numbers, numbers: list[int]) -> int:
         """The units of some stretches, which may be empty or lie inside each other."""
@@ -155,6 +193,7 @@ class PageIndexes(dict[Grain, UnitIndex]):
 
     def __init__(self, page: Page, domain: Domain) -> None:
         self.page, self.domain = page, domain
+        self._runs = Layers(page, domain, "runs")
 
     def __missing__(self, grain: Grain) -> UnitIndex:
-        return self.setdefault(grain, UnitIndex(lay_out(self.page, self.domain, grain)))
+        return self.setdefault(grain, UnitIndex(lay_out(self._runs, grain)))

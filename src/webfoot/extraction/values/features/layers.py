@@ -210,6 +210,10 @@ class NodeLayers(Layers):
     An image has no text to stand in, so ranges count elements instead of characters.
     """
 
+    def __init__(self, text_layers: Layers, grain: Grain) -> None:
+        super().__init__(text_layers.page, text_layers.domain, grain)
+        self.text_layers = text_layers
+
     @cached_property
     def attributes(self) -> list[tuple[Node, str, str]]:
         """Each unit's element, and its attribute's name and value."""
@@ -218,10 +222,6 @@ class NodeLayers(Layers):
     @cached_property
     def base(self) -> str:
         return base_of(self.page)
-
-    @cached_property
-    def text_layers(self) -> Layers:
-        return Layers(self.page, self.domain, "runs")
 
     def run_number(self, where: str) -> Callable[[Node], int]:
         """Gives the number, among the `text_layers`, of an element's "first" run, the "previous" or the "next"."""
@@ -257,5 +257,8 @@ class NodeLayers(Layers):
         return Layer(list(range(len(ends))), ends)
 
 
-def lay_out(page: Page, domain: Domain, grain: Grain) -> Layers:
-    return (Layers if grain in SPANS else NodeLayers)(page, domain, grain)
+def lay_out(runs: Layers, grain: Grain) -> Layers:
+    """A page's layers for any grain, given those for its runs."""
+    if grain not in SPANS:
+        return NodeLayers(runs, grain)
+    return runs if grain == "runs" else Layers(runs.page, runs.domain, grain)

@@ -85,7 +85,7 @@ _MARKUP = [
     *_element(
         "itemprop", c.attribute("itemprop", "elements"), 0.7, 'an element with the itemprop "{value}"', many=True
     ),
-    *_around(Feature("tag", "runs", c.of_holders(attrgetter("tag")), 0.8, "{which} text is in a <{value}>"), 1, 1, 1.7),
+    *_around(Feature("tag", "runs", c.tags, 0.8, "{which} text is in a <{value}>"), 1, 1, 1.7),
     *_around(
         Feature("class", "runs", c.attribute("class", "runs"), 0.8, '{which} text has the class "{value}"', True),
         1,
@@ -205,7 +205,7 @@ _ADDRESSES = [
     Feature("text_before", "runs", c.text_before, 1.5, 'it follows "{value}"'),
 ]
 
-_CLASSES, _PATTERNS = c.attribute("class", "runs"), c.of("runs", texts.pattern)
+_CLASSES, _PATTERNS = c.attribute("class", "runs"), e.run_patterns
 _NODES = [
     Feature("id", "runs", c.attribute("id", "runs"), 0.8, 'its id is "{value}"'),
     Feature("itemprop", "runs", c.attribute("itemprop", "runs"), 0.5, 'its itemprop is "{value}"', True),
@@ -216,7 +216,7 @@ _NODES = [
     Feature("parent_place", "runs", c.of_holders(e.parent_places), 2.2, "the two above it are the children {value}"),
     Feature("item_place", "runs", e.item_places, 2.0, "its place in a long list is {value}"),
     Feature("extent", "runs", e.with_page(e.extent), 0.9, "its text's extent is: {value}"),
-    Feature("link_has", "runs", c.of_holders(e.link_words), 1.6, 'it is in a link whose address has "{value}"', True),
+    Feature("link_has", "runs", e.LinkWords, 1.6, 'it is in a link whose address has "{value}"', True),
     Feature(
         "linked", "runs", c.of_holders(lambda node: "yes" if node.linked else "no"), 1.4, "it is in a link: {value}"
     ),

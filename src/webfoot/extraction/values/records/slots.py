@@ -18,6 +18,7 @@ STRUCK = ("never", "sometimes", "always")
 
 _SECOND_WITNESS = 0.5  # How much a second place with the same text counts.
 _RIVAL = 0.5  # The score from which a second place that disagrees is reported.
+_WEAK = 0.28  # No value with a lower score is given.
 _MOST_GAIN = 3.0  # How many times its score a value may get for standing beside its label.
 _UNHEADED = 0.7  # What is left of a score on a page that has none of the columns' names.
 _SURE, _ECHO = 0.8, 0.4  # Unless the rules are so sure, a text that the page's JSON-LD repeats gets that score.
@@ -87,7 +88,8 @@ class Slot:
         return None if not text else value if text == value.text else replace(value, text=text)
 
     def _found(self, page: PageIndexes, odds: Odds | None, best_only: bool) -> list[Value]:
-        values = [value for finder in self.node_finders for value in finder.find(page, best_only)]
+        least = _WEAK / _MOST_GAIN if self.labels or self.columns else _WEAK
+        values = [value for finder in self.node_finders for value in finder.find(page, best_only, least)]
         for finder in self.finders:
             values += finder.candidates(page[finder.grain], odds if finder.cued else None, best_only)
         return _best_first(values)

@@ -120,7 +120,7 @@ class Finder:
         ids, left = dict.fromkeys(firsts, f"{self.slot}.crf"), bits(firsts, index.size)
         for number, definition in enumerate(self.start.definitions, 1):
             for rule in definition.quickest_first:
-                if met := left and index.meeting(rule.constraints, left):
+                if met := left and index.meeting(rule.in_order, left):
                     ids |= dict.fromkeys(members(met), self.rule_id("start", number, definition.rules.index(rule) + 1))
                     left ^= met
         return ids

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from webfoot.extraction.attributes import resolved
+from webfoot.extraction.induction import members
 from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.patterns import captured
 from webfoot.extraction.records import Value
 from webfoot.extraction.surroundings import classes, last_inside, runs_upto, text_range
-from webfoot.extraction.values.features.index import PageIndexes, UnitIndex
+from webfoot.extraction.values.features.index import PageIndexes, UnitIndex, bits
 from webfoot.extraction.values.features.layers import ELEMENTS, Grain, NodeLayers
 from webfoot.extraction.values.rules.traits import Traits
 from webfoot.extraction.values.rules.voting import Definition, undisputed, vote
@@ -23,7 +24,7 @@ LABEL_FIRST = "label first"
 
 _UNLIKE = 0.45  # What is left of a score at least: "Ask us" in the place of a price is doubtful, but a value.
 _LONGEST_LABEL = 25
-_FAINT = 0.1  # Lower scores are not followed up.
+_FAINT, _TIE = 0.05, 0.05  # Lower scores are not followed up, and no smaller lead counts.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,16 +42,16 @@ class NodeFinder:
     skip_last: tuple[str, ...] = ()
     """The children at an element's edges that are no part of the value, such as its label: `b`, `a.headerlink`."""
 
-    def find(self, page: PageIndexes, best_only: bool) -> Iterator[Value]:
-        """Scored values, which may lie one inside another. `best_only` may leave out all but the best."""
+    def find(self, page: PageIndexes, best_only: bool, least: float) -> Iterator[Value]:
+        """Scored values, which may lie one inside another. `best_only` may leave out all but the best.
+
+        So may those that score under `least`.
+        """
         index = page[self.grain]
         layout = index.layout
         assert isinstance(layout, NodeLayers)
         traits = Traits(index, False)
-        sole = undisputed(self.definitions[0], index) if best_only and len(self.definitions) == 1 else None
-        for unit, score in sorted((sole or vote(self.definitions, index)).items()):
-            if score < _FAINT:
-                continue
+        for unit, score, rule in self._scored(index, best_only, least):
             node = layout.holders[unit]
             if self.grain == ELEMENTS:
                 (start, end), origin = self._range(page.page, node), TEXT
@@ -65,7 +66,7 @@ class NodeFinder:
             if text:
                 unusual = len(self.never.intersection(traits.of(text, unit, unit)))
                 score *= max(SETTINGS.trait_penalty**unusual, _UNLIKE)
-                yield Value(text, start, end, self._rule(index, unit), score, origin, holder=node)
+                yield Value(text, start, end, rule, score, origin, holder=node)
 
     def rule_id(self, definition: int, rule: int) -> str:
         """Such as "price.element.1.2": the second rule of the first definition."""
@@ -84,16 +85,24 @@ class NodeFinder:
                     end = child.start
         return text_range(page, start, max(start, end))
 
-    def _rule(self, index: UnitIndex, unit: int) -> str:
-        """The id of a rule that holds there, from the widest definition most of whose rules do."""
-        best, best_id = 0.0, ""
-        for number, definition in enumerate(self.definitions, 1):
-            held = (rule for rule in definition.quickest_first if index.meeting(rule.constraints, 1 << unit))
-            if first := next(held, None):
-                share = first.share + sum(rule.share for rule in held) if len(self.definitions) > 1 else 1.0
-                if share > best + 0.05:
-                    best, best_id = share, self.rule_id(number, definition.rules.index(first) + 1)
-        return best_id
+    def _scored(self, index: UnitIndex, best_only: bool, least: float) -> list[tuple[int, float, str]]:
+        """Each unit that a definition speaks for, its score, and a rule of the definition that does so most."""
+        sole = undisputed(self.definitions[0], index) if best_only and self.definitions else {}
+        others = (undisputed(one, index, quickly=True) for one in self.definitions[1:])
+        votes = [sole, *others] if sole else [vote([one], index, least=least) for one in self.definitions]
+        misses: dict[int, float] = {}
+        best: dict[int, tuple[float, str]] = {}
+        for number, (definition, scores) in enumerate(zip(self.definitions, votes, strict=True), 1):
+            for unit, score in scores.items():
+                misses[unit] = misses.get(unit, 1.0) * (1 - score)
+            ahead = [unit for unit, score in scores.items() if score > best.get(unit, (_FAINT,))[0] + _TIE]
+            left = bits(ahead, index.size) if len(ahead) > 1 else sum(1 << unit for unit in ahead)
+            for rule in definition.quickest_first:
+                if met := left and index.meeting(rule.in_order, left):
+                    rule_id = self.rule_id(number, definition.rules.index(rule) + 1)
+                    best |= {unit: (scores[unit], rule_id) for unit in members(met)}
+                    left ^= met
+        return [(unit, 1 - misses[unit], best[unit][1]) for unit in sorted(best)]
 
 
 def starts_with_label(page: Page, start: int, text: str) -> bool:

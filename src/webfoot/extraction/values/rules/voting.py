@@ -9,18 +9,32 @@ from webfoot.extraction.induction import members
 from webfoot.extraction.values.features.index import UnitIndex
 from webfoot.extraction.values.features.table import Constraint
 
-_QUICK = re.compile(
-    r"(in_|starts_|ends_)?(tag|class|id|itemprop)|text[-+]|label"
-)  # The features whose columns are quickly made.
+_SPEEDS = [
+    re.compile(r"tag|class|id|itemprop"),
+    re.compile(r"(previous|next)_text|text[-+]\d|column|depth"),
+    re.compile(r"(in|starts|ends|parent|previous|next)_(tag|class|id|itemprop)|(tag|class)[-+]\d|label"),
+    re.compile(r"linked|link_has|child|parent|path|extent|place|last_heading"),
+]
+"""The features whose units are found most quickly on a whole page."""
+_QUICK = 1
 _QUORUM = 0.34  # More than this share of a definition's votes settles a unit, and more against it unsettles it.
 _WELL_TRIED = 20  # The coverage at which a strict vote is squared.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ShortRule:
     constraints: tuple[Constraint, ...]
     share: float
     """Its part of the definition's weight."""
+
+    @cached_property
+    def in_order(self) -> list[Constraint]:
+        """The constraints, the rarest first. But slow ones wait until the others have left few units to ask about."""
+        return sorted(self.constraints, key=lambda one: max(_slowness(one), _QUICK))
+
+    @cached_property
+    def slowness(self) -> int:
+        return max(map(_slowness, self.constraints), default=len(_SPEEDS))
 
 
 @dataclass(frozen=True)
@@ -37,21 +51,29 @@ class Definition:
 
     @cached_property
     def quickest_first(self) -> list[ShortRule]:
-        return sorted(self.rules, key=lambda rule: not rule.constraints or not _QUICK.match(rule.constraints[0][0]))
+        return sorted(self.rules, key=lambda rule: rule.slowness)
+
+
+def _slowness(constraint: Constraint) -> int:
+    return next((rank for rank, names in enumerate(_SPEEDS) if names.fullmatch(constraint[0])), len(_SPEEDS))
 
 
 def vote(
-    definitions: Sequence[Definition], index: UnitIndex, among: int = -1, strict: bool = False
+    definitions: Sequence[Definition], index: UnitIndex, among: int = -1, strict: bool = False, least: float = 0.0
 ) -> dict[int, float]:
     """The score of each unit that meets a rule. Definitions count as independent witnesses.
 
-    If `strict`, a failed rule costs the more, the more values have met all the rules.
+    If `strict`, a failed rule costs the more, the more values have met all the rules. Units that cannot score `least`
+    may be left out, which spares the slowest rules a search of the whole page.
     """
     scores: dict[int, float] = {}
     for definition in definitions:
         shares: dict[int, float] = {}
-        for rule in definition.rules:
-            if units := index.meeting(rule.constraints, among):
+        met, left = 0, sum(rule.share for rule in definition.rules)
+        for rule in definition.quickest_first:
+            units = index.meeting(rule.in_order, among if left * definition.weight >= least else met)
+            met, left = met | units, left - rule.share
+            if units:
                 for unit in members(units):
                     shares[unit] = shares.get(unit, 0.0) + rule.share
         power = 1 + 2 * definition.coverage / (definition.coverage + _WELL_TRIED) if strict else 1
@@ -60,11 +82,16 @@ def vote(
     return scores
 
 
-def undisputed(definition: Definition, index: UnitIndex) -> dict[int, float]:
-    """The score of the one unit that the quickest rules agree on, if any. The slower ones then need not be asked."""
+def undisputed(definition: Definition, index: UnitIndex, quickly: bool = False) -> dict[int, float]:
+    """The score of the one unit that the quickest rules agree on, if any. The slower ones then need not be asked.
+
+    `quickly` gives up rather than search the whole page for a slow rule.
+    """
     units, agreed, opposed = index.everything, 0.0, 0.0
     for rule in definition.quickest_first:
-        if met := index.meeting(rule.constraints, units):
+        if quickly and units == index.everything and rule.slowness > _QUICK:
+            break
+        if met := index.meeting(rule.in_order, units):
             units, agreed = met, agreed + rule.share
         elif (opposed := opposed + rule.share) > _QUORUM:
             break
