@@ -1,6 +1,7 @@
 """`index` and `search`."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -74,7 +75,7 @@ def search(
             raise webfoot.UsageError("A run file starts at the first hit. Leave out --offset.")
         batch = opened.search_batch(texts, **asked) if queries else [("1", opened.search(texts["1"], **asked))]
         with destination(output) as stream:
-            webfoot.write_run(((name, ((one.id, one.score) for one in matches)) for name, matches in batch), stream)
+            webfoot.write_run(((name, map(attrgetter("id", "score"), matches)) for name, matches in batch), stream)
     elif format == "table" and not output and not queries:
         hits = opened.search(texts["1"], offset=offset, **asked)
         _list(hits, opened.refine(texts["1"], top=5, **selection))

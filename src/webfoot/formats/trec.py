@@ -48,6 +48,8 @@ def write_run(rankings: Iterable[tuple[str, Iterable[tuple[str, float]]]], strea
 
 
 def _field(name: str) -> str:
+    if name.isprintable() and " " not in name:
+        return name
     return _UNSAFE.sub(lambda unsafe: quote(unsafe[0], errors="replace"), name)
 
 

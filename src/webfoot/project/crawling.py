@@ -179,7 +179,7 @@ def snapshot_time(project: Folder) -> datetime.datetime:
 
 def recover_crawl(project: Folder) -> None:
     """Give later stages the pages that a killed crawl left in its unfinished WARC file."""
-    if not project.is_crawling and any(project.warcs.glob("crawl-*.open")):
+    if not project.is_crawling and project.has_unfinished_warc():
         with project.crawling(), _frontier(project) as frontier:
             recover(project.warcs, frontier)
 

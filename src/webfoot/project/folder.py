@@ -109,6 +109,10 @@ class Folder:
         """The finished WARC files of the spider."""
         return sorted(self.warcs.glob("crawl-*.warc.gz"))
 
+    def has_unfinished_warc(self) -> bool:
+        """Whether a crawl is writing one, or was killed while it did."""
+        return any(self.warcs.glob("crawl-*.open"))
+
     def require(self) -> None:
         """Raise unless the project exists."""
         if not self.exists():

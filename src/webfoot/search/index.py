@@ -92,7 +92,7 @@ class SearchIndex:
         starts, stops = self._token_bounds[rows], self._token_bounds[rows + 1]
         stops = np.minimum(stops, starts + most) if most else stops
         pieces = [self._tokens[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
-        return np.concatenate([*pieces, self._tokens[:0]], dtype=np.intp), bounds_of(stops - starts)
+        return np.concatenate([*pieces, self._tokens[:0]]).astype(np.intp), bounds_of(stops - starts)
 
     def holders(self, phrase: Sequence[IndexedWord]) -> Ints:
         """The rows in which these words follow each other within a line."""

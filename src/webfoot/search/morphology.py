@@ -50,6 +50,7 @@ class Morphology:
         self._lang, self._lock = lang, threading.Lock()
         self._function_words = set(_fold_each(facts.get("function_words", "")))
         self._paradigms = [_fold_each(paradigm) for paradigm in facts.get("paradigms", ())]
+        self._endings = tuple(ending.lstrip("-") for paradigm in self._paradigms for ending in paradigm)
         endings = sorted(facts.get("accented_endings", "").split(), key=len, reverse=True)
         self._accented = {fold(ending): ending for ending in endings}
         self._bare_endings = tuple(self._accented)
@@ -72,6 +73,8 @@ class Morphology:
     def inflections(self, word: str) -> Iterator[str]:
         """What the word's other number or gender might be, by its ending. Most of these guesses are no words."""
         word = fold(word)
+        if not word.endswith(self._endings):
+            return
         for paradigm in self._paradigms:
             for ending in paradigm:
                 if ending == word:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from webfoot.lang.analysis import Ints
-from webfoot.lang.groups import Floats, counts_before
+from webfoot.lang.groups import Floats
 from webfoot.search.index import KEYWORDS, SCALE, SearchIndex
 from webfoot.search.query import Pair, QueryTerm
 from webfoot.search.scoring import Scoring
 
-RERANKED = 200
+RERANKED = 150
 _WORDS_READ = 5000
 """Of each document that is read again."""
 _GROUP = 16
@@ -72,7 +72,7 @@ def wording(
     content = index.is_content.take(tokens)
     content[place] = True
     # Positions count content words, and leave a window's length between documents.
-    position = counts_before(content)[place] + doc * scoring.window_words
+    position = np.cumsum(content.view(np.uint8), dtype=np.int32)[place] + doc * scoring.window_words
     if pairs:
         at = np.flatnonzero(position[1:] - position[:-1] == 1)
         which, fit = _pair_tables(terms, pairs)
@@ -142,10 +142,10 @@ def smoothing(index: SearchIndex, rows: Ints, scores: Floats, peers: int) -> Flo
     vectors = np.zeros((len(rows), column.max(initial=0) + 1), np.float32)
     vectors[place // KEYWORDS, column] = index.keyword_weights[rows].ravel()[place]
     # These are sums of small integers, so they are exact in any order.
-    likeness = (vectors @ vectors.T)[:, :peers].astype(np.float64)
+    likeness = np.square((vectors @ vectors.T)[:, :peers], dtype=np.float64)
     np.fill_diagonal(likeness, 0)
     likeness *= likeness
-    likeness *= likeness
-    mean = likeness @ scores[:peers] / (likeness.sum(axis=1) + _UNRELATED * float(SCALE) ** 8)
+    weighted, total = (likeness @ np.column_stack([scores[:peers], np.ones(peers)])).T
+    mean = weighted / (total + _UNRELATED * float(SCALE) ** 8)
     gain: Floats = (mean + np.maximum(mean, scores)) / 2
     return gain

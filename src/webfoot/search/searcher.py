@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -125,7 +126,8 @@ class Search:
     def matches(self, top: int) -> list[Match]:
         rows, scores = self.ranked(top)
         ids = self.index.documents["id"].take(rows).to_numpy().tolist()
-        return list(map(Match._make, zip(self.index.docs[rows].tolist(), ids, scores.tolist(), strict=True)))
+        found = zip(self.index.docs[rows].tolist(), ids, scores.tolist(), strict=True)
+        return list(map(tuple.__new__, repeat(Match), found))  # `Match(...)` takes three times as long.
 
     def highlighter(self) -> Highlighter:
         phrases = [one for text in self.query.required + self.query.preferred for one in self._readings(text)]

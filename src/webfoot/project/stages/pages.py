@@ -17,7 +17,6 @@ from webfoot.arguments import several
 from webfoot.database import connect, parquet
 from webfoot.errors import WebfootError
 from webfoot.files import replacing
-from webfoot.project.crawling import recover_crawl
 from webfoot.project.faults import reached
 from webfoot.project.folder import Folder, ranks_file
 from webfoot.project.manifest import Manifest
@@ -72,7 +71,10 @@ class Shard:
 def shards(project: Folder, *, empty_ok: bool = False) -> list[Shard]:
     """The project's WARC files in the order of their arrival. A project without any is an error, unless `empty_ok`."""
     project.require()
-    recover_crawl(project)
+    if project.has_unfinished_warc():
+        from webfoot.project.crawling import recover_crawl  # The spider takes long to import.
+
+        recover_crawl(project)
     present = {path.name for path in project.warcs.glob("*.warc.gz")}
     if not present and not empty_ok:
         raise WebfootError(f"{project.path} has no pages yet. Add some with: webfoot run SOURCE -p {project.path}")
