@@ -28,6 +28,7 @@ PAGES = {
     "alike": {"url": "https://a.example/energie-solaire", "genre": "blogs", "note": '"genre": "blog",'},
     "accent": {"url": "https://a.example/%C3%A9t%C3%A9/x", "genre": "news", "year": 20245, "open": True},
     "quoted": {"url": "https://b.example/a.example/energie/", "subgenre": "blog"},
+    "signed": {"html": '<meta name="author" content="Zoé Martin"><p>Wind.</p>'},
     "/home/manuals/fr/1.html": {},
 }
 
@@ -36,7 +37,12 @@ PAGES = {
 def project(tmp_path_factory):
     project = webfoot.Project(tmp_path_factory.mktemp("selection") / "p")
     source = project.path.with_name("rows.jsonl")
-    source.write_text("".join(json.dumps(row | {"id": name, "text": "Wind."}) + "\n" for name, row in PAGES.items()))
+    source.write_text(
+        "".join(
+            json.dumps(row | {"id": name} | ({} if "html" in row else {"text": "Wind."})) + "\n"
+            for name, row in PAGES.items()
+        )
+    )
     project.corpus(source, lang="en", keep_duplicates=True)
     return project, source
 
@@ -52,6 +58,7 @@ def project(tmp_path_factory):
         ({"where": {"genre": ["blog", "news"], "year": 2024}}, ["under"]),
         ({"where": {"tags": "wind"}, "site": "a.example"}, ["itself"]),
         ({"where": {"open": True}}, ["accent"]),
+        ({"where": "author=zoé martin"}, ["signed"]),
         ({"where": "genre=.*"}, []),
     ],
     ids=str,

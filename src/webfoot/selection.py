@@ -31,6 +31,8 @@ Where = Mapping[str, Any] | str | Iterable[str] | None
 _SPECIAL = re.compile(r"[.\\\[\](){}*+?|^$]")
 _EARLIER_ITEMS = r"""(\[(("([^"\\]|\\.)*"|[^"\[\]{},]+), )*)?"""
 """In JSON, what stands between a key and a value that may be one of a list."""
+_FACTS = """concat(metadata::VARCHAR, ' "author": ', to_json(author), '}')"""
+"""A page's author counts as metadata."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ metadata=(('genre', ('blog',)),))
     def columns(self) -> list[str]:
         """Those of the documents table that the test reads."""
         needed = {"lang": self.langs, "langs": self.langs, "date": self.since or self.until, "metadata": self.metadata}
+        needed["author"] = self.metadata
         return [*(("site", "url", "id") if self.sites else ()), *(name for name in needed if needed[name])]
 
     def accepts(
@@ -90,11 +93,14 @@ metadata=(('genre', ('blog',)),))
         langs: Iterable[str] = (),
         date: datetime.date | None = None,
         metadata: str | Mapping[str, Any] | None = None,
+        author: str | None = None,
     ) -> bool:
         """Of `langs`, those of its paragraphs, one is enough. `metadata` may be JSON, as the table holds it."""
         hosts, paths, values = self._compiled
         if values and not isinstance(metadata, str):
             metadata = json.dumps(metadata, ensure_ascii=False, default=str)
+        if values and author:
+            metadata = f'{metadata} "author": {json.dumps(author, ensure_ascii=False)}}}'
         return (
             (not self.sites or bool((hosts and hosts.fullmatch(site or "")) or (paths and paths.fullmatch(url or id))))
             and (not self.langs or not {lang, *langs}.isdisjoint(self.langs))
@@ -121,7 +127,7 @@ metadata=(('genre', ('blog',)),))
             self.langs and f"list_has_any(list_append(langs, lang), [{', '.join(map(literal, self.langs))}])",
             self.since and f"date >= {literal(self.since)}",
             self.until and f"date <= {literal(self.until)}",
-            *(f"regexp_matches(metadata::VARCHAR, {literal(one.pattern)})" for one in values),
+            *(f"regexp_matches({_FACTS}, {literal(one.pattern)})" for one in values),
         ]
         return " AND ".join(test for test in tests if test) or "true"
 

@@ -19,7 +19,7 @@ Query = Annotated[str, typer.Argument(metavar="QUERY", help=_QUERY, show_default
 Exact = Annotated[bool, typer.Option("--exact", help="Do not match other inflections of the words.")]
 Tags = Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="Only this Universal tag, such as NOUN.")]
 Least = Annotated[int, typer.Option(min=1, metavar="N", help="Leave out what occurs less often.")]
-_KEYS = "form, lemma, tag, site, lang, document, day, month, year, or a key of the metadata"
+_KEYS = "form, lemma, tag, site, lang, author, document, day, month, year, or a key of the metadata"
 
 
 @commands.command()

@@ -25,6 +25,7 @@ DOCUMENTS = pa.schema(
         "lang": pa.string(),
         "kinds": pa.list_(pa.string()),
         "site": pa.string(),
+        "author": pa.string(),
         "fetched": pa.timestamp("ms", "UTC"),
         "metadata": pa.string(),  # JSON.
         "page_starts": pa.list_(pa.list_(pa.int32())),

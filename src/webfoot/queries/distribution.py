@@ -19,7 +19,7 @@ from webfoot.queries.spelling import spelled
 
 PERIODS = {"day": "%Y-%m-%d", "month": "%Y-%m", "year": "%Y"}
 _ATTRIBUTES = {"form": "lower", "word": "lower", "lemma": "lemma", "tag": "tag"}
-_COLUMNS = {"site": "site", "document": "id"}
+_COLUMNS = {"site": "site", "document": "id", "author": "author"}
 
 _log = logging.getLogger(__name__)
 

@@ -10,6 +10,7 @@ tokens of all passages follow each other, and a token is its place in these arra
 One more token closes the arrays. The tables `vocabulary`, `passages` and `documents` have the columns below.
 """
 
+import logging
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -44,10 +45,12 @@ VOCABULARY = pa.schema(
     }
 )
 """In the file, `lang` is a dictionary, and `lower_id` and `lemma_id` number the forms and lemmas of all languages."""
-FACTS = ("doc", "id", "url", "site", "date", "fetched", "metadata", "page_starts")
+FACTS = ("doc", "id", "url", "site", "date", "fetched", "author", "metadata", "page_starts")
 BLOCK = 1 << 21
 _SCAN_SHARE = 0.05
 """Types with more of the tokens than this are found faster by reading all than by sorting their positions."""
+
+_log = logging.getLogger(__name__)
 
 
 class TokenIndex:
@@ -113,6 +116,8 @@ class Subcorpus:
             langs = np.array([lang in (selection.langs or [lang]) for lang in index.langs], bool)
             self.passages = selection.in_any_language().keeps(index.documents)[index.passage_row]
             self.passages &= langs[index.passage_lang]
+            if index.size and not self.passages.any():
+                _log.warning("No document is selected. Check the site, the language, the dates and the metadata.")
 
     @cached_property
     def words(self) -> int:

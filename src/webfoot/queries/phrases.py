@@ -174,7 +174,11 @@ class _Lookup:
             lemmas = {key, *self._guessed.get(key, ())}
             # "porte" alone is the noun, and not also the verb "porter". In a phrase, its neighbours will tell.
             if key in self._forms and (self._in_phrase or key not in self._lemmas):
-                readings = self._forms[key] if self._in_phrase else [self._commonest(key)]
+                readings = np.array([self._commonest(key)])
+                if self._in_phrase:  # "mise à jour" is not "mettre à jour".
+                    readings = np.append(
+                        readings, self._forms[key][~tagged(index.tag[self._forms[key]], "VERB", "AUX")]
+                    )
                 lemmas.update(index.strings("lemma_key").take(readings).to_pylist())
             inflected = np.concatenate([none, *self._grouped("lemma_key", lemmas).values()])
             # Where tags cannot be trusted, any form that the lemma has elsewhere will do.

@@ -85,8 +85,10 @@ class Morphology:
 
     def _keys(self, word: str) -> WordKeys:
         form = fold(word[:_LONGEST_WORD])
+        if form in self._function_words:  # Each has a stem of its own: "pare" must not find "par".
+            return WordKeys(self.key(form), self.key(f"{form} "), (), False)
         parts = tuple(self._stem(fold(part)) for part in self.parts(word))
-        return WordKeys(self.key(form), self._stem(form), parts, form not in self._function_words)
+        return WordKeys(self.key(form), self._stem(form), parts, True)
 
     def _stem(self, form: str) -> bytes:
         """Accents go first, so that a word has one stem however it is typed. A few endings get theirs back."""

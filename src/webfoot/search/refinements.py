@@ -67,9 +67,7 @@ def refinements(search: Search, read: Lookup, languages: Languages, top: int) ->
     index, found = search.index, search.found()
 
     def narrows(phrase: _Phrase) -> bool:
-        holders = search.holders(phrase.spelling)
-        fewer = 0 < int((holders & found).sum()) < int(found.sum())
-        return fewer and not any((holders & ~search.holders(one)).any() for one in search.query.required)
+        return 0 < int((search.holders(phrase.spelling) & found).sum()) < int(found.sum())
 
     def typical(phrase: _Phrase) -> float:
         words = (word for word in Words(phrase.spelling).strings if morphology(phrase.lang).keys(word).is_content)
@@ -122,6 +120,7 @@ def _phrases(search: Search, batch: Batch) -> Iterable[_Phrase]:
     analysis, keys, words = batch.analysis, morphology(batch.analysis.lang).keys, Words(*batch.analysis.forms)
     typed = [keys(word) for word in Words(search.query.text).strings]
     asked, own = {word.stem for word in typed if word.is_content}, {word.stem for word in typed}
+    required = [b"\0".join(keys(word).stem for word in Words(one).strings) for one in search.query.required]
     by_form = [tuple(keys(word).stem for word in words.strings[a:b]) for a, b in pairwise(words.bounds.tolist())]
     stems = [by_form[form] for form in analysis.form.tolist()]
     nominal, other = tagged(analysis.tag, "NOUN", "PROPN", "ADJ").tolist(), counts_before(~batch.prose)
@@ -136,7 +135,8 @@ def _phrases(search: Search, batch: Batch) -> Iterable[_Phrase]:
             content = frozenset(stem for token in range(first, stop) if nominal[token] for stem in stems[token])
             if content <= own:
                 continue
-            found[whole] = _Phrase(analysis.lang, content, bool(asked) and asked.issubset(whole))
+            narrower = bool(asked) and asked.issubset(whole) and all(one in b"\0".join(whole) for one in required)
+            found[whole] = _Phrase(analysis.lang, content, narrower)
         found[whole].docs.add(doc)
         found[whole].spellings[texts[doc][begins:ends]] += 1
     return found.values()

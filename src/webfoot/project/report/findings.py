@@ -64,7 +64,7 @@ def findings(project: Folder, figures: Statistics, selection: Selection) -> Find
     with connect() as database:
         database.execute(f"""
             CREATE TABLE documents AS SELECT doc, {_PUBLIC_NAME} AS page, site, lang, date, text_bytes, dropped,
-                   duplicate_doc, similarity, url, id, metadata, langs FROM ({documents.view(project)})
+                   duplicate_doc, similarity, url, id, author, metadata, langs FROM ({documents.view(project)})
         """)
         rows = {name: database.sql(query).to_arrow_table().to_pylist() for name, query in queries.items()}
     corpus = StoredCorpus(project, selection)

@@ -19,8 +19,8 @@ from webfoot.search import entries
 from webfoot.search.writing import write_index
 from webfoot.tables import read_table
 
-_REVISION = 7
-_FACTS = ("doc", "id", "url", "site", "date", "lang", "metadata")
+_REVISION = 8
+_FACTS = ("doc", "id", "url", "site", "date", "lang", "author", "metadata")
 _BATCH_BYTES = 4 << 20
 
 
