@@ -59,7 +59,7 @@ def test_an_application_is_crawled_whole(serve, project):
         {
             "/": shell("") + "<script src=old.js></script><img src=a.png>",
             "/old.js": redirect("/app.js"),
-            "/app.js": script(f"show({json.dumps(home)})"),
+            "/app.js": script(f"show({json.dumps(home, ensure_ascii=False)})"),
             "/feed": shell(feed),
             "/window": shell(window),
             "/routes": shell(routes),

@@ -49,6 +49,7 @@ def test_json_is_stored_as_a_seed_or_a_next_page_and_stays_out_of_the_corpus(ser
     project.crawl(f"{site.url}/{{api/1,html}}")
     assert project.paths() == ["/api/1", "/api/2", "/api/3", "/html"] and "/api/4" not in site.asked
     assert [one.url for one in webfoot.documents(project)] == [f"{site.url}/html"]
+    assert project.crawl(f"{site.url}/api/9").pages == 5
 
 
 def test_a_feed_is_polled_again_for_its_new_entries(serve, project):

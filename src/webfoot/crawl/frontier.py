@@ -177,10 +177,13 @@ class Frontier:
 
     def ask_again(self, seeds: Iterable[str]) -> None:
         """Queue again the seeds that were held back or gave no page, and the feeds among them."""
-        ends = json.dumps(list(set(self.destinations(seeds).values())))
-        listed = "url IN (SELECT value FROM json_each(?))"
-        self._undo(f"{listed} AND warc IS NULL AND (outcome NOT IN ('sitemap', 'noindex') OR detail = 'feed')", ends)
-        self._run(f"UPDATE queue SET held = 0, role = 0, family = '' WHERE held > 2 AND {listed}", (ends,))
+        ends = set(self.destinations(seeds).values())
+        hosts = {self.host_number(urls.split(url)[1]) for url in ends}
+        values = json.dumps(list(hosts)), json.dumps(list(ends))
+        listed = "host IN (SELECT value FROM json_each(?)) AND url IN (SELECT value FROM json_each(?))"
+        read = "(outcome IN ('sitemap', 'noindex') AND detail IS NULL) OR (outcome = 'merged' AND role = 0)"
+        self._undo(f"{listed} AND warc IS NULL AND NOT ({read})", *values)
+        self._run(f"UPDATE queue SET held = 0, role = 0, depth = 0, family = '' WHERE {listed}", values)
 
     def destinations(self, seeds: Iterable[str]) -> dict[str, str]:
         """Where the redirects of each seed have led."""

@@ -8,13 +8,14 @@ import asyncio
 import time
 from base64 import b64decode, b64encode
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from playwright.async_api import CDPSession, Error
 
 from webfoot.crawl.subresources import SubresourceLoader
+from webfoot.page.readers.html import parse
 from webfoot.web import urls
 from webfoot.web.http import FetchFault, Response
 
@@ -97,7 +98,7 @@ class Interceptor:
         """Give the browser the page. After that, the status 204 makes it stay there."""
         request = event["request"]
         if page.answer and urls.address(request["url"]) == page.url.partition("#")[0]:
-            fulfilment, page.answer = _fulfilment(page.answer), None
+            fulfilment, page.answer = _fulfilment(_with_charset(page.answer)), None
             return self._reply(event, fulfilment | {"responseCode": 200})
         if not page.answer and request["method"] == "GET":
             page.navigation = page.navigation or request["url"] + request.get("urlFragment", "")
@@ -144,6 +145,15 @@ def _is_wanted(kind: str, request: dict[str, Any]) -> bool:
     """Some icons and event streams come as other kinds."""
     stream = request["headers"].get("Accept") == "text/event-stream"
     return kind in _LOADED and not stream and not request["url"].endswith("/favicon.ico")
+
+
+def _with_charset(answer: Response) -> Response:
+    """Have the browser decode the page as we would. It takes undeclared UTF-8 for Windows-1252."""
+    encoding = parse(answer.body, answer.charset).encoding or "utf-8"
+    if answer.body.isascii() and not answer.charset and encoding.lower() == "windows-1252":
+        encoding = "utf-8"  # Its scripts are decoded as it is, and today's are in UTF-8.
+    fields = [one for one in answer.fields if one[0].lower() != "content-type"]
+    return replace(answer, fields=[*fields, ("Content-Type", f"{answer.media_type}; charset={encoding}")])
 
 
 def _cache_key(page: PageLoad, event: dict[str, Any]) -> tuple[str, str]:
