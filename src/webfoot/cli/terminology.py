@@ -98,7 +98,7 @@ def terms(
         emit(found, format, output, columns_of(webfoot.Term, "doc", "term_id"))
 
 
-def _sheet_row(term: webfoot.Term) -> dict[str, object]:
+def _sheet_row(term: "webfoot.Term") -> dict[str, object]:
     """A cell for each example, and one for its source, which can then be a link."""
     row = {name: getattr(term, name, None) for name in _SHEET_COLUMNS}
     for number, (example, source) in enumerate(zip(term.examples[1:], term.sources[1:], strict=True), 2):

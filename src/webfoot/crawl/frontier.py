@@ -8,7 +8,7 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import lru_cache
@@ -106,6 +106,8 @@ class Frontier:
         self.db = _connect(path)
         self._run = self.db.cursor().execute
         self._turn: int = self.note("turn") or 0
+        self._cursors: dict[int, int] = {}
+        """For each host, a turn before which every URL is under way or too deep. It spares `peek` passing over them."""
         self.host_number = lru_cache(1 << 16)(self._host_number)
 
     def add(self, host: int, entry: QueuedUrl, first: bool = False) -> None:
@@ -119,7 +121,7 @@ class Frontier:
         if self._run("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", (host, key, turn)).rowcount:
             self._insert(host, turn, entry)
             return
-        self._run(
+        changed = self._run(
             """UPDATE queue SET depth = min(depth, :depth),
                 role = CASE WHEN role + :role = 5 THEN 3 ELSE min(role, :role) END,
                 family = CASE :family WHEN '' THEN '' ELSE family END, held = CASE :family WHEN '' THEN 0 ELSE held END
@@ -128,19 +130,24 @@ class Frontier:
                 AND (depth > :depth OR role > :role OR :role = 3 OR (:family = '' AND family != ''))""",
             {"host": host, "key": key, "depth": entry.depth, "role": int(entry.role), "family": entry.family},
         )
+        if changed.rowcount:
+            self._cursors.pop(host, None)
 
     def add_again(self, host: int, entry: QueuedUrl, first: bool = False) -> None:
         self._insert(host, self._next_turn(entry, first), entry)
 
-    def peek(self, host: int, busy: set[int], max_depth: int | None) -> QueuedUrl | None:
+    def peek(self, host: int, busy: Container[int], max_depth: int | None) -> QueuedUrl | None:
         """The host's next URL, apart from those whose turns are in `busy`. It stays queued until it is removed."""
         rows = self._run(
-            f"""SELECT url, depth, role, family, via, attempts, due, turn FROM queue
-            WHERE host = ? AND held = 0 AND depth <= ? AND turn NOT IN ({", ".join("?" * len(busy))})
-            ORDER BY turn LIMIT 1""",
-            (host, UNLIMITED if max_depth is None else max_depth, *busy),
-        ).fetchall()
-        return QueuedUrl(*rows[0]) if rows else None
+            """SELECT url, depth, role, family, via, attempts, due, turn FROM queue
+            WHERE host = ? AND held = 0 AND turn >= ? AND depth <= ? ORDER BY turn""",
+            (host, self._cursors.get(host, -UNLIMITED), UNLIMITED if max_depth is None else max_depth),
+        )
+        for row in rows:
+            if row[-1] not in busy:
+                self._cursors[host] = row[-1]
+                return QueuedUrl(*row)
+        return None
 
     def remove(self, host: int, entry: QueuedUrl) -> None:
         self._run("DELETE FROM queue WHERE host = ? AND held = 0 AND turn = ?", (host, entry.turn))
@@ -163,9 +170,11 @@ class Frontier:
         )
 
     def release(self, reason: Hold) -> None:
+        self._cursors.clear()
         self._run("UPDATE queue SET held = 0 WHERE held = ?", (int(reason),))
 
     def release_family(self, host: int, family: str) -> None:
+        self._cursors.pop(host, None)
         self._run(
             "UPDATE queue SET held = 0 WHERE host = ? AND held = ? AND family = ?", (host, int(Hold.TRAP), family)
         )
@@ -183,6 +192,7 @@ class Frontier:
         listed = "host IN (SELECT value FROM json_each(?)) AND url IN (SELECT value FROM json_each(?))"
         read = "(outcome IN ('sitemap', 'noindex') AND detail IS NULL) OR (outcome = 'merged' AND role = 0)"
         self._undo(f"{listed} AND warc IS NULL AND NOT ({read})", *values)
+        self._cursors.clear()
         self._run(f"UPDATE queue SET held = 0, role = 0, depth = 0, family = '' WHERE {listed}", values)
 
     def destinations(self, seeds: Iterable[str]) -> dict[str, str]:
@@ -275,6 +285,8 @@ class Frontier:
         return -self._turn if first else self._turn + _LAST * (entry.role == Role.SITEMAP)
 
     def _insert(self, host: int, turn: int, entry: QueuedUrl, held: int = 0) -> None:
+        if turn < self._cursors.get(host, turn):
+            del self._cursors[host]
         row = turn, entry.url, entry.depth, int(entry.role), entry.family, entry.via, entry.attempts, entry.due
         self._run("INSERT INTO queue VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (host, int(held), *row))
 

@@ -3,16 +3,23 @@
 import hashlib
 import time
 import uuid
-from base64 import b32encode
 from collections.abc import Mapping
+from itertools import product
 
 from isal import isal_zlib
 
 _GZIP = 31
+_DIGIT_PAIRS = ["".join(pair) for pair in product("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", repeat=2)]
 
 
 def digest(data: bytes) -> str:
-    return "sha1:" + b32encode(hashlib.sha1(data, usedforsecurity=False).digest()).decode()
+    """SHA-1 in base 32. `base64.b32encode` would take as long as hashing the page.
+
+    >>> digest(b"")
+    'sha1:3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ'
+    """
+    bits = int.from_bytes(hashlib.sha1(data, usedforsecurity=False).digest())
+    return "sha1:" + "".join([_DIGIT_PAIRS[bits >> shift & 1023] for shift in range(150, -1, -10)])
 
 
 def record(kind: str, content_type: str, block: bytes, fields: Mapping[str, str]) -> bytes:
