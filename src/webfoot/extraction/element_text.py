@@ -33,7 +33,12 @@ def text_of(page: Page, start: int, end: int, *, struck: bool = False, cents: st
         if block.start >= end:
             break
         if part := _block_text(page.text, block, max(start, block.start), min(end, block.end), struck, cents):
-            parts += [" " if previous and _is_part(previous) and _is_part(block) else "\n\n", part]
+            parts += [
+                " "
+                if previous and _is_part(previous) and _is_part(block) and previous.node is not block.node
+                else "\n\n",
+                part,
+            ]
             previous = block
     text = "".join(parts[1:])
     if not text.isascii() and (cents or re.search(_CURRENCY, text)):
@@ -61,4 +66,5 @@ def _are_cents(text: str, before: Run, after: Run) -> bool:
 
 
 def _is_part(block: Block) -> bool:
-    return len(block.text) < _SHORT and block.node is not None and block.node.tag not in ("p", "li", "pre")
+    is_short = len(block.text) < _SHORT and not block.text.endswith((".", "!", "?"))
+    return is_short and block.node is not None and block.node.tag not in ("p", "li", "pre")

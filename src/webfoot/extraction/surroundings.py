@@ -98,21 +98,32 @@ def label_before(page: Page, offset: int) -> tuple[str, Run] | None:
     return None
 
 
-def labels_beside(page: Page, start: int, node: Node | None) -> set[str]:
-    """What a value may be labelled with: the words before it, and those before its cell or its `<dd>`."""
+def labels_beside(page: Page, start: int, node: Node | None, listed: bool = False) -> set[str]:
+    """What a value may be labelled with: the words before it, and those before its cell or its `<dd>`.
+
+    A `listed` value may stand after others, so for it the label that opens its line counts too.
+    """
     box = next((one for one in islice(lineage(node), 4) if one.tag in ("td", "dd")), None)
     opening = text_range(page, box.start, box.end)[0] if box else start
-    is_near = 0 < start - opening <= _LONGEST_LABEL and "\n" not in page.text[opening:start]
-    found = (label_before(page, offset) for offset in ((start, opening) if is_near else (start,)))
-    return {as_label(one[0]) for one in found if one} - {""}
+    is_near = listed or (start - opening <= _LONGEST_LABEL and "\n" not in page.text[opening:start])
+    found = [label_before(page, offset) for offset in ({start, opening} if is_near else {start})]
+    line = page.text.rfind("\n", 0, start) + 1
+    head, colon, _ = page.text[line : min(start, line + _LONGEST_LABEL)].partition(":") if listed else ("", "", "")
+    return {as_label(head if colon else ""), *(as_label(one[0]) for one in found if one)} - {""}
 
 
 def column_name(page: Page, node: Node | None) -> str:
     """The headers above an element's cell, as a label. A table without `<th>` has them in its first row."""
-    cell = node and node.cell
-    names, first_row = _headers(page).get(cell.table, ((), 0)) if cell else ((), 0)
-    is_under = cell and cell.row >= first_row and cell.column < len(names) and not 1 < len(names) <= cell.columns
-    return names[cell.column] if cell and is_under else ""
+    return next(iter(column_names(page, node)), "")
+
+
+def column_names(page: Page, node: Node | None) -> list[str]:
+    """Those of each column that the cell spans. One that spans them all is a title, and stands in none."""
+    if not (cell := node.cell if node else None):
+        return []
+    names, first_row = _headers(page).get(cell.table, ([], 0))
+    is_under = cell.row >= first_row and not 1 < len(names) <= cell.columns
+    return names[cell.column : cell.column + cell.columns] if is_under else []
 
 
 @lru_cache(maxsize=1)

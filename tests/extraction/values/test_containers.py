@@ -130,3 +130,11 @@ def test_a_heading_holds_only_in_its_section():
 
     html, wanted = sections(("Low", OTHERS[:1]), ("", OTHERS[1:2]), ("High", OTHERS[2:]))
     assert learned(sections(("Top", ITEMS[:2]), ("Middle", ITEMS[2:]))).extract(html) == wanted
+
+
+def test_a_cell_that_spans_columns_is_a_value_in_each_that_it_suits():
+    header, slots = ("Town", "Vans", "Cars"), ("town", "vans", "cars")
+    rows = [(town, vans, f"1{vans}") for _, town, vans in DEPOTS]
+    html = table("<tr><td>Elm<td colspan=2>3<tr><td colspan=2>Fir<td>5<tr><td>Ivy<td>6<td>8", header)
+    wanted = records([("Elm", "3", "3"), ("Fir", "", "5"), ("Ivy", "6", "8")], slots)
+    assert learned((table(rows, header), records(rows, slots))).extract(html) == wanted

@@ -114,3 +114,40 @@ def test_two_places_that_fitted_the_labels_and_now_disagree_are_reported():
     same, differing = rules.extract(listing(item, [("Pan", "$5", "$5"), ("Pot", "$9", "$7")]), details=True)
     assert "rival" not in same["price"]
     assert {differing["price"]["text"], differing["price"]["rival"]} == {"$9", "$7"}
+
+
+def test_a_text_without_a_wrapper_takes_the_paragraphs_next_to_it():
+    def about(name, text):
+        return page(f"<h2>About</h2>{text}<h2>Delivery</h2><p>It takes two days.</p>", name)
+
+    rules = learned(*((about(name, f"<p>{text}</p>"), {"name": name, "text": text}) for name, text in JOBS))
+    found = rules.extract(about("Welder", "<p>You weld.</p><ul><li>Gates<li>Rails</ul><p>Nights pay.</p>"))
+    assert found == [{"name": "Welder", "text": "You weld.\n\nGates\n\nRails\n\nNights pay."}]
+
+
+def test_a_list_belongs_to_its_label():
+    def film(name, **roles):
+        rows = (
+            f"<dt>{role}<dd>" + ", ".join(f"<a href=/x>{one}</a>" for one in names) for role, names in roles.items()
+        )
+        return page(f"<dl>{''.join(rows)}</dl>", name), [
+            {"name": name} | ({"cast": roles["Cast"]} if "Cast" in roles else {})
+        ]
+
+    rules = learned(film("Heron", By=["Ann"], Cast=["Bo", "Cy"]), film("Tern", By=["Di"], Cast=["Ed", "Flo", "Gus"]))
+    for html, wanted in film("Auk", By=["Hal"], Music=["Ida", "Jo"]), film("Gull", Cast=["Ida", "Jo"], By=["Hal"]):
+        assert rules.extract(html) == wanted
+
+
+@pytest.mark.parametrize(("name", "price"), [("shipping", ""), ("sale-price", "$30.00")])
+def test_an_element_of_another_class_does_not_stand_in_for_a_value(name, price):
+    item = "<li class=card><h3>{0}</h3><span class=price>{1}</span>"
+    html = listing(item, OTHERS).replace("class=price>$30", f"class={name}>$30")
+    assert learned((listing(item, ITEMS), records(ITEMS))).extract(html)[1] == records([("Iron pan", price)])[0]
+
+
+def test_a_title_that_is_cut_short_and_an_image_that_is_loaded_late():
+    item = '<li class=card><img src="/{0[0]}.png"><a href=/p title="{0}">{0}</a>'
+    rules = learned((listing(item, ITEMS), [{"name": name, "image": f"/{name[0]}.png"} for name, _ in ITEMS]))
+    late = '<li class=card><img src="data:," data-src="/{0[0]}.png"><a href=/p title="{0}">{0:.6}…</a>'
+    assert rules.extract(listing(late, OTHERS)) == [{"name": name, "image": f"/{name[0]}.png"} for name, _ in OTHERS]

@@ -85,7 +85,7 @@ def _template(pages: Sequence[Located], indexes: Sequence[PageIndexes], lists: f
             listed=name in lists,
             optional=any(not label.slots.get(name) for page in pages for label in page.example.labels),
             overlaps=_overlaps(name, pages),
-            labels=frozenset() if name in lists else learn_labels(name, pages),
+            labels=learn_labels(name, pages, name in lists),
             columns=learn_columns(name, pages) if in_rows else frozenset(),
             struck=learn_struck(name, pages),
             cents=learn_cents(name, pages),

@@ -17,8 +17,9 @@ from webfoot.extraction.values.records.objects import Objects
 from webfoot.extraction.values.records.slots import STRUCK, Slot
 from webfoot.extraction.values.records.structure import Structure
 from webfoot.extraction.values.records.template import Template
+from webfoot.extraction.values.rules.extents import Extent
 from webfoot.extraction.values.rules.finder import WHOLE, Edge, Finder
-from webfoot.extraction.values.rules.node_finder import LABEL_FIRST, NodeFinder
+from webfoot.extraction.values.rules.node_finder import MORE_TRAITS, NodeFinder
 from webfoot.extraction.values.rules.selectors import KINDS, Selector
 from webfoot.extraction.values.rules.traits import OF_TEXT, TRAITS
 from webfoot.extraction.values.rules.voting import Definition, ShortRule
@@ -100,7 +101,7 @@ def _selector(slot: str, part: FilePart, within: str) -> Selector:
 
 
 def _node_finder(slot: str, part: FilePart) -> NodeFinder:
-    part.only("units", "attribute", "regex", "skip_first", "skip_last", "definitions", "never")
+    part.only("units", "attribute", "regex", "skip_first", "skip_last", "paragraphs", "definitions", "never")
     grain = part["units"].text()
     grain = f"@{part['attribute'].text()}" if grain == "attributes" else grain
     try:
@@ -110,7 +111,12 @@ def _node_finder(slot: str, part: FilePart) -> NodeFinder:
     definitions = tuple(_definition(one, grain) for one in part["definitions"].each())
     first, last = (tuple(part[key].texts()) for key in ("skip_first", "skip_last"))
     return NodeFinder(
-        slot, grain, definitions, frozenset(part["never"].texts((*OF_TEXT, LABEL_FIRST))), regex, first, last
+        slot,
+        grain,
+        definitions,
+        frozenset(part["never"].texts((*OF_TEXT, *MORE_TRAITS))),
+        regex,
+        Extent(first, last, part["paragraphs"].flag() and grain == ELEMENTS),
     )
 
 

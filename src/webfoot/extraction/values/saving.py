@@ -64,8 +64,9 @@ def _node_finder_data(finder: NodeFinder) -> dict[str, Any]:
         units="attributes" if is_attribute else finder.grain,
         attribute=is_attribute and finder.grain[1:],
         regex=finder.regex,
-        skip_first=list(finder.skip_first),
-        skip_last=list(finder.skip_last),
+        skip_first=list(finder.extent.skip_first),
+        skip_last=list(finder.extent.skip_last),
+        paragraphs=finder.extent.paragraphs,
         definitions=list(map(_definition_data, finder.definitions)),
         never=sorted(finder.never),
     )

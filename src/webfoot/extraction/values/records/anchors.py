@@ -17,14 +17,14 @@ _PAIRS = 3  # So many like elements in a row make a list of labels and values.
 _Place = tuple[Page, Spot]
 
 
-def learn_labels(slot: str, pages: Sequence[Located]) -> frozenset[str]:
+def learn_labels(slot: str, pages: Sequence[Located], listed: bool) -> frozenset[str]:
     """The label that its values stand beside, if their markup is such as other labels' values may have too."""
     places = _places(slot, pages)
-    counts = Counter(label for page, spot in places for label in labels_beside(page, spot.start, spot.node))
+    counts = Counter(label for page, spot in places for label in labels_beside(page, spot.start, spot.node, listed))
     values = {as_label(mention.text) for page in pages for mention in page.mentions}
     labels = {label for label, count in counts.items() if count >= _NEARLY_ALL * len(places)} - values
     proven = len({fold(page.text[spot.start : spot.end]) for page, spot in places}) > 1
-    sample = places[:5]
+    sample = list(dict(reversed(places)).items()) if listed else places[:5]
     spots = (spot for page in pages for one in page.mentions if one.slot == slot for spot in one.spots)
     if any(spot.node and spot.node.kind == "title" and spot.end - spot.start > _SHORT for spot in spots):
         return frozenset()  # What names the page has other places than beside a label.

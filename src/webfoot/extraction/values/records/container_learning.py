@@ -16,7 +16,6 @@ _FITTING = 0.9  # The share of the labelled records that must each have a contai
 _SAMPLE = 200
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*")  # A name with digits belongs to one record or one page.
 _TAG = re.compile(r"[a-z][a-z0-9-]*")
-_INLINE = {"br", "b", "i", "em", "font"}  # These stand inside records too often to open one.
 
 
 def learn_structure(pages: Sequence[Located], objects: Objects | None) -> Structure | None:
@@ -90,7 +89,7 @@ def _candidates(pages: Sequence[Located], headings: frozenset[str]) -> Iterator[
     nodes = [node for node in nodes if node.tag == tag[0][0]]
     yield from (Containers("element", css) for css in _selectors(nodes))
     yield Containers("column")
-    if nodes and nodes[0].tag not in _INLINE:
+    if nodes and nodes[0].tag != "br":
         yield from (Containers("siblings", css) for css in _selectors(nodes))
 
 

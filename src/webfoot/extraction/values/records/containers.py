@@ -33,20 +33,19 @@ class Box(NamedTuple):
 class Partition:
     """Tells which containers a place on a page lies in."""
 
-    def __init__(self, shape: str, nodes: Iterable[Node]) -> None:
+    def __init__(self, shape: str, nodes: Iterable[Node], page: Page) -> None:
         self.shape, self.nodes = shape, set(nodes)
         self._openers: dict[Node | None, list[Node]] = defaultdict(list)
         for node in sorted(self.nodes, key=lambda node: node.number) if shape == "siblings" else ():
-            self._openers[node.parent].append(node)
+            # A bold word inside a line opens no record.
+            if node.start == node.end or not node.start or page.text.startswith("\n", node.start):
+                self._openers[node.parent].append(node)
         self._rows: dict[tuple[Node, int], Box] = {}
-
-    def with_rows(self, page: Page) -> "Partition":
-        """Note each `<tr>` among the containers, so that a cell that spans rows belongs to them all."""
+        """Each `<tr>` among the containers, since a cell that spans rows belongs to them all."""
         for node in self.nodes if self.shape == "element" else ():
             first = page.nodes[node.number + 1] if node.tag == "tr" and node.number + 1 < len(page.nodes) else None
             if first and first.parent is node and first.cell:
                 self._rows[first.cell.table, first.cell.row] = Box(node.number)
-        return self
 
     def boxes(self, holder: Node | None, start: int, end: int) -> list[Box]:
         """Where a value starts, then the others that its cell spans. None if it reaches out of its container."""
@@ -102,13 +101,13 @@ class Containers:
         worth, placed, kept = _worth(learned, sure, lists)
         if not sure or (placed and kept * _BETTER > placed):
             return learned
-        others = (Partition(self.shape, nodes).with_rows(page) for nodes in _kinds_of_ancestors(sure))
+        others = (Partition(self.shape, nodes, page) for nodes in _kinds_of_ancestors(sure))
         scored = [(_worth(other, sure, lists)[0], other) for other in others]
         best, other = max(scored, key=lambda one: round(one[0], 6), default=(0.0, learned))
         return other if best > _BETTER * worth else learned
 
     def selected(self, page: Page) -> Partition:
-        return Partition(self.shape, page.select(self.css) if self.css else ()).with_rows(page)
+        return Partition(self.shape, page.select(self.css) if self.css else (), page)
 
 
 class _Sure(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from webfoot.extraction.element_text import text_of
 from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.records import Value
-from webfoot.extraction.surroundings import as_label, block_at, column_name, is_subheading, labels_beside, node_at
+from webfoot.extraction.surroundings import block_at, is_subheading, labels_beside, node_at
 from webfoot.extraction.values.features.index import PageIndexes
 from webfoot.extraction.values.rules.finder import Finder, Odds
 from webfoot.extraction.values.rules.node_finder import NodeFinder
@@ -20,7 +20,6 @@ _SECOND_WITNESS = 0.5  # How much a second place with the same text counts.
 _RIVAL = 0.5  # The score from which a second place that disagrees is reported.
 _WEAK = 0.28  # No value with a lower score is given.
 _MOST_GAIN = 3.0  # How many times its score a value may get for standing beside its label.
-_UNHEADED = 0.7  # What is left of a score on a page that has none of the columns' names.
 _SURE, _ECHO = 0.8, 0.4  # Unless the rules are so sure, a text that the page's JSON-LD repeats gets that score.
 _MOSTLY = 0.7
 
@@ -57,23 +56,17 @@ class Slot:
         if single and values and not (self._is_labelled(values[0], page.page) and self.final(values[0], page.page)):
             values = self._found(page, odds, False)
         if self.labels:
-            values = _raised([value for value in values if self._is_labelled(value, page.page)])
+            values = raised([value for value in values if self._is_labelled(value, page.page)])
         values = _best_first(self._selected(page, values))
         return _without_subheadings(values, page.page) if self.listed and self.node_finders else values
 
-    def in_columns(self, values: list[Value], page: Page) -> list[Value]:
-        """Those that stand under one of its headers, and are not that header again."""
-        headed = (value for value in values if among([column_name(page, holder_of(value, page))], self.columns))
-        return _raised(
-            [value for value in headed if value.origin != TEXT or not among([as_label(value.text)], self.columns)]
-        )
-
     def competes(self, value: Value) -> bool:
-        """Whether a value may not lie inside another slot's. One that was selected may, and so may struck text."""
-        return self.struck != "always" and not any(value.rule == selector.rule_id for selector in self.selectors)
+        """Whether a value may not share its text with another slot's.
 
-    def unheaded(self, values: list[Value]) -> list[Value]:
-        return [replace(value, confidence=value.confidence * _UNHEADED) for value in values]
+        One that was selected may, and so may struck text, and a cell that spans columns.
+        """
+        spans = isinstance(node := value.holder, Node) and node.cell and node.cell.columns > 1 and self.columns
+        return not (spans or self.struck == "always" or any(value.rule == one.rule_id for one in self.selectors))
 
     def final(self, value: Value, page: Page) -> Value | None:
         """A value as it is given out; None if it is struck out and the labels were not, or the reverse."""
@@ -115,7 +108,9 @@ class Slot:
         return values
 
     def _is_labelled(self, value: Value, page: Page) -> bool:
-        return not self.labels or among(labels_beside(page, value.start, holder_of(value, page)), self.labels)
+        return not self.labels or among(
+            labels_beside(page, value.start, holder_of(value, page), self.listed), self.labels
+        )
 
 
 def holder_of(value: Value, page: Page) -> Node | None:
@@ -168,7 +163,7 @@ def _best_first(values: Iterable[Value]) -> list[Value]:
     return sorted(values, key=lambda value: -value.confidence)
 
 
-def _raised(values: list[Value]) -> list[Value]:
+def raised(values: list[Value]) -> list[Value]:
     """A label outweighs the rules about position, which fail when a row or a column is added."""
     gain = min(0.95 / values[0].confidence, _MOST_GAIN) if values else 1.0
     return values if gain <= 1 else [replace(value, confidence=value.confidence * gain) for value in values]

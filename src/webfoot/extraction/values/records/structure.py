@@ -16,7 +16,8 @@ from webfoot.page.data import Leaf
 
 _LEAST, _NEAR_BEST = 0.28, 0.7
 _MOST = 0.7
-_ALONE = 0.5  # The score that a record's best value needs.
+_GOOD = 0.5
+_LEAST_IN_ALL = 0.4  # The score that a record's values need together.
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,11 +83,11 @@ def _evened(values: list[Value], page: Page) -> list[Value]:
             parent.attr("class"),
         )
 
-    if not values or values[-1].confidence >= _ALONE:
+    if not values or values[-1].confidence >= _GOOD:
         return values
     kinds = [(kind(value.holder), value.origin) if isinstance(value.holder, Node) else None for value in values]
-    good = Counter(one for one, value in zip(kinds, values, strict=True) if one and value.confidence >= _ALONE)
-    weak = {one for one, value in zip(kinds, values, strict=True) if one in good and value.confidence < _ALONE}
+    good = Counter(one for one, value in zip(kinds, values, strict=True) if one and value.confidence >= _GOOD)
+    weak = {one for one, value in zip(kinds, values, strict=True) if one in good and value.confidence < _GOOD}
     outlines = {one[0][:2] for one in weak if one}
     total = (
         Counter(kind(node) for node in page.nodes if (node.tag, node.depth) in outlines and node.start < node.end)
@@ -95,7 +96,7 @@ def _evened(values: list[Value], page: Page) -> list[Value]:
     )
     usual = {one for one in weak if one and good[one] > _MOST * total[one[0]] > 0}
     raised = (
-        replace(value, confidence=max(value.confidence, _ALONE))
+        replace(value, confidence=max(value.confidence, _GOOD))
         if one in usual and value.confidence >= _LEAST
         else value
         for one, value in zip(kinds, values, strict=True)
@@ -105,12 +106,12 @@ def _evened(values: list[Value], page: Page) -> list[Value]:
 
 def _floor(usual: float, values: Sequence[Value]) -> float:
     """If a slot scores low in every record, its markup has changed a little, and no neighbour is standing in for it."""
-    return min(usual, max(_LEAST, _NEAR_BEST * values[0].confidence)) if values and usual < _ALONE else usual
+    return min(usual, max(_LEAST, _NEAR_BEST * values[0].confidence)) if values and usual < _GOOD else usual
 
 
 def _is_sound(record: Draft) -> bool:
     """Whether it is more than an advertisement or a header that a rule or two happen to fit."""
-    return sum(values[0].confidence for values in record.values()) >= _ALONE
+    return sum(values[0].confidence for values in record.values()) >= _LEAST_IN_ALL
 
 
 def _hand_down(name: str, headings: Sequence[Value], records: Sequence[Draft], slot: Slot, page: Page) -> None:

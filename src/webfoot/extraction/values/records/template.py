@@ -14,6 +14,7 @@ from webfoot.extraction.values.records.landmarks import Kinship, Landmarks, Page
 from webfoot.extraction.values.records.redesigns import adapted
 from webfoot.extraction.values.records.slots import Slot
 from webfoot.extraction.values.records.structure import Structure
+from webfoot.extraction.values.records.table_columns import under_headers
 from webfoot.extraction.values.rules.finder import Odds
 from webfoot.extraction.values.rules.pruning import Redesign
 from webfoot.page import Page
@@ -80,11 +81,7 @@ class Template:
             name: slot.candidates(page, odds.get(name), not (self.grouping or slot.listed))
             for name, slot in self.slots.items()
         }
-        columns = {name: slot for name, slot in self.slots.items() if slot.columns}
-        headed = {name: slot.in_columns(candidates[name], page.page) for name, slot in columns.items()}
-        if any(headed.values()):
-            return candidates | headed
-        return candidates | {name: slot.unheaded(candidates[name]) for name, slot in columns.items()}
+        return under_headers(candidates, self.slots, page.page)
 
     def fit(self, candidates: Candidates) -> float:
         """How well the rules suit a page, from 0 to 1: the mean of the best scores of the slots that it should have."""

@@ -2,29 +2,39 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import prod
 
 from webfoot.extraction.attributes import resolved
 from webfoot.extraction.induction import members
-from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.patterns import captured
 from webfoot.extraction.records import Value
-from webfoot.extraction.surroundings import classes, last_inside, runs_upto, text_range
 from webfoot.extraction.values.features.index import PageIndexes, UnitIndex, bits
 from webfoot.extraction.values.features.layers import ELEMENTS, Grain, NodeLayers
+from webfoot.extraction.values.rules.extents import (
+    ALL,
+    Extent,
+    before_remark,
+    is_cut_short,
+    paragraph_run,
+    starts_with_label,
+    whole_title,
+)
 from webfoot.extraction.values.rules.traits import Traits
 from webfoot.extraction.values.rules.voting import Definition, undisputed, vote
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
 
-_LETTER = re.compile(r"[^\W\d_]")
-_UNIT = 3  # The characters of a unit or a currency, which belongs to its number.
-LABEL_FIRST = "label first"
-"""A trait that rules a value out: where the value itself is missing, the next label takes its place."""
+LABEL_FIRST, CUT_SHORT = MORE_TRAITS = "label first", "cut short"
+"""Where no labelled value had these traits, a text that starts with a label is no value, since the next label takes
+the place of a value that is missing; and one that ends with dots is read from its `title`."""
 
 _UNLIKE = 0.45  # What is left of a score at least: "Ask us" in the place of a price is doubtful, but a value.
-_LONGEST_LABEL = 25
+_MISNAMED = {True: 0.45, False: 0.7}  # What is left without the labelled values' class, if the page has it and if not.
 _FAINT, _TIE = 0.05, 0.05  # Lower scores are not followed up, and no smaller lead counts.
+_NAMES = ("class", "id", "itemprop")
+_NAME_PART = re.compile(r"[A-Z]?[a-z]{3,}")
+_LAZY = ("data-src", "data-lazy-src", "data-original")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +48,7 @@ class NodeFinder:
     """The traits that no labelled value had."""
     regex: str = ""
     """Takes the value out of the attribute, if it is only a part."""
-    skip_first: tuple[str, ...] = ()
-    skip_last: tuple[str, ...] = ()
-    """The children at an element's edges that are no part of the value, such as its label: `b`, `a.headerlink`."""
+    extent: Extent = ALL
 
     def find(self, page: PageIndexes, best_only: bool, least: float) -> Iterator[Value]:
         """Scored values, which may lie one inside another. `best_only` may leave out all but the best.
@@ -53,37 +61,40 @@ class NodeFinder:
         traits = Traits(index, False)
         for unit, score, rule in self._scored(index, best_only, least):
             node = layout.holders[unit]
-            if self.grain == ELEMENTS:
-                (start, end), origin = self._range(page.page, node), TEXT
-                if "letters" in self.never:
-                    end = _before_words(page.page, start, end)
-                text = " ".join(page.page.text[start:end].split())
-                if LABEL_FIRST in self.never and starts_with_label(page.page, start, text):
-                    continue
-            else:
-                (_, origin, text), start, end = layout.attributes[unit], node.start, node.end
-                text = resolved(part, origin, layout.base) if (part := captured(self.regex, text)) else ""
-            if text:
-                unusual = len(self.never.intersection(traits.of(text, unit, unit)))
-                score *= max(SETTINGS.trait_penalty**unusual, _UNLIKE)
-                yield Value(text, start, end, rule, score, origin, holder=node)
+            value = Value("", node.start, node.end, rule, score, holder=node)
+            value = (
+                self._text(value, node, page.page) if self.grain == ELEMENTS else self._attribute(value, unit, layout)
+            )
+            if value.text:
+                unusual = len(self.never.intersection(traits.of(value.text, unit, unit)))
+                yield (
+                    replace(value, confidence=score * max(SETTINGS.trait_penalty**unusual, _UNLIKE))
+                    if unusual
+                    else value
+                )
 
     def rule_id(self, definition: int, rule: int) -> str:
         """Such as "price.element.1.2": the second rule of the first definition."""
         kind = {ELEMENTS: "element", "addresses": "address"}.get(self.grain, "attribute")
         return f"{self.slot}.{kind}.{definition}.{rule}"
 
-    def _range(self, page: Page, node: Node) -> tuple[int, int]:
-        start, end = node.start, node.end
-        if self.skip_first or self.skip_last:
-            inner = [one for one in children(page, node) if one.start < one.end]
-            for child in inner[: len(self.skip_first)]:
-                if child.start == start and short_name(child) in self.skip_first:
-                    start = child.end
-            for child in inner[::-1][: len(self.skip_last)]:
-                if child.end == end and short_name(child) in self.skip_last:
-                    end = child.start
-        return text_range(page, start, max(start, end))
+    def _text(self, value: Value, node: Node, page: Page) -> Value:
+        start, end = self.extent.range(page, node)
+        end = before_remark(page, start, end) if "letters" in self.never else end
+        text = " ".join(page.text[start:end].split())
+        if LABEL_FIRST in self.never and starts_with_label(page, start, text):
+            return value
+        if CUT_SHORT in self.never and is_cut_short(text) and (titled := whole_title(page, node, text)):
+            return replace(value, text=" ".join(titled.attr("title").split()), origin="title")
+        return Value(text, start, end, value.rule, value.confidence, holder=node)
+
+    def _attribute(self, value: Value, unit: int, layout: NodeLayers) -> Value:
+        """An image that is loaded late has a stand-in as its `src`."""
+        node, name, text = layout.attributes[unit]
+        if name == "src" and text.startswith("data:"):
+            name, text = next(((one, node.attr(one)) for one in _LAZY if node.attr(one)), (name, text))
+        part = captured(self.regex, text)
+        return replace(value, text=resolved(part, name, layout.base) if part else "", origin=name)
 
     def _scored(self, index: UnitIndex, best_only: bool, least: float) -> list[tuple[int, float, str]]:
         """Each unit that a definition speaks for, its score, and a rule of the definition that does so most."""
@@ -93,7 +104,10 @@ class NodeFinder:
         misses: dict[int, float] = {}
         best: dict[int, tuple[float, str]] = {}
         for number, (definition, scores) in enumerate(zip(self.definitions, votes, strict=True), 1):
+            if self.extent.paragraphs:
+                scores = _shared_by_paragraphs(scores, index.layout.page)
             for unit, score in scores.items():
+                score *= _name_factor(definition, index, unit)
                 misses[unit] = misses.get(unit, 1.0) * (1 - score)
             ahead = [unit for unit, score in scores.items() if score > best.get(unit, (_FAINT,))[0] + _TIE]
             left = bits(ahead, index.size) if len(ahead) > 1 else sum(1 << unit for unit in ahead)
@@ -105,25 +119,27 @@ class NodeFinder:
         return [(unit, 1 - misses[unit], best[unit][1]) for unit in sorted(best)]
 
 
-def starts_with_label(page: Page, start: int, text: str) -> bool:
-    """Whether a short text ends with a colon, or its first text node does: "Location:", "<b>Price:</b> $4"."""
-    colon = text.find(":", 0, _LONGEST_LABEL)
-    return colon > 0 and next(runs_upto(page, start)).end == start + colon + 1 and len(text) < 3 * _LONGEST_LABEL
+def _name_factor(definition: Definition, index: UnitIndex, unit: int) -> float:
+    """What is left of the score of an element that lacks the labelled ones' names: `shipping` in the place of `price`.
+
+    A name with a part of one, such as `sale-price`, will do.
+    """
+    names = [one for rule in definition.rules for one in rule.constraints if one[0] in _NAMES]
+    own = " ".join(map(index.layout.holders[unit].attr, _NAMES)).lower() if names else ""
+    if not names or any(part.lower() in own for _, name in names for part in (name, *_NAME_PART.findall(name))):
+        return 1.0
+    if any(index.meeting([name], 1 << unit) for name in names):  # The name may be a digest.
+        return 1.0
+    return _MISNAMED[bool(own.strip()) and any(index.meeting([name]) for name in names)]
 
 
-def _before_words(page: Page, start: int, end: int) -> int:
-    """Where a number ends that has a remark after it, in an element of its own: `$349 <a>Why this price?</a>`."""
-    if word := _LETTER.search(page.text, start, end):
-        run = next(runs_upto(page, word.start()))
-        if run.end - run.start > _UNIT and any(map(str.isdigit, page.text[start : run.start])):
-            return text_range(page, start, run.start)[1]
-    return end
-
-
-def children(page: Page, node: Node) -> list[Node]:
-    return [one for one in page.nodes[node.number + 1 : last_inside(page, node) + 1] if one.parent is node]
-
-
-def short_name(node: Node) -> str:
-    """Its tag and its first class: "a.headerlink"."""
-    return ".".join([node.tag, *classes(node)[:1]])
+def _shared_by_paragraphs(scores: dict[int, float], page: Page) -> dict[int, float]:
+    """The best paragraph of a run gets the votes of the others too: a rule may hold at its start, or at its end."""
+    shared: dict[int, float] = {}
+    seen: set[Node] = set()
+    for unit in sorted(scores, key=lambda unit: -scores[unit]):
+        if page.nodes[unit] not in seen:
+            seen.update(run := paragraph_run(page, page.nodes[unit]))
+            shared[unit] = 1 - prod(1 - scores.get(node.number, 0.0) for node in (run[0], *run[1:][-1:]))
+            shared[unit] = max(shared[unit], scores[unit])
+    return shared

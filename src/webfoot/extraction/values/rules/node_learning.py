@@ -1,22 +1,22 @@
 """Learning the rules for values that are whole elements, or that stand in attributes."""
 
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from webfoot.extraction.attributes import is_address
-from webfoot.extraction.element_text import text_of
 from webfoot.extraction.labels.lookup import Located, Mention
-from webfoot.extraction.labels.occurrences import TEXT, Spot, fold
-from webfoot.extraction.surroundings import classes, lineage, node_at, runs_upto
+from webfoot.extraction.labels.occurrences import TEXT, Spot
+from webfoot.extraction.surroundings import classes, lineage
 from webfoot.extraction.values.features.index import PageIndexes, bits
 from webfoot.extraction.values.features.layers import ELEMENTS, Grain, NodeLayers
 from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.extraction.values.rules.attribute_parts import learn_part
 from webfoot.extraction.values.rules.boundaries import Boundary
 from webfoot.extraction.values.rules.examples import Answer, likely_spots
-from webfoot.extraction.values.rules.node_finder import LABEL_FIRST, NodeFinder, children, short_name, starts_with_label
+from webfoot.extraction.values.rules.extents import MAX_SKIPPED, Extent, Filled, filled, is_cut_short, starts_with_label
+from webfoot.extraction.values.rules.node_finder import CUT_SHORT, LABEL_FIRST, NodeFinder
 from webfoot.extraction.values.rules.traits import OF_TEXT, Traits
 from webfoot.page import Node, Page
 
@@ -24,17 +24,8 @@ _MAX_ANSWERS = 400
 _MAX_DEFINITIONS = 6
 _MAX_WITNESSES = 3
 _MOST = 0.8  # The share of a slot's values that must fill an element, for the slot to take whole elements.
-_LONG = 8  # The words of a value that may have markup inside on the next page.
-_MAX_SKIPPED = 2
+_SENTENCE = re.compile(r"\w \S+ \S+ \S*[.!?]|[。！？]")
 _WRAPPERS = {"title", "td", "th", "li", "dd", "dt", "h1", "h2", "h3", "h4", "h5", "h6"}  # Made to hold one value.
-
-
-class _Filled(NamedTuple):
-    """The elements whose text is a value, from the innermost; or one element, but for some children at its edges."""
-
-    nodes: list[Node]
-    skip_first: tuple[str, ...] = ()
-    skip_last: tuple[str, ...] = ()
 
 
 def learn_node_finders(
@@ -68,36 +59,10 @@ def _fill_elements(pages: Sequence[Located], mentions: list[tuple[int, Mention]]
     answers: dict[object, bool] = defaultdict(bool)
     skipped = set()
     for number, mention in mentions:
-        filled = _filled(pages[number].example.page, mention.spot)
-        answers[number if mention.slot in pages[number].example.any_of else mention] |= bool(filled.nodes)
-        skipped |= {*filled.skip_first, *filled.skip_last}
-    return sum(answers.values()) > _MOST * len(answers) and len(skipped) <= 2 * _MAX_SKIPPED
-
-
-def _filled(page: Page, spot: Spot) -> _Filled:
-    last = set(lineage(node_at(page, spot.end - 1)))
-    around = [node for node in lineage(spot.node) if node in last and node.tag not in ("html", "body")]
-    value, nodes = page.text[spot.start : spot.end], []
-    for node in around:
-        # Only the innermost may have struck text beside the value.
-        beyond = [(start, end) for start, end in ((node.start, spot.start), (spot.end, node.end)) if start < end]
-        is_wider = bool(nodes) and node.end - node.start > nodes[0].end - nodes[0].start
-        if any(end - start > 200 or text_of(page, start, end, struck=is_wider) for start, end in beyond):
-            break
-        nodes.append(node)
-    if nodes or not around or (next(runs_upto(page, spot.start)).end >= spot.end and len(value.split()) <= _LONG):
-        return _Filled(nodes)
-    inner = [one for one in children(page, around[0]) if one.start < one.end]
-    before = [one for one in inner if one.end <= spot.start]
-    after = [one for one in inner if one.start >= spot.end]
-    own = (
-        [page.text[one.start : one.end] for one in before] + [value] + [page.text[one.start : one.end] for one in after]
-    )
-    if max(len(before), len(after)) > _MAX_SKIPPED or fold("".join(own)) != fold(
-        page.text[around[0].start : around[0].end]
-    ):
-        return _Filled([])
-    return _Filled(around[:1], tuple(map(short_name, before)), tuple(map(short_name, after)))
+        fill = filled(pages[number].example.page, mention.spot)
+        answers[number if mention.slot in pages[number].example.any_of else mention] |= bool(fill.nodes)
+        skipped |= {*fill.extent.skip_first, *fill.extent.skip_last}
+    return sum(answers.values()) > _MOST * len(answers) and len(skipped) <= 2 * MAX_SKIPPED
 
 
 class _Learner:
@@ -131,16 +96,32 @@ class _Learner:
         never = frozenset(OF_TEXT).difference(*(traits.of(answer.text.strip(), 0, 0) for answer in answers))
         if self.whole:
             pages = [page.example.page for page in self.pages]
-            if not any(starts_with_label(pages[n], one.spot.start, one.text) for n, one in self.mentions):
-                never |= {LABEL_FIRST}
-            first = tuple(sorted({name for fill in self.fills for name in fill.skip_first}))
-            last = tuple(sorted({name for fill in self.fills for name in fill.skip_last}))
-            return NodeFinder(self.slot, ELEMENTS, definitions, never, skip_first=first, skip_last=last)
+            never |= {LABEL_FIRST, CUT_SHORT} if self.many else {LABEL_FIRST}  # It is lists that cut titles short.
+            for number, one in self.mentions:
+                never -= {LABEL_FIRST} if starts_with_label(pages[number], one.spot.start, one.text) else set()
+                never -= {CUT_SHORT} if is_cut_short(one.text) else set()
+            return NodeFinder(self.slot, ELEMENTS, definitions, never, extent=self._extent(pages))
         examples = [(one.text, *self._attribute(number, one.spot)) for number, one in self.mentions[:_MAX_ANSWERS]]
         has_path = any("/" in text for text, _, _ in examples)  # Its traits change with the page's own address.
         return NodeFinder(
             self.slot, self.training.grain, definitions, frozenset() if has_path else never, learn_part(examples)
         )
+
+    def _extent(self, pages: Sequence[Page]) -> Extent:
+        """A value of sentences takes the paragraphs next to its own, unless a labelled one left them out."""
+        first = tuple(sorted({name for fill in self.fills for name in fill.extent.skip_first}))
+        last = tuple(sorted({name for fill in self.fills for name in fill.extent.skip_last}))
+        whole = Extent(first, last, paragraphs=True)
+        found = [
+            (pages[n], one, self._fitting(fill.nodes))
+            for (n, one), fill in zip(self.mentions, self.fills, strict=True)
+            if fill.nodes
+        ]
+        is_prose = all(_SENTENCE.search(one.text) for _, one, _ in found) or any(
+            fill.extent.paragraphs for fill in self.fills
+        )
+        agrees = all(whole.range(page, node) == (one.spot.start, one.spot.end) for page, one, node in found)
+        return Extent(first, last, is_prose and agrees and any(node.tag == "p" for _, _, node in found))
 
     def _answers(self) -> tuple[list[Answer], list[int]]:
         """The positive examples, and the units that are neither right nor wrong since they give the same text."""
@@ -173,9 +154,9 @@ class _Learner:
             twins[mention] = inside
         return twins
 
-    def _fill(self, number: int, spot: Spot) -> _Filled:
+    def _fill(self, number: int, spot: Spot) -> Filled:
         is_text = self.whole and spot.origin == TEXT and spot.node
-        return _filled(self.pages[number].example.page, spot) if is_text else _Filled([])
+        return filled(self.pages[number].example.page, spot) if is_text else Filled([])
 
     def _units(self, number: int, spot: Spot) -> list[int]:
         """The units that give a spot's text, the most fitting first."""
@@ -190,6 +171,8 @@ class _Learner:
 
         That is the cell in a table of records; else the innermost with a name or a purpose; else the outermost.
         """
+        if len(nodes) > 1 and nodes[1].parent is nodes[0].parent:  # A run of paragraphs.
+            return nodes[0]
         nodes = [node for node in nodes if node.tag in self.usual] or nodes
         cells = [node for node in nodes if node.tag in ("td", "th") and self.many]
         named = [node for node in nodes if node.tag in _WRAPPERS or not self.usual.isdisjoint(_names(node)[1:])]

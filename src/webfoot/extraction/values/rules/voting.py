@@ -89,12 +89,12 @@ def undisputed(definition: Definition, index: UnitIndex, quickly: bool = False) 
     """
     units, agreed, opposed = index.everything, 0.0, 0.0
     for rule in definition.quickest_first:
-        if quickly and units == index.everything and rule.slowness > _QUICK:
+        is_settled = units.bit_count() == 1 and agreed > _QUORUM + opposed
+        if (is_settled and rule.slowness > _QUICK + 1) or (quickly and not agreed and rule.slowness > _QUICK):
             break
         if met := index.meeting(rule.in_order, units):
             units, agreed = met, agreed + rule.share
         elif (opposed := opposed + rule.share) > _QUORUM:
-            break
-        if units.bit_count() == 1 and agreed > _QUORUM + opposed:
-            return {units.bit_length() - 1: definition.weight * (1 - opposed)}
-    return {}
+            return {}
+    is_settled = units.bit_count() == 1 and agreed > _QUORUM + opposed
+    return {units.bit_length() - 1: definition.weight * (1 - opposed)} if is_settled else {}
