@@ -40,6 +40,11 @@ def protocols(name, pages, repeats):
         return found | {"k=300": [(orders[0][:300], orders[0][300:])]}
     tenth = round(len(pages) / 10)
     found = {f"k={k}": [(order[:k], order[k:]) for order in orders] for k in (2, 5)}
+    sources = dict.fromkeys(page["group"] for page in pages)
+    found["source left out"] = [
+        tuple([n for n, page in enumerate(pages) if (page["group"] == source) == is_test] for is_test in (False, True))
+        for source in sources
+    ]
     return found | {"90/10": [(order[tenth:], order[:tenth]) for order in orders]}
 
 

@@ -146,7 +146,7 @@ def test_regular_text_gets_no_crf_and_running_text_does():
         return "\n".join(f"login {one['user']} sent {one['size']} bytes" for one in records), records
 
     regular = learned(log(0), log(3))
-    assert not regular.templates[0].cues
+    assert not regular.templates[0].crf
     assert extract(regular, log(6)[0]) == log(6)[1]
     talks = [
         ("Ann Lee will speak on ants in the hall.", "Ann Lee"),
@@ -154,4 +154,4 @@ def test_regular_text_gets_no_crf_and_running_text_does():
         ("Talk: bees.\nBy Cy Dunn (Rome)", "Cy Dunn"),
         ("Come and hear what Di Eze has found.", "Di Eze"),
     ]
-    assert learned(*((text, [{"speaker": name}]) for text, name in talks)).templates[0].cues
+    assert learned(*((text, [{"speaker": name}]) for text, name in talks)).templates[0].crf

@@ -32,7 +32,7 @@ def quoted(text: str) -> str:
 
 
 def describe(template: Template) -> str:
-    grouping, cues = template.grouping, template.cues
+    grouping, crf = template.grouping, template.crf
     lines = [_records(grouping)]
     for name, slot in template.slots.items():
         traits = {"a list": slot.listed, "optional": slot.optional, "a heading": grouping and name in grouping.headings}
@@ -42,11 +42,9 @@ def describe(template: Template) -> str:
         lines += (f"  {selector.rule_id}: {_selector(selector)}" for selector in slot.selectors)
         for finder in slot.learned:
             lines += _strongest(finder)
-            if cues and isinstance(finder, Finder) and finder.start.trust and name in cues.slots:
-                signs = "; ".join(map(in_words, cues.strongest(name, _SHOWN)))
-                lines.append(
-                    f"  {name}.cues, {finder.start.trust:.0%} of the score. The best signs of a start: {signs}"
-                )
+            if crf and isinstance(finder, Finder) and finder.start.trust and name in crf.slots:
+                signs = "; ".join(map(in_words, crf.strongest(name, _SHOWN)))
+                lines.append(f"  {name}.crf, {finder.start.trust:.0%} of the score. The best signs of a start: {signs}")
     return "\n".join(lines)
 
 

@@ -27,9 +27,8 @@ from webfoot.extraction.values.rules.finder import Finder
 from webfoot.extraction.values.rules.json_learning import learn_echo, learn_selectors, said
 from webfoot.extraction.values.rules.learning import learn_finders
 from webfoot.extraction.values.rules.node_learning import learn_node_finders
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.extraction.wording import Wording
-
-_PROSE = 0.4
 
 
 def learn(examples: Sequence[Example], domain: Domain) -> Model:
@@ -67,12 +66,12 @@ def _template(pages: Sequence[Located], indexes: Sequence[PageIndexes], lists: f
     whole = {finder.slot for finder in node_finders if finder.grain == ELEMENTS}
     grains = {name: own for name, own in choose_grains(pages, many).items() if name not in whole}
     finders: list[Finder] = []
-    cues = None
+    crf = None
     for grain in sorted(set().union(*grains.values())):
         training = TrainingSet([one[grain] for one in indexes])
         marks = {name: one for name, one in mark(pages, training, many).items() if grain in grains.get(name, ())}
         own, table = learn_finders(training, marks, many)
-        finders, cues = finders + own, table or cues
+        finders, crf = finders + own, table or crf
     selectors, objects = learn_selectors(pages, indexes, lists, many)
     grouping = (learn_structure(pages, objects) or learn_grouping(pages, names)) if many else None
     in_rows = isinstance(grouping, Structure) and grouping.containers and grouping.containers.css.endswith("tr")
@@ -93,8 +92,8 @@ def _template(pages: Sequence[Located], indexes: Sequence[PageIndexes], lists: f
         for name in names
     }
     # Running text is read alike on every site.
-    is_prose = any(finder.start.trust > _PROSE for finder in finders)
-    template = Template(slots, grouping, cues, None if is_prose or mixed else learn_landmarks(pages))
+    is_prose = any(finder.start.trust > SETTINGS.prose_part for finder in finders)
+    template = Template(slots, grouping, crf, None if is_prose or mixed else learn_landmarks(pages))
     return redacted(template, Wording([page.example for page in pages if page.mentions]))
 
 

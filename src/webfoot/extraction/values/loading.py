@@ -40,7 +40,7 @@ def from_data(data: Any) -> list[Template]:
 
 def _template(root: FilePart) -> Template:
     """Other parts may still name a slot that was deleted from `slots`; that is no error."""
-    root.only("records", "slots", "landmarks", "cues")
+    root.only("records", "slots", "landmarks", "crf")
     records = root["records"]
     structure = _structure(records) if any(records[key].data for key in ("css", "json", "shape")) else None
     within = structure.containers.css if structure and structure.containers else ""
@@ -50,9 +50,9 @@ def _template(root: FilePart) -> Template:
     if any(slot.learned for slot in slots.values()):  # Then those say whether a page fits.
         slots = {name: replace(slot, optional=slot.optional or _is_written(slot)) for name, slot in slots.items()}
     grouping = structure or (_grouping(records, list(slots)) if records.data else None)
-    cued = any(finder.cued for slot in slots.values() for finder in slot.finders)
-    cues = _cues(root["cues"]) if cued and root["cues"].data else None
-    return Template(slots, grouping, cues, _landmarks(root["landmarks"]) if root["landmarks"].data else None)
+    has_crf = any(finder.has_crf for slot in slots.values() for finder in slot.finders)
+    crf = _crf(root["crf"]) if has_crf and root["crf"].data else None
+    return Template(slots, grouping, crf, _landmarks(root["landmarks"]) if root["landmarks"].data else None)
 
 
 def _is_written(slot: Slot) -> bool:
@@ -121,7 +121,7 @@ def _node_finder(slot: str, part: FilePart) -> NodeFinder:
 
 
 def _finder(slot: str, part: FilePart) -> Finder:
-    part.only("units", "start", "end", "longest", "never", "vocabulary")
+    part.only("units", "start", "end", "longest", "never")
     grain = part["units"].optional("tokens")
     start, end = _edge(part["start"], grain, "first"), _edge(part["end"], grain, "last")
     never = frozenset(part["never"].texts(TRAITS if grain == "tokens" else OF_TEXT))
@@ -129,10 +129,10 @@ def _finder(slot: str, part: FilePart) -> Finder:
 
 
 def _edge(part: FilePart, grain: Grain, side: Side) -> Edge:
-    part.only("definitions", "always", "cues")
+    part.only("definitions", "always", "crf")
     definitions = tuple(_definition(one, grain) for one in part["definitions"].each())
     always = tuple(part["always"].texts(WHOLE[side])) if grain == "tokens" else ()
-    return Edge(definitions, part["cues"].number(0, 0, 1) if grain == "tokens" else 0, always)
+    return Edge(definitions, part["crf"].number(0, 0, 1) if grain == "tokens" else 0, always)
 
 
 def _definition(part: FilePart, grain: Grain) -> Definition:
@@ -189,7 +189,7 @@ def _grouping(part: FilePart, slots: list[str]) -> Grouping:
     return Grouping(order, frozenset(part["headings"].texts()), opens, part["columns"].flag(), follows)
 
 
-def _cues(part: FilePart) -> "Crf":
+def _crf(part: FilePart) -> "Crf":
     from webfoot.extraction.values.crf.model import PARTS, SEQUENCE, Crf
 
     def weights(table: FilePart) -> dict[str, float]:

@@ -7,13 +7,12 @@ from typing import Any
 from webfoot.extraction.domain import Domain
 from webfoot.extraction.records import Doubt, Record
 from webfoot.extraction.values import explaining, loading, saving
+from webfoot.extraction.values.confidence import calibrated
 from webfoot.extraction.values.features.index import PageIndexes
 from webfoot.extraction.values.records.landmarks import Kinship, PageMarks
 from webfoot.extraction.values.records.template import Template, TemplateFit
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Page
-
-_GOOD_FIT = 0.85
-"""No further template is tried once one fits so well."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +32,8 @@ class Model:
 
     def read(self, page: PageIndexes) -> list[Record]:
         """Extract from a page about which something may have been computed already."""
-        return self._match(page)[1].records(page.page)
+        match = self.match(page)[1]
+        return calibrated(match.records(page.page), match.template.slots)
 
     def describe(self) -> str:
         """Each slot's strongest rules in plain words."""
@@ -43,7 +43,7 @@ class Model:
     def explain(self, page: Page) -> str:
         """For each slot, what was found on the page and which constraints failed."""
         indexes = PageIndexes(page, self.domain)
-        number, match = self._match(indexes)
+        number, match = self.match(indexes)
         lines = [f"Template {number + 1} fits best."] if len(self.templates) > 1 else []
         if match.kinship in (Kinship.OTHER_KIND, Kinship.OTHER_SITE):
             lines.append(f"No record. {match.kinship.value} To read it all the same, delete `landmarks` in the rules.")
@@ -55,7 +55,14 @@ class Model:
             )
         if match.redesign:
             lines.append(f"The page seems {match.redesign}, so only the rules that outlast that have voted.")
-        return "\n".join([*lines, *explaining.explain(match.template, match.candidates, match.records(page), indexes)])
+        return "\n".join(
+            [
+                *lines,
+                *explaining.explain(
+                    match.template, match.candidates, calibrated(match.records(page), match.template.slots), indexes
+                ),
+            ]
+        )
 
     def to_data(self) -> dict[str, Any]:
         return saving.to_data(self.templates)
@@ -65,11 +72,11 @@ class Model:
         """Read what `to_data` gave. Raises `WebfootError`, naming the place, if an edit has spoilt it."""
         return cls(domain, loading.from_data(data))
 
-    def _match(self, page: PageIndexes) -> tuple[int, TemplateFit]:
+    def match(self, page: PageIndexes) -> tuple[int, TemplateFit]:
         """The template that fits best, after its number."""
         tried, marks = [], PageMarks(page.page)
         for template in self.templates:
             tried.append(template.match(page, marks))
-            if tried[-1].fit >= _GOOD_FIT:
+            if tried[-1].fit >= SETTINGS.good_fit:
                 break
         return max(enumerate(tried), key=lambda one: (one[1].fit >= one[1].least, one[1].fit))

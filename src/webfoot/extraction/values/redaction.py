@@ -48,7 +48,5 @@ def redacted(template: Template, wording: Wording) -> Template:
         )
 
     # Read back from its table, the CRF has its rows in the order in which the file will give them.
-    crf = template.cues and Crf.from_table(
-        replace(template.cues, constraints=each(template.cues.constraints)).to_table()
-    )
-    return replace(template, slots={name: slot(one) for name, one in template.slots.items()}, cues=crf)
+    crf = template.crf and Crf.from_table(replace(template.crf, constraints=each(template.crf.constraints)).to_table())
+    return replace(template, slots={name: slot(one) for name, one in template.slots.items()}, crf=crf)

@@ -26,7 +26,7 @@ def _template_data(template: Template) -> dict[str, Any]:
         records=_structure_data(grouping) if isinstance(grouping, Structure) else grouping and _grouping_data(grouping),
         slots={name: _slot_data(slot) for name, slot in template.slots.items()},
         landmarks=template.landmarks and _landmarks_data(template.landmarks),
-        cues=template.cues and template.cues.to_table(),
+        crf=template.crf and template.crf.to_table(),
     )
 
 
@@ -78,7 +78,7 @@ def _selector_data(selector: Selector) -> dict[str, Any]:
 
 
 def _edge_data(edge: Edge) -> dict[str, Any]:
-    return _said(definitions=list(map(_definition_data, edge.definitions)), always=list(edge.always), cues=edge.trust)
+    return _said(definitions=list(map(_definition_data, edge.definitions)), always=list(edge.always), crf=edge.trust)
 
 
 def _definition_data(definition: Definition) -> dict[str, Any]:

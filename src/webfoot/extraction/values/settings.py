@@ -1,4 +1,5 @@
-"""Every tuned number of the learner. The costs of single features stand beside them, in `features/table.py`.
+"""Every tuned number of the learner. The costs of single features stand beside them, in `features/table.py`,
+and bounds on time and size beside the code that they bound.
 
 They were chosen on sites and sources that the rules were not learned from (docs/benchmarks/extraction.md).
 """
@@ -20,8 +21,7 @@ class Settings:
     trait_power: float = 0.2
     """In running text no more is left than the chance of a new trait, 1 / (labelled values + 2), to this power."""
     block_end: float = 0.3
-    run_end: float = 0.1
-    """The chance that a value ends with a block or a text node, though no rule says so."""
+    """The chance that a value ends with a block, though no rule says so."""
 
     # Training the CRF
     crf_epochs: int = 12
@@ -49,6 +49,8 @@ class Settings:
     """The score from which a candidate counts as found there."""
     unlike_folds: float = 0.25
     """With more errors than this for each value tested, rules alone do not carry over from one half to the other."""
+    proven_records: int = 10
+    """A list in markup needs no trial if one definition a side explains so many records."""
 
     # Forming records by the order of values
     even_score: float = 0.15
@@ -61,6 +63,79 @@ class Settings:
     """A slot is a heading if this share of some page's records inherit its value."""
     no_heading: float = 0.04
     """Where pages have a heading, its best candidate must score more than this and all its rivals together."""
+
+    # Inducing rules
+    tolerance: float = 0.1
+    """CRYSTAL's error tolerance: the share of a definition's finds that may be wrong."""
+    last_tolerance: float = 0.9
+    """The tolerance at which even a value with many unlabelled doubles gets a rule."""
+    second_place: float = 0.6
+    """The weight of a definition that finds the same values elsewhere on their pages."""
+    steady_share: float = 0.7
+    """A definition that covers this much of the widest one's values counts them all, new or not."""
+    trusted_share: float = 0.6
+    """If a definition explains more of the pages than this, the others' labels may be what is wrong."""
+    short_value: int = 8
+    """The most words of a value that is taken to have no markup inside."""
+    leeway_in_markup: float = 3.0
+    leeway_in_text: float = 9.0
+    """How much less merit than the chosen occurrence of a label another may have, and be learned from too."""
+    beyond_end: int = 4
+    """How many tokens after a value its end must differ from."""
+    full_stop_share: float = 0.6
+    """If about this share of the values end with their sentence, a rule says just that."""
+
+    # Mixing the rules with the CRF
+    crf_part_in_start: float = 0.45
+    crf_part_in_end: float = 0.1
+    """The CRF's least part in a score, however good the rules look."""
+    crf_part_in_free_text: float = 0.8
+    """The same in plain text with one record a page."""
+    definition_decay: float = 0.6
+    """The CRF's part grows with what a few definitions leave unexplained. Each further one explains this much less."""
+    crf_half_trusted: int = 6
+    """With so many labelled values, the CRF has half of its part."""
+    prose_part: float = 0.4
+    """If the CRF has a greater part in a start's score, the pages are running text."""
+
+    # Choosing a template, and judging whether it fits a page
+    alike_markup: float = 0.35
+    """The least share of markup that a labelled page has in common with one of its template."""
+    good_fit: float = 0.85
+    """No further template is tried once one fits so well."""
+    least_fit: float = 0.33
+    least_fit_of_markup: float = 0.48
+    """The fit that a page needs to give records, if no landmarks tell its kind. Any site has an <h1> and a list."""
+    certain_score: float = 0.97
+    """One value with this score lets markup pass with the lower of those."""
+    least_fit_if_own: float = 0.3
+    least_fit_if_unsure: float = 0.68
+    least_fit_if_redesigned: float = 0.4
+    """The same, by what the landmarks say of the page."""
+    unchanged_fit: float = 0.95
+    """With this fit, a page is not tried as a redesigned one."""
+    clear_lead: float = 0.1
+    """How much better the rules for a deeper redesign must fit, to be preferred."""
+    firm_score: float = 0.5
+    """From this score a value counts as found: for a page's fit, as a sign of a record, or as a rival."""
+
+    # Choosing among candidates
+    enough_in_list: float = 0.45
+    near_best: float = 0.7
+    """A list's values need the first score, or else this much of the best one's."""
+    least_score: float = 0.28
+    """The score that a value needs."""
+    least_score_if_whole: float = 0.38
+    """Where a whole element or text node is missing, a neighbour meets a rule or two."""
+    least_score_in_prose: float = 0.12
+    """In running text the scores are lower, for right values as for wrong ones."""
+    least_score_in_sequence: float = 0.04
+    """Among many records in running text, a value's neighbours speak for it too."""
+    least_score_if_redesigned: float = 0.5
+
+    # Confidence: a weight for each of `confidence.Signs`, from training/confidence.py
+    confidence_in_markup: tuple[float, ...] = (2.18, 0.65, -0.16)
+    confidence_in_text: tuple[float, ...] = (0.17, 0.92, 0.62)
 
 
 SETTINGS = Settings()

@@ -6,15 +6,13 @@ from collections.abc import Mapping
 from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.records import Value
 from webfoot.extraction.values.records.slots import Slot, pooled
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Page
 
 Candidates = dict[str, list[Value]]
 """Each slot's possible values, the best first."""
 Draft = dict[str, list[Value]]
 """A record, with a list for every slot."""
-
-_ENOUGH_IN_LIST = 0.45  # A list's values need this score, or else
-_NEAR_BEST = 0.7  # this much of the best one's.
 
 
 def one_record(candidates: Candidates, slots: Mapping[str, Slot], floors: Mapping[str, float], page: Page) -> Draft:
@@ -32,7 +30,11 @@ def choose(
     """The values that reach their slot's floor, the best first. `single` says that they are of one record."""
     ranked = []
     for name, values in candidates.items():
-        best = min(_ENOUGH_IN_LIST, _NEAR_BEST * values[0].confidence) if values and slots[name].listed else 0.0
+        best = (
+            min(SETTINGS.enough_in_list, SETTINGS.near_best * values[0].confidence)
+            if values and slots[name].listed
+            else 0.0
+        )
         ranked += [(name, value) for value in values if value.confidence >= max(floors[name], best)]
     placed = [value for _, value in ranked if value.origin == TEXT]
     first, last = min((value.start for value in placed), default=0), max((value.end for value in placed), default=0)

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Page
 
-_ALIKE = 0.35
-"""The least share of markup that a page has in common with one of its kind."""
 _MAX_KINDS = 20
 
 
@@ -14,7 +13,11 @@ def cluster_by_template(pages: Sequence[Page]) -> list[list[int]]:
     markup = list(map(_markup, pages))
     found: list[list[int]] = []
     for number, own in enumerate(markup):
-        kin = (kind for kind in found if any(len(own & markup[n]) >= _ALIKE * len(own | markup[n]) for n in kind[:10]))
+        kin = (
+            kind
+            for kind in found
+            if any(len(own & markup[n]) >= SETTINGS.alike_markup * len(own | markup[n]) for n in kind[:10])
+        )
         if kind := next(kin, None):
             kind.append(number)
         elif len(found) == _MAX_KINDS:

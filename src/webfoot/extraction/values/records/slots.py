@@ -84,7 +84,7 @@ class Slot:
         least = _WEAK / _MOST_GAIN if self.labels or self.columns else _WEAK
         values = [value for finder in self.node_finders for value in finder.find(page, best_only, least)]
         for finder in self.finders:
-            values += finder.candidates(page[finder.grain], odds if finder.cued else None, best_only)
+            values += finder.candidates(page[finder.grain], odds if finder.has_crf else None, best_only)
         return _best_first(values)
 
     def _selected(self, page: PageIndexes, values: list[Value]) -> list[Value]:

@@ -17,20 +17,13 @@ from webfoot.extraction.values.records.structure import Structure
 from webfoot.extraction.values.records.table_columns import under_headers
 from webfoot.extraction.values.rules.finder import Odds
 from webfoot.extraction.values.rules.pruning import Redesign
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Page
 
 if TYPE_CHECKING:
     from webfoot.extraction.values.crf.model import Crf
 
-_LEAST = 0.28  # The score that a value needs.
-_LEAST_IF_WHOLE = 0.38  # Where a whole element or text node is missing, a neighbour meets a rule or two.
-_LEAST_IF_CUED = 0.12  # In running text the scores are lower, for right values as for wrong ones.
-_LEAST_IN_SEQUENCE = 0.04  # Among many records a value's neighbours speak for it, too.
-_LEAST_FIT, _LEAST_FIT_OF_MARKUP = 0.33, 0.48
-_LEAST_FIT_BY_KINSHIP = {Kinship.OWN: 0.3, Kinship.UNSURE: 0.68}
-_LEAST_IF_REDESIGNED, _LEAST_FIT_IF_REDESIGNED = 0.5, 0.4
-_UNCHANGED, _CLEARLY = 0.95, 0.1
-_CERTAIN = 0.97  # A value that no rule was found to dispute vouches for its page.
+_LEAST_FIT_BY_KINSHIP = {Kinship.OWN: SETTINGS.least_fit_if_own, Kinship.UNSURE: SETTINGS.least_fit_if_unsure}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +31,9 @@ class Template:
     slots: Mapping[str, Slot]
     grouping: Structure | Grouping | None
     """How the values of many records are told apart: by the page's structure, else by their order."""
-    cues: "Crf | None"
+    crf: "Crf | None"
     landmarks: Landmarks | None = None
-    floor: float = _LEAST
+    floor: float = SETTINGS.least_score
     """The score that a value needs."""
 
     def match(self, page: PageIndexes, marks: PageMarks) -> "TemplateFit":
@@ -49,11 +42,11 @@ class Template:
         if kinship in (Kinship.OTHER_KIND, Kinship.OTHER_SITE):
             return TemplateFit(self, {name: [] for name in self.slots}, 0.0, 1.0, kinship)
         best = self._fitted(page, kinship)
-        if self.landmarks and best.fit < _UNCHANGED and self.landmarks.is_restyled(marks):
+        if self.landmarks and best.fit < SETTINGS.unchanged_fit and self.landmarks.is_restyled(marks):
             for redesign, template in self._redesigned.items():
                 other = template._fitted(page, kinship)._replace(redesign=redesign)
-                other = other._replace(least=max(other.least, _LEAST_FIT_IF_REDESIGNED))
-                if other.fit >= other.least and (other.fit > best.fit + _CLEARLY or not best.redesign):
+                other = other._replace(least=max(other.least, SETTINGS.least_fit_if_redesigned))
+                if other.fit >= other.least and (other.fit > best.fit + SETTINGS.clear_lead or not best.redesign):
                     best = other
         return best
 
@@ -68,15 +61,15 @@ class Template:
             redesign: replace(
                 self,
                 slots={name: adapted(slot, redesign) for name, slot in self.slots.items()},
-                floor=_LEAST_IF_REDESIGNED,
+                floor=SETTINGS.least_score_if_redesigned,
             )
             for redesign in get_args(Redesign)
         }
 
     def candidates(self, page: PageIndexes) -> Candidates:
         odds: dict[str, Odds] = {}
-        if self.cues and page["tokens"].size:
-            odds = self.cues.read(page["tokens"], self._constraints)
+        if self.crf and page["tokens"].size:
+            odds = self.crf.read(page["tokens"], self._constraints)
         candidates = {
             name: slot.candidates(page, odds.get(name), not (self.grouping or slot.listed))
             for name, slot in self.slots.items()
@@ -86,13 +79,15 @@ class Template:
     def fit(self, candidates: Candidates) -> float:
         """How well the rules suit a page, from 0 to 1: the mean of the best scores of the slots that it should have."""
         best = {name: values[0].confidence if values else 0.0 for name, values in candidates.items()}
-        counted = [score for name, score in best.items() if not self.slots[name].optional or score > 0.5]
+        counted = [
+            score for name, score in best.items() if not self.slots[name].optional or score > SETTINGS.firm_score
+        ]
         return sum(counted) / len(counted) if counted else max(best.values())
 
     def least_fit(self, candidates: Candidates) -> float:
         """Below this fit a page holds no record. Any site has an <h1> and a list, so markup must fit better."""
-        certain = any(values[0].confidence >= _CERTAIN for values in candidates.values() if values)
-        return _LEAST_FIT if self.cues or certain else _LEAST_FIT_OF_MARKUP
+        certain = any(values[0].confidence >= SETTINGS.certain_score for values in candidates.values() if values)
+        return SETTINGS.least_fit if self.crf or certain else SETTINGS.least_fit_of_markup
 
     def records(self, candidates: Candidates, page: Page) -> list[Record]:
         lists = frozenset(name for name, slot in self.slots.items() if slot.listed)
@@ -111,29 +106,33 @@ class Template:
         found = grouping.sift(choose(candidates, self.slots, self._floors, page, False))
         for name, slot in self.slots.items():
             # Where markup tells a heading, a low score means that it is gone.
-            if name in grouping.headings and any(finder.cued for finder in slot.finders):
+            if name in grouping.headings and any(finder.has_crf for finder in slot.finders):
                 found = grouping.headed(found, name, candidates[name], slot.optional)
         return found
 
     @cached_property
     def _constraints(self) -> tuple[Constraint, ...]:
         """Those of the rules that the CRF works beside."""
-        finders = [finder for slot in self.slots.values() for finder in slot.finders if finder.cued]
+        finders = [finder for slot in self.slots.values() for finder in slot.finders if finder.has_crf]
         return tuple(dict.fromkeys(one for finder in finders for one in finder.constraints))
 
     @cached_property
     def _floors(self) -> dict[str, float]:
         """The score that each slot's values need."""
-        running_text = any(finder.start.trust > 0.4 for slot in self.slots.values() for finder in slot.finders)
+        running_text = any(
+            finder.start.trust > SETTINGS.prose_part for slot in self.slots.values() for finder in slot.finders
+        )
         floors = {}
         for name, slot in self.slots.items():
             of_tokens = any(finder.grain == "tokens" for finder in slot.finders)
             if isinstance(self.grouping, Grouping) and of_tokens and not slot.listed:
-                floors[name] = _LEAST_IN_SEQUENCE
+                floors[name] = SETTINGS.least_score_in_sequence
             elif running_text and slot.finders:
-                floors[name] = _LEAST_IF_CUED
+                floors[name] = SETTINGS.least_score_in_prose
             else:
-                floors[name] = max(self.floor, _LEAST if slot.listed or of_tokens else _LEAST_IF_WHOLE)
+                floors[name] = max(
+                    self.floor, SETTINGS.least_score if slot.listed or of_tokens else SETTINGS.least_score_if_whole
+                )
         return floors
 
 

@@ -10,15 +10,9 @@ from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.extraction.values.rules.examples import Answer
 from webfoot.extraction.values.rules.pruning import cost, meeting_all, prune, spare_rules
 from webfoot.extraction.values.rules.voting import Definition, ShortRule
+from webfoot.extraction.values.settings import SETTINGS
 
-_TOLERANCE = 0.1
-_END_TOLERANCE = {True: 0.0, False: 0.15}  # In markup and in plain text. No missing label shows as a wrong end.
-_LAST_RESORT = 0.9  # The tolerance at which even a value with many unlabelled doubles gets a rule.
-_MIN_COVERAGE = 0.02  # As a share of the slot's values.
-_LIKENESS = 0.5  # The share of a definition that a text node must meet to be unified with it.
-_SECOND_PLACE = 0.6  # The weight of a definition that finds the same values elsewhere on their pages.
 _PLENTY = 30  # With so many values, a constraint that only one of them meets is left out.
-_SHORT = 8  # The most words of a value that is taken to be one text node.
 
 
 class Boundary:
@@ -36,7 +30,6 @@ class Boundary:
         for seed, answer in zip(self.seeds, self.answers, strict=True):
             seeds_of[answer].append(seed)
         self._twins = {seed: twins for twins in seeds_of.values() for seed in twins}
-        self._likeness = _LIKENESS if training.grain in ("runs", ELEMENTS) else 0.0
 
     def similarity(self, definition: int, seed: int) -> float:
         return (self.unify(definition, seed) or 0).bit_count()
@@ -46,8 +39,7 @@ class Boundary:
         for twin in self._twins[seed]:
             if twin & definition == definition:
                 return None
-        shared = definition & seed
-        return shared if shared.bit_count() >= self._likeness * definition.bit_count() else None
+        return definition & seed
 
     def test(self, definition: int) -> Tested[int]:
         covered = sum(1 << number for number, seed in enumerate(self.seeds) if seed & definition == definition)
@@ -58,24 +50,20 @@ class Boundary:
             errors += covered.bit_count() - len(self._answers_of(covered))
         return Tested(definition, covered, errors)
 
-    def induce(self, limit: int, many: bool) -> tuple[Definition, ...]:
-        """At most `limit` definitions, the widest first. Each is weighed on the answers that wider ones leave.
-
-        If pages have `many` records, a narrow one is kept that alone explains a page: it may be that page's heading.
-        """
+    def induce(self, limit: int) -> tuple[Definition, ...]:
+        """At most `limit` definitions, the widest first. Each is weighed on the answers that wider ones leave."""
         total = len(set(self.answers))
         definitions: list[Definition] = []
         answered: set[Answer] = set()
         for tested in self._cover(total, limit):
             answers = self._answers_of(tested.covered)
-            steady = definitions and len(answers) > 0.7 * definitions[0].coverage
+            steady = definitions and len(answers) > SETTINGS.steady_share * definitions[0].coverage
             right = len(answers if steady else answers - answered)
             if right == 1 and self._explains(definitions, total):
                 continue
-            needed = many and {answer.page for answer in answers} - {answer.page for answer in answered}
-            if (needed or right >= _MIN_COVERAGE * total) and len(definitions) < limit:
+            if right and len(definitions) < limit:
                 weight = right / (right + tested.errors + 1) * (total + 1) / total
-                weight *= 1 if answers - answered else _SECOND_PLACE
+                weight *= 1 if answers - answered else SETTINGS.second_place
                 negatives = self.negatives & ~self._mislabelled(tested)
                 rules = self._rules(tested, negatives)
                 spare = () if definitions or not self.training.marked_up else self._spare(tested, negatives, rules)
@@ -92,13 +80,14 @@ class Boundary:
 
     def _cover(self, total: int, limit: int) -> list[Tested[int]]:
         """Cover strictly, unless that shatters a few examples which one bad label would explain."""
-        tolerance = _TOLERANCE if self.side == "first" else _END_TOLERANCE[self.training.marked_up]
+        # In markup no missing label shows as a wrong end, so an end may not err at all.
+        tolerance = 0.0 if self.side == "last" and self.training.marked_up else SETTINGS.tolerance
         found = cover(self, tolerance, max_seeds=3 * limit)
         widest = found[0].coverage if found else 0
         if self.side == "first" and 2 < total < 1 / tolerance and widest < total - 1:
             lenient = cover(self, 1 / total, max_seeds=3 * limit)
             found = lenient if lenient and lenient[0].coverage >= total - 1 else found
-        return found or cover(self, _LAST_RESORT, max_seeds=limit)
+        return found or cover(self, SETTINGS.last_tolerance, max_seeds=limit)
 
     def _costs(self, tested: Tested[int]) -> tuple[dict[Constraint, float], list[Constraint]]:
         """The cost of each of a definition's constraints, and those that every rule keeps."""
@@ -109,7 +98,7 @@ class Boundary:
         return costs, [edge] if edge in costs else []
 
     def _spare(self, tested: Tested[int], negatives: int, rules: list[ShortRule]) -> tuple[tuple[Constraint, ...], ...]:
-        errors = tested.errors + _TOLERANCE * tested.coverage
+        errors = tested.errors + SETTINGS.tolerance * tested.coverage
         spare = spare_rules(*self._costs(tested), self.training.meeting, negatives, errors)
         return tuple(one for one in spare if one and not any(set(one) == set(rule.constraints) for rule in rules))
 
@@ -121,7 +110,9 @@ class Boundary:
     def _own_end(self, constraints: dict[Constraint, float]) -> tuple[Constraint, ...]:
         """No value went on past its first text node, but the next long text or list item may have markup inside."""
         answers = set(self.answers)
-        if len(answers) <= len(self.training.pages) and any(len(answer.text.split()) <= _SHORT for answer in answers):
+        if len(answers) <= len(self.training.pages) and any(
+            len(answer.text.split()) <= SETTINGS.short_value for answer in answers
+        ):
             return ()
         return tuple(
             ("ends_tag", tag) for name, tag in constraints if name == "tag" and ("ends_tag", tag) in constraints
@@ -134,7 +125,7 @@ class Boundary:
         """
         answers = self._answers_of(tested.covered)
         pages = {answer.page for answer in answers}
-        if self.side == "last" or not 0.6 < len(pages) / len(self.training.pages) < 1:
+        if self.side == "last" or not SETTINGS.trusted_share < len(pages) / len(self.training.pages) < 1:
             return 0
         covered = self.training.units_of(pages)
         constraints = (one for rule in self._rules(tested, self.negatives & covered)[:4] for one in rule.constraints)

@@ -8,10 +8,9 @@ from webfoot.extraction.labels.lookup import Located, Mention
 from webfoot.extraction.labels.occurrences import TEXT, Spot
 from webfoot.extraction.values.features.layers import Grain, Layers
 from webfoot.extraction.values.features.training_set import TrainingSet
+from webfoot.extraction.values.settings import SETTINGS
 
 _MAX_WITNESSES = 4
-_LEEWAY = {True: 3.0, False: 9.0}
-"""How much less merit than the chosen occurrence a witness may have, in HTML and in plain text."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -94,7 +93,7 @@ def likely_spots(mention: Mention, many: bool) -> list[Spot]:
     if many:
         return [mention.spot]
     merits = dict(zip(mention.spots, mention.merits, strict=True))
-    least = merits.pop(mention.spot) - _LEEWAY[bool(mention.spot.node)]
+    least = merits.pop(mention.spot) - (SETTINGS.leeway_in_markup if mention.spot.node else SETTINGS.leeway_in_text)
     return [mention.spot, *sorted((spot for spot in merits if merits[spot] > least), key=lambda spot: -merits[spot])]
 
 

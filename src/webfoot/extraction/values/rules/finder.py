@@ -66,7 +66,7 @@ class Finder:
     """The traits that no labelled value had."""
 
     @property
-    def cued(self) -> bool:
+    def has_crf(self) -> bool:
         """Whether the CRF has a part in its scores."""
         return bool(self.start.trust or self.end.trust)
 
@@ -171,11 +171,6 @@ class _Ends:
         stops = vote(self._finder.end.definitions, self._index, among, strict=True)
         if not self._odds and not (among > 0 and sum(stops.values()) >= 1):
             stops = {unit: stop**2 for unit, stop in stops.items()}  # Or the stray votes of many units would add up.
-            anyway = (
-                dict.fromkeys(members(self._index.everything & among), SETTINGS.run_end)
-                if self._finder.grain == "runs"
-                else {}
-            )
-            anyway |= dict.fromkeys(members(self._index.meeting([_ENDS_BLOCK], among)), SETTINGS.block_end)
-            stops |= {unit: min(stops.get(unit, 0.0) + chance, 1.0) for unit, chance in anyway.items()}
+            for unit in members(self._index.meeting([_ENDS_BLOCK], among)):
+                stops[unit] = min(stops.get(unit, 0.0) + SETTINGS.block_end, 1.0)
         return stops

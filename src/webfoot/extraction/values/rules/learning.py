@@ -17,16 +17,12 @@ from webfoot.extraction.values.rules.pruning import meeting_all
 from webfoot.extraction.values.rules.traits import OF_TEXT, TRAITS, Traits
 from webfoot.extraction.values.rules.validation import crf_wins
 from webfoot.extraction.values.rules.voting import Definition, ShortRule
+from webfoot.extraction.values.settings import SETTINGS
 
 _MAX_ANSWERS = 400  # How many of a slot's values its rules are induced from.
 _MAX_DEFINITIONS = {False: 24, True: 8}  # For one side of a slot, without and with a CRF.
-_MAX_SAMPLE = 8000  # How many units of values the cues are drawn from.
-_PROVEN = 10  # How many records a list's definitions must explain, to go without a CRF.
+_MAX_SAMPLE = 8000  # How many units of values the CRF's constraints are drawn from.
 _SENTENCE_END = ("word+1", "."), ("ends_bare_field", "yes")
-_SECOND_OPINION = 0.2  # The CRF's part in a start's score, before the rules have shown what they can do.
-_LEAST_TRUST: dict[bool, dict[Side, float]] = {False: {"first": 0.3, "last": 0.1}, True: {"first": 0.8, "last": 0.8}}
-"""In the CRF, however good the rules look. True is for free text: plain, with one record a page."""
-_BEYOND = {True: 4, False: 3}  # How many tokens after a value its end must differ from, in markup and in plain text.
 
 
 def learn_finders(training: TrainingSet, marks: dict[str, Marks], many: bool) -> tuple[list[Finder], Crf | None]:
@@ -39,7 +35,7 @@ def learn_finders(training: TrainingSet, marks: dict[str, Marks], many: bool) ->
     alone = learn(training, marks, False) if training.marked_up else None
     most = max((len(one.answers) for one in marks.values()), default=0)
     # Markup that one definition a side explains is a template, and needs no trial.
-    is_template = alone and (not many or most >= _PROVEN) and all(map(_is_exact, alone[0]))
+    is_template = alone and (not many or most >= SETTINGS.proven_records) and all(map(_is_exact, alone[0]))
     if training.grain == "tokens" and most > 1 and not is_template and crf_wins(training, marks, many, learn):
         return learn(training, marks, True)
     return alone or learn(training, marks, False)
@@ -62,14 +58,14 @@ def _crf(training: TrainingSet, marks: dict[str, Marks]) -> Crf | None:
     return fit(training, training.common(bits(sample, training.size), least=2), values)
 
 
-def _finder(name: str, marks: Marks, training: TrainingSet, cued: bool, many: bool) -> Finder:
-    """Induce a slot's rules. `cued` says that it has a CRF, and `many` that a page has many records."""
-    least_trust = _LEAST_TRUST[not many and not training.marked_up]
+def _finder(name: str, marks: Marks, training: TrainingSet, has_crf: bool, many: bool) -> Finder:
+    """Induce a slot's rules. `has_crf` says that it has a CRF, and `many` that a page has many records."""
+    is_free_text = not many and not training.marked_up
     spans, answers, grain = marks.spans, marks.answers, training.grain
     if len(answers) > _MAX_ANSWERS:
         answers = random.Random(0).sample(answers, _MAX_ANSWERS)
     # An end is only ever sought after a start, so it need not differ from the whole page.
-    beyond = _BEYOND[training.marked_up] if grain == "tokens" else 0
+    beyond = SETTINGS.beyond_end if grain == "tokens" else 0
     near = bits(
         (u for units in spans for u in range(units.start, min(units.stop + beyond, training.size))), training.size
     )
@@ -77,19 +73,24 @@ def _finder(name: str, marks: Marks, training: TrainingSet, cued: bool, many: bo
     def edge(side: Side, units: list[int], rivals: int) -> Edge:
         right = bits(units, training.size)
         boundary = Boundary(training, answers, rivals & training.everything & ~right, side)
-        definitions = boundary.induce(_MAX_DEFINITIONS[cued], many)
+        definitions = boundary.induce(_MAX_DEFINITIONS[has_crf])
         always = tuple(one for one in WHOLE[side] if grain == "tokens" and _uncut(one, units, training))
-        return Edge(definitions, _trust(definitions, len(answers), least_trust[side]) if cued else 0.0, always)
+        least = (
+            SETTINGS.crf_part_in_free_text
+            if is_free_text
+            else SETTINGS.crf_part_in_start
+            if side == "first"
+            else SETTINGS.crf_part_in_end
+        )
+        return Edge(definitions, _trust(definitions, len(answers), least) if has_crf else 0.0, always)
 
     start = edge("first", [units[0] for units in spans], ~bits(marks.neutral, training.size))
     end = edge("last", [units[-1] for units in spans], near)
-    if start.trust:
-        start = replace(start, trust=round(_SECOND_OPINION + (1 - _SECOND_OPINION) * start.trust, 2))
-    if cued and "ends_text" not in end.always:
+    if has_crf and "ends_text" not in end.always:
         end = replace(end, definitions=end.definitions + _full_stop(spans, training))
-    if training.marked_up and grain == "tokens" and not cued and (plain := _plain_end(marks, training)):
+    if training.marked_up and grain == "tokens" and not has_crf and (plain := _plain_end(marks, training)):
         end = replace(end, definitions=(Definition((ShortRule((plain,), 1.0),), 1.0, len(spans), 0),))
-    never = _never(marks, training, grain == "tokens" and (cued or not training.marked_up))
+    never = _never(marks, training, grain == "tokens" and (has_crf or not training.marked_up))
     return Finder(name, grain, start, end, max(map(len, spans)), never)
 
 
@@ -111,7 +112,11 @@ def _full_stop(spans: Sequence[range], training: TrainingSet) -> tuple[Definitio
     stops = (ends & bits((units[-1] for units in spans), training.size)).bit_count()
     passes = (ends & bits((unit for units in spans for unit in units[:-1]), training.size)).bit_count()
     weight = round(stops / (stops + 3 * passes + 2), 2)
-    return (Definition((ShortRule(_SENTENCE_END, 1.0),), weight, stops, passes),) if weight > 0.6 else ()
+    return (
+        (Definition((ShortRule(_SENTENCE_END, 1.0),), weight, stops, passes),)
+        if weight > SETTINGS.full_stop_share
+        else ()
+    )
 
 
 def _never(marks: Marks, training: TrainingSet, of_tokens: bool) -> frozenset[str]:
@@ -139,5 +144,8 @@ def _trust(definitions: Sequence[Definition], count: int, least: float) -> float
     """The CRF's part in a score: small if there are few examples, or if a few rules explain them all."""
     if count < 2:
         return 0.0
-    explained = sum(max(one.coverage - one.errors, 0) * 0.6**rank for rank, one in enumerate(definitions)) / count
-    return round(count / (count + 6) * min(least + 2 * max(1 - explained, 0), 1), 2)
+    explained = (
+        sum(max(one.coverage - one.errors, 0) * SETTINGS.definition_decay**rank for rank, one in enumerate(definitions))
+        / count
+    )
+    return round(count / (count + SETTINGS.crf_half_trusted) * min(least + 2 * max(1 - explained, 0), 1), 2)

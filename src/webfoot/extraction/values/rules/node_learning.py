@@ -91,7 +91,7 @@ class _Learner:
             answers = random.Random(0).sample(answers, _MAX_ANSWERS)
         empty = self.training.meeting["extent", "empty"] if self.whole else 0
         negatives = self.training.everything & ~bits(right + neutral, self.training.size) & ~empty
-        definitions = Boundary(self.training, answers, negatives, "first").induce(_MAX_DEFINITIONS, self.many)
+        definitions = Boundary(self.training, answers, negatives, "first").induce(_MAX_DEFINITIONS)
         traits = Traits(self.training.pages[0], False)
         never = frozenset(OF_TEXT).difference(*(traits.of(answer.text.strip(), 0, 0) for answer in answers))
         if self.whole:

@@ -65,7 +65,7 @@ def _errors(finders: Sequence[Finder], crf: Crf | None, test: TrainingSet, marks
         odds, (starts, ends) = crf.read(index) if crf else {}, index.layout.units
         tested = {starts[unit] for unit in members(units)}
         for finder in finders:
-            candidates = finder.candidates(index, odds.get(finder.slot) if finder.cued else None, False)
+            candidates = finder.candidates(index, odds.get(finder.slot) if finder.has_crf else None, False)
             values = _best([value for value in candidates if value.start in tested])
             answers = [answer for answer in marks.get(finder.slot, Marks()).answers if answer.page == number]
             if many or len(answers) > 1:

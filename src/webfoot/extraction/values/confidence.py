@@ -1,0 +1,55 @@
+"""From the scores that chose a page's values to confidences: the chance that each is right.
+
+A score only ranks a slot's candidates. A logistic regression on two signs turns it into a probability, with one set
+of weights for whole pieces of markup and one for parts of a text. `training/confidence.py` fits them.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from operator import mul
+from statistics import fmean
+from typing import NamedTuple
+
+from webfoot.extraction.records import Record, Value, values_of
+from webfoot.extraction.values.records.slots import Slot
+from webfoot.extraction.values.settings import SETTINGS
+
+
+class Signs(NamedTuple):
+    """What speaks for a value, as log odds."""
+
+    always: float
+    score: float
+    page: float
+    """The mean score of the page's values, which is low in a layout that the rules do not know."""
+
+
+def signs(records: list[Record]) -> Iterator[tuple[str, Value, Signs]]:
+    """Each value of a page's records, with its slot and its signs."""
+    values = [(name, value) for record in records for name, found in record.items() for value in values_of(found)]
+    page = _log_odds(fmean(value.confidence for _, value in values)) if values else 0.0
+    return ((name, value, Signs(1.0, _log_odds(value.confidence), page)) for name, value in values)
+
+
+def is_in_text(slot: Slot) -> bool:
+    """Whether its values are cut out of a text, and not whole pieces of markup."""
+    return any(finder.grain == "tokens" for finder in slot.finders)
+
+
+def calibrated(records: list[Record], slots: Mapping[str, Slot]) -> list[Record]:
+    """The records with confidences in place of scores. A slot that only has selectors takes them at their word."""
+    new = {}
+    for name, value, own in signs(records):
+        weights = SETTINGS.confidence_in_text if is_in_text(slots[name]) else SETTINGS.confidence_in_markup
+        chance = 1 / (1 + math.exp(-sum(map(mul, weights, own)))) if slots[name].learned else value.confidence
+        # A rival fitted the labels just as well, so the value is no likelier than it.
+        new[id(value)] = replace(value, confidence=round(min(chance, 0.5) if value.rival else chance, 3))
+    return [
+        {name: [new[id(one)] for one in own] if isinstance(own, list) else new[id(own)] for name, own in record.items()}
+        for record in records
+    ]
+
+
+def _log_odds(score: float) -> float:
+    return math.log((score + 0.02) / (1.02 - min(score, 1.0)))
