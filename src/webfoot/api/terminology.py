@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
 from functools import partial, wraps
-from typing import IO, ParamSpec, cast
+from typing import IO, ParamSpec
 
 from webfoot.api.corpora import File, corpus_of
 from webfoot.api.inputs import Inputs
@@ -51,7 +51,7 @@ def iter_terms(
     """
     listing = Listing(top, 0, by, several(exclude), min_frequency, min_words, min_documents=min_documents, names=names)
     corpus = partial(corpus_of, lang=lang, model=model, grammar=grammar, workers=workers)
-    reference = None if against is None else frequency_list(against) or corpus(cast(Inputs, against), Selection())
+    reference = None if against is None else frequency_list(against) or corpus(against, Selection())
     return list_terms(corpus(inputs, Selection.of(site, only_lang, since, until, where)), listing, reference)
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from webfoot.lang.passages import in_text_order
 
 _ID = re.compile(r"([0-9]{1,6})(?:([-.])([0-9]{1,6}))?")
 _TEXT = re.compile(r"#\s*text\s*=(.*)")
+_TOKENS_AT_ONCE = 1 << 18
 _UNKNOWN_COLUMNS = "\t_" * 5
 
 
@@ -84,7 +85,7 @@ def to_conllu(parts: Sequence[ConlluPart]) -> str:
     """A document as CoNLL-U, under its id. One without a token gives ""."""
     name = printable(unicodedata.normalize("NFC", " ".join(parts[0].id.split())))
     prefix, sentences = re.sub(r"[ /]", "_", name), in_text_order(part.sentences for part in parts)
-    numbered = [f"# sent_id = {prefix}-{number}\n{lines}" for number, lines in enumerate(sentences, 1)]
+    numbered = chain.from_iterable((f"# sent_id = {prefix}-{number}\n", one) for number, one in enumerate(sentences, 1))
     return "".join([f"# newdoc id = {name}\n", *numbered]) if sentences else ""
 
 
@@ -95,21 +96,24 @@ def conllu_parts(batch: Batch) -> Iterator[ConlluPart]:
     `Phrase=2-4|PhraseHead=2`. A sentence that is not in its document's main language notes its own.
     """
     analysis = replace(batch.analysis, forms=[unicodedata.normalize("NFC", form) for form in batch.analysis.forms])
-    spaced = np.ones(len(analysis.form), bool)
-    spaced[:-1] = analysis.end[:-1] != analysis.start[1:]
-    spaced[analysis.sentences[1:] - 1] = True
-    lines = _word_lines(analysis, batch.languages.analyser(analysis.lang).grammar.contractions, spaced)
+    contractions = batch.languages.analyser(analysis.lang).grammar.contractions
     spellings = np.array([(form, form + " ") for form in analysis.forms], object).reshape(-1, 2)
-    spelled = spellings[analysis.form, spaced.astype(int)].tolist()
-    sentences, offsets = analysis.sentences.tolist(), analysis.start[analysis.sentences[:-1]].tolist()
+    texts = chain.from_iterable(_sentences(part, contractions, spellings) for part in analysis.slices(_TOKENS_AT_ONCE))
+    offsets = analysis.start[analysis.sentences[:-1]].tolist()
     firsts = np.searchsorted(analysis.sentences, analysis.documents).tolist()
     for row, (first, after) in zip(batch.lookup(batch.docs, ["id", "lang"]).to_pylist(), pairwise(firsts), strict=True):
         note = "" if row["lang"] == analysis.lang else f"# lang = {analysis.lang}\n"
-        texts = (
-            f"{note}# text = {''.join(spelled[start:end]).rstrip()}\n{''.join(lines[3 * start : 3 * end])}\n"
-            for start, end in pairwise(sentences[first : after + 1])
-        )
-        yield ConlluPart(row["id"], list(zip(offsets[first:after], texts, strict=True)))
+        yield ConlluPart(row["id"], [(offset, note + next(texts)) for offset in offsets[first:after]])
+
+
+def _sentences(analysis: Analysis, contractions: Mapping[str, str], spellings: NDArray[np.object_]) -> Iterator[str]:
+    """`spellings` has each form without and with a space after it."""
+    spaced = np.ones(len(analysis.form), bool)
+    spaced[:-1] = analysis.end[:-1] != analysis.start[1:]
+    spaced[analysis.sentences[1:] - 1] = True
+    lines, spelled = _word_lines(analysis, contractions, spaced), spellings[analysis.form, spaced.astype(int)].tolist()
+    for start, end in pairwise(analysis.sentences.tolist()):
+        yield f"# text = {''.join(spelled[start:end]).rstrip()}\n{''.join(lines[3 * start : 3 * end])}\n"
 
 
 def _word_lines(analysis: Analysis, contractions: Mapping[str, str], spaced: NDArray[np.bool_]) -> list[str]:

@@ -18,6 +18,7 @@ from webfoot.lang.vocabulary import SegmentedVocabulary, TaggedVocabulary, Vocab
 
 MEMORY = 160 << 20  # Bytes of vocabulary, past which it is forgotten.
 
+_SLICE = 1 << 18  # Characters. NumPy indexes with eight bytes for each.
 _INK, _SPACE, _BREAK = range(3)
 # By code point. U+3000 is the last white space of Unicode; the cell after it stands for all later characters.
 _KINDS = np.array([chr(point).isspace() for point in range(0x3002)], np.uint8)
@@ -62,7 +63,8 @@ class Analyser:
         text = self.tokeniser.prepared("\n".join([*texts, ""]))
         known = vocabulary.tokens(text)
         sizes = vocabulary.sizes.values[known]
-        kinds = _KINDS.take(code_points(text), mode="clip")
+        slices = (code_points(text[at : at + _SLICE]) for at in range(0, len(text) + 1, _SLICE))
+        kinds = np.concatenate([_KINDS.take(points, mode="clip") for points in slices])
         # Tokens cover all that is not white space, so the sizes before a token say where it starts.
         start = np.flatnonzero(kinds == _INK)[bounds_of(sizes)[:-1]]
         lines = np.searchsorted(start, np.flatnonzero(kinds == _BREAK))

@@ -22,7 +22,9 @@ their hyphens ("long", "-", "term"), and no phrase begins or ends inside one. Tw
 other's `start`.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -95,6 +97,22 @@ class Analysis:
     sentences: Ints
     documents: Ints
     phrases: Phrases
+
+    def slices(self, size: int) -> Iterator["Analysis"]:
+        """The analysis in runs of whole sentences, of about `size` tokens. Each run passes for one text."""
+        cuts = np.unique(np.searchsorted(self.sentences, [*range(0, len(self.form), size), len(self.form)]))
+        for first, after in pairwise(cuts.tolist()):
+            low, high = self.sentences[[first, after]].tolist()
+            own, phrases = slice(*np.searchsorted(self.phrases.start, [low, high])), self.phrases
+            yield replace(
+                self,
+                **{name: getattr(self, name)[low:high] for name in ("form", "lemma", "tag", "start", "end")},
+                sentences=self.sentences[first : after + 1] - low,
+                documents=np.array([0, high - low]),
+                phrases=Phrases(
+                    phrases.start[own] - low, phrases.end[own] - low, phrases.head[own] - low, phrases.maximal[own]
+                ),
+            )
 
     def modifiers(self) -> tuple[Ints, Ints]:
         """Pairs of tokens, as (heads, modifiers), in the order of the modifiers.

@@ -31,7 +31,7 @@ def normalised(forms: Sequence[str]) -> list[str]:
     text = "\n".join(forms)
     for variant, plain in _VARIANTS.items():
         text = text.replace(variant, plain)
-    return [unicodedata.normalize("NFC", new) or old for new, old in zip(text.split("\n"), forms, strict=False)]
+    return [new or old for new, old in zip(unicodedata.normalize("NFC", text).split("\n"), forms, strict=False)]
 
 
 def code_points(text: str) -> NDArray[np.uint32]:

@@ -53,6 +53,9 @@ class Tokeniser:
         """With `by_character`, each character of a script that has no spaces is a token."""
         self._spaced_numbers, self._joins = grammar.spaced_numbers, grammar.inclusive_joins
         self._apart = _CHARACTER if by_character else _FOOTNOTE
+        lettered = any(word.lstrip("*").isalpha() for word in (*grammar.elisions, *grammar.clitics))
+        self._keeps_words = not lettered and not by_character
+        self._fused = {word.replace("+", "").lower() for word in grammar.fused}
         endings = _inclusive_endings(grammar)
         self._inclusive = re.compile(rf"(?m)^({_STEM})({endings})$")
         self._tokens = re.compile("|".join(_alternatives(grammar, endings)), re.IGNORECASE).findall
@@ -64,6 +67,8 @@ class Tokeniser:
 
     def split(self, chunk: str) -> list[str]:
         """The tokens of one chunk of prepared text."""
+        if self._keeps_words and chunk.isalpha() and "ʼ" not in chunk and chunk.lower() not in self._fused:
+            return [chunk]  # As most chunks are.
         tokens: list[str]
         if not chunk.isascii() and len(parts := self._apart.split(chunk)) > 1:
             # The odd parts are those that the pattern set apart.

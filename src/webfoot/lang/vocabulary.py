@@ -1,5 +1,6 @@
 """What the analyser remembers of the chunks and forms that it has met, so that each is worked out once."""
 
+from itertools import count, filterfalse
 from typing import Any
 
 import numpy as np
@@ -22,12 +23,10 @@ class _Numbering(dict[str, int]):
     def __init__(self) -> None:
         self.strings: list[str] = []
 
-    def __missing__(self, string: str) -> int:
-        self[string] = number = len(self.strings)
-        self.strings.append(string)
-        return number
-
     def numbers(self, strings: list[str]) -> Ints:
+        new = list(filterfalse(self.__contains__, dict.fromkeys(strings)))
+        self.update(zip(new, count(len(self.strings))))
+        self.strings += new
         return np.fromiter(map(self.__getitem__, strings), np.int64, len(strings))
 
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -35,9 +36,12 @@ def acronyms(batch: Batch) -> Iterator[tuple[Span, Span]]:
             ends = np.flatnonzero(signs[opening : min(after, opening + _MOST_TOKENS)] == 2)[:1] + opening
             # A word or a quotation mark may lead to the full form: "NFS (pour « Network File System »)".
             spans = [(opening + skipped, end) for end in ends.tolist() for skipped in (1, 2, 3) if acronym[short]]
+        letters = words(short, short + 1)[0]
         for start, end in spans:
+            if start >= end or _bare(analysis.forms[analysis.form[start]])[0:1] != _bare(letters)[0]:
+                continue
             end -= not batch.is_word[end - 1]
-            if end - start > 1 and spells(words(start, end), words(short, short + 1)[0]):
+            if end - start > 1 and spells(words(start, end), letters):
                 yield (short, short + 1), (start, end)
                 break
 
@@ -68,5 +72,6 @@ def spells(words: Sequence[str], acronym: str) -> bool:
     return _bare(acronym) not in parts and not set(parts) & set("():;") and fits(0, 0, _MOST_INNER)
 
 
+@lru_cache(maxsize=1 << 14)
 def _bare(word: str) -> str:
     return "".join(sign for sign in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(sign))

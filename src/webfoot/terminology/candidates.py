@@ -137,14 +137,16 @@ def _sequences(batch: Batch, usable: Flags) -> Candidates:
     return Candidates(Runs(start, start + extras + 1), start, np.ones(len(start), bool), analysis)
 
 
-def unknown_words(batch: Batch, words: Sequence[str], by_last_part: bool = True) -> Flags:
-    """Whether the tagger's dictionary lacks each lower-case word and, `by_last_part`, any long word that ends it."""
+def unknown_words(batch: Batch, words: Sequence[str]) -> tuple[Flags, Flags]:
+    """Whether the tagger's dictionary lacks each lower-case word, and whether also any long word that ends it."""
     model = batch.languages.analyser(batch.analysis.lang).model
-    if not isinstance(model, Tagger):
-        return np.zeros(len(words), bool)
-    parts = Spellings([word.rpartition("-")[2] for word in words])
-    unknown: Flags = model.dictionary.lookup(parts) == 0
-    return unknown & (model.dictionary.last_part(parts) == 0) if by_last_part else unknown
+    unlisted, unknown = np.zeros((2, len(words)), bool)
+    if isinstance(model, Tagger):
+        parts = [word.rpartition("-")[2] for word in words]
+        missing = np.flatnonzero(model.dictionary.lookup(Spellings(parts)) == 0)
+        unlisted[missing] = True
+        unknown[missing] = model.dictionary.last_part(Spellings([parts[index] for index in missing.tolist()])) == 0
+    return unlisted, unknown
 
 
 def spaced(analysis: Analysis, runs: Runs) -> Flags:

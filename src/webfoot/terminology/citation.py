@@ -44,7 +44,8 @@ def citations(batch: Batch, found: Candidates) -> Citations:
         following = np.minimum.accumulate(np.where(nouns, np.arange(len(nouns)), len(nouns))[::-1])[::-1]
         head = np.minimum(following[runs.start], head)
     strings, items = [*analysis.forms, *analysis.lemmas], analysis.form[runs.tokens].astype(np.int64)
-    gender = _genders(batch, nouns)[analysis.lemma[head]] * nouns[head]
+    familiar = ~unknown_words(batch, batch.lemmas.lower)[1]
+    gender = _genders(batch, nouns, familiar)[analysis.lemma[head]] * nouns[head]
     inflected = ~batch.uninflected[head] & batch.has_tags
     standing = np.where(inflected, np.where(nouns[head], PLURAL, DERIVED), CITED)
     if rules:
@@ -53,7 +54,7 @@ def citations(batch: Batch, found: Candidates) -> Citations:
         number = nouns_of(analysis.lang).number(forms, gender[declined])
         standing[declined] = np.select([number == SINGULAR, number == NOMINATIVE_PLURAL], [DECLINED, PLURAL], DERIVED)
         # A lemma that neither the text nor the dictionary bears out may be the tagger's mistake: "Nagio".
-        attested = np.isin(batch.lemmas.hashes[:-1], batch.forms.hashes) | ~unknown_words(batch, batch.lemmas.lower)
+        attested = np.isin(batch.lemmas.hashes[:-1], batch.forms.hashes) | familiar
         trusted = attested[analysis.lemma[head]] | ~nouns[head]
         standing[~trusted] = CITED
         column = np.where(standing == PLURAL, _PLURAL_COLUMN, _COLUMNS[gender])
@@ -80,10 +81,10 @@ def citations(batch: Batch, found: Candidates) -> Citations:
     return Citations(strings, items, standing, gender)
 
 
-def _genders(batch: Batch, nouns: Flags) -> Ints:
+def _genders(batch: Batch, nouns: Flags, familiar: Flags) -> Ints:
     """The gender of each lemma: what its articles in this batch say, if they clearly do; else what the table says."""
     analysis, known = batch.analysis, facts(batch.analysis.lang)
-    listed = nouns_of(analysis.lang).gender(batch.lemmas.lower) * ~unknown_words(batch, batch.lemmas.lower)
+    listed = nouns_of(analysis.lang).gender(batch.lemmas.lower) * familiar
     articles = known.get("articles", {})
     said = np.roll(batch.valued({word: GENDERS.index(name) for name in articles for word in articles[name].split()}), 1)
     said = np.where(np.roll(tagged(analysis.tag, "ADJ"), 1), np.roll(said, 1), said)
@@ -102,7 +103,8 @@ def _agreeing(found: Candidates, head: Ints, rules: Mapping[str, Any]) -> Flags:
     others = counts_before(found.analysis.tag != TAGS.index("ADJ"))
     before = (tokens < heads) & (others[heads] == others[tokens])
     after: Flags = (tokens > heads) & (others[tokens + 1] == others[heads + 1]) & rules.get("follows", False)
-    return before | after
+    agreeing: Flags = before | after
+    return agreeing
 
 
 def _agreed(form: str, lemma: str, column: int, rules: Mapping[str, Any]) -> str:

@@ -74,7 +74,7 @@ def counted(corpus: Corpus) -> Iterator[Counts]:
 
 
 def _post_shard(out: Path, batches: Iterator[Batch]) -> None:
-    write_postings(out, map(postings.postings, batches))
+    write_postings(out, map(postings.postings, batches), "zstd")
 
 
 def _count_batch(batch: Batch) -> tuple[pa.Table, pa.Table, pa.Table]:

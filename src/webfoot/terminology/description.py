@@ -38,8 +38,9 @@ def described(batch: Batch, found: Candidates) -> dict[str, object]:
     apart[runs.firsts] = False
     key = term_keys(analysis, batch.lemmas, runs.start, runs.end)
     verb = (sizes == 1) & tagged(analysis.tag[runs.start], "VERB")  # "to mount" is not "a mount".
+    unlisted, unknown = unknown_words(batch, batch.forms.lower)
     cited = citations(batch, found)
-    headword, plural = _headwords(batch, found, cited)
+    headword, plural = _headwords(batch, found, cited, unlisted)
     form = written_out(analysis.forms, analysis.form[tokens], gaps, sizes)
     citation = written_out(cited.strings, cited.items, gaps, sizes)
     return {
@@ -59,11 +60,11 @@ def described(batch: Batch, found: Candidates) -> dict[str, object]:
         ),
         "size": np.add.reduceat(_parts(batch)[analysis.lemma[tokens]] * (content & ~slashed), runs.firsts),
         "tentative": found.tentative,
-        **_traits(batch, found),
+        **_traits(batch, found, unknown[analysis.form]),
     }
 
 
-def _headwords(batch: Batch, found: Candidates, cited: Citations) -> tuple[Hashes, Flags]:
+def _headwords(batch: Batch, found: Candidates, cited: Citations, unlisted: Flags) -> tuple[Hashes, Flags]:
     """The hash of each citation form, and whether it was taken without a final s.
 
     So the plural of a word that the tagger does not know ("plugins") joins its singular, if the corpus has one.
@@ -71,7 +72,7 @@ def _headwords(batch: Batch, found: Candidates, cited: Citations) -> tuple[Hashe
     analysis, runs = found.analysis, found.runs
     items, heads, form = cited.items.copy(), runs.firsts + found.head - runs.start, analysis.form[found.head]
     unattested = ~np.isin(batch.lemmas.hashes, batch.forms.hashes)[analysis.lemma[found.head]]
-    doubtful = unknown_words(batch, batch.forms.lower, by_last_part=False)[form] | unattested
+    doubtful = unlisted[form] | unattested
     plural = doubtful & (items[heads] == form) & batch.matching(r"[aeiouy].*[^\P{Ll}s]s$", lower=False)[found.head]
     strings = [*cited.strings, *(cited.strings[item][:-1] for item in form[plural].tolist())]
     items[heads[plural]] = np.arange(len(cited.strings), len(strings))
@@ -80,9 +81,8 @@ def _headwords(batch: Batch, found: Candidates, cited: Citations) -> tuple[Hashe
     return keys.joined((np.cumsum(used) - 1)[items], runs.sizes), plural
 
 
-def _traits(batch: Batch, found: Candidates) -> dict[str, Flags]:
+def _traits(batch: Batch, found: Candidates, unknown: Flags) -> dict[str, Flags]:
     form, runs, head = found.analysis.form, found.runs, found.head
-    unknown = unknown_words(batch, batch.forms.lower)[form]
     small = batch.matching(r"^\p{Ll}", lower=False) & batch.is_word
     in_code = (np.bincount(form[batch.code], minlength=len(batch.analysis.forms)) > 0)[form]
     coined = unknown & small

@@ -13,6 +13,7 @@ from webfoot.lang.facts import in_every_language
 from webfoot.lang.frequencies import Rates
 from webfoot.lang.general import function_words
 from webfoot.lang.groups import Floats, from_bytes, totals
+from webfoot.lang.hashing import Hashes
 from webfoot.terminology.citation import CITED
 from webfoot.terminology.description import WORD
 from webfoot.terminology.postings import INNER, INTRODUCED, UNTAGGED, pattern_name
@@ -170,7 +171,7 @@ class Evidence:
         return totals(groups.term, groups.counts * (groups.standing != CITED)) < 0.02 * self.frequency
 
     @cached_property
-    def _words(self) -> tuple[Ints, Ints]:
+    def _words(self) -> tuple[Hashes, Ints]:
         return from_bytes(pa.chunked_array([self.shown("words")]), WORD)
 
     def _speaks(self, fact: str) -> Flags:

@@ -69,9 +69,9 @@ def partitions(paths: Sequence[Path]) -> list[Partition]:
     return [Partition(index, count, pieces // count) for index in range(count)]
 
 
-def write_postings(out: Path, tables: Iterable[pa.Table]) -> None:
+def write_postings(out: Path, tables: Iterable[pa.Table], compression: str = "lz4") -> None:
     table = _joined(tables)
-    _write(out, table, _ALL.split(min(_power_of_two(len(table) // _BATCH_ROWS + 1), _MOST_PARTITIONS)), "zstd")
+    _write(out, table, _ALL.split(min(_power_of_two(len(table) // _BATCH_ROWS + 1), _MOST_PARTITIONS)), compression)
 
 
 def _write(out: Path, table: pa.Table, parts: Sequence[Partition], compression: str | None) -> None:

@@ -73,7 +73,8 @@ def keyness(terms: Evidence, weights: Mapping[str, float] = WEIGHTS) -> Floats:
     """
     score = sum((weights[name] * part for name, part in keyness_parts(terms).items()), np.zeros(len(terms.words)))
     slope = np.select([terms.name, terms.acronym], [_NAME_SLOPE, _ACRONYM_SLOPE], 1)
-    return np.minimum(score, _NAME_CEILING + slope * (score - _NAME_CEILING))
+    capped: Floats = np.minimum(score, _NAME_CEILING + slope * (score - _NAME_CEILING))
+    return capped
 
 
 def c_value(terms: Evidence) -> Floats:
