@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, takewhile
 
 import numpy as np
@@ -49,7 +49,7 @@ def listed_words(lang: str, size: str = "best") -> Iterator[tuple[str, float]]:
 @cache
 def markers(lang: str) -> Mapping[str, int]:
     """1 for the commonest words of `lang`, and -1 for those of other languages that are rare in it."""
-    if not _bands(lang, "small"):
+    if not _commonest(lang):
         return {}
     others = [item for other in in_every_language("quoted") for item in _commonest(other).items()]
     own = _frequencies({word for word, _ in others}, lang, "small")
@@ -64,6 +64,7 @@ def function_words(lang: str) -> frozenset[str]:
     return frozenset(word for word, rate in common if rate > _FUNCTION_WORD or len(word) <= 3)
 
 
+@cache
 def _commonest(lang: str) -> dict[str, float]:
     found: dict[str, float] = {}
     for frequency, words in _bands(lang, "small"):
@@ -77,7 +78,7 @@ def _frequencies(wanted: set[str], lang: str, size: str) -> dict[str, float]:
     return {word: frequency for frequency, words in _bands(lang, size) for word in wanted.intersection(words)}
 
 
-@cache
+@lru_cache(maxsize=3)
 def _bands(lang: str, size: str) -> list[tuple[float, list[str]]]:
     """The words of each frequency, the commonest first."""
     import wordfreq
@@ -85,4 +86,6 @@ def _bands(lang: str, size: str) -> list[tuple[float, list[str]]]:
     lang = _LISTED_AS.get(lang, lang)
     if lang not in wordfreq.available_languages(size):
         return []
-    return [(wordfreq.cB_to_freq(-index), words) for index, words in enumerate(wordfreq.get_frequency_list(lang, size))]
+    bands = wordfreq.get_frequency_list(lang, size)
+    wordfreq.get_frequency_list.cache_clear()  # Or it would keep every language's list, of 3 to 60 MB, for good.
+    return [(wordfreq.cB_to_freq(-index), words) for index, words in enumerate(bands)]

@@ -12,12 +12,12 @@ from webfoot.errors import UsageError
 from webfoot.lang.analyser import Analyser
 from webfoot.lang.analysis import Analysis
 from webfoot.lang.batching import BATCH, batches
+from webfoot.lang.excerpts import Excerpt, relocated
 from webfoot.lang.facts import DATA, languages_with
 from webfoot.lang.given import given_analysis, placed
 from webfoot.lang.grammar import load_grammar
 from webfoot.lang.identify import UNKNOWN
 from webfoot.lang.model import load_model
-from webfoot.lang.passages import passages_in
 from webfoot.lang.segmenters import EXTRAS, Segmenter, installed
 
 SHIPPED = languages_with("model.npz")
@@ -90,18 +90,19 @@ class Languages:
         for lang in sorted(lang for lang in holders if only is None or lang in only):
             analyser = self.analyser(lang)
             for batch in batches(holders[lang], lambda index: len(texts[index]), size):
-                own = {index: passages_in(texts[index], langs[index], lang) for index in batch}
+                own = {index: Excerpt.of(texts[index], langs[index], lang) for index in batch}
                 given = {
                     index: found
                     for index in batch
-                    if tags and (its := tags[index]) and (found := placed(own[index], its))
+                    if tags and (its := tags[index]) and (found := placed(own[index].text, its))
                 }
                 for is_given, run in groupby(batch, given.__contains__):
                     rows = list(run)
                     if is_given:
-                        yield rows, given_analysis([given[index] for index in rows], lang, analyser.grammar)
+                        analysis = given_analysis([given[index] for index in rows], lang, analyser.grammar)
                     else:
-                        yield rows, analyser.analyse([own[index] for index in rows])
+                        analysis = analyser.analyse([own[index].text for index in rows])
+                    yield rows, relocated(analysis, [own[index] for index in rows])
 
 
 @lru_cache(maxsize=32)

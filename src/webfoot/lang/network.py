@@ -20,6 +20,7 @@ from webfoot.lang.matrices import product
 REACH = 2
 _MOST_DISTINCT = 1 << 17
 """Words in a block. Their projections take a kilobyte each."""
+_MOST_TOKENS = 1 << 19
 _SLICE = 1 << 10
 
 
@@ -46,7 +47,7 @@ class Network:
         vectors = np.vstack([vectors, self.edge])
         places, line = spaced_out(words, sentences, len(vectors) - 1)
         tags = np.zeros(len(line), np.uint8)
-        size = _MOST_DISTINCT if len(vectors) > _MOST_DISTINCT else len(line) + 1
+        size = _MOST_DISTINCT if len(vectors) > _MOST_DISTINCT else _MOST_TOKENS
         for start in range(REACH, len(line) - REACH, size):
             block = line[start - REACH : start + size + REACH]
             tags[start : start + len(block) - 2 * REACH] = self._tag_block(vectors, block)

@@ -68,18 +68,6 @@ def paragraph_languages(texts: Sequence[str], kinds: Sequence[str], main: str) -
     return [last := lang or last for lang in found]
 
 
-def passages_in(text: str, langs: Sequence[str], lang: str) -> str:
-    r"""The text with its paragraphs in other languages blanked, so that offsets in it are those of the whole.
-
-    >>> passages_in("Oui\n\nYes\n\nNon", ["fr", "en", "fr"], "fr")
-    'Oui\n\n   \n\nNon'
-    """
-    if len(set(langs)) == 1:
-        return text
-    paragraphs = zip(text.split(SEPARATOR), langs, strict=True)
-    return SEPARATOR.join([part if own == lang else " " * len(part) for part, own in paragraphs])
-
-
 def in_text_order(parts: Iterable[Iterable[tuple[int, T]]]) -> list[T]:
     """Put together what each language's analysis gives for one document: items, each with its offset in the text."""
     return [item for _, item in sorted(chain.from_iterable(parts), key=itemgetter(0))]

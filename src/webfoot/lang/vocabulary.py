@@ -61,6 +61,8 @@ class Vocabulary:
         """The form of each token of a prepared text."""
         chunks = pc.utf8_split_whitespace(pa.array([text], pa.large_string())).values.dictionary_encode()
         numbers = self._chunks.numbers(np.asarray(chunks.dictionary).tolist()).take(np.asarray(chunks.indices))
+        del chunks
+        pa.default_memory_pool().release_unused()
         if new := self._chunks.strings[len(self._counts.values) :]:
             self._learn_chunks(new)
         return self._pieces.values[ranges(self._firsts.values[numbers], self._counts.values[numbers])]

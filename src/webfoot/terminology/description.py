@@ -46,7 +46,7 @@ def described(batch: Batch, found: Candidates) -> dict[str, object]:
     return {
         "key": np.where(verb, in_bucket(mix(key, 1), key), key),
         "spelling": in_language(batch.forms.joined(analysis.form[tokens], sizes), lang),
-        "headword": mix(in_language(headword, lang), verb),
+        "headword": in_language(headword, lang) + verb,
         "lang": pa.repeat(lang, len(sizes)),
         "form": form,
         "lemma": written_out(analysis.lemmas, analysis.lemma[tokens], apart, sizes),

@@ -16,17 +16,19 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from webfoot.database import SPILL
 from webfoot.lang.batching import batches
-from webfoot.lang.groups import in_order
+from webfoot.lang.groups import as_bytes, from_bytes, in_order
+from webfoot.lang.hashing import Hashes
 from webfoot.lang.keys import BUCKETS
 from webfoot.terminology import postings
 
 SUFFIX = ".arrow"
-_PARTITION_BYTES = 56 << 20
-"""Of postings on disk, to be held at once. That takes some 7 times as much memory."""
-_BATCH_ROWS = 1024
+_PARTITION_BYTES = 32 << 20
+"""Of postings on disk, to be held at once. That takes some 12 times as much memory."""
+_BATCH_ROWS = 4096
 _MOST_PARTITIONS = 256
 _ONE_THREAD = pa.ipc.IpcReadOptions(use_threads=False)
 
@@ -81,7 +83,7 @@ def _write(out: Path, table: pa.Table, parts: Sequence[Partition], compression: 
     options = pa.ipc.IpcWriteOptions(compression=compression, use_threads=False)
     with out.open("wb") as file, pa.ipc.new_file(file, postings.SCHEMA, options=options) as writer:
         for start, end in pairwise([*np.searchsorted(np.asarray(batch["key"]), least).tolist(), len(batch)]):
-            writer.write_batch(batch.slice(start, end - start))
+            writer.write_batch(_packed(batch.slice(start, end - start)))
 
 
 def _read(path: Path, partition: Partition, whole: Partition) -> pa.Table:
@@ -91,10 +93,40 @@ def _read(path: Path, partition: Partition, whole: Partition) -> pa.Table:
         reader = pa.ipc.open_file(file, options=_ONE_THREAD)
         held = reader.num_record_batches
         first = partition.index % count * held // count
-        table = pa.Table.from_batches(map(reader.get_batch, range(first, first + max(1, held // count))))
+        wanted = range(first, first + max(1, held // count))
+        table = pa.Table.from_batches(_unpacked(reader.get_batch(number)) for number in wanted)
     if held >= count:
         return table
     return table.filter(np.asarray(table["key"]) // np.uint64((1 << 64) // partition.count) == partition.index)
+
+
+def _packed(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """The batch in a form that compresses better.
+
+    A lemma that is the form is left out. Hashes that are mostly equal are stored as their difference. The occurrences
+    are laid out byte by byte: all first bytes, then all second ones.
+    """
+    key, spelling, headword = (np.asarray(batch[name]) for name in ("key", "spelling", "headword"))
+    lemma = pc.if_else(pc.equal(batch["lemma"], batch["form"]), None, batch["lemma"])
+    return _with(batch, lemma, spelling ^ key, headword ^ spelling, (-1, postings.OCCURRENCE.itemsize))
+
+
+def _unpacked(batch: pa.RecordBatch) -> pa.RecordBatch:
+    spelling = np.asarray(batch["spelling"]) ^ np.asarray(batch["key"])
+    lemma, headword = pc.coalesce(batch["lemma"], batch["form"]), np.asarray(batch["headword"]) ^ spelling
+    return _with(batch, lemma, spelling, headword, (postings.OCCURRENCE.itemsize, -1))
+
+
+def _with(
+    batch: pa.RecordBatch, lemma: pa.Array, spelling: Hashes, headword: Hashes, shape: tuple[int, int]
+) -> pa.RecordBatch:
+    """The batch with these columns, and with the bytes of its occurrences, read in `shape`, transposed."""
+    if not len(batch):
+        return batch
+    items, sizes = from_bytes(pa.chunked_array([batch["occurrences"]]), np.dtype(np.uint8))
+    occurrences = as_bytes(items.reshape(shape).T.ravel(), sizes)
+    new = {"lemma": lemma, "spelling": spelling, "headword": headword, "occurrences": occurrences}
+    return pa.record_batch([new.get(name, batch[name]) for name in batch.schema.names], batch.schema)
 
 
 def _joined(tables: Iterable[pa.Table]) -> pa.Table:

@@ -29,7 +29,7 @@ def write_ranked(out: Path, tables: Iterable[pa.Table]) -> None:
     The leaders of each by any measure have a small row group of their own, which is all that the first pages read.
     """
     measures = list(MEASURES.values())
-    options = {"compression": "lz4", "use_dictionary": False, "write_statistics": measures}
+    options = {"compression": "zstd", "use_dictionary": False, "write_statistics": measures}
     with out.open("wb") as file, pq.ParquetWriter(file, SCHEMA, **options) as writer:
         for table in filter(len, tables):
             leads = np.zeros(len(table), bool)
