@@ -114,8 +114,8 @@ class Settings:
     """The same, by what the landmarks say of the page."""
     unchanged_fit: float = 0.95
     """With this fit, a page is not tried as a redesigned one."""
-    clear_lead: float = 0.1
-    """How much better the rules for a deeper redesign must fit, to be preferred."""
+    outlasting_score: float = 0.6
+    """If a slot scores less on a restyled page, the rules that name no tags are tried, and need this score."""
     firm_score: float = 0.5
     """From this score a value counts as found: for a page's fit, as a sign of a record, or as a rival."""
 
@@ -131,7 +131,7 @@ class Settings:
     """In running text the scores are lower, for right values as for wrong ones."""
     least_score_in_sequence: float = 0.04
     """Among many records in running text, a value's neighbours speak for it too."""
-    least_score_if_redesigned: float = 0.5
+    least_score_if_redesigned: float = 0.55
 
     # Confidence: a weight for each of `confidence.Signs`, from training/confidence.py
     confidence_in_markup: tuple[float, ...] = (2.18, 0.65, -0.16)

@@ -42,13 +42,31 @@ class Template:
         if kinship in (Kinship.OTHER_KIND, Kinship.OTHER_SITE):
             return TemplateFit(self, {name: [] for name in self.slots}, 0.0, 1.0, kinship)
         best = self._fitted(page, kinship)
-        if self.landmarks and best.fit < SETTINGS.unchanged_fit and self.landmarks.is_restyled(marks):
-            for redesign, template in self._redesigned.items():
-                other = template._fitted(page, kinship)._replace(redesign=redesign)
-                other = other._replace(least=max(other.least, SETTINGS.least_fit_if_redesigned))
-                if other.fit >= other.least and (other.fit > best.fit + SETTINGS.clear_lead or not best.redesign):
-                    best = other
-        return best
+        if not (self.landmarks and best.fit < SETTINGS.unchanged_fit and self.landmarks.is_restyled(marks)):
+            return best
+        restyled, rebuilt = self._redesigned["restyled"], self._redesigned["rebuilt"]
+        candidates, redesign = restyled.candidates(page), "restyled"
+        if lost := [
+            name
+            for name, values in candidates.items()
+            if not values or values[0].confidence < SETTINGS.outlasting_score
+        ]:
+            found = rebuilt.candidates(page)
+            mended = {
+                name: found[name]
+                for name in lost
+                if found[name] and found[name][0].confidence >= SETTINGS.outlasting_score
+            }
+            candidates, redesign = candidates | mended, "rebuilt" if mended else redesign
+        other = TemplateFit(
+            restyled,
+            candidates,
+            self.fit(candidates),
+            max(best.least, SETTINGS.least_fit_if_redesigned),
+            kinship,
+            redesign,
+        )
+        return other if other.fit >= other.least else best
 
     def _fitted(self, page: PageIndexes, kinship: Kinship | None) -> "TemplateFit":
         candidates = self.candidates(page)
@@ -60,7 +78,7 @@ class Template:
         return {
             redesign: replace(
                 self,
-                slots={name: adapted(slot, redesign) for name, slot in self.slots.items()},
+                slots={name: adapted(slot, redesign, bool(self.grouping)) for name, slot in self.slots.items()},
                 floor=SETTINGS.least_score_if_redesigned,
             )
             for redesign in get_args(Redesign)
@@ -145,7 +163,7 @@ class TemplateFit(NamedTuple):
     least: float
     """The fit that the page needs to give records."""
     kinship: Kinship | None
-    redesign: Redesign | None = None
+    redesign: str | None = None
 
     def records(self, page: Page) -> list[Record]:
         return self.template.records(self.candidates, page) if self.fit >= self.least else []
