@@ -9,7 +9,7 @@ from scrapy.linkextractors import LinkExtractor
 
 SEEDS = sys.argv[1:]
 LINKS = LinkExtractor(allow_domains=[seed.split("/")[2] for seed in SEEDS])
-UNNEEDED_DOWNLOADING = (
+UNNEEDED = (
     "httpauth.HttpAuthMiddleware",
     "httpproxy.HttpProxyMiddleware",
     "offsite.OffsiteMiddleware",
@@ -17,7 +17,6 @@ UNNEEDED_DOWNLOADING = (
     "retry.RetryMiddleware",
     "stats.DownloaderStats",
 )
-UNNEEDED_PARSING = ("depth.DepthMiddleware", "referer.RefererMiddleware", "urllength.UrlLengthMiddleware")
 
 
 class Manuals(Spider):
@@ -26,7 +25,7 @@ class Manuals(Spider):
     pages = 0
 
     def parse(self, response):
-        if isinstance(response, HtmlResponse):
+        if response.status == 200 and isinstance(response, HtmlResponse):
             Manuals.pages += 1
             yield from response.follow_all(LINKS.extract_links(response))
 
@@ -42,8 +41,10 @@ process = CrawlerProcess(
         "REMOTE_CONTROL_ENABLED": False,
         "TELNETCONSOLE_ENABLED": False,
         "ASYNCIO_EVENT_LOOP": "uvloop.Loop",
-        "DOWNLOADER_MIDDLEWARES": {f"scrapy.downloadermiddlewares.{name}": None for name in UNNEEDED_DOWNLOADING},
-        "SPIDER_MIDDLEWARES": {f"scrapy.spidermiddlewares.{name}": None for name in UNNEEDED_PARSING},
+        "DOWNLOADER_MIDDLEWARES": {f"scrapy.downloadermiddlewares.{name}": None for name in UNNEEDED},
+        "SPIDER_MIDDLEWARES_BASE": {},
+        "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",
+        "STATS_CLASS": "scrapy.statscollectors.DummyStatsCollector",
         "EXTENSIONS_BASE": {},
     }
 )

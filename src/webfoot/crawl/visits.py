@@ -24,6 +24,7 @@ from webfoot.web.pagination import next_page
 Guide = Callable[[str, int, Response], Iterable[tuple[str, int]]]
 """Chooses the links in the spider's place. Given a page's URL, depth and answer, it returns URLs with their depths."""
 
+_STORED = frozenset({Outcome.PAGE, Outcome.UNCHANGED})
 _ROBOTS_TAGS = ("robots", robots.AGENT)
 
 
@@ -45,7 +46,7 @@ class Visit:
 
     @property
     def page(self) -> Response | None:
-        return self.response if self.outcome in (Outcome.PAGE, Outcome.UNCHANGED) else None
+        return self.response if self.outcome in _STORED else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -99,7 +99,7 @@ class WallDetector:
                 return self.canary_answered(host, None)
         # Answers to parallel requests overtake each other, so a real page may follow the first wall.
         early = watch.parked[: -max(len(watch.run), 1 if host.delay else PARALLEL)]
-        return self._unpark(watch, [one for one in early if not any(one is other for other in watch.run)])
+        return self._unpark(watch, early)
 
     def canary_answered(self, host: Host, response: Response | None) -> list[Visit]:
         """Judge the host's run. `response` is None if there is no canary."""

@@ -59,7 +59,7 @@ def short_text(document: Document, limit: int) -> str | None:
     """
     paragraphs = 0
     for element in document.find_all("p", limit=_FIRST_PARAGRAPHS):  # On most pages these settle it.
-        paragraphs += 0 if element.find([*_NOT_SHOWN]) else len("".join(element.text.split()))
+        paragraphs += 0 if element.find("script") or element.find("style") else len("".join(element.text.split()))
         if paragraphs >= limit:
             return None
     words: list[str] = []

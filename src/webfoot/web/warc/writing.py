@@ -9,6 +9,8 @@ from itertools import product
 from isal import isal_zlib
 
 _GZIP = 31
+_LEVEL = 0
+"""ISA-L's fastest. On web pages its next level takes half as long again, for 7% fewer bytes."""
 _DIGIT_PAIRS = ["".join(pair) for pair in product("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", repeat=2)]
 
 
@@ -34,4 +36,4 @@ def record(kind: str, content_type: str, block: bytes, fields: Mapping[str, str]
         "Content-Length": str(len(block)),
     }
     lines = "".join(f"{name}: {value}\r\n" for name, value in header.items())
-    return isal_zlib.compress(b"WARC/1.1\r\n%b\r\n%b\r\n\r\n" % (lines.encode(), block), 1, _GZIP)
+    return isal_zlib.compress(b"WARC/1.1\r\n%b\r\n%b\r\n\r\n" % (lines.encode(), block), _LEVEL, _GZIP)
