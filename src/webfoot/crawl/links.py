@@ -134,7 +134,8 @@ class LinkFollower:
         path = whole.partition("?")[0]
         root, folder = path[: path.index("/", path.index("//") + 2)] + " ", path[: path.rindex("/") + 1] + " "
         known, settled, unknown = self._known.get, ("", shape), {}
-        for link in dict.fromkeys([link.partition("#")[0].strip() for link in links]):
+        for link in dict.fromkeys([link.partition("#")[0] for link in links if link[0] != "#"]):
+            link = link.strip()
             key = (root if link.startswith(_FROM_ROOT) else whole if link[:1] in "?" else folder) + link
             if known(key) not in settled and len(link) <= _LONGEST_LINK:
                 unknown[key] = link

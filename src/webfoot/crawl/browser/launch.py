@@ -1,5 +1,6 @@
 """Finds the user's browser, and starts it with no way of its own to the network."""
 
+import os
 import shutil
 from typing import Any
 
@@ -10,7 +11,7 @@ from webfoot.crawl.settings import CrawlSettings
 from webfoot.errors import WebfootError
 
 _CHANNELS = ("chrome", "msedge")
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
+_PROGRAMS = ("google-chrome", "microsoft-edge", "chromium", "chromium-browser")
 _ABSENT = ("is not found at", "doesn't exist", "is not supported on")
 _HEAP_MB = 1024
 
@@ -43,11 +44,15 @@ _ECONOMY = (
 )
 
 
-async def launch(playwright: Playwright, settings: CrawlSettings, dead_port: int) -> Browser:
-    """Start a headless browser with a fresh profile. `dead_port` is a loopback port that we hold shut."""
+async def launch(playwright: Playwright, settings: CrawlSettings, dead_port: int, scratch: str) -> Browser:
+    """Start a headless browser with a fresh profile.
+
+    `dead_port` is a loopback port that we hold shut, and `scratch` a folder for what a killed browser leaves behind.
+    """
     options: dict[str, Any] = {
         "args": [f"--proxy-server=http://127.0.0.1:{dead_port}", *_ISOLATION, *_ECONOMY],
         "chromium_sandbox": settings.browser_sandbox,
+        "env": os.environ | {"TMPDIR": scratch},
         "handle_sigint": False,
         "ignore_default_args": ["--disable-popup-blocking"],
     }
@@ -69,4 +74,4 @@ def _candidates(settings: CrawlSettings) -> list[dict[str, Any]]:
     if settings.browser:
         return [{"executable_path": shutil.which(settings.browser) or settings.browser}]
     programs = ({"executable_path": path} for name in _PROGRAMS if (path := shutil.which(name)))
-    return [*({"channel": channel} for channel in _CHANNELS), *programs, {}]  # The last is Playwright's own.
+    return [*programs, *({"channel": channel} for channel in _CHANNELS), {}]  # The last is Playwright's own.

@@ -8,6 +8,7 @@ import queue
 import socket
 import threading
 from contextlib import AsyncExitStack, closing, suppress
+from tempfile import TemporaryDirectory
 from typing import Generic, TypeVar
 
 import psutil
@@ -87,6 +88,7 @@ class Renderer(Generic[Job]):
 
     async def _serve(self) -> None:
         async with AsyncExitStack() as stack:
+            self._scratch = stack.enter_context(TemporaryDirectory(prefix="webfoot", ignore_cleanup_errors=True))
             self._dead_proxy = stack.enter_context(socket.socket())
             self._dead_proxy.bind(("127.0.0.1", 0))
             self._loader = stack.enter_context(closing(SubresourceLoader(self._credentials, self._settings, self._jar)))
@@ -103,7 +105,7 @@ class Renderer(Generic[Job]):
                 self._results.put((job, await self._render(url, answer)))
 
     async def _start(self) -> None:
-        self._browser = await launch(self._playwright, self._settings, self._dead_proxy.getsockname()[1])
+        self._browser = await launch(self._playwright, self._settings, self._dead_proxy.getsockname()[1], self._scratch)
         try:
             self._tab = await Tab.open(self._browser, self._loader, self._settings)
             self._processes = [psutil.Process(await self._tab.browser_pid())]
