@@ -65,6 +65,11 @@ def test_a_closed_or_dead_part_does_not_stop_the_rest_of_a_site(serve, project, 
     assert project.crawl(site.url, connections=1).outcomes == {"page": 11, outcome: 30}
 
 
+def test_the_empty_answers_of_an_api_are_no_wall(serve, project):
+    site = serve(dict.fromkeys(PATHS, reply("[]", Content_Type="application/json")))
+    assert project.crawl(f"{site.url}/doc/[0-39]").outcomes == {"page": 40}
+
+
 def test_pages_about_walls_are_pages(serve, project):
     pages = {
         "/captchas": "<title>Are you a robot?</title>" + "Sites ask you to verify that you are human. " * 40,

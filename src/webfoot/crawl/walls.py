@@ -15,6 +15,7 @@ from webfoot.crawl.hosts import PARALLEL, Host
 from webfoot.crawl.visits import Visit
 from webfoot.crawl.wall_pages import ERROR_NOTICE, Wall
 from webfoot.page import links
+from webfoot.page.readers import HTML, PLAIN, media_type_named
 from webfoot.page.readers.html import parse
 from webfoot.web import urls
 from webfoot.web.http import Response
@@ -31,7 +32,8 @@ _TITLE = re.compile(rb"<title[^<>]*>([^<]*)", re.I)
 _NOISE = re.compile(r"(?<!\S)(?:(?=\S{0,20}\d\d:\d\d)|(?=\S{0,20}\d[a-f])(?=\S{12})|/|https?:)[!-~]{1,200}(?!\S)")
 """What differs from one copy of a wall to the next: the time, the id of the request, and the URL asked for."""
 _NOT_FOUND = re.compile(
-    r"not found|\b404\b|no such page|does not exist|introuvable|non trouvée|nicht gefunden|no encontrada", re.I
+    r"not found|\b404\b|no such page|does not exist|no results|introuvable|non trouvée|nicht gefunden|no encontrada",
+    re.I,
 )
 
 
@@ -242,6 +244,8 @@ def _judge_by_look(run: list[Visit]) -> Wall | Outcome | None:
     page = run[-1].page
     if page is None or not all(one.page for one in run) or len({one.url.partition("?")[0] for one in run}) < _RUN:
         return None
+    if media_type_named(page.media_type or "") not in (HTML, PLAIN):  # An API has many like answers, such as `[]`.
+        return Wall.ERROR if len(page.body) < _SHORT and ERROR_NOTICE.search(page.body.decode("latin-1")) else None
     document = parse(page.body, page.charset)
     short = links.short_text(document, _SHORT)
     headings = " ".join(element.text for element in document.select("title, h1"))

@@ -3,7 +3,6 @@
 import io
 
 from isal import isal_zlib
-from isal.igzip_lib import IsalError
 
 ACCEPTED = "gzip, deflate, br, zstd"
 
@@ -25,7 +24,7 @@ def decode_body(body: bytes, content_encoding: str, limit: int) -> bytes:
     for coding in reversed(content_encoding.lower().replace(",", " ").split()[-_MOST_CODINGS:]):
         try:
             body = _decode(body, coding, limit + 1) if body else body
-        except (IsalError, OSError, EOFError) as error:
+        except (isal_zlib.error, OSError, EOFError) as error:  # type: ignore[misc]
             raise ValueError(f"its {coding} body is damaged") from error
     return body[: limit + 1]
 
