@@ -131,5 +131,6 @@ def test_matches_are_those_of_a_regular_expression_tried_at_every_place(letters,
             reached = max(reached, end)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(index, "BLOCK", block)
+        patch.setattr(matching, "_ANCHORS_AT_ONCE", block)
         found = letters.concordance(re.sub("[abc]", r'"\g<0>"', expression))
     assert [(line.start, line.match.replace(" ", "")) for line in found] == expected

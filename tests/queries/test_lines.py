@@ -61,6 +61,10 @@ def test_wildcards_and_alternatives(query, expected):
     assert matches(FRENCH, query, lang="fr") == expected
 
 
+def test_a_wildcard_folds_what_a_word_does():
+    assert matches("Les œuvres de l’État.", "oeuv*|eta*", lang="fr") == ["œuvres", "État"]
+
+
 @pytest.mark.parametrize("query", ["config.*", "(serveur|client) web", r"\w+tion", "serveur|"])
 def test_a_regular_expression_outside_cql_is_an_error_and_not_an_empty_result(query):
     with pytest.raises(UsageError):

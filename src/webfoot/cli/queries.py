@@ -63,7 +63,7 @@ def concordance(
     else:
         emit(lines, format, output, columns_of(webfoot.Line, "doc"))
     matches, documents = "match" + "es" * (lines.total != 1), "document" + "s" * (lines.documents != 1)
-    say(f"{lines.total:,} {matches} in {lines.documents:,} {documents}, {lines.per_million:,} per million words.")
+    say(f"{lines.total:,} {matches} in {lines.documents:,} {documents}, {lines.per_million:,.2f} per million words.")
 
 
 @commands.command()

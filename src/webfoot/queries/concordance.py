@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,21 @@ class Line:
     def aligned(self, width: int) -> str:
         """The line for a terminal, with its match in a fixed column."""
         page = f", page {self.page}" if self.page else ""
-        return f"{self.left:>{width}}[{self.match}]{self.right:<{width}}  {self.url or self.id}{page}"
+        left, right = _fitted(self.left[::-1], width)[::-1], _fitted(self.right, width)
+        return f"{left}[{self.match}]{right}  {self.url or self.id}{page}"
+
+
+def _fitted(text: str, width: int) -> str:
+    """The text cut or padded to `width` columns of a terminal, where a Chinese character takes two.
+
+    >>> _fitted("東京タワー", 5), _fitted("été", 5)
+    ('東京 ', 'été  ')
+    """
+    if text.isascii():
+        return text[:width].ljust(width)
+    cells = (0 if unicodedata.combining(one) else 1 + (unicodedata.east_asian_width(one) in "WF") for one in text)
+    ends = [end for end in accumulate(cells, initial=0) if end <= width]
+    return text[: len(ends) - 1] + " " * (width - ends[-1])
 
 
 @dataclass(frozen=True, slots=True)

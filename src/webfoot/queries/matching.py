@@ -20,8 +20,11 @@ LONGEST_MATCH = 100
 """Tokens."""
 MOST_SLOTS = 400
 MOST_MATCHES = 50_000_000
-_MOST_TRANSITIONS = 300_000
+_ANCHORS_AT_ONCE = 1 << 17
+_MOST_TRANSITIONS = 50_000
+"""For one block of anchors."""
 _STEPS, _STEPS_PER_TOKEN = 50_000_000, 8
+"""The work allowed: so much at first, and more for each token of the corpus that is passed."""
 _MEND = "Name a word in it, bound its repetitions, as in []{0,3}, or select fewer documents."
 
 
@@ -64,7 +67,8 @@ def find(pattern: TokenPattern, corpus: Subcorpus) -> Spans:
     if not pattern.first or not index.size:
         return Spans(*found[0])
     matcher = _Matcher(pattern, index)
-    for anchors in corpus.tokens_of(matcher.anchor_types):
+    blocks = corpus.tokens_of(matcher.anchor_types)
+    for anchors in (one[at : at + _ANCHORS_AT_ONCE] for one in blocks for at in range(0, len(one), _ANCHORS_AT_ONCE)):
         found.append(matcher.matches(anchors))
         if (count := count + found[-1].shape[1]) > MOST_MATCHES:
             raise UsageError(f"The query has more than {MOST_MATCHES:,} matches. {_MEND}")
@@ -78,7 +82,7 @@ class _Matcher:
     def __init__(self, pattern: TokenPattern, index: TokenIndex) -> None:
         self._pattern, self._backwards, self._index = pattern, pattern.backwards(), index
         self._limit = OPENS_SENTENCE if pattern.within_sentence else OPENS_PASSAGE
-        self._transitions, self._steps = _MOST_TRANSITIONS, _STEPS + _STEPS_PER_TOKEN * index.size
+        self._steps = self._allowed = self._transitions = 0
         tests = {id(test): test for test in pattern.tests}
         slots = dict.fromkeys(tests, 0)
         for slot, test in enumerate(pattern.tests):
@@ -99,7 +103,7 @@ class _Matcher:
     def matches(self, anchors: Ints) -> Ints:
         """The starts and ends of the matches that may pass through these tokens."""
         index, pattern, limit = self._index, self._pattern, self._limit
-        starts = anchors
+        starts, self._transitions, self._allowed = anchors, 0, _STEPS + _STEPS_PER_TOKEN * int(anchors[-1])
         if self._backwards.after(self._anchors):
             steps = self._backwards.run(
                 anchors, self._symbols, self._sets, lambda at: ~index.opens(at, limit), -1, self._anchors
@@ -124,9 +128,9 @@ class _Matcher:
 
     def _paid(self, steps: Iterable[Step]) -> Iterator[Ints]:
         for step in islice(steps, max(LONGEST_MATCH, len(self._pattern.tests))):
-            self._steps -= step.runs
-            self._transitions -= step.transitions
-            if min(self._steps, self._transitions) < 0:
+            self._steps += step.runs
+            self._transitions += step.transitions
+            if self._steps > self._allowed or self._transitions > _MOST_TRANSITIONS:
                 raise UsageError(f"The query would take too long. {_MEND}")
             yield step.matched
 

@@ -92,6 +92,7 @@ class _PatternBuilder:
         def slot(text: str) -> Fragment:
             signs = re.findall(r"\\.|.", text)
             expression = "".join({"*": ".*", "?": "."}.get(sign) or escaped(sign[-1]) for sign in signs)
+            expression = re.sub("^[eé]", "[eé]", re.sub("oe|œ", "(?:oe|œ)", expression))  # As `folded` does.
             return self.pattern.slot(matching(index.strings("lower"), expression) & (index.is_word | (text != "*")))
 
         return slot(word).either(reduce(self._hyphenated, map(slot, pieces))) if len(pieces) > 1 else slot(word)
