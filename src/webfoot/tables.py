@@ -20,12 +20,25 @@ def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
         return file.read(columns, use_threads=False)
 
 
+class KeyedFile:
+    """A file whose rows are looked up by one column. That column and the footer are read only once."""
+
+    def __init__(self, path: Path, key: str) -> None:
+        with pq.ParquetFile(path) as file:
+            self._path, self._footer = path, file.metadata
+            self.keys: NDArray[Any] = np.asarray(file.read([key], use_threads=False)[key])
+        sizes = [self._footer.row_group(group).num_rows for group in range(self._footer.num_row_groups)]
+        self._groups = np.repeat(np.arange(len(sizes)), np.array(sizes, np.int64))
+
+    def rows(self, values: NDArray[Any], columns: Sequence[str]) -> pa.Table:
+        """The rows whose key is one of `values`, in the file's order. Only their row groups are decoded."""
+        wanted = np.isin(self.keys, values)
+        needed = np.bincount(self._groups[wanted], minlength=self._footer.num_row_groups) > 0
+        with pq.ParquetFile(self._path, metadata=self._footer) as file:
+            table = file.read_row_groups(np.flatnonzero(needed).tolist(), columns, use_threads=False)
+        return table.filter(pa.array(wanted[needed[self._groups]]))
+
+
 def rows_where(path: Path, key: str, values: NDArray[Any], columns: Sequence[str]) -> pa.Table:
-    """The rows whose `key` is one of `values`, in the file's order. Only their row groups are decoded."""
-    with pq.ParquetFile(path) as file:
-        wanted = np.isin(np.asarray(file.read([key], use_threads=False)[key]), values)
-        sizes = np.array([file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)], np.int64)
-        groups = np.repeat(np.arange(len(sizes)), sizes)
-        needed = np.bincount(groups[wanted], minlength=len(sizes)) > 0
-        table = file.read_row_groups(np.flatnonzero(needed).tolist(), columns, use_threads=False)
-        return table.filter(pa.array(wanted[needed[groups]]))
+    """The rows whose `key` is one of `values`, in the file's order."""
+    return KeyedFile(path, key).rows(values, columns)

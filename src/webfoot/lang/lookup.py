@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from webfoot.lang.analysis import Ints
 from webfoot.lang.batch import DOCUMENTS
-from webfoot.tables import rows_where
+from webfoot.tables import KeyedFile
 
 _AT_ONCE = 64
 
@@ -21,12 +21,12 @@ class TextFiles:
     """Looks documents up in files that have the columns of `DOCUMENTS`, each for a range of `doc`."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
-        self._docs = {path: _docs(path) for path in paths}
+        self._paths, self._ranges = paths, np.array(list(map(_docs, paths)), np.int64).reshape(-1, 2)
 
     def __call__(self, docs: Ints, columns: Sequence[str]) -> pa.Table:
         names = list(dict.fromkeys(["doc", *columns]))
-        holders = (path for path, (first, last) in self._docs.items() if np.any((first <= docs) & (docs <= last)))
-        found = [rows_where(path, "doc", docs, names) for path in holders]
+        holders = compress(self._paths, np.diff(np.sort(docs).searchsorted(self._ranges)).ravel())
+        found = [_opened(path).rows(docs, names) for path in holders]
         table = pa.concat_tables(found) if found else DOCUMENTS.empty_table()
         return picked(table, docs, columns)
 
@@ -45,7 +45,11 @@ def picked(table: pa.Table, docs: Ints, columns: Sequence[str]) -> pa.Table:
 
 @lru_cache(maxsize=1 << 16)
 def _docs(path: Path) -> tuple[int, int]:
-    """The first and the last. No file of texts changes under its name."""
-    with pq.ParquetFile(path) as file:
-        docs = np.asarray(file.read(["doc"], use_threads=False)["doc"])
-    return (docs.min(), docs.max()) if len(docs) else (0, -1)
+    """The first, and one past the last. No file of texts changes under its name."""
+    docs = _opened(path).keys
+    return (docs.min(), docs.max() + 1) if len(docs) else (0, 0)
+
+
+@lru_cache(maxsize=64)
+def _opened(path: Path) -> KeyedFile:
+    return KeyedFile(path, "doc")
