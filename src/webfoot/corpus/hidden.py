@@ -37,8 +37,10 @@ def link_signs(blocks: Iterable[Block]) -> list[Node]:
 
 
 def hidden_nodes(blocks: Iterable[Block]) -> list[Node]:
-    """Hidden inline elements, and the line numbers of code. Whether a whole hidden block counts is the classifier's
-    choice, since it is often a tab or an answer that opens on a click."""
+    """Hidden inline elements, and the line numbers of code.
+
+    A whole hidden block is left to the classifier, since it is often a tab or an answer that opens on a click.
+    """
     found: list[Node] = []
     for block in blocks:
         if block.preformatted:
@@ -95,17 +97,17 @@ def _line_numbers(block: Block) -> Iterator[Node]:
     values = [int(number[:9]) for _, words in numbers for number in words]
     counts = values[0] > 0 and all(after == before + 1 for before, after in pairwise(values))
     is_series = counts and len(values) >= max(_FEWEST_NUMBERED, text.count("\n") + 1)
-    has_code = len(numbers) < len(block.runs) or bool(block.node and block.node.cell)
-    yield from (node for node, _ in numbers if (is_series and has_code) or _in_gutter(node))
+    is_gutter = len(numbers) == len(block.runs)
+    if is_series and (not is_gutter or (block.node and block.node.cell)):
+        yield from (node for node, _ in numbers)
+    else:
+        yield from (node for node, _ in numbers if _in_gutter(node, block if is_gutter else None))
 
 
-def _in_gutter(node: Node | None) -> bool:
-    for _ in range(4):
-        if node is None:
-            break
-        # A wrapper's class, such as "line-numbers", may only ask for them.
-        if not "".join(node.element.text[:200].split()).isdecimal():
-            break
+def _in_gutter(node: Node | None, gutter: Block | None) -> bool:
+    """An ancestor counts only if it holds nothing but the numbers: a wrapper's "line-numbers" merely asks for some."""
+    own = node
+    while node and (node is own or (gutter and node.start >= gutter.start - 2 and node.end <= gutter.end)):
         if _GUTTER.search(f"{node.attr('class')} {node.attr('style')}"):
             return True
         node = node.parent

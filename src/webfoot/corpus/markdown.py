@@ -11,7 +11,7 @@ from webfoot.corpus.paragraphs import EMPTY_CELL, Paragraph, by_column, listing_
 from webfoot.corpus.wrapping import LIST_MARKER
 from webfoot.page import Node, Page
 
-_BLOCK_SIGN = re.compile(r"^(?:(\d{1,9})(?=[.)](?:\s|$))|(?=#{1,6}(?:\s|$)|[-+](?:\s|$)|>|[-=\s]+$))", re.MULTILINE)
+_BLOCK_SIGN = re.compile(r"^(?:(\d{1,9})(?=[.)](?:\s|$))|(?=#{1,6}(?:\s|$)|[-+](?:\s|$)|>|[-= ]+$))", re.MULTILINE)
 _LANGUAGE = re.compile(r"\b(?:language|lang|highlight-source|highlight|brush:)[- ]+(?!default|none)([\w+#]+)")
 _DEEPEST = 12
 
@@ -69,7 +69,7 @@ class _ListNumbers:
         self._numbers: dict[object, int] = {}
 
     def marker(self, item: Node) -> str:
-        """ "- ", or the number that a browser gives the item."""
+        """A dash, or the number that a browser gives the item."""
         if not item.parent or item.parent.tag != "ol":
             return "- "
         if item.element not in self._numbers:
@@ -94,16 +94,20 @@ def _rendered(run: list[Paragraph], inline: InlineMarkdown) -> str:
         text = inline.of(paragraph.blocks[0], plain=paragraph.kind == "heading")
         text = text if "\n" in paragraph.text else text.replace("\n", " ")
     elif marker := paragraph.kind == "item" and LIST_MARKER.match(paragraph.text):
-        return (
-            marker[0]
-            if re.fullmatch(r"\d+[.)] ", marker[0])
-            else "- " + ("" if len(marker[0]) == 2 else escaped(marker[0]))
-        ) + escaped(paragraph.text[marker.end() :])
+        return _plain_item(marker[0].strip(), paragraph.text[marker.end() :])
     else:
         text = escaped(paragraph.text)
     if paragraph.kind == "heading":
         return f"{'#' * paragraph.level} " + re.sub(r"(?<= )(?=#+$)", r"\\", text)
     return _BLOCK_SIGN.sub(r"\1\\", text).replace("\n", "  \n")
+
+
+def _plain_item(marker: str, text: str) -> str:
+    """An item of plain text. A bullet becomes "-", and a marker that Markdown lacks, such as "a)", follows one."""
+    text = _BLOCK_SIGN.sub(r"\1\\", escaped(text))
+    if re.fullmatch(r"\d+[.)]", marker):
+        return f"{marker} {text}"
+    return f"- {text}" if len(marker) == 1 else f"- {marker} {text}"
 
 
 def _fenced(pieces: list[Paragraph]) -> str:
@@ -112,7 +116,7 @@ def _fenced(pieces: list[Paragraph]) -> str:
     code, whole = "\n\n".join(piece.text for piece in pieces), without_mojibake(listing_text(blocks))
     code = textwrap.dedent(whole.strip("\n").rstrip() if whole.split() == code.split() else code)
     node: Node | None = blocks[0].runs[0].node
-    classes = []
+    classes: list[str] = []
     while node and (node.kind == "code" or len(classes) < 4):
         classes.append(f"{node.attr('class')} lang-{node.attr('data-lang') or node.attr('data-language') or 'none'}")
         node = node.parent

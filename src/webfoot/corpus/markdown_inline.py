@@ -83,7 +83,7 @@ class InlineMarkdown:
 
 def _marked(run: Iterable[_Piece]) -> str:
     """The text of some pieces, without the white space before the first."""
-    spans = []
+    spans: list[tuple[str, str, str]] = []
     for mark, members in groupby(run, lambda piece: piece.mark):
         first, *others = members
         words = without_mojibake(first.words + "".join(piece.gap + piece.words for piece in others))

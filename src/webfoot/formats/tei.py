@@ -62,7 +62,11 @@ def _body(document: Prose) -> Iterator[str]:
             yield from ("<list>", *(f"<item>{_with_breaks(text)}</item>" for text in texts), "</list>")
         elif kind == "row":
             rows = (text.replace("\n", "</cell>\n<cell>") for text in texts)
-            yield from ("<table>", *(f"<row><cell>{row}</cell></row>" for row in rows), "</table>")
+            yield from (
+                "<table>",
+                *(f"<row><cell>{row}</cell></row>".replace("<cell>\xa0</cell>", "<cell/>") for row in rows),
+                "</table>",
+            )
         elif kind == "code":
             yield from (f'<ab type="code" xml:space="preserve">{text}</ab>' for text in texts)
         else:

@@ -62,9 +62,13 @@ class Node(Struct, eq=False, gc=False):
     @property
     def struck(self) -> bool:
         """Whether its text is struck out, as a former price is."""
-        found = self.element.closest(_STRUCK)
-        # A class such as "tag-strike" or "has-strike-price" on a whole card or page strikes nothing.
-        return found is not None and (found.tag in ("del", "s", "strike") or len(found.text.strip()) <= _LONGEST_STRUCK)
+        found, node = self.element.closest(_STRUCK), self
+        if found is None or found.tag in ("del", "s", "strike"):
+            return found is not None
+        while node.parent and node.element != found:
+            node = node.parent
+        # A class such as "tag-strike" on a whole article strikes nothing.
+        return node.end - node.start <= _LONGEST_STRUCK
 
 
 class Run(Struct, eq=False, gc=False):
