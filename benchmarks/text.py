@@ -6,11 +6,14 @@ which `training/maintext.py DATA --held-out FILE` writes.
 
 import argparse
 import json
+import re
 import tempfile
+import unicodedata
 from pathlib import Path
+from statistics import fmean
 
 from measuring import WEBFOOT, Cost, measure, print_table
-from text_scores import SETS, Row, f1, read_set
+from text_scores import SETS, Row, f1, read_set, without_headline
 
 from webfoot.web.warc.writing import record
 
@@ -19,23 +22,44 @@ UNSEEN = "daniel"
 COSTS = ["Pages per CPU s", "Peak MB"]
 
 
-def texts_by_id(output: str) -> dict[str, str]:
-    return {row["id"]: row["text"] for row in map(json.loads, filter(None, output.split("\n")))}
+def texts_by_id(output: str) -> dict[str, Row]:
+    return {row["id"]: row for row in map(json.loads, filter(None, output.split("\n")))}
 
 
-def scores(sets: dict[str, list[Row]], texts: dict[str, str]) -> list[str]:
-    """The F1 of each set for which there are texts."""
+def scores(sets: dict[str, list[Row]], found: dict[str, Row]) -> list[str]:
+    """The F1 of each set for which there are texts. The gold of `articles` has no headline."""
+
+    def text(name: str, row: Row) -> str:
+        return without_headline(row["text"], row.get("title")) if name == "articles" else row["text"]
+
     return [
-        f"{f1(name, rows, [texts[row['id']] for row in rows]):.1f}" if rows[0]["id"] in texts else "-"
+        f"{f1(name, rows, [text(name, found[row['id']]) for row in rows]):.1f}" if rows[0]["id"] in found else "-"
         for name, rows in sets.items()
     ]
+
+
+def metadata(data: Path, found: dict[str, Row]) -> None:
+    """The share of right answers among the labelled pages of `snippets`. Names and titles need the same words."""
+    labels = [row for row in read_set(data, "metadata/snippets") if row["id"] in found]
+
+    def words(value: str | list[str] | None) -> set[str]:
+        text = " ".join(value) if isinstance(value, list) else value or ""
+        return set(re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())) - {"and", "und", "et"}
+
+    def right(key: str) -> str:
+        compared = str if key == "date" else words
+        share = fmean(compared(found[row["id"]][key]) == compared(row[key]) for row in labels if row.get(key))
+        return f"{100 * share:.1f}"
+
+    keys = ["title", "author", "date"]
+    print_table(["Right, %", *keys], [["webfoot", *map(right, keys)]])
 
 
 def costs(cost: Cost, pages: int) -> list[str]:
     return [f"{pages / cost.cpu:.1f}", f"{cost.peak_mb:.0f}"]
 
 
-def main_text(sets: dict[str, list[Row]], folder: Path, peers: str | None, held_out: Path | None) -> None:
+def main_text(data: Path, sets: dict[str, list[Row]], folder: Path, peers: str | None, held_out: Path | None) -> None:
     pages = [{key: row[key] for key in ("id", "url", "html")} for rows in sets.values() for row in rows]
     path = folder / "pages.jsonl"
     path.write_text("".join(json.dumps(page, ensure_ascii=False) + "\n" for page in pages), "utf-8")
@@ -43,7 +67,7 @@ def main_text(sets: dict[str, list[Row]], folder: Path, peers: str | None, held_
     shipped = texts_by_id(cost.output)
     texts = texts_by_id(held_out.read_text("utf-8")) if held_out else {}
     texts |= {row["id"]: shipped[row["id"]] for row in sets[UNSEEN]}
-    table = [["webfoot, with title, date and language", *scores(sets, texts), *costs(cost, len(pages))]]
+    table = [["webfoot, with metadata and language", *scores(sets, texts), *costs(cost, len(pages))]]
     if peers:
         command = [peers, PEERS / "trafilatura_text.py", path]
         cost = measure(command)
@@ -51,6 +75,7 @@ def main_text(sets: dict[str, list[Row]], folder: Path, peers: str | None, held_
         cost = measure([*command, "--metadata"])
         table.append(["trafilatura, with title and date", *scores(sets, {}), *costs(cost, len(pages))])
     print_table(["Main text, F1", *sets, *COSTS], table)
+    metadata(data, shipped)
 
 
 def corpus(sets: dict[str, list[Row]], folder: Path, peers: str | None) -> None:
@@ -105,7 +130,7 @@ def main() -> None:
         if arguments.only != "extremes":
             sets = {name: read_set(arguments.data, name)[:: arguments.every] for name in SETS}
         if arguments.only in (None, "text"):
-            main_text(sets, Path(folder), arguments.peers, arguments.held_out)
+            main_text(arguments.data, sets, Path(folder), arguments.peers, arguments.held_out)
         if arguments.only in (None, "corpus"):
             corpus(sets, Path(folder), arguments.peers)
         if arguments.only in (None, "extremes"):

@@ -68,7 +68,7 @@ def fold_of(site: str, salt: str = "") -> int:
 
 def samples(row: Row, weight: float) -> Iterator[Sample]:
     """The page, and perhaps a variant of a sort that the sets lack."""
-    page = read_page(row["html"], HTML, with_menus=False)
+    page = read_page(row["html"], HTML, row["url"], with_menus=False)
     if not page.blocks:
         return
     features = measure_blocks([page])
@@ -131,7 +131,7 @@ def vocabularies(voters: Sequence[Sample]) -> list[Reals]:
 def train(training: Sequence[Sample]) -> BlockModel:
     """The network learns how far to trust the vocabularies from their odds on sites that did not vote.
 
-    It also sees each page without its words, as if in another language, and without its names.
+    It also sees each page without its words, as if in another language, without its names, and without both.
     """
     others = [vocabularies([one for one in training if fold_of(one.site, "inner") != fold]) for fold in range(FOLDS)]
     tables = [others[fold_of(sample.site, "inner")] for sample in training]
@@ -141,12 +141,11 @@ def train(training: Sequence[Sample]) -> BlockModel:
     examples = []
     for sample, (names, words), whole in zip(training, tables, rows, strict=True):
         nameless = replace(sample.features, families=np.zeros_like(sample.features.families))
-        partial = (
-            feature_matrix(sample.features, names, np.zeros_like(words)),
-            feature_matrix(nameless, np.zeros_like(names), words),
-        )
-        usual, foreign, unnamed = (np.ascontiguousarray(standardised(each, model)) for each in (whole, *partial))
-        versions = [usual] * 5 + [foreign] * 2 + [unnamed]
+        no_names, no_words = np.zeros_like(names), np.zeros_like(words)
+        partial = [(sample.features, names, no_words), (nameless, no_names, words), (nameless, no_names, no_words)]
+        matrices = [whole, *(feature_matrix(*one) for one in partial)]
+        usual, foreign, unnamed, neither = (standardised(each, model) for each in matrices)
+        versions = [usual] * 7 + [foreign] * 3 + [unnamed, neither]
         examples.append(TrainingPage(versions, graph(sample.features), sample.labels, sample.weights, sample.f1_weight))
     names, words = vocabularies(training)
     return model | fit(examples) | {"names": names, "words": words}
@@ -157,7 +156,7 @@ def held_out(rows: Sequence[Row], training: Sequence[Sample]) -> Iterator[Row]:
         model = train([sample for sample in training if fold_of(sample.site) != fold])
         for row in rows:
             if fold_of(site_of(row)) == fold:
-                page = read_page(row["html"], HTML, with_menus=False)
+                page = read_page(row["html"], HTML, row["url"], with_menus=False)
                 (scores,) = classifier.block_scores([page], model)
                 scored = maintext.scored_page(page, scores, maintext.TextSettings())
                 yield {"id": row["id"], "title": scored.title, "text": joined(maintext.choose(scored.paragraphs))}

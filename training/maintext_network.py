@@ -11,14 +11,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from webfoot.corpus.blocks.network import NEIGHBOURS, POOLS, ROUNDS, Graph, logits
 from webfoot.corpus.blocks.tree import Reals
 
-WIDTH = 40
+WIDTH = 64
 MESSAGE = 8
-EPOCHS = 10
+EPOCHS = 14
 BATCH = 8
 RATE = 0.004
 DECAY = 0.2
 DROPOUT = 0.2
-F1_WEIGHT = 1.0
+F1_WEIGHT = 1.5
 
 _TORCH = SimpleNamespace(
     astype=torch.Tensor.to,

@@ -29,7 +29,7 @@ def shortened(page: Page, features: BlockFeatures, labels: Reals, paragraphs: in
                 run.node.element.clear()
     if unnamed:
         _strip_names(page.nodes[0].element)
-    return walk(page.document, None, with_menus=False)
+    return walk(page.document, page.url, with_menus=False)
 
 
 def _strip_names(root: Element) -> None:

@@ -10,7 +10,9 @@ from turbohtml import Element
 from webfoot.page import Block, Node
 
 _LINK_SIGNS = frozenset("¶#§🔗\u200b↩↑^\ufe0e\ufe0f")
-_UNSHOWN_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden|font-size:\s*0(?:px)?\s*(?:;|$)", re.IGNORECASE)
+_UNSHOWN_STYLE = re.compile(
+    r"display:\s*none|visibility:\s*hidden|(?:font-size|opacity):\s*0(?:px)?\s*(?:;|$)", re.IGNORECASE
+)
 _UNSHOWN_CLASS = re.compile(
     r"sr-only|screen-?reader|visually-?_?hidden|assistive-text|element-invisible|offscreen|show-for-sr|a11y-hidden"
     r"|material-(?:icons|symbols)|google-symbols|mw-editsection|(?<!\S)(?:hidden|hide|d-none|is-hidden)(?!\S)"
@@ -18,7 +20,8 @@ _UNSHOWN_CLASS = re.compile(
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(?:inline|block|flex|not-sr-only)")
 _CONTINUATION = re.compile(r"more|expand|collaps|rest\b|full|truncat", re.IGNORECASE)
 _SHORTEST_CONTINUATION = 60
-_GUTTER = re.compile(r"lineno|line-?num|gutter|crayon-num|user-select:\s*none|\bln[t]?\b", re.IGNORECASE)
+_GUTTER = re.compile(r"gutter|linenodiv|linenos|crayon-nums|ln-numbers", re.IGNORECASE)
+_LINE_NUMBER = re.compile(r"lineno|line-?num|gutter|crayon-num|user-select:\s*none|\bln[t]?\b", re.IGNORECASE)
 _FEWEST_NUMBERED = 3
 
 
@@ -60,7 +63,7 @@ def hidden_nodes(blocks: Iterable[Block]) -> list[Node]:
 def _is_hidden(node: Node) -> bool:
     element = node.element
     classes, style = element.attr("class") or "", element.attr("style")
-    if element.attr("aria-hidden") == "true" and _is_drawn_formula(element):
+    if element.attr("aria-hidden") == "true" and ("icon" in classes.lower() or _is_drawn_formula(element)):
         return True
     if not (
         element.attr("hidden") is not None or (style and _UNSHOWN_STYLE.search(style)) or (classes and _hides(classes))
@@ -101,14 +104,12 @@ def _line_numbers(block: Block) -> Iterator[Node]:
     if is_series and (not is_gutter or (block.node and block.node.cell)):
         yield from (node for node, _ in numbers)
     else:
-        yield from (node for node, _ in numbers if _in_gutter(node, block if is_gutter else None))
+        yield from (node for node, _ in numbers if _in_gutter(node, is_gutter))
 
 
-def _in_gutter(node: Node | None, gutter: Block | None) -> bool:
-    """An ancestor counts only if it holds nothing but the numbers: a wrapper's "line-numbers" merely asks for some."""
-    own = node
-    while node and (node is own or (gutter and node.start >= gutter.start - 2 and node.end <= gutter.end)):
-        if _GUTTER.search(f"{node.attr('class')} {node.attr('style')}"):
-            return True
-        node = node.parent
-    return False
+def _in_gutter(node: Node, alone: bool) -> bool:
+    """By its own class or, for a number `alone` in its block, by that of a column. A wrapper's only asks for some."""
+    if _LINE_NUMBER.search(f"{node.attr('class')} {node.attr('style')}"):
+        return True
+    around = (node.parent, node.parent and node.parent.parent)
+    return alone and any(one and _GUTTER.search(one.attr("class")) for one in around)

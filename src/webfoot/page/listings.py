@@ -6,7 +6,7 @@ from itertools import chain
 from turbohtml import Document, Element, Text
 
 # The elements in which common highlighters and editors put one child for each line.
-_HOLDERS = ".js-file-line-container, .cm-content, .CodeMirror-code, .crayon-pre, .syntaxhighlighter"
+_HOLDERS = ".js-file-line-container, .blob-code, .cm-content, .CodeMirror-code, .crayon-pre, .syntaxhighlighter"
 _KEEPS_SPACES = re.compile(r"white-space:\s*pre(-wrap)?\s*(?:[;!]|$)", re.IGNORECASE)
 _SOURCE_SPACES = re.compile(r"[ \t\n]+")
 
@@ -24,7 +24,7 @@ def _is_styled_as_code(element: Element) -> bool:
     style = element.attr("style") or ""
     if not (values := _KEEPS_SPACES.findall(style)):
         return False
-    if values[-1] and element.tag != "code" and "monospace" not in style:
+    if values[-1] and "code" not in f"{element.tag} {element.attr('class')}" and "monospace" not in style:
         return False
     return "\n" in element.text.strip() or element.select_one("br, div") is not None
 

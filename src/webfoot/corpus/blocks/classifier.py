@@ -91,13 +91,12 @@ def _word_odds(features: BlockFeatures, weights: Reals) -> Reals:
 def _thresholds(probabilities: Reals, features: BlockFeatures) -> Reals:
     """For each page, the probability from which a block is kept. It is lower on pages that the network is unsure of.
 
-    Expected F1 peaks at a threshold of half that F1. Ours is midway between this and one half, which keeps teasers
-    out of short articles, but is always low enough to keep the likeliest blocks.
+    Expected F1 peaks at a threshold of half that F1. It is always low enough to keep the likeliest blocks.
     """
     tree, openings = features.tree, features.tree.edges[:-1]
     order = np.lexsort((-probabilities, tree.page))
     right = (probabilities * features.length)[order]
     half_f1 = tree.so_far(right) / (tree.so_far(features.length[order]) + tree.in_page(right))
-    midway = (np.maximum.reduceat(half_f1, openings) + 0.5) / 2
-    thresholds: Reals = np.minimum(midway, 0.7 * probabilities[order[openings]]).clip(_LOWEST_THRESHOLD)
+    best = np.maximum.reduceat(half_f1, openings)
+    thresholds: Reals = np.minimum(best, 0.7 * probabilities[order[openings]]).clip(_LOWEST_THRESHOLD)
     return thresholds

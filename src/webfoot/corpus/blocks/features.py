@@ -11,6 +11,7 @@ from itertools import chain, count
 import numpy as np
 
 from webfoot.corpus.blocks import text_features
+from webfoot.corpus.blocks.cue_features import declared_text, page_kinds, sections
 from webfoot.corpus.blocks.name_features import FAMILIES, NameFeatures, read_names
 from webfoot.corpus.blocks.text_features import TextFeatures, measure_text
 from webfoot.corpus.blocks.tree import BlockTree, Integers, Reals, block_tree
@@ -104,8 +105,12 @@ def measure_blocks(pages: Sequence[Page]) -> BlockFeatures:
             _markup(nodes, opened, ends, edges[1:][of_node]),
             [_integers([len(block.runs) for block in blocks])],
             _copies(pages, tree),
+            _same_style(tree, styles, length, linked),
             _surroundings(tree, length, (linked * length).round()),
             _cohesion(tree, text, prose, mass, headlines),
+            page_kinds(pages).take(tree.page, 1),
+            declared_text(pages),
+            sections(blocks, tree, mass),
             _places(tree, headlines[tree.page], mass),
         ],
         dtype=np.float32,
@@ -151,6 +156,12 @@ def _copies(pages: Sequence[Page], tree: BlockTree) -> Reals:
     first = _integers(found)
     copies = np.bincount(first)[first]
     return np.array([copies == 2, copies > 2, first < np.arange(tree.size)])
+
+
+def _same_style(tree: BlockTree, styles: Reals, length: Reals, linked: Reals) -> Reals:
+    """How many blocks of the page have each block's style, their mean length, and their share of links."""
+    _, group, sizes = np.unique(styles + tree.page * 2.0**36, return_inverse=True, return_counts=True)
+    return np.array([sizes, np.bincount(group, length) / sizes, np.bincount(group, linked) / sizes]).take(group, 1)
 
 
 def _surroundings(tree: BlockTree, length: Reals, link_length: Reals) -> Reals:

@@ -104,7 +104,7 @@ def _introduced(text: str, lang: str | None) -> str:
         rest = _END_OF_NAMES.split(text[match.end() :], maxsplit=1)[0].split()
         words = []
         for word in rest:
-            if word[0].islower() and word not in _PARTICLES and not _conjunction(lang).fullmatch(f" {word} "):
+            if word.islower() and word not in _PARTICLES and not _conjunction(lang).fullmatch(f" {word} "):
                 break
             words.append(word)
         is_sentence = len(rest) - len(words) > 2 or (text.endswith((".", "?", "!")) and len(rest) > len(words))
@@ -126,12 +126,13 @@ def _names(text: str, lang: str | None) -> Iterator[str]:
         text = text[label.end() :]
     if dates := written_dates(text, "day-first"):
         text = text[: dates[0][0]]
-    for part in _conjunction(lang).split(_END_OF_NAMES.split(text.strip(), maxsplit=1)[0]):
+    for number, part in enumerate(_conjunction(lang).split(_END_OF_NAMES.split(text.strip(), maxsplit=1)[0])):
         words = part.strip(" ,:-–—|/").split()
         while len(words) > 1 and ((words[-1].islower() and words[0][0].isupper()) or words[-1].lower() in _weekdays()):
             words.pop()
         name = " ".join(words)
         is_label = _introduction(lang).fullmatch(f"{name} ") or _dating().match(name) or name.lower() in _weekdays()
+        is_label = is_label or (number and _roles().search(name))
         if len(words) <= _MOST_WORDS and len(key(name)) > 1 and not is_label and not _NO_NAME.search(name):
             yield name
 
@@ -154,6 +155,11 @@ def _introduction(lang: str | None) -> re.Pattern[str]:
 @cache
 def _conjunction(lang: str | None) -> re.Pattern[str]:
     return re.compile(rf"\s*[,;&、]\s*|\s(?:And|AND|UND|ET|{phrases('and', lang)})\s")
+
+
+@cache
+def _roles() -> re.Pattern[str]:
+    return re.compile(phrases("role"), re.IGNORECASE)
 
 
 @cache

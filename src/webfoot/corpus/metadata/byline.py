@@ -7,6 +7,7 @@ from functools import cached_property
 from turbohtml import Element
 
 from webfoot.corpus.blocks.corrections import THRESHOLD
+from webfoot.corpus.blocks.cue_features import section_under
 from webfoot.lang.facts import in_every_language
 from webfoot.lang.scripts import UNSPACED
 from webfoot.page import Block, Page
@@ -19,7 +20,7 @@ _ABOVE_COST = 2.5
 _ALWAYS_APART = (
     r"comment(?!ary|s?-(?:open|count|link))|komm?entar|comentario|respond|clock|today|current-?(?:date|time)"
 )
-_COMMENTS = re.compile(rf"{_ALWAYS_APART}|schema.org/(?:review|answer|imageobject)")
+_COMMENTS = re.compile(rf"{_ALWAYS_APART}|^figcaption|schema.org/(?:review|answer|imageobject)")
 _SIDE_PARTS = re.compile(r"related|sidebar|teaser|recommend|popular|caption|^(?:nav|figure|article|aside) ")
 
 
@@ -89,22 +90,29 @@ class Byline:
 
         Between the headline and the text, as `position` in the page's text tells, only a comment is apart.
         """
-        blocks = self.page.blocks
-        end = blocks[self._prose[:2][-1]].start if self._prose else len(self.page.text)
-        leads = self._start is not None and blocks[self._start].start <= position < min(
-            end, blocks[self._start].end + 4 * LONGEST
-        )
+        leads = self._start is None or position in self._lead_range
+        above = self._start is not None and 0 <= position < self.page.blocks[self._start].start
         for one in (element, *element.ancestors):
-            if one in self._around_text or not isinstance(one, Element):
-                break
+            if not isinstance(one, Element) or one in self._around_text:
+                # What stands above the headline, outside its <article> or <main>, is the site's header.
+                return not (above and one in self._around_article)
             names = f"{one.tag} {one.attr('class')} {one.attr('id')} {one.attr('itemtype')}".lower()
-            if (
-                _COMMENTS.search(names)
-                or one.tag == "figcaption"
-                or (not leads and _SIDE_PARTS.search(names) and self._start is not None)
-            ):
+            if _COMMENTS.search(names) or (not leads and (_SIDE_PARTS.search(names) or _is_side_section(one))):
                 return False
         return True
+
+    @cached_property
+    def _lead_range(self) -> range:
+        """From the headline to the second paragraph, if that is near."""
+        headline = self.page.blocks[self._start or 0]
+        end = self.lead[-1].start if self.lead else len(self.page.text)
+        return range(headline.start, min(end, headline.end + 4 * LONGEST))
+
+    @cached_property
+    def _around_article(self) -> set[object]:
+        node = self.page.blocks[self._start or 0].node
+        article = node and node.element.closest("main, article")
+        return set(article.ancestors) if article else set()
 
     def _short(self, indexes: Iterable[int], longest: int = LONGEST) -> list[Block]:
         """What stands in code, or in a table below the headline, is data."""
@@ -120,3 +128,9 @@ class Byline:
     def _around_text(self) -> set[object]:
         nodes = [self.page.blocks[index].node for index in (self._start, *self._prose[:2]) if index is not None]
         return {one for node in nodes if node for one in (node.element, *node.element.ancestors)}
+
+
+def _is_side_section(element: Element) -> bool:
+    """Whether it opens with a heading such as "Comments"."""
+    first = next((child for child in element if isinstance(child, Element)), None)
+    return first is not None and first.tag in ("h2", "h3", "h4") and section_under(first.text.strip()) > 0

@@ -16,18 +16,12 @@ _EMBEDDED = ("VideoObject", "AudioObject", "Review")
 
 class LinkedData:
     def __init__(self, page: Page) -> None:
-        pending, items = list(page.json_ld), []
-        for item in islice(pending, _MOST_ITEMS):
-            if isinstance(item, list):
-                pending += item
-            elif isinstance(item, dict):
-                items.append(item)
-                pending += [item[inner] for inner in ("@graph", "mainEntity") if inner in item]
-        self._by_id = {item["@id"]: item for item in items if isinstance(item.get("@id"), str) and "name" in item}
-        own = [item for item in items if _type(item) not in _OTHER_THINGS]
-        if any(_type(item).endswith((*_WORKS, "Product")) for item in own):
-            own = [item for item in own if _type(item) not in _EMBEDDED]
-        self._own = sorted(own, key=lambda item: not _type(item).endswith(_WORKS))
+        found = items(page)
+        self._by_id = {item["@id"]: item for item in found if isinstance(item.get("@id"), str) and "name" in item}
+        own = [item for item in found if type_of(item) not in _OTHER_THINGS]
+        if any(type_of(item).endswith((*_WORKS, "Product")) for item in own):
+            own = [item for item in own if type_of(item) not in _EMBEDDED]
+        self._own = sorted(own, key=lambda item: not type_of(item).endswith(_WORKS))
 
     def texts(self, key: str) -> list[str]:
         """The values of a property, that of an article before that of the web page around it."""
@@ -47,7 +41,19 @@ class LinkedData:
         return value.get("name") or self._by_id.get(str(value.get("@id")), {}).get("name")
 
 
-def _type(item: dict[str, Any]) -> str:
+def items(page: Page) -> list[dict[str, Any]]:
+    """The outermost items of the page's JSON-LD, and their main entities."""
+    pending, found = list(page.json_ld), []
+    for item in islice(pending, _MOST_ITEMS):
+        if isinstance(item, list):
+            pending += item
+        elif isinstance(item, dict):
+            found.append(item)
+            pending += [item[inner] for inner in ("@graph", "mainEntity") if inner in item]
+    return found
+
+
+def type_of(item: dict[str, Any]) -> str:
     name = item.get("@type")
     return str(name[0] if isinstance(name, list) and name else name).rpartition("/")[2]
 

@@ -29,7 +29,11 @@ _BEFORE_DATELINE = re.compile(r"(?:[\w. -]{2,30}, (?:\w{2,3} )?)?\(?")
 _AFTER_DATELINE = re.compile(r"\)?\.?\s*[-–—:|/(„“«]")
 _UNIX_ZERO = ("1970-01-01", "1969-12-31")
 _UPDATE_NAMES = re.compile(r"^(?!.*(?:publi|entry-date)).*(?:updat|modif)", re.IGNORECASE)
+_PUBLISHED_NAMES = re.compile(r"submitted|posted-on|(?:post|entry|article|publish\w*)[-_]+date", re.IGNORECASE)
 _DATE_NAMES = re.compile(r"date|datum|time|publi|posted|byline|fecha", re.IGNORECASE)
+_TIME_OF_DAY = re.compile(r"\W{1,3}\d\d?:\d\d")
+_ANY_LABEL = re.compile(r"([^\W\d]+)\s?[:：]\s*$")
+_DATE_WORD = re.compile(r"dat|fecha|дата|stand|on$|.*(?:日|时间|時間)", re.IGNORECASE)
 _FIRST_YEAR = 1990
 """An earlier date beside a headline is that of the subject. In a tag it may be that of a scanned article."""
 _DAY_FIRST_ENGLISH = ("en-gb", "en-ie", "en-au", "en-nz", "en-in")
@@ -173,13 +177,16 @@ def _written(block: Block, order: str | None) -> list[tuple[int, int, date | Non
 
 def _evidence(block: Block, start: int, end: int, label: str | None, names: str) -> _Evidence | None:
     """None if a word calls the date something else, or if it is part of a sentence or a heading."""
-    rest = (block.text[:start] + " " + block.text[end:]).split()
-    is_sentence = len(rest) > _MOST_OTHER_WORDS or (
-        len(rest) > 2 and (block.kind == "heading" or _ends_sentence(block.text))
-    )
-    if label == "other":
+    before, after = block.text[:start].rpartition("\n")[2], block.text[end:].partition("\n")[0]
+    line, words = before + block.text[start:end] + after, len(f"{before} {after}".split())
+    in_heading = block.kind == "heading" and not _TIME_OF_DAY.match(after)
+    is_sentence = words > _MOST_OTHER_WORDS or (words > 2 and (in_heading or _ends_sentence(line)))
+    other_label = (named := _ANY_LABEL.search(block.text, 0, start)) and not _DATE_WORD.match(named[1])
+    if label == "other" or (other_label and not label):
         return None
-    if label and (not is_sentence or _labels().match(block.text) or _DATE_NAMES.search(names)):
+    if (label or _PUBLISHED_NAMES.search(names)) and (
+        not is_sentence or _labels().match(line) or _DATE_NAMES.search(names)
+    ):
         return _Evidence.WORD
     if _UPDATE_NAMES.search(names):
         return _Evidence.UPDATE_CLASS
