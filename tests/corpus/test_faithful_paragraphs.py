@@ -59,7 +59,7 @@ def test_keep_all_keeps_hidden_text():
         "<pre><span class=linenos> 9</span>if a:\n<span class=linenos>10</span>  b(1)\n<b class=ln>11</b>c()</pre>",
         "<pre><i>1</i>if a:\n<i>2</i>  b(1)\n<i>3</i>c()</pre>",
         "<table><tr><td><pre>1\n2\n3</pre><td><pre>if a:\n  b(1)\nc()</pre></table>",
-        "<div class=cm-content><div>if a:</div><div>  b(<span>1</span>)</div><div>c()</div></div>",
+        "<table class=js-file-line-container><tr><td>if a:<tr><td>  b(<span>1</span>)<tr><td>c()</table>",
     ],
 )
 def test_code_comes_without_line_numbers(html):

@@ -44,6 +44,12 @@ def test_a_products_feature_cards_stay():
     html = f"""<title>Storm lantern | Chandlery</title><meta property=og:type content=product>
         <nav><a href=/>Home</a> <a href=/shop>Shop</a> <a href=/cart>Cart</a></nav><main><h1>Storm lantern</h1>
         <p>$49.00</p><button>Add to cart</button><p>A brass lantern for boats and porches, with a warm light that can be
-        dimmed from a glow to a beam, and a handle that locks upright.</p><section class=grid>{cards}</section></main>"""
+        dimmed from a glow to a beam, and a handle that locks upright.</p>
+        <section class=grid>{cards}</section></main>"""
     found = webfoot.text(html, lang="en").text
     assert all(name in found and text in found for name, text in features.items())
+
+
+def test_each_paragraph_has_its_language_when_asked():
+    english = "The board agreed on Tuesday that it would dredge the inner basin for the first time in years."
+    assert webfoot.text("\n\n".join([*POLISH, english])).langs == ["pl"] * 4 + ["en"]

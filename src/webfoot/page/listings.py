@@ -5,8 +5,8 @@ from itertools import chain
 
 from turbohtml import Document, Element, Text
 
-# The elements in which common highlighters and editors put one child for each line.
-_HOLDERS = ".js-file-line-container, .blob-code, .cm-content, .CodeMirror-code, .crayon-pre, .syntaxhighlighter"
+_HIGHLIGHTERS = re.compile(r"js-file-line-container|crayon-table|syntaxhighlighter")
+"""The classes of tables in which highlighters put a row or a `<div>` for each line."""
 _KEEPS_SPACES = re.compile(r"white-space:\s*pre(-wrap)?\s*(?:[;!]|$)", re.IGNORECASE)
 _SOURCE_SPACES = re.compile(r"[ \t\n]+")
 
@@ -15,8 +15,13 @@ def find_listings(document: Document) -> set[Element]:
     """The elements to read as if they were `<pre>`."""
     found = set(filter(_is_styled_as_code, document.select("[style*=white-space]")))
     found.update(code for code in document.find_all("code") if code not in found and _has_lines(code))
-    found.update(document.select(_HOLDERS))
+    found.update(table for table in document.find_all("table") if _is_highlighted(table))
     return found
+
+
+def _is_highlighted(table: Element) -> bool:
+    around = table.parent.attr("class") if isinstance(table.parent, Element) else ""
+    return bool(_HIGHLIGHTERS.search(f"{table.attr('class')} {around}"))
 
 
 def _is_styled_as_code(element: Element) -> bool:
