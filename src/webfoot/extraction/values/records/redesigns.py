@@ -13,7 +13,7 @@ def adapted(slot: Slot, redesign: Redesign, many: bool) -> Slot:
     """`many` says that a page has many records, whose likeness bears out what a rule counts."""
 
     def left(definitions: Sequence[Definition]) -> tuple[Definition, ...]:
-        return tuple(one for definition in definitions if (one := _surviving(definition, redesign, many)).rules)
+        return tuple(_surviving(definition, redesign, many) for definition in definitions)
 
     finders = tuple(
         replace(
@@ -28,12 +28,12 @@ def adapted(slot: Slot, redesign: Redesign, many: bool) -> Slot:
 
 
 def _surviving(definition: Definition, redesign: Redesign, many: bool) -> Definition:
+    """A rule that abstains keeps its number, with no share. The spare ones are numbered after the others."""
     rules = [rule.constraints for rule in definition.rules] + list(definition.spare)
-    rules = [rule for rule in rules if all(outlasts(constraint, redesign) for constraint in rule)]
-    if not many and all(any(name.endswith("place") for name, _ in rule) for rule in rules):
-        rules = []  # One added element moves every place.
+    lasting = [rule for rule in rules if all(outlasts(constraint, redesign) for constraint in rule)]
+    if not many and all(any(name.endswith("place") for name, _ in rule) for rule in lasting):
+        lasting = []  # One added element moves every place.
     # Rules that share their rarest constraint fail together, and so have one vote.
-    alike = Counter(rule[:1] for rule in rules)
-    votes = [1 / alike[rule[:1]] for rule in rules]
-    shared = tuple(ShortRule(rule, vote / sum(votes)) for rule, vote in zip(rules, votes, strict=True))
-    return replace(definition, rules=shared, spare=())
+    alike = Counter(rule[:1] for rule in lasting)
+    shares = [1 / alike[rule[:1]] / len(alike) if rule in lasting else 0.0 for rule in rules]
+    return replace(definition, rules=tuple(map(ShortRule, rules, shares)), spare=())

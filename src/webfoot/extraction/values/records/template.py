@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
-from webfoot.extraction.records import Record
+from webfoot.extraction.records import Record, Value
 from webfoot.extraction.values.features.index import PageIndexes
 from webfoot.extraction.values.features.table import Constraint
 from webfoot.extraction.values.records.assembly import Found, Grouping
@@ -46,17 +46,8 @@ class Template:
             return best
         restyled, rebuilt = self._redesigned["restyled"], self._redesigned["rebuilt"]
         candidates, redesign = restyled.candidates(page), "restyled"
-        if lost := [
-            name
-            for name, values in candidates.items()
-            if not values or values[0].confidence < SETTINGS.outlasting_score
-        ]:
-            found = rebuilt.candidates(page)
-            mended = {
-                name: found[name]
-                for name in lost
-                if found[name] and found[name][0].confidence >= SETTINGS.outlasting_score
-            }
+        if self.fit(candidates) < SETTINGS.unchanged_fit:
+            mended = {name: own for name, own in rebuilt.candidates(page).items() if _is_better(own, candidates[name])}
             candidates, redesign = candidates | mended, "rebuilt" if mended else redesign
         other = TemplateFit(
             restyled,
@@ -152,6 +143,15 @@ class Template:
                     self.floor, SETTINGS.least_score if slot.listed or of_tokens else SETTINGS.least_score_if_whole
                 )
         return floors
+
+
+def _is_better(rebuilt: list[Value], restyled: list[Value]) -> bool:
+    """Fewer rules outlast a rebuilding, so they overrule the others only where those have failed."""
+    if not rebuilt or rebuilt[0].confidence < SETTINGS.outlasting_score:
+        return False
+    if not restyled or restyled[0].confidence < SETTINGS.outlasting_score:
+        return True
+    return rebuilt[0].text == restyled[0].text and rebuilt[0].confidence > restyled[0].confidence
 
 
 class TemplateFit(NamedTuple):

@@ -124,7 +124,7 @@ def _name_factor(definition: Definition, index: UnitIndex, unit: int) -> float:
 
     A name with a part of one, such as `sale-price`, will do.
     """
-    names = [one for rule in definition.rules for one in rule.constraints if one[0] in _NAMES]
+    names = [one for rule in definition.quickest_first for one in rule.constraints if one[0] in _NAMES]
     own = " ".join(map(index.layout.holders[unit].attr, _NAMES)).lower() if names else ""
     if not names or any(part.lower() in own for _, name in names for part in (name, *_NAME_PART.findall(name))):
         return 1.0

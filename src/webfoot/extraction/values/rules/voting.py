@@ -51,7 +51,7 @@ class Definition:
 
     @cached_property
     def quickest_first(self) -> list[ShortRule]:
-        return sorted(self.rules, key=lambda rule: rule.slowness)
+        return sorted((rule for rule in self.rules if rule.share), key=lambda rule: rule.slowness)
 
 
 def _slowness(constraint: Constraint) -> int:
