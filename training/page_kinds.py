@@ -23,6 +23,23 @@ from webfoot.extraction.discovery.survey import best_lists
 from webfoot.page import read_page
 
 IS_LIST = {"listing": True, "collection": True, "product": False, "article": False}
+DOC = Path("/usr/share/doc")
+# Model-labelled pages of Debian's python3.11-doc, postgresql-doc-15 and debian-handbook.
+MANUALS = {
+    "postgresql-doc-15/html/catalog-pg-*.html": True,
+    "postgresql-doc-15/html/infoschema-r*.html": True,
+    "postgresql-doc-15/html/runtime-config-*.html": True,
+    "postgresql-doc-15/html/errcodes-appendix.html": True,
+    "postgresql-doc-15/html/acronyms.html": True,
+    "postgresql-doc-15/html/glossary.html": True,
+    "python3.11/html/glossary.html": True,
+    "python3.11/html/py-modindex.html": True,
+    "python3.11/html/c-api/[d-m]*.html": True,
+    "postgresql-doc-15/html/sql-drop*.html": False,
+    "postgresql-doc-15/html/tutorial-*.html": False,
+    "python3.11/html/tutorial/*.html": False,
+    "debian-handbook/html/en-US/sect.*.html": False,
+}
 PENALTY = 0.3
 FOLDS = 10
 
@@ -51,6 +68,15 @@ def cases(data: Path) -> Iterator[Case]:
             for label, count in ("one page", 1), ("several", 10):
                 if signs := signs_of([page["content"] for page in pages[:count]]):
                     yield f"{name}, {label}", site, is_list, signs
+    for pattern, is_list in MANUALS.items():
+        contents = [path.read_text("utf-8") for path in sorted(DOC.glob(pattern))[:40:4]]
+        for label, own in (
+            ("one page", contents[:1]),
+            ("one page", contents[1:2]),
+            ("several", contents[:10] * (len(contents) > 1)),
+        ):
+            if own and (signs := signs_of(own)):
+                yield f"manuals, {label}", pattern, is_list, signs
     for page in rows(data / "maintext" / "wcxb.jsonl.xz"):
         if page["type"] in IS_LIST and (signs := signs_of([page["html"]])):
             yield f"wcxb {page['type']}", urlsplit(page["url"]).hostname or "", IS_LIST[page["type"]], signs

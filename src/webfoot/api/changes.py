@@ -12,7 +12,8 @@ from webfoot.api.inputs import Inputs
 from webfoot.api.snapshots import Side, open_sides, record_tables
 from webfoot.arguments import several
 from webfoot.errors import UsageError
-from webfoot.extraction.discovery.outline import Outline, Zone
+from webfoot.extraction.discovery.outline import Outline
+from webfoot.extraction.discovery.zones import Zone
 from webfoot.extraction.record_changes import PAGE, PlacedRecord, changed_slots, choose_key, match_records
 from webfoot.extraction.rules import Rules
 from webfoot.sources import Resource

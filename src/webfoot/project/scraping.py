@@ -33,11 +33,12 @@ def scrape(
         plan = msgspec.structs.replace(earlier, seeds=addresses or earlier.seeds)
     else:
         plan = ScrapePlan(FORMAT, addresses or (earlier.seeds if earlier else []), request)
+    reader = ListingReader(plan)
+    if crawling.has_crawl(project):
+        with project.crawling():
+            _queue_known(project, reader)
+    summary = crawling.crawl(project, seeds or plan.seeds, since=since, guide=_Guide(project, reader), **options)
     with project.lock():
-        reader = ListingReader(plan)
-        _queue_known(project, reader)
-        guide = _Guide(project, reader)
-        summary = crawling.crawl(project, seeds or plan.seeds, since=since, guide=guide, **options)
         return _items(project, reader, str(summary) if summary.idle or summary.problems or summary.notes else "")
 
 
@@ -89,8 +90,6 @@ def _state(project: Folder) -> str:
 
 def _queue_known(project: Folder, reader: ListingReader) -> None:
     """Queue what the stored pages of the listing lead to: an earlier run may have been told to follow less."""
-    if not crawling.has_crawl(project):
-        return
     with crawling.stored_pages(project) as pages:
         for url, page in walk(reader, pages.lookup):
             wanted = (

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from webfoot.extraction.discovery.findings import Finding, Row, first, joined
+from webfoot.extraction.discovery.findings import SECTION, Finding, Row, first, joined
 from webfoot.extraction.discovery.naming import GENERIC_NAMES, column_name, common_type, name_from_values
-from webfoot.extraction.discovery.splitting import Cut, find_split
-from webfoot.extraction.discovery.wording import folded
+from webfoot.extraction.discovery.splitting import Cut, Split, find_split
+from webfoot.extraction.discovery.wording import folded, type_of
 
 Found = Finding | list[Finding]
 
@@ -65,6 +65,11 @@ class Candidate:
     def sample(self) -> Finding:
         return self.findings[0]
 
+    @property
+    def sort(self) -> str:
+        """On a detail page, the first word of its key."""
+        return self.column.keys[0].partition(" ")[0]
+
     @cached_property
     def texts(self) -> list[str]:
         return [joined(found) for found in self.values.values()]
@@ -112,20 +117,16 @@ def candidates(rows: Sequence[Row]) -> list[Candidate]:
     ]
 
 
-def with_parts(whole: Candidate, rows: Sequence[Row], *, units: bool = True) -> Iterator[Candidate]:
-    """The column, unless its parts say it all, and then those. Without `units`, "12 kg" gets no part "12"."""
-    split = None if whole.column.many or whole.sample.origin != "text" or whole.is_constant else find_split(whole.texts)
-    if split and whole.column.name in ("title", "name") and split.parts[0][0].tokens not in (["(", ")"], ["[", "]"]):
-        split = None
+def with_parts(whole: Candidate, rows: Sequence[Row]) -> Iterator[Candidate]:
+    """The column, unless its parts say all that it says, and then those."""
+    split = _useful_split(whole)
     parts: list[Candidate] = []
-    for cut, hint in split.parts if split and (units or split.complete or len(split.parts) > 1) else ():
+    for cut, hint in split.parts if split else ():
         complete = bool(split and split.complete)
         column = Column("", whole.column.keys, cut=cut, keeps_uncut=complete and not parts)
         values = {number: found for number in whole.values if (found := column.value(rows[number]))}
         if 2 * len(values) > len(whole.values):
-            part = Candidate(
-                column, values, whole.merit if complete else 0.45 * min(whole.merit, 1), extra=not complete
-            )
+            part = Candidate(column, values, whole.merit if complete else 0.45 * min(whole.merit, 1), not complete)
             column.name = _part_name(whole.column.name, part, column_name(hint), complete and not parts)
             parts.append(part)
     if not (split and split.complete and parts):
@@ -133,12 +134,33 @@ def with_parts(whole: Candidate, rows: Sequence[Row], *, units: bool = True) -> 
     yield from parts
 
 
+def _useful_split(whole: Candidate) -> Split | None:
+    if (
+        whole.column.many
+        or whole.sample.origin != "text"
+        or whole.is_constant
+        or not (split := find_split(whole.texts))
+    ):
+        return None
+    name, marks = whole.column.name, split.parts[0][0].tokens
+    if name in ("title", "name"):
+        return split if marks in (["(", ")"], ["[", "]"]) else None
+    if split.complete or len(split.parts) > 1:
+        return split if split.complete or name != "description" else None
+    # One part is the value without its unit or wording. That is worth a column if the whole says nothing more.
+    cut, text = split.parts[0][0], whole.sample.text
+    is_number = type_of(text[slice(*(cut.span(text) or (0, 0)))]) != "text"
+    return split if (name in GENERIC_NAMES and is_number) or (name == SECTION and not is_number) else None
+
+
 def _part_name(whole: str, part: Candidate, hint: str, stands_for_whole: bool) -> str:
     kind, unnamed = name_from_values(part.findings), whole in GENERIC_NAMES
-    if len(hint) > 2 and (unnamed or (part.column.cut and ":" in part.column.cut.tokens)):
+    if hint == "by":
+        return "author"
+    if len(hint) > 3 and (unnamed or (part.column.cut and ":" in part.column.cut.tokens)):
         return hint
     if stands_for_whole and not unnamed:
         return whole
     if unnamed or kind in ("date", "time", "price", "year"):
         return kind
-    return f"{whole}_{hint if len(hint) > 2 else 'part' if kind in ('text', 'description') else kind}"
+    return f"{whole}_{hint if len(hint) > 3 else 'part' if kind in ('text', 'description') else kind}"

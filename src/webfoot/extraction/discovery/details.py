@@ -13,17 +13,17 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import takewhile
-from statistics import fmean
 
 from msgspec import Struct
 
 from webfoot.extraction.discovery import objects
 from webfoot.extraction.discovery.findings import Finding, Row, attribute_findings, text_finding
 from webfoot.extraction.discovery.naming import field_word
-from webfoot.extraction.discovery.outline import EMPHASIS, HEADINGS, Outline, Zone
-from webfoot.extraction.discovery.wording import PRICE, SEPARATORS, has_words, is_label, label_prefix, may_be_label
-from webfoot.page import Block, Node
+from webfoot.extraction.discovery.outline import EMPHASIS, Outline
+from webfoot.extraction.discovery.pairs import add_labelled, add_sections
+from webfoot.extraction.discovery.wording import PRICE, has_words, label_prefix, may_be_label
+from webfoot.extraction.discovery.zones import Zone
+from webfoot.page import Node
 
 _META = re.compile(
     r"og:(?:title|description|image)$|(?:og|product|article|book|music|video):(?!url|type|site|locale|image|video|publisher|updated|modified)|author$|description$|citation_"
@@ -56,7 +56,7 @@ class Subject(Struct, tag="subject"):
         labelled = add_labelled(outline, row)
         _add_texts(outline, keys, labelled, row)
         _add_elements(outline, keys, row)
-        _add_sections(outline, row)
+        add_sections(outline, row)
         return row
 
 
@@ -107,152 +107,6 @@ def _style_keys(outline: Outline) -> list[str]:
     return keys
 
 
-def add_labelled(outline: Outline, row: Row) -> set[int]:
-    """Add the values that stand beside labels, and return the numbers of their runs and of the labels'."""
-    taken: set[int] = set()
-    styles: dict[str, str] = {}
-    for number, (run, text) in enumerate(zip(outline.runs, outline.texts, strict=True)):
-        if number in taken or outline.zones[run.node.number] == Zone.MENU or run.node.kind in ("title", "code"):
-            continue
-        if may_be_label(text) and number + 1 < len(outline.runs) and (value := _value_after(outline, number)):
-            label, (start, end) = text.strip(SEPARATORS), value
-        elif (
-            ":" in text[:34]
-            and len(text) < 200
-            and run.node.kind != "heading"
-            and not run.node.linked
-            and (prefix := label_prefix(text))
-            and _starts_line(outline, run.start)
-        ):
-            label, start, end = prefix[0], run.start + prefix[1], _line_end(outline, number)
-        else:
-            continue
-        runs = outline.between(start, end)
-        taken.update(range(number, max(runs.stop, number + 1)))
-        words = [n for n in runs if has_words(outline.texts[n])]
-        items = (
-            len(words) > 1
-            and len({outline.run_bits[n] for n in words}) == 1
-            and (outline.runs[words[0]].node.linked or outline.runs[words[0]].node.tag == "li")
-        )
-        key = f"label {label.casefold()}"
-        if styles.setdefault(key, outline.styles[run.node.number]) != outline.styles[run.node.number]:
-            key = f"{key} in {outline.styles[run.node.number]}"
-        if items:
-            row.setdefault(
-                key, [text_finding(outline, outline.runs[n].start, outline.runs[n].end, label) for n in words]
-            )
-        else:
-            row.setdefault(key, text_finding(outline, start, end, label))
-            if words:
-                row.setdefault(
-                    f"first {key}",
-                    text_finding(outline, max(start, outline.runs[words[0]].start), outline.runs[words[0]].end, label),
-                )
-    return taken
-
-
-def _value_after(outline: Outline, number: int) -> tuple[int, int] | None:
-    """The range of the value if this run is a label: by its colon, its element, or its place in a row of two."""
-    run, text, following = outline.runs[number], outline.texts[number], outline.runs[number + 1]
-    own = run.node
-    while (
-        own.parent
-        and own.parent.start >= run.start - 2
-        and own.parent.end <= run.end + 2
-        and own.tag not in ("th", "dt", "td")
-    ):
-        own = own.parent
-    alone = own.start >= run.start - 2 and own.end <= run.end + 2
-    colon = outline.text.startswith((":", " :"), run.end)
-    if not (is_label(text) or colon or (alone and _is_set_as_label(outline, own, run.node))):
-        return None
-    start = following.start
-    if colon:
-        start = outline.text.index(":", run.end) + 1
-        start += len(gap := outline.text[start : start + 4]) - len(gap.lstrip())
-        if start >= following.end:
-            number += 1
-            if number + 1 == len(outline.runs):
-                return None
-            following = outline.runs[number + 1]
-    if is_label(outline.texts[number + 1]):
-        return None
-    if "\n" not in outline.text[run.end : start]:
-        return start, _line_end(outline, number + 1)
-    # On another line, the value is the element next to the label's. If that is empty there is none.
-    holder = following.node
-    while holder.parent and holder.parent.start >= run.end:
-        holder = holder.parent
-    if holder.start < run.end:
-        return start, _line_end(outline, number + 1)
-    if (
-        own.tag in ("th", "td", "dt") and (holder.parent is not own.parent or holder.tag == own.tag != "td")
-    ) or holder.tag in HEADINGS:
-        return None
-    if (
-        holder.tag in ("li", "ul", "ol")
-        or (run.node.kind == "heading" and holder.end - holder.start > 100)
-        or (not alone and holder.end - holder.start > _LONGEST_LINE)
-        or holder.end - holder.start > 5000
-    ):
-        return None
-    if holder.tag == "tr" or (holder.tag in ("p", "div") and _begins_with_label(outline, number + 1)):
-        return None
-    end = holder.end
-    for sibling in outline.children[holder.parent.number] if holder.tag == "dd" and holder.parent else ():
-        if sibling.start >= end and sibling.end > sibling.start:
-            if not isinstance(sibling, Node) or sibling.tag != "dd":
-                break
-            end = sibling.end
-    return outline.span(start, end)
-
-
-def _begins_with_label(outline: Outline, number: int) -> bool:
-    return outline.text.startswith(":", outline.runs[number].end) or (
-        len(outline.texts[number]) < 60 and bool(label_prefix(outline.texts[number]))
-    )
-
-
-def _is_set_as_label(outline: Outline, own: Node, inner: Node) -> bool:
-    if own.tag == "dt":
-        return True
-    siblings = outline.children[own.parent.number] if own.parent else []
-    if own.tag in ("th", "td"):
-        shown = [cell for cell in siblings if cell.end > cell.start] if len(siblings) < 5 else []
-        return len(shown) == 2 and shown[0] is own and (own.tag == "th" or not inner.linked)
-    named = any(
-        re.search(r"label|key\b|term\b", name, re.I)
-        for name in (*outline.classes[own.number], *outline.classes[inner.number])
-    )
-    return (
-        named
-        and len(siblings) < 5
-        and own is next(one for one in siblings if one.end > one.start)
-        and siblings[-1].end > own.end
-    )
-
-
-def _starts_line(outline: Outline, start: int) -> bool:
-    return not start or outline.text[start - 1] == "\n" or outline.text[start - 2 : start - 1] in "|·•"
-
-
-def _line_end(outline: Outline, number: int) -> int:
-    """Where the line of a run ends, or the next label on it starts."""
-    end = outline.runs[number].end
-    for later in range(number + 1, min(number + 40, len(outline.runs))):
-        run, text = outline.runs[later], outline.texts[later]
-        if (
-            "\n" in outline.text[outline.runs[later - 1].end : run.start]
-            or is_label(text)
-            or text[0] in "|·•"
-            or outline.text.startswith(":", run.end)
-        ):
-            break
-        end = run.end if has_words(text) or text in ")]." else end
-    return end
-
-
 def _add_texts(outline: Outline, keys: list[str], labelled: set[int], row: Row) -> None:
     counts: Counter[str] = Counter()
     before, is_stressed = "", False
@@ -262,7 +116,7 @@ def _add_texts(outline: Outline, keys: list[str], labelled: set[int], row: Row) 
         previous, before = before, "" if number in labelled or run.node.linked else text
         stressed, is_stressed = is_stressed, run.node.kind == "heading" or run.node.tag in ("b", "strong", "th")
         if number in labelled or (
-            outline.zones[run.node.number] == Zone.MENU
+            outline.zones[run.node.number] >= Zone.OTHERS
             and run.node.kind != "title"
             and "crumb" not in keys[run.node.number]
         ):
@@ -315,58 +169,3 @@ def _add_elements(outline: Outline, keys: list[str], row: Row) -> None:
             values = [text_finding(outline, *outline.span(node.start, node.end), node=node) for node in nodes]
             if 2 * sum(bool(label_prefix(value.text)) for value in values) < len(values):
                 row[f"all {key}"] = [value for value in values if has_words(value.text)]
-
-
-def _add_sections(outline: Outline, row: Row) -> None:
-    blocks = [block for block in outline.page.blocks if block.node and outline.zones[block.node.number] == Zone.MAIN]
-    for number, block in enumerate(blocks[:-1]):
-        if not (_is_heading(block) and may_be_label(block.text)) or f"under {block.text}" in row:
-            continue
-        label, following = block.text.strip(SEPARATORS), blocks[number + 1 : number + 150]
-        if items := _items(following):
-            spans = (outline.span(item.start, item.end) for item in items)
-            row[f"under {block.text}"] = [
-                text_finding(outline, *span, label, item) for span, item in zip(spans, items, strict=True)
-            ]
-            continue
-        paragraphs = list(takewhile(lambda one: one.node and one.node.tag == "p" and not _is_heading(one), following))
-        if paragraphs and paragraphs[-1].end - paragraphs[0].start > 60:
-            row[f"under {block.text}"] = text_finding(
-                outline, paragraphs[0].start, paragraphs[-1].end, label, paragraphs[0].node
-            )
-
-
-def _is_heading(block: Block) -> bool:
-    bold = all(run.node.tag in ("b", "strong") for run in block.runs) and block.kind == "paragraph"
-    return not block.link_length and (
-        block.kind == "heading" or bold or (is_label(block.text) and block.kind == "paragraph")
-    )
-
-
-def _items(blocks: list[Block]) -> list[Node]:
-    """The items of the list that these blocks begin with. It goes on past a subheading, if its items stay alike."""
-    lists: dict[Node | None, list[Node]] = {}
-    between = 0
-    for block in blocks:
-        item = block.node
-        for _ in range(4):
-            item = item.parent if item and item.tag != "li" else item
-        if item and item.tag == "li":
-            if item not in (own := lists.setdefault(item.parent, [])):
-                own.append(item)
-            between = 0
-        elif (between := between + 1) > (1 if lists else 3) or len(block.text) > 80:
-            break
-    items: list[Node] = []
-    for parent, own in lists.items():
-        if items:
-            lengths = [fmean(one.end - one.start for one in group) for group in (items, own)]
-            if (
-                not parent
-                or not items[0].parent
-                or parent.tag != items[0].parent.tag
-                or lengths[1] > 2 * lengths[0] + 10
-            ):
-                break
-        items += own
-    return items if len(items) > 1 else []

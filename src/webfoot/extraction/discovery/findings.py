@@ -18,6 +18,10 @@ _PLAIN_ATTRIBUTES = frozenset({"title", "alt", "datetime", "content", "aria-labe
 _RATING = re.compile(r"(?<![a-z])(?:stars?|rating|rated)(?![a-z])", re.I)
 _GRADE = re.compile(r"(?:^|[-_])(?:[a-z]?\d[\d_.-]*|zero|one|two|three|four|five)(?:-?stars?)?$", re.I)
 _LONG = 200
+SECTION = "section"
+"""The key of the heading that a record stands under."""
+UNNAMED = "\0"
+"""Begins the label of a table's column that has no header."""
 ADDRESSES = frozenset({"href", *_IMAGE_SOURCES})
 """The origins whose values are addresses."""
 
@@ -34,6 +38,8 @@ class Finding(Struct, eq=False, gc=False):
     """"text", an attribute's name, "meta NAME", "json-ld PATH", "microdata PATH" or "json PATH"."""
     label: str = ""
     """The label, column header or key that names it."""
+    column: int | None = None
+    """If it is a whole cell of a table, the number of its column."""
 
 
 Row = dict[str, Finding | list[Finding]]
@@ -103,7 +109,8 @@ def attribute_findings(outline: Outline, node: Node, label: str = "") -> Iterato
     if "itemscope" in attributes:
         for tag in node.element.select("meta[itemprop][content]")[:20]:
             name = tag.attr("itemprop") or ""
-            yield name, Finding(tag.attr("content") or "", node.start, node.end, node, "microdata", name)
+            if content := " ".join((tag.attr("content") or "").split()):
+                yield name, Finding(content, node.start, node.end, node, "microdata", name)
 
 
 def address(outline: Outline, written: str) -> str | None:

@@ -6,62 +6,95 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from webfoot.extraction.discovery import objects
-from webfoot.extraction.discovery.details import add_labelled
 from webfoot.extraction.discovery.findings import Row, first
-from webfoot.extraction.discovery.outline import Zone
+from webfoot.extraction.discovery.pairs import add_labelled
 from webfoot.extraction.discovery.ranking import Listing
 from webfoot.extraction.discovery.tables import Headed
-from webfoot.extraction.discovery.wording import PRICE
+from webfoot.extraction.discovery.wording import folded, type_of
+from webfoot.extraction.discovery.zones import Zone
+from webfoot.page import Node
 
 WEIGHTS = {
-    "bias": -3.19,
-    "share": -0.86,
-    "score": 3.27,
-    "records": -0.6,
-    "likeness": 2.09,
-    "linked": 2.04,
-    "titled": 0.76,
-    "priced": 0.57,
-    "table": 1.64,
-    "before": -1.37,
-    "prose": -1.68,
-    "labelled": -1.61,
-    "pairs": -0.85,
-    "own_price": -3.41,
-    "item": -1.94,
-    "article": -2.83,
-    "said_item": -1.6,
-    "said_article": -2.01,
-    "paged": 1.73,
-    "several": -1.5,
-    "varying_share": 2.16,
-    "everywhere": 0.82,
+    "bias": -2.36,
+    "score": 2.93,
+    "share": 0.36,
+    "paragraphs": -1.29,
+    "chapters": -2.5,
+    "definitions": 1.19,
+    "likeness": 1.63,
+    "linked": 2.01,
+    "grid": 1.58,
+    "opinions": -1.04,
+    "late": -0.28,
+    "prose": -1.34,
+    "labelled": -2.0,
+    "pairs": -0.69,
+    "own_price": -4.07,
+    "own_phone": -3.13,
+    "item": -1.35,
+    "item_is_headline": -3.37,
+    "article": -3.05,
+    "said_item": -1.49,
+    "said_article": -2.15,
+    "paged": 1.74,
 }
 """Fitted by training/page_kinds.py."""
 _NEAR = 25
 """How many texts after the headline are still about it."""
+_JUDGED_PAGES = 3
+_OPINIONS = re.compile(r"review|comment|rating|testimonial|avis|(?<![a-z])com-", re.I)
+_OF_ANY_PAGE = re.compile("Article|BlogPosting|Business|Store|Service|Application")
+"""The schema.org types that sites put on their listings too."""
 
 
 def list_odds(listings: Sequence[Listing]) -> float:
-    """The log odds that pages of one template are lists, given the best list of each."""
-    return sum(WEIGHTS[name] * value for name, value in mean_signs(listings).items())
+    """The log odds that pages of one template are lists, given the best list as it is on each."""
+    signs = mean_signs(listings)
+    odds = sum(WEIGHTS[name] * value for name, value in signs.items())
+    # The training pages have few lists without links. A page that is nothing but such records is one all the same.
+    best = max(listings, key=lambda one: len(one.spans))
+    is_all = best.weight > 0.8 * best.page.total and len(best.spans) > 3 and best.traits.fields >= 2
+    against = max(signs[name] for name in ("paragraphs", "chapters", "pairs", "item", "article", "own_price"))
+    return max(odds, 1.0) if is_all and against < 0.5 else odds
 
 
 def mean_signs(listings: Sequence[Listing]) -> dict[str, float]:
     """Of the pages where the list is longest: the last page of a listing may hold one record."""
+    longest = sorted((one for one in listings if one.spans), key=lambda one: -len(one.spans))
     pages = [
-        _signs(listing) for listing in sorted(listings, key=lambda one: -len(one.spans))[: (len(listings) + 1) // 2]
+        _of_list(one) | _of_the_rest(one) | _declared(one)
+        for one in longest[: min((len(listings) + 1) // 2, _JUDGED_PAGES)]
     ]
+    signs = {"bias": 1.0} | {name: fmean(page[name] for page in pages) for name in pages[0]}
+    # Only several pages show which text is the template's, and so how much of the rest the list holds.
     several = len({listing.page.outline.text for listing in listings}) > 1
-    signs = {name: fmean(page[name] for page in pages) for name in pages[0]}
-    return signs | {
-        "several": several,
-        "varying_share": several * signs["share"],
-        "everywhere": fmean(bool(one.spans) for one in listings),
+    return signs | {"share": several * (signs["share"] - 0.5)}
+
+
+def _of_list(listing: Listing) -> dict[str, float]:
+    total, traits, locator = listing.page.total or 1, listing.traits, listing.locator
+    share, many = listing.weight / total, min(len(listing.spans), 12) / 12
+    outline, opening = listing.page.outline, [region.children[0] for region in listing.regions[:5]]
+    length = fmean(end - start for start, end in listing.spans)
+    headed = fmean(
+        any(outline.runs[n].node.kind == "heading" for n in outline.between(*span)[:2]) for span in listing.spans
+    )
+    is_grid = isinstance(locator, Headed) and len(locator.headers) > 2
+    return {
+        "score": min(listing.score / total, 1.5) ** 0.5,
+        "share": share,
+        "paragraphs": all(isinstance(one, Node) and one.tag == "p" for one in opening) * min(length / 150, 1),
+        "chapters": (1 - traits.titled) * headed * min(length / 600, 1),
+        "definitions": any(isinstance(one, Node) and one.tag in ("dl", "dt") for one in opening) * min(length / 100, 1),
+        "likeness": traits.likeness,
+        "linked": max(traits.linked, is_grid),
+        "grid": is_grid * many**0.5,
+        "opinions": not isinstance(locator, Headed)
+        and bool(_OPINIONS.search(" ".join([*locator.path.split()[-3:], *locator.classes]))),
     }
 
 
-def _signs(listing: Listing) -> dict[str, float]:
+def _of_the_rest(listing: Listing) -> dict[str, float]:
     page, outline = listing.page, listing.page.outline
     inside = {number for span in listing.spans for number in outline.between(*span)}
     outside = [
@@ -69,46 +102,40 @@ def _signs(listing: Listing) -> dict[str, float]:
     ]
     labelled: Row = {}
     add_labelled(outline, labelled)
-    values = [
-        outline.between(0, first(found).start + 1).stop - 1
-        for key, found in labelled.items()
-        if key.startswith("label")
-    ]
-    headline = outline.between(0, outline.headline.end).stop if outline.headline else None
-    near = [n for n in outside if headline is not None and 0 <= n - headline < _NEAR and n < min(inside, default=n + 1)]
-    main = objects.main_item(outline.page)
-    kind, said = objects.schema_type(main[1]) if main else "", outline.page.meta.get("og:type", "").lower()
-    share, traits = listing.weight / (page.total or 1), listing.traits
-    start = listing.spans[0][0] if listing.spans else len(outline.text)
-    before = (
-        page.weight(outline.headline.end if outline.headline else 0, start)
-        if not outline.headline or outline.headline.end <= start
-        else page.total
+    found = [first(value) for key, value in labelled.items() if key.startswith("label")]
+    values = {outline.between(0, one.start + 1).stop - 1: one for one in found}
+    pairs = sum(number in inside and len(one.text) < 50 for number, one in values.items())
+    start, headline = listing.spans[0][0], outline.headline.end if outline.headline else 0
+    opening = (
+        outline.between(headline, start if start >= headline else len(outline.text))[:_NEAR] if headline else range(0)
     )
-    is_table = isinstance(listing.locator, Headed)
+    near = [
+        outline.texts[n] for n in opening if n not in inside and not outline.runs[n].node.linked and page.weights[n] > 1
+    ]
     return {
-        "bias": 1.0,
-        "share": share,
-        "score": min(listing.score / (page.total or 1), 1.5) ** 0.5,
-        "records": math.log(min(len(listing.spans), 30) + 1) / 3,
-        "likeness": traits["likeness"],
-        "linked": max(traits["linked"], is_table),
-        "titled": traits["titled"],
-        "priced": traits["priced"],
-        "table": is_table,
-        "before": (max(before, 0) / (page.total or 1)) ** 0.5,
+        "late": (page.weight(headline, start) / (page.total or 1)) ** 0.5 if headline <= start else 1,
         "prose": math.log1p(sum(page.weights[n] for n in outside if len(outline.texts[n]) > 100) / 40) / 3,
         "labelled": math.log1p(sum(page.weights[n] for n in values if n not in inside) / 5) / 2,
-        "pairs": min(1.0, sum(n in inside for n in values) / (len(listing.spans) or 1)) * (traits["fields"] < 2.5),
-        "own_price": any(
-            PRICE.search(outline.texts[n]) and len(outline.texts[n]) < 25 and not outline.runs[n].node.linked
-            for n in near
-        ),
-        "item": (bool(kind) and not re.search("Article|Posting$|Business|Store|Service|Application", kind))
-        or kind == "JobPosting",
-        "article": bool(re.search("Article|BlogPosting", kind)),
+        "pairs": min(1.0, pairs / len(listing.spans)) * (listing.traits.fields < 2.5),
+        "own_price": any(type_of(text) == "price" for text in near),
+        "own_phone": any(type_of(text) == "phone" for text in near),
+    }
+
+
+def _declared(listing: Listing) -> dict[str, float]:
+    page = listing.page.outline.page
+    main, said = objects.main_item(page), page.meta.get("og:type", "").lower()
+    kind = objects.schema_type(main[1]) if main else ""
+    is_item, name = (
+        bool(kind) and not _OF_ANY_PAGE.search(kind),
+        folded(str(main[1].get("name") or main[1].get("title") or ""))[:12] if main else "",
+    )
+    pager = page.document and page.document.select_one("[class*=pagina], [class*=pager]")
+    return {
+        "item": is_item,
+        "item_is_headline": is_item and kind != "Product" and bool(name) and name in folded(page.title or ""),
+        "article": kind.endswith(("Article", "BlogPosting")),
         "said_item": said not in ("", "website", "article", "object", "blog", "product.group"),
         "said_article": said == "article",
-        "paged": outline.page.document is not None
-        and outline.page.document.select_one("[rel~=next]:not(a), [class*=pagina], [class*=pager]") is not None,
+        "paged": pager is not None,
     }

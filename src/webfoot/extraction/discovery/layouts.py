@@ -1,5 +1,6 @@
 """A layout reads one table from any page of a template: where its records are, and which values are columns."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
@@ -16,6 +17,7 @@ from webfoot.extraction.discovery.lists import Repeat, mark_sections
 from webfoot.extraction.discovery.naming import column_name, distinct, field_word
 from webfoot.extraction.discovery.objects import Objects
 from webfoot.extraction.discovery.outline import Outline
+from webfoot.extraction.discovery.places import Place, read
 from webfoot.extraction.discovery.ranking import Locator
 from webfoot.extraction.discovery.tables import Headed
 
@@ -23,17 +25,16 @@ Finder = Repeat | Headed | Objects | Subject
 PageKind = Literal["list", "detail"]
 T = TypeVar("T")
 MAX_COLUMNS = 25
-_FITTED_RECORDS = 400
+_FITTED_RECORDS = 60
+_JUDGED_RECORDS = 2000
 _LEAST_MERIT = 0.16
-_NARROW = 10
-"""A table with more columns than this shows none that repeats part of another."""
 
 
 class Layout(Struct):
     """Plain data, so that a project can keep it and a later run gives the same columns."""
 
     finder: Finder
-    places: alignment.Place | None = None
+    places: Place | None = None
     columns: list[Column] = []
 
     @property
@@ -49,8 +50,8 @@ class Layout(Struct):
             return [self.finder.row(outline)]
         if isinstance(self.finder, Objects):
             return self.finder.rows(outline.page)
-        places = self.places or alignment.Place()
-        return [alignment.read(places, outline, region) for region in _regions(self.finder, outline)]
+        places = self.places or Place()
+        return [read(places, outline, region) for region in _regions(self.finder, outline)]
 
     def read(self, outline: Outline) -> list[dict[str, Any]]:
         """A page's records, each `{column: text or [texts]}`."""
@@ -81,35 +82,24 @@ def plain(record: Mapping[str, Found]) -> dict[str, Any]:
 def fit_layout(finder: Finder, outlines: Sequence[Outline]) -> tuple[Layout, list[list[Row]]]:
     layout = Layout(finder)
     if isinstance(finder, Repeat | Headed):
-        share = max(30, _FITTED_RECORDS // len(outlines))
         layout.places = alignment.fit(
-            [(outline, region) for outline in outlines for region in spread(finder.regions(outline), share)]
+            _varied([(outline, one) for outline in outlines for one in finder.regions(outline)])
         )
     pages = [layout.rows(outline) for outline in outlines]
     sample = spread(
-        [(outline, row) for outline, own in zip(outlines, pages, strict=True) for row in own], 4 * _FITTED_RECORDS
+        [(outline, row) for outline, own in zip(outlines, pages, strict=True) for row in own], _JUDGED_RECORDS
     )
     owners, rows = [outline for outline, _ in sample], [row for _, row in sample]
     if isinstance(finder, Objects) or outlines[0].page.json is not None:
         found = _object_columns(rows)
     else:
-        found = (
-            detail_columns(rows, owners)
-            if isinstance(finder, Subject)
-            else list_columns(rows, owners, isinstance(finder, Headed))
-        )
+        found = detail_columns(rows, owners) if isinstance(finder, Subject) else list_columns(rows, owners)
     best = sorted(found, key=lambda one: -one.merit)
     for rank, one in enumerate(best):
-        needless = (
-            rank >= _NARROW and layout.kind == "list" and (one.extra or (one.column.name == "text" and one.merit < 0.5))
-        )
-        one.column.spare = one.merit < _LEAST_MERIT or needless
-    best.sort(key=lambda one: one.column.spare)
-    for rank, one in enumerate(best):
-        one.column.rank, one.column.spare = rank, one.column.spare or rank >= MAX_COLUMNS
-    # Of columns with one name, those that say nothing else about themselves are numbered from left to right.
-    best.sort(key=lambda one: (one.column.spare, found.index(one) if one.column.name == "text" else -1))
-    for one, name in zip(best, distinct(one.column.name or "text" for one in best), strict=True):
+        one.column.rank, one.column.spare = rank, one.merit < _LEAST_MERIT or rank >= MAX_COLUMNS
+    # Of the columns that have one name, the well-filled ones are numbered from left to right.
+    named = sorted(found, key=lambda one: (one.column.spare, one.extra, 2 * len(one.values) < len(rows)))
+    for one, name in zip(named, distinct(one.column.name or "text" for one in named), strict=True):
         one.column.name = name
     layout.columns = [one.column for one in found]
     return layout, pages
@@ -118,6 +108,18 @@ def fit_layout(finder: Finder, outlines: Sequence[Outline]) -> tuple[Layout, lis
 def spread(items: Sequence[T], most: int) -> Sequence[T]:
     """At most so many, evenly spaced."""
     return items if len(items) <= most else [items[number * len(items) // most] for number in range(most)]
+
+
+def _varied(regions: list[tuple[Outline, Region]]) -> list[tuple[Outline, Region]]:
+    """A sample of the records, with the first few that have each style of text, however rare."""
+    sample, seen = set(spread(range(len(regions)), _FITTED_RECORDS)), Counter[str]()
+    for number, (outline, region) in enumerate(regions):
+        runs = outline.between(min(one.start for one in region.children), region.children[-1].end)[:200]
+        styles = {outline.run_styles[run] for run in runs} | set(region.headers)
+        if len(sample) < 5 * _FITTED_RECORDS and any(seen[style] < 3 for style in styles):
+            sample.add(number)
+            seen.update(styles)
+    return [regions[number] for number in sorted(sample)]
 
 
 def _regions(finder: Locator, outline: Outline) -> list[Region]:

@@ -1,19 +1,24 @@
 """Lists of repeated elements. A record is an element, or a run of siblings from one such element to the next."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from msgspec import Struct
 
-from webfoot.extraction.discovery.findings import Region
-from webfoot.extraction.discovery.outline import HEADINGS, Child, Outline, likeness
+from webfoot.extraction.discovery.findings import UNNAMED, Region
+from webfoot.extraction.discovery.naming import distinct
+from webfoot.extraction.discovery.outline import Child, Outline, likeness
 from webfoot.extraction.discovery.wording import has_words
+from webfoot.extraction.discovery.zones import HEADINGS
+from webfoot.extraction.surroundings import lineage
 from webfoot.page import Node
 
 _SEEDS = 3
 """How many different shapes among the elements of one path are each tried as the start of a list."""
 _TEXT = "#text"
+_HEADER = re.compile(r"head(?:er|ing)?\b|\bth\b", re.I)
 _NEVER_RECORDS = frozenset({"html", "head", "body", "option", "button", "th", "thead", "label"})
 
 
@@ -23,8 +28,8 @@ class Repeat(Struct, tag="repeat"):
     path: str
     core: list[str]
     """The styles of text that most records have."""
-    name: str = ""
-    """The class that most records have."""
+    classes: list[str] = []
+    """Those that most records have."""
     linked: bool = False
     """Whether most records have a link."""
     strict: bool = False
@@ -35,10 +40,10 @@ class Repeat(Struct, tag="repeat"):
 
     def regions(self, outline: Outline) -> list[Region]:
         anchors = self.members(outline, outline.groups.get(self.path, [])) or self._moved(outline)
-        if anchors and self.name and len(self.core) > 2:
+        if anchors and self.classes and len(self.core) > 2:
             anchors = self._continued(outline, anchors)
         if not self.followers:
-            return [Region([anchor]) for anchor in anchors]
+            return _under_header(outline, anchors) or [Region([anchor]) for anchor in anchors]
         return [region for siblings in _by_parent(anchors) for region in self._runs(outline, siblings)]
 
     def members(self, outline: Outline, nodes: list[Node]) -> list[Node]:
@@ -52,28 +57,31 @@ class Repeat(Struct, tag="repeat"):
         members = []
         for siblings in _by_parent(nodes):
             shared = [(shapes[node.number] & core).bit_count() for node in siblings]
-            sure = [
-                place
-                for place, (node, common) in enumerate(zip(siblings, shared, strict=True))
-                if 2 * common > len(self.core)
-                and (not self.linked or _has_link(outline, node) or self.name in outline.classes[node.number])
-            ]
+            if 2 * max(shared) <= len(self.core):
+                continue
+            linked = [not self.linked or _has_link(outline, node) for node in siblings]
+            named = [self._is_named(outline, node) for node in siblings]
+            sure = [n for n, common in enumerate(shared) if 2 * common > len(self.core) and (linked[n] or named[n])]
             for place, node in enumerate(siblings) if sure else ():
-                shape = shapes[node.number]
-                fits = sure[0] <= place <= sure[-1] and 2 * shared[place] >= min(len(self.core), shape.bit_count())
-                if (shape & core & ~1 or core == 1) and (fits or self.name in outline.classes[node.number]):
+                shape, between = shapes[node.number], sure[0] <= place <= sure[-1]
+                shares_text = bool(shape & core & ~1) or core == 1
+                fits = 2 * shared[place] >= min(len(self.core), shape.bit_count())
+                is_short = not shape & ~core and linked[place] and (self.linked or node.tag != "tr")
+                if (shares_text and ((between and fits) or is_short or named[place])) or (
+                    between and named[place] and shape > 1
+                ):
                     members.append(node)
         return sorted(members, key=lambda node: node.number)
 
+    def _is_named(self, outline: Outline, node: Node) -> bool:
+        own = outline.classes[node.number]
+        return bool(own) and 2 * len(set(own).intersection(self.classes)) > len(self.classes)
+
     def _continued(self, outline: Outline, anchors: list[Node]) -> list[Node]:
         """With the records of the same class that stand right before or after them, in another container."""
-        zone, tag = outline.zones[anchors[0].number], anchors[0].tag
+        place = anchors[0].tag, outline.zones[anchors[0].number]
         for nodes in outline.groups.values():
-            if (
-                nodes[0].tag == tag
-                and self.name in outline.classes[nodes[0].number]
-                and outline.zones[nodes[0].number] == zone
-            ):
+            if (nodes[0].tag, outline.zones[nodes[0].number]) == place and self._is_named(outline, nodes[0]):
                 more = self.members(outline, nodes)
                 if more and more[-1].end <= anchors[0].start and not outline.between(more[-1].end, anchors[0].start):
                     anchors = more + anchors
@@ -90,10 +98,8 @@ class Repeat(Struct, tag="repeat"):
             if path.endswith(f" {own[0]}") and ("!" in path) <= ("!" in self.path)
         }
         for path in sorted(tails, key=tails.__getitem__, reverse=True) if len(self.core) > 1 else ():
-            nodes = [
-                node for node in outline.groups[path] if not self.name or self.name in outline.classes[node.number]
-            ]
-            telling = self.name or tails[path] > 3 or any("." in style for style in own[: tails[path]])
+            nodes = [node for node in outline.groups[path] if not self.classes or self._is_named(outline, node)]
+            telling = self.classes or tails[path] > 3 or any("." in style for style in own[: tails[path]])
             if telling and (anchors := self.members(outline, nodes)):
                 return anchors
         return []
@@ -120,7 +126,7 @@ def repeats(outline: Outline, paths: Iterable[str]) -> Iterator[Repeat]:
     shapes = outline.shapes
     for path in paths:
         nodes = outline.groups[path]
-        if nodes[0].tag in _NEVER_RECORDS or _are_only_children(outline, nodes):
+        if nodes[0].tag in _NEVER_RECORDS or _are_only_children(outline, nodes) or _are_in_sentences(outline, nodes):
             continue
         counts = Counter(shapes[node.number] for node in nodes)
         seeds = sorted(counts, key=lambda shape: -counts[shape] * min(shape.bit_count(), 3))[:_SEEDS]
@@ -130,18 +136,54 @@ def repeats(outline: Outline, paths: Iterable[str]) -> Iterator[Repeat]:
                 continue
             exact = Repeat(path, outline.styles_in(seed), strict=True)
             similar = Repeat(path, exact.core).members(outline, nodes)
-            name, count = Counter(
-                name for node in similar for name in outline.classes[node.number] or ("",)
-            ).most_common(1)[0]
-            linked = sum(_has_link(outline, node) for node in similar[:30]) >= 0.7 * len(similar[:30])
-            core = outline.styles_in(_core([shapes[node.number] for node in similar]))
-            for repeat in Repeat(path, core, name if count >= 0.7 * len(similar) else "", linked), exact:
+            # Elements take turns if the others are unlike them, and do not merely lack or add a value.
+            take_turns = all(likeness(shape, seed) > 0.7 or likeness(shape, seed) <= 0.5 for shape in counts)
+            for repeat in [_generalised(outline, path, similar), *[exact] * take_turns]:
                 anchors = repeat.members(outline, nodes)
                 if len(anchors) > 1 and anchors not in seen:
                     repeat.followers, repeat.most_followers = _followers(outline, anchors)
-                    if repeat.followers or (not repeat.strict and core != ["img"]):
+                    if repeat.followers or (not repeat.strict and repeat.core != ["img"]):
                         seen.append(anchors)
                         yield repeat
+
+
+def _generalised(outline: Outline, path: str, nodes: list[Node]) -> Repeat:
+    classes = Counter(name for node in nodes for name in outline.classes[node.number])
+    return Repeat(
+        path,
+        outline.styles_in(_core([outline.shapes[node.number] for node in nodes])),
+        [name for name, count in classes.items() if count >= 0.7 * len(nodes)],
+        sum(_has_link(outline, node) for node in nodes[:30]) >= 0.7 * len(nodes[:30]),
+    )
+
+
+def _under_header(outline: Outline, anchors: list[Node]) -> list[Region]:
+    """The rows of a table that is built of other elements, if the first of them, or the one before, is its header."""
+
+    def cells(node: Child) -> list[Child]:
+        return outline.children[node.number] if isinstance(node, Node) else []
+
+    for node in islice(lineage(anchors[0]), 2) if anchors else ():
+        siblings = cells(node.parent) if node.parent else []
+        for header in siblings[max(siblings.index(node) - 1, 0) : siblings.index(node) + 1] if siblings else ():
+            if not isinstance(header, Node) or len(own := cells(header)) < 2 or not isinstance(own[0], Node):
+                continue
+            rows = [row for row in anchors if row is not header]
+            marks = f"{header.attr('class')} {own[0].attr('class')} {own[0].attr('role')}"
+            is_apart = bool(rows) and not _HEADER.search(
+                rows[0].attr("class")
+                + " ".join(cell.attr("class") for cell in cells(rows[0])[:1] if isinstance(cell, Node))
+            )
+            if (
+                _HEADER.search(marks)
+                and is_apart
+                and all(
+                    len(cells(row)) == len(own) and all(isinstance(cell, Node) for cell in cells(row)) for row in rows
+                )
+            ):
+                names = distinct(outline.text_of(cell) or UNNAMED for cell in own)
+                return [Region(list(cells(row)), names) for row in rows]
+    return []
 
 
 def _has_link(outline: Outline, node: Node) -> bool:
@@ -151,6 +193,13 @@ def _has_link(outline: Outline, node: Node) -> bool:
 def _are_only_children(outline: Outline, nodes: list[Node]) -> bool:
     """Such elements make the same list as their parents do."""
     return all(node.parent and len(outline.children[node.parent.number]) == 1 for node in nodes[:20])
+
+
+def _are_in_sentences(outline: Outline, nodes: list[Node]) -> bool:
+    """Whether they are the links or the emphasis of running text."""
+    before = [outline.text[max(node.start - 30, 0) : node.start + 1] for node in nodes[:20]]
+    following = sum(node.start - previous.end > 30 for previous, node in pairwise(nodes[:21]))
+    return 2 * sum("\n" not in text for text in before) > len(before) and 2 * following >= len(before) - 1
 
 
 def _core(shapes: Sequence[int]) -> int:

@@ -7,39 +7,28 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from importlib.resources import files
+from itertools import islice
 
 from webfoot.extraction.discovery.findings import ADDRESSES, Finding
 from webfoot.extraction.discovery.wording import type_of
+from webfoot.extraction.surroundings import lineage
 from webfoot.page import Node
 
-FORMER = re.compile(
-    r"(?<![a-z])(?:old|was|compare|rrp|msrp|strike\w*|before|previous|original|list|line-through)(?![a-z])", re.I
-)
-"""Marks the class of a price that no longer holds."""
 GENERIC_NAMES = frozenset({"text", "description", "number"})
 """What a column is called when only its values say anything about it."""
 _WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
-_FIELD_OF: dict[str, str] = {
-    word: group.split("=")[0] for group in _WORDS["fields"].split() for word in group.split("=")
-}
-_AMBIGUOUS, _LAYOUT = (frozenset(_WORDS[key].split()) for key in ("ambiguous", "layout"))
+_FIELD_OF: dict[str, str] = {word: one.split("=")[0] for one in _WORDS["fields"].split() for word in one.split("=")}
+_AMBIGUOUS, _LAYOUT, _UTILITIES, _FORMER = (
+    frozenset(_WORDS[key].split()) for key in ("ambiguous", "layout", "utilities", "former")
+)
+_SCHEMA_NAMES: dict[str, str] = _WORDS["schema"]
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|#")
-_SCHEMA_NAMES = {
-    "headline": "title",
-    "recipe_ingredient": "ingredients",
-    "recipe_instructions_text": "instructions",
-    "recipe_instructions_item_list_element_text": "instructions",
-    "aggregate_rating_rating_value": "rating",
-    "rating_value": "rating",
-    "aggregate_rating_review_count": "review_count",
-    "aggregate_rating_rating_count": "rating_count",
-    "price_currency": "currency",
-    "price_amount": "price",
-    "image_url": "image",
-    "hiring_organization": "company",
-    "published_time": "date_published",
-}
-_SIGNS = {"%": " percent ", "#": " number ", "№": " number ", "+": " plus ", "&": " and ", "'": "", "’": ""}
+_OWNER = re.compile(r"(author|byline|brand|company|user|seller|shop|store|artist|category|team|venue)[-_]*name", re.I)
+_SIGNS = str.maketrans(
+    {"%": " percent ", "#": " number ", "№": " number ", "+": " plus ", "&": " and ", "'": "", "’": ""}
+)
+_COUNT = re.compile(r"\(?\d[\d.,]*[kKM]? ([^\W\d]{4,})\)?")
+_JUDGED = 8
 
 
 def column_name(words: str) -> str:
@@ -48,9 +37,7 @@ def column_name(words: str) -> str:
     >>> column_name("Price (excl. tax)"), column_name("datePublished"), column_name("Win %"), column_name("Année")
     ('price_excl_tax', 'date_published', 'win_percent', 'année')
     """
-    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", unicodedata.normalize("NFKC", words)).translate(
-        str.maketrans(_SIGNS)
-    )
+    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", unicodedata.normalize("NFKC", words)).translate(_SIGNS)
     kept = "".join(sign if unicodedata.category(sign)[0] in "LMN" else " " for sign in words.lower())
     return "_".join(kept.split()[:8])
 
@@ -59,86 +46,93 @@ def schema_name(label: str) -> str:
     """The plain name of a property of schema.org or OpenGraph."""
     name = column_name(label).removesuffix("_name")
     return _SCHEMA_NAMES.get(name) or re.sub(
-        r"^(?:recipe|nutrition|(?:job_)?(?:location_)?address)_(?:address_)?", "", name
+        r"^(?:(?:recipe|nutrition|job_location|location_address|address)_)+", "", name
     )
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def is_former(classes: str) -> bool:
+    """Whether these classes mark a price that no longer holds."""
+    return not _FORMER.isdisjoint(_words(classes))
 
 
 @lru_cache(maxsize=8192)
 def field_word(markup: str) -> str | None:
-    """The field that the last of these classes and ids names, if it is one that many sites have.
+    """The field that these classes and ids name, if it is one that many sites have.
 
-    >>> field_word("card__title"), field_word("price_color"), field_word("font-weight bg-color")
-    ('title', 'price', None)
+    >>> [field_word(name) for name in ("card__title", "price_color", "font-weight bg-color", "title-metadata")]
+    ['title', 'price', None, None]
     """
-    for name in re.split(r"[\s.#]+", markup.rpartition(">")[2]):
-        words = [word.lower() for word in _WORD.findall(name.partition("--")[0])]
-        for place, word in reversed(list(enumerate(words))):
-            plain = place == len(words) - 1 and (not place or words[0] in ("product", "item", "job", "event", "file"))
-            if (
-                word in _FIELD_OF
-                and (word not in _AMBIGUOUS or plain)
-                and words[0] not in ("text", "font", "has", "no", "is", "duration")
-            ):
-                return _FIELD_OF[word]
+    names = re.split(r"[\s.#]+", markup.rpartition(">")[2])
+    # What follows "--" is mostly a variant's name, but Drupal names its fields so.
+    for name in *(name.partition("--")[0] for name in names), *(name for name in names if "--name-" in name):
+        words = _words(name.partition("___")[0])
+        if not words or words[0] in _UTILITIES:
+            continue
+        for place in reversed(range(len(words))):
+            is_whole = place == len(words) - 1 and (
+                not place or words[0] in ("product", "item", "job", "event", "file")
+            )
+            if words[place] in _FIELD_OF and (words[place] not in _AMBIGUOUS or is_whole):
+                return _FIELD_OF[words[place]]
+            # What is after a field's word may only say how it looks, or be made up by a build tool.
+            if words[place] not in _LAYOUT and words[place] not in _AMBIGUOUS and len(words[place]) > 4:
+                break
     return None
 
 
-def name_from_markup(values: Sequence[Finding], generic: bool = True) -> str | None:
-    """What most of the values' elements call them: by `itemprop`, a field's word in a class, or any word of a class."""
-    names = Counter(_markup_name(value, generic) for value in values[:12] if value.node)
+def field_in_markup(values: Sequence[Finding]) -> str | None:
+    """What most of the values' elements call them, by `itemprop` or by a field's word in a class."""
+    names = Counter(_field_of(value) for value in values[:_JUDGED] if value.node)
     return names.most_common(1)[0][0] if names else None
 
 
-def _markup_name(value: Finding, generic: bool) -> str | None:
+def word_in_markup(values: Sequence[Finding]) -> str | None:
+    """Any word of the values' classes that may be their name."""
+    names = Counter(next(filter(None, map(_own_word, _holders(value)[:2])), None) for value in values[:_JUDGED])
+    return names.most_common(1)[0][0]
+
+
+def _holders(value: Finding) -> list[Node]:
+    """A value's element, and those around it that hold little else."""
+    most = value.end - value.start + max(20, (value.end - value.start) // 2)
     nodes: list[Node] = []
-    node, size = value.node, value.end - value.start
-    while (
-        node
-        and len(nodes) < 4
-        and (not nodes or node.end - node.start <= size + max(25, size // 2) or node.tag in ("ul", "ol"))
-    ):
+    for node in islice(lineage(value.node), 4):
+        if nodes and node.end - node.start > most and node.tag not in ("ul", "ol"):
+            break
         nodes.append(node)
-        node = node.parent
-    if prop := next(filter(None, (node.attr("itemprop") for node in nodes[:2])), None):
-        outer = next(filter(None, (node.attr("itemprop") for node in nodes[1:] if node.attr("itemprop") != prop)), "")
-        if prop != "url":
-            return schema_name(f"{outer} {prop}" if prop == "name" else prop.split()[0])
-    markups = [
-        " ".join(filter(None, map(node.attr, ("class", "id", "data-testid", "data-test", "data-label"))))
-        for node in nodes
-    ]
-    fields = [field_word(markup) for markup in markups]
+    return nodes
+
+
+def _field_of(value: Finding) -> str | None:
+    nodes = _holders(value)
+    own, *outer = [name for node in nodes if (name := node.attr("itemprop")) not in ("", "url")] or [""]
+    if own and any(node.attr("itemprop") for node in nodes[:2]):
+        return schema_name(f"{outer[0]} name" if own == "name" and outer else own.split()[0])
+    markups = [" ".join(map(node.attr, ("class", "id", "data-testid", "data-test"))) for node in nodes]
+    fields = list(map(field_word, markups))
     field = next(filter(None, fields), None)
-    if field == "price" or type_of(value.text) == "price":
-        former = nodes[0].struck or any(
-            FORMER.search(" ".join(_WORD.findall(markup)))
-            for markup, word in zip(markups, fields, strict=True)
-            if word == "price"
-        )
-        return "old_price" if former else field if field in ("discount", "shipping", "salary") else "price"
-    if field == "name" and (
-        owner := re.search(
-            r"(?i)(author|brand|company|user|seller|shop|store|artist|category|team)[-_]*name", " ".join(markups)
-        )
-    ):
-        return str(owner[1].lower())
-    return field or (
-        next(filter(None, (_own_word(node.attr("class")) for node in nodes[:2])), None) if generic else None
-    )
+    if type_of(value.text) == "price" or (field == "price" and any(map(str.isdigit, value.text))):
+        marked = any(is_former(markup) for markup, word in zip(markups, fields, strict=True) if word == "price")
+        if marked or nodes[0].struck:
+            return "old_price"
+        return field if field in ("discount", "shipping", "salary") else "discount" if "%" in value.text else "price"
+    if field == "name" and (owner := _OWNER.search(" ".join(markups))):
+        return _FIELD_OF.get(owner[1].lower(), str(owner[1]).lower())
+    return field or ("date" if any(node.tag == "time" for node in nodes[:2]) else None)
 
 
-def _own_word(classes: str) -> str | None:
+def _own_word(node: Node) -> str | None:
     """The last word of a lone class, unless it is about layout or made up by a build tool."""
-    names = classes.split()
+    names = node.attr("class").split()
     for name in names if len(names) < 3 else ():
-        words = [word.lower() for word in _WORD.findall(name.partition("--")[0])]
+        words = _words(name.partition("--")[0])
         meaningful = [word for word in words if word not in _LAYOUT]
-        if (
-            meaningful
-            and all(len(word) > 2 and re.search("[aeiouy]", word) for word in words)
-            and len(meaningful[-1]) > 3
-            and words[0] not in ("text", "font", "btn", "css")
-        ):
+        readable = all(len(word) > 2 and re.search("[aeiouy]", word) for word in words)
+        if meaningful and readable and len(meaningful[-1]) > 2 and words[0] not in _UTILITIES:
             return meaningful[-1]
     return None
 
@@ -149,31 +143,39 @@ def common_type(texts: Sequence[str]) -> str:
 
 
 def name_from_values(values: Sequence[Finding]) -> str:
-    origin, texts = values[0].origin, [value.text for value in values]
+    """
+    >>> [name_from_values([Finding(text)]) for text in ("1999", "12 comments", "3 days ago", "Oslo")]
+    ['year', 'comments', 'date', 'text']
+    """
+    origin, texts = values[0].origin, [value.text for value in values[:40]]
     if origin in ADDRESSES:
-        scheme = texts[0].partition(":")[0]
-        return "image" if origin != "href" else {"mailto": "email", "tel": "phone"}.get(scheme, "link")
+        return "image" if origin != "href" else {"mailto": "email", "tel": "phone"}.get(texts[0].split(":")[0], "link")
     if origin.startswith("data-"):
         return column_name(origin[5:])
     if (kind := common_type(texts)) != "text":
         return "year" if all(re.fullmatch(r"(?:1[5-9]|20)\d\d", text) for text in texts) else kind
-    return {"alt": "image_text", "class": "rating"}.get(origin) or (
-        "description" if sum(map(len, texts)) > 70 * len(texts) else "text"
-    )
+    if 2 * sum(text.endswith(" ago") for text in texts) > len(texts):
+        return "date"
+    unit, count = Counter(match[1].lower() if (match := _COUNT.fullmatch(text)) else "" for text in texts).most_common(
+        1
+    )[0]
+    if unit and 2 * count > len(texts):
+        return unit
+    is_long = sum(map(len, texts)) > 60 * len(texts)
+    return {"alt": "image_text", "class": "rating"}.get(origin, "description" if is_long else "text")
 
 
-def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+def distinct(names: Iterable[str]) -> list[str]:
     """Number the names that come again.
 
-    >>> distinct(["price", "price", "title"], taken=["title"])
-    ['price', 'price_2', 'title_2']
+    >>> distinct(["price", "price", "title"])
+    ['price', 'price_2', 'title']
     """
-    used, result = set(taken), []
+    result: dict[str, None] = {}
     for name in names:
         free, number = name, 1
-        while free in used:
+        while free in result:
             number += 1
             free = f"{name}_{number}"
-        used.add(free)
-        result.append(free)
-    return result
+        result[free] = None
+    return list(result)

@@ -23,6 +23,7 @@ _SURROUNDINGS = re.compile(
     r"Web(?:Site|Page)|\w+Page|\w*List|ListItem|Organization|Corporation|NewsMediaOrganization|Online\w+|\w+Object"
     r"|SiteNavigationElement|WP\w+|\w+Action|Blog|CreativeWork|Brand|Comment|Review|\w*Rating|\w*Offer|\w+Address|Thing|Person"
 )
+_SITE_WIDE = re.compile("Breadcrumb|Site|WebSite|Image|FAQ")
 _LIMIT = 400
 """The most values that are read of one object."""
 
@@ -34,7 +35,7 @@ class Objects(Struct, tag="objects"):
     path: list[str]
 
     def rows(self, page: Page) -> list[Row]:
-        values = [value for source, value in sources(page, self.source) if source == self.source]
+        values = [value for source, value in _sources(page, self.source != JSON_LD) if source == self.source]
         found = [
             one
             for value in values
@@ -50,15 +51,18 @@ class Objects(Struct, tag="objects"):
         return [row for row in rows if row]
 
 
-def sources(page: Page, wanted: str | None = None) -> list[tuple[str, Any]]:
-    """A page's data. Scripts take long to read, so they are spared where only JSON-LD is `wanted`."""
-    return [(JSON_LD, value) for value in page.json_ld] if wanted == JSON_LD else page.data
+def _sources(page: Page, with_scripts: bool = True) -> list[tuple[str, Any]]:
+    """A page's data, with the items of its JSON-LD under their types. Scripts take long to read."""
+    typed = defaultdict(list)
+    for item in _top_items(page.json_ld):
+        typed[schema_type(item)].append(item)
+    return [(JSON_LD, typed), *(one for one in (page.data if with_scripts else ()) if one[0] != JSON_LD)]
 
 
 def collections(page: Page) -> list[tuple[float, Objects]]:
     """Each list of objects in a page's data, and how much it holds. One inside the records of another counts little."""
     found: dict[tuple[str, tuple[str, ...]], list[Any]] = defaultdict(list)
-    for source, value in page.data:
+    for source, value in _sources(page):
         for path, items in _collections(value, ()):
             found[source, path] += items
     scored, records = [], set()
@@ -76,12 +80,9 @@ def collections(page: Page) -> list[tuple[float, Objects]]:
         )
         if any((source, path[:length]) in records for length in range(len(path))):
             weight *= 0.02
-        if len(common) > 2 and (len(items) > 1 or source == JSON):
+        if len(common) > 2 and (len(items) > 1 or (source == JSON and named)):
             records.add((source, path))
-        types = {str(item.get("@type")) for item in items if isinstance(item, dict)}
-        crumbs = (
-            source == JSON_LD and (len(types) > 1 or varying < 3) and not (types == {"ListItem"} and len(items) > 6)
-        )
+        crumbs = source == JSON_LD and (not named or bool(_SITE_WIDE.match(path[0])))
         if weight and (source == JSON or (len(items) > 1 and varying > 1 and not crumbs)):
             scored.append((weight, Objects(source, list(path))))
     return sorted(scored, key=lambda pair: -pair[0])
@@ -166,22 +167,36 @@ def _collections(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str,
         return
     if isinstance(value, dict) and _is_keyed_list(value):
         value = [{"key": key} | item for key, item in value.items()]
+    elif isinstance(value, dict) and _is_in_columns(value):
+        value = [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
     if isinstance(value, dict):
         for key, item in value.items():
             if isinstance(item, dict | list):
                 yield from _collections(item, (*path, key))
     elif isinstance(value, list):
-        objects = [item for item in value if isinstance(item, dict)]
-        rows = [
-            item for item in value if isinstance(item, list) and not any(isinstance(one, dict | list) for one in item)
-        ]
+        objects, arrays = ([item for item in value if isinstance(item, kind)] for kind in (dict, list))
+        rows = [array for array in arrays if _is_flat(array)]
         if objects or len(rows) > 1:
             yield path, objects or rows
-        for item in objects or (item for item in value if isinstance(item, list) and not rows):
-            inner = item.items() if isinstance(item, dict) else [("", item)]
-            for key, part in inner:
-                if isinstance(part, dict | list):
-                    yield from _collections(part, (*path, key))
+        elif not path and value and not arrays:
+            yield path, [{"value": item} for item in value]
+        inner = [
+            *(pair for item in objects for pair in item.items()),
+            *(("", one) for one in arrays if not _is_flat(one)),
+        ]
+        for key, part in inner:
+            if isinstance(part, dict | list):
+                yield from _collections(part, (*path, key))
+
+
+def _is_flat(array: list[Any]) -> bool:
+    return not any(isinstance(item, dict | list) for item in array)
+
+
+def _is_in_columns(value: dict[str, Any]) -> bool:
+    """Whether it has an array for each column, as {"day": [1, 2, 3], "low": [4, 0, 2]} has."""
+    lengths = {len(item) if isinstance(item, list) and _is_flat(item) else 0 for item in value.values()}
+    return len(value) > 1 and len(lengths) == 1 and min(lengths) > 2
 
 
 def _is_keyed_list(value: dict[str, Any]) -> bool:

@@ -7,14 +7,15 @@ element's texts, kept as the bits of an integer. Records of one list have one pa
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from enum import IntEnum
 from functools import cached_property, lru_cache
+from itertools import islice
 
-from webfoot.extraction.discovery.wording import has_words, is_label
-from webfoot.page import Node, Page, Run
+from webfoot.extraction.discovery.wording import CURRENCY, has_words, is_label
+from webfoot.extraction.discovery.zones import zones_of
+from webfoot.extraction.surroundings import lineage
+from webfoot.page import Block, Node, Page, Run
 
 Child = Node | Run
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 EMPHASIS = frozenset({"b", "strong", "em", "i", "u", "mark", "font", "sup", "sub", "code", "tt", "abbr", "wbr", "nobr"})
 _LEFT_OUT_OF_PATHS = EMPHASIS | {"html", "body", "tbody", "center", "form"}
 _LONGEST_PATH = 2000
@@ -23,31 +24,9 @@ _DIGITS = re.compile(r"\d+")
 _STATE = re.compile(r"(?:.*[-_])?(?:odd|even|first|last|alt|active|current|selected|clearfix|loaded|lazyload)")
 _COLUMN_GAP = re.compile(r"\S+(?: \S+)*")
 _FOOTNOTE = re.compile(r"\[?\w{0,3}\]|\[|\W{1,2}")
-_WORD_START = r"(?<![a-z])(?<!has-)(?<!with-)(?<!no-)"
-_MENU = re.compile(
-    _WORD_START + r"(?:\w*nav(?:bar|igation)?|\w*menu|breadcrumbs?|pagina\w+|pager|dropdown|toc)(?![a-z])"
-)
-_ASIDE = re.compile(
-    _WORD_START + r"(?:side-?bar|footer|related\w*|recommend\w*|similar|up-?sells?|cross-?sells?|recently|comments?"
-    r"|comment-?list|facets?|filters?|refinements?|cookies?|consent|modal|drawer|off-?canvas|popup|share|social|newsletter|navbox|reflist|references)(?![a-z])"
-)
-_ASIDE_HEADING = re.compile(
-    r"related|similar|also (?:like|bought|viewed|enjoy)|(?:may|might) (?:also )?like|recently viewed|recommended"
-    r"|see also|more (?:like|from)|similaires|aimerez|voir aussi|ähnliche|auch (?:gefallen|interess)|kauften auch"
-    r"|relacionad|correlati|simili\b|gerelateerd|podobne|похожие|関連|相关",
-    re.I,
-)
-_ZONE_TAGS = {"nav": 2, "select": 2, "footer": 2, "aside": 1, "head": 2, "dialog": 1}
-_ZONE_ROLES = {"navigation": 2, "menu": 2, "menubar": 2, "contentinfo": 2, "banner": 2, "complementary": 1, "dialog": 1}
+_BUTTON = re.compile(r"btn|button")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
 _HIDING_CLASSES = frozenset({"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "sortkey"})
-
-
-class Zone(IntEnum):
-    MAIN = 0
-    ASIDE = 1
-    """Beside the page's subject: a sidebar, comments, related items."""
-    MENU = 2
 
 
 class Outline:
@@ -69,11 +48,17 @@ class Outline:
         for run in runs[taken:]:
             self.children[run.node.number].append(run)
         self.styles = self._styles()
-        self.zones = self._zones()
+        self.zones = zones_of(page, self.children)
         self.bits: dict[str, int] = {"img": 1}
         """The bit that stands for each style of text in this page's shapes."""
         self.run_styles = [self._style_of(run, text) for run, text in zip(self.runs, self.texts, strict=True)]
         """Empty for a separator."""
+        for block in filter(_is_running_text, page.blocks):
+            runs = self.between(block.start, block.end)
+            own = self._style_of(Run(block.start, block.end, block.node), "text") if block.node else ""
+            # What a paragraph starts with may be its title.
+            for number in runs if self.runs[runs[0]].node is block.node else runs[1:]:
+                self.run_styles[number] = own
         for style in dict.fromkeys(filter(None, self.run_styles)):
             self.bits[style] = 1 << min(len(self.bits), _MOST_STYLES)
         self.run_bits = [self.bits.get(style, 0) for style in self.run_styles]
@@ -123,10 +108,11 @@ class Outline:
     def span(self, start: int, end: int) -> tuple[int, int]:
         """A range of text without the white space, and what is hidden from the eye, at its ends."""
         numbers = self.between(start, end)
-        if len(numbers) > 1:
-            first = next((n for n in numbers if not self.is_hidden(self.runs[n].node, start)), numbers[0])
-            last = next((n for n in reversed(numbers) if not self.is_hidden(self.runs[n].node, start)), numbers[-1])
-            numbers = range(first, last + 1)
+        if len(numbers) > 1 and (
+            self._hiders[self.runs[numbers[0]].node.number] or self._hiders[self.runs[numbers[-1]].node.number]
+        ):
+            shown = [number for number in numbers if not self.is_hidden(self.runs[number].node, start)]
+            numbers = range(shown[0], shown[-1] + 1) if shown else numbers
         return (self.starts[numbers[0]], self.runs[numbers[-1]].end) if numbers else (start, start)
 
     def text_of(self, child: Child) -> str:
@@ -135,11 +121,18 @@ class Outline:
 
     def is_hidden(self, node: Node | None, since: int) -> bool:
         """Whether the element is hidden, by itself or by an ancestor that starts no earlier than `since`."""
-        while node and node.start >= since - 2:
-            if _HIDING_STYLE.search(node.attr("style")) or not _HIDING_CLASSES.isdisjoint(self.classes[node.number]):
-                return True
-            node = node.parent
-        return False
+        hider = self._hiders[node.number] if node else None
+        return hider is not None and hider.start >= since - 2
+
+    @cached_property
+    def _hiders(self) -> list[Node | None]:
+        """For each node, the nearest of itself and its ancestors that is hidden."""
+        hiders: list[Node | None] = []
+        for node, classes in zip(self.page.nodes, self.classes, strict=True):
+            style = node.element.attr("style")
+            hidden = (style and _HIDING_STYLE.search(style)) or not _HIDING_CLASSES.isdisjoint(classes)
+            hiders.append(node if hidden else hiders[node.parent.number] if node.parent else None)
+        return hiders
 
     def shape_of(self, styles: list[str]) -> int:
         return sum(self.bits.get(style, 0) for style in styles)
@@ -169,57 +162,6 @@ class Outline:
                             styles[number] = f"{tag}.{name}" if name else tag
         return styles
 
-    def _zones(self) -> list[int]:
-        """An element that holds the `<h1>` or most of the text is never an aside, whatever it is called."""
-        nodes, zones = self.page.nodes, [0] * len(self.page.nodes)
-        central = set()
-        for node in nodes:
-            if node.tag == "main" or (node.tag == "h1" and not node.linked and node.end > node.start):
-                above: Node | None = node
-                while above and above.number not in central:
-                    central.add(above.number)
-                    above = above.parent
-        for node in nodes:
-            number, size = node.number, node.end - node.start
-            zone = max(zones[number], zones[node.parent.number]) if node.parent else 0
-            if zone < Zone.MENU and size and number not in central:
-                own = _ZONE_TAGS.get(node.tag, 0)
-                if not own and size < 0.8 * len(self.text) and (attrs := node.element.attrs):
-                    own = _ZONE_ROLES.get(node.attr("role"), 0) if "role" in attrs else 0
-                    own = own or _named_zone(node.element.attr("class"), node.element.attr("id"))
-                    if own == Zone.MENU and not self._is_links(node):
-                        own = 0
-                if node.tag == "header" and node.depth < 6 and self._is_links(node):
-                    own = Zone.MENU
-                zone = max(zone, own)
-                if (
-                    node.tag in HEADINGS
-                    and size < 60
-                    and not node.linked
-                    and _ASIDE_HEADING.search(self.text, node.start, node.end)
-                ):
-                    self._set_aside_after(node, zones)
-            zones[number] = zone
-        return zones
-
-    def _set_aside_after(self, heading: Node, zones: list[int]) -> None:
-        if any(self.runs[number].node.linked for number in self.between(heading.start, heading.end)):
-            return  # The title of an item.
-        while heading.parent and heading.parent.end - heading.end < 20 and heading.parent.start >= heading.start - 20:
-            heading = heading.parent
-        siblings = self.children[heading.parent.number] if heading.parent else []
-        for sibling in siblings[siblings.index(heading) + 1 :] if siblings else []:
-            if isinstance(sibling, Node):
-                if sibling.tag in HEADINGS:
-                    break
-                zones[sibling.number] = Zone.ASIDE
-
-    def _is_links(self, node: Node) -> bool:
-        runs = [self.runs[number] for number in self.between(node.start, node.end)[:60]]
-        return 2 * sum(run.end - run.start for run in runs if run.node.linked) >= sum(
-            run.end - run.start for run in runs
-        )
-
     def _style_of(self, run: Run, text: str) -> str:
         """A label is a style of its own. Emphasis inside a longer text, or inside a link, is none."""
         if len(text) < 4 and not has_words(text):
@@ -227,6 +169,8 @@ class Outline:
         if text[-1] == ":" and is_label(text):
             return text
         node = run.node
+        if ": " in text[:20] and len(text) < 60 and not node.linked and node.kind != "heading":
+            return text[: text.index(": ") + 1]
         while node.tag in EMPHASIS and (parent := node.parent) and not self.classes[node.number]:
             if not parent.linked and node.end - node.start >= parent.end - parent.start - 3:
                 break
@@ -239,6 +183,13 @@ class Outline:
         return f"{style}[{node.cell.column}]" if node.cell and in_column else style
 
 
+def _is_running_text(block: Block) -> bool:
+    """Whether it is a paragraph whose links and emphasis are all one text."""
+    if len(block.runs) < 3 or len(block.text) < 80 or "\n" in block.text:
+        return False
+    return 2 * sum(run.end - run.start for run in block.runs if run.node is block.node) > len(block.text)
+
+
 def _runs(page: Page) -> list[Run]:
     """The runs, without the marks of footnotes and permalinks. Preformatted ones are cut at lines and wide gaps."""
     runs: list[Run] = []
@@ -246,16 +197,41 @@ def _runs(page: Page) -> list[Run]:
         for run in block.runs:
             if block.preformatted and not run.node.linked:
                 runs += [Run(*one.span(), run.node) for one in _COLUMN_GAP.finditer(page.text, run.start, run.end)]
-            elif not (run.node.linked and run.end - run.start < 6 and _is_mark(page, run)):
+            elif not _is_mark(page, run) and not _is_spoken_wording(page, run):
                 runs.append(run)
     return runs
 
 
 def _is_mark(page: Page, run: Run) -> bool:
-    link = enclosing_link(run.node)
+    link = enclosing_link(run.node) if run.end - run.start < 6 else None
     return bool(
         link and link.attr("href").startswith("#") and _FOOTNOTE.fullmatch(page.text[link.start : link.end].strip())
     )
+
+
+def _is_spoken_wording(page: Page, run: Run) -> bool:
+    """Whether only a screen reader says it, and it adds no figure: "Sale price", or "The price was: $5"."""
+    if _HIDING_CLASSES.isdisjoint(_classes(run.node.element.attr("class"))):
+        return False
+    text = page.text[run.start : run.end]
+    return not any(map(str.isdigit, text)) or (bool(CURRENCY.search(text)) and len(text.split()) > 2)
+
+
+def is_control(node: Node | None) -> bool:
+    """Whether an element is on a button, or on a link that looks like one or leads to no page."""
+    for above in islice(lineage(node), 3):
+        if above.tag in ("button", "select", "label"):
+            return True
+        if above.tag == "a":
+            return bool(_BUTTON.search(above.attr("class"))) or above.attr("href").partition(":")[0] in (
+                "#",
+                "javascript",
+            )
+    return False
+
+
+def holds_link(node: Node) -> bool:
+    return node.linked or node.element.select_one("a[href]") is not None
 
 
 def enclosing_link(node: Node | None) -> Node | None:
@@ -268,15 +244,6 @@ def enclosing_link(node: Node | None) -> Node | None:
 def _classes(attribute: str | None) -> tuple[str, ...]:
     names = _DIGITS.sub("#", attribute).split() if attribute else ()
     return tuple(dict.fromkeys(name for name in names if not _STATE.fullmatch(name)))
-
-
-@lru_cache(maxsize=8192)
-def _named_zone(classes: str | None, identifier: str | None) -> int:
-    if not classes and not identifier:
-        return 0
-    # A post's later classes are its tags and categories, which may be any word.
-    names = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", " ".join([*(classes or "").split()[:3], identifier or ""])).lower()
-    return Zone.ASIDE if _ASIDE.search(names) else Zone.MENU if _MENU.search(names) else 0
 
 
 def likeness(one: int, other: int) -> float:

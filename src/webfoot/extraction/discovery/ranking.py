@@ -4,21 +4,24 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, starmap
 from statistics import fmean
+from typing import NamedTuple
 
 from webfoot.extraction.discovery.findings import Region
 from webfoot.extraction.discovery.lists import Repeat, repeats
-from webfoot.extraction.discovery.outline import Outline, likeness
+from webfoot.extraction.discovery.outline import Outline, holds_link, likeness
 from webfoot.extraction.discovery.tables import Headed, headed_tables, table_nodes
 from webfoot.extraction.discovery.wording import CURRENCY
+from webfoot.extraction.discovery.zones import HEADINGS, Zone
 from webfoot.page import Node
 
 Locator = Repeat | Headed
-_ZONE_WEIGHTS = (1.0, 0.15, 0.03)
+_ZONE_WEIGHTS = (1.0, 0.15, 0.15, 0.03)
 _REPEATED_STYLE = 0.25
 """What a text counts when its record already has one of its style. Else a row of cards would pass for one record."""
-_MOST_JUDGED = 40
+_MOST_JUDGED = 30
+_MOST_CELLS = 12
 _MOST_PATHS = 16
 
 
@@ -28,14 +31,14 @@ class WeighedPage:
     def __init__(self, outline: Outline, pages_with: Counter[str], pages: int) -> None:
         self.outline = outline
         counts, common = Counter(outline.texts), max(2, 0.7 * pages)
+        zones = (_ZONE_WEIGHTS[outline.zones[run.node.number]] for run in outline.runs)
         self.weights = [
             min(len(text), 150) ** 0.6
             / counts[text] ** 0.5
             * (0.1 if pages_with[text] >= common else 1)
-            * _ZONE_WEIGHTS[outline.zones[run.node.number]]
-            if bit
-            else 0.0
-            for run, text, bit in zip(outline.runs, outline.texts, outline.run_bits, strict=True)
+            * zone
+            * bool(bit)
+            for text, zone, bit in zip(outline.texts, zones, outline.run_bits, strict=True)
         ]
         self._sums = [0.0, *accumulate(self.weights)]
         self._listings: dict[str, Listing] = {}
@@ -53,6 +56,7 @@ class WeighedPage:
             self._listings[key] = Listing(self, locator)
         return self._listings[key]
 
+    @cached_property
     def locators(self) -> list[tuple[float, Locator]]:
         """The page's lists with their scores, the best first."""
         outline, tables = self.outline, table_nodes(self.outline)
@@ -60,17 +64,10 @@ class WeighedPage:
         promise = {
             path: self._promise(nodes)
             for path, nodes in outline.groups.items()
-            if len(nodes) > 1 and _table_of(nodes[0]) not in tables
+            if len(nodes) > 1 and outline.zones[nodes[0].number] != Zone.MENU and _table_of(nodes[0]) not in tables
         }
-        best = max(promise.values(), default=0)
-        found += repeats(
-            outline,
-            [
-                path
-                for path in sorted(promise, key=promise.__getitem__, reverse=True)[:_MOST_PATHS]
-                if promise[path] > 0.03 * best
-            ],
-        )
+        paths = sorted(promise, key=promise.__getitem__, reverse=True)[:_MOST_PATHS]
+        found += repeats(outline, [path for path in paths if promise[path] > 0.03 * promise[paths[0]]])
         scored = [(self.listing(locator).score, locator) for locator in found]
         return sorted((pair for pair in scored if pair[0] > 0), key=lambda pair: -pair[0])
 
@@ -93,6 +90,30 @@ def weigh(outlines: Sequence[Outline]) -> list[WeighedPage]:
     distinct = list({outline.text: outline for outline in outlines}.values())
     pages_with = Counter(text for outline in distinct for text in set(outline.texts))
     return [WeighedPage(outline, pages_with, len(distinct)) for outline in outlines]
+
+
+class Traits(NamedTuple):
+    """What a list's records are like. All but `fields` are shares, from 0 to 1."""
+
+    fit: float
+    """How much of their text is set in styles that a record has once."""
+    likeness: float
+    """Of neighbouring records."""
+    fields: float
+    linked: float
+    titled: float
+    priced: float
+    pictured: float
+
+
+def _goes_on(outline: Outline, number: int) -> bool:
+    """Whether a run is more of the text before it: in its style, and on its line."""
+    same_style = number > 0 and outline.run_bits[number] == outline.run_bits[number - 1]
+    return same_style and outline.text[outline.starts[number] - 1] != "\n"
+
+
+def _is_linked_heading(node: Node) -> bool:
+    return node.linked and node.kind == "heading"
 
 
 @dataclass(eq=False)
@@ -118,77 +139,81 @@ class Listing:
         return sum(self.page.weight(*span) for span in self.spans)
 
     @cached_property
-    def traits(self) -> dict[str, float]:
+    def traits(self) -> Traits:
+        outline, spans = self.page.outline, self.spans[:_MOST_JUDGED]
+        records = [outline.between(*span) for span in spans]
+        bits = [
+            [outline.run_bits[n] for n in runs if outline.run_bits[n] and not _goes_on(outline, n)] for runs in records
+        ]
+        shapes = [sum(set(outline.run_bits[runs.start : runs.stop])) for runs in records]
+        size, count = Counter(map(len, bits)).most_common(1)[0]
+        linked = [[outline.runs[number].node.linked for number in runs] for runs in records]
+        # Cells of one style are fields if all records have equally many. Links may as well be a list set in columns.
+        has_cells = count >= 0.7 * len(bits) and size <= _MOST_CELLS and not all(map(all, linked))
+        shared = fmean((one & other).bit_count() for one, other in pairwise(shapes)) if len(shapes) > 1 else size
+        elements = [[one for one in region.children if isinstance(one, Node)] for region in self.regions[:_MOST_JUDGED]]
+        return Traits(
+            fit=self._fit(records, has_cells),
+            likeness=self._likeness(shapes),
+            fields=max(shared, min(size, 3) * has_cells),
+            linked=fmean(any(own) or any(map(holds_link, nodes)) for own, nodes in zip(linked, elements, strict=False)),
+            titled=fmean(any(_is_linked_heading(outline.runs[number].node) for number in runs) for runs in records),
+            priced=fmean(
+                end - start < 1500 and bool(CURRENCY.search(outline.text, start, end)) for start, end in spans
+            ),
+            pictured=fmean(any(outline.shapes[node.number] & 1 for node in nodes) for nodes in elements),
+        )
+
+    def _likeness(self, shapes: list[int]) -> float:
+        """Elements of one class that all have its core are alike, whatever else some of them hold."""
+        neighbours = fmean(starmap(likeness, pairwise(shapes))) if len(shapes) > 1 else 0.5
+        if isinstance(self.locator, Headed) or not self.locator.classes or len(shapes) < 3:
+            return neighbours
+        core = self.page.outline.shape_of(self.locator.core) & ~1
+        return max(neighbours, (neighbours + fmean(likeness(shape & core, core) for shape in shapes)) / 2)
+
+    def _fit(self, records: list[range], has_cells: bool) -> float:
         outline, weights = self.page.outline, self.page.weights
-        shapes, credit, total, linked, titled, priced, lines = [], 0.0, 0.0, 0, 0, 0, 0
-        for start, end in self.spans[:_MOST_JUDGED]:
-            shape, has_link, has_heading = 0, False, False
-            for number in outline.between(start, end):
-                bit, weight, node = outline.run_bits[number], weights[number], outline.runs[number].node
-                credit += weight * _REPEATED_STYLE if shape & bit else weight
-                total += weight
-                shape |= bit
-                has_link |= node.linked
-                has_heading |= node.kind == "heading" and node.linked
-            shapes.append(shape)
-            linked += has_link
-            titled += has_heading
-            priced += end - start < 1500 and CURRENCY.search(outline.text, start, end) is not None
-            lines += min(outline.text.count("\n\n", start + 2, end) + 1, 4)
-        count, first = len(shapes) or 1, [region.children for region in self.regions[:_MOST_JUDGED]]
-        pictured = sum(
-            any(isinstance(child, Node) and outline.shapes[child.number] & 1 for child in children)
-            for children in first
-        )
-        links = (
-            sum(
-                any(
-                    isinstance(child, Node) and (child.linked or child.element.select_one("a[href]") is not None)
-                    for child in children
-                )
-                for children in first
-            )
-            if linked < count
-            else count
-        )
-        fields = (
-            fmean((one & other).bit_count() for one, other in pairwise(shapes))
-            if len(shapes) > 1
-            else sum(shapes).bit_count()
-        )
-        return {
-            "fit": credit / (total or 1),
-            "likeness": fmean(likeness(*pair) for pair in pairwise(shapes)) if len(shapes) > 1 else 0.5,
-            "fields": fields,
-            "lines": lines / count,
-            "linked": links / count,
-            "titled": titled / count,
-            "priced": priced / count,
-            "pictured": pictured / count,
-        }
+        credit = total = 0.0
+        for runs in records:
+            shape = last = 0
+            for number in runs:
+                bit, run = outline.run_bits[number], outline.runs[number]
+                goes_on = bit == last and (has_cells or (outline.text[run.start - 1] != "\n" and not run.node.linked))
+                credit += weights[number] * (_REPEATED_STYLE if shape & bit and not goes_on else 1)
+                total += weights[number]
+                shape, last = shape | bit, bit or last
+        return credit / (total or 1)
 
     @cached_property
     def score(self) -> float:
         if self.weight < 0.01 * self.page.total or not self.weight:
             return 0.0
-        traits, records, is_table = self.traits, len(self.spans), isinstance(self.locator, Headed)
-        richness = min(1.0, 0.35 * traits["fields"] ** 1.2 + 0.25 * traits["pictured"] * traits["linked"])
-        regularity = max(traits["likeness"], 0.8 * is_table) ** 1.5 * max(traits["fit"], 0.8 * is_table)
+        traits, records, table = self.traits, len(self.spans), isinstance(self.locator, Headed)
+        richness = min(1.0, 0.35 * traits.fields**1.2 + 0.25 * traits.pictured * traits.linked)
+        regularity = max(traits.likeness, 0.8 * table) ** 1.5 * max(traits.fit, 0.8 * table)
         signs = (
             0.6
-            + 0.5 * max(traits["linked"], is_table)
-            + 0.5 * is_table
-            + 0.3 * traits["titled"]
-            + 0.6 * traits["priced"]
-            + 0.4 * traits["pictured"]
+            + 0.5 * max(traits.linked, 2 * table)
+            + 0.3 * traits.titled
+            + 0.6 * traits.priced
+            + 0.4 * traits.pictured
         )
+        # A heading begins its record, so a list in which one follows has been cut in the wrong places.
+        followers = () if isinstance(self.locator, Headed) else self.locator.followers
+        signs *= 0.6 if any(style[:2] in HEADINGS for style in followers) and not self._starts_with_heading() else 1
         return float(self.weight * regularity * richness * signs * (records / (records + 3)) ** 1.5)
+
+    def _starts_with_heading(self) -> bool:
+        opening = self.regions[0].children[0]
+        return isinstance(opening, Node) and (opening.tag in HEADINGS or opening.start == opening.end)
 
     @property
     def is_fair(self) -> bool:
         """Whether a person could mean this list: it has several rich or linked records, and much of the text."""
-        rich = isinstance(self.locator, Headed) or self.traits["linked"] > 0.7 or self.traits["fields"] > 2.5
-        return len(self.spans) > 2 and rich and self.weight > 0.2 * self.page.total
+        if len(self.spans) < 2 or self.weight < 0.2 * self.page.total:
+            return False
+        return isinstance(self.locator, Headed) or self.traits.linked > 0.7 or self.traits.fields > 2.5
 
     def overlaps(self, other: "Listing") -> bool:
         """Whether most of the smaller one lies in the other."""

@@ -10,15 +10,18 @@ from msgspec import Struct
 
 from webfoot.extraction.discovery.wording import PRICE, SEPARATORS, has_words, type_of
 
-# Prices, numbers, dates and words keep the marks inside them.
-_TOKEN = re.compile(
-    rf"{PRICE.pattern}(?<! )|\d\d?:[\d:]+ [AP]M\b(?: [A-Z]{{3}}\b)?|(?:[^\w\s(\[,;:-](?=\d))?\w+(?:[-.,:/'’&@]+\w+)*|\S"
-)
+# Prices, times, numbers, dates and words keep the marks inside them.
+_TIME = r"\d\d?:[\d:]+ [AP]M\b(?: [A-Z]{3}\b)?"
+_TOKEN = re.compile(rf"{PRICE.pattern}(?<! )|{_TIME}|(?:[^\w\s(\[,;:-](?=\d))?\w+(?:[-.,:/'’&@]+\w+)*|\S")
 _NUMBER = re.compile(r"\d[\d.,/:-]*")
 _LEADING_NUMBER = re.compile(rf"({_NUMBER.pattern})\s+(?=\S)")
+_MARKS = frozenset(f"{SEPARATORS}()[]%@")
+_BY = frozenset({"by", "von", "par", "por", "door"})
 _SHARED = 0.9
 _FEWEST = 3
 _LONGEST = 2000
+_MOST_WORDS = 5
+"""Of a part that has no label. Longer texts share a comma or an "and" by chance."""
 
 Span = tuple[int, int]
 
@@ -53,56 +56,71 @@ def find_split(texts: Sequence[str]) -> Split | None:
     >>> [cut.span("(Boise, ID)") for cut, _ in find_split(["(Langley, WA)", "(Salem, OR)", "(San Diego, CA)"]).parts]
     [(1, 6), (8, 10)]
     """
-    texts = [text for text in texts[:300] if len(text) <= _LONGEST]
+    texts = [text for text in texts[:200] if len(text) <= _LONGEST]
     typed = sum(type_of(text) != "text" and text[0] != "(" and text[-1] != "%" for text in texts)
     if len(texts) < _FEWEST or 2 * typed > len(texts):
         return None
     tokens = [_TOKEN.findall(text) for text in texts]
     shared = _shared(tokens)
-    skeleton, count = Counter(tuple(token for token in row if token in shared) for row in tokens).most_common(1)[0]
-    marks = list(skeleton) if count >= _SHARED * len(texts) and len(skeleton) <= 16 else []
+    # Shared wording may be a sentence's. Then its labels, or its marks, may still cut it.
+    splits = []
+    for kept in dict.fromkeys(map(frozenset, (shared, _labels(shared, tokens), shared & _MARKS))):
+        skeleton, count = Counter(tuple(token for token in row if token in kept) for row in tokens).most_common(1)[0]
+        if count >= _SHARED * len(texts) and (split := _split_at(list(skeleton), texts)):
+            splits.append(split)
+    return max(splits, key=lambda split: len(split.parts), default=None)
+
+
+def _split_at(marks: list[str], texts: Sequence[str]) -> Split | None:
     rows = [[text[slice(*span)] if span else "" for span in gaps] for text in texts if (gaps := _gaps(text, marks))]
+    columns = list(zip(*rows, strict=True))
+    labelled = any(word.isalpha() and mark == ":" for word, mark in pairwise(marks))
+    parts = _parts(marks, columns)
+    words = sum(map(has_words, marks))
+    if not parts or (not marks and len(parts) < 2) or words > len(parts) + 3 + 2 * marks.count(":"):
+        return None
+    opens = bool(marks) and not any(columns[0])
+    stripped = len(parts) == 1 and all(mark in SEPARATORS or mark.lower() in _BY for mark in marks)
+    longest = max(sum(len(text.split()) for text in gap) for gap in columns) / len(rows)
+    if longest > _MOST_WORDS and not (stripped or (labelled and words <= 3 * marks.count(":"))):
+        return None
+    return Split(parts, bool(marks) and (stripped or labelled or (opens and marks[0] in "-|,")))
+
+
+def _parts(marks: list[str], columns: list[tuple[str, ...]]) -> list[tuple[Cut, str]]:
     parts: list[tuple[Cut, str]] = []
     words: list[str] = []
-    for place, gap in enumerate(zip(*rows, strict=True)):
+    for place, gap in enumerate(columns):
         mark = marks[place] if place < len(marks) else ""
         is_unit = (mark.isalpha() or mark == "%") and all(map(_NUMBER.fullmatch, gap))
-        if any(gap):
+        if 2 * sum(map(has_words, gap)) > len(gap):
             hint = " ".join(words[-3:]) or (mark if is_unit else "")
-            numbered = sum(bool(_LEADING_NUMBER.match(one)) and type_of(one) not in ("phone", "number") for one in gap)
-            if (
-                numbered >= _SHARED * len(gap)
-                and len({one.partition(" ")[2] for one in gap}) > 1
-                and not re.search(r"\d{4}$", gap[0])
-            ):
+            rests = [
+                text[number.end() :]
+                for text in gap
+                if (number := _LEADING_NUMBER.match(text)) and type_of(text) not in ("phone", "number", "time", "price")
+            ]
+            # "3 days" and "1 day" are one value, and "1.46 Singapore Dollars" is two.
+            if len(rests) >= _SHARED * len(gap) and not all(map(str.islower, rests)) and len(set(rests)) > 1:
                 parts += [(Cut(marks, place, "number"), hint), (Cut(marks, place, "rest"), "")]
             else:
                 parts.append((Cut(marks, place), hint))
             words = []
         words = [*words, mark] if mark.isalpha() and not is_unit else words if mark == ":" else []
-    if not parts or (not marks and len(parts) < 2):
-        return None
-    if sum(map(has_words, marks)) > len(parts) + 2 + 2 * marks.count(":"):
-        return None  # A sentence.
-    bare = len(parts) == 1 and all(mark in SEPARATORS for mark in marks)
-    labels = any(word.isalpha() and mark == ":" for word, mark in pairwise(marks))
-    return Split(parts, bool(marks) and (bare or labels or (marks[0] in "-|," and not any(row[0] for row in rows))))
+    return parts
 
 
 def _shared(rows: list[list[str]]) -> set[str]:
-    """The tokens that nearly every text has equally often. In long texts only a label with its colon can be one."""
-    counts = Counter((token, count) for row in rows for token, count in Counter(row).items())
-    shared = {token for (token, _), texts in counts.items() if texts >= _SHARED * len(rows) and not token[0].isdigit()}
-    if sum(map(len, rows)) > 18 * len(rows) and sum(
-        len(row) - sum(token in shared for token in row) for row in rows
-    ) > 14 * len(rows):
-        labels = {
-            token
-            for token in shared
-            if token.isalpha() and sum(f" {token} : " in f" {' '.join(row)} " for row in rows) >= _SHARED * len(rows)
-        }
-        return labels | ({":"} & shared) if labels else set()
-    return shared - {".", "!", "?", "“", "”", '"'} if not any(map(has_words, shared)) else shared
+    """The words and marks that nearly every text has equally often."""
+    counts = Counter(pair for row in rows for pair in Counter(row).items())
+    common = (token for (token, _), texts in counts.items() if texts >= _SHARED * len(rows))
+    return {token for token in common if token.isalpha() or token in _MARKS}
+
+
+def _labels(shared: set[str], rows: list[list[str]]) -> set[str]:
+    before_colon = Counter(word for row in rows for word, mark in pairwise(row) if mark == ":" and word in shared)
+    labels = {word for word, count in before_colon.items() if count >= _SHARED * len(rows)}
+    return labels | {":"} & shared if labels else set()
 
 
 def _gaps(text: str, marks: list[str]) -> list[Span | None] | None:

@@ -13,8 +13,9 @@ from webfoot.extraction.discovery.tables import Headed
 
 _SEARCHED_PAGES = 3
 _JUDGED_PAGES = 6
-_LISTS_A_PAGE = 4
+_LISTS_A_PAGE = 5
 _MOST_LISTS = 12
+_CERTAIN = 2.5
 _DOUBTFUL = -2.0
 _EMPTY_PAGE = 150
 """The weight of text under which a page may be a shell, whose records are in its scripts."""
@@ -36,9 +37,13 @@ class Survey:
             self.odds = -math.inf if objects.is_one_object(first.json) else math.inf
             return
         pages = weigh(outlines)
-        listings = list(best_lists(pages))
+        for searched in 1, _SEARCHED_PAGES:  # Mostly the first page leaves no doubt.
+            listings = list(best_lists(pages, searched))
+            self.odds = kinds.list_odds(listings[0]) if listings else -math.inf
+            is_list = self.odds > _CERTAIN and all(one.spans for one in listings[0])
+            if len(pages) == 1 or is_list or (listings and self.odds < -2 * _CERTAIN):
+                break
         self.lists += (own[0].locator for own in listings)
-        self.odds = kinds.list_odds(listings[0]) if listings else -math.inf
         self._has_fair_list = bool(listings) and listings[0][0].is_fair
         data = [(weight, finder) for weight, finder in objects.collections(first)[:3] if weight > 12]
         shown = listings[0][0].score if listings else 0
@@ -74,14 +79,14 @@ class Survey:
         return self._fitted[id(finder)]
 
 
-def best_lists(pages: Sequence[WeighedPage]) -> Iterator[list[Listing]]:
+def best_lists(pages: Sequence[WeighedPage], searched: int = _SEARCHED_PAGES) -> Iterator[list[Listing]]:
     """The lists that overlap no better one, the best first, each as it is on several of the pages."""
     judged = spread(pages, _JUDGED_PAGES)
     fullest = sorted(judged[1:], key=lambda page: -page.total)
     locators: list[Locator] = []
-    for page in judged[0], *spread(fullest, _SEARCHED_PAGES - 1):
-        most = 2 * _LISTS_A_PAGE if page is judged[0] else _LISTS_A_PAGE
-        for rank, (_, locator) in enumerate(page.locators()[:40]):
+    for page in judged[0], *spread(fullest, searched - 1):
+        most = _LISTS_A_PAGE * (2 if len(pages) == 1 else 1)
+        for rank, (_, locator) in enumerate(page.locators[:40]):
             if (rank < most or isinstance(locator, Headed)) and locator not in locators:
                 locators.append(locator)
     found = [[page.listing(locator) for page in judged] for locator in locators]

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
-from webfoot.extraction.discovery.findings import Region
+from webfoot.extraction.discovery.findings import UNNAMED, Region
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.wording import folded, type_of
 from webfoot.page import Node
@@ -14,8 +14,6 @@ from webfoot.page.tables import grids, header_rows
 
 _WIDEST = 200
 _MOST_HEADER_ROWS = 4
-UNNAMED = "#"
-"""Begins the name of a column that has no header."""
 
 Cells = dict[int, Node]
 """The cell that covers each column of one row."""

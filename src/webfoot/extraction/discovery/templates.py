@@ -7,9 +7,10 @@ from webfoot.extraction.discovery import objects
 from webfoot.extraction.discovery.layouts import Finder, PageKind
 from webfoot.extraction.discovery.lists import Repeat
 from webfoot.extraction.discovery.objects import Objects
-from webfoot.extraction.discovery.outline import EMPHASIS, Outline, Zone
+from webfoot.extraction.discovery.outline import EMPHASIS, Outline
 from webfoot.extraction.discovery.survey import Survey
 from webfoot.extraction.discovery.tables import Headed
+from webfoot.extraction.discovery.zones import Zone
 from webfoot.page.data import JSON, leaves
 
 _SAME = 0.65
@@ -88,16 +89,16 @@ def _belongs(group: PageGroup, larger: PageGroup) -> bool:
         return (akin and group.survey.odds < _SURE) or (
             len(types) == 1 and larger.resemblance(group.marks[0]) > _AKIN / 4
         )
-    return (
-        _has_list(outline, larger.survey.lists[0]) and (akin or group.survey.kind == "list")
-        if larger.survey.lists
-        else akin
-    )
+    is_list = group.survey.kind == "list"
+    return (akin or is_list) and all(_has_list(outline, finder, akin and is_list) for finder in larger.survey.lists[:1])
 
 
-def _has_list(outline: Outline, finder: Finder) -> bool:
+def _has_list(outline: Outline, finder: Finder, anywhere: bool = False) -> bool:
+    """Unless `anywhere`, it must be in the same place: an item's page may show related items in the listing's style."""
     if isinstance(finder, Repeat):
-        return bool(finder.members(outline, outline.groups.get(finder.path, [])))
+        return bool(
+            finder.regions(outline) if anywhere else finder.members(outline, outline.groups.get(finder.path, []))
+        )
     return bool(
         finder.regions(outline)
         if isinstance(finder, Headed)

@@ -1,0 +1,217 @@
+"""The common tree of a list's records, and the reading of one record by it.
+
+At each level the children are told apart by their label, else their tag and class, else the type of their content, and
+only last by their position. So a record that lacks a value does not shift the others.
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from webfoot.extraction.discovery.findings import SECTION, Finding, Region, Row, attribute_findings, text_finding
+from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
+from webfoot.extraction.discovery.wording import (
+    SEPARATORS,
+    has_words,
+    is_label,
+    label_prefix,
+    may_be_label,
+    type_of,
+)
+from webfoot.page import Node
+
+TEXT = "#text"
+INLINE = EMPHASIS | {"a", "span", "small", "cite", "q", "kbd", "var", "samp", "dfn", "bdi", "time", "big", "ins"}
+
+
+class Place(Struct, omit_defaults=True):
+    """An element of the records' common tree, and how its children are told apart."""
+
+    gives: Literal["parts", "whole", "both"] = "parts"
+    """Whether its text is one value, its children's texts are, or both."""
+    groups: dict[str, str] = {}
+    """The group of each style of child. Styles that stand in for each other share one."""
+    fuses: bool = False
+    """Whether inline children of other styles are part of the text around them."""
+    labels: list[str] = []
+    labelled: list[str] = []
+    """The groups whose members begin with their own label."""
+    typed: list[str] = []
+    """The groups whose members are told apart by their content."""
+    lists: list[str] = []
+    """The steps whose several members are one list of values."""
+    children: "dict[str, Place]" = {}
+
+
+class Part(Struct, eq=False, gc=False):
+    """A child element, or a line of text between the child elements."""
+
+    outline: Outline
+    node: Node | None
+    start: int
+    end: int
+    label: str = ""
+    step: str = TEXT
+    column: int | None = None
+
+    @property
+    def text(self) -> str:
+        return self.outline.text[self.start : self.end]
+
+
+def read(root: Place, outline: Outline, region: Region) -> Row:
+    row: Row = {}
+    parts = cells_of(outline, region) if region.headers else steps_of(root, outline, region.children)
+    _read(root, parts, "", "", True, row)
+    if region.section:
+        row[SECTION] = text_finding(outline, *outline.span(region.section.start, region.section.end))
+    return row
+
+
+def _read(place: Place, parts: list[Part], path: str, label: str, with_text: bool, row: Row) -> None:
+    for part in parts:
+        key, outline, own = f"{path}/{part.step}", part.outline, part.label or label
+        inner = place.children.get(part.step) or Place(gives="whole")
+        if with_text and part.end > part.start and inner.gives != "parts":
+            found = text_finding(outline, part.start, part.end, own, part.node)
+            found.column = part.column
+            if part.step in place.lists:
+                _append(row, key, found)
+            else:
+                row[key] = found
+        if part.node and part.step not in place.lists:
+            for name, found in attribute_findings(outline, part.node, own):
+                row[f"{key}@{name}"] = found
+            if inner.children:
+                below = steps_of(inner, outline, outline.children[part.node.number])
+                _read(inner, below, key, own, with_text and inner.gives != "whole", row)
+        elif part.node and key not in row:
+            for name, found in attribute_findings(outline, part.node, own):
+                row.setdefault(f"{key}@{name}", found)
+
+
+def _append(row: Row, key: str, found: Finding) -> None:
+    if has_words(found.text) and isinstance(values := row.setdefault(key, []), list):
+        values.append(found)
+
+
+def cells_of(outline: Outline, region: Region) -> list[Part]:
+    return [
+        Part(outline, cell, *outline.span(cell.start, cell.end), header, header.casefold().replace("/", " "), column)
+        for column, (header, cell) in enumerate(zip(region.headers, region.children, strict=True))
+        if isinstance(cell, Node)
+    ]
+
+
+def steps_of(place: Place, outline: Outline, children: Sequence[Child]) -> list[Part]:
+    """The children, each with the step that leads to it from its parent."""
+    parts = with_labels(place, parts_of(place, outline, children))
+    counts: dict[str, int] = {}
+    for part in parts:
+        if part.step in place.typed:
+            part.step += f"={content_of(part)}"
+        if part.step not in place.lists:
+            count = counts[part.step] = counts.get(part.step, 0) + 1
+            part.step += f"[{count}]" if count > 1 else ""
+    return parts
+
+
+def parts_of(place: Place, outline: Outline, children: Sequence[Child]) -> list[Part]:
+    parts: list[Part] = []
+    for child in children:
+        start, end = child.start, child.end
+        if isinstance(child, Node):
+            start, end = outline.span(start, end)
+            group = _group(place, outline, child)
+            if group:
+                parts.append(Part(outline, child, start, end, step=group))
+            if group or not place.fuses or start == end or child.tag not in INLINE:
+                continue
+        last = parts[-1] if parts else None
+        if last and not last.node and outline.text[last.end : start] in ("", " "):
+            last.end = end
+        else:
+            parts.append(Part(outline, None, start, end))
+    return [part for part in parts if part.node or has_words(part.text)]
+
+
+def style_of(outline: Outline, node: Node) -> str:
+    return " ".join((node.tag, *outline.classes[node.number]))
+
+
+def _group(place: Place, outline: Outline, node: Node) -> str | None:
+    style = style_of(outline, node)
+    if style in place.groups:
+        return place.groups[style]
+    names = set(style.split())
+    known = [other for other in place.groups if other.split()[0] == node.tag]
+    best = max(known, key=lambda other: len(names & set(other.split())) / len(names | set(other.split())), default=None)
+    return place.groups[best] if best and (len(names & set(best.split())) > 1 or best == node.tag) else None
+
+
+def as_label(part: Part) -> str:
+    """The label that a part is, to judge by its looks alone."""
+    text = part.text
+    return (
+        text.strip(SEPARATORS)
+        if is_label(text) or (part.node and _is_label_element(part.node) and may_be_label(text))
+        else ""
+    )
+
+
+def inner_label(part: Part) -> str:
+    """The label that a part begins with, if the rest of it can be that label's value."""
+    outline = part.outline
+    runs = outline.between(part.start, part.end)
+    if len(runs) > 1 and may_be_label(opening := outline.texts[runs[0]]):
+        node = outline.runs[runs[0]].node
+        if is_label(opening) or _is_label_element(node) or not node.linked:
+            alone = part.text.count("\n\n") < 2 or (part.node and part.node.tag in ("tr", "li", "dl"))
+            return opening.strip(SEPARATORS) if alone and not any(is_label(outline.texts[n]) for n in runs[1:]) else ""
+    return prefix[0] if "\n" not in part.text and (prefix := label_prefix(part.text)) else ""
+
+
+def _is_label_element(node: Node) -> bool:
+    return node.tag in ("dt", "th", "label") or "label" in node.attr("class")
+
+
+def with_labels(place: Place, parts: list[Part]) -> list[Part]:
+    """Drop the labels, and make each part of the steps to the values after it: those on its line, or of one style."""
+    if not (place.labels or place.labelled):
+        return parts
+    values: list[Part] = []
+    label, owned = "", list[Part]()
+    for part in parts:
+        if place.labels and (own := as_label(part)) and (own in place.labels or is_label(part.text)):
+            label, owned = own, []
+            continue
+        values.append(part)
+        if part.step in place.labelled and not (label and not owned) and (own := inner_label(part)):
+            label = ""
+            if not part.node and (prefix := label_prefix(part.text)):
+                part.label, part.start = own, part.start + prefix[1]
+            part.step = f"{own.replace('/', ' ')}:"
+        elif label and part.end > part.start:
+            same_line = not owned or "\n" not in part.outline.text[owned[-1].end : part.start]
+            tag = part.node.tag if part.node else TEXT
+            is_value = tag in ("dd", "td", "ul") or part.text.count("\n\n") < 2
+            if is_value and (same_line or (tag == "dd" and bool(owned[-1].node))):
+                owned.append(part)
+                part.label, part.step = label, f"{label.replace('/', ' ')}:{part.step}"
+            else:
+                label = ""
+    return values
+
+
+def content_of(part: Part) -> str:
+    """What a part holds: the type of its text, and the style in which that starts."""
+    runs = part.outline.between(part.start, part.end)
+    if not runs:
+        return ""
+    node = part.outline.runs[runs[0]].node
+    inner = part.outline.styles[node.number] if part.node and node is not part.node and node.tag not in EMPHASIS else ""
+    kind = type_of(part.text)
+    if kind == "text" and part.text[0].isdigit() and len(part.text) < 25:
+        kind = "age" if part.text.endswith(" ago") else "count"
+    return f"{kind} {inner}".strip()

@@ -1,0 +1,87 @@
+"""The columns of a list that have a role: its title, its own link, and the price that no longer holds."""
+
+from webfoot.extraction.discovery.columns import Candidate
+from webfoot.extraction.discovery.findings import first
+from webfoot.extraction.discovery.naming import field_in_markup, field_word
+from webfoot.extraction.discovery.outline import enclosing_link, is_control
+
+_OF_OTHERS = frozenset({"author", "tags", "category", "brand", "company", "comments"})
+
+
+def name_title(found: list[Candidate], records: int) -> Candidate | None:
+    title = max(found, key=lambda one: _titleness(one) * len(one.values), default=None)
+    if not title or _titleness(title) * len(title.values) < 0.4 * records:
+        return None
+    for one in found:
+        if one.column.name == "title" and one is not title and not one.sample.label:
+            one.column.name = "subtitle" if one.type == "text" else one.type
+    title.column.name = "name" if title.column.name == "name" else "title"
+    title.merit += 1
+    return title
+
+
+def _titleness(one: Candidate) -> float:
+    name, node, origin = one.column.name, one.sample.node, one.sample.origin
+    if not node or origin not in ("text", "alt", "title") or one.type not in ("text", "website"):
+        return 0
+    if one.column.many or one.extra or name == "section":
+        return 0
+    stressed = node.tag in ("b", "strong", "dt", "th") or bool(node.parent and node.parent.tag == "dt")
+    prominence = 2 * (node.kind == "heading") + 1.5 * node.linked + 0.8 * stressed
+    is_other = (field_word(name) and name != "description") or one.sample.label
+    prominence += 2 if name in ("title", "name") else -2 if is_other else 0
+    return prominence * one.variety * (1 if 5 < one.length < 150 else 0.6) * (1 if origin == "text" else 0.6)
+
+
+def name_links(found: list[Candidate], title: Candidate | None) -> None:
+    """The record's own link is `link`. Another is named after its text, and counts little if that is no column."""
+    texts = {
+        link: _text_of(link, found) for link in found if link.column.name == "link" and link.sample.origin == "href"
+    }
+
+    def merit(link: Candidate) -> float:
+        text = texts[link]
+        if title and _is_link_of(link, title):
+            return 2 * len(link.values) * link.variety
+        if text and text.column.name in _OF_OTHERS:
+            return 0
+        return len(link.values) * link.variety * (0.8 if is_control(link.sample.node) else 1.2 if text else 1)
+
+    main = max(texts, key=merit, default=None)
+    most = max((len(one.values) for one in found), default=0)
+    for link, text in texts.items():
+        if link is main and merit(link) > 0.5 * most:
+            link.merit += 0.5
+            continue
+        name = text.column.name if text else field_in_markup([link.sample])
+        link.column.name = f"{name or 'other'}_link"
+        link.merit = 0.1 if not name or is_control(link.sample.node) or (text and text.column.many) else link.merit / 2
+
+
+def _text_of(link: Candidate, found: list[Candidate]) -> Candidate | None:
+    number, around = next(iter(link.values)), link.sample
+    texts = (one for one in found if one.sample.origin == "text" and number in one.values)
+    inside = (one for one in texts if around.start <= first(one.values[number]).start < around.end)
+    return max(inside, key=lambda one: one.merit, default=None)
+
+
+def _is_link_of(link: Candidate, title: Candidate) -> bool:
+    """Whether the title leads where this link does. The title's own link may have been dropped as a repeat of it."""
+    own = enclosing_link(title.sample.node) or title.sample.node
+    anchor = own and (own.element if own.tag == "a" else own.element.select_one("a[href]"))
+    found = link.values.get(next(iter(title.values)))
+    other = found and first(found).node
+    return bool(
+        anchor is not None
+        and other
+        and (anchor.attr("href") or "").split("?")[0] == other.attr("href").split("?")[0]
+        and (other.attr("href").split("?")[0] or anchor.attr("href") == other.attr("href"))
+    )
+
+
+def name_regular_price(found: list[Candidate]) -> None:
+    """A "regular" price that only some records have, beside the one that they all have, is the former one."""
+    prices = sorted((one for one in found if one.column.name == "price"), key=lambda one: -len(one.values))
+    for one in prices[1:]:
+        if "regular" in one.column.keys[0].lower() and len(one.values) < len(prices[0].values):
+            one.column.name = "old_price"
