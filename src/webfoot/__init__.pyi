@@ -25,7 +25,7 @@ from .api.scraping import scrape as scrape
 from .api.sites import sites as sites
 from .api.statistics import StatisticsTable as StatisticsTable, stats as stats
 from .api.tagging import conllu as conllu, tag as tag, train_tagger as train_tagger
-from .api.terminology import compare as compare, iter_terms as iter_terms, terms as terms, write_tbx as write_tbx
+from .api.terminology import compare as compare, iter_terms as iter_terms, terms as terms
 from .corpus.chunks import Chunk as Chunk
 from .corpus.document import Document as Document
 from .crawl.fetched import Fetched as Fetched
@@ -72,5 +72,8 @@ from .terminology.terms import Term as Term
 
 __version__: str
 
+from .api.glossaries import write_terms as write_terms
+from .api.translation import ParallelLine as ParallelLine, align as align, parallel_concordance as parallel_concordance
 from .project.inventory import Source as Source
 from .sources.local import announce_output as announce_output
+from .terminology.translation.bitext import SentencePair as SentencePair

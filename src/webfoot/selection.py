@@ -65,6 +65,10 @@ metadata=(('genre', ('blog',)),))
     def __bool__(self) -> bool:
         return self != Selection()
 
+    def with_language(self, lang: str | None) -> "Selection":
+        """One that also takes the paragraphs in `lang`, as a translation into it needs."""
+        return replace(self, langs=(*self.langs, lang)) if lang and self.langs and lang not in self.langs else self
+
     def in_language(self, lang: str | None) -> "Selection":
         """A project's languages are settled, so there `lang` cannot declare one, and selects it."""
         return replace(self, langs=(lang,)) if lang else self

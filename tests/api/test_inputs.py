@@ -8,7 +8,7 @@ import pytest
 import webfoot
 
 TEXT = "The wind farm feeds the power grid. A wind farm needs steady wind, and the power grid needs storage."
-FOREIGN = {"AbstractContextManager", "Any", "IO", "Iterable", "Iterator", "None", "Path", "Row", "Sequence"}
+FOREIGN = {"AbstractContextManager", "Any", "Hashable", "IO", "Iterable", "Iterator", "None", "Path", "Row", "Sequence"}
 OTHER = "Our garden has three apple trees, and the apple trees give fruit in the autumn of every year."
 
 

@@ -61,3 +61,20 @@ def test_one_query_goes_through_every_view_and_opens_its_passage(tab, address):
     ask(tab, "bridge", site="a.example")
     tab.click(".match a")
     assert_passage(tab, "bridge")
+
+
+def test_decisions_on_terms_are_kept_and_shape_the_download(tab, address):
+    tab.goto(f"{address}/terms?q=bridge")
+    rows = tab.locator("#terms tbody tr")
+    rejected = rows.nth(1).locator("input").input_value()
+    for number, status in enumerate(("accepted", "rejected")):
+        rows.nth(number).locator(f"[value={status}]").click()
+        tab.wait_for_selector(f"[data-status={status}]")
+    rows.first.locator("input").fill("viaduc à péage")
+    tab.keyboard.press("Enter")
+    tab.wait_for_selector("[value='viaduc à péage']")
+    with tab.expect_download() as saved:
+        tab.click("text=Download CSV")
+    found = list(csv.DictReader(saved.value.path().read_text("utf-8-sig").splitlines()))
+    assert (found[0]["term"], found[0]["status"]) == ("viaduc à péage", "accepted")
+    assert rejected not in [row["term"] for row in found]

@@ -61,7 +61,7 @@ def test_every_view_of_a_full_project(client, sample, tmp_path):
         for row in openpyxl.load_workbook(io.BytesIO(client.get("/records.xlsx").content)).active
         for cell in row
     ]
-    link = re.search(r'href="(/terms/\w+)">énergie éolienne<', view(client, "/terms?q=éolienne").text)[1]
+    link = re.search(r'(?s)value="énergie éolienne".*?href="(/terms/\w+)"', view(client, "/terms?q=eolienne").text)[1]
     assert client.get(link).text.count("<mark>") == 4
     assert "Page 2" in client.get("/terms?page=2").text
     assert "<mark>pollution</mark>" in view(client, "/search?q=air+pollution").text

@@ -2,17 +2,19 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict
+from dataclasses import replace
 from functools import partial, wraps
-from typing import IO, ParamSpec
+from typing import ParamSpec
 
 from webfoot.api.corpora import File, corpus_of
 from webfoot.api.inputs import Inputs
 from webfoot.arguments import several
-from webfoot.formats import tbx
+from webfoot.errors import UsageError
+from webfoot.lang.identify import language_code
+from webfoot.project.glossary import glossary
 from webfoot.selection import Day, Names, Selection, Where
 from webfoot.terminology.changes import SIGNIFICANT, Change
-from webfoot.terminology.listing import Listing, list_terms
+from webfoot.terminology.listing import Listing
 from webfoot.terminology.references import frequency_list
 from webfoot.terminology.terms import Term
 
@@ -31,6 +33,8 @@ def iter_terms(
     min_words: int = 1,
     min_documents: int = 1,
     names: bool | None = None,
+    translate: str | None = None,
+    status: str | None = None,
     model: File | None = None,
     grammar: File | None = None,
     workers: int = 1,
@@ -48,11 +52,19 @@ def iter_terms(
     terms, in any inflection. `min_words` counts content words and the parts of closed compounds. `names` is True for
     names alone and False for none; by default they rank below the best terms. A language without a model gives its
     recurrent word sequences, with the pattern "untagged" and a logged warning.
+
+    `translate` gives each term its equivalent in that language, from the pages that the inputs hold in both.
+    A project's rejected terms are left out; `status` lists only those "accepted", "rejected" or "open".
     """
+    target = translate and language_code(translate)
+    if target and lang:
+        raise UsageError("`lang` declares one language for every page. To choose the terms' language, use `only_lang`.")
     listing = Listing(top, 0, by, several(exclude), min_frequency, min_words, min_documents=min_documents, names=names)
+    listing = replace(listing, translate=target, status=status)
     corpus = partial(corpus_of, lang=lang, model=model, grammar=grammar, workers=workers)
     reference = None if against is None else frequency_list(against) or corpus(against, Selection())
-    return list_terms(corpus(inputs, Selection.of(site, only_lang, since, until, where)), listing, reference)
+    selection = Selection.of(site, only_lang, since, until, where).with_language(target)
+    return glossary(corpus(inputs, selection), listing, reference)
 
 
 def _listed(function: Callable[P, Iterator[Term]]) -> Callable[P, list[Term]]:
@@ -90,8 +102,3 @@ def compare(
         for side in (old, new)
     )
     return snapshots.compare(before, after, top, min_score)
-
-
-def write_tbx(found: Iterable[Term], stream: IO[bytes], *, edition: int = 2019) -> None:
-    """Write terms as TBX-Basic, which translation tools import. Weblate and older tools need the `edition` 2008."""
-    tbx.write_tbx(map(asdict, found), stream, edition)

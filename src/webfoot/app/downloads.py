@@ -3,6 +3,7 @@
 import codecs
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import IO, Any, Literal
 from urllib.parse import quote
 
@@ -14,16 +15,13 @@ Format = Literal["csv", "xlsx"]
 
 
 def download(name: str, format: Format, rows: Iterable[Any], columns: Sequence[str] | None = None) -> StreamingResponse:
-    def write(file: IO[bytes]) -> None:
-        file.write(codecs.BOM_UTF8 if format == "csv" else b"")  # Without the mark, Excel garbles the accents.
-        write_rows(rows, file, format, columns)
-
-    return attachment(f"{name}.{format}", write)
+    return attachment(f"{name}.{format}", partial(write_rows, rows, format=format, columns=columns))
 
 
 def attachment(name: str, write: Callable[[IO[bytes]], object]) -> StreamingResponse:
     """The file is written whole first, so that an error is shown, and does not cut the download short."""
     file = tempfile.TemporaryFile()  # noqa: SIM115  # The response closes it.
+    file.write(codecs.BOM_UTF8 if name.endswith(".csv") else b"")  # Without the mark, Excel garbles the accents.
     write(file)
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"}
     return StreamingResponse(_chunks(file), media_type="application/octet-stream", headers=headers)

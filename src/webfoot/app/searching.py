@@ -37,9 +37,9 @@ def search(
     ask = partial(project.search, q, **filters.keywords)
     if format:
         return download(
-            "hits", format, ask(_MOST_DOWNLOADED), ("rank", "title", "id", "date", "lang", "page", "snippet")
+            "hits", format, ask(top=_MOST_DOWNLOADED), ("rank", "title", "id", "date", "lang", "page", "snippet")
         )
-    hits, total = ask(_HITS, offset=(page - 1) * _HITS), project.count_hits(q, **filters.keywords)
+    hits, total = ask(top=_HITS, offset=(page - 1) * _HITS), project.count_hits(q, **filters.keywords)
     values = {"refinements": project.refine(q, 8, **filters.keywords), "paging": Paging.of(page, total, _HITS)}
     return render(request, "search", 200, q=q, filters=filters, hits=hits, total=total, **values)
 

@@ -1,11 +1,14 @@
 """The Terms view."""
 
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
+from pydantic import BaseModel
 
-from webfoot.app.downloads import Format, download
+from webfoot import write_terms
+from webfoot.app.downloads import Format, attachment, download
 from webfoot.app.filters import Filtered
 from webfoot.app.queries import LINE_COLUMNS
 from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, Workspace, render
@@ -13,27 +16,63 @@ from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, Workspac
 routes = APIRouter()
 
 
+@dataclass(frozen=True)
+class TermChoice:
+    """The form above the list. The addresses of its downloads and its decisions carry it too."""
+
+    q: str = ""
+    by: Literal["keyness", "frequency", "c-value", "log-likelihood"] = "keyness"
+    words: Annotated[int, Query(ge=1, le=100)] = 1
+    status: Literal["", "open", "accepted", "rejected"] = ""
+    translate: str = ""
+
+
+class Verdict(BaseModel):
+    term_id: str
+    translate: str = ""
+    status: str | None = None
+    wording: str | None = None
+    translation: str | None = None
+
+
 @routes.get("/terms")
 def terms(
     request: Request,
     workspace: Filled,
     filters: Filtered,
-    q: str = "",
-    by: Literal["keyness", "frequency", "c-value", "log-likelihood"] = "keyness",
-    words: Annotated[int, Query(ge=1, le=100)] = 1,
+    choice: Annotated[TermChoice, Depends()],
     page: PageNumber = 1,
-    format: Format | None = None,
+    format: Literal["csv", "xlsx", "tbx", "tmx"] | None = None,
 ) -> Response:
     _find_terms(workspace)
-    listed = partial(workspace.project.terms, by=by, containing=q.strip(), min_words=words, **filters.keywords)
-    if format:
-        return download(
-            "terms", format, listed(None), ("term", "variants", "lang", "frequency", "documents", "example")
+    project, target = workspace.project, choice.translate or None
+    listed = partial(
+        project.terms,
+        by=choice.by,
+        containing=choice.q.strip(),
+        min_words=choice.words,
+        status=choice.status or None,
+        translate=target,
+        **filters.keywords,
+    )
+    if target:
+        workspace.ensure(
+            f"Aligning the pages with those in {target}", partial(project.terms, PER_PAGE, translate=target)
         )
-    found = listed(PER_PAGE + 1, offset=(skip := (page - 1) * PER_PAGE))
+    if format == "tmx":
+        return attachment("sentences.tmx", partial(project.export, format=format, translate=target, **filters.keywords))
+    if format:
+        return attachment(f"terms.{format}", partial(write_terms, listed(top=None), format=format))
+    found = listed(top=PER_PAGE + 1, offset=(skip := (page - 1) * PER_PAGE))
     paging = Paging(page, more=len(found) > PER_PAGE)
-    form = {"q": q, "by": by, "words": words, "filters": filters}
-    return render(request, "terms", 200, terms=found[:PER_PAGE], skip=skip, paging=paging, **form)
+    return render(request, "terms", terms=found[:PER_PAGE], skip=skip, paging=paging, choice=choice, filters=filters)
+
+
+@routes.post("/api/terms")
+def decide(workspace: Filled, given: Verdict) -> None:
+    project = workspace.project
+    term = replace(project.term(given.term_id), translation_lang=given.translate or None)
+    project.decide(term, given.status, wording=given.wording, translation=given.translation)
 
 
 @routes.get("/terms/{term_id}")

@@ -48,6 +48,11 @@ Output = Annotated[
 
 Top = Annotated[int, typer.Option(min=0, metavar="N", help="How many to list; 0 for all.")]
 
+Translate = Annotated[
+    str | None,
+    typer.Option(metavar="L", help="Add the translations into this language, from the pages that are in both."),
+]
+
 
 def formats(listed: str) -> Any:
     """`--format` for a command with other formats than `Format` names."""

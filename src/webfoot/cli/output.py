@@ -69,6 +69,10 @@ def emit(rows: Iterable[Any], format: str | None, output: Path | None, columns: 
     format = chosen_format(format, output)
     with destination(output) as stream:
         count = webfoot.write_rows(rows, stream, format, columns)
+    say_written(count, output)
+
+
+def say_written(count: int, output: Path | None) -> None:
     if file_of(output):
         say(f"Wrote {count:,} row{'s' * (count != 1)} to {output}.")
     elif not count:

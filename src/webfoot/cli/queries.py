@@ -35,6 +35,7 @@ def concordance(
     sample: Annotated[int | None, typer.Option(min=1, metavar="N", help="Draw so many lines at random.")] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="The same seed draws the same sample.")] = 0,
     count_by: Annotated[str | None, typer.Option(metavar="KEY", help=f"Count the matches by {_KEYS}.")] = None,
+    translate: options.Translate = None,
     selecting: options.Selecting,
     format: options.Format = None,
     output: options.Output = None,
@@ -43,6 +44,26 @@ def concordance(
     if count_by and (sort or sample):
         raise webfoot.UsageError("--count-by counts all the matches, so it goes with neither --sort nor --sample.")
     format = chosen_format(format, output, txt="table")
+    if translate:
+        if count_by or sample or lang:
+            raise webfoot.UsageError("--translate goes with none of --count-by, --sample and --lang.")
+        pairs = webfoot.parallel_concordance(
+            reading.pages(),
+            query,
+            top or None,
+            translate=translate,
+            exact=exact,
+            sort=sort,
+            workers=reading.workers,
+            **vars(selecting),
+        )
+        emit(
+            pairs,
+            format,
+            output,
+            ("sentence", "translation") if format == "table" else columns_of(webfoot.ParallelLine),
+        )
+        return
     lines = webfoot.concordance(
         reading.pages(),
         query,

@@ -15,7 +15,7 @@ commands = typer.Typer()
 ExportFormat = Annotated[
     str | None,
     options.formats(
-        "tei, smart, conllu, vertical, jsonl, parquet, txt, markdown or chunks. Default: by suffix; jsonl."
+        "tei, smart, conllu, vertical, jsonl, parquet, txt, markdown, chunks or tmx. Default: by suffix; jsonl."
     ),
 ]
 Punctuate = Annotated[
@@ -36,6 +36,7 @@ def export(
     chunk_size: Annotated[
         int | None, typer.Option(metavar="N", help="The most characters in one of the chunks. Default: 1000.")
     ] = None,
+    translate: options.Translate = None,
     selecting: options.Selecting,
     workers: options.Workers = options.CORES,
 ) -> None:
@@ -50,11 +51,13 @@ def export(
         format,
         punctuate=punctuate,
         chunk_size=chunk_size,
+        translate=translate,
         **vars(selecting),
     )
     sys.stdout.buffer.flush()
     if file_of(output):
-        say(f"Wrote {count:,} document{'s' * (count != 1)} to {output}.")
+        is_memory = translate or "tmx" in ((format or "").lower(), *str(output).lower().split("."))
+        say(f"Wrote {count:,} {'sentence pair' if is_memory else 'document'}{'s' * (count != 1)} to {output}.")
 
 
 @commands.command()

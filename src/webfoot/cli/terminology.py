@@ -10,15 +10,11 @@ import webfoot
 from webfoot.cli import options
 from webfoot.cli.fetching import Fetching
 from webfoot.cli.options import read_sources
-from webfoot.cli.output import chosen_format, columns_of, destination, emit, say
+from webfoot.cli.output import chosen_format, columns_of, destination, emit, say, say_written
 from webfoot.cli.tagging import GrammarFile, ModelFile
 
 commands = typer.Typer()
 
-_SHEET_COLUMNS = (
-    *("term", "gender", "acronym", "full_form", "variants", "lang", "frequency", "documents", "reference", "score"),
-    *("example", "source", "page", "example_2", "source_2", "example_3", "source_3", "lemma", "pattern", "name"),
-)
 
 TermFormat = Annotated[
     str | None,
@@ -50,6 +46,11 @@ def terms(
     names: Annotated[
         bool | None, typer.Option("--names/--no-names", help="List only names and commands, or none of them.")
     ] = None,
+    translate: options.Translate = None,
+    status: Annotated[
+        str | None,
+        typer.Option("--status", metavar="STATUS", help="Only a project's accepted, rejected or open terms."),
+    ] = None,
     model: ModelFile = None,
     grammar: GrammarFile = None,
     selecting: options.Selecting,
@@ -80,6 +81,8 @@ def terms(
         min_words=min_words,
         min_documents=min_documents,
         names=names,
+        translate=translate,
+        status=status,
         model=model,
         grammar=grammar,
         workers=reading.workers,
@@ -87,23 +90,9 @@ def terms(
     )
     if top and len(found := list(found)) == top:
         say(f"Listing the top {top:,} terms. --top 0 lists them all.")
-    if format in ("tbx", "tbx2008"):
-        with destination(output) as stream:
-            webfoot.write_tbx(found, stream, edition=2019 if format == "tbx" else 2008)
-    elif format == "table":
-        emit(found, format, output, ["term", "lang", "frequency", "documents", "score", "example"])
-    elif format == "xlsx":
-        emit(map(_sheet_row, found), format, output, _SHEET_COLUMNS)
-    else:
-        emit(found, format, output, columns_of(webfoot.Term, "doc", "term_id"))
-
-
-def _sheet_row(term: "webfoot.Term") -> dict[str, object]:
-    """A cell for each example, and one for its source, which can then be a link."""
-    row = {name: getattr(term, name, None) for name in _SHEET_COLUMNS}
-    for number, (example, source) in enumerate(zip(term.examples[1:], term.sources[1:], strict=True), 2):
-        row |= {f"example_{number}": example, f"source_{number}": source}
-    return row
+    with destination(output) as stream:
+        count = webfoot.write_terms(found, stream, format)
+    say_written(count, output)
 
 
 @commands.command()

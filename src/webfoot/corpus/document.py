@@ -18,6 +18,7 @@ from webfoot.lang.dates import first_date
 from webfoot.lang.identify import identify
 from webfoot.lang.passages import SEPARATOR, ParagraphLanguages
 from webfoot.page import Page
+from webfoot.page.metadata import alternates
 from webfoot.page.pagination import PageStarts, page_at, page_starts
 from webfoot.page.readers import JSON
 from webfoot.sources import Resource, readable_pages
@@ -57,6 +58,8 @@ class Document:
     """The tokens that came with it, as in `Resource.tags`."""
     langs: Sequence[str] = ()
     """The language of each paragraph. `lang` is that of most of the text."""
+    alternates: Sequence[str] = field(default=(), repr=False)
+    """The addresses of its editions in other languages, from its `hreflang` links."""
 
     @property
     def site(self) -> str | None:
@@ -126,7 +129,7 @@ def from_pages(
             fetched=one.fetched,
             page_starts=page_starts(page, text),
             tags=one.tags,
-            **description(one, scored),
+            **description(one, page, scored),
         )
         if only_lang and any(kept := [code in only_lang for code in langs]):
             plain, paragraphs = plain.in_languages(only_lang), list(compress(paragraphs, kept))
@@ -155,14 +158,15 @@ def weight(resource: Resource) -> int:
     return len(resource.content) + (BATCH_WEIGHT >> 6)
 
 
-def description(resource: Resource, scored: ScoredPage) -> dict[str, Any]:
-    """The title, author and date of publication. What came with the page outranks what is found in it."""
+def description(resource: Resource, page: Page, scored: ScoredPage) -> dict[str, Any]:
+    """The title, author, date and other editions. What came with the page outranks what is found in it."""
     date, author = first_date(str(resource.metadata.get("date") or "")[:100]), resource.metadata.get("author")
     names = [name for name in (author if isinstance(author, list) else [author]) if isinstance(name, str)]
     return {
         "title": resource.title or scored.title,
         "author": well_formed(NAME_SEPARATOR.join(names)) or scored.author,
         "date": date or scored.date,
+        "alternates": alternates(page.document, resource.url or resource.id) if page.document else [],
     }
 
 

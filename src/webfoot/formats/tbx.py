@@ -77,6 +77,12 @@ def _concept(number: int, term: Mapping[str, Any], names: _Edition) -> Iterator[
     for text, own in others:
         yield from _term(names, text, own, "admitted", ())
     yield f"  </{names.language}>"
+    if term["translation"]:
+        gender = {"grammaticalGender": _GENDERS[term["translation_gender"]]} if term["translation_gender"] else {}
+        examples = [(term["aligned_translation"], "")] if term["aligned_translation"] else []
+        yield f"  <{names.language} xml:lang={quoteattr(term['translation_lang'])}>"
+        yield from _term(names, term["translation"], notes | gender, "preferred", examples)
+        yield f"  </{names.language}>"
     yield f"</{names.concept}>"
 
 
@@ -90,7 +96,8 @@ def _term(
     for example, source in examples:
         yield "      <descripGrp>"
         yield f'        <descrip type="context">{_text(example)}</descrip>'
-        yield f'        <admin type="source">{_text(source)}</admin>'
+        if source:
+            yield f'        <admin type="source">{_text(source)}</admin>'
         yield "      </descripGrp>"
     yield f"    </{names.term}>"
 

@@ -24,6 +24,8 @@ DOCUMENTS = pa.schema(
         "text": pa.string(),
         "lang": pa.string(),
         "kinds": pa.list_(pa.string()),
+        "langs": pa.list_(pa.string()),
+        "alternates": pa.list_(pa.string()),
         "site": pa.string(),
         "author": pa.string(),
         "fetched": pa.timestamp("ms", "UTC"),

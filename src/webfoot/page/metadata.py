@@ -1,9 +1,10 @@
-"""A page's `<meta>` tags and JSON-LD."""
+"""A page's `<meta>` tags, `hreflang` links and JSON-LD."""
 
 import json
 import re
 from contextlib import suppress
 from typing import Any
+from urllib.parse import urljoin
 
 from turbohtml import Document
 
@@ -28,4 +29,14 @@ def json_ld(document: Document) -> list[Any]:
         if "ld+json" in (script.attr("type") or "").lower() and (start := _JSON_START.search(text := script.text)):
             with suppress(ValueError, RecursionError):
                 found.append(_DECODER.raw_decode(text, start.start())[0])
+    return found
+
+
+def alternates(document: Document, address: str) -> list[str]:
+    """The addresses of the page's editions in other languages, from its `hreflang` links."""
+    found = []
+    for link in document.find_all("link"):
+        if (lang := link.attr("hreflang")) and lang.lower() != "x-default" and (href := link.attr("href")):
+            with suppress(ValueError):
+                found.append(urljoin(address, href.strip()))
     return found

@@ -4,7 +4,7 @@ import json
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -22,6 +22,7 @@ from webfoot.formats.prose import punctuated, to_markdown_file, to_text
 from webfoot.formats.rows import printable, write_rows
 from webfoot.formats.smart import to_smart
 from webfoot.formats.tei import to_tei
+from webfoot.formats.tmx import to_tmx
 from webfoot.formats.vertical import VerticalPart, to_vertical, vertical_parts
 from webfoot.lang.batch import Batch
 from webfoot.lang.corpus import by_document
@@ -29,7 +30,7 @@ from webfoot.lang.passages import SEPARATOR
 from webfoot.project.corpus import tally
 from webfoot.project.folder import Folder
 from webfoot.project.stages import documents, tokens
-from webfoot.project.stored import batches
+from webfoot.project.stored import StoredCorpus, batches
 from webfoot.selection import Selection
 
 T = TypeVar("T")
@@ -78,10 +79,11 @@ def export(
     format: str | None,
     punctuate: bool | None,
     chunk_size: int | None,
+    translate: str | None,
     selection: Selection,
 ) -> int:
     """Write the selected documents as `Project.export` describes, and return their number."""
-    format = _format(format or (None if chunk_size is None else "chunks"), output)
+    format = _format(format or ("tmx" if translate else None if chunk_size is None else "chunks"), output)
     if chunk_size is not None and format != "chunks":
         raise UsageError(f"The {format} format has no chunks. Give --format chunks, or leave out the chunk size.")
     check_size(size := CHUNK_SIZE if chunk_size is None else chunk_size)
@@ -89,19 +91,36 @@ def export(
         raise UsageError(f"The {format} format keeps the author's text, and takes no added punctuation.")
     if punctuate and format in _TAGGED:
         raise UsageError(f"The {format} format marks where sentences end, and takes no added punctuation.")
+    if translate and format != "tmx":
+        raise UsageError(f"The {format} format holds no translations. Give --format tmx, or leave out --translate.")
+    if format == "tmx":
+        return _export_tmx(StoredCorpus(project, selection.with_language(translate)), translate, output)
     count = _count(project, selection, format)
     part = _Part(project, selection, format in _WITHOUT_STRUCTURE if punctuate is None else punctuate, size)
-    with open_output(Path(output)) if isinstance(output, str | os.PathLike) else nullcontext(output) as stream:
+    with _opened(output) as stream:
         _WRITERS[format](part, stream)
     return count
+
+
+def _export_tmx(corpus: StoredCorpus, target: str | None, output: str | os.PathLike[str] | IO[bytes]) -> int:
+    from webfoot.terminology.translation.parallel_text import aligned_sentences
+
+    distinct = {(pair.source, pair.target): pair for pair in aligned_sentences(corpus, target)}.values()
+    with _opened(output) as stream:
+        stream.writelines(piece.encode() for piece in to_tmx(map(asdict, distinct)))
+    return len(distinct)
+
+
+def _opened(output: str | os.PathLike[str] | IO[bytes]) -> AbstractContextManager[IO[bytes]]:
+    return open_output(output) if isinstance(output, str | os.PathLike) else nullcontext(output)
 
 
 def _format(asked: str | None, output: object) -> str:
     suffix = format_suffix(Path(output)) if isinstance(output, str | os.PathLike) else ""
     name = (asked or suffix or "jsonl").lower()
-    if (format := _SYNONYMS.get(name, name)) not in _WRITERS:
+    if (format := _SYNONYMS.get(name, name)) not in (*_WRITERS, "tmx"):
         raise UsageError(
-            f'"{name}" is not an export format. Give --format with one of {", ".join(_WRITERS)}. '
+            f'"{name}" is not an export format. Give --format with one of {", ".join(_WRITERS)}, tmx. '
             "For a spreadsheet, use webfoot sql."
         )
     return format

@@ -71,7 +71,7 @@ class Folder:
         self.warcs, self.tables, self.index = self.path / "warc", self.path / "tables", self.path / "index"
         self.rules, self.labels = self.path / "rules", self.path / "labels"
         self.manifest, self.frontier = self.path / "sources.json", self.path / "frontier.sqlite"
-        self.uploads = self.path / "uploads"
+        self.uploads, self.decisions = self.path / "uploads", self.path / "terms.json"
         self.origins, self.report = self.path / "origins.json", self.path / "report.html"
         self.scrape_plan, self.items = self.path / "scrape.json", self.path / "tables" / "items.json"
         self.workers = Workers(workers, cluster)

@@ -16,6 +16,7 @@ from typing import IO, TYPE_CHECKING, Any, Unpack
 from webfoot.arguments import check_counts, several
 from webfoot.crawl.options import FetchOptions, checked_options
 from webfoot.files import checked_encoding
+from webfoot.lang.identify import language_code
 from webfoot.project.folder import Folder, Progress
 from webfoot.selection import Day, Names, Selection, Where
 
@@ -307,6 +308,7 @@ class Project:
         *,
         punctuate: bool | None = None,
         chunk_size: int | None = None,
+        translate: str | None = None,
         site: Names = None,
         only_lang: Names = None,
         since: Day = None,
@@ -315,15 +317,23 @@ class Project:
     ) -> int:
         """Write the kept documents to a file or a binary stream, and return their number. To find none is an error.
 
-        `format` is tei, smart, conllu, vertical, jsonl, parquet, txt, markdown or chunks; by default that of the file's
-        suffix, or jsonl. A name that ends in .gz, .xz, .bz2 or .zst is compressed. `punctuate` ends each heading, cell
+        `format` is tei, smart, conllu, vertical, jsonl, parquet, txt, markdown, chunks or tmx; by default that of the
+        file's suffix, or jsonl.
+        A name that ends in .gz, .xz, .bz2 or .zst is compressed. `punctuate` ends each heading, cell
         and list item with a full stop. It is the default in smart and txt, which have no other way to end a sentence.
-        `chunk_size` is the most characters in one of the chunks, 1000 by default.
+        `chunk_size` is the most characters in one of the chunks, 1000 by default. tmx holds the sentences that
+        `webfoot.align` pairs with those in the language `translate`, and their number is returned.
         """
         from webfoot.project.export import export
 
         return export(
-            self._folder, output, format, punctuate, chunk_size, Selection.of(site, only_lang, since, until, where)
+            self._folder,
+            output,
+            format,
+            punctuate,
+            chunk_size,
+            translate and language_code(translate),
+            Selection.of(site, only_lang, since, until, where),
         )
 
     def stats(
@@ -408,6 +418,8 @@ class Project:
         min_words: int = 1,
         min_documents: int = 1,
         names: bool | None = None,
+        translate: str | None = None,
+        status: str | None = None,
         containing: str = "",
         site: Names = None,
         only_lang: Names = None,
@@ -418,18 +430,50 @@ class Project:
         """The `top` terms (None for all) after the first `offset`, each with its variants and an example.
 
         `against` is the folder of a reference project or a frequency list, and `containing` is text that a variant must
-        hold. The other options are those of `webfoot.terms`.
+        hold, whatever its accents. The other options are those of `webfoot.terms`.
         """
+        from webfoot.project.glossary import glossary
         from webfoot.project.stored import StoredCorpus
-        from webfoot.terminology.listing import Listing, list_terms
+        from webfoot.terminology.listing import Listing
         from webfoot.terminology.references import frequency_list
 
+        target = translate and language_code(translate)
         listing = Listing(
-            top, offset, by, several(exclude), min_frequency, min_words, containing, (), min_documents, names
+            top,
+            offset,
+            by,
+            several(exclude),
+            min_frequency,
+            min_words,
+            containing,
+            (),
+            min_documents,
+            names,
+            target,
+            status,
         )
         listed = frequency_list(Path(against)) if against else None
         reference = listed or (StoredCorpus(self._folder.beside(against)) if against else None)
-        return list(list_terms(self._corpus(Selection.of(site, only_lang, since, until, where)), listing, reference))
+        selection = Selection.of(site, only_lang, since, until, where).with_language(target)
+        return list(glossary(self._corpus(selection), listing, reference))
+
+    def term(self, term_id: str) -> Term:
+        """One term, by its id, as the texts give it: without your decision on it."""
+        from webfoot.terminology.listing import one_term
+
+        return one_term(self._corpus(), term_id)
+
+    def decide(
+        self, term: Term, status: str | None = None, *, wording: str | None = None, translation: str | None = None
+    ) -> None:
+        """Keep your decision on one of `terms`. It outlasts new sources, and shapes every later list and export.
+
+        `status` is "accepted", "rejected" or "open". `wording` replaces the headword, and "" restores it. `translation`
+        replaces the one in the term's `translation_lang`, and "" leaves it without. What is None stays as it was.
+        """
+        from webfoot.project.glossary import decide
+
+        decide(self._folder, term, status, wording, translation)
 
     def occurrences(self, term_id: str, top: int | None = None, *, offset: int = 0, width: int = 60) -> list[Line]:
         """The concordance of a term from `terms`: exactly the occurrences that its frequency counts."""

@@ -1,6 +1,10 @@
 """Terms that the user knows already, and wants left out."""
 
+import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from webfoot.lang.keys import WordKeys, folded
@@ -31,3 +35,31 @@ class Known:
         return set(
             term_keys(analysis, WordKeys.of(analysis.lemmas), analysis.documents[:-1], analysis.documents[1:]).tolist()
         )
+
+
+def loose_pattern(text: str) -> str:
+    """An RE2 pattern that finds `text` whatever its accents, apostrophes and hyphens.
+
+    >>> bool(re.search(loose_pattern("main d'oeuvre eolienne"), "main-d’œuvre éolienne"))
+    True
+    """
+    bare = "".join(sign for sign in unicodedata.normalize("NFD", text.lower()) if not unicodedata.combining(sign))
+    pieces = re.findall("oe|ae|ss|.", bare.replace("œ", "oe").replace("æ", "ae").replace("ß", "ss"), re.DOTALL)
+    return "".join(map(_loose, pieces))
+
+
+def _loose(piece: str) -> str:
+    if ligature := {"oe": "œ", "ae": "æ", "ss": "ß"}.get(piece):
+        return f"(?:{ligature}|{_loose(piece[0])}{_loose(piece[1])})"
+    if signs := next((group for group in ("'’‘ʼ", "- \xa0") if piece in group), None):
+        return f"[{signs}]"
+    return f"[{piece}{_accented().get(piece, '')}][\u0300-\u036f]*" if piece.isalpha() else re.escape(piece)
+
+
+@cache
+def _accented() -> dict[str, str]:
+    """The accented forms of each Latin, Greek and Cyrillic letter."""
+    found = defaultdict(str, {"o": "ø", "l": "ł", "d": "đ"})
+    for letter in map(chr, (*range(0xC0, 0x500), *range(0x1E00, 0x2000))):
+        found[unicodedata.normalize("NFD", letter)[0]] += letter * letter.isalpha()
+    return found

@@ -1,8 +1,10 @@
 """Terminology: the `terms` stage, which reduces the postings partition by partition, and the ranked list."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain, islice, repeat
 from pathlib import Path
 
@@ -14,15 +16,17 @@ from webfoot.errors import UsageError
 from webfoot.files import scratch
 from webfoot.lang.corpus import Corpus
 from webfoot.lang.frequencies import Rates
+from webfoot.lang.languages import Languages
 from webfoot.lang.lookup import TextFiles
 from webfoot.page.pagination import page_at
 from webfoot.sources.resource import well_formed
-from webfoot.tables import read_table
+from webfoot.tables import read_table, rows_where
 from webfoot.terminology.counts import Counts, counted
-from webfoot.terminology.known import Known
+from webfoot.terminology.decisions import Decided, Decision, check_status, with_status
+from webfoot.terminology.known import Known, loose_pattern
 from webfoot.terminology.partitions import Partition, partitions
 from webfoot.terminology.postings import OCCURRENCE
-from webfoot.terminology.ranking import Row, ranked, write_ranked
+from webfoot.terminology.ranking import LISTED, Row, ranked, write_ranked
 from webfoot.terminology.references import FrequencyList, Reference, corpus_reference, list_reference
 from webfoot.terminology.scores import MEASURES
 from webfoot.terminology.terms import EXAMPLE, Quotation, Term, score_terms
@@ -44,23 +48,32 @@ class Listing:
     langs: Sequence[str] = ()
     min_documents: int = 1
     names: bool | None = None
+    translate: str | None = None
+    status: str | None = None
+    decisions: Sequence[Decision] = ()
 
     def __post_init__(self) -> None:
         if self.by not in MEASURES:
             raise UsageError(f'"{self.by}" is not a measure of terms. Choose from {", ".join(MEASURES)}.')
+        check_status(self.status or "open")
         if min(self.offset, self.top or 0) < 0:
             raise UsageError("The number of terms to list or to skip cannot be negative.")
 
     def keep(self) -> pc.Expression:
         keep = (pc.field("frequency") >= self.min_frequency) & (pc.field("words") >= self.min_words)
         keep &= pc.field("documents") >= self.min_documents
+        keep &= with_status(self.decisions, self.status)
+        if self.translate:
+            keep &= pc.field("lang") != self.translate
         if self.names is not None:
             keep &= pc.field("name") == self.names
         if self.langs:
             keep &= pc.field("lang").isin(self.langs)
         if self.containing:
             variants = pc.binary_join(pc.field("variants"), "\n")
-            keep &= pc.match_substring(variants, well_formed(self.containing), ignore_case=True)
+            keep &= pc.match_substring_regex(
+                variants, pattern=loose_pattern(well_formed(self.containing)), ignore_case=True
+            )
         return keep
 
 
@@ -77,8 +90,39 @@ def list_terms(corpus: Corpus, listing: Listing, against: Corpus | FrequencyList
         known, column, texts = Known(listing.exclude, corpus.languages), MEASURES[listing.by], TextFiles(own.texts)
         rows: Iterator[Row] = (row for row in ranked(paths, column, keep) if not known.holds(row))
         rows = islice(rows, listing.offset, None if listing.top is None else listing.offset + listing.top)
+        translated, decided = _translator(own, paths, corpus.languages, listing.translate), Decided(listing.decisions)
         while some := list(islice(rows, _EXAMPLES_AT_ONCE)):
-            yield from _illustrated(some, column, texts)
+            yield from map(decided, map(translated, _illustrated(some, column, texts)))
+
+
+def _translator(own: Counts, paths: list[Path], languages: Languages, target: str | None) -> Callable[[Term], Term]:
+    """The pages of a language are aligned when its first term comes."""
+    if target is None:
+        return lambda term: term
+    from webfoot.terminology.translation.bitext import alignments, require_language
+    from webfoot.terminology.translation.equivalents import Translator
+
+    require_language(own, target)
+
+    @cache
+    def translator(lang: str) -> Translator:
+        return Translator(paths, alignments(own, paths, languages, lang, target), lang, target)
+
+    return lambda term: translator(term.lang).translated(replace(term, translation_lang=target))
+
+
+def one_term(corpus: Corpus, term_id: str) -> Term:
+    with counted(corpus) as own:
+        return _illustrated(stored_term(own, term_id, LISTED).to_pylist(), "keyness", TextFiles(own.texts))[0]
+
+
+def stored_term(own: Counts, term_id: str, columns: Sequence[str]) -> pa.Table:
+    """Some columns of a term's row."""
+    key = int(term_id, 16) if re.fullmatch("[0-9a-f]{16}", term_id) else 0
+    path = next(path for path, part in zip(files(own), partitions(own.postings), strict=True) if part.holds(key))
+    if not len(found := rows_where(path, "term_id", np.array([key], np.uint64), columns)):
+        raise UsageError(f'The project has no term with the id "{term_id[:40]}". Take an id from its terms.')
+    return found
 
 
 def files(own: Counts, against: Reference | None = None) -> list[Path]:

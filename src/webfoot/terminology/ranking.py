@@ -17,7 +17,7 @@ from webfoot.terminology.terms import SCHEMA
 Row = dict[str, Any]
 _Rank = tuple[float, float, int]
 
-_COLUMNS = [name for name in SCHEMA.names if name not in ("docs", "counts", "spans")]
+LISTED = [name for name in SCHEMA.names if name not in ("docs", "counts", "spans")]
 _AT_ONCE = 64
 _LEADERS = 256
 _GROUP_ROWS = 32768
@@ -61,7 +61,7 @@ def ranked(paths: Sequence[Path], column: str, keep: pc.Expression) -> Iterator[
 
 
 def _rows(file: pq.ParquetFile, group: int, column: str, keep: pc.Expression) -> Iterator[Row]:
-    table: pa.Table = file.read_row_group(group, _COLUMNS, use_threads=False).filter(keep)
+    table: pa.Table = file.read_row_group(group, LISTED, use_threads=False).filter(keep)
     table = table.sort_by([(column, "descending"), ("keyness", "descending"), ("term_id", "ascending")])
     for start in range(0, len(table), _AT_ONCE):
         yield from table.slice(start, _AT_ONCE).to_pylist()

@@ -92,6 +92,17 @@ class Term:
     """Up to three sentences, `example` first."""
     sources: list[str] = field(default_factory=list)
     """The source of each."""
+    status: str = "open"
+    """In a project, "accepted" or "rejected" once you have decided: see `Project.decide`."""
+    translation: str | None = None
+    """Its equivalent in the language `translation_lang`, if that was asked for and the corpus gives evidence."""
+    translation_lang: str | None = None
+    translation_gender: str | None = None
+    translation_score: float | None = None
+    """From 0 to 1. None for a translation of your own."""
+    aligned_example: str | None = None
+    """A sentence that holds the term, whose counterpart `aligned_translation` holds the translation."""
+    aligned_translation: str | None = None
 
     @classmethod
     def of(cls, row: Mapping[str, Any], measure: str, examples: Sequence["Quotation"]) -> Self:

@@ -19,7 +19,7 @@ from webfoot.project.runner import build
 from webfoot.selection import Selection
 from webfoot.tables import read_table, write_table
 
-SCHEMA = pa.schema(
+SCHEMA: pa.Schema = pa.schema(
     {"doc": pa.int64(), "duplicate_doc": pa.int64(), "duplicate_of": pa.string(), "similarity": pa.float64()}
 )
 _ROW_GROUP = 1024

@@ -49,6 +49,7 @@ _FACTS = {
     "metadata": pa.string(),
     "page_starts": pa.list_(pa.list_(pa.int32())),
     "tags": pa.string(),
+    "alternates": pa.list_(pa.string()),
     "media_type": pa.string(),
     "page_bytes": pa.int64(),
     "links": pa.int32(),
@@ -94,7 +95,7 @@ def files(project: Folder, settings: TextSettings, only_lang: Sequence[str] = ()
         (path, templates, manifest.languages.get(shard.warc.name), manifest.page_languages.get(shard.warc.name, {}))
         for shard, path in zip(shards, blocks, strict=True)
     ]
-    return build(project, "texts", _choose_texts, [(*job, only_lang) for job in jobs], revision=4)
+    return build(project, "texts", _choose_texts, [(*job, only_lang) for job in jobs], revision=5)
 
 
 def _score_shard(out: Path, shard: pages.Shard, settings: TextSettings) -> None:
@@ -150,7 +151,7 @@ def _found_facts(doc: int, resource: Resource, page: Page, scored: ScoredPage) -
     known = _known_facts(doc, resource)
     family, paragraphs = known["family"], scored.paragraphs
     return known | {
-        **description(resource, scored),
+        **description(resource, page, scored),
         "page_starts": page_starts(page, joined(paragraphs)) if page.whole else [],
         "links": len(page.links),
         "headings": len(page.document.select("h1, h2, h3, h4, h5, h6")) if page.document else 0,
