@@ -32,6 +32,7 @@ _LEAST_FIT = 2.0
 """The score for each sentence of the shorter page below which two pages are not taken for translations."""
 _LEAST_LEAD, _LUCK = 0.4, 2.0
 """Over chance: for each sentence, and for the square root of their number."""
+_MOST_SCORE = 6.0
 _NEIGHBOURS = 2
 
 _log = logging.getLogger(__name__)
@@ -99,6 +100,7 @@ def _align_corpus(
     pairs = dict(pairing.linked(sources, targets, (source, target)))
     found = _confirmed(files, pairs, languages, source, target)
     used = {doc for one in found for doc in (one, pairs[one])}
+    targets = [one for one in targets if one.share >= 0.5]
     pairs = dict(pairing.alike(*([one for one in side if one.doc not in used] for side in (sources, targets))))
     found |= _confirmed(files, pairs, languages, source, target)
     write_table(out, pa.concat_tables([SCHEMA.empty_table(), *(found[doc] for doc in sorted(found))]).combine_chunks())
@@ -146,10 +148,15 @@ def _confirmed(
 def _parallel(source: Sentences, target: Sentences, ratio: float) -> list[Bead]:
     """The alignment, or none if it is not far better than that with the target read backward, which is chance."""
     beads, size = align(source, target, ratio), min(len(source.lengths), len(target.lengths))
-    if (score := sum(bead.score for bead in beads)) < _LEAST_FIT * size:
+    if (score := _total(beads)) < _LEAST_FIT * size:
         return []
-    chance = sum(bead.score for bead in align(source, target.backward(), ratio))
+    chance = _total(align(source, target.backward(), ratio))
     return beads if score - chance >= _LEAST_LEAD * size + _LUCK * size**0.5 else []
+
+
+def _total(beads: Sequence[Bead]) -> float:
+    """No bead counts for much: two unrelated pages may share a footer, word for word."""
+    return sum(min(bead.score, _MOST_SCORE) for bead in beads)
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,8 +16,8 @@ import pyarrow.compute as pc
 
 from webfoot.lang.analysis import Ints, bounds_of, ranges
 from webfoot.lang.compounds import compound_parts
-from webfoot.lang.general import function_words
 from webfoot.tables import read_table
+from webfoot.terminology.candidates import LINKS
 from webfoot.terminology.terms import SPAN, Term
 from webfoot.terminology.translation.anchors import anchor
 from webfoot.terminology.translation.bitext import pairs_at
@@ -25,7 +25,7 @@ from webfoot.terminology.translation.bitext import pairs_at
 _CANDIDATES = 12
 _BY_WORDS = 0.45
 """The share of the score that comes from the terms' words."""
-_OTHER_SIZE = 0.85
+_OTHER_SIZE = 0.92
 _OTHER_CLASS = 0.6
 """An adjective that is tied to a noun is most often only part of its translation: "Festplatte" is not "hard"."""
 _LEAST_SCORE, _LEAST_LEAD = 0.42, 0.05
@@ -49,7 +49,7 @@ class _Side:
         kept, self.terms = np.unique(held >> 32, return_inverse=True)
         self.pairs, self.sizes = held & 0xFFFFFFFF, np.bincount(self.terms)
         self.bounds, self.table = bounds_of(self.sizes), table.take(kept).select(columns[:6]).to_pydict()
-        self.words = [_words(lemma, lang) for lemma in self.table["lemma"]]
+        self.words = [_words(*term, lang) for term in zip(self.table["lemma"], self.table["pattern"], strict=True)]
         self.nominal = ["NOUN" in pattern or "PROPN" in pattern for pattern in self.table["pattern"]]
         self._holders = defaultdict(list)
         for term, words in enumerate(self.words):
@@ -133,6 +133,11 @@ def _dice(together: Ints | int, one: int, other: Ints | int) -> np.ndarray:
     return np.asarray(2 * together / (one + other + 2))
 
 
-def _words(lemma: str, lang: str) -> list[str]:
-    words = [part for word in lemma.lower().replace("-", " ").split() for part in compound_parts(word, lang)]
-    return [word for word in words if word not in function_words(lang)] or words or [lemma]
+def _words(lemma: str, pattern: str, lang: str) -> list[str]:
+    """The content words of a term, with compounds cut into their parts."""
+    words, tags = lemma.lower().split(), pattern.split()
+    if len(words) == len(tags):
+        words = [word for word, tag in zip(words, tags, strict=True) if tag not in LINKS]
+    return [part for word in words for piece in word.split("-") if piece for part in compound_parts(piece, lang)] or [
+        lemma
+    ]
