@@ -71,7 +71,7 @@ def filled(page: Page, spot: Spot) -> Filled:
     if nodes or is_short:
         return Filled(nodes)
     for node in lineage(spot.node):
-        if node.tag in _FLOW and Extent(paragraphs=True).range(page, node) == (spot.start, spot.end):
+        if is_paragraph(node) and Extent(paragraphs=True).range(page, node) == (spot.start, spot.end):
             return Filled(paragraph_run(page, node), Extent(paragraphs=True))
     return _trimmed(page, spot, around[0]) if around else Filled([])
 
@@ -95,11 +95,17 @@ def _trimmed(page: Page, spot: Spot, node: Node) -> Filled:
     )
 
 
+def is_paragraph(node: Node) -> bool:
+    """Some sites write a paragraph as a `<div>` of some class."""
+    return node.tag in _FLOW or (node.tag == "div" and bool(classes(node)))
+
+
 def paragraph_run(page: Page, node: Node) -> list[Node]:
     """A paragraph with those around it, up to a heading, loose text, or an element of another class."""
-    if node.tag not in _FLOW:
+    if not is_paragraph(node):
         return [node]
     own = classes(node)
+    alike = {"div"} if node.tag == "div" else _FLOW
 
     def joined(step: int) -> Iterator[Node]:
         last = node
@@ -109,17 +115,20 @@ def paragraph_run(page: Page, node: Node) -> list[Node]:
                 return
             if other.depth == node.depth and other.start < other.end:
                 touches = last.end == other.start or other.end == last.start
-                if not touches or other.tag not in _FLOW or classes(other) not in (own, []):
+                if not touches or other.tag not in alike or classes(other) not in (own, [] if alike is _FLOW else own):
                     return
                 yield (last := other)
 
     return [*reversed(list(joined(-1))), node, *joined(1)]
 
 
-def starts_with_label(page: Page, start: int, text: str) -> bool:
-    """Whether a short text ends with a colon, or its first text node does: "Location:", "<b>Price:</b> $4"."""
+def starts_with_label(page: Page, node: Node, start: int, text: str) -> bool:
+    """Whether an element's short text is a label, or starts with one in a child: "Location:", "<b>Price:</b> $4"."""
     colon = text.find(":", 0, _LONGEST_LABEL)
-    return colon > 0 and next(runs_upto(page, start)).end == start + colon + 1 and len(text) < 3 * _LONGEST_LABEL
+    if colon < 1 or len(text) > 3 * _LONGEST_LABEL:
+        return False
+    run = next(runs_upto(page, start))
+    return colon == len(text) - 1 or (run.end == start + colon + 1 and run.node.end < node.end)
 
 
 def before_remark(page: Page, start: int, end: int) -> int:

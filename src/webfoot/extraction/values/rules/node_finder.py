@@ -82,7 +82,7 @@ class NodeFinder:
         start, end = self.extent.range(page, node)
         end = before_remark(page, start, end) if "letters" in self.never else end
         text = " ".join(page.text[start:end].split())
-        if LABEL_FIRST in self.never and starts_with_label(page, start, text):
+        if LABEL_FIRST in self.never and starts_with_label(page, node, start, text):
             return value
         if CUT_SHORT in self.never and is_cut_short(text) and (titled := whole_title(page, node, text)):
             return replace(value, text=" ".join(titled.attr("title").split()), origin="title")

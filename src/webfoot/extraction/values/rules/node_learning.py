@@ -15,7 +15,15 @@ from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.extraction.values.rules.attribute_parts import learn_part
 from webfoot.extraction.values.rules.boundaries import Boundary
 from webfoot.extraction.values.rules.examples import Answer, likely_spots
-from webfoot.extraction.values.rules.extents import MAX_SKIPPED, Extent, Filled, filled, is_cut_short, starts_with_label
+from webfoot.extraction.values.rules.extents import (
+    MAX_SKIPPED,
+    Extent,
+    Filled,
+    filled,
+    is_cut_short,
+    is_paragraph,
+    starts_with_label,
+)
 from webfoot.extraction.values.rules.node_finder import CUT_SHORT, LABEL_FIRST, NodeFinder
 from webfoot.extraction.values.rules.traits import OF_TEXT, Traits
 from webfoot.page import Node, Page
@@ -97,8 +105,9 @@ class _Learner:
         if self.whole:
             pages = [page.example.page for page in self.pages]
             never |= {LABEL_FIRST, CUT_SHORT} if self.many else {LABEL_FIRST}  # It is lists that cut titles short.
-            for number, one in self.mentions:
-                never -= {LABEL_FIRST} if starts_with_label(pages[number], one.spot.start, one.text) else set()
+            for (number, one), fill in zip(self.mentions, self.fills, strict=True):
+                if fill.nodes and starts_with_label(pages[number], fill.nodes[0], one.spot.start, one.text):
+                    never -= {LABEL_FIRST}
                 never -= {CUT_SHORT} if is_cut_short(one.text) else set()
             return NodeFinder(self.slot, ELEMENTS, definitions, never, extent=self._extent(pages))
         examples = [(one.text, *self._attribute(number, one.spot)) for number, one in self.mentions[:_MAX_ANSWERS]]
@@ -121,7 +130,9 @@ class _Learner:
             fill.extent.paragraphs for fill in self.fills
         )
         agrees = all(whole.range(page, node) == (one.spot.start, one.spot.end) for page, one, node in found)
-        return Extent(first, last, is_prose and agrees and any(node.tag == "p" for _, _, node in found))
+        return Extent(
+            first, last, is_prose and agrees and any(node.tag != "ul" and is_paragraph(node) for _, _, node in found)
+        )
 
     def _answers(self) -> tuple[list[Answer], list[int]]:
         """The positive examples, and the units that are neither right nor wrong since they give the same text."""
