@@ -59,6 +59,11 @@ def parent_class(node: Node) -> str:
     return node.parent.attr("class") if node.parent else ""
 
 
+def classless(node: Node) -> str:
+    """Which of it and its parent have no class, as a table's plain rows have none beside its headings."""
+    return " ".join(name for name, one in (("it", node), ("parent", node.parent)) if one and not one.attr("class"))
+
+
 def opened_classes(node: Node) -> str:
     """Those of the ancestors whose text starts with its own."""
     names, above = [], node.parent

@@ -231,6 +231,9 @@ _NODES = [
         "previous_pattern", "runs", e.of_run(_PATTERNS, "previous"), 2.4, 'the text before it looks like "{value}"'
     ),
     Feature("next_pattern", "runs", e.of_run(_PATTERNS, "next"), 2.7, 'the text after it looks like "{value}"'),
+    Feature("first_tag", "runs", e.of_run(c.tags, "first"), 2.0, "its first text is in a <{value}>"),
+    Feature("first_class", "runs", e.of_run(_CLASSES, "first"), 1.9, 'its first text has the class "{value}"', True),
+    Feature("classless", "runs", c.of_holders(e.classless), 2.2, "there is no class on: {value}", True),
     Feature("last_label", "runs", e.last_block(is_subheading), 1.0, 'the last label or subheading is "{value}"'),
     Feature(
         "last_heading",

@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from turbohtml import Element
+
 from webfoot.extraction.labels.lookup import Located, Mention
 from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.surroundings import classes, lineage, outermost
@@ -94,13 +96,22 @@ def _candidates(pages: Sequence[Located], headings: frozenset[str]) -> Iterator[
 
 
 def _selectors(nodes: Sequence[Node]) -> list[str]:
-    """CSS for some elements, the safest first: a record's own classes may tell its state, and its list's do not."""
+    """CSS for some elements, the safest first: a record's own classes may tell its state, and its list's do not.
+
+    So its first class is named only if the list also holds other things.
+    """
     parents = [node.parent for node in nodes if node.parent]
     grandparents = [node.parent for node in parents if node.parent]
     if not nodes or not _TAG.fullmatch(tag := nodes[0].tag):
         return []
     own, parent, above = (_names(level) for level in (nodes, parents, grandparents))
-    selectors = [f"{name} > {tag}" for name in parent[:-1]] + own[:-1]
+    kind = classes(nodes[0])[:1]
+    others = (
+        one for node in parents[:1] for one in node.element.children if isinstance(one, Element) and one.tag == tag
+    )
+    is_mixed = any((one.attr("class") or "").split()[:1] != kind for one in others)
+    child = own[0] if is_mixed and kind and own[0] == f"{tag}.{kind[0]}" else tag
+    selectors = [f"{name} > {child}" for name in parent[:-1]] + own[:-1]
     selectors += [f"{name} > {parent[-1]} > {tag}" for name in above[:-1] if parent]
     return [*selectors, *(f"{name} > {tag}" for name in parent[-1:]), tag]
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import prod
 
 from webfoot.extraction.attributes import resolved
 from webfoot.extraction.induction import members
@@ -105,7 +104,7 @@ class NodeFinder:
         best: dict[int, tuple[float, str]] = {}
         for number, (definition, scores) in enumerate(zip(self.definitions, votes, strict=True), 1):
             if self.extent.paragraphs:
-                scores = _shared_by_paragraphs(scores, index.layout.page)
+                scores = _shared_by_paragraphs(scores, definition, index)
             for unit, score in scores.items():
                 score *= _name_factor(definition, index, unit)
                 misses[unit] = misses.get(unit, 1.0) * (1 - score)
@@ -133,13 +132,15 @@ def _name_factor(definition: Definition, index: UnitIndex, unit: int) -> float:
     return _MISNAMED[bool(own.strip()) and any(index.meeting([name]) for name in names)]
 
 
-def _shared_by_paragraphs(scores: dict[int, float], page: Page) -> dict[int, float]:
+def _shared_by_paragraphs(scores: dict[int, float], definition: Definition, index: UnitIndex) -> dict[int, float]:
     """The best paragraph of a run gets the votes of the others too: a rule may hold at its start, or at its end."""
     shared: dict[int, float] = {}
     seen: set[Node] = set()
+    page = index.layout.page
     for unit in sorted(scores, key=lambda unit: -scores[unit]):
         if page.nodes[unit] not in seen:
             seen.update(run := paragraph_run(page, page.nodes[unit]))
-            shared[unit] = 1 - prod(1 - scores.get(node.number, 0.0) for node in (run[0], *run[1:][-1:]))
-            shared[unit] = max(shared[unit], scores[unit])
+            edges = 1 << run[0].number | 1 << run[-1].number
+            held = (rule.share for rule in definition.quickest_first if index.meeting(rule.in_order, edges))
+            shared[unit] = max(scores[unit], min(sum(held), 1) * definition.weight if len(run) > 1 else 0)
     return shared
