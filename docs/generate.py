@@ -3,7 +3,7 @@
 import ast
 import dataclasses
 import inspect
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from typer.main import get_command
@@ -27,18 +27,18 @@ A project numbers its pages: that is the `doc` of results and of its [tables](sq
 that `Project.corpus` has not dropped, as it does duplicates. As an input, a project means its kept documents wherever
 the job is about text, and all its pages wherever it is about records.
 
-Four keywords choose the documents to work on, as in
-`project.terms(site="example.org", since=2024)`. A document must meet all that are given.
-
-| Keyword | Keeps the documents |
-|---|---|
-| `site` | of this host or list of hosts, subdomains included. |
-| `only_lang` | in this language or list of languages, such as `"fr"`. |
-| `since`, `until` | published between these, both included: `2024`, `"2024-03"`, `"2024-03-31"` or a `date`. |
-
-A date limit leaves out undated documents. `lang` is no filter: it declares the language of pages, which is otherwise
-detected. Only for a project among `inputs`, whose languages are settled, does it act as `only_lang`.
+The keywords `site`, `only_lang`, `since`, `until` and `where` [select the documents](selecting.md) to work on, as in
+`project.terms(site="example.org", since=2024)`.
+`lang` is no filter: it declares the language of pages, which is otherwise detected.
+Only for a project among `inputs`, whose languages are settled, does it act as `only_lang`.
 """
+_JOBS = {
+    "Records for a spreadsheet": "scraping discovery changes relearning extraction domain",
+    "A corpus": "inputs sites documents tagging",
+    "Terms and queries": "terminology glossaries translation queries",
+}
+"""The headings of `--help`, each with the last names of the modules whose functions it lists."""
+_OTHER_JOB = "Figures, exports and files"
 
 
 def commands():
@@ -46,16 +46,21 @@ def commands():
     group = get_command(app)
     root = group.context_class(group, info_name="webfoot", terminal_width=110, **group.context_settings)
     parts = ["# Commands\n\nGenerated from `--help` by `docs/generate.py`.\n"]
-    for name, command in group.commands.items():
-        parts.append(f"## {name}\n\n```text\n{command.get_help(root.__class__(command, root, name))}\n```\n")
+    for job, listed in groupby(group.commands.items(), lambda named: named[1].rich_help_panel):
+        parts.append(f"## {job}\n")
+        for name, command in listed:
+            parts.append(f"### {name}\n\n```text\n{command.get_help(root.__class__(command, root, name))}\n```\n")
     return "\n".join(parts)
 
 
 def api():
     """The API reference: each public name with its parameters and docstring."""
     names = {name: getattr(webfoot, name) for name in webfoot.__all__}
-    parts = [_API_INTRODUCTION, "## Functions\n"]
-    parts += [_entry(f"webfoot.{name}", value) for name, value in names.items() if inspect.isfunction(value)]
+    functions = {name: value for name, value in names.items() if inspect.isfunction(value)}
+    parts = [_API_INTRODUCTION]
+    for job in (*_JOBS, _OTHER_JOB):
+        parts.append(f"## {job}\n")
+        parts += [_entry(f"webfoot.{name}", value) for name, value in functions.items() if _job(value) == job]
     for name, value in names.items():
         if inspect.isclass(value) and not issubclass(value, Exception):
             parts.append(f"## {name}\n\n{_docstring(value)}\n")
@@ -67,6 +72,12 @@ def api():
             methods = {key: getattr(value, key) for key in vars(value) if not key.startswith("_") and key != "of"}
             parts += [_entry(f"{name}.{key}", one) for key, one in methods.items() if callable(one) and one.__doc__]
     return "\n".join(parts)
+
+
+def _job(function):
+    return next(
+        (job for job, modules in _JOBS.items() if function.__module__.split(".")[-1] in modules.split()), _OTHER_JOB
+    )
 
 
 def _fields(record):
