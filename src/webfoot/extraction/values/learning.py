@@ -92,7 +92,7 @@ def _template(pages: Sequence[Located], indexes: Sequence[PageIndexes], lists: f
         for name in names
     }
     # Running text is read alike on every site.
-    is_prose = any(finder.start.trust > SETTINGS.prose_part for finder in finders)
+    is_prose = 2 * sum(finder.start.trust > SETTINGS.prose_part for finder in finders) > len(names)
     template = Template(slots, grouping, crf, None if is_prose or mixed else learn_landmarks(pages))
     return redacted(template, Wording([page.example for page in pages if page.mentions]))
 

@@ -28,7 +28,7 @@ class _Lifted(Searchable):
         runs, text = self._runs, self._layout.text_layers
         found = runs.find(value) if isinstance(runs, Searchable) else [n for n, one in enumerate(runs) if value in one]
         starts, start_of = [-1, *text.runs.starts, len(text.page.text)], attrgetter("start")
-        near = set()
+        near: set[int] = set()
         for run in found:
             first, stop = run + (self._where == "previous"), run + (self._where == "previous") + 1
             near.update(range(*(bisect_right(self.items, starts[n], key=start_of) for n in (first, stop))))

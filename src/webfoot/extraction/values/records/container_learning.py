@@ -90,7 +90,8 @@ def _candidates(pages: Sequence[Located], headings: frozenset[str]) -> Iterator[
     tag = Counter(node.tag for node in nodes).most_common(1)
     nodes = [node for node in nodes if node.tag == tag[0][0]]
     yield from (Containers("element", css) for css in _selectors(nodes))
-    yield Containers("column")
+    if any(node.tag in ("td", "th") for node, _ in tops) and not any(node.tag == "table" for node, _ in tops):
+        yield Containers("column")
     if nodes and nodes[0].tag != "br":
         yield from (Containers("siblings", css) for css in _selectors(nodes))
 
@@ -98,7 +99,7 @@ def _candidates(pages: Sequence[Located], headings: frozenset[str]) -> Iterator[
 def _selectors(nodes: Sequence[Node]) -> list[str]:
     """CSS for some elements, the safest first: a record's own classes may tell its state, and its list's do not.
 
-    So its first class is named only if the list also holds other things.
+    But where their parent also holds other things, it is no list, and their own first class tells them.
     """
     parents = [node.parent for node in nodes if node.parent]
     grandparents = [node.parent for node in parents if node.parent]
@@ -110,10 +111,14 @@ def _selectors(nodes: Sequence[Node]) -> list[str]:
         one for node in parents[:1] for one in node.element.children if isinstance(one, Element) and one.tag == tag
     )
     is_mixed = any((one.attr("class") or "").split()[:1] != kind for one in others)
-    child = own[0] if is_mixed and kind and own[0] == f"{tag}.{kind[0]}" else tag
-    selectors = [f"{name} > {child}" for name in parent[:-1]] + own[:-1]
+    selectors = own[:1] if is_mixed and kind and own[0] == f"{tag}.{kind[0]}" else []
+    selectors += [f"{name} > {tag}" for name in parent[:-1]] + own[:-1]
     selectors += [f"{name} > {parent[-1]} > {tag}" for name in above[:-1] if parent]
-    return [*selectors, *(f"{name} > {tag}" for name in parent[-1:]), tag]
+    selectors += [*(f"{name} > {tag}" for name in parent[-1:]), tag]
+    # Where such elements nest, as tables do, only a longer path tells the records from their parts.
+    paths = {tuple(one.tag for one in lineage(node)) for node in nodes}
+    path = min(paths) if len(paths) == 1 and all(map(_TAG.fullmatch, min(paths))) else ()
+    return selectors + [" > ".join(path[:end][::-1]) for end in range(4, len(path) + 1)]
 
 
 def _names(nodes: Sequence[Node]) -> list[str]:
