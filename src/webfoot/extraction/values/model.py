@@ -79,4 +79,6 @@ class Model:
             tried.append(template.match(page, marks))
             if tried[-1].fit >= SETTINGS.good_fit:
                 break
-        return max(enumerate(tried), key=lambda one: (one[1].fit >= one[1].least, one[1].fit))
+        number, best = max(enumerate(tried), key=lambda one: one[1].fit)
+        # If any template would give records, the one that fits better does, whatever its landmarks say.
+        return number, best._replace(least=min([best.least, *(one.least for one in tried if one.fit >= one.least)]))
