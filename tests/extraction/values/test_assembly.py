@@ -40,3 +40,9 @@ def test_a_heading_is_not_guessed(headed_pages, scores, taken):
 def test_a_doubtful_value_without_the_rest_of_its_record_makes_none(confidence, required, records):
     found = [("day", value(10, confidence)), *FOUND]
     assert len(grouping().assemble(found, frozenset(), required, PAGE)) == records
+
+
+@pytest.mark.parametrize(("first", "kept"), [(0.7, 30), (0.2, 36)])
+def test_a_good_value_in_the_right_place_beats_a_better_one_after_it(first, kept):
+    found = grouping().sift([FOUND[0], ("sky", value(30, first)), ("sky", value(36, 0.99)), *FOUND[2:]])
+    assert [one.start for slot, one in found if slot == "sky"] == [kept, 50]

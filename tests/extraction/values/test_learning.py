@@ -155,3 +155,13 @@ def test_regular_text_gets_no_crf_and_running_text_does():
         ("Come and hear what Di Eze has found.", "Di Eze"),
     ]
     assert learned(*((text, [{"speaker": name}]) for text, name in talks)).templates[0].crf
+
+
+def test_a_heading_that_is_wrapped_over_lines_stays_whole():
+    def zone(heading, *lows):
+        records = [{"zone": " ".join(heading.split()), "low": low} for low in lows]
+        return f"Zones\n{heading}-\nIssued at noon\n\n" + "".join(f"Rain. Low {low}.\n" for low in lows), records
+
+    model = learned(zone("Alby", "8", "22", "4"), zone("North Cove", "12", "3"), zone("Dale-Esk", "7", "15"))
+    content, records = zone("Firth-Glen-\nHigh Moor", "31", "9")
+    assert extract(model, content) == records

@@ -18,7 +18,7 @@ class Settings:
     """What is left of the score of a value that cuts a word or a text node, when no labelled value did."""
     trait_penalty: float = 0.72
     """What is left for each trait, such as having digits, that no labelled value had."""
-    trait_power: float = 0.2
+    trait_power: float = 0.3
     """In running text no more is left than the chance of a new trait, 1 / (labelled values + 2), to this power."""
     block_end: float = 0.3
     """The chance that a value ends with a block, though no rule says so."""
@@ -47,16 +47,18 @@ class Settings:
     """The most pages in each half of the cross-validation."""
     fold_score: float = 0.25
     """The score from which a candidate counts as found there."""
-    unlike_folds: float = 0.25
-    """With more errors than this for each value tested, rules alone do not carry over from one half to the other."""
+    unlike_folds: float = 0.02
+    """With more errors than this for each value tested, rules alone have lost, whatever the CRF makes of the halves."""
     proven_records: int = 10
     """A list in markup needs no trial if one definition a side explains so many records."""
 
     # Forming records by the order of values
-    even_score: float = 0.15
+    even_score: float = 0.12
     """The score at which a value is as well kept as dropped, its neighbours aside."""
     sequence_weight: float = 0.2
     """How much the usual sequence of slots counts beside the scores."""
+    first_score: float = 0.6
+    """Of two values in a row for a slot that never had two, the first is taken if it scores this much."""
     sure_score: float = 0.9
     """Two values of one slot that both score this much belong to two records, and one makes a record alone."""
     heading_share: float = 0.3
@@ -127,7 +129,7 @@ class Settings:
     """The score that a value needs."""
     least_score_if_whole: float = 0.38
     """Where a whole element or text node is missing, a neighbour meets a rule or two."""
-    least_score_in_prose: float = 0.12
+    least_score_in_prose: float = 0.16
     """In running text the scores are lower, for right values as for wrong ones."""
     least_score_in_sequence: float = 0.04
     """Among many records in running text, a value's neighbours speak for it too."""

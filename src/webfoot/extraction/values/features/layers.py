@@ -34,10 +34,13 @@ _RANGE_WORD, _SIGN_WORD = (
 )
 _NUMBER = r"\d+(?:[.,]\d+)?s?\b(?![:/]\d)"
 _UP_TO = rf"(?:[-–]|\s+(?:{_RANGE_WORD})\s+(?:[-−]|{_LETTERS}\s+)?){_NUMBER}"
-_QUANTITY = re.compile(rf"(?:{_SIGN_WORD})\s+{_NUMBER}(?:{_UP_TO})?|(?<![\w:/.,-]){_NUMBER}{_UP_TO}(?!-\d)", re.I)
+_QUANTITY = re.compile(
+    rf"(?:{_SIGN_WORD})\s+{_NUMBER}(?:{_UP_TO})?|(?<![\w:/-])(?<!\d[.,]){_NUMBER}{_UP_TO}(?!-\d)", re.I
+)
 _SIGN_WORDS = frozenset(_SIGN_WORD.split("|"))
 _PHRASE = re.compile(r"\S.*?(?:[,;:]\W?(?=\s)|(?<=\w\w\w\w\w)\.\W?(?=\s)|(?=\s\s|\s\()|$)", re.MULTILINE)
 _LINE = re.compile(r"\S(?:.*\S)?")
+_WRAPPED = re.compile(r"\w([-/|])(?: *\n[^\n]*\w\1(?= *$))+", re.MULTILINE)
 _BARE = re.compile(r"\w(?:.*[\w)%])?", re.DOTALL)
 _CLAUSE_END = re.compile(rf"\.\.+|[:;](?=\s)|[{FULL_WIDTH_ENDS}：]")
 
@@ -136,6 +139,19 @@ class Layers:
             opens = start >= end and (token.isdigit() or token.lower() in _SIGN_WORDS)
             if opens and (match := _QUANTITY.match(self.page.text, start)) and self._is_one_text(start, match.end()):
                 found.append(self.units_in(start, end := match.end()))
+        return found
+
+    @cached_property
+    def wrappings(self) -> dict[int, int]:
+        """Lines in a row that end with the same separator are one list, wrapped: "Lyon/Nice/", "Metz/".
+
+        Gives, for the token before the separator of each line but the last, that of the last line.
+        """
+        found = {}
+        for match in _WRAPPED.finditer(self.page.text):
+            ends = [match.start() + line.end() for line in _LINE.finditer(match[0])]
+            *inner, last = (bisect_left(self.tokens.starts, end) - 2 for end in ends)
+            found |= dict.fromkeys(inner, last)
         return found
 
     def _is_one_text(self, start: int, end: int) -> bool:

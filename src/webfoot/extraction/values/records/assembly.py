@@ -53,7 +53,7 @@ class Grouping:
             return _Path(paths[last].score + self._steps[last, slot], paths[last].last, paths[last].before)
 
         placed = [one for one in found if not is_declared(one[1].origin)]
-        for slot, value in sorted(placed, key=lambda one: (one[1].start, self.order.index(one[0]))):
+        for slot, value in self._firsts(sorted(placed, key=lambda one: (one[1].start, self.order.index(one[0])))):
             path = best_before(slot)
             score = path.score + _logit(value.confidence) - _logit(SETTINGS.even_score)
             if slot not in paths or score > paths[slot].score:
@@ -99,6 +99,16 @@ class Grouping:
         wanted = required - self.headings - {slot for slot, value in found if is_declared(value.origin)}
         records = [record for record in self._inherit(drafts) if not self._is_stray(record, wanted)]
         return _with_declared(records, found, lists)
+
+    def _firsts(self, placed: list[Found]) -> Iterator[Found]:
+        """Leave out what follows a good value of its own slot, if no label did: its words may fit, but not its place."""
+        taken = None
+        for slot, value in placed:
+            if slot != taken:
+                yield slot, value
+                if value.confidence >= SETTINGS.even_score:
+                    is_single = not (self.follows.get((slot, slot)) or self._leads(slot) or slot in self.headings)
+                    taken = slot if is_single and value.confidence >= SETTINGS.first_score else None
 
     def _is_stray(self, record: Draft, wanted: Set[str]) -> bool:
         """Whether a record is no more than one doubtful value, without the others that it should have."""

@@ -19,9 +19,9 @@ Odds = tuple[list[float], list[float]]
 
 WHOLE = {
     "first": ("starts_text", "starts_word", "starts_quantity"),
-    "last": ("ends_text", "ends_word", "ends_quantity"),
+    "last": ("ends_text", "ends_word", "ends_quantity", "ends_wrapping"),
 }
-"""A value cuts no text node, no word and no quantity ("55 to 60"), unless a labelled value did."""
+"""Unless a labelled value did, a value cuts no text node, no word, no quantity ("55 to 60") and no wrapped line."""
 
 _ENDS_BLOCK = "ends_block", "yes"
 _FEW = 2  # For more starts than this, it is quicker to seek all the ends of the page at once.
@@ -45,11 +45,12 @@ class Edge:
         return set(members(index.everything & ~whole))
 
     def moves(self, index: UnitIndex) -> dict[int, int]:
-        """For each unit where this edge would cut a quantity that it should not, the unit where it cuts none."""
-        if not any(name.endswith("quantity") for name in self.always):
-            return {}
-        side = 0 if "starts_quantity" in self.always else -1
-        return {unit: units[side] for units in index.layout.quantities for unit in units if unit != units[side]}
+        """For each unit where this edge would cut a quantity or a wrapped line, the unit where it cuts none."""
+        moves = dict(index.layout.wrappings) if "ends_wrapping" in self.always else {}
+        for name, side in ("starts_quantity", 0), ("ends_quantity", -1):
+            for units in index.layout.quantities if name in self.always else ():
+                moves |= {unit: units[side] for unit in units if unit != units[side]}
+        return moves
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from webfoot.extraction.induction import members
 from webfoot.extraction.values.crf.model import Crf
 from webfoot.extraction.values.crf.training import fit
 from webfoot.extraction.values.features.index import bits
-from webfoot.extraction.values.features.table import Constraint, Side
+from webfoot.extraction.values.features.table import FEATURES, Constraint, Side
 from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.extraction.values.rules.boundaries import Boundary
 from webfoot.extraction.values.rules.examples import Marks
@@ -134,7 +134,7 @@ def _never(marks: Marks, training: TrainingSet, of_tokens: bool) -> frozenset[st
 
 def _uncut(name: str, units: list[int], training: TrainingSet) -> bool:
     """Whether edges at all these units keep to one of `WHOLE`."""
-    if not name.endswith("quantity"):
+    if name in FEATURES:
         return not bits(units, training.size) & ~training.meeting[name, "yes"]
     pages = zip(training.pages, training.bases, strict=False)
     return {base + unit for index, base in pages for unit in Edge(always=(name,)).moves(index)}.isdisjoint(units)

@@ -18,8 +18,8 @@ Learner = Callable[[TrainingSet, dict[str, Marks], bool], tuple[list[Finder], Cr
 def crf_wins(training: TrainingSet, marks: dict[str, Marks], many: bool, learn: Learner) -> bool:
     """Learn on each half of the labels and test on the other. The CRF wins if it saves errors.
 
-    It also wins if the rules alone fail on much of the other half. The halves are then too unlike for their few
-    errors to decide, and a CRF does better than rules on pages unlike the labelled ones.
+    It also wins if the rules alone err on more than a few values. The halves are then too unlike for a small
+    difference to decide, and on pages unlike the labelled ones a CRF nearly always helps.
     """
     folds = [
         (training.restricted(known), _within(marks, known), training.restricted(unseen), _within(marks, unseen))
