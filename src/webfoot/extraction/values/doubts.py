@@ -10,10 +10,10 @@ from webfoot.extraction.labels.lookup import Located, Mention
 from webfoot.extraction.labels.occurrences import TEXT, fold
 from webfoot.extraction.records import Doubt, Record, Value, values_of
 from webfoot.extraction.values.explaining import quoted
+from webfoot.extraction.values.settings import SETTINGS
 
 _MAX_UNLABELLED = 10
 _MAX_PARTNERS = 50  # How many records that share a value with a label are tried as its match.
-_WORTH_TELLING = 0.5
 
 _Key = tuple[str, str]
 """A slot, and a value's text without regard to case and spacing."""
@@ -25,7 +25,9 @@ def doubts(pages: Sequence[Located], extracted: Iterable[list[Record]]) -> list[
     for page, records in zip(pages, extracted, strict=True):
         own, extra = _disagreements(page, records)
         missed += own
-        unlabelled += [(page.example.id, slot, value) for slot, value in extra if value.confidence > _WORTH_TELLING]
+        unlabelled += [
+            (page.example.id, slot, value) for slot, value in extra if value.confidence > SETTINGS.firm_score
+        ]
     surest = sorted(unlabelled, key=lambda one: -one[2].confidence)[:_MAX_UNLABELLED]
     extras = [
         Doubt(

@@ -22,6 +22,19 @@ class Settings:
     """In running text no more is left than the chance of a new trait, 1 / (labelled values + 2), to this power."""
     block_end: float = 0.3
     """The chance that a value ends with a block, though no rule says so."""
+    quorum: float = 0.34
+    """More than this share of a definition's votes settles a unit, and more against it unsettles it."""
+    well_tried: int = 20
+    """The coverage at which the vote for an end is squared, so that a failed rule counts for more."""
+    unlike_element: float = 0.45
+    """What traits leave of an element's score at least: "Ask us" for a price is doubtful, but a value."""
+    misnamed_element: float = 0.45
+    misnamed_page: float = 0.7
+    """What is left without the labelled values' class, if the page has it elsewhere and if it has not."""
+    faint_element: float = 0.05
+    """Elements that score less are not followed up."""
+    tie: float = 0.05
+    """No smaller lead of one score over another counts."""
 
     # Training the CRF
     crf_epochs: int = 12
@@ -86,6 +99,8 @@ class Settings:
     """How many tokens after a value its end must differ from."""
     full_stop_share: float = 0.6
     """If about this share of the values end with their sentence, a rule says just that."""
+    filling_share: float = 0.8
+    """The share of a slot's values that must fill an element, for the slot to take whole elements."""
 
     # Mixing the rules with the CRF
     crf_part_in_start: float = 0.45
@@ -134,6 +149,60 @@ class Settings:
     least_score_in_sequence: float = 0.04
     """Among many records in running text, a value's neighbours speak for it too."""
     least_score_if_redesigned: float = 0.55
+    second_witness: float = 0.5
+    """How much a second place with the same text counts."""
+    label_gain: float = 3.0
+    """How many times its score a value may get for standing beside its label."""
+    settled_score: float = 0.8
+    echo_score: float = 0.4
+    """Unless the rules reach the first score, a text that the page's JSON-LD repeats gets the second."""
+    mostly: float = 0.7
+    """What counts as most of a list's values or records, and as most of the best score."""
+    unheaded: float = 0.7
+    """What is left of a score on a page that has none of the columns' names."""
+
+    # Pruning a definition to short rules
+    reuse_cost: float = 2.5
+    """What a cost is multiplied by each time that a rule takes the same evidence."""
+    share_decay: float = 0.7
+    """How fast a rule's share of the vote falls with its cost."""
+    minor_share: float = 0.1
+    """A rule with less than this much of the best one's share is dropped."""
+    inward_end_cost: float = 2.0
+    inward_start_cost: float = 0.55
+    """Added to a constraint that looks from one edge into the value, and so fixes its length."""
+    own_word_cost: float = 3.0
+    """Added for the value's own words, divided by the square of the number of different values."""
+    numbered_name_cost: float = 1.5
+    """Added for a class or an id with a digit."""
+    particular_cost: float = 0.3
+    """Added for each word of a quoted text, and for each e-fold of a place among siblings."""
+
+    # Records from a page's structure
+    least_record_score: float = 0.4
+    """The score that a record's values need together."""
+    better_partition: float = 1.5
+    """How much more another way to cut the page must be worth, to take the place of the learned one."""
+    lone_value_discount: float = 0.9
+    """How little a container's best value counts toward that worth: records have several."""
+    nearly_all: float = 0.9
+    """The share of the labelled records that must have a container of their own, or the same label."""
+    shared_heading: float = 0.2
+    """A slot is a heading if this share of the records have its value from outside."""
+    own_class_spread: float = 1.5
+    """A class is a slot's own if a page has it fewer than this many times for each value."""
+
+    # Landmarks
+    some_landmarks: float = 0.3
+    own_site_landmarks: float = 0.45
+    most_landmarks: float = 0.72
+    """The shares of the landmarks that a page needs: near the values, to be of the site, and to be sure."""
+    template_lines: float = 0.7
+    """Of a single page's lines, about this share is its template's."""
+    telling_lines: int = 3
+    """So many lines that several pages had tell a site. Of a single page it takes twice as many."""
+    landmark_pages: float = 0.8
+    """A landmark is on more than this share of the labelled pages."""
 
     # Confidence: a weight for each of `confidence.Signs`, from training/confidence.py
     confidence_in_markup: tuple[float, ...] = (2.18, 0.65, -0.16)

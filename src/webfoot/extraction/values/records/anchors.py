@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from webfoot.extraction.labels.lookup import Located
 from webfoot.extraction.labels.occurrences import TEXT, Spot, fold
 from webfoot.extraction.surroundings import as_label, classes, column_name, label_before, labels_beside, lineage
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
 
-_NEARLY_ALL = 0.9
 _LABEL_TAGS = {"th", "dt", "label"}
 _SHORT = 12
 _PAIRS = 3  # So many like elements in a row make a list of labels and values.
@@ -22,7 +22,7 @@ def learn_labels(slot: str, pages: Sequence[Located], listed: bool) -> frozenset
     places = _places(slot, pages)
     counts = Counter(label for page, spot in places for label in labels_beside(page, spot.start, spot.node, listed))
     values = {as_label(mention.text) for page in pages for mention in page.mentions}
-    labels = {label for label, count in counts.items() if count >= _NEARLY_ALL * len(places)} - values
+    labels = {label for label, count in counts.items() if count >= SETTINGS.nearly_all * len(places)} - values
     proven = len({fold(page.text[spot.start : spot.end]) for page, spot in places}) > 1
     sample = list(dict(reversed(places)).items()) if listed else places[:5]
     spots = (spot for page in pages for one in page.mentions if one.slot == slot for spot in one.spots)
@@ -71,7 +71,10 @@ def _has_own_name(page: Page, spot: Spot, count: float) -> bool:
         if node.attr("id") or node.attr("itemprop"):
             return True
         for name in classes(node):
-            if sum(name in classes(other) for other in page.nodes if other.tag == node.tag) < 1.5 * count:
+            if (
+                sum(name in classes(other) for other in page.nodes if other.tag == node.tag)
+                < SETTINGS.own_class_spread * count
+            ):
                 return True
     return False
 

@@ -101,7 +101,7 @@ class Grouping:
         return _with_declared(records, found, lists)
 
     def _firsts(self, placed: list[Found]) -> Iterator[Found]:
-        """Leave out what follows a good value of its own slot, if no label did: its words may fit, but not its place."""
+        """Leave out what follows a good value of its own slot, if no label did: it is in the wrong place."""
         taken = None
         for slot, value in placed:
             if slot != taken:

@@ -12,9 +12,9 @@ from webfoot.extraction.surroundings import classes, lineage, outermost
 from webfoot.extraction.values.records.containers import Box, Containers
 from webfoot.extraction.values.records.objects import Objects
 from webfoot.extraction.values.records.structure import Structure
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node
 
-_FITTING = 0.9  # The share of the labelled records that must each have a container of their own.
 _SAMPLE = 200
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*")  # A name with digits belongs to one record or one page.
 _TAG = re.compile(r"[a-z][a-z0-9-]*")
@@ -32,7 +32,7 @@ def learn_structure(pages: Sequence[Located], objects: Objects | None) -> Struct
     if not (total := sum(len(_records(page, headings)) for page in pages)):
         return Structure(None, objects, headings) if objects else None
     for candidate in _candidates(lists, headings):
-        if sum(_parted(candidate, page, headings) for page in pages) >= _FITTING * total:
+        if sum(_parted(candidate, page, headings) for page in pages) >= SETTINGS.nearly_all * total:
             return Structure(candidate, objects, headings)
     return None
 
@@ -45,7 +45,7 @@ def _headings(pages: Sequence[Located]) -> frozenset[str]:
         spanned = cell and len(mention.records) <= max(cell.rows, cell.columns if cell.column else 1)
         shared[mention.slot] += (len(mention.records) - 1) * (not spanned)
     records = sum(len(page.example.labels) for page in pages)
-    return frozenset(slot for slot, count in shared.items() if count >= 0.2 * records)
+    return frozenset(slot for slot, count in shared.items() if count >= SETTINGS.shared_heading * records)
 
 
 def _records(page: Located, headings: frozenset[str]) -> list[list[Mention]]:

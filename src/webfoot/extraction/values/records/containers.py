@@ -14,12 +14,10 @@ from turbohtml import parse
 from webfoot.extraction.records import Value
 from webfoot.extraction.surroundings import classes, lineage
 from webfoot.extraction.values.records.slots import holder_of
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
 
 SHAPES = ("element", "siblings", "column")
-
-_SURE = 0.5  # The score of a value that shows where the records are.
-_BETTER = 1.5  # How much more of those another partition must hold, to take the place of the learned one.
 
 
 class Box(NamedTuple):
@@ -96,15 +94,15 @@ class Containers:
             _Sure(slot, value, holder_of(value, page))
             for slot, values in candidates.items()
             for value in values
-            if value.confidence >= _SURE
+            if value.confidence >= SETTINGS.firm_score
         ]
         worth, placed, kept = _worth(learned, sure, lists)
-        if not sure or (placed and kept * _BETTER > placed):
+        if not sure or (placed and kept * SETTINGS.better_partition > placed):
             return learned
         others = (Partition(self.shape, nodes, page) for nodes in _kinds_of_ancestors(sure))
         scored = [(_worth(other, sure, lists)[0], other) for other in others]
         best, other = max(scored, key=lambda one: round(one[0], 6), default=(0.0, learned))
-        return other if best > _BETTER * worth else learned
+        return other if best > SETTINGS.better_partition * worth else learned
 
     def selected(self, page: Page) -> Partition:
         return Partition(self.shape, page.select(self.css) if self.css else (), page)
@@ -129,7 +127,7 @@ def _worth(partition: Partition, sure: Sequence[_Sure], lists: frozenset[str]) -
             key = slot, value.start if slot in lists else 0
             boxes[box][key] = max(boxes[box].get(key, 0.0), value.confidence)
             placed.add((box, key, value.text))
-    worth = sum(sum(scores.values()) - 0.9 * max(scores.values()) for scores in boxes.values())
+    worth = sum(sum(scores.values()) - SETTINGS.lone_value_discount * max(scores.values()) for scores in boxes.values())
     return worth, len(placed), sum(map(len, boxes.values()))
 
 

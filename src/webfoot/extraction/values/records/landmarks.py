@@ -16,6 +16,7 @@ from zlib import crc32
 
 from webfoot.extraction.labels.lookup import Located
 from webfoot.extraction.surroundings import classes, lineage, node_at
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
 
 CHECKSUMS = ("wording", "names", "nearby_wording", "nearby_names")
@@ -26,10 +27,6 @@ _FAR = 1 << 30  # The distance of what stands in a menu, a header or a footer.
 _LINE = re.compile(r"[^\n:]+")
 _WORDING = re.compile(r"(?=.*[^\W\d]{2}).{,60}")
 _CHROME = {"head", "nav", "header", "footer", "aside"}
-
-_SOME, _ALIEN, _MOST = 0.3, 0.45, 0.72
-_ONE_PAGE = 0.7  # Of a single page's lines, about this share is its template's.
-_TELLING = 3  # So many lines that several pages had tell a site. Of a single page it takes twice as many.
 
 
 class Kinship(Enum):
@@ -67,19 +64,29 @@ class Landmarks:
 
     def kinship(self, page: PageMarks) -> Kinship | None:
         """None if the landmarks are too few to tell."""
-        scale = _ONE_PAGE if self.pages == 1 else 1
+        scale = SETTINGS.template_lines if self.pages == 1 else 1
         wording, nearby = (_share(own, page.lines) / scale for own in (self.wording, self.nearby_wording))
-        if wording >= _MOST and nearby >= _SOME:
+        if wording >= SETTINGS.most_landmarks and nearby >= SETTINGS.some_landmarks:
             return Kinship.OWN
         names, nearby_names = _share(self.names, page.names), _share(self.nearby_names, page.names)
-        telling = len(self.wording) >= _TELLING * (2 if self.pages == 1 else 1) and (self.names or self.pages > 1)
-        if telling and wording < _ALIEN and names < _MOST and nearby < _MOST and nearby_names < 1:
+        telling = len(self.wording) >= SETTINGS.telling_lines * (2 if self.pages == 1 else 1) and (
+            self.names or self.pages > 1
+        )
+        if (
+            telling
+            and wording < SETTINGS.own_site_landmarks
+            and names < SETTINGS.most_landmarks
+            and nearby < SETTINGS.most_landmarks
+            and nearby_names < 1
+        ):
             return Kinship.OTHER_SITE
         local = len(self.nearby_names) + len(self.nearby_wording) * (self.pages > 1)
-        if local > 1 and max(nearby, nearby_names) < _SOME:
+        if local > 1 and max(nearby, nearby_names) < SETTINGS.some_landmarks:
             # Unless classes further off are still there, a restyled page looks just the same.
             return Kinship.OTHER_KIND if _share(self.names - self.nearby_names, page.names) >= 0.5 else Kinship.UNSURE
-        if wording >= _MOST or (names >= _MOST and (wording >= _ALIEN or not telling)):
+        if wording >= SETTINGS.most_landmarks or (
+            names >= SETTINGS.most_landmarks and (wording >= SETTINGS.own_site_landmarks or not telling)
+        ):
             return Kinship.OWN
         return Kinship.UNSURE if telling else None
 
@@ -124,7 +131,11 @@ def _nearest(marks: Iterator[tuple[int, int]]) -> list[tuple[int, int]]:
 def _common(pages: Sequence[Mapping[int, int]]) -> dict[int, int]:
     """The checksums that nearly all pages have, each with its greatest distance from the values."""
     counts = Counter(one for page in pages for one in page)
-    return {one: max(page.get(one, 0) for page in pages) for one in counts if counts[one] > 0.8 * len(pages)}
+    return {
+        one: max(page.get(one, 0) for page in pages)
+        for one in counts
+        if counts[one] > SETTINGS.landmark_pages * len(pages)
+    }
 
 
 def _lines(located: Located) -> Iterator[tuple[int, int]]:

@@ -11,17 +11,11 @@ from webfoot.extraction.values.features.index import PageIndexes
 from webfoot.extraction.values.rules.finder import Finder, Odds
 from webfoot.extraction.values.rules.node_finder import NodeFinder
 from webfoot.extraction.values.rules.selectors import Selector
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.extraction.wording import among
 from webfoot.page import Node, Page
 
 STRUCK = ("never", "sometimes", "always")
-
-_SECOND_WITNESS = 0.5  # How much a second place with the same text counts.
-_RIVAL = 0.5  # The score from which a second place that disagrees is reported.
-_WEAK = 0.28  # No value with a lower score is given.
-_MOST_GAIN = 3.0  # How many times its score a value may get for standing beside its label.
-_SURE, _ECHO = 0.8, 0.4  # Unless the rules are so sure, a text that the page's JSON-LD repeats gets that score.
-_MOSTLY = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +75,7 @@ class Slot:
         return None if not text else value if text == value.text else replace(value, text=text)
 
     def _found(self, page: PageIndexes, odds: Odds | None, best_only: bool) -> list[Value]:
-        least = _WEAK / _MOST_GAIN if self.labels or self.columns else _WEAK
+        least = SETTINGS.least_score / SETTINGS.label_gain if self.labels or self.columns else SETTINGS.least_score
         values = [value for finder in self.node_finders for value in finder.find(page, best_only, least)]
         for finder in self.finders:
             values += finder.candidates(page[finder.grain], odds if finder.has_crf else None, best_only)
@@ -90,8 +84,8 @@ class Slot:
     def _selected(self, page: PageIndexes, values: list[Value]) -> list[Value]:
         """Add the selectors' values to those of the rules. A list that the page's JSON-LD repeats takes their place."""
         for selector in self.selectors:
-            places = {value.text for value in values if value.confidence >= _RIVAL}
-            is_settled = self.labels or (len(places) == 1 and values[0].confidence >= _SURE)
+            places = {value.text for value in values if value.confidence >= SETTINGS.firm_score}
+            is_settled = self.labels or (len(places) == 1 and values[0].confidence >= SETTINGS.settled_score)
             if selector.shown and not self.listed and is_settled:
                 continue
             own = list(selector.find(page, False))
@@ -101,8 +95,8 @@ class Slot:
             if visible and not self.listed:
                 # Where two places disagree, it decides.
                 kept = [value for value in values if visible[0].text not in places or value.text == visible[0].text]
-                return [*kept, replace(visible[0], confidence=_ECHO)]
-            if visible and len(visible) >= _MOSTLY * len(own):
+                return [*kept, replace(visible[0], confidence=SETTINGS.echo_score)]
+            if visible and len(visible) >= SETTINGS.mostly * len(own):
                 found = {_letters(value.text): value for value in reversed(values)}
                 return [replace(found.get(_letters(one.text), one), confidence=1.0) for one in own]
         return values
@@ -129,10 +123,10 @@ def pooled(values: list[Value]) -> list[Value]:
     for value in values:
         first = best.setdefault(value.text, value)
         if (first.start, first.origin) != (value.start, value.origin):
-            gain = (1 - first.confidence) * value.confidence * _SECOND_WITNESS
+            gain = (1 - first.confidence) * value.confidence * SETTINGS.second_witness
             best[value.text] = replace(first, confidence=first.confidence + gain)
     ranked = _best_first(best.values())
-    if len(ranked) > 1 and ranked[1].confidence >= _RIVAL and ranked[0].holder and ranked[1].holder:
+    if len(ranked) > 1 and ranked[1].confidence >= SETTINGS.firm_score and ranked[0].holder and ranked[1].holder:
         first, second = ranked[:2]
         alike = first.text in second.text or second.text in first.text
         if not alike and first.rule.rpartition(".")[0] != second.rule.rpartition(".")[0]:
@@ -150,7 +144,7 @@ def _without_subheadings(values: list[Value], page: Page) -> list[Value]:
             value.origin == TEXT and (block := block_at(page, value.start)).text == value.text and is_subheading(block)
         )
 
-    good = [value for value in values if value.confidence >= _MOSTLY * values[0].confidence]
+    good = [value for value in values if value.confidence >= SETTINGS.mostly * values[0].confidence]
     is_few = 3 * sum(map(is_set_apart, good)) <= len(good)
     return [value for value in values if not is_set_apart(value)] if is_few else values
 
@@ -165,5 +159,5 @@ def _best_first(values: Iterable[Value]) -> list[Value]:
 
 def raised(values: list[Value]) -> list[Value]:
     """A label outweighs the rules about position, which fail when a row or a column is added."""
-    gain = min(0.95 / values[0].confidence, _MOST_GAIN) if values else 1.0
+    gain = min(0.95 / values[0].confidence, SETTINGS.label_gain) if values else 1.0
     return values if gain <= 1 else [replace(value, confidence=value.confidence * gain) for value in values]

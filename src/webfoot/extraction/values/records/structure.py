@@ -11,13 +11,9 @@ from webfoot.extraction.values.records.choosing import Candidates, Draft, choose
 from webfoot.extraction.values.records.containers import Box, Containers
 from webfoot.extraction.values.records.objects import Objects, join
 from webfoot.extraction.values.records.slots import Slot, holder_of
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
 from webfoot.page.data import Leaf
-
-_LEAST, _NEAR_BEST = 0.28, 0.7
-_MOST = 0.7
-_GOOD = 0.5
-_LEAST_IN_ALL = 0.4  # The score that a record's values need together.
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,21 +79,25 @@ def _evened(values: list[Value], page: Page) -> list[Value]:
             parent.attr("class"),
         )
 
-    if not values or values[-1].confidence >= _GOOD:
+    if not values or values[-1].confidence >= SETTINGS.firm_score:
         return values
     kinds = [(kind(value.holder), value.origin) if isinstance(value.holder, Node) else None for value in values]
-    good = Counter(one for one, value in zip(kinds, values, strict=True) if one and value.confidence >= _GOOD)
-    weak = {one for one, value in zip(kinds, values, strict=True) if one in good and value.confidence < _GOOD}
+    good = Counter(
+        one for one, value in zip(kinds, values, strict=True) if one and value.confidence >= SETTINGS.firm_score
+    )
+    weak = {
+        one for one, value in zip(kinds, values, strict=True) if one in good and value.confidence < SETTINGS.firm_score
+    }
     outlines = {one[0][:2] for one in weak if one}
     total = (
         Counter(kind(node) for node in page.nodes if (node.tag, node.depth) in outlines and node.start < node.end)
         if weak
         else {}
     )
-    usual = {one for one in weak if one and good[one] > _MOST * total[one[0]] > 0}
+    usual = {one for one in weak if one and good[one] > SETTINGS.mostly * total[one[0]] > 0}
     raised = (
-        replace(value, confidence=max(value.confidence, _GOOD))
-        if one in usual and value.confidence >= _LEAST
+        replace(value, confidence=max(value.confidence, SETTINGS.firm_score))
+        if one in usual and value.confidence >= SETTINGS.least_score
         else value
         for one, value in zip(kinds, values, strict=True)
     )
@@ -106,12 +106,16 @@ def _evened(values: list[Value], page: Page) -> list[Value]:
 
 def _floor(usual: float, values: Sequence[Value]) -> float:
     """If a slot scores low in every record, its markup has changed a little, and no neighbour is standing in for it."""
-    return min(usual, max(_LEAST, _NEAR_BEST * values[0].confidence)) if values and usual < _GOOD else usual
+    return (
+        min(usual, max(SETTINGS.least_score, SETTINGS.near_best * values[0].confidence))
+        if values and usual < SETTINGS.firm_score
+        else usual
+    )
 
 
 def _is_sound(record: Draft) -> bool:
     """Whether it is more than an advertisement or a header that a rule or two happen to fit."""
-    return sum(values[0].confidence for values in record.values()) >= _LEAST_IN_ALL
+    return sum(values[0].confidence for values in record.values()) >= SETTINGS.least_record_score
 
 
 def _hand_down(name: str, headings: Sequence[Value], records: Sequence[Draft], slot: Slot, page: Page) -> None:

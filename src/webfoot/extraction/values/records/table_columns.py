@@ -9,10 +9,9 @@ from webfoot.extraction.surroundings import as_label, column_names
 from webfoot.extraction.values.features.texts import kind
 from webfoot.extraction.values.records.choosing import Candidates
 from webfoot.extraction.values.records.slots import Slot, holder_of, raised
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.extraction.wording import among
 from webfoot.page import Page
-
-_UNHEADED = 0.7  # What is left of a score on a page that has none of the columns' names.
 
 
 def under_headers(candidates: Candidates, slots: Mapping[str, Slot], page: Page) -> Candidates:
@@ -28,7 +27,8 @@ def under_headers(candidates: Candidates, slots: Mapping[str, Slot], page: Page)
     }
     if not any(own.values()):
         weaker = {
-            name: [replace(one, confidence=one.confidence * _UNHEADED) for one in candidates[name]] for name in own
+            name: [replace(one, confidence=one.confidence * SETTINGS.unheaded) for one in candidates[name]]
+            for name in own
         }
         return candidates | weaker
     # A cell that spans columns is a value in each, if it is like the others there.

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from webfoot.extraction.element_text import text_of
 from webfoot.extraction.labels.occurrences import Spot, fold
 from webfoot.extraction.surroundings import classes, last_inside, lineage, node_at, runs_upto, text_range
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
 
 MAX_SKIPPED = 2
 
-_LONG = 8  # The words of a value that may have markup inside on the next page.
 _FLOW = {"p", "ul", "ol", "pre", "blockquote"}
 _LETTER = re.compile(r"[^\W\d_]")
 _UNIT = 3  # The characters of a unit or a currency, which belongs to its number.
@@ -66,7 +66,8 @@ def filled(page: Page, spot: Spot) -> Filled:
             break
         nodes.append(node)
     is_short = (
-        next(runs_upto(page, spot.start)).end >= spot.end and len(page.text[spot.start : spot.end].split()) <= _LONG
+        next(runs_upto(page, spot.start)).end >= spot.end
+        and len(page.text[spot.start : spot.end].split()) <= SETTINGS.short_value
     )
     if nodes or is_short:
         return Filled(nodes)

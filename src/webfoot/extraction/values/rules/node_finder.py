@@ -28,9 +28,10 @@ LABEL_FIRST, CUT_SHORT = MORE_TRAITS = "label first", "cut short"
 """Where no labelled value had these traits, a text that starts with a label is no value, since the next label takes
 the place of a value that is missing; and one that ends with dots is read from its `title`."""
 
-_UNLIKE = 0.45  # What is left of a score at least: "Ask us" in the place of a price is doubtful, but a value.
-_MISNAMED = {True: 0.45, False: 0.7}  # What is left without the labelled values' class, if the page has it and if not.
-_FAINT, _TIE = 0.05, 0.05  # Lower scores are not followed up, and no smaller lead counts.
+_MISNAMED = {
+    True: SETTINGS.misnamed_element,
+    False: SETTINGS.misnamed_page,
+}  # What is left without the labelled values' class, if the page has it and if not.
 _NAMES = ("class", "id", "itemprop")
 _NAME_PART = re.compile(r"[A-Z]?[a-z]{3,}")
 _LAZY = ("data-src", "data-lazy-src", "data-original")
@@ -67,7 +68,7 @@ class NodeFinder:
             if value.text:
                 unusual = len(self.never.intersection(traits.of(value.text, unit, unit)))
                 yield (
-                    replace(value, confidence=score * max(SETTINGS.trait_penalty**unusual, _UNLIKE))
+                    replace(value, confidence=score * max(SETTINGS.trait_penalty**unusual, SETTINGS.unlike_element))
                     if unusual
                     else value
                 )
@@ -108,7 +109,11 @@ class NodeFinder:
             for unit, score in scores.items():
                 score *= _name_factor(definition, index, unit)
                 misses[unit] = misses.get(unit, 1.0) * (1 - score)
-            ahead = [unit for unit, score in scores.items() if score > best.get(unit, (_FAINT,))[0] + _TIE]
+            ahead = [
+                unit
+                for unit, score in scores.items()
+                if score > best.get(unit, (SETTINGS.faint_element,))[0] + SETTINGS.tie
+            ]
             left = bits(ahead, index.size) if len(ahead) > 1 else sum(1 << unit for unit in ahead)
             for rule in definition.quickest_first:
                 if met := left and index.meeting(rule.in_order, left):

@@ -26,12 +26,12 @@ from webfoot.extraction.values.rules.extents import (
 )
 from webfoot.extraction.values.rules.node_finder import CUT_SHORT, LABEL_FIRST, NodeFinder
 from webfoot.extraction.values.rules.traits import OF_TEXT, Traits
+from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
 
 _MAX_ANSWERS = 400
 _MAX_DEFINITIONS = 6
 _MAX_WITNESSES = 3
-_MOST = 0.8  # The share of a slot's values that must fill an element, for the slot to take whole elements.
 _SENTENCE = re.compile(r"\w \S+ \S+ \S*[.!?]|[。！？]")
 _WRAPPERS = {"title", "td", "th", "li", "dd", "dt", "h1", "h2", "h3", "h4", "h5", "h6"}  # Made to hold one value.
 
@@ -70,7 +70,7 @@ def _fill_elements(pages: Sequence[Located], mentions: list[tuple[int, Mention]]
         fill = filled(pages[number].example.page, mention.spot)
         answers[number if mention.slot in pages[number].example.any_of else mention] |= bool(fill.nodes)
         skipped |= {*fill.extent.skip_first, *fill.extent.skip_last}
-    return sum(answers.values()) > _MOST * len(answers) and len(skipped) <= 2 * MAX_SKIPPED
+    return sum(answers.values()) > SETTINGS.filling_share * len(answers) and len(skipped) <= 2 * MAX_SKIPPED
 
 
 class _Learner:
@@ -89,7 +89,7 @@ class _Learner:
         self.fills = [self._fill(number, mention.spot) for number, mention in mentions]
         chains = [fill.nodes for fill in self.fills if fill.nodes]
         seen = Counter(name for nodes in chains for name in {name for node in nodes for name in _names(node)})
-        self.usual = {name for name, count in seen.items() if count > _MOST * len(chains)}
+        self.usual = {name for name, count in seen.items() if count > SETTINGS.filling_share * len(chains)}
         """The tags and the names that nearly every value has, on one of its elements."""
 
     def finder(self) -> NodeFinder:

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from webfoot.extraction.values.features.table import FEATURES, Constraint, Side
 from webfoot.extraction.values.rules.voting import ShortRule
+from webfoot.extraction.values.settings import SETTINGS
 
 Meeting = Mapping[Constraint, int]
 """The training units that meet each constraint."""
@@ -16,9 +17,6 @@ Redesign = Literal["restyled", "rebuilt"]
 
 _RULES = 6
 _SPARE = 3  # For each kind of redesign.
-_REUSE = 2.5  # What a cost is multiplied by each time that a rule takes the same evidence.
-_DECAY = 0.7  # How fast a rule's share of the vote falls with its cost.
-_MINOR = 0.1  # A rule with less than this much of the best one's share is dropped.
 
 _NAMED = re.compile(r"(.*class|(.*_)?id)([-+]\d)?")
 _TAGGED = re.compile(r"(.*tag|.*path|child|parent|grandparent|depth|text_number)([-+]\d)?")
@@ -26,7 +24,6 @@ _QUOTED = re.compile(r"text[-+]\d|(previous|next)_text|(last_)?heading|row_(head
 _COUNTED = re.compile(r"child|parent|grandparent|rank")
 _PLACED = re.compile(r".*(path|child|parent|depth|place)")
 _WORDED = re.compile(r"(word|text|text_first|text_last|prefix|suffix|\w+_has|also_after)([-+]\d)?")
-_SHAPED = re.compile(r"(shapes?|pattern|text_words|clause_first|line_first|soon_after)([-+]\d)?")
 
 
 def cost(constraint: Constraint, side: Side, texts: int) -> float:
@@ -38,24 +35,24 @@ def cost(constraint: Constraint, side: Side, texts: int) -> float:
     # An end that looks back at the start fixes the value's length.
     looks_inward = feature.layer == "tokens" and (inward > 0 or (name == "gap" and side == "last"))
     if looks_inward or feature.part not in ("all", side):
-        total += 2.0 if side == "last" else 0.5 if looks_inward else 0.6
+        total += SETTINGS.inward_end_cost if side == "last" else SETTINGS.inward_start_cost
     # What one or two values say is no sign of what the next will say.
-    if inward == 0 or (inward > 0 and feature.layer == "tokens"):
-        total += (3.0 if _WORDED.fullmatch(name) else 0.9 if _SHAPED.fullmatch(name) else 0.0) / texts**2
+    if _WORDED.fullmatch(name) and (inward == 0 or (inward > 0 and feature.layer == "tokens")):
+        total += SETTINGS.own_word_cost / texts**2
     return total
 
 
 def _particularity(name: str, value: str) -> float:
-    """Numbered classes, long texts, late places and stray words belong to one page more than to its template."""
+    """Numbered classes, long texts and late places belong to one page more than to its template."""
     if _NAMED.fullmatch(name):
-        return 1.5 * any(map(str.isdigit, value))
+        return SETTINGS.numbered_name_cost * any(map(str.isdigit, value))
     if _QUOTED.fullmatch(name) and not value.endswith(":"):
-        return 0.3 + 0.3 * min(value.count(" "), 3)
+        return SETTINGS.particular_cost * min(1 + value.count(" "), 4)
     if _COUNTED.fullmatch(name):
-        return 0.3 * math.log(int(value.split()[-1]))
+        return SETTINGS.particular_cost * math.log(int(value.split()[-1]))
     if name.endswith("place"):
-        return 0.3 * math.log(max(map(int, re.findall(r"\d+", value)), default=1))
-    return 1.0 * ("_has" in name)
+        return SETTINGS.particular_cost * math.log(max(map(int, re.findall(r"\d+", value)), default=1))
+    return 0.0
 
 
 def prune(
@@ -70,11 +67,11 @@ def prune(
         rule = _shortest(raised, meeting, negatives, errors)
         # The rarest constraint comes first, since it leaves the fewest units to ask about the others.
         rule = sorted(rule, key=lambda one: (meeting[one].bit_count(), one)) + kept
-        merits[tuple(rule)] = math.exp(-_DECAY * sum(costs[one] for one in rule))
+        merits[tuple(rule)] = math.exp(-SETTINGS.share_decay * sum(costs[one] for one in rule))
         used = set(map(_evidence, rule))
-        raised = {one: cost * _REUSE if _evidence(one) in used else cost for one, cost in raised.items()}
+        raised = {one: cost * SETTINGS.reuse_cost if _evidence(one) in used else cost for one, cost in raised.items()}
     best = max(merits.values())
-    major = sorted((one for one in merits.items() if one[1] > _MINOR * best), key=lambda one: -one[1])
+    major = sorted((one for one in merits.items() if one[1] > SETTINGS.minor_share * best), key=lambda one: -one[1])
     return [ShortRule(rule, round(merit / sum(merit for _, merit in major), 2)) for rule, merit in major]
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from webfoot.extraction.induction import members
 from webfoot.extraction.values.features.index import UnitIndex
 from webfoot.extraction.values.features.table import Constraint
+from webfoot.extraction.values.settings import SETTINGS
 
 _SPEEDS = [
     re.compile(r"tag|class|id|itemprop"),
@@ -17,8 +18,6 @@ _SPEEDS = [
 ]
 """The features whose units are found most quickly on a whole page."""
 _QUICK = 1
-_QUORUM = 0.34  # More than this share of a definition's votes settles a unit, and more against it unsettles it.
-_WELL_TRIED = 20  # The coverage at which a strict vote is squared.
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def vote(
             if units:
                 for unit in members(units):
                     shares[unit] = shares.get(unit, 0.0) + rule.share
-        power = 1 + 2 * definition.coverage / (definition.coverage + _WELL_TRIED) if strict else 1
+        power = 1 + 2 * definition.coverage / (definition.coverage + SETTINGS.well_tried) if strict else 1
         for unit, share in shares.items():
             scores[unit] = 1 - (1 - scores.get(unit, 0.0)) * (1 - min(share**power * definition.weight, 1.0))
     return scores
@@ -89,12 +88,12 @@ def undisputed(definition: Definition, index: UnitIndex, quickly: bool = False) 
     """
     units, agreed, opposed = index.everything, 0.0, 0.0
     for rule in definition.quickest_first:
-        is_settled = units.bit_count() == 1 and agreed > _QUORUM + opposed
+        is_settled = units.bit_count() == 1 and agreed > SETTINGS.quorum + opposed
         if (is_settled and rule.slowness > _QUICK + 1) or (quickly and not agreed and rule.slowness > _QUICK):
             break
         if met := index.meeting(rule.in_order, units):
             units, agreed = met, agreed + rule.share
-        elif (opposed := opposed + rule.share) > _QUORUM:
+        elif (opposed := opposed + rule.share) > SETTINGS.quorum:
             return {}
-    is_settled = units.bit_count() == 1 and agreed > _QUORUM + opposed
+    is_settled = units.bit_count() == 1 and agreed > SETTINGS.quorum + opposed
     return {units.bit_length() - 1: definition.weight * (1 - opposed)} if is_settled else {}
