@@ -92,7 +92,8 @@ def _problem(mention: Mention, rival: Value | None, elsewhere: bool, page: str) 
 
 def _partners(wanted: Sequence[set[_Key]], found: Sequence[set[_Key]]) -> Iterator[int | None]:
     """For each label the extracted record that is most like it. Equal ones are paired first, and none is used twice."""
-    equal, holding = defaultdict(list), defaultdict(dict[int, None])
+    equal = defaultdict(list)
+    holding: dict[_Key, dict[int, None]] = defaultdict(dict)
     for number in reversed(range(len(found))):
         equal[frozenset(found[number])].append(number)
     exact = [same.pop() if (same := equal[frozenset(one)]) else None for one in wanted]
@@ -104,6 +105,7 @@ def _partners(wanted: Sequence[set[_Key]], found: Sequence[set[_Key]]) -> Iterat
         if partner is None:
             sharing = sorted({number for key in one for number in islice(holding[key], _MAX_PARTNERS)})
             partner = max(sharing or islice(left, len(wanted) == 1), key=lambda n: len(one & found[n]), default=None)
-            for key in () if partner is None else found[partner]:
-                del holding[key][partner]
+            if partner is not None:
+                for key in found[partner]:
+                    del holding[key][partner]
         yield partner

@@ -147,7 +147,7 @@ class Layers:
 
         Gives, for the token before the separator of each line but the last, that of the last line.
         """
-        found = {}
+        found: dict[int, int] = {}
         for match in _WRAPPED.finditer(self.page.text):
             ends = [match.start() + line.end() for line in _LINE.finditer(match[0])]
             *inner, last = (bisect_left(self.tokens.starts, end) - 2 for end in ends)
