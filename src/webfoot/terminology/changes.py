@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from webfoot.lang.analysis import TAGS
 from webfoot.lang.frequencies import g_squared
 from webfoot.lang.groups import totals
 from webfoot.terminology.variants import VariantGroups
@@ -14,6 +15,7 @@ SIGNIFICANT = 3.84
 """The G² of p < 0.05."""
 
 _FRAGMENT = 0.9
+_LONE_VERB = TAGS.index("VERB") + 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +50,7 @@ def changes(old: pa.Table, old_size: int, new: pa.Table, new_size: int, least: f
     score = g_squared(before, old_size, after, new_size).round(2)
     kind = np.select([before == 0, after == 0, after * old_size > before * new_size], [0, 3, 1], 2)
     listed = (score >= least) & (score > 0) & (grouping.nesting.commonest < _FRAGMENT * (before + after))
-    listed &= grouping.admitted()
+    listed &= grouping.admitted() & (np.asarray(grouping.rows["pattern"])[grouping.shown] != _LONE_VERB)
     names, langs = grouping.citations(), grouping.rows["lang"].take(grouping.shown)
     found = []
     for number, name in enumerate(KINDS):

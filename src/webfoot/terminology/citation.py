@@ -88,7 +88,7 @@ def _genders(batch: Batch, nouns: Flags, familiar: Flags) -> Ints:
     articles = known.get("articles", {})
     said = np.roll(batch.valued({word: GENDERS.index(name) for name in articles for word in articles[name].split()}), 1)
     said = np.where(np.roll(tagged(analysis.tag, "ADJ"), 1), np.roll(said, 1), said)
-    heard = np.flatnonzero((said > 0) & nouns & batch.uninflected)
+    heard = np.flatnonzero((said > 0) & nouns & (batch.uninflected | ~familiar[analysis.lemma]))
     votes = np.zeros((len(listed), len(GENDERS)), np.int64)
     np.add.at(votes, (analysis.lemma[heard], said[heard]), 1)
     if starts := tuple(known.get("masculine_article_before", "").split()):  # "el agua" is feminine.

@@ -65,7 +65,7 @@ def described(batch: Batch, found: Candidates) -> dict[str, object]:
 
 
 def _headwords(batch: Batch, found: Candidates, cited: Citations, unlisted: Flags) -> tuple[Hashes, Flags]:
-    """The hash of each citation form, and whether it was taken without a final s.
+    """The hash of each citation form, and whether it was taken without the ending of a plural.
 
     So the plural of a word that the tagger does not know ("plugins") joins its singular, if the corpus has one.
     """
@@ -74,7 +74,15 @@ def _headwords(batch: Batch, found: Candidates, cited: Citations, unlisted: Flag
     unattested = ~np.isin(batch.lemmas.hashes, batch.forms.hashes)[analysis.lemma[found.head]]
     doubtful = unlisted[form] | unattested
     plural = doubtful & (items[heads] == form) & batch.matching(r"[aeiouy].*[^\P{Ll}s]s$", lower=False)[found.head]
-    strings = [*cited.strings, *(cited.strings[item][:-1] for item in form[plural].tolist())]
+    cuts = plural.astype(np.int64)
+    if endings := facts(analysis.lang).get("plural_endings", "").split():
+        forms, proper = set(analysis.forms), tagged(analysis.tag[found.head], "PROPN")
+        for run in np.flatnonzero((doubtful | proper) & (items[heads] == form) & ~plural).tolist():
+            word = analysis.forms[form[run]]
+            cuts[run] = next((len(end) for end in endings if word.endswith(end) and word[: -len(end)] in forms), 0)
+        plural = cuts > 0
+    singulars = zip(form[plural].tolist(), cuts[plural].tolist(), strict=True)
+    strings = [*cited.strings, *(cited.strings[item][:-cut] for item, cut in singulars)]
     items[heads[plural]] = np.arange(len(cited.strings), len(strings))
     used = np.bincount(items, minlength=len(strings)) > 0
     keys = WordKeys.of(list(compress(strings, used.tolist())))
@@ -85,11 +93,14 @@ def _traits(batch: Batch, found: Candidates, unknown: Flags) -> dict[str, Flags]
     form, runs, head = found.analysis.form, found.runs, found.head
     small = batch.matching(r"^\p{Ll}", lower=False) & batch.is_word
     in_code = (np.bincount(form[batch.code], minlength=len(batch.analysis.forms)) > 0)[form]
-    coined = unknown & small
+    capital = batch.matching(r"^\p{Lu}.*\p{Ll}\p{Ll}|^\p{Lu}\p{Ll}", lower=False)
+    # Commands and options are unknown words in lower case. Menus and buttons are known words with a capital.
+    labelled = capital & ~unknown & (np.roll(small, 1) & ("capital_nouns" not in facts(found.analysis.lang)))
+    coined = unknown & small | labelled
     return {
         "unknown": unknown[head],
-        "coinage": runs.count(coined) > coined[head],
-        "capital": batch.matching(r"^\p{Lu}.*\p{Ll}\p{Ll}|^\p{Lu}\p{Ll}", lower=False)[head],
+        "coinage": runs.count(coined) > coined[head].astype(int) + (labelled[runs.start] & (runs.start != head)),
+        "capital": capital[head],
         "vague": runs.hold(_vague(batch)),
         "command": (small & in_code & (unknown | batch.matching(".-") & ~tagged(found.analysis.tag, "ADJ")))[runs.start]
         & (runs.sizes == 1),

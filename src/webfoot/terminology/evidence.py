@@ -23,6 +23,7 @@ _ACRONYM = r"^\p{Lu}[\p{Lu}\d&/-]+[a-z]?\d?$"
 _SHOUTED = r"\p{Lu}{7}"
 # Without a list of a language's function words, a short word passes for one from this many uses in a million.
 _FUNCTION_RATE = 1500
+_LEAST_VERB_RATIO = 3
 
 
 @dataclass(frozen=True)
@@ -111,8 +112,8 @@ class Evidence:
 
     @cached_property
     def bare(self) -> Flags:
-        """Whether it goes without a determiner and is never inflected, as names, commands and placeholders do."""
-        return (self.groups.share(self.groups.occurrences["flags"] & INTRODUCED > 0) < 0.2) & self._invariable
+        """Whether it goes without a determiner and is hardly inflected, as names, commands and placeholders do."""
+        return (self.groups.share(self.groups.occurrences["flags"] & INTRODUCED > 0) < 0.2) & (self._uniformity > 0.9)
 
     @cached_property
     def name(self) -> Flags:
@@ -126,19 +127,21 @@ class Evidence:
         several, small = self.words > 1, self.matching(r"^\p{Ll}") & self._speaks("capital_nouns")
         proper &= (self.shown("size").to_numpy() <= self.words) | small | np.asarray(self.shown("unknown"))
         command = totals(groups.term, np.asarray(groups.rows["command"])) > 0
-        odd = proper & several & self.matching(r"^\p{Lu}") | small & ~several | command & self._invariable
+        odd = proper & several & self.matching(r"^\p{Lu}") | small & ~several | command & (self._uniformity > 0.98)
         flags: Flags = (capital | odd | self.bare & (proper | coined)) & ~self.acronym & ~self.label
         return flags & self.by_tags(lambda tags: tags not in (["ADJ"], ["VERB"]))
 
     @cached_property
     def adverbial(self) -> Flags:
         """Whether it is a phrase that takes no article in a language of articles: "de forma predeterminada"."""
-        return self.bare & (self.words > 1) & (self.contexts > 2) & self._speaks("articles") & ~self.name
+        singular: Flags = self.groups.standing[self.groups.shown] == CITED
+        return singular & self.bare & (self.words > 1) & (self.contexts > 2) & self._speaks("articles") & ~self.name
 
     @cached_property
     def admitted(self) -> Flags:
-        """Whether it is listed at all. No function word bounds an untagged term."""
+        """Whether it is listed at all. A verb must be specific, and no function word bounds an untagged term."""
         admitted, bounds = self.groups.admitted(), bounds_of(self.words)
+        admitted &= ~self.by_tags(lambda tags: tags == ["VERB"]) | (self.mean(self.log_ratios) > _LEAST_VERB_RATIO)
         langs = self.shown("lang").filter(self.by_tags(lambda tags: tags == [UNTAGGED])).unique().to_pylist()
         if unlisted := [lang for lang in langs if not function_words(lang)]:
             first = (self.here[bounds[:-1]] > _FUNCTION_RATE) & self.matching(r"^\S{1,3}(\s|$)")
@@ -166,9 +169,11 @@ class Evidence:
         return np.minimum.reduceat(values, bounds_of(self.words)[:-1])
 
     @cached_property
-    def _invariable(self) -> Flags:
+    def _uniformity(self) -> Floats:
+        """The share of its uses in the spelling that is shown."""
         groups = self.groups
-        return totals(groups.term, groups.counts * (groups.standing != CITED)) < 0.02 * self.frequency
+        share: Floats = totals(groups.spelling, groups.counts)[groups.spelling[groups.shown]] / self.frequency
+        return share
 
     @cached_property
     def _words(self) -> tuple[Hashes, Ints]:

@@ -54,6 +54,7 @@ def _defined(batch: Batch, runs: Runs) -> Flags:
     analysis = batch.analysis
     lead = runs.start - analysis.sentences[batch.sentence[runs.start]]
     opens = (lead == 0) | (lead == 1) & tagged(analysis.tag[runs.start - 1], "DET", "NUM")
+    opens &= ~batch.matching(r"^\p{Ll}", lower=False)[runs.start - lead]
     defines, named = _cues(batch, "defined_by")[0], _cues(batch, "named_by")[1]
     signs = batch.valued({"(": 1, ")": 2})
     closings = np.append(np.flatnonzero(signs == 2) + 1, len(signs))

@@ -65,6 +65,8 @@ class Listing:
         keep &= with_status(self.decisions, self.status)
         if self.translate:
             keep &= pc.field("lang") != self.translate
+        if self.by != "keyness":  # The other measures would put common verbs first.
+            keep &= pc.field("pattern") != "VERB"
         if self.names is not None:
             keep &= pc.field("name") == self.names
         if self.langs:

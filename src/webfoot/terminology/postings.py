@@ -11,7 +11,7 @@ words        the keys of its content words, packed as `WORD`
 size         the number of its content words, in which a closed compound counts for its parts
 tentative    whether it needs to recur to be a term
 unknown      whether its head is missing from the tagger's dictionary
-coinage      whether another of its words is, and is in lower case, as commands and options are
+coinage      whether another of its words looks like a command, an option or the label of a menu
 capital      whether its head has a capital, and is no acronym
 vague        whether it has an adjective that seldom makes a term: "other", "available"
 command      whether it is an unknown word in lower case that the batch also has in code or paths

@@ -29,9 +29,12 @@ WEIGHTS = {
     "symbol": -1.5,
     "vague": -1.5,
     "label": -2,
-    "name": 2,
+    "name": 2.5,
+    "obscure name": -1,
 }
 _HIGHEST_RATIO = 6
+_OBSCURE = 0.3
+"""Per million in the reference. Below it, a name that only one document has is often the variable of a formula."""
 _NAME_CEILING, _NAME_SLOPE, _ACRONYM_SLOPE = 4, 0.1, 0.35
 
 
@@ -39,6 +42,7 @@ def keyness_parts(terms: Evidence) -> dict[str, Floats | Flags]:
     """What `WEIGHTS` weighs. docs/terminology.md explains each part."""
     ratios = np.minimum(terms.log_ratios, _HIGHEST_RATIO)
     nominal = ~terms.name & ~terms.acronym
+    named = ~nominal & ~terms.matching(r"^\p{Ll}")
     verb = terms.by_tags(lambda tags: tags == ["VERB"])
     return {
         "ratio": terms.mean(ratios),
@@ -57,7 +61,8 @@ def keyness_parts(terms: Evidence) -> dict[str, Floats | Flags]:
         "symbol": terms.matching("^..?$") & ~terms.matching(f"[{IDEOGRAPHS}]") | terms.matching(r"\pL\d+$") & nominal,
         "vague": np.asarray(terms.shown("vague")),
         "label": terms.label | terms.adverbial,
-        "name": ~nominal & ~terms.matching(r"^\p{Ll}"),
+        "name": named,
+        "obscure name": named & (terms.documents == 1) & (terms.least(terms.reference) < _OBSCURE),
     }
 
 
@@ -66,12 +71,14 @@ def _names_held(tags: list[str]) -> int:
     return ("PROPN" in tags or "X" in tags) * (1 + ("ADP" in tags))
 
 
-def keyness(terms: Evidence, weights: Mapping[str, float] = WEIGHTS) -> Floats:
-    """How specific a term's words are, plus how well it is attested as a unit, plus or minus points for its shape.
+def keyness(terms: Evidence) -> Floats:
+    """How specific a term's words are, plus how well it is attested as a unit, plus or minus points for its shape."""
+    return weighed(terms, keyness_parts(terms), WEIGHTS)
 
-    Names and acronyms are always specific, so above a certain score theirs rise slowly.
-    """
-    score = sum((weights[name] * part for name, part in keyness_parts(terms).items()), np.zeros(len(terms.words)))
+
+def weighed(terms: Evidence, parts: Mapping[str, Floats | Flags], weights: Mapping[str, float]) -> Floats:
+    """The weighted sum. Names and acronyms are always specific, so above a certain score theirs rise slowly."""
+    score = sum((weights[name] * part for name, part in parts.items()), np.zeros(len(terms.words)))
     slope = np.select([terms.name, terms.acronym], [_NAME_SLOPE, _ACRONYM_SLOPE], 1)
     capped: Floats = np.minimum(score, _NAME_CEILING + slope * (score - _NAME_CEILING))
     return capped

@@ -41,6 +41,8 @@ class VariantGroups:
     case, by the uses that do not open a sentence. Ties go to the shorter.
     """
     keys: Hashes
+    spelling: Ints
+    """The form of each row, whatever its case and hyphens."""
     standing: Ints
     """That of the commonest reading of each row's spelling."""
 
@@ -50,7 +52,7 @@ class VariantGroups:
         occurrences, counts = from_bytes(rows["occurrences"], OCCURRENCE)
         spellings = in_bucket(np.asarray(rows["spelling"]), key)
         spelling, variant = numbered(spellings), numbered(spellings + written)
-        headword = numbered(in_bucket(np.asarray(rows["headword"]), key))
+        headwords, gender = in_bucket(np.asarray(rows["headword"]), key), np.asarray(rows["gender"])
 
         def weight(group: Ints, values: Ints = counts) -> Ints:
             return totals(group, values)[group]
@@ -63,7 +65,9 @@ class VariantGroups:
         # So do those with one citation form, and the other inflections of a phrase.
         adopted = following(spelling, key)
         adopted = np.where(pattern >= 32, following(numbered(key), adopted), adopted)
-        adopted = following(spelling, following(headword, adopted))
+        commonest = following(spelling, headwords)
+        headword = numbered(commonest)
+        adopted = following(headword, following(spelling, adopted))
         own = np.asarray(rows["standing"])
         usual = following(spelling, own.astype(np.uint64)).astype(np.int8)
         term, standing = numbered(adopted), np.minimum(usual, DECLINED)
@@ -71,7 +75,9 @@ class VariantGroups:
         shown = best(
             term,
             np.where(rare & (standing == DECLINED), DERIVED, standing),
+            (commonest == headwords).view(np.int8),
             (own == usual).view(np.int8),
+            (gender > 0).view(np.int8),
             weight(headword),
             weight(spelling),
             weight(variant, counts_within(occurrences["flags"] & INNER > 0, bounds_of(counts))),
@@ -82,10 +88,12 @@ class VariantGroups:
             (key == adopted).view(np.int8),
             weight(numbered(mix(pattern, 0, variant))),
             pattern,
-            weight(numbered(mix(written.astype(np.uint64), 0, term, np.asarray(rows["gender"])))),
-            np.asarray(rows["gender"]),
+            weight(numbered(mix(written.astype(np.uint64), 0, term, gender))),
+            gender,
         )
-        return cls(rows, occurrences, counts, term, np.repeat(term, counts), variant, shown, adopted[shown], usual)
+        return cls(
+            rows, occurrences, counts, term, np.repeat(term, counts), variant, shown, adopted[shown], spelling, usual
+        )
 
     def share(self, flags: Flags) -> Floats:
         """For each term, the share of its occurrences for which a flag is set."""

@@ -25,6 +25,7 @@ MOST_FORMS = 250_000
 _FAIR_SHARE = 0.04
 _OPEN_TAGS = ("NOUN", "ADJ", "VERB")
 _COMMON_FORMS = 20_000
+_MISTAKEN_FOR = {"VERB": ("AUX", "ADJ"), "ADJ": ("DET", "VERB")}
 _TRAITS = 6
 
 
@@ -100,8 +101,10 @@ def lemmatised(lexicon: Lexicon, words: Iterable[TaggedWord]) -> Iterator[Tagged
             precision, lemma = max((trust(reading.kind(form), form[-2:], tag), reading.lemma) for reading in readings)
             words += [TaggedWord(form, lemma, tag)] if precision else []
         yield from words
-        # The tagger takes some common verbs for auxiliaries, which should not cost them their lemmas.
-        yield from (word._replace(tag="AUX") for word in words if word.tag == "VERB" and rank < _COMMON_FORMS)
+        # A tag that a common word cannot have is the tagger's mistake, which should not cost the word its lemma.
+        for word in words if rank < _COMMON_FORMS else ():
+            mistaken = _MISTAKEN_FOR.get(word.tag, ()) if entries else ("AUX",) * (word.tag == "VERB")
+            yield from (word._replace(tag=tag) for tag in mistaken if all(tag != entry.tag for entry in entries))
 
 
 class _Record:
