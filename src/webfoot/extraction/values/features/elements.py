@@ -21,12 +21,19 @@ class _Lifted(Searchable):
     def __init__(self, layout: NodeLayers, column: Column, where: str) -> None:
         self._layout, self._where, self._runs = layout, where, (runs := column(layout.text_layers))
         count, number_of = len(runs), layout.run_number(where)
+        self._number_of = number_of
         super().__init__(layout.holders, lambda node: runs[n] if 0 <= (n := number_of(node)) < count else "")
 
     def find(self, value: str) -> list[int]:
         """Search the text nodes, which are fewer, then go to the elements beside those that were found."""
         runs, text = self._runs, self._layout.text_layers
-        found = runs.find(value) if isinstance(runs, Searchable) else [n for n, one in enumerate(runs) if value in one]
+        if isinstance(runs, Searchable):
+            found = set(runs.find(value))
+        else:
+            many = isinstance(runs, Attributes)
+            found = {
+                n for n, one in enumerate(runs) if value == one or (many and value in one and value in one.split())
+            }
         starts, start_of = [-1, *text.runs.starts, len(text.page.text)], attrgetter("start")
         near: set[int] = set()
         for run in found:
@@ -35,10 +42,7 @@ class _Lifted(Searchable):
             if self._where == "next" and run:
                 ended = (node.number for node in lineage(text.holders[run - 1]))
                 near.update(bisect_left(self.items, number, key=attrgetter("number")) for number in ended)
-        return sorted(n for n in near if n < len(self) and self._says(self[n], value))
-
-    def _says(self, text: str, value: str) -> bool:
-        return value in text.split() if isinstance(self._runs, Attributes) else value == text
+        return sorted(n for n in near if n < len(self.items) and self._number_of(self.items[n]) in found)
 
 
 def of_run(column: Column, where: str) -> Column:

@@ -32,6 +32,7 @@ _MISNAMED = {
     True: SETTINGS.misnamed_element,
     False: SETTINGS.misnamed_page,
 }  # What is left without the labelled values' class, if the page has it and if not.
+_LONGEST_FIGURE = 24
 _NAMES = ("class", "id", "itemprop")
 _NAME_PART = re.compile(r"[A-Z]?[a-z]{3,}")
 _LAZY = ("data-src", "data-lazy-src", "data-original")
@@ -99,7 +100,9 @@ class NodeFinder:
     def _scored(self, index: UnitIndex, best_only: bool, least: float) -> list[tuple[int, float, str]]:
         """Each unit that a definition speaks for, its score, and a rule of the definition that does so most."""
         sole = undisputed(self.definitions[0], index) if best_only and self.definitions else {}
-        others = (undisputed(one, index, quickly=True) for one in self.definitions[1:])
+        # A second place is worth a look for a short number, which may have equalled the labels by chance.
+        may_differ = any(_is_figure(index.layout.texts("runs")[unit]) for unit in sole)
+        others = (undisputed(one, index, quickly=True) if may_differ else {} for one in self.definitions[1:])
         votes = [sole, *others] if sole else [vote([one], index, least=least) for one in self.definitions]
         misses: dict[int, float] = {}
         best: dict[int, tuple[float, str]] = {}
@@ -121,6 +124,10 @@ class NodeFinder:
                     best |= {unit: (scores[unit], rule_id) for unit in members(met)}
                     left ^= met
         return [(unit, 1 - misses[unit], best[unit][1]) for unit in sorted(best)]
+
+
+def _is_figure(text: str) -> bool:
+    return len(text) <= _LONGEST_FIGURE and any(map(str.isdigit, text))
 
 
 def _name_factor(definition: Definition, index: UnitIndex, unit: int) -> float:
