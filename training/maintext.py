@@ -131,7 +131,8 @@ def vocabularies(voters: Sequence[Sample]) -> list[Reals]:
 def train(training: Sequence[Sample]) -> BlockModel:
     """The network learns how far to trust the vocabularies from their odds on sites that did not vote.
 
-    It also sees each page without its words, as if in another language, without its names, and without both.
+    It also sees each page without its words, as if in another language; also without what it declares of
+    itself; and without its names.
     """
     others = [vocabularies([one for one in training if fold_of(one.site, "inner") != fold]) for fold in range(FOLDS)]
     tables = [others[fold_of(sample.site, "inner")] for sample in training]
@@ -140,12 +141,13 @@ def train(training: Sequence[Sample]) -> BlockModel:
     model = {"mean": spread.mean(1).astype(np.float32), "scale": 1 / (spread.std(1) + 0.02).astype(np.float32)}
     examples = []
     for sample, (names, words), whole in zip(training, tables, rows, strict=True):
+        silent = replace(sample.features, declared=np.zeros_like(sample.features.declared))
         nameless = replace(sample.features, families=np.zeros_like(sample.features.families))
         no_names, no_words = np.zeros_like(names), np.zeros_like(words)
-        partial = [(sample.features, names, no_words), (nameless, no_names, words), (nameless, no_names, no_words)]
+        partial = [(sample.features, names, no_words), (silent, names, no_words), (nameless, no_names, words)]
         matrices = [whole, *(feature_matrix(*one) for one in partial)]
-        usual, foreign, unnamed, neither = (standardised(each, model) for each in matrices)
-        versions = [usual] * 7 + [foreign] * 3 + [unnamed, neither]
+        usual, foreign, undeclared, unnamed = (standardised(each, model) for each in matrices)
+        versions = [usual] * 6 + [foreign, undeclared, undeclared, unnamed]
         examples.append(TrainingPage(versions, graph(sample.features), sample.labels, sample.weights, sample.f1_weight))
     names, words = vocabularies(training)
     return model | fit(examples) | {"names": names, "words": words}

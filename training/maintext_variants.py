@@ -21,7 +21,10 @@ def bare(page: Page, labels: Reals) -> Page:
 
 
 def shortened(page: Page, features: BlockFeatures, labels: Reals, paragraphs: int, unnamed: bool) -> Page:
-    """The article cut to its first paragraphs: a news brief, which the teasers around it outweigh."""
+    """The article cut to its first paragraphs: a news brief, which the teasers around it outweigh.
+
+    Nothing declares it an article, or the network would take every undeclared brief for a listing.
+    """
     wanted = (labels > 0.5).nonzero()[0]
     for index in wanted[(features.prose[wanted] > 0.5).cumsum() > paragraphs]:
         for run in page.blocks[index].runs:
@@ -29,7 +32,8 @@ def shortened(page: Page, features: BlockFeatures, labels: Reals, paragraphs: in
                 run.node.element.clear()
     if unnamed:
         _strip_names(page.nodes[0].element)
-    return walk(page.document, page.url, with_menus=False)
+    page.document.remove("script, meta[property='og:type'], meta[property='og:url']")
+    return walk(page.document, None, with_menus=False)
 
 
 def _strip_names(root: Element) -> None:

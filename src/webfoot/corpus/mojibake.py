@@ -4,6 +4,8 @@ import re
 
 _NON_ASCII_PAIR = re.compile("[Â-ôĂĹĐ√‚¬РСГв](?:[^\x00-\x7fа-я]|(?<=[ÂÃÅ]) )")
 """A lead byte and a continuation, or the space that stands for one. ftfy's own test costs a third of a page's time."""
+_PART = re.compile(r".{1,5000}[^ ]* *", re.DOTALL)
+"""One bad word need not send all of a book-long paragraph through ftfy."""
 
 
 def without_mojibake(text: str) -> str:
@@ -16,4 +18,4 @@ def without_mojibake(text: str) -> str:
         return text
     import ftfy
 
-    return ftfy.fix_encoding(text)
+    return "".join(ftfy.fix_encoding(part) if _NON_ASCII_PAIR.search(part) else part for part in _PART.findall(text))

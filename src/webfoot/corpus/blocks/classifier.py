@@ -50,7 +50,13 @@ def shipped_model() -> BlockModel:
 def feature_matrix(features: BlockFeatures, names: Reals, words: Reals) -> Reals:
     """A row for each input of the network and a column for each block, on a logarithmic scale."""
     rows = np.concatenate(
-        [features.measures, features.families, _name_odds(features, names), _word_odds(features, words)],
+        [
+            features.measures,
+            features.families,
+            features.declared,
+            _name_odds(features, names),
+            _word_odds(features, words),
+        ],
         dtype=np.float32,
     )
     scaled: Reals = np.abs(rows)

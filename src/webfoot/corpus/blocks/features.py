@@ -59,6 +59,8 @@ class BlockFeatures:
     """For each page, the block that is most like its title."""
     measures: Reals
     families: Reals
+    declared: Reals
+    """What the address, the tags and JSON-LD say. Old and saved pages lack these."""
 
 
 def measure_blocks(pages: Sequence[Page]) -> BlockFeatures:
@@ -108,15 +110,14 @@ def measure_blocks(pages: Sequence[Page]) -> BlockFeatures:
             _same_style(tree, styles, length, linked),
             _surroundings(tree, length, (linked * length).round()),
             _cohesion(tree, text, prose, mass, headlines),
-            page_kinds(pages).take(tree.page, 1),
-            declared_text(pages),
             sections(blocks, tree, mass),
             _places(tree, headlines[tree.page], mass),
         ],
         dtype=np.float32,
     )
     families = _families(tree, names, units, mass)
-    return BlockFeatures(tree, names, units, text, length, prose, styles, headlines, measures, families)
+    declared = np.concatenate([page_kinds(pages).take(tree.page, 1), declared_text(pages)], dtype=np.float32)
+    return BlockFeatures(tree, names, units, text, length, prose, styles, headlines, measures, families, declared)
 
 
 def _integers(values: list[int]) -> Integers:

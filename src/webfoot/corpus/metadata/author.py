@@ -132,8 +132,8 @@ def _names(text: str, lang: str | None) -> Iterator[str]:
             words.pop()
         name = " ".join(words)
         is_label = _introduction(lang).fullmatch(f"{name} ") or _dating().match(name) or name.lower() in _weekdays()
-        is_label = is_label or (number and _roles().search(name))
-        if len(words) <= _MOST_WORDS and len(key(name)) > 1 and not is_label and not _NO_NAME.search(name):
+        is_role = number and _roles().search(name)
+        if len(words) <= _MOST_WORDS and len(key(name)) > 1 and not (is_label or is_role) and not _NO_NAME.search(name):
             yield name
 
 
