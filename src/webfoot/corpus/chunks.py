@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cache
 
 from webfoot.errors import UsageError
-from webfoot.lang.grammar import load_grammar
 from webfoot.lang.scripts import FULL_WIDTH_ENDS, SPACED_ENDS
 
 CHUNK_SIZE = 1000
@@ -118,5 +117,7 @@ def _ends_sentence(text: str, mark: re.Match[str], lang: str) -> bool:
 
 @cache
 def _pointed_words(lang: str) -> tuple[frozenset[str], bool]:
+    from webfoot.lang.grammar import load_grammar  # It brings in Arrow, which the text of a page does not need.
+
     grammar = load_grammar(lang)
     return frozenset(map(str.lower, grammar.abbreviations)), grammar.ordinal_points
