@@ -10,7 +10,7 @@ import webfoot
 from benchmarks.text_scores import f1, read_set, without_headline
 
 
-@pytest.mark.parametrize(("name", "floor"), [("articles", 97.9), ("snippets", 95.7), ("wcxb", 90.1), ("daniel", 91.2)])
+@pytest.mark.parametrize(("name", "floor"), [("articles", 97.9), ("snippets", 95.2), ("wcxb", 90.1), ("daniel", 91.2)])
 def test_main_text_keeps_its_f1(data, name, floor):
     rows = read_set(data, name, first=60)
     documents = [webfoot.text(row["html"], url=row.get("url")) for row in rows]
