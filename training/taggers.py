@@ -4,6 +4,7 @@
     python training/taggers.py DATA [LANG...] --measure   trains without the parts that it scores, and writes nothing
 
 DATA holds `treebanks/LANG_NAME-PART.conllu.xz` and `lexicons/`, as credited in src/webfoot/lang/data/README.md.
+German and Russian also need the packages of training/requirements.txt.
 """
 
 import argparse
@@ -21,11 +22,13 @@ from webfoot.formats.conllu import parse_treebank
 from webfoot.lang.analyser import Analyser
 from webfoot.lang.facts import DATA
 from webfoot.lang.grammar import load_grammar
+from webfoot.lang.languages import Languages
 from webfoot.lang.learning.lexicon import Lexicon, gather_lexicon
 from webfoot.lang.learning.model import learn_model
 from webfoot.lang.learning.scoring import Accuracy, score
 from webfoot.lang.learning.treebank import Sentence, SurfaceToken, TaggedWord
 from webfoot.lang.model import save_model
+from webfoot.lang.segmenters import EXTRAS
 
 FOLDS = 3
 # The parts that are scored: whole if their treebank has a comparable train part, else by cross-validation.
@@ -129,10 +132,14 @@ def pooled(folds: list[Accuracy]) -> Accuracy:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("langs", nargs="*", default=sorted(HELD_OUT | CROSS_VALIDATED))
+    parser.add_argument("langs", nargs="*", default=sorted({*HELD_OUT, *CROSS_VALIDATED, *EXTRAS}))
     parser.add_argument("--measure", action="store_true")
     arguments = parser.parse_args()
     for lang in arguments.langs:
+        if lang in EXTRAS:  # Nothing of ours is trained for them.
+            for name, part in treebanks(lang, arguments.data).items() if arguments.measure else ():
+                print(f"{name}, {score(Languages().analyser(lang), part)}", flush=True)
+            continue
         parts, lexicon = treebanks(lang, arguments.data), lexicon_of(lang, arguments.data)
         if arguments.measure:
             for name, folds in measure(lang, parts, lexicon):

@@ -37,6 +37,8 @@ def read_frequency_list(path: Path) -> dict[str, float] | None:
         if len(row) > max(columns) and (count := _number(row[columns[1]])):
             word = row[columns[0]].lower()
             counts[word] = counts.get(word, 0) + count
+    if len(counts) > 2 and 2 * counts[last := next(reversed(counts))] == sum(counts.values()):
+        del counts[last]  # A row of totals.
     return counts or None
 
 
