@@ -84,7 +84,10 @@ def _key(mention: Mention, page: Located) -> _Key:
 def _problem(mention: Mention, rival: Value | None, elsewhere: bool, page: str) -> str:
     miss = f"the rules miss the {mention.slot} {quoted(mention.text)} on page {page}"
     if rival:
-        return f"{miss}, and give {quoted(rival.text)}. Correct the label if that is right, or label more such pages."
+        given = quoted(rival.text)
+        if given == quoted(mention.text):  # They differ only in the part that was cut off.
+            given = f"a text that ends in {quoted(rival.text[-40:])}"
+        return f"{miss}, and give {given}. Correct the label if that is right, or label more such pages."
     if elsewhere:
         return f"{miss}: they find it, but not in this record. Check the record's other labels."
     return f"{miss}. It stands in a setting unlike the others: check the label, or label more such pages."

@@ -74,7 +74,7 @@ def _finder(name: str, marks: Marks, training: TrainingSet, has_crf: bool, many:
         right = bits(units, training.size)
         boundary = Boundary(training, answers, rivals & training.everything & ~right, side)
         definitions = boundary.induce(_MAX_DEFINITIONS[has_crf])
-        always = tuple(one for one in WHOLE[side] if grain == "tokens" and _uncut(one, units, training))
+        always = tuple(one for one in WHOLE[side] if grain == "tokens" and _uncut(one, units, spans, training))
         least = (
             SETTINGS.crf_part_in_free_text
             if is_free_text
@@ -132,12 +132,14 @@ def _never(marks: Marks, training: TrainingSet, of_tokens: bool) -> frozenset[st
     return frozenset(TRAITS if of_tokens else OF_TEXT) - seen
 
 
-def _uncut(name: str, units: list[int], training: TrainingSet) -> bool:
-    """Whether edges at all these units keep to one of `WHOLE`."""
+def _uncut(name: str, edges: list[int], spans: Sequence[range], training: TrainingSet) -> bool:
+    """Whether the values keep to one of `WHOLE` at these edges. For wrapped lines, which are rare, half will do."""
     if name in FEATURES:
-        return not bits(units, training.size) & ~training.meeting[name, "yes"]
+        return not bits(edges, training.size) & ~training.meeting[name, "yes"]
     pages = zip(training.pages, training.bases, strict=False)
-    return {base + unit for index, base in pages for unit in Edge(always=(name,)).moves(index)}.isdisjoint(units)
+    cutting = {base + unit for index, base in pages for unit in Edge(always=(name,)).moves(index)}
+    whole = sum(not cutting.isdisjoint(units[:-1]) for units in spans) if name == "ends_wrapping" else 0
+    return len(cutting.intersection(edges)) <= whole
 
 
 def _trust(definitions: Sequence[Definition], count: int, least: float) -> float:
