@@ -36,7 +36,7 @@ def test_a_query_is_sent_in_the_encoding_of_its_page(serve, project):
 
 
 def test_spellings_of_one_url_are_fetched_once_and_as_written(serve, project):
-    site = serve({"/": links("/~a?y=1&x=", "/%7Ea?x=&y=1", "/~a?y=1&x=&utm_source=z", "/~a;jsessionid=1F?y=1&x=")})
+    site = serve({"/": links("/~a?y=1&x=", "/%7Ea?x=&y=1", "/~a?y=1&x=&utm_source=z")})
     project.crawl(site.url)
     assert site.asked == ["/", "/~a?y=1&x="]
 
@@ -50,6 +50,28 @@ def test_a_site_that_insists_on_its_session_id_is_stored_without_it(serve, proje
     site = serve(pages)
     project.crawl(site.url)
     assert project.paths() == ["/", "/a"]
+
+
+@pytest.mark.parametrize("form", ["{}?PHPSESSID={}", "{};jsessionid={}"])
+def test_a_reserved_session_id_is_merged_though_the_page_has_a_counter(serve, project, form):
+    paths = [f"/{name}.html" for name in "abcdefghijkl"]
+
+    def pages(hit):
+        menu = links(*(form.format(path, len(site.hits)) for path in [*paths, "/logo.png"]))
+        return f"<h1>The page {hit.path[:2]}</h1><p>Visit {len(site.hits)}{menu}"
+
+    site = serve(pages)
+    assert project.crawl(site.url, include=[r"\.(html|png)$"]).outcomes["merged"] > len(paths)
+    assert project.paths() == ["/", *paths] and len(site.asked) < 30
+    assert not any("logo" in path for path in site.asked)
+
+
+@pytest.mark.parametrize("form", ["{}?PHPSESSID=f00", "{};jsessionid=f00"])
+def test_a_reserved_session_id_stays_if_the_page_needs_it(serve, project, form):
+    pages = {form.format(f"/{name}", name): f"<p>All about {name}" for name in "abcdefgh"}
+    site = serve(lambda hit: (pages | {"/": links(*pages)}).get(hit.path, "<p>Tunnus puuttuu"))
+    project.crawl(site.url)
+    assert project.paths() == ["/", *pages]
 
 
 def test_a_redirect_may_come_back_after_setting_a_cookie(serve, project):

@@ -55,6 +55,30 @@ def test_one_short_page_at_every_path_is_not_stored_though_the_home_page_works(s
     assert project.crawl(detect_walls=False).outcomes == {"page": 41}
 
 
+def test_one_page_with_a_menu_at_many_paths_stays_queued_while_the_rest_goes_on(serve, project):
+    site = library(serve)
+    real, site.pages = site.pages, site.pages | dict.fromkeys(PATHS[3:33], f"{MENU}Ruuhkaa.")
+    assert project.crawl(site.url, connections=1).outcomes == {"page": 11, "queued": 30}
+    site.pages = real
+    assert project.crawl().outcomes == {"page": 41}
+
+
+@pytest.mark.parametrize(("outage", "queued"), [(range(10, 14), 0), (range(39, 99), 3)])
+def test_a_few_pages_of_error_in_unknown_words_are_not_stored(serve, project, outage, queued):
+    site = library(serve)
+    real = site.pages
+    site.pages = lambda hit: f"{MENU}Ruuhkaa." if len(site.asked) in outage else real.get(hit.path)
+    summary = project.crawl(site.url, connections=1)
+    assert (summary.pages, summary.outcomes.get("queued", 0)) == (41 - queued, queued)
+    assert not any(b"Ruuhkaa" in body for _, _, body in project.records())
+
+
+def test_a_few_copies_of_a_page_are_pages(serve, project):
+    site = library(serve)
+    site.pages |= dict.fromkeys(PATHS[3:7], prose("copy")) | dict.fromkeys(PATHS[-3:], prose("last"))
+    assert project.crawl(site.url, connections=1).outcomes == {"page": 41}
+
+
 @pytest.mark.parametrize(
     ("answer", "outcome"),
     [(redirect("/login"), "failed"), ("<h1>Page not found</h1>", "failed"), (redirect("/"), "redirect")],

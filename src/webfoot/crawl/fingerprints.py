@@ -25,3 +25,12 @@ def fingerprint(response: Response, noise: re.Pattern[str]) -> str | None:
     words = noise.sub("", " ".join(document.remove("script, style").stripped_strings)).split()
     shown = " ".join([*words, *(_AFTER_PATH.sub("", target) for target in targets)])
     return blake2b(shown.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def outline(response: Response) -> int:
+    """A looser hash, good for one run: of a page's title, its headlines and its longest text outside links."""
+    if media_type_named(response.media_type or HTML) != HTML:
+        return hash(response.body)
+    document = parse(response.body, response.charset)
+    headings = [element.text.strip() for element in document.select("title, h1")]
+    return hash((*headings, max(document.remove("script, style, a").stripped_strings, key=len, default="")))

@@ -58,14 +58,14 @@ class LinkFollower:
         links = hyperlinks(document)
         if routes:
             self._add_routes(page, document, links, base)
-        page_kind, origin = traps.kind(url), urls.origin(url)
+        page_kind, origin = traps.kind(urls.clean(url)), urls.origin(url)
         following: list[str] | None = None
         for key, link in self._unknown(links, base, page.depth, page_kind.shape).items():
             family = ""
             if target := urls.address(link if link.isascii() else _encode_query(link, document.encoding), base):
-                target = urls.clean(target)
+                target = urls.without_tracking(target)
                 if target.startswith(origin):
-                    family = traps.family(target, url, page_kind, relative=not link.startswith(_FROM_ROOT))
+                    family = traps.family(urls.clean(target), url, page_kind, relative=not link.startswith(_FROM_ROOT))
                 # Links are seldom to JSON, so the page is searched for `rel=next` only if one might be.
                 if following is None and _MAY_BE_JSON.search(link):
                     following = next_links(document)
@@ -80,7 +80,7 @@ class LinkFollower:
         for link in sign_out_links(document):
             url = urls.address(link, base_url(document, page.url))
             if url and not link.startswith("#") and url != page.url:
-                entry = QueuedUrl(urls.clean(url), page.depth + 1, Role.LINK)
+                entry = QueuedUrl(urls.without_tracking(url), page.depth + 1, Role.LINK)
                 self._frontier.bar(self._frontier.host_number(urls.split(url)[1]), entry, Hold.SIGN_OUT)
 
     def _add_routes(self, page: QueuedUrl, document: Document, links: list[str], base: str) -> None:
@@ -106,7 +106,7 @@ class LinkFollower:
         if chain.count(target) > host.sets_cookies:
             return "redirect loop"
         entry = QueuedUrl(urls.clean(target), source.depth, source.role, source.family, f"{source.via}{source.url} ")
-        asked = {urls.canonical(urls.clean(url)) for url in chain}
+        asked = {urls.canonical(urls.without_tracking(url)) for url in chain}
         if asked.isdisjoint(map(urls.canonical, (entry.url, without_session(entry.url)))):
             self.add(entry, first=True)
         elif owner := self._hosts.get(urls.split(target)[1]):

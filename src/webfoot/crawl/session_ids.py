@@ -1,4 +1,4 @@
-"""Session ids in queries. `?session=...` may as well name a talk at a conference, so the pages themselves decide.
+"""Session ids in URLs. `?session=...` may as well name a talk at a conference, so the pages themselves decide.
 
 The URL is fetched with the parameter and without. If both give the same page, it is merged with the shorter URL.
 """
@@ -6,7 +6,7 @@ The URL is fetched with the parameter and without. If both give the same page, i
 import re
 from collections import Counter
 
-from webfoot.crawl.fingerprints import fingerprint
+from webfoot.crawl.fingerprints import fingerprint, outline
 from webfoot.crawl.frontier import Frontier, QueuedUrl, Role
 from webfoot.web import urls
 from webfoot.web.http import Response
@@ -29,16 +29,12 @@ def without_session(url: str) -> str:
     >>> without_session("http://example.org/a?sid=0f3a9c1b22d04e77&session=2024")
     'http://example.org/a?session=2024'
     """
-    path, mark, query = url.partition("?")
-    if not mark or "#" in url:
-        return url
-    query = "&".join(pair for pair in query.split("&") if not _CANDIDATE.fullmatch(pair))
-    return f"{path}?{query}" if query else path
+    return urls.clean(url) if "#" in url else urls.without_parameters(urls.clean(url), _CANDIDATE)
 
 
 def page_url(entry: QueuedUrl) -> str:
     """The URL to store a page under. If its site redirected to it only to add a session id, that is the shorter one."""
-    url = urls.clean(entry.url)
+    url = urls.without_tracking(entry.url)
     return bare if entry.via and (bare := without_session(url)) in entry.via.split() else url
 
 
@@ -49,8 +45,8 @@ class SessionIds:
         self._frontier = frontier
         self._same: Counter[str] = Counter()
         self._different: Counter[str] = Counter()
-        self._pages: dict[str, str | None] = {}
-        """The fingerprint of each bare URL that was fetched, or None if it gave no page."""
+        self._pages: dict[str, tuple[str | None, int] | None] = {}
+        """The fingerprint and the outline of each bare URL that was fetched, or None if it gave no page."""
         self._redirects: dict[str, str] = {}
         self._merged: set[str] = set()
         self._verdicts: dict[str, bool] = {}
@@ -58,18 +54,19 @@ class SessionIds:
 
     def bare_url(self, entry: QueuedUrl) -> str | None:
         """The bare URL that `entry` may be a copy of, or None if it is to be fetched as it is."""
-        if "?" not in entry.url or (entry.role == Role.SEED and not entry.via):
+        bare = without_session(entry.url)
+        if bare == entry.url or (entry.role == Role.SEED and not entry.via):
             return None
-        url, site = urls.clean(entry.url), urls.split(entry.url)[1]
-        bare = without_session(url)
+        site = urls.split(bare)[1]
         if bare == page_url(entry) or self._verdicts.get(bare) is False:
             return None
         return None if self._different[site] >= _ENOUGH and not self._same[site] else bare
 
-    def merges_unseen(self, bare: str) -> bool:
-        """Whether to merge without comparing. A second id on one bare URL is always compared: it may name a page."""
+    def merges_unseen(self, url: str, bare: str) -> bool:
+        """Whether to merge without comparing. A second id on one bare URL is compared if it may name a page."""
         site = urls.split(bare)[1]
-        usual = self._same[site] >= _ENOUGH * (1 + self._different[site]) and bare not in self._merged
+        may_name_page = bare in self._merged and not _is_reserved(url, bare)
+        usual = self._same[site] >= _ENOUGH * (1 + self._different[site]) and not may_name_page
         if usual:
             self._remember(bare)
         return usual or self._verdicts.get(bare, False)
@@ -83,13 +80,15 @@ class SessionIds:
         if target and bare not in self._redirects and without_session(urls.clean(target)) == bare:
             self._redirects[bare] = target  # The site gives every visitor an id.
         else:
-            self._pages[bare] = _fingerprint(self._redirects.pop(bare, bare), response)
+            self._pages[bare] = _look(self._redirects.pop(bare, bare), response)
 
     def is_copy(self, url: str, bare: str, response: Response) -> bool:
         """Compare the answer to `url` with that to `bare`. If they differ, take back what was merged with `bare`."""
         if bare not in self._pages or response.status != 200:
             return False
-        same = self._pages[bare] is not None and self._pages[bare] == _fingerprint(url, response)
+        known, seen, same = self._pages[bare], _look(url, response), False
+        if known and seen:
+            same = known[1] == seen[1] if _is_reserved(url, bare) else known[0] is not None and known[0] == seen[0]
         (self._same if same else self._different)[urls.split(bare)[1]] += 1
         if bare in self._merged or not same:
             self._verdicts[bare] = same
@@ -104,8 +103,14 @@ class SessionIds:
         self._merged.add(bare)
 
 
-def _fingerprint(url: str, response: Response) -> str | None:
+def _is_reserved(url: str, bare: str) -> bool:
+    """Whether a framework reserves the id's name. Then a counter or an advertisement does not make another page."""
+    return urls.clean(url) == bare
+
+
+def _look(url: str, response: Response) -> tuple[str | None, int] | None:
     if response.status != 200 or response.fault:
         return None
     ids = [pair.partition("=")[2] for pair in url.partition("?")[2].split("&") if _CANDIDATE.fullmatch(pair)]
-    return fingerprint(response, re.compile("|".join([*map(re.escape, ids), r"\b\d\d?:\d\d:\d\d\b"])))
+    noise = re.compile("|".join([*map(re.escape, ids), r"\b\d\d?:\d\d:\d\d\b"]))
+    return fingerprint(response, noise), outline(response)

@@ -88,9 +88,9 @@ class Spider:
                 break
             for job, response in self._fetcher.receive(min(wait, _ROUND)):
                 job.handle(response)
-                self.hosts.wake(job.host)
                 if job.host.parked and not (job.host.busy or job.host.canary or self.hosts.next_entry(job.host)):
-                    self._finish(self._walls.release(job.host))
+                    self._finish(self._walls.run_out(job.host))
+                self.hosts.wake(job.host)
             visits, self._visits = self._visits, []
             yield visits
         self._finish(self._walls.release())
@@ -117,7 +117,7 @@ class Spider:
         url, origin = entry.url, urls.origin(entry.url)
         if reason := self._reason_to_hold(host, entry):
             self._frontier.hold(host.number, entry, reason)
-        elif entry.role == Role.LINK and (content.is_media_file(url) or url == origin + robots_cache.PATH):
+        elif entry.role == Role.LINK and (content.is_media_file(urls.clean(url)) or url == origin + robots_cache.PATH):
             self._finish([Visit(host, entry, Outcome.NOT_TEXT)])
         elif entry.due > time.time():
             host.resting_until = entry.due
@@ -137,10 +137,10 @@ class Spider:
 
     def _reason_to_hold(self, host: Host, entry: QueuedUrl) -> Hold | None:
         """Seeds and sitemaps lead to included pages, and need not be among them. A typed seed is always taken."""
-        url, scope, settings = entry.url, self._scope, self._settings
+        url, scope, settings = urls.clean(entry.url), self._scope, self._settings
         if entry.role == Role.SEED and not entry.via:
             return None
-        if scope.excludes(url) or (entry.role >= Role.LINK and not scope.includes(url)):
+        if scope.excludes(url) or scope.excludes(entry.url) or (entry.role >= Role.LINK and not scope.includes(url)):
             return Hold.EXCLUDED
         if not settings.documents and entry.role != Role.SEED and content.is_named_as_document(url):
             return Hold.EXCLUDED
@@ -154,7 +154,7 @@ class Spider:
     def _ask(self, host: Host, entry: QueuedUrl, bare: str | None) -> None:
         """Ask for a page. `bare` is its URL without what may be a session id."""
         if self._sessions and bare:
-            if self._sessions.merges_unseen(bare):
+            if self._sessions.merges_unseen(entry.url, bare):
                 return self._merge(host, entry, bare)
             if url := self._sessions.url_to_probe(bare):
                 return self._probe(host, url, partial(self._sessions.probed, bare))
@@ -231,7 +231,7 @@ class Spider:
 
     def _merge(self, host: Host, entry: QueuedUrl, bare: str) -> None:
         self._finish([Visit(host, entry, Outcome.MERGED, bare)])
-        self.follower.add(QueuedUrl(bare, entry.depth, entry.role))
+        self.follower.add(QueuedUrl(bare, entry.depth, entry.role, entry.family))
 
     def _finish(self, visits: Iterable[Visit]) -> None:
         for visit in visits:

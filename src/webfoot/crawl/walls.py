@@ -22,8 +22,12 @@ from webfoot.web.http import Response
 
 _RUN = 6
 """So many like answers in a row are put to the test, and so many walls in a row end the requests to a site."""
+_SHORT_RUN = 3
+"""So many are tested if the site's queue ends with them. If other pages follow, they are asked for once more."""
 _DOUBTFUL_RUN = 24
 """The same limit for a run whose canary was sound, which may be no more than a broken part of the site."""
+_UNEXPLAINED_RUN = 200
+"""And for one whose page does not even look like an error: it may stand for dead links."""
 _LARGEST_WALL = 512 << 10
 _NEAR = 256
 _WATCHED_HOSTS = 300
@@ -31,6 +35,7 @@ _SHORT = 1000
 _TITLE = re.compile(rb"<title[^<>]*>([^<]*)", re.I)
 _NOISE = re.compile(r"(?<!\S)(?:(?=\S{0,20}\d\d:\d\d)|(?=\S{0,20}\d[a-f])(?=\S{12})|/|https?:)[!-~]{1,200}(?!\S)")
 """What differs from one copy of a wall to the next: the time, the id of the request, and the URL asked for."""
+_TIME = re.compile(r"\d\d:\d\d(?::\d\d)?")
 _NOT_FOUND = re.compile(
     r"not found|\b404\b|no such page|does not exist|no results|introuvable|non trouvée|nicht gefunden|no encontrada",
     re.I,
@@ -46,7 +51,10 @@ class _Watch:
     """The latest visits, as long as they all gave `answer`."""
     answer: str | None = None
     canary: Visit | None = None
+    needed: int = _RUN
+    """How long the run must be for its canary to count."""
     tested: bool = False
+    limit: int = _DOUBTFUL_RUN
     verdict: Wall | Outcome | None = None
     """What a tested run is: a wall, failures, or None for real pages."""
 
@@ -87,9 +95,12 @@ class WallDetector:
             return [visit]
         watch = self._watches.setdefault(host, _Watch())
         if not _joins(watch, visit):
-            if watch.run and watch.run[-1].page and not watch.verdict:
+            if _is_suspect(watch) and not any(one.entry.attempts for one in watch.run):
+                for one in self._unpark(watch, watch.run):  # A short outage may be over by their next turn.
+                    self._frontier.postpone(host.number, replace(one.entry, attempts=1))
+            elif watch.run and watch.run[-1].page and not watch.verdict:
                 watch.canary = watch.run[-1]
-            watch.run, watch.answer, watch.tested, watch.verdict = [], None, False, None
+            watch = self._watches[host] = _Watch(watch.parked, canary=watch.canary)
             host.walls_in_a_row *= not visit.page
         self._park(watch, visit)
         watch.run.append(visit)
@@ -106,7 +117,7 @@ class WallDetector:
     def canary_answered(self, host: Host, response: Response | None) -> list[Visit]:
         """Judge the host's run. `response` is None if there is no canary."""
         url, host.canary = host.canary, None
-        if (watch := self._watches.get(host)) is None or len(watch.run) < _RUN:
+        if (watch := self._watches.get(host)) is None or len(watch.run) < watch.needed:
             return []
         if response and url and _answer_of(url, response) == watch.answer:
             wall = next((one.wall for one in watch.run if one.wall), None) or _kind(watch.run[-1])
@@ -115,8 +126,17 @@ class WallDetector:
             watch.run = [one for one in watch.parked if one.wall or _answer(one) == watch.answer]
         else:
             watch.verdict = _judge_by_look(watch.run)
+            if not watch.verdict and len(watch.run) >= _RUN and _is_suspect(watch):
+                watch.verdict, watch.limit = Wall.ERROR, _UNEXPLAINED_RUN
         watch.tested = True
         return self._apply(host, watch)
+
+    def run_out(self, host: Host) -> list[Visit]:
+        """The host has nothing left to ask. If its last pages were all alike, its canary is asked first."""
+        if (watch := self._watches.get(host)) and watch.canary and _is_suspect(watch):
+            host.canary, watch.needed = watch.canary.url, _SHORT_RUN
+            return []
+        return self.release(host)
 
     def release(self, host: Host | None = None) -> list[Visit]:
         """Give up the parked visits of a host that has nothing left to ask, or of all hosts."""
@@ -157,7 +177,7 @@ class WallDetector:
         final = []
         for visit in self._unpark(watch, list(watch.parked)):
             if id(visit) in run and isinstance(watch.verdict, Wall) and not _is_target(visit, watch.answer):
-                self._hold(visit, watch.verdict, _DOUBTFUL_RUN)
+                self._hold(visit, watch.verdict, watch.limit)
                 continue
             if id(visit) in run and watch.verdict:
                 is_wall = isinstance(watch.verdict, Wall)
@@ -206,6 +226,18 @@ def _joins(watch: _Watch, visit: Visit) -> bool:
         watch.answer = _answer(visit)
     watch.answer = watch.answer or _answer(last)
     return watch.answer is not None and (_is_target(visit, watch.answer) or _answer(visit) == watch.answer)
+
+
+def _is_suspect(watch: _Watch) -> bool:
+    """Whether an untested run is one HTML page at several paths, after a page that was different."""
+    run = watch.run
+    if len(run) < _SHORT_RUN or watch.tested or not watch.canary:
+        return False
+    pages = [one.page for one in run if one.page and media_type_named(one.page.media_type or "") == HTML]
+    if len(pages) < len(run) or len({one.url.partition("?")[0] for one in run}) < len(run):
+        return False
+    # With so little to go by, pages that name their own paths count as different.
+    return len({fingerprint(page, _TIME) for page in pages}) == 1 and _answer(watch.canary) != watch.answer
 
 
 def _plainly_differ(one: Response, other: Response) -> bool:

@@ -15,11 +15,11 @@ _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _PLAIN_PATH = re.compile(r"(?:/[A-Za-z0-9._~-]+)*/?")
 _SLASHES = re.compile(r"//+")
 
-_NOISE_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|/\((?:[A-Z]\(\w{16,}\))+\)(?=/)", re.I)
-_NOISE_IN_QUERY = re.compile(
+_SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|/\((?:[A-Z]\(\w{16,}\))+\)(?=/)", re.I)
+_SESSION_IN_QUERY = re.compile(r"(?:(?:php|j|asp)sess(?:ion)?id\w*|cfid|cftoken|zenid|oscsid)=.*", re.I)
+_TRACKING = re.compile(
     r"""(?: utm_\w+ | [gd]clid | [gw]braid | fbclid | msclkid | yclid | ttclid | twclid | igshid | srsltid | mc_[ce]id
-          | _ga | _gl | _hsenc | _hsmi | mkt_tok | xtor | (?:pk|mtm)_(?:campaign|kwd|source|medium)
-          | (?:php|j|asp)sess(?:ion)?id\w* | cfid | cftoken | zenid | oscsid ) = .*
+          | _ga | _gl | _hsenc | _hsmi | mkt_tok | xtor | (?:pk|mtm)_(?:campaign|kwd|source|medium) ) = .*
     """,
     re.I | re.X,
 )
@@ -116,14 +116,25 @@ def clean(url: str) -> str:
     >>> clean("http://example.org/a;jsessionid=F00?sid=12&utm_source=x&PHPSESSID=b4")
     'http://example.org/a?sid=12'
     """
-    if "#" in url:
-        return clean(url.partition("#")[0]) + url[url.index("#") :]
+    if ";" in url or "(" in url:
+        path = url.partition("#")[0].partition("?")[0]
+        url = _SESSION_IN_PATH.sub("", path) + url[len(path) :]
+    return without_parameters(without_tracking(url), _SESSION_IN_QUERY)
+
+
+def without_tracking(url: str) -> str:
+    """An address without the parameters that only tell where a visitor came from, such as `utm_source`."""
+    return without_parameters(url, _TRACKING)
+
+
+def without_parameters(url: str, unwanted: re.Pattern[str]) -> str:
+    """An address without the `name=value` pairs of its query that `unwanted` matches whole."""
+    if "?" not in url:
+        return url
+    url, mark, fragment = url.partition("#")
     path, _, query = url.partition("?")
-    if ";" in path or "(" in path:
-        path = _NOISE_IN_PATH.sub("", path)
-    if query:
-        query = "&".join(pair for pair in query.split("&") if not _NOISE_IN_QUERY.fullmatch(pair))
-    return f"{path}?{query}" if query else path
+    query = "&".join(pair for pair in query.split("&") if not unwanted.fullmatch(pair))
+    return (f"{path}?{query}" if query else path) + mark + fragment
 
 
 def canonical(url: str) -> str:
