@@ -103,12 +103,16 @@ def pptx(text):
 
 
 def odt(text):
-    spaces = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text"))
+    names = "office", "text", "style"
+    spaces = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in names)
+    raised = '<style:style style:name="Up"><style:text-properties style:text-position="super 58%"/></style:style>'
     body = f"<office:body><office:text><text:p>{text}</text:p></office:text></office:body>"
     return zipped(
         {
             "mimetype": "application/vnd.oasis.opendocument.text",
             "content.xml": f"<office:document-content {spaces}>{body}</office:document-content>",
+            "styles.xml": f"<office:document-styles {spaces}><office:styles>{raised}</office:styles>"
+            "</office:document-styles>",
             "meta.xml": f"<meta {_DC}>{_FACTS}</meta>",
         }
     )

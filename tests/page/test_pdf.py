@@ -86,6 +86,16 @@ def test_footnote_calls_go_and_exponents_stay():
     assert texts(line(100, drawn)) == ["The basin of the harbour covers some 300 km² at high tide."]
 
 
+def test_the_minus_of_an_exponent_is_raised_with_it():
+    drawn = b"(The absorptivity is 39 per mol) Tj /body 7 Tf 4 Ts (-1) Tj /body 10 Tf 0 Ts ( in water.) Tj"
+    assert texts(line(100, drawn)) == ["The absorptivity is 39 per mol⁻¹ in water."]
+
+
+def test_an_address_that_is_broken_after_a_dot_is_joined():
+    broken = ["Please send a copy of the report to harbour@lists.example.", "org before the end of the week."]
+    assert texts(lines(100, broken)) == ["".join(broken)]
+
+
 def test_spaces_that_are_drawn_as_letter_spacing_are_found():
     drawn = b"(It matches an) Tj 3 Tc (yp) Tj 0 Tc [300 (art of the string.)] TJ"
     assert texts(line(100, drawn)) == ["It matches any part of the string."]

@@ -38,6 +38,31 @@ def test_office_files_give_their_text_and_properties(tmp_path, make):
     assert webfoot.text(make(TEXT)).text == one.text
 
 
+RAISED = {
+    docx: '</w:t></w:r><w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>{}</w:t></w:r><w:r><w:t>',
+    pptx: '</a:t></a:r><a:r><a:rPr baseline="30000"/><a:t>{}</a:t></a:r><a:r><a:rPr baseline="0"/><a:t>',
+    odt: '<text:span text:style-name="Up">{}</text:span>',
+    epub: "<sup>{}</sup>",
+}
+
+
+@pytest.mark.parametrize("make", RAISED)
+def test_office_files_keep_their_superscripts(make):
+    source = "The 4{}-day dose is 10{}, not 103.".format(*map(RAISED[make].format, ("th", "-3")))
+    assert webfoot.text(make(source)).text == "The 4th-day dose is 10⁻³, not 103."
+
+
+def test_a_book_is_read_as_its_pages_would_be():
+    note = '<a href="notes.xhtml#n1" role="doc-noteref">1</a>'
+    book = epub(f'<script src="a.js"/>In 1990{note} <ruby>東京<rt>とうきょう</rt></ruby>&nbsp;grew.<br/>Fast.')
+    assert webfoot.text(book).text == "In 1990[1] 東京 grew.\nFast."
+
+
+def test_the_title_in_front_matter_is_the_headline(tmp_path):
+    (one,) = webfoot.documents(saved(tmp_path, "a.md", b"---\ntitle: Tides & moons\n---\nThe sea rises."))
+    assert one.text == "Tides & moons\n\nThe sea rises."
+
+
 def test_markdown_loses_its_marks_and_front_matter(tmp_path):
     source = "---\ntitle: Tides\nauthor: [Ann, Bo]\ndate: 2021-03-04\n---\n# Tides\n\nThe *sea*[^1]\n[rises](a.md).\n"
     source += "\n- ebb\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n```\nx[^1] = 2\n```\n\n[^1]: Twice.\n"

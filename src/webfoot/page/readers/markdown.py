@@ -1,6 +1,7 @@
 """Markdown as HTML: CommonMark with tables, and the title, author and date of a YAML front matter."""
 
 import re
+from html import escape
 from typing import Any
 
 import yaml
@@ -28,7 +29,10 @@ def to_html(text: str) -> str:
     parts = _CODE.split(text)
     parts[::2] = [_FOOTNOTE.sub(lambda mark: "\n" * mark[0].endswith(" "), part) for part in parts[::2]]
     title, author, date = (_shown(facts.get(key)) for key in ("title", "author", "date"))
-    return whole_page(_PARSER.render("".join(parts)), title, author or _shown(facts.get("authors")), date)
+    body = _PARSER.render("".join(parts))
+    if title and not body.startswith("<h1"):  # A site's generator shows it as the headline.
+        body = f"<h1>{escape(title)}</h1>{body}"
+    return whole_page(body, title, author or _shown(facts.get("authors")), date)
 
 
 def _shown(value: Any) -> str:

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from html import escape
 from xml.etree import ElementTree
@@ -10,6 +11,7 @@ from xml.etree import ElementTree
 import anydoc
 
 from webfoot.errors import UnreadableError
+from webfoot.page.readers import epub, superscripts
 from webfoot.page.readers.converted import whole_page
 
 MAX_UNPACKED_BYTES = 1 << 30
@@ -19,16 +21,18 @@ _LOCKED = "it is locked with a password. Save a copy without one"
 
 def to_html(data: bytes) -> str:
     try:
-        facts = _properties(data)
-        document = anydoc.to_document(data)
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise UnreadableError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GB")
+            facts = _properties(archive)
+            body = epub.body(archive) if epub.CONTAINER in archive.namelist() else _body(data, archive)
     except anydoc.EncryptedError:
         raise UnreadableError(_LOCKED) from None
     except anydoc.ResourceLimitError as error:
         raise UnreadableError(f"it is past a limit of unpacking ({error})") from None
-    except (anydoc.ConvertError, zipfile.BadZipFile) as error:
+    except (anydoc.ConvertError, zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError) as error:
         locked = "EncryptedPackage".encode("utf-16-le") in data  # Office wraps a locked file in its older container.
         raise UnreadableError(_LOCKED if locked else f"it is damaged, or not what its name says ({error})") from None
-    body = _blocks(document.blocks) + "".join(_blocks(note.blocks) for note in document.notes)
     if not re.search(r">[^<]*[^<\s]", body):
         raise UnreadableError("it has no text")
     author = facts.get("initial-creator") or facts.get("creator", "")
@@ -36,16 +40,18 @@ def to_html(data: bytes) -> str:
     return whole_page(body, facts.get("title", ""), author, date[:10])
 
 
-def _properties(data: bytes) -> dict[str, str]:
+def _body(data: bytes, archive: zipfile.ZipFile) -> str:
+    document = anydoc.to_document(superscripts.fenced(data, archive))
+    return superscripts.with_tags(_blocks(document.blocks) + "".join(_blocks(note.blocks) for note in document.notes))
+
+
+def _properties(archive: zipfile.ZipFile) -> dict[str, str]:
     """The Dublin Core properties, which all four formats keep in one XML file."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise UnreadableError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GB")
-        name = next(filter(_PROPERTIES.fullmatch, archive.namelist()), None)
-        try:
-            elements = list(ElementTree.fromstring(archive.read(name)).iter()) if name else []
-        except (ElementTree.ParseError, RuntimeError):
-            return {}
+    name = next(filter(_PROPERTIES.fullmatch, archive.namelist()), None)
+    try:
+        elements = list(ElementTree.fromstring(archive.read(name)).iter()) if name else []
+    except (ElementTree.ParseError, RuntimeError):
+        return {}
     values: dict[str, list[str]] = {}
     for element in elements:
         if text := " ".join((element.text or "").split()):

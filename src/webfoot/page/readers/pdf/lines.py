@@ -172,7 +172,9 @@ class _PageReader:
                     continue
                 first += 2
             digits = self.text[first:after]
-            if first == start:
+            if first > start + 1 and self.text[first - 1] in "−-" and self._is_raised(first - 1, line, body, 0.42):
+                yield first - 1, after, "⁻" + digits.translate(_SUPERSCRIPTS)
+            elif first == start:
                 line.opens_note = True
                 yield first, after, ""
             elif digits.isdigit() and _BASE.search(self.text, max(start, first - 4), first):
@@ -182,11 +184,11 @@ class _PageReader:
             else:
                 yield first - (self.text[first - 1 : after + 1] in (f" {digits}.", f" {digits},")), after, ""
 
-    def _is_raised(self, index: int, line: TextLine, body: _Glyph) -> bool:
+    def _is_raised(self, index: int, line: TextLine, body: _Glyph, ems: float = 0.2) -> bool:
         """The ink tells, not the origin: a font's own superscripts stand on the baseline."""
         box = self._ink
         pdfium.FPDFText_GetCharBox(self._handle, index, *box)
-        return body.cos > 0.99 and line.baseline + box[2].value > 0.2 * line.size
+        return body.cos > 0.99 and line.baseline + box[2].value > ems * line.size
 
     def _cell_gaps(self, start: int, end: int, body: _Glyph, size: float) -> list[tuple[int, int, str]]:
         """Edits that turn wide spaces into tabs. In a loosely justified line all spaces are alike, and none is."""

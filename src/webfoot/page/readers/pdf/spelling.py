@@ -19,6 +19,8 @@ _BROKEN = re.compile(r"(?<=\S)[\xad\u2010-]$")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_LETTERS = re.compile(r"(?<![^\W\d_])[^\W\d_]*$")
 _FIRST_LETTERS = re.compile(r"[^\W\d_]*")
+_HOST_START = re.compile(r"@|://|\bwww\.")
+_HOST_END = re.compile(r"(?:[a-z\d-]+\.)*(?:com|org|net|edu|gov)\W*|[a-z\d-]{2,}(?:\.[a-z]{2,})+\W*")
 _CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "en", "of", "og", "eller", "och"})
 """After these a hyphen stands for a word's shared end, as in "pre- and post-war"."""
 
@@ -79,6 +81,8 @@ class LineJoiner:
         last, first = line.rpartition(" ")[2], following.partition(" ")[0]
         in_address = "/" in last and (last[-1] in "/_=" or ("://" in last and last[-1] == "." and first[0].islower()))
         if in_address and re.search(r"\w[/.]\w|/$", first) and not first.startswith(("/", "http")):
+            return line
+        if last[-1:] == "." and _HOST_START.search(last[-200:]) and _HOST_END.fullmatch(first):
             return line
         closed_dash = line[-1] in "–—" and len(last) > 1
         return line if closed_dash or is_unspaced(line[-1]) or is_unspaced(following[0]) else f"{line} "

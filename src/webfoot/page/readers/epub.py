@@ -1,0 +1,43 @@
+"""The text of an EPUB book. Its chapters are web pages, so they keep their notes, formulas and listings."""
+
+import posixpath
+import re
+import zipfile
+from collections.abc import Iterator
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+from webfoot.errors import UnreadableError
+from webfoot.files import decode
+from webfoot.page.readers.html import parse
+
+CONTAINER = "META-INF/container.xml"
+_ENCRYPTION = "META-INF/encryption.xml"
+_EMPTY_ELEMENT = re.compile(r"<(?!br\b)([\w:]+)(\s[^<>]*)?/>")
+"""XHTML may write `<title/>` or `<a id="p7"/>`, which HTML would leave open."""
+
+
+def body(archive: zipfile.ZipFile) -> str:
+    """The chapters as HTML, in reading order."""
+    locked = _values(archive, _ENCRYPTION, "CipherReference", "URI") if _ENCRYPTION in archive.namelist() else []
+    bodies = []
+    for name in _chapters(archive):
+        if name in locked:
+            raise UnreadableError("it is locked by DRM")
+        chapter = parse(_EMPTY_ELEMENT.sub(r"<\1\2></\1>", decode(archive.read(name)))).find("body")
+        bodies.append(f"<div>{chapter.inner_html}</div>" if chapter else "")
+    return "".join(bodies)
+
+
+def _chapters(archive: zipfile.ZipFile) -> Iterator[str]:
+    for name in _values(archive, CONTAINER, "rootfile", "full-path")[:1]:
+        package = ElementTree.fromstring(archive.read(name))
+        items = {item.get("id"): item for item in package.iterfind(".//{*}item")}
+        for key in dict.fromkeys(reference.get("idref") for reference in package.iterfind(".//{*}itemref")):
+            if not items[key].get("media-type", "").startswith("image/"):
+                yield posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(items[key].get("href", ""))))
+
+
+def _values(archive: zipfile.ZipFile, name: str, tag: str, attribute: str) -> list[str]:
+    elements = ElementTree.fromstring(archive.read(name)).iterfind(f".//{{*}}{tag}")
+    return [unquote(element.get(attribute, "")) for element in elements]
