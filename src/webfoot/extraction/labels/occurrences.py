@@ -156,6 +156,11 @@ class Occurrences:
         return spots
 
 
+def cuts_word(text: str, start: int, end: int) -> bool:
+    """Whether a range starts or ends inside a word or a run of digits."""
+    return bool(_INSIDE_WORD.match(text, start) or _INSIDE_WORD.match(text, end))
+
+
 def part_pattern(value: str) -> re.Pattern[str]:
     """Finds a value where it cuts no word and no number."""
     before = r"(?<!\d)(?<!\d[.,])" if value[0].isdecimal() else rf"(?<!{LETTER})" if value[0].isalpha() else ""

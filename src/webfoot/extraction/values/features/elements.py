@@ -8,12 +8,13 @@ from operator import attrgetter
 
 from webfoot.extraction.surroundings import as_label, column_name, lineage
 from webfoot.extraction.values.features import texts
-from webfoot.extraction.values.features.columns import Attributes, Column, Searchable
+from webfoot.extraction.values.features.columns import Attributes, Column, Keys, Searchable
 from webfoot.extraction.values.features.layers import Described, Layers, NodeLayers
 from webfoot.page import Block, Node
 
 _UNTELLING = {"class", "id", "style", "href", "src", "itemprop"}
 _ITEMS, _ITEM_LENGTH = 8, 40  # A long list has so many items of more than so many characters.
+_PLURAL = re.compile(r"(?<=\w\w[^\Ws])s:$")
 _NAME = re.compile(r"[A-Za-z][A-Za-z_-]{2,39}")
 
 
@@ -43,6 +44,18 @@ class _Lifted(Searchable):
                 ended = (node.number for node in lineage(text.holders[run - 1]))
                 near.update(bisect_left(self.items, number, key=attrgetter("number")) for number in ended)
         return sorted(n for n in near if n < len(self.items) and self._number_of(self.items[n]) in found)
+
+
+class LabelKeys(Searchable):
+    """The `key` of each text node, but "Authors:" reads "author:": a label's number follows its values'."""
+
+    def __init__(self, layout: Layers) -> None:
+        self._keys = keys = Keys(layout)
+        super().__init__(keys.items, lambda number: _PLURAL.sub(":", keys[number]))
+
+    def find(self, value: str) -> list[int]:
+        spellings = (value, value[:-1] + "s:") if value.endswith(":") else (value,)
+        return [number for text in spellings for number in self._keys.find(text) if self[number] == value]
 
 
 def of_run(column: Column, where: str) -> Column:

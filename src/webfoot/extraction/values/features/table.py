@@ -105,7 +105,10 @@ _MARKUP = [
 _TEXT_NODES = [
     *_edges("block", "blocks", c.every("blocks"), 0.4, "a block"),
     *_around(
-        Feature("pattern", "runs", c.of("runs", texts.pattern), 1.8, '{which} text looks like "{value}"'), 1, 1, 2.4
+        Feature("pattern", "runs", c.of("runs", texts.node_pattern), 1.8, '{which} text looks like "{value}"'),
+        1,
+        1,
+        2.4,
     ),
     Feature("text_first", "runs", c.of("runs", texts.first_word), 2.4, 'its text starts with "{value}"'),
     Feature("text_last", "runs", c.of("runs", texts.last_word), 2.4, 'its text ends with "{value}"'),
@@ -221,7 +224,7 @@ _NODES = [
         "linked", "runs", c.of_holders(lambda node: "yes" if node.linked else "no"), 1.4, "it is in a link: {value}"
     ),
     Feature("text_words", "runs", c.of("runs", texts.length), 3.0, "it has about {value} words"),
-    Feature("previous_text", "runs", e.of_run(c.keys, "previous"), 1.2, 'the text before it reads "{value}"'),
+    Feature("previous_text", "runs", e.of_run(e.LabelKeys, "previous"), 1.2, 'the text before it reads "{value}"'),
     Feature("next_text", "runs", e.of_run(c.keys, "next"), 1.5, 'the text after it reads "{value}"'),
     Feature(
         "previous_class", "runs", e.of_run(_CLASSES, "previous"), 1.5, 'the text before has the class "{value}"', True

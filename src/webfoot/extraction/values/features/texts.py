@@ -11,6 +11,7 @@ _KEY_LENGTH = 32
 _DIGITS = re.compile(r"[\d¼-¾⅐-⅞]+")
 _WORDS = re.compile(r"[^\W\d_]+|\d+")
 _PROSE = re.compile(r"[^\W\d]+(?:\s+[^\W\d]+)*")
+_APOSTROPHE = re.compile(r"(?<=[^\W\d])['’](?=[^\W\d])")
 _YEAR = re.compile(r"(19|20)\d\d")
 _WEEKDAYS = [name for week in in_every_language("weekdays").values() for day in week for name in day.split()]
 _CALENDAR = dict.fromkeys(MONTHS, "month") | dict.fromkeys(_WEEKDAYS, "weekday")
@@ -70,6 +71,12 @@ def pattern(text: str) -> str:
     ('$0,0.0', 'a, a')
     """
     return _PROSE.sub("a", key(text))[:7].strip()
+
+
+@lru_cache(maxsize=1 << 14)
+def node_pattern(text: str) -> str:
+    """That of a text node or an element, where a name such as O'Neal is a word like any other."""
+    return pattern(_APOSTROPHE.sub("", text[:_KEY_LENGTH]))
 
 
 def casing(text: str) -> str:

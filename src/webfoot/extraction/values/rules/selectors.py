@@ -11,7 +11,7 @@ from turbohtml import Element, parse
 from webfoot.extraction.attributes import base_of, resolved
 from webfoot.extraction.element_text import text_of
 from webfoot.extraction.json_paths import JsonPath
-from webfoot.extraction.labels.occurrences import TEXT, part_pattern
+from webfoot.extraction.labels.occurrences import TEXT, cuts_word
 from webfoot.extraction.patterns import captured, captures, compiled
 from webfoot.extraction.records import Value
 from webfoot.extraction.surroundings import node_at, text_range
@@ -137,7 +137,8 @@ def _in_text(value: Value, page: Page) -> Value:
     """The same text where a reader sees it, if anywhere."""
     after_title = len(page.title) if page.title and page.text.startswith(page.title) else 0
     start = page.text.find(value.text, after_title)
-    if start < 0 or not (match := part_pattern(value.text).search(page.text, start)):
+    while start >= 0 and cuts_word(page.text, start, start + len(value.text)):
+        start = page.text.find(value.text, start + 1)
+    if start < 0 or ((node := node_at(page, start)) and node.struck):
         return value
-    node = node_at(page, match.start())
-    return value if node and node.struck else Value(value.text, *match.span(), value.rule, value.confidence)
+    return Value(value.text, start, start + len(value.text), value.rule, value.confidence)
