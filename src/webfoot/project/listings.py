@@ -11,6 +11,7 @@ from webfoot.crawl.fetched import Fetched
 from webfoot.errors import UnreadableError, UsageError
 from webfoot.extraction import joining
 from webfoot.extraction.discovery import paging
+from webfoot.extraction.discovery.api_paging import next_request
 from webfoot.extraction.discovery.choices import Choices
 from webfoot.extraction.discovery.findings import Row, address, first
 from webfoot.extraction.discovery.layouts import Layout, plain
@@ -97,7 +98,7 @@ class ListingReader:
             elif url := linked or (
                 None
                 if "link" in fetched.headers and "rel" in fetched.headers["link"]
-                else paging.next_request(fetched.url, data, len(records))
+                else next_request(fetched.url, data, len(records))
             ):
                 following = [url]
         return ListingPage(fetched.url, outline, records, links, following)

@@ -1,7 +1,8 @@
 import pytest
 
+from webfoot.extraction.discovery.api_paging import next_request
 from webfoot.extraction.discovery.outline import Outline
-from webfoot.extraction.discovery.paging import further_pages, next_request
+from webfoot.extraction.discovery.paging import further_pages
 from webfoot.page import read_page
 
 SITE = "http://shop.test"

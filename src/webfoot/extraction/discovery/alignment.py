@@ -41,7 +41,8 @@ Siblings = tuple[Outline, Sequence[Child]]
 
 def fit(regions: Sequence[tuple[Outline, Region]]) -> Place:
     plain = [(outline, region.children) for outline, region in regions if not region.headers]
-    root = _fit(plain, 0) if plain else Place()
+    # An element that is a whole record is never one text, but one of a run of siblings may be.
+    root = _fit(plain, int(any(len(children) > 1 for _, children in plain))) if plain else Place()
     cells = defaultdict(list)
     for outline, region in regions:
         for part in cells_of(outline, region) if region.headers else ():

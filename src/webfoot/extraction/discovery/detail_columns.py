@@ -8,7 +8,7 @@ from statistics import median
 
 from webfoot.extraction.discovery.columns import Candidate, candidates, with_parts
 from webfoot.extraction.discovery.detail_merits import Merits
-from webfoot.extraction.discovery.findings import Finding, Row
+from webfoot.extraction.discovery.findings import Finding, Row, each
 from webfoot.extraction.discovery.naming import (
     GENERIC_NAMES,
     column_name,
@@ -85,7 +85,7 @@ def _order(one: Candidate) -> tuple[int, float]:
 
 def _may_be_column(one: Candidate, pages: int) -> bool:
     if one.sort in ("label", "data"):
-        return not (one.is_constant and one.length > 60 and one.sort == "label")
+        return (len(one.values) > 1 or pages < 8) and not (one.is_constant and one.length > 60 and one.sort == "label")
     if len(one.values) < min(2, pages):
         return False
     word = field_word(one.column.keys[0].split()[1]) if one.sort in ("at", "meta") else None
@@ -215,8 +215,7 @@ def _repeats(one: Candidate, other: Candidate) -> bool:
 
 
 def _items(one: Candidate, page: int) -> list[str]:
-    value = one.values[page]
-    return [folded(item.text) for item in (value if isinstance(value, list) else [value])]
+    return [folded(item.text) for item in each(one.values[page])]
 
 
 def _name_title(found: list[Candidate], outlines: Sequence[Outline]) -> None:

@@ -7,7 +7,7 @@ from itertools import islice
 from statistics import fmean, median
 
 from webfoot.extraction.discovery.columns import Candidate
-from webfoot.extraction.discovery.findings import Finding, Row, first
+from webfoot.extraction.discovery.findings import Finding, Row, each, first
 from webfoot.extraction.discovery.outline import Outline, holds_link, likeness
 from webfoot.extraction.discovery.wording import folded, has_words, is_label, type_of
 from webfoot.extraction.discovery.zones import Zone
@@ -92,7 +92,7 @@ class Merits:
 
     def _recurs(self, one: Candidate, page: int) -> bool:
         value, other = one.values[page], self._outlines[page - 1].text
-        return all(found.text in other for found in (value[:5] if isinstance(value, list) else [value]))
+        return all(found.text in other for found in each(value)[:5])
 
 
 def _is_in_card(outline: Outline, node: Node) -> bool:

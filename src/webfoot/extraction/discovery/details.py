@@ -110,10 +110,11 @@ def _style_keys(outline: Outline) -> list[str]:
 def _add_texts(outline: Outline, keys: list[str], labelled: set[int], row: Row) -> None:
     counts: Counter[str] = Counter()
     before, is_stressed = "", False
+    headline = range(outline.headline.start, outline.headline.end) if outline.headline else range(0)
     for number, (run, text) in enumerate(zip(outline.runs, outline.texts, strict=True)):
         if not outline.run_bits[number]:
             continue
-        previous, before = before, "" if number in labelled or run.node.linked else text
+        previous, before = before, "" if number in labelled or run.node.linked or run.start in headline else text
         stressed, is_stressed = is_stressed, run.node.kind == "heading" or run.node.tag in ("b", "strong", "th")
         if number in labelled or (
             outline.zones[run.node.number] >= Zone.OTHERS

@@ -57,6 +57,10 @@ class Region:
     """The heading that it stands under."""
 
 
+def each(found: Finding | list[Finding]) -> list[Finding]:
+    return found if isinstance(found, list) else [found]
+
+
 def first(found: Finding | list[Finding]) -> Finding:
     return found[0] if isinstance(found, list) else found
 

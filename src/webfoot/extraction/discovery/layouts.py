@@ -27,7 +27,7 @@ T = TypeVar("T")
 MAX_COLUMNS = 25
 _FITTED_RECORDS = 60
 _JUDGED_RECORDS = 2000
-_LEAST_MERIT = 0.16
+_LEAST_MERIT = {"list": 0.16, "detail": 0.3}
 
 
 class Layout(Struct):
@@ -96,7 +96,7 @@ def fit_layout(finder: Finder, outlines: Sequence[Outline]) -> tuple[Layout, lis
         found = detail_columns(rows, owners) if isinstance(finder, Subject) else list_columns(rows, owners)
     best = sorted(found, key=lambda one: -one.merit)
     for rank, one in enumerate(best):
-        one.column.rank, one.column.spare = rank, one.merit < _LEAST_MERIT or rank >= MAX_COLUMNS
+        one.column.rank, one.column.spare = rank, one.merit < _LEAST_MERIT[layout.kind] or rank >= MAX_COLUMNS
     # Of the columns that have one name, the well-filled ones are numbered from left to right.
     named = sorted(found, key=lambda one: (one.column.spare, one.extra, 2 * len(one.values) < len(rows)))
     for one, name in zip(named, distinct(one.column.name or "text" for one in named), strict=True):
@@ -133,11 +133,7 @@ def _object_columns(rows: Sequence[Row]) -> list[Candidate]:
     found = [one for one in candidates(rows) if not one.column.keys[0].rpartition(".")[2].startswith("__")]
     for one in found:
         name = one.column.name = column_name(one.sample.label)
-        depth, known = (
-            one.sample.label.count(" "),
-            name in ("title", "name") or bool(field_word(name)) or name in ("url", "link"),
-        )
-        one.merit = 0.2 + len(one.values) / len(rows) * (0.3 if one.is_constant else 1) * 0.7**depth * (
-            1.5 if known else 1
-        ) * (0.6 if one.type == "website" and not known else 1)
+        known = bool(field_word(name)) or name in ("url", "link")
+        worth = 0.3 if one.is_constant else 1.5 if known else 0.6 if one.type == "website" else 1
+        one.merit = _LEAST_MERIT["detail"] + worth * len(one.values) / len(rows) * 0.7 ** one.sample.label.count(" ")
     return found

@@ -1,10 +1,9 @@
-"""The further pages of a listing: its next link in any language, its numbered pages, or an API's offset or cursor."""
+"""The further pages of a listing: its next link in any language, its numbered pages, or its other letters."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from collections.abc import Sequence
+from urllib.parse import urlsplit
 
 from webfoot.extraction.discovery.findings import address
 from webfoot.extraction.discovery.outline import Outline
@@ -32,32 +31,6 @@ _NOT_A_PAGE = re.compile(
     r"(?:size|per_?page|limit|rating|stars?(?!t)|qty|year|month|day|rows|show|count)\w*[=/]$", re.I
 )
 _DIGITS = re.compile(r"\d+")
-_OFFSETS = (
-    "offset",
-    "skip",
-    "start",
-    "$skip",
-    "$offset",
-    "_start",
-    "from",
-    "startindex",
-    "start_index",
-    "startat",
-    "page[offset]",
-)
-_PAGES = (
-    "page",
-    "_page",
-    "p",
-    "pagenumber",
-    "page_number",
-    "pagenum",
-    "page[number]",
-    "current_page",
-    "currentpage",
-    "pageindex",
-)
-_CURSOR = re.compile(r"next_?(?:page_?)?(?:cursor|token)|end_?cursor|after|cursor|continuation_?token|next", re.I)
 _LETTERS = 8
 
 
@@ -227,92 +200,7 @@ def _lettered(outline: Outline, links: list[tuple[Node, str]], own: str) -> list
         or "A" not in letters
         or any(len(url) == len(own) and sum(map(str.__ne__, url, own)) == 1 for url in others)
     )
-    return others if len(others) >= _LETTERS and is_one else []
+    in_order = sum(chr(ord(letter[0]) + 1) in letters for letter in letters)
+    return others if in_order >= _LETTERS and is_one else []
 
 
-def next_request(url: str, answer: Any, records: int) -> str | None:
-    """The URL that asks an API for what follows `answer`, by the cursor, offset or page number that it or `url` has."""
-    parts = urlsplit(url)
-    query = dict(parse_qsl(parts.query, keep_blank_values=True))
-    said = {key.lower(): (key, value) for key, value in reversed(list(_scalars(answer, 3)))}
-
-    def number(*names: str) -> int | None:
-        return next((int(said[name][1]) for name in names if name in said and str(said[name][1]).isdecimal()), None)
-
-    def asking(name: str, value: object) -> str:
-        return parts._replace(query=urlencode(query | {name: value}, safe="[]$,:")).geturl()
-
-    more = next(
-        (value for name, (_, value) in said.items() if re.fullmatch(r"has_?(?:more|next(?:_?page)?)|more", name)), None
-    )
-    ended = any(
-        value in (None, "")
-        for name, (_, value) in said.items()
-        if re.fullmatch(r"next(?:_?(?:page|url|cursor|offset))?", name)
-    )
-    if more is False or ended or not records:
-        return None
-    for name, (key, value) in said.items():
-        if (
-            _CURSOR.fullmatch(name)
-            and isinstance(value, str)
-            and value
-            and not value.isdecimal()
-            and value not in query.values()
-        ):
-            asked = next(
-                (
-                    one
-                    for one in query
-                    if re.search("cursor|token|after", one, re.I) and not re.search("access|api|auth", one, re.I)
-                ),
-                None,
-            )
-            derived = re.sub(r"^next_?(.)", lambda match: match[1].lower(), key)
-            return asking(
-                asked or {"endcursor": "after", "end_cursor": "after", "next": "cursor"}.get(name, derived), value
-            )
-    total = number(
-        "total", "total_count", "totalcount", "total_results", "totalresults", "totalitems", "total_items", "numfound"
-    )
-    for names in _OFFSETS, _PAGES:
-        asked = next((name for name in query if name.lower() in names and query[name].isdecimal()), None)
-        if asked is None and any(name.lower() in (*_OFFSETS, *_PAGES) for name in query):
-            continue
-        told = next((said[name][0] for name in names if number(name) is not None), None)
-        if not (asked or told):
-            continue
-        current = int(query[asked]) if asked else number(*names) or 0
-        if names is _OFFSETS:
-            return (
-                None
-                if total is not None and current + records >= total
-                else asking(asked or told or "", current + records)
-            )
-        last = number(
-            "total_pages",
-            "totalpages",
-            "last_page",
-            "lastpage",
-            "pages",
-            "page_count",
-            "pagecount",
-            "num_pages",
-            "nbpages",
-        )
-        size = number("per_page", "perpage", "page_size", "pagesize", "limit")
-        if (last is not None and current >= last) or (total is not None and size and current * size >= total):
-            return None
-        return asking(asked or "page", current + 1)
-    if (following := number("next_page", "nextpage")) is not None:
-        return asking("page", following)
-    return asking("offset", following) if (following := number("next_offset", "nextoffset")) is not None else None
-
-
-def _scalars(data: Any, depth: int) -> Iterator[tuple[str, Any]]:
-    """The values of an answer's envelope, and not those of its records."""
-    for key, value in data.items() if isinstance(data, dict) and depth else ():
-        if isinstance(value, dict):
-            yield from _scalars(value, depth - 1)
-        elif not isinstance(value, list):
-            yield key, value

@@ -43,6 +43,9 @@ class Survey:
             is_list = self.odds > _CERTAIN and all(one.spans for one in listings[0])
             if len(pages) == 1 or is_list or (listings and self.odds < -2 * _CERTAIN):
                 break
+        if len(pages) == 1 and self.odds <= 0 and (table := _data_table([own[0] for own in listings])):
+            listings.sort(key=lambda own: own[0] is not table)
+            self.odds = 0.5
         self.lists += (own[0].locator for own in listings)
         self._has_fair_list = bool(listings) and listings[0][0].is_fair
         data = [(weight, finder) for weight, finder in objects.collections(first)[:3] if weight > 12]
@@ -77,6 +80,17 @@ class Survey:
         if id(finder) not in self._fitted:
             self._fitted[id(finder)] = fit_layout(finder, self.outlines)
         return self._fitted[id(finder)]
+
+
+def _data_table(listings: Sequence[Listing]) -> Listing | None:
+    """Whoever gives one article with a table of some size wants the table. On the page of a product it is a detail."""
+    for listing in listings:
+        size = len(listing.locator.headers) - 1 if isinstance(listing.locator, Headed) else 0
+        if size * len(listing.spans) >= 10 and len(listing.spans) > 3 and listing.weight > 0.02 * listing.page.total:
+            signs = kinds.mean_signs([listing])
+            is_detail = any(signs[name] > 0.5 for name in ("item", "said_item", "own_price", "own_phone", "pairs"))
+            return None if is_detail else listing
+    return None
 
 
 def best_lists(pages: Sequence[WeighedPage], searched: int = _SEARCHED_PAGES) -> Iterator[list[Listing]]:

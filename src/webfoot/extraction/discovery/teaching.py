@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from webfoot.errors import WebfootError
 from webfoot.extraction.discovery.columns import Found
-from webfoot.extraction.discovery.findings import Finding
-from webfoot.extraction.labels.occurrences import Occurrences
+from webfoot.extraction.discovery.findings import each
+from webfoot.extraction.labels.occurrences import TEXT, Occurrences
 from webfoot.extraction.records import Example, Label, Position
 from webfoot.extraction.rules import Rules, learn_rules
 from webfoot.page import Page
@@ -41,15 +41,12 @@ def as_example(name: str, page: Page, records: Sequence[Mapping[str, Found]], co
     for number, record in enumerate(records, 1):
         slots, positions = {}, dict[tuple[str, str], Position]()
         for column in filter(record.__contains__, columns):
-            found = record[column]
-            values = [
-                one
-                for one in ([found] if isinstance(found, Finding) else found)
-                if occurrences.in_text(one.text) or occurrences.out_of_sight(one.text)
-            ]
+            values = [one for one in each(record[column]) if occurrences.in_text(one.text) or occurrences.out_of_sight(one.text)]
             if values:
                 slots[column] = [one.text for one in values]
-                positions |= {(column, one.text): Position(one.start, one.end, one.origin) for one in reversed(values)}
+            for one in values:
+                if one.end or one.origin != TEXT:
+                    positions.setdefault((column, one.text), Position(one.start, one.end, one.origin))
         if slots:
             lists = frozenset(column for column in slots if isinstance(record[column], list))
             labels.append(Label(slots, f"{name}, record {number}", lists, positions))

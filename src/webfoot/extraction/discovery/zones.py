@@ -26,14 +26,14 @@ def _any_word(words: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])(?<!has-)(?<!with-)(?<!no-)(?:{'|'.join(words.split())})(?![a-z])")
 
 
-_MENU = _any_word(r"\w*nav(?:bar|igation)? \w*menu breadcrumbs? pagina\w+ pager dropdown toc")
+_MENU = _any_word(r"\w*nav(?:bar|igation)? \w*menu breadcrumbs? pagina\w+ pager dropdown")
 _OTHER_SUBJECTS = _any_word(
     r"related\w* recommend\w* similar up-?sells? cross-?sells? recently comments? comment-?list "
     "navbox reflist references"
 )
 _FURNITURE = _any_word(
     "side-?bar footer facets? filters? refinements? cookies? consent modal drawer off-?canvas popup "
-    "share social newsletter"
+    "share social newsletter toc"
 )
 _OTHER_SUBJECTS_HEADING = re.compile(
     r"related|similar|also (?:like|bought|viewed|enjoy)|(?:may|might) (?:also )?like|recently viewed|recommended"
