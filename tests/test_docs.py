@@ -30,6 +30,7 @@ def test_the_examples_run(name, tmp_path):
     with serving(tmp_path / "webfoot-demo/site") as port:
         for language, code in examples:
             code = code.replace("--max-pages 200", "--delay 0").replace("max_pages=200", "delay=0")
+            code = code.replace("https://shop.example/all", "https://example.org/forecast/index.html --delay 0")
             code = re.sub(r"https://example\.org/|http://127\.0\.0\.1:8000/", f"http://127.0.0.1:{port}/", code)
             command = ["bash", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
             done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)

@@ -117,3 +117,10 @@ def test_the_command_relearns_from_two_folders_and_names_the_slot_that_is_gone(t
     assert '"pages" could not be mended' in cli("relearn", "rules.yaml", "old", "new", "-o", "mended.yaml").stderr
     found = webfoot.load_rules(tmp_path / "mended.yaml").extract(redesigned(detail(BOOKS[9])))
     assert found == [{"title": BOOKS[9].title, "price": BOOKS[9].price}]
+
+
+def test_sheets_of_two_saved_pages_differ_only_in_their_records(tmp_path):
+    for name, stock in ("old", BOOKS[:3]), ("new", LATER[:3]):
+        found = webfoot.discover({"id": f"{name}.html", "html": listing(stock)})
+        webfoot.write_rows(found.rows, tmp_path / f"{name}.xlsx")
+    assert brief(webfoot.changes(tmp_path / "old.xlsx", tmp_path / "new.xlsx")) == [("changed", "1", "price")]

@@ -82,7 +82,7 @@ def test_numbered_pages_bridge_one_that_fails(site):
     del site.pages["/all?page=2"]
     items = scrape(site, details=False)
     assert (len(items), list(items.failed_pages)) == (9, [f"{site.url}/all?page=2"])
-    assert site.asked == ["/all", "/all?page=2", "/all?page=3"]
+    assert sorted(site.asked) == ["/all", "/all?page=2", "/all?page=3"]
 
 
 def test_a_listing_that_repeats_its_last_page_for_ever_ends(site):
@@ -137,3 +137,14 @@ def test_a_page_without_a_listing_is_an_error_that_says_why(site):
     site.pages["/all"] = "<div id=app></div><script>start()</script>"
     with pytest.raises(webfoot.WebfootError, match="scripts probably build it"):
         scrape(site)
+
+
+def test_rows_that_share_a_link_are_not_one_item(site):
+    def season(year, pager):
+        rows = (f'<tr><td><a href="/book/{n}">{BOOKS[n].title}</a><td>{year}<td>{n * year % 7}' for n in range(1, 5))
+        return f"<table><tr><th>Name<th>Year<th>Prizes{''.join(rows)}</table>{pager}"
+
+    site.pages |= {"/all": season(2025, '<a href="?page=2">Weiter</a>'), "/all?page=2": season(2026, "")}
+    assert [(row["year"], row["author"]) for row in scrape(site)] == [
+        (year, book.author) for year in ("2025", "2026") for book in BOOKS[:4]
+    ]

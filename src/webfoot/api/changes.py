@@ -14,7 +14,7 @@ from webfoot.arguments import several
 from webfoot.errors import UsageError
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.zones import Zone
-from webfoot.extraction.record_changes import PAGE, PlacedRecord, changed_slots, choose_key, match_records
+from webfoot.extraction.record_changes import PAGE, PlacedRecord, changed_slots, choose_key, lost_slots, match_records
 from webfoot.extraction.rules import Rules
 from webfoot.sources import Resource
 from webfoot.sources.resource import readable_pages
@@ -130,29 +130,12 @@ def _record_differences(
     after: Side,
     unreached: Counter[str],
 ) -> Iterator[Difference]:
-    slots = [{slot for record in side for slot in record.values} for side in (was, now)]
-    if (
-        all(slots)
-        and len(was) > 3
-        and (
-            lost := sorted(
-                slot for slot in slots[0] - slots[1] if 2 * sum(slot in one.values for one in was) > len(was)
-            )
-        )
-    ):
-        _log.warning(
-            'No record of "%s" has %s any more, so that is not compared. '
-            "If the site has changed, mend its rules with webfoot relearn.",
-            table,
-            ", ".join(lost),
-        )
-    else:
-        lost = []
+    if lost := lost_slots(was, now) + lost_slots(now, was):
+        advice = "If the site has changed, mend its rules with webfoot relearn."
+        _log.warning('Only one snapshot of "%s" has %s, so that is not compared. %s', table, ", ".join(lost), advice)
     pairs = list(match_records(was, now, key))
-    removed, added = (
-        {one for one, other in pairs if one and not other},
-        {other for one, other in pairs if other and not one},
-    )
+    removed = {one for one, other in pairs if one and not other}
+    added = {other for one, other in pairs if other and not one}
     unknown = _unknown(was, removed, after, bool(added)) | _unknown(now, added, before, bool(removed))
     unreached["record"] += len(unknown)
     for one, other in pairs:
@@ -160,25 +143,15 @@ def _record_differences(
         if record is None or record in unknown:
             continue
         page = side.name(record.item_page or record.page)
-        name = " | ".join(
-            page or "" if slot == PAGE else value for slot, value in zip(key, record.key(key), strict=True)
-        )
+        name = " | ".join(page or "" if slot == PAGE else record.plain.get(slot, "") for slot in key)
+        place = "record", page, table, name
         if one and other:
-            for slot in changed_slots(one, other, (slots[0] | slots[1]) - set(lost)):
-                yield Difference(
-                    "changed", "record", page, table, name, slot, one.values.get(slot), other.values.get(slot)
-                )
-        else:
-            yield Difference(
-                "added" if other else "removed",
-                "record",
-                page,
-                table,
-                name,
-                None,
-                one and one.values,
-                other and other.values,
+            slots = (slot for slot in changed_slots(one, other) if slot not in lost)
+            yield from (
+                Difference("changed", *place, slot, one.values.get(slot), other.values.get(slot)) for slot in slots
             )
+        else:
+            yield Difference("added" if other else "removed", *place, None, one and one.values, other and other.values)
 
 
 def _unknown(records: list[PlacedRecord], absent: set[PlacedRecord], other: Side, shifted: bool) -> set[PlacedRecord]:

@@ -8,6 +8,7 @@ from webfoot.api.spool import spooled
 from webfoot.errors import WebfootError
 from webfoot.extraction import relearning
 from webfoot.extraction.discovery.layouts import spread
+from webfoot.extraction.discovery.teaching import found_records
 from webfoot.extraction.rules import Rules
 from webfoot.project.rule_sets import matches
 from webfoot.sources.resource import readable_pages
@@ -37,7 +38,7 @@ def relearn(rules: Rules | str | os.PathLike[str], old: Inputs, new: Inputs) -> 
             if not matches(rules.match, one := before[old_number]):
                 continue
             pages = [page for _, page in readable_pages([one, after[new_number]])]
-            if len(pages) == 2 and (records := relearning.old_records(rules, pages[0])):
+            if len(pages) == 2 and (records := found_records(rules, pages[0])):
                 pairs.append(relearning.PagePair(after.names[new_number], pages[0], records, pages[1]))
             if len(pairs) == _PAGES or (len(pairs) > 2 and sum(len(pair.records) for pair in pairs) > _RECORDS):
                 break

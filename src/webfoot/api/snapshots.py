@@ -3,6 +3,8 @@
 import json
 import logging
 import os
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -26,6 +28,7 @@ from webfoot.sources.resource import readable_pages
 from webfoot.web import urls
 
 _PAGE_KEYS = frozenset({"html", "content"})
+_PAGE_NAME = re.compile(r"^https?://|\.(?:x?html?|json|txt)$")
 
 _log = logging.getLogger(__name__)
 
@@ -83,7 +86,7 @@ def record_tables(
 ) -> Iterator[tuple[str, list[PlacedRecord], list[PlacedRecord]]]:
     """Each table's name, and its old and new records. A rule set that one project lacks is taken from the other."""
     if before.rows is not None and after.rows is not None:
-        yield "records", _placed(before.rows), _placed(after.rows)
+        yield "records", *_placed(before.rows, after.rows)
         return
     if rules is None and all(side.project and scraping.load_plan(side.project) for side in (before, after)):
         yield "items", _items(before), _items(after)
@@ -163,14 +166,29 @@ def _are_pages(keys: set[str]) -> bool:
     return bool(keys & _PAGE_KEYS) or ("text" in keys and keys <= {"text", "id", "url", "title", "date", "lang"})
 
 
-def _placed(rows: list[dict[str, Any]]) -> list[PlacedRecord]:
-    """Rows are flat, or `{id, records}` as `extract` and `discover` write them."""
-    return [
-        PlacedRecord(
-            str(row.get("id", "")) if record is not row else "",
-            {name: value for name, value in record.items() if value is not None},
-        )
-        for row in rows
-        for record in (row["records"] if isinstance(row.get("records"), list) else [row])
-        if isinstance(record, dict)
-    ]
+def _placed(*sides: list[dict[str, Any]]) -> tuple[list[PlacedRecord], list[PlacedRecord]]:
+    """The records of two files, by the keys of their pages."""
+    old, new = map(_by_page, sides)
+    keys = page_keys(list(old), list(new))
+    was, now = (
+        [
+            PlacedRecord(key, {name: one for name, one in record.items() if one is not None})
+            for key, own in zip(names, pages.values(), strict=True)
+            for record in own
+        ]
+        for names, pages in zip(keys, (old, new), strict=True)
+    )
+    return was, now
+
+
+def _by_page(rows: list[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
+    """Rows are `{id, records}`, or flat. In the sheets of `extract` and `discover`, the first column names the page."""
+    column = next(iter(rows[0]), "") if rows else ""
+    names_pages = column in ("id", "page") and all(_PAGE_NAME.search(str(row.get(column))) for row in rows)
+    pages: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for row in rows:
+        if isinstance(records := row.get("records"), list):
+            pages[str(row.get("id", ""))] += (record for record in records if isinstance(record, dict))
+        else:
+            pages[str(row.pop(column)) if names_pages else ""].append(row)
+    return pages

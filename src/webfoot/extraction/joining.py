@@ -1,7 +1,7 @@
 """One row for each item: the records of a listing, joined with those of the pages that they link to."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from urllib.parse import urljoin
@@ -26,6 +26,8 @@ _NO_PAGE = re.compile(
 _TRACKING = re.compile(
     r"(?<=[?&])(?:ref\w*|from|src|source|origin|pos(?:ition)?|rank|page|sr|qid|itm|list\w*|_pos|_sid|_ss)=[^&]*&?"
 )
+_RANK = re.compile(r"number|rank|pos(?:ition)?|index|section|badge")
+_MOST_COMPARED = 20
 
 
 def link_slot(records: Sequence[PlainRecord], slots: Iterable[str]) -> str | None:
@@ -68,30 +70,40 @@ def item_address(record: PlainRecord, slot: str | None, base: str) -> str | None
 class SeenItems:
     """Tells whether a listing has shown an item before.
 
-    Records are one item if they have the same link and title, or differ in nothing and stand on different pages.
+    Records are one item if they have the same link and no value that differs, their rank aside. Without links of their
+    own, they must be equal and on different pages.
     """
 
     def __init__(self) -> None:
-        self._pages: dict[object, str] = {}
+        self._linked: dict[str, list[PlainRecord]] = defaultdict(list)
+        self._others: set[str] = set()
 
-    def is_new(self, record: PlainRecord, link: str | None, page: str, links_are_own: bool) -> bool:
-        title = record.get("title") or record.get("name")
-        by_link = link and (title or links_are_own)
-        key = (
-            (urls.canonical(_TRACKING.sub("", link).rstrip("?&")) if "://" in link else link, str(title))
-            if link and by_link
-            else repr(record)
-        )
-        if key not in self._pages:
-            self._pages[key] = page
-            return True
-        return not (by_link and title and links_are_own) and self._pages[key] == page
+    def add_page(self, records: Sequence[PlainRecord], links: Sequence[str | None]) -> list[bool]:
+        """Whether each record is new."""
+        known = [link for link in links if link]
+        are_own = len(set(known)) >= 0.7 * len(known)  # Else several share one, such as their author's.
+        are_new = []
+        for record, link in zip(records, links, strict=True):
+            if link and are_own:
+                earlier = self._linked[_untracked(link)]
+                are_new.append(not any(_agree(record, other) for other in earlier[-_MOST_COMPARED:]))
+                earlier.append(record)
+            else:
+                are_new.append(repr(record) not in self._others)
+        self._others.update(map(repr, records))
+        return are_new
 
 
-def are_own_links(links: Sequence[str | None]) -> bool:
-    """Whether the records of a page link to a page each, and not to one that several share, such as their author's."""
-    known = [link for link in links if link]
-    return len(set(known)) >= 0.85 * len(known)
+def _untracked(link: str) -> str:
+    """An address without the parameters that only say where it was clicked."""
+    return urls.canonical(_TRACKING.sub("", link).rstrip("?&")) if "://" in link else link
+
+
+def _agree(one: PlainRecord, other: PlainRecord) -> bool:
+    differing = [slot for slot in one.keys() & other.keys() if one[slot] != other[slot] and not _RANK.fullmatch(slot)]
+    return all(
+        len({_TRACKING.sub("", str(side[slot])).rstrip("?&") for side in (one, other)}) == 1 for slot in differing
+    )
 
 
 def plan_join(

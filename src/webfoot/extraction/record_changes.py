@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Any
+from unicodedata import normalize
 
 from webfoot.extraction.discovery.wording import type_of
 
@@ -16,7 +18,7 @@ _NAMING = re.compile(r"(?:^|_)(?:title|name)$", re.I)
 _MOST_COMBINED = 8
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class PlacedRecord:
     page: str
     """The key of its page."""
@@ -25,8 +27,16 @@ class PlacedRecord:
     """The slots whose values could not be had, since the item's own page failed."""
     item_page: str | None = None
 
+    @cached_property
+    def plain(self) -> dict[str, str]:
+        """The values as they are compared. Spacing, and the way in which a file spells a list, are no change."""
+        texts = {
+            slot: " | ".join(map(str, one)) if isinstance(one, list) else str(one) for slot, one in self.values.items()
+        }
+        return {slot: plain for slot, text in texts.items() if (plain := " ".join(normalize("NFC", text).split()))}
+
     def key(self, slots: Sequence[str]) -> tuple[str, ...]:
-        return tuple(self.page if slot == PAGE else str(self.values.get(slot, "")) for slot in slots)
+        return tuple(self.page if slot == PAGE else self.plain.get(slot, "") for slot in slots)
 
 
 def choose_key(old: Sequence[PlacedRecord], new: Sequence[PlacedRecord]) -> list[str]:
@@ -59,7 +69,7 @@ def _trust(slot: str, texts: list[str]) -> float:
 def _merit(key: list[str], old: Sequence[PlacedRecord], new: Sequence[PlacedRecord]) -> float:
     sides = []
     for side in old, new:
-        distinct = {(record.key(key), repr(record.values)) for record in side}
+        distinct = {(record.key(key), repr(record.plain)) for record in side}
         sides.append({own for own, _ in distinct if all(own)})
         if len(sides[-1]) < 0.97 * len(distinct):
             return 0
@@ -73,7 +83,7 @@ def match_records(
     groups: dict[tuple[str, ...], tuple[dict[str, PlacedRecord], dict[str, PlacedRecord]]] = {}
     for number, side in enumerate((old, new)):
         for record in side:
-            groups.setdefault(record.key(key), ({}, {}))[number].setdefault(repr(sorted(record.values.items())), record)
+            groups.setdefault(record.key(key), ({}, {}))[number].setdefault(repr(sorted(record.plain.items())), record)
     for before, after in groups.values():
         # Of records that share a key, the equal ones go together, and the rest in their order.
         others = [record for values, record in after.items() if values not in before]
@@ -82,6 +92,13 @@ def match_records(
         yield from ((None, record) for record in others)
 
 
-def changed_slots(old: PlacedRecord, new: PlacedRecord, comparable: set[str]) -> list[str]:
-    known = comparable - old.unknown - new.unknown
-    return [slot for slot in old.values | new.values if slot in known and old.values.get(slot) != new.values.get(slot)]
+def changed_slots(old: PlacedRecord, new: PlacedRecord) -> list[str]:
+    known = (slot for slot in old.plain | new.plain if slot not in old.unknown and slot not in new.unknown)
+    return [slot for slot in known if old.plain.get(slot) != new.plain.get(slot)]
+
+
+def lost_slots(one: Sequence[PlacedRecord], other: Sequence[PlacedRecord]) -> list[str]:
+    """The slots that most records have in `one` snapshot, and none in the `other`. That is no change of the records."""
+    counts = Counter(slot for record in one for slot in record.plain)
+    present = {slot for record in other for slot in (*record.plain, *record.unknown)}
+    return [slot for slot, count in counts.items() if count > max(2, len(one) / 2) and other and slot not in present]

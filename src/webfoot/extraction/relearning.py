@@ -9,7 +9,6 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from webfoot.errors import WebfootError
 from webfoot.extraction.discovery.columns import Column, Found
@@ -40,16 +39,6 @@ class PagePair:
     new: Page
 
 
-def old_records(rules: Rules, page: Page) -> list[FoundRecord]:
-    def found(value: dict[str, Any]) -> Finding:
-        return Finding(value["text"], value["start"], value["end"], origin=value["origin"])
-
-    return [
-        {slot: list(map(found, value)) if isinstance(value, list) else found(value) for slot, value in record.items()}
-        for record in rules.extract(page, details=True)
-    ]
-
-
 def relearn(rules: Rules, pairs: Sequence[PagePair]) -> Rules:
     kept, support = _vote(pairs, rules.slots)
     slots = [slot for slot in rules.slots if support.get(slot, 0) >= _LEAST_SUPPORT]
@@ -65,7 +54,9 @@ def relearn(rules: Rules, pairs: Sequence[PagePair]) -> Rules:
     pages = list(zip(pairs, kept, strict=True))
     # A value left without a label would teach the rules to pass it over, so such pages are spared if others will do.
     whole = [(pair, records) for pair, records in pages if _filled(records, slots) >= _filled(pair.records, slots)]
-    if len(whole) > (not is_list) and len(sum((_filled(records, slots) for _, records in whole), Counter())) == len(slots):
+    if len(whole) > (not is_list) and len(sum((_filled(records, slots) for _, records in whole), Counter())) == len(
+        slots
+    ):
         pages = whole
     examples = [as_example(pair.name, pair.new, records, slots) for pair, records in pages]
     learned = learn_rules([example for example in examples if example.labels], rules.domain, rules.method)

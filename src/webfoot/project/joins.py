@@ -38,9 +38,8 @@ def join_records(project: Folder, listing: str, detail: str, on: str | None) -> 
         listings = {page: own for page, own in pages.items() if not (_key(page) in details and _key(page) in linked)}
         for page, own in listings.items():
             links = [joining.item_address(row, slot, page) for row in own]
-            own_links = joining.are_own_links(links)
-            for row, link in zip(own, links, strict=True):
-                if not seen.is_new(row, link, page, own_links):
+            for row, link, is_new in zip(own, links, seen.add_page(own, links), strict=True):
+                if not is_new:
                     repeats += 1
                     continue
                 values = details.get(_key(link or ""))

@@ -1,6 +1,7 @@
 """How one scrape reads its listing: where the records are, where each leads, and which page comes next."""
 
 import logging
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -15,9 +16,11 @@ from webfoot.extraction.discovery.api_paging import next_request
 from webfoot.extraction.discovery.choices import Choices
 from webfoot.extraction.discovery.findings import Row, address, first
 from webfoot.extraction.discovery.layouts import Layout, plain
-from webfoot.extraction.discovery.outline import Outline
+from webfoot.extraction.discovery.outline import Outline, enclosing_link
 from webfoot.extraction.discovery.survey import Survey
+from webfoot.extraction.discovery.teaching import found_records
 from webfoot.extraction.rules import Rules, parse_once
+from webfoot.extraction.surroundings import node_at
 from webfoot.page import read_page
 from webfoot.web.pagination import next_address
 
@@ -86,97 +89,55 @@ class ListingReader:
 
     def read(self, fetched: Fetched) -> ListingPage:
         outline = outline_of(fetched)
-        records, links, spans = (
-            self._by_rules(outline, self.listing_rules) if self.listing_rules else self._discovered(outline)
-        )
-        following = []
-        if records and self.plan.request.next_pages and not (self.plan.links and self.plan.links.kind == "detail"):
-            data = outline.page.json
-            linked = next_address(fetched.url, fetched.headers.get("link", ""), data)
-            if data is None:
-                following = paging.further_pages(outline, spans) or ([linked] if linked else [])
-            elif url := linked or (
-                None
-                if "link" in fetched.headers and "rel" in fetched.headers["link"]
-                else next_request(fetched.url, data, len(records))
-            ):
-                following = [url]
-        return ListingPage(fetched.url, outline, records, links, following)
+        rows = found_records(self.listing_rules, outline.page) if self.listing_rules else self._rows(outline)
+        layout = None if self.listing_rules else self.plan.links
+        records = [plain(layout.record(row) if layout else row) for row in rows]
+        is_list = not (layout and layout.kind == "detail")
+        if is_list and not self.plan.link:
+            self.plan.link = joining.link_slot(records, dict.fromkeys(slot for record in records for slot in record))
+        linking = records if self.plan.link or layout else [{"": _link_around(outline, row)} for row in rows]
+        links = [joining.item_address(record, self.plan.link, fetched.url) for record in linking]
+        follows = rows and is_list and self.plan.request.next_pages
+        return ListingPage(fetched.url, outline, records, links, _following(fetched, outline, rows) if follows else [])
 
-    def _discovered(self, outline: Outline) -> tuple[list[dict[str, Any]], list[str | None], list[tuple[int, int]]]:
+    def _rows(self, outline: Outline) -> list[Row]:
+        """By the plan's layout, which is discovered if there is none yet or the site has changed."""
         plan = self.plan
         rows = plan.links.rows(outline) if plan.links else []
         if not rows and not self._proven and (found := self._discover(outline)):
             if plan.links:
                 _log.warning("The listing no longer looks as it did, so its columns are looked for anew.")
             plan.links, rows = found
-            plan.listing = plan.detail = plan.join = None
-            records = [plain(plan.links.record(row)) for row in rows]
-            plan.link = (
-                joining.link_slot(records, [column.name for column in plan.links.columns])
-                if plan.links.kind == "list"
-                else None
-            )
+            plan.link = plan.listing = plan.detail = plan.join = None
         self._proven = self._proven or bool(rows)
-        records = [plain(plan.links.record(row)) for row in rows] if plan.links else []
-        return (
-            records,
-            [joining.item_address(record, plan.link, outline.page.url or "") for record in records],
-            list(map(_span, rows)),
-        )
+        return rows
 
     def _discover(self, outline: Outline) -> tuple[Layout, list[Row]] | None:
         survey, request = Survey([outline]), self.plan.request
-        if request.layout:
-            finder = request.layout.finder
-        else:
-            finders = survey.finders(request.choices.kind or ("list" if survey.may_be_list else "detail"))
-            if not finders:
-                return None
-            finder = finders[request.choices.table_index(len(finders))]
-        layout, (rows,) = survey.table(finder)
-        return (layout.showing(most=0), rows) if rows and layout.shown else None
+        if self.plan.links and survey.kind != "list":  # The listing is empty today.
+            return None
+        kind = request.choices.kind or ("list" if survey.may_be_list else "detail")
+        if not (finders := [request.layout.finder] if request.layout else survey.finders(kind)):
+            return None
+        layout, (rows,) = survey.table(finders[0 if request.layout else request.choices.table_index(len(finders))])
+        return (layout, rows) if rows and layout.shown else None
 
-    def _by_rules(
-        self, outline: Outline, rules: Rules
-    ) -> tuple[list[dict[str, Any]], list[str | None], list[tuple[int, int]]]:
-        found = rules.extract(outline.page, details=True)
-        values = [
-            [one for value in record.values() for one in (value if isinstance(value, list) else [value])]
-            for record in found
-        ]
-        spans = [
-            (min(one["start"] for one in own), max(one["end"] for one in own)) if own else (0, 0) for own in values
-        ]
-        records = [
-            {
-                slot: [one["text"] for one in value] if isinstance(value, list) else value["text"]
-                for slot, value in record.items()
-            }
-            for record in found
-        ]
-        self.plan.link = self.plan.link or joining.link_slot(records, rules.slots)
-        if self.plan.link:
-            return (
-                records,
-                [joining.item_address(record, self.plan.link, outline.page.url or "") for record in records],
-                spans,
-            )
-        # No slot holds the link, so it is the one around the record's first linked value.
-        anchors = [node for node in outline.page.nodes if node.tag == "a"] if self.follows_items else []
-        around = [
-            next(
-                (
-                    address(outline, node.attr("href"))
-                    for one in own
-                    for node in anchors
-                    if node.start <= one["start"] < node.end
-                ),
-                None,
-            )
-            for own in values
-        ]
-        return records, [joining.item_address({"link": link}, "link", outline.page.url or "") for link in around], spans
+
+def _following(fetched: Fetched, outline: Outline, rows: list[Row]) -> list[str]:
+    data, header = outline.page.json, fetched.headers.get("link", "")
+    announced = next_address(fetched.url, header, data)
+    if data is None:
+        return paging.further_pages(outline, list(map(_span, rows))) or list(filter(None, [announced]))
+    # An API that pages by the Link header has ended when that names no next page.
+    guessed = None if re.search(r"rel=.?(?:first|prev|last)", header) else next_request(fetched.url, data, len(rows))
+    return list(filter(None, [announced or guessed]))
+
+
+def _link_around(outline: Outline, row: Row) -> str | None:
+    """The link of a record's first linked value, for rules that have no slot for it."""
+    nodes = (node_at(outline.page, first(found).start) for found in row.values() if first(found).origin == "text")
+    link = next(filter(None, map(enclosing_link, nodes)), None)
+    return link and address(outline, link.attr("href"))
 
 
 def outline_of(fetched: Fetched) -> Outline:

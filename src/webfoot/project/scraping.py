@@ -15,7 +15,8 @@ from webfoot.errors import UsageError, WebfootError
 from webfoot.files import replacing
 from webfoot.project import crawling
 from webfoot.project.folder import Folder
-from webfoot.project.items import Items, read_items, walk
+from webfoot.project.item_rows import read_items, walk
+from webfoot.project.items import Items
 from webfoot.project.listings import FORMAT, ITEM, LISTING, ListingReader, ScrapePlan, ScrapeRequest
 from webfoot.web import urls
 from webfoot.web.http import Response
@@ -79,7 +80,7 @@ def _items(project: Folder, reader: ListingReader, note: str) -> Items:
     _save_plan(project, reader.plan)
     with replacing(project.items) as partial:
         partial.write_bytes(msgspec.json.encode((_state(project), found)))
-    return replace(found, note=note)
+    return replace(found, note="\n".join(filter(None, (note, found.note))))
 
 
 def _state(project: Folder) -> str:
@@ -92,13 +93,7 @@ def _queue_known(project: Folder, reader: ListingReader) -> None:
     """Queue what the stored pages of the listing lead to: an earlier run may have been told to follow less."""
     with crawling.stored_pages(project) as pages:
         for url, page in walk(reader, pages.lookup):
-            wanted = (
-                [(url, LISTING)]
-                if isinstance(page, str) and url not in reader.plan.seeds
-                else []
-                if isinstance(page, str)
-                else reader.wanted(page)
-            )
+            wanted = [(url, LISTING)] * (url not in reader.plan.seeds) if isinstance(page, str) else reader.wanted(page)
             for target, depth in wanted:
                 pages.frontier.add(
                     pages.frontier.host_number(urls.site(target)), QueuedUrl(urls.clean(target), depth, Role.LINK)

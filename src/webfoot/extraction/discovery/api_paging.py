@@ -51,7 +51,9 @@ def _by_cursor(query: dict[str, str], said: dict[str, tuple[str, Any]]) -> tuple
 def _by_number(query: dict[str, str], said: dict[str, tuple[str, Any]], records: int) -> tuple[str, str] | None:
     told = {name: (key, int(value)) for name, (key, value) in said.items() if re.fullmatch(r"\d{1,15}", str(value))}
     asked = {_bare(key): (key, int(value)) for key, value in query.items() if re.fullmatch(r"\d{1,15}", value)}
-    total, last, size = (next((told[n][1] for n in names if n in told), None) for names in (_TOTALS, _LAST_PAGES, _SIZES))
+    total, last, size = (
+        next((told[n][1] for n in names if n in told), None) for names in (_TOTALS, _LAST_PAGES, _SIZES)
+    )
     for known in asked, told:
         if offset := next((known[name] for name in _OFFSETS if name in known), None):
             return None if total is not None and offset[1] + records >= total else (offset[0], str(offset[1] + records))

@@ -37,7 +37,9 @@ def column_name(words: str) -> str:
     >>> column_name("Price (excl. tax)"), column_name("datePublished"), column_name("Win %"), column_name("Année")
     ('price_excl_tax', 'date_published', 'win_percent', 'année')
     """
-    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|[A-Z]{2}\b)", " ", unicodedata.normalize("NFKC", words)).translate(_SIGNS)
+    words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|[A-Z]{2}\b)", " ", unicodedata.normalize("NFKC", words)).translate(
+        _SIGNS
+    )
     kept = "".join(sign if unicodedata.category(sign)[0] in "LMN" else " " for sign in words.lower())
     return "_".join(kept.split()[:8])
 

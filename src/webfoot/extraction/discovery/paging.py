@@ -202,5 +202,3 @@ def _lettered(outline: Outline, links: list[tuple[Node, str]], own: str) -> list
     )
     in_order = sum(chr(ord(letter[0]) + 1) in letters for letter in letters)
     return others if in_order >= _LETTERS and is_one else []
-
-

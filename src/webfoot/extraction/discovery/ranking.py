@@ -187,7 +187,7 @@ class Listing:
 
     @cached_property
     def score(self) -> float:
-        if self.weight < 0.01 * self.page.total or not self.weight:
+        if not self.weight or (self.weight < 0.01 * self.page.total and not isinstance(self.locator, Headed)):
             return 0.0
         traits, records, table = self.traits, len(self.spans), isinstance(self.locator, Headed)
         richness = min(1.0, 0.35 * traits.fields**1.2 + 0.25 * traits.pictured * traits.linked)

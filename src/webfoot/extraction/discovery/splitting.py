@@ -64,11 +64,18 @@ def find_split(texts: Sequence[str]) -> Split | None:
     shared = _shared(tokens)
     # Shared wording may be a sentence's. Then its labels, or its marks, may still cut it.
     splits = []
-    for kept in dict.fromkeys(map(frozenset, (shared, _labels(shared, tokens), shared & _MARKS))):
+    labels, marks = _labels(shared, tokens), shared & _MARKS
+    for kept in dict.fromkeys(map(frozenset, (labels | marks, labels, shared) if labels else (shared, marks))):
         skeleton, count = Counter(tuple(token for token in row if token in kept) for row in tokens).most_common(1)[0]
         if count >= _SHARED * len(texts) and (split := _split_at(list(skeleton), texts)):
             splits.append(split)
+    if labels:  # A part that never varies is a label's first word.
+        splits = [split for split in splits if all(_varies(cut, texts) for cut, _ in split.parts)] or splits
     return max(splits, key=lambda split: len(split.parts), default=None)
+
+
+def _varies(cut: Cut, texts: Sequence[str]) -> bool:
+    return len({text[slice(*span)] for text in texts[:20] if (span := cut.span(text))}) > 1
 
 
 def _split_at(marks: list[str], texts: Sequence[str]) -> Split | None:

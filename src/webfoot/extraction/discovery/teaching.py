@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from webfoot.errors import WebfootError
 from webfoot.extraction.discovery.columns import Found
-from webfoot.extraction.discovery.findings import each
+from webfoot.extraction.discovery.findings import Finding, Row, each
 from webfoot.extraction.labels.occurrences import TEXT, Occurrences
 from webfoot.extraction.records import Example, Label, Position
 from webfoot.extraction.rules import Rules, learn_rules
@@ -41,7 +42,11 @@ def as_example(name: str, page: Page, records: Sequence[Mapping[str, Found]], co
     for number, record in enumerate(records, 1):
         slots, positions = {}, dict[tuple[str, str], Position]()
         for column in filter(record.__contains__, columns):
-            values = [one for one in each(record[column]) if occurrences.in_text(one.text) or occurrences.out_of_sight(one.text)]
+            values = [
+                one
+                for one in each(record[column])
+                if occurrences.in_text(one.text) or occurrences.out_of_sight(one.text)
+            ]
             if values:
                 slots[column] = [one.text for one in values]
             for one in values:
@@ -51,3 +56,15 @@ def as_example(name: str, page: Page, records: Sequence[Mapping[str, Found]], co
             lists = frozenset(column for column in slots if isinstance(record[column], list))
             labels.append(Label(slots, f"{name}, record {number}", lists, positions))
     return Example(name, page, labels)
+
+
+def found_records(rules: Rules, page: Page) -> list[Row]:
+    """The records that rules give, with their values as discovery gives its own."""
+
+    def found(value: dict[str, Any]) -> Finding:
+        return Finding(value["text"], value["start"], value["end"], origin=value["origin"])
+
+    return [
+        {slot: list(map(found, value)) if isinstance(value, list) else found(value) for slot, value in record.items()}
+        for record in rules.extract(page, details=True)
+    ]

@@ -1,0 +1,210 @@
+import csv
+import json
+
+import pytest
+from sample_shop import books, detail, frame, listing
+
+import webfoot
+
+NAMES = ["Ada Holm", "Bo Lind", "Cy Marsh", "Di Novak", "Ed Okafor", "Fay Price"]
+THINGS = ["Oak table", "Pine shelf unit", "Brass lamp", "Wool rug, large", "Linen curtain", "Cedar chest"]
+CITIES = ["Oslo", "Rome", "Bern", "Riga", "Lyon", "Cork"]
+SIX = list(zip(range(6), NAMES, THINGS, CITIES, strict=True))
+
+
+def records(content, **options):
+    return webfoot.discover(frame("Page", content), **options)[0]["records"]
+
+
+def present(**values):
+    return {name: value for name, value in values.items() if value}
+
+
+def as_json(value):
+    return {"content": json.dumps(value), "media_type": "application/json"}
+
+
+def test_cards_give_named_columns_with_the_full_title_and_the_former_price():
+    stock = books(8)
+    found = webfoot.discover({"html": listing(stock), "url": "http://shop.test/all"})
+    assert found.columns == ["title", "old_price", "price", "link", "image"]
+    assert [(row["title"], row["old_price"], row["price"], row["link"]) for row in found.rows] == [
+        (book.title, book.old_price, book.price, f"http://shop.test/book/{book.number}") for book in stock
+    ]
+
+
+def test_a_missing_value_shifts_no_other_though_all_have_one_class():
+    def card(n, name, thing, city):
+        lines = [name, city, f"€{40 + n},000" * (n != 3), f"{n + 2} days ago"]
+        badge = '<span class="rounded px-2">Remote</span>' * (n % 2)
+        texts = "".join(f'<p class="text-sm">{line}</p>' for line in lines if line)
+        return f'<div class="border p-4"><div class="flex"><a href="/j/{n}">{thing}</a>{badge}</div>{texts}</div>'
+
+    found = records("".join(card(*one) for one in SIX))
+    assert [(one["text_2"], one.get("price"), one["date"]) for one in found] == [
+        (city, None if n == 3 else f"€{40 + n},000", f"{n + 2} days ago") for n, _, _, city in SIX
+    ]
+
+
+def test_a_record_may_be_a_run_of_siblings_whose_values_belong_to_their_labels():
+    page = "".join(
+        f"<h3>{name}</h3><p>Phone: 555-010-200{n}<br>{f'Fax: 555-010-300{n}<br>' * (n % 2)}City: {city}</p>"
+        for n, name, _, city in SIX
+    )
+    assert records(f"<h1>Members</h1><p>These are our members.</p>{page}<h2>Join</h2><p>Write to us.</p>") == [
+        present(title=name, phone=f"555-010-200{n}", fax=f"555-010-300{n}" * (n % 2), city=city)
+        for n, name, _, city in SIX
+    ]
+
+
+def test_cards_in_rows_and_under_headings_are_one_list_without_the_advert():
+    def card(n, name, thing, _):
+        return f'<div class="talk"><a href="/t/{n}">{thing}</a> <span class="speaker">{name}</span></div>'
+
+    advert = '<div class="ad"><p>Change your phone plan today</p></div>'
+    page = "".join(
+        f'<h2>{day}</h2><div class="row">{card(*SIX[n])}{advert * (not n)}{card(*SIX[n + 1])}{card(*SIX[n + 2])}</div>'
+        for day, n in (("Monday", 0), ("Friday", 3))
+    )
+    assert records(page) == [
+        {"title": thing, "speaker": name, "section": "Monday" if n < 3 else "Friday", "link": f"/t/{n}"}
+        for n, name, thing, _ in SIX
+    ]
+
+
+def test_tags_are_a_list_and_a_highlighted_word_stays_in_its_text():
+    def hit(n, name, thing, city):
+        tags = " ".join(f'<a class="tag" href="/tag/{tag}">{tag}</a>' for tag in CITIES[n : n + n % 3])
+        words = [f"{name} sells", f"the {thing}", f"in {city}"]
+        words.insert(n % 3, "<b>cheap</b>")
+        return f'<li><h3><a href="/{n}">{thing}</a></h3><p>{" ".join(words)}</p><div>{tags}</div></li>'
+
+    found = records(f"<ol>{''.join(hit(*one) for one in SIX)}</ol>")
+    assert (found[1]["text"], found[2]["tags"], "tags" in found[3]) == (
+        "Bo Lind sells cheap the Pine shelf unit in Rome",
+        ["Bern", "Riga"],
+        False,
+    )
+
+
+def test_a_table_with_spans_two_header_rows_notes_and_a_total():
+    head = "<thead><tr><th rowspan=2>Region<th rowspan=2>City<th colspan=2>Rain<tr><th>May<th>June</thead>"
+    body = "<tr><td rowspan=2>North<td>Oslo<td>1<sup><a href='#n'>[1]</a></sup><td>2<tr><td>Riga<td><td>4"
+    body += "<tr><td>South<td>Rome<td colspan=2>n/a<tfoot><tr><td colspan=2>Total<td>1<td>6"
+    assert records(f"<table>{head}{body}</table>") == [
+        {"region": "North", "city": "Oslo", "rain_may": "1", "rain_june": "2"},
+        {"region": "North", "city": "Riga", "rain_june": "4"},
+        {"region": "South", "city": "Rome", "rain_may": "n/a", "rain_june": "n/a"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("table", "header", "row", "cell"),
+    [
+        ("<table>{}</table>", "<tr><td><b>Name</b><td><b>City</b>", "<tr>{}", "<td>{}"),
+        ("<div>{}</div>", "<div class='row head'><p>Name</p><p>City</p></div>", "<div class=row>{}</div>", "<p>{}</p>"),
+    ],
+)
+def test_a_header_need_not_be_marked_up_as_one(table, header, row, cell):
+    rows = "".join(row.format(cell.format(name) + cell.format(city)) for _, name, _, city in SIX)
+    assert records(table.format(header + rows)) == [{"name": name, "city": city} for _, name, _, city in SIX]
+
+
+def test_shared_wording_cuts_a_text():
+    page = "".join(f'<li><a href="/{n}">{thing}</a> - Size: {n + 2} m, Maker: {name}' for n, name, thing, _ in SIX)
+    assert records(f"<ul>{page}</ul>")[1] == {"title": THINGS[1], "size": "3 m", "maker": NAMES[1], "link": "/1"}
+
+
+OBJECTS = [{"name": "Oak", "offer": {"price": 4.5}, "tags": ["a", "b"]}, {"name": "Pine", "offer": {"price": 6}}]
+FLAT = [{"name": "Oak", "offer_price": "4.5", "tags": ["a", "b"]}, {"name": "Pine", "offer_price": "6"}]
+PLAIN = [{"day": "Mon", "low": "1"}, {"day": "Tue", "low": "2"}, {"day": "Wed", "low": "3"}]
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ({"count": 2, "data": {"results": OBJECTS}}, FLAT),
+        ([{"page": 1, "pages": 1, "total": 2}, OBJECTS], FLAT),
+        ([["day", "low"], ["Mon", 1], ["Tue", 2], ["Wed", 3]], PLAIN),
+        ({"daily": {"day": ["Mon", "Tue", "Wed"], "low": [1, 2, 3]}}, PLAIN),
+        ({"id": 7, "name": "Oak", "parts": [{"n": 1}, {"n": 2}]}, [{"id": "7", "name": "Oak", "parts_n": ["1", "2"]}]),
+    ],
+)
+def test_json(value, expected):
+    assert webfoot.discover(as_json(value))[0]["records"] == expected
+
+
+def test_an_empty_page_gives_the_records_in_its_script():
+    state = {"menu": [{"to": city} for city in CITIES], "goods": [{"name": thing, "id": n} for n, _, thing, _ in SIX]}
+    found = records(f"<div id=app></div><script>window.state = {json.dumps(state)};</script>")
+    assert found == [{"name": thing, "id": str(n)} for n, _, thing, _ in SIX]
+
+
+def test_one_detail_page_gives_what_it_names_and_nothing_of_the_related_items():
+    stock = books()
+    data = {"@type": "Product", "name": stock[0].title, "offers": {"availability": "https://schema.org/InStock"}}
+    page = detail(stock[0], stock[4:9]) + f'<script type="application/ld+json">{json.dumps(data)}</script>'
+    (found,) = webfoot.discover(page)[0]["records"]
+    assert found.pop("description").endswith("1 winters by the sea.")
+    assert found == {
+        "title": "Brass Orchard",
+        "price": "£18.27",
+        "author": "Bo Lind",
+        "availability": "InStock",
+        "isbn": "978-0-1037",
+        "pages": "103",
+    }
+    assert len(webfoot.discover(page, kind="list")[0]["records"]) == 5
+
+
+def test_templates_are_told_apart_also_beyond_the_pages_that_are_searched():
+    stock = books(60)
+    pages = [
+        listing(stock[:9]),
+        *(detail(book, stock[n : n + 3]) for n, book in enumerate(stock)),
+        listing(stock[9:14]),
+    ]
+    items = webfoot.discover(pages)
+    assert [len(page["records"]) for page in items] == [0, *[1] * 60, 0]
+    assert (items.other_pages, items[-2]["records"][0]["price"]) == (2, stock[-1].price)
+    for lists in webfoot.discover(pages, table=2), webfoot.discover(pages, kind="list"):
+        assert [len(page["records"]) for page in lists] == [9, *[0] * 60, 5]
+
+
+@pytest.mark.parametrize(
+    ("page", "reason"),
+    [
+        ("Only words.", "Plain text"),
+        (frame("Hello", "<p>Hello.</p>"), "no list, table"),
+        (as_json({"rows": []}), "JSON"),
+    ],
+)
+def test_nothing_found_has_a_reason(page, reason):
+    found = webfoot.discover(page)
+    assert (found[0]["records"], reason in found.reason) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"table": 9}, "no table 9"),
+        ({"columns": ["prise"]}, 'Did you mean "price"'),
+        ({"kind": "grid"}, "list or detail"),
+    ],
+)
+def test_a_wrong_choice_is_explained(options, message):
+    with pytest.raises(webfoot.UsageError, match=message):
+        webfoot.discover(listing(books(5)), **options)
+
+
+def test_the_command_saves_rules_and_a_sheet_to_learn_from(cli, tmp_path):
+    stock = books(16)
+    (tmp_path / "a.html").write_text(
+        listing(stock[:8], "<table><tr><th>A<th>B<tr><td>1<td>2<tr><td>3<td>4</table>"), "utf-8"
+    )
+    done = cli("discover", "a.html", "--columns", "title,price=cost", "--save-rules", "saved.yaml", "-o", "sheet.csv")
+    assert "1 more table; --table 2" in done.stderr
+    assert next(csv.reader((tmp_path / "sheet.csv").read_text("utf-8-sig").splitlines())) == ["id", "title", "cost"]
+    expected = [{"id": "1", "title": book.title, "cost": book.price} for book in stock[8:]]
+    for rules in tmp_path / "saved.yaml", webfoot.learn(tmp_path / "sheet.csv"):
+        assert list(webfoot.extract_all(rules, listing(stock[8:]), flat=True)) == expected
