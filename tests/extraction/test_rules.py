@@ -78,6 +78,7 @@ def test_a_slot_that_fills_much_less_than_in_training_is_reported(rules, caplog)
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
+        ("version: 2", "version:", "does not say its version"),
         ("version: 2", "version: 3", "Upgrade webfoot"),
         ("format: webfoot-rules", "", "not a file of rules"),
         ("method: ", "method: no", "is not a method"),

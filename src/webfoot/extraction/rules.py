@@ -146,6 +146,8 @@ class Rules:
         data = parse_yaml(text, place)
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise WebfootError(f"{place} is not a file of rules: it lacks the line `format: {FORMAT}`.")
+        if data.get("version") is None:
+            raise WebfootError(f"{place} does not say its version. Add the line `version: {VERSION}`.")
         if (version := str(data.get("version"))) not in ("1", str(VERSION)):
             raise WebfootError(f"{place} has version {version}, and this webfoot reads {VERSION}. Upgrade webfoot.")
         if data.setdefault("method", "values") == "values" and version == "1":
