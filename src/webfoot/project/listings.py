@@ -137,7 +137,7 @@ def _link_around(outline: Outline, row: Row) -> str | None:
     """The link of a record's first linked value, for rules that have no slot for it."""
     nodes = (node_at(outline.page, first(found).start) for found in row.values() if first(found).origin == "text")
     link = next(filter(None, map(enclosing_link, nodes)), None)
-    return link and address(outline, link.attr("href"))
+    return address(outline, link.attr("href")) if link else None
 
 
 def outline_of(fetched: Fetched) -> Outline:

@@ -126,6 +126,8 @@ def _by_name(one: Candidate, trusts_unnamed: bool) -> float:
         return 1.6
     if not guessed and field_word(name):
         return 1.3
+    if not trusts_unnamed and one.sort == "under" and name.count("_") > 2:
+        return 0.1  # A slogan, and not the name of a field.
     if not trusts_unnamed and one.sort not in _NAMED_BY_PAGE and one.type not in ("phone", "email", "date"):
         return 0.1
     return 0.9 if guessed else 1

@@ -174,7 +174,8 @@ def _collections(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str,
             if isinstance(item, dict | list):
                 yield from _collections(item, (*path, key))
     elif isinstance(value, list):
-        objects, arrays = ([item for item in value if isinstance(item, kind)] for kind in (dict, list))
+        objects = [item for item in value if isinstance(item, dict)]
+        arrays = [item for item in value if isinstance(item, list)]
         rows = [array for array in arrays if _is_flat(array)]
         if objects or len(rows) > 1:
             yield path, objects or rows

@@ -54,10 +54,10 @@ class Outline:
         self.run_styles = [self._style_of(run, text) for run, text in zip(self.runs, self.texts, strict=True)]
         """Empty for a separator."""
         for block in filter(_is_running_text, page.blocks):
-            runs = self.between(block.start, block.end)
+            numbers = self.between(block.start, block.end)
             own = self._style_of(Run(block.start, block.end, block.node), "text") if block.node else ""
             # What a paragraph starts with may be its title.
-            for number in runs if self.runs[runs[0]].node is block.node else runs[1:]:
+            for number in numbers if numbers and self.runs[numbers[0]].node is block.node else numbers[1:]:
                 self.run_styles[number] = own
         for style in dict.fromkeys(filter(None, self.run_styles)):
             self.bits[style] = 1 << min(len(self.bits), _MOST_STYLES)
