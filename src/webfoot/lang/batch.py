@@ -112,9 +112,18 @@ class Batch:
 
     def matching(self, pattern: str, lower: bool = True) -> Flags:
         """The tokens in whose form, in `lower` case or as written, an RE2 pattern is found."""
-        forms = self.lowered if lower else pa.array(self.analysis.forms, pa.string())
-        flags: Flags = np.asarray(pc.match_substring_regex(forms, pattern)).take(self.analysis.form)
-        return flags
+        if (pattern, lower) not in self._matched:
+            forms = self.lowered if lower else self._written
+            self._matched[pattern, lower] = np.asarray(pc.match_substring_regex(forms, pattern))
+        return self._matched[pattern, lower].take(self.analysis.form)
+
+    @cached_property
+    def _written(self) -> pa.Array:
+        return pa.array(self.analysis.forms, pa.string())
+
+    @cached_property
+    def _matched(self) -> dict[tuple[str, bool], Flags]:
+        return {}
 
     def doc(self, tokens: Ints) -> Ints:
         return self.docs[np.searchsorted(self.analysis.documents, tokens, "right") - 1]

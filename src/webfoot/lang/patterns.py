@@ -72,10 +72,10 @@ class Automaton(PositionAutomaton):
         for tag, indexes in narrowed.items():
             places = np.flatnonzero(tags == tag)
             kind, numbers = numbered(forms[places]), dict[int, int]()
-            taking = (
-                sets[tag] | sum(1 << index for index in indexes if self.slots[index].takes(form, lemma.lower()))
-                for form, lemma in zip(*spell(places[best(kind)]), strict=True)
-            )
+            forms_of, lemmas = spell(places[best(kind)])
+            lemmas, taking = list(map(str.lower, lemmas)), np.full(len(lemmas), sets[tag], object)
+            for index in indexes:
+                taking[np.fromiter(map(self.slots[index].takes, forms_of, lemmas), bool, len(lemmas))] |= 1 << index
             symbols[places] = len(sets) + np.array([numbers.setdefault(one, len(numbers)) for one in taking], int)[kind]
             sets += numbers
         return symbols, sets

@@ -142,7 +142,7 @@ def unknown_words(batch: Batch, words: Sequence[str]) -> tuple[Flags, Flags]:
     model = batch.languages.analyser(batch.analysis.lang).model
     unlisted, unknown = np.zeros((2, len(words)), bool)
     if isinstance(model, Tagger):
-        parts = [word.rpartition("-")[2] for word in words]
+        parts = [word.rpartition("-")[2] if "-" in word else word for word in words]
         missing = np.flatnonzero(model.dictionary.lookup(Spellings(parts)) == 0)
         unlisted[missing] = True
         unknown[missing] = model.dictionary.last_part(Spellings([parts[index] for index in missing.tolist()])) == 0

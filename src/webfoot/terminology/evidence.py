@@ -102,8 +102,12 @@ class Evidence:
         return share
 
     @cached_property
+    def in_lower_case(self) -> Flags:
+        return self.matching(r"^\p{Ll}")
+
+    @cached_property
     def acronym(self) -> Flags:
-        return self.matching(_ACRONYM) & ~self.matching(_SHOUTED)
+        return self.matching(_ACRONYM) & ~self.label
 
     @cached_property
     def label(self) -> Flags:
@@ -124,10 +128,10 @@ class Evidence:
         capital = np.asarray(self.shown("capital")) & (inner | proper) & ~self._speaks("capital_nouns")
         coined = np.asarray(self.shown("unknown")) & (self.contexts > 1)
         # Where all nouns have a capital, the tagger takes unknown compounds for names, and commands stand out.
-        several, small = self.words > 1, self.matching(r"^\p{Ll}") & self._speaks("capital_nouns")
+        several, small = self.words > 1, self.in_lower_case & self._speaks("capital_nouns")
         proper &= (self.shown("size").to_numpy() <= self.words) | small | np.asarray(self.shown("unknown"))
         command = totals(groups.term, np.asarray(groups.rows["command"])) > 0
-        odd = proper & several & self.matching(r"^\p{Lu}") | small & ~several | command & (self._uniformity > 0.98)
+        odd = proper & several & ~self.in_lower_case | small & ~several | command & (self._uniformity > 0.98)
         flags: Flags = (capital | odd | self.bare & (proper | coined)) & ~self.acronym & ~self.label
         return flags & self.by_tags(lambda tags: tags not in (["ADJ"], ["VERB"]))
 

@@ -42,7 +42,7 @@ def keyness_parts(terms: Evidence) -> dict[str, Floats | Flags]:
     """What `WEIGHTS` weighs. docs/terminology.md explains each part."""
     ratios = np.minimum(terms.log_ratios, _HIGHEST_RATIO)
     nominal = ~terms.name & ~terms.acronym
-    named = ~nominal & ~terms.matching(r"^\p{Ll}")
+    named = ~nominal & ~terms.in_lower_case
     verb = terms.by_tags(lambda tags: tags == ["VERB"])
     return {
         "ratio": terms.mean(ratios),
