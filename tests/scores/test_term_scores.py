@@ -11,7 +11,7 @@ from benchmarks.terms_scores import agreement, texts
 
 @pytest.mark.parametrize(
     ("lang", "domain", "f1", "true_in_first_100"),
-    [("en", "wind", 41.5, 81), ("fr", "equi", 40, 87), ("nl", "corp", 37, 53)],
+    [("en", "wind", 45.5, 79), ("fr", "equi", 50, 86), ("nl", "corp", 40, 56)],
 )
 def test_terms_keep_their_f1_and_precision(data, lang, domain, f1, true_in_first_100):
     rows = [{"id": str(number), "text": text} for number, text in enumerate(texts(data, lang, domain))]

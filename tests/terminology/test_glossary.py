@@ -65,6 +65,10 @@ def test_acronyms_and_full_forms_are_linked():
     assert (found["DNS"].full_form, found["PIB"].full_form) == ("Domain Name System", None)
 
 
+def test_an_endless_compound_is_no_full_form():
+    assert listed(f"Un {'a-' * 3000}a mot (AAAAM) suit.", "fr")["AAAAM"].full_form is None
+
+
 def test_names_and_commands_rank_below_terms_and_can_be_asked_for():
     text = (
         "Ian Murdock a écrit un chargeur d'amorçage. Avec dpkg, on pose le chargeur d'amorçage. Selon Ian Murdock, "

@@ -69,7 +69,8 @@ def spells(words: Sequence[str], acronym: str) -> bool:
                 return True
         return 0 < part < len(parts) - 1 and len(word) <= _LONGEST_SKIPPED and fits(part + 1, letter, spare)
 
-    return _bare(acronym) not in parts and not set(parts) & set("():;") and fits(0, 0, _MOST_INNER)
+    plausible = len(parts) <= _MOST_TOKENS and _bare(acronym) not in parts and not set(parts) & set("():;")
+    return plausible and fits(0, 0, _MOST_INNER)
 
 
 @lru_cache(maxsize=1 << 14)

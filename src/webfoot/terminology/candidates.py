@@ -25,7 +25,7 @@ LINKS = ("ADP", "DET", "CCONJ", "PART")
 _WORD = r"^(?:[\pL\pN\pM]+(?:[-'&][\pL\pN\pM]*)*|[-/]|'s?)$"
 _LONGEST_WORD = 64
 # The most tokens in an untagged run: words, or characters where there are no spaces.
-_LONGEST_SEQUENCE, _LONGEST_UNSPACED = 4, 8
+_LONGEST_SEQUENCE, LONGEST_UNSPACED = 4, 9
 
 
 @dataclass(frozen=True)
@@ -127,13 +127,13 @@ def _sequences(batch: Batch, usable: Flags) -> Candidates:
     analysis = batch.analysis
     word = usable & tagged(analysis.tag, "X") & (analysis.lang != UNKNOWN)
     edge = word & (batch.valued(dict.fromkeys(function_words(analysis.lang), 1)) == 0)
-    longest = np.where(batch.matching(f"[{UNSPACED}]"), _LONGEST_UNSPACED, _LONGEST_SEQUENCE)
-    matches, start = np.zeros((len(word), _LONGEST_UNSPACED), bool), np.flatnonzero(edge)
+    longest = np.where(batch.matching(f"[{UNSPACED}]"), LONGEST_UNSPACED, _LONGEST_SEQUENCE)
+    matches, start = np.zeros((len(word), LONGEST_UNSPACED), bool), np.flatnonzero(edge)
     goes_on = np.append(word[1:] & (np.diff(batch.sentence) == 0), False)
-    for extra in range(_LONGEST_UNSPACED):
+    for extra in range(LONGEST_UNSPACED):
         matches[start, extra] = edge[start + extra]
         start = start[goes_on[start + extra] & (longest[start] > extra + 1)]
-    start, extras = np.divmod(np.flatnonzero(matches), _LONGEST_UNSPACED)
+    start, extras = np.divmod(np.flatnonzero(matches), LONGEST_UNSPACED)
     return Candidates(Runs(start, start + extras + 1), start, np.ones(len(start), bool), analysis)
 
 

@@ -24,7 +24,7 @@ from webfoot.terminology.partitions import SUFFIX, write_postings
 
 Builder = Callable[[str, Callable[..., None], Iterable[Sequence[Any]]], list[Path]]
 
-_REVISION = 8
+_REVISION = 9
 """Of these stages, and of those that `Counts.build` runs."""
 _SPOOL_BYTES = 64 << 20
 _TEXT_ROWS = 64
@@ -87,6 +87,7 @@ def _spooled(corpus: Corpus, folder: Path) -> Counts:
     size = 0
 
     def flush() -> None:
+        kinds: tuple[tuple[list[Path], Callable[[Path, list[pa.Table]], None]], ...]
         kinds = ((counts.postings, write_postings), (counts.words, words.write_words), (counts.texts, _write_texts))
         for index, (paths, write) in enumerate(kinds):
             paths.append(folder / f"{len(paths)}-{index}")

@@ -14,6 +14,7 @@ from webfoot.lang.frequencies import Rates
 from webfoot.lang.general import function_words
 from webfoot.lang.groups import Floats, from_bytes, totals
 from webfoot.lang.hashing import Hashes
+from webfoot.terminology.candidates import LONGEST_UNSPACED
 from webfoot.terminology.citation import CITED
 from webfoot.terminology.description import WORD
 from webfoot.terminology.postings import INNER, INTRODUCED, UNTAGGED, pattern_name
@@ -146,6 +147,8 @@ class Evidence:
         """Whether it is listed at all. A verb must be specific, and no function word bounds an untagged term."""
         admitted, bounds = self.groups.admitted(), bounds_of(self.words)
         admitted &= ~self.by_tags(lambda tags: tags == ["VERB"]) | (self.mean(self.log_ratios) > _LEAST_VERB_RATIO)
+        # The longest runs of characters only serve to show that shorter ones are fragments.
+        admitted &= ~self.by_tags(lambda tags: tags == [UNTAGGED]) | (self.words < LONGEST_UNSPACED)
         langs = self.shown("lang").filter(self.by_tags(lambda tags: tags == [UNTAGGED])).unique().to_pylist()
         if unlisted := [lang for lang in langs if not function_words(lang)]:
             first = (self.here[bounds[:-1]] > _FUNCTION_RATE) & self.matching(r"^\S{1,3}(\s|$)")
