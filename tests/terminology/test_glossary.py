@@ -65,6 +65,10 @@ def test_acronyms_and_full_forms_are_linked():
     assert (found["DNS"].full_form, found["PIB"].full_form) == ("Domain Name System", None)
 
 
+def test_a_full_form_opens_with_no_preposition():
+    assert listed("Il règle le serveur de noms (DNS) du réseau.", "fr")["DNS"].full_form is None
+
+
 def test_an_endless_compound_is_no_full_form():
     assert listed(f"Un {'a-' * 3000}a mot (AAAAM) suit.", "fr")["AAAAM"].full_form is None
 

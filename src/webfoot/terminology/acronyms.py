@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from webfoot.lang.analysis import tagged
 from webfoot.lang.batch import Batch
 
 Span = tuple[int, int]
@@ -22,6 +23,7 @@ def acronyms(batch: Batch) -> Iterator[tuple[Span, Span]]:
     """The tokens of each explained acronym, and of its full form."""
     analysis = batch.analysis
     acronym, signs = batch.matching(_ACRONYM, lower=False), batch.valued({"(": 1, ")": 2, ",": 2, ";": 2})
+    closed = tagged(analysis.tag, "ADP", "DET", "CCONJ", "PRON") & batch.matching(r"^\p{Ll}", lower=False)
 
     def words(start: int, end: int) -> list[str]:
         return [analysis.forms[form] for form in analysis.form[start:end].tolist()]
@@ -38,7 +40,7 @@ def acronyms(batch: Batch) -> Iterator[tuple[Span, Span]]:
             spans = [(opening + skipped, end) for end in ends.tolist() for skipped in (1, 2, 3) if acronym[short]]
         letters = words(short, short + 1)[0]
         for start, end in spans:
-            if start >= end or _bare(analysis.forms[analysis.form[start]])[0:1] != _bare(letters)[0]:
+            if start >= end or closed[start] or _bare(analysis.forms[analysis.form[start]])[0:1] != _bare(letters)[0]:
                 continue
             end -= not batch.is_word[end - 1]
             if end - start > 1 and spells(words(start, end), letters):
