@@ -23,7 +23,8 @@ def acronyms(batch: Batch) -> Iterator[tuple[Span, Span]]:
     """The tokens of each explained acronym, and of its full form."""
     analysis = batch.analysis
     acronym, signs = batch.matching(_ACRONYM, lower=False), batch.valued({"(": 1, ")": 2, ",": 2, ";": 2})
-    closed = tagged(analysis.tag, "ADP", "DET", "CCONJ", "PRON") & batch.matching(r"^\p{Ll}", lower=False)
+    small = batch.matching(r"^\p{Ll}", lower=False)
+    closed, adverb = tagged(analysis.tag, "ADP", "DET", "CCONJ", "PRON") & small, tagged(analysis.tag, "ADV") & small
 
     def words(start: int, end: int) -> list[str]:
         return [analysis.forms[form] for form in analysis.form[start:end].tolist()]
@@ -43,7 +44,7 @@ def acronyms(batch: Batch) -> Iterator[tuple[Span, Span]]:
             if start >= end or closed[start] or _bare(analysis.forms[analysis.form[start]])[0:1] != _bare(letters)[0]:
                 continue
             end -= not batch.is_word[end - 1]
-            if end - start > 1 and spells(words(start, end), letters):
+            if end - start > 1 and not adverb[end - 1] and spells(words(start, end), letters):
                 yield (short, short + 1), (start, end)
                 break
 

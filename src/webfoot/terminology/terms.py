@@ -117,7 +117,7 @@ class Term:
             doc=examples[0].doc,
             term_id=f"{row['term_id']:016x}",
             acronym=None if short else other,
-            full_form=other if short else None,
+            full_form=other if short and not row["term"].islower() else None,
             page=examples[0].page,
             examples=list(whole),
             sources=list(whole.values()),
