@@ -49,8 +49,10 @@ from .parallel import tune_process as tune_process
 from .project.corpus import CorpusSummary as CorpusSummary
 from .project.folder import Progress as Progress, is_project as is_project
 from .project.items import Items as Items
+from .project.labelling.collection import CollectedRow as CollectedRow, Collection as Collection
 from .project.labelling.files import LabelledPage as LabelledPage, Mark as Mark, Marks as Marks
-from .project.labelling.labelling import LabelCheck as LabelCheck, Labelling as Labelling
+from .project.labelling.labelling import LabelCheck as LabelCheck, Labelling as Labelling, StaleLabelsError as StaleLabelsError
+from .project.labelling.replica import Replica as Replica
 from .project.project import Project as Project
 from .project.running import RunSummary as RunSummary
 from .project.searching import IndexSummary as IndexSummary

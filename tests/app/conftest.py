@@ -1,7 +1,6 @@
-import re
 import shutil
-import subprocess
-import sys
+import socket
+import threading
 
 import httpx
 import pytest
@@ -17,16 +16,20 @@ def sample(tmp_path):
 
 @pytest.fixture
 def served(tmp_path):
-    """The address that `webfoot serve` prints, with its token, for the project `tmp_path / "project"`."""
+    """The app's address with its token, for the project `tmp_path / "project"`. A thread starts faster than a command."""
     pytest.importorskip("fastapi", reason="the app extra is not installed")
-    command = [sys.executable, "-m", "webfoot", "serve", "-p", tmp_path / "project", "--port", "0", "--workers", "1"]
-    command.append("--no-browser")
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            yield re.search(r"http://127\.0\.0\.1:\d+/\?token=\S+", server.stderr.readline())[0]
-        finally:
-            server.kill()
-            assert "Traceback" not in (errors := server.stderr.read()), errors
+    import uvicorn
+
+    from webfoot.app.server import create_app
+
+    app = create_app(tmp_path / "project")
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        (thread := threading.Thread(target=server.run, args=([listener],), daemon=True)).start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}/?token={app.state.token}"
+        app.state.workspace.adding.stop.set()
+        server.should_exit = True
+        thread.join(10)
 
 
 @pytest.fixture
@@ -41,25 +44,29 @@ def client(served, address):
         yield client
 
 
-@pytest.fixture
-def tab(served):
-    """A tab of a real browser. It fails the test if a script fails or if anything is asked of another host."""
+@pytest.fixture(scope="module")
+def browser():
     playwright = pytest.importorskip("playwright.sync_api")
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not program:
         pytest.skip("no Chromium on PATH")
     with playwright.sync_playwright() as driver:
         offline = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        page = driver.chromium.launch(executable_path=program, args=offline).new_page(
-            viewport={"width": 1360, "height": 760}
+        yield driver.chromium.launch(executable_path=program, args=offline)
+
+
+@pytest.fixture
+def tab(browser, served, address):
+    """A tab of a real browser. It fails the test if a script or the server fails, or if another server is asked."""
+    faults = []
+    with browser.new_context(viewport={"width": 1360, "height": 760}) as context:
+        context.set_default_timeout(30_000)
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on(
+            "request", lambda one: one.url.startswith((f"{address}/", "data:", "blob:")) or faults.append(one.url)
         )
-        faults = []
-        page.on("pageerror", faults.append)
-        page.on(
-            "request",
-            lambda request: request.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(request.url),
-        )
-        page.set_default_timeout(60_000)
+        context.on("response", lambda one: one.status < 500 or faults.append(one.url))
+        page = context.new_page()
         page.goto(served)
         yield page
-        assert not faults
+    assert not faults

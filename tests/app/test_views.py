@@ -1,5 +1,7 @@
 import io
 import re
+import subprocess
+import sys
 import time
 
 import httpx
@@ -8,7 +10,7 @@ import openpyxl
 import webfoot
 from webfoot.demo.server import serving
 
-VIEWS = ("/label", "/rules", "/records", "/terms", "/search", "/report")
+VIEWS = ("/label", "/rules", "/records", "/terms", "/search", "/changes", "/report")
 
 
 def finished_job(client, lane="adding"):
@@ -21,6 +23,16 @@ def view(client, path):
     while 'id="job"' in (response := client.get(path)).text:
         finished_job(client, "views")
     return response
+
+
+def test_the_command_prints_an_address_that_opens_the_app(tmp_path, served):
+    command = [sys.executable, "-m", "webfoot", "serve", "-p", tmp_path / "project", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            printed = re.search(r"http://127\.0\.0\.1:\d+/\?token=\S+", server.stderr.readline())[0]
+            assert "Start a project" in httpx.get(printed, trust_env=False, timeout=60).text
+        finally:
+            server.kill()
 
 
 def test_only_the_apps_own_pages_may_use_it(client, address, tmp_path):
@@ -58,7 +70,7 @@ def test_every_view_of_a_full_project(client, sample, tmp_path):
     assert "Kelp Harbour" in view(client, "/records").text
     assert "Kelp Harbour" in [
         cell.value
-        for row in openpyxl.load_workbook(io.BytesIO(client.get("/records.xlsx").content)).active
+        for row in openpyxl.load_workbook(io.BytesIO(client.get("/records?format=xlsx").content)).active
         for cell in row
     ]
     link = re.search(r'(?s)value="énergie éolienne".*?href="(/terms/\w+)"', view(client, "/terms?q=eolienne").text)[1]
@@ -71,7 +83,7 @@ def test_every_view_of_a_full_project(client, sample, tmp_path):
     for path in (
         "/page/999999",
         "/page/-1",
-        "/records?rules=../../x",
+        "/records?kind=../../x",
         "/terms/zz",
         "/label?page=0",
         f"/terms?words={10**30}",

@@ -7,9 +7,15 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from webfoot import Project
+from webfoot import Project, is_url
 
 _FIRST_SECONDS, _MOST_SECONDS = 10, 600
+_HOST = re.compile(r"(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:/\S*)?")
+
+
+def as_address(typed: str) -> str | None:
+    """What was typed as a URL, if it is one or a host's name."""
+    return typed if is_url(typed) else f"https://{typed}" if _HOST.fullmatch(typed) else None
 
 
 def add_files(project: Project, paths: Sequence[Path]) -> str:

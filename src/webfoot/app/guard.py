@@ -23,6 +23,15 @@ REPORT_POLICY = (
 )
 
 
+def page_policy(host: str) -> str:
+    """For a stored page in its frame: no script, no form, and no request but for its stored assets."""
+    assets = f"http://{host}/assets/"
+    return (
+        f"default-src 'none'; style-src 'unsafe-inline' {assets}; img-src data: {assets}; font-src data: {assets}; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'self'; sandbox allow-same-origin"
+    )
+
+
 async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
     """Refuse other names for this host (DNS rebinding), what another site made the browser send, and other users."""
     host, origin = request.headers.get("host", ""), request.headers.get("origin")

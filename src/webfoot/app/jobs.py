@@ -2,14 +2,16 @@
 
 import logging
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from webfoot import WebfootError
+from webfoot.app.messages import plainly
 
 _PATIENCE = 0.6
 """A job that ends within this many seconds shows no progress page."""
-_COUNTED = {"crawl": "Fetching pages", "sources": "Reading files"}
+_COUNTED = {"crawl": "Fetching pages", "sources": "Reading files", "items": "Reading the items' pages"}
 """The stages that count pages. The others count their shards, which mean nothing to users."""
 _STEPS = {
     "Reading the pages": "pages fetches",
@@ -33,6 +35,7 @@ class JobStatus:
     step: str = "Starting"
     share: float | None = None
     """How much of the step is done, if that is known."""
+    stoppable: bool = False
     result: str = ""
     error: str = ""
     notes: list[str] = field(default_factory=list)
@@ -56,10 +59,20 @@ def progress(stage: str, done: int, total: int | None) -> None:
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if (status := getattr(_current, "status", None)) and len(status.notes) < 20:
-            status.notes.append(record.getMessage())
+            status.notes.append(plainly(record.getMessage()))
 
 
 logging.getLogger("webfoot").addHandler(_Notes(logging.WARNING))
+
+
+@contextmanager
+def noted() -> Iterator[list[str]]:
+    """The warnings that the calling thread logs in the block."""
+    _current.status = status = JobStatus()
+    try:
+        yield status.notes
+    finally:
+        _current.status = None
 
 
 class Lane:
@@ -70,12 +83,12 @@ class Lane:
         self._lock = threading.Lock()
         self._outcomes: dict[str, tuple[Hashable, JobStatus]] = {}
 
-    def start(self, title: str, work: Callable[[], object]) -> threading.Thread:
+    def start(self, title: str, work: Callable[[], object], stoppable: bool = False) -> threading.Thread:
         """Begin `work`, or raise `Busy`. If it returns a string, that is its result."""
         with self._lock:
             if self.status.running:
                 raise Busy(self)
-            self.status = JobStatus(title, running=True)
+            self.status = JobStatus(title, running=True, stoppable=stoppable)
             self.stop.clear()
             thread = threading.Thread(target=_run, args=(work, self.status), daemon=True)
         thread.start()
@@ -99,10 +112,10 @@ def _run(work: Callable[[], object], status: JobStatus) -> None:
     _current.status = status
     try:
         result = work()
-        status.result = result if isinstance(result, str) else ""
+        status.result = plainly(result) if isinstance(result, str) else ""
     except Exception as error:
         if not isinstance(error, WebfootError | OSError):
             _log.exception("%s failed", status.title)
-        status.error = str(error) or type(error).__name__
+        status.error = plainly(str(error)) or type(error).__name__
     finally:
         status.running = False

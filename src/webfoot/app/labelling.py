@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel
 
-from webfoot import Mark, Marks, segment_ranges
-from webfoot.app.display import display
-from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, render
+from webfoot import Labelling, Mark, Marks, segment_ranges
+from webfoot.app.messages import plainly
+from webfoot.app.workspace import PER_PAGE, Chosen, Filled, PageNumber, Paging, render
 
 routes = APIRouter()
 
@@ -18,6 +19,12 @@ routes = APIRouter()
 class Labels(BaseModel):
     records: list[dict[str, list[Mark]]]
     done: bool
+    checked: list[str] | None = None
+    revision: str | None = None
+
+
+class Slots(BaseModel):
+    slots: list[str]
 
 
 class Renaming(BaseModel):
@@ -25,57 +32,99 @@ class Renaming(BaseModel):
     new: str
 
 
+class Named(BaseModel):
+    name: str
+
+
 @routes.get("/label")
-def choose_page(request: Request, workspace: Filled, q: str = "", page: PageNumber = 1) -> HTMLResponse:
-    rows = workspace.rows(
-        """SELECT doc, id, count(*) OVER () AS total FROM pages WHERE contains(lower(id), lower($q))
-           ORDER BY doc LIMIT $size OFFSET $skip""",
-        q=q.strip(),
-        size=PER_PAGE,
-        skip=(page - 1) * PER_PAGE,
-    )
+def choose_page(request: Request, kind: Chosen, q: str = "", page: PageNumber = 1) -> HTMLResponse:
+    query = """SELECT doc, id, count(*) OVER () AS total FROM pages WHERE contains(lower(id), lower(?))
+               ORDER BY doc LIMIT ? OFFSET ?"""
+    rows = kind.project.sql(query, [q.strip(), PER_PAGE, (page - 1) * PER_PAGE]).to_pylist()
     total = rows[0]["total"] if rows else 0
-    labelled = workspace.labelling.pages()
-    return render(request, "pages", rows=rows, labelled=labelled, q=q, total=total, paging=Paging.of(page, total))
+    values = {"labelled": kind.labels.pages(), "skipped": kind.labels.skipped(), "paging": Paging.of(page, total)}
+    return render(request, "pages", 200, kind=kind, rows=rows, q=q, total=total, **values)
 
 
 @routes.get("/label/next")
-def next_page(workspace: Filled) -> Response:
-    doc = workspace.labelling.next_page()
-    return RedirectResponse("/records" if doc is None else f"/label/{doc}", 303)
+def next_page(kind: Chosen, after: int | None = None) -> Response:
+    """`after` is the page that was just left, to which the next view offers a way back."""
+    doc = kind.labels.next_page()
+    query = urlencode({"kind": kind.key} | ({} if after is None else {"after": after}))
+    return RedirectResponse(f"/records?{query}" if doc is None else f"/label/{doc}?{query}", 303)
 
 
 @routes.get("/label/{doc}")
-def label(request: Request, workspace: Filled, doc: int) -> HTMLResponse:
-    resource, pages = workspace.project.page(doc), workspace.labelling.pages()
-    page = resource.page()
+def label(request: Request, kind: Chosen, doc: int, after: int | None = None) -> HTMLResponse:
+    resource, pages = kind.project.page(doc), kind.labels.pages()
+    page, own = resource.page(), pages.get(doc)
     state = {
         "doc": doc,
+        "kind": kind.key,
         "text": page.text,
-        "slots": workspace.labelling.slots(),
-        "records": plain(pages[doc].records) if doc in pages else [],
-        "done": doc in pages and pages[doc].done,
+        "slots": kind.labels.slots(),
+        "labels": {
+            "records": plain(own.records) if own else [],
+            "done": bool(own and own.done),
+            "checked": sorted(own.checked) if own else [],
+        },
+        "revision": own.revision if own else "",
         "segments": segment_ranges(page),
     }
     finished = sum(one.done for one in pages.values())
-    return render(request, "label", resource=resource, content=display(page), state=state, finished=finished)
+    return render(request, "label", kind=kind, resource=resource, state=state, finished=finished, after=after)
 
 
 @routes.put("/api/labels/{doc}")
-def save(workspace: Filled, doc: int, labels: Labels) -> None:
-    workspace.labelling.save(doc, labels.records, labels.done)
+def save(kind: Chosen, doc: int, labels: Labels) -> str:
+    return kind.labels.save(doc, labels.records, labels.done, checked=labels.checked, revision=labels.revision)
+
+
+@routes.post("/api/labels/{doc}/reset")
+def reset(kind: Chosen, doc: int) -> None:
+    kind.labels.save(doc, [], done=False)
+
+
+@routes.post("/api/labels/{doc}/other")
+def not_this_kind(kind: Chosen, doc: int) -> None:
+    kind.labels.save(doc, [], done=True)
+
+
+@routes.post("/api/labels/{doc}/skip")
+def skip(kind: Chosen, doc: int) -> None:
+    kind.labels.skip(doc)
 
 
 @routes.get("/api/proposals/{doc}")
-def proposals(workspace: Filled, doc: int) -> dict[str, Any]:
-    rules = workspace.labelling.rules()
-    doubts = [doubt.message for doubt in rules.doubts] if rules else []
-    return {"records": plain(workspace.labelling.proposals(doc)), "doubts": doubts}
+def proposals(kind: Chosen, doc: int) -> dict[str, Any]:
+    records, own = kind.labels.proposals(doc), kind.labels.pages().get(doc)
+    rules = kind.labels.rules() if own and own.done and not kind.collection else None
+    doubts = (
+        [plainly(doubt.message) for doubt in rules.doubts if doubt.page == own.resource.id] if rules and own else []
+    )
+    return {"records": plain(records), "doubts": doubts}
 
 
-@routes.post("/api/rename")
-def rename(workspace: Filled, renaming: Renaming) -> None:
-    workspace.labelling.rename(renaming.old, renaming.new)
+@routes.post("/api/slots")
+def arrange(kind: Chosen, given: Slots) -> None:
+    kind.labels.arrange(given.slots)
+
+
+@routes.post("/api/slots/rename")
+def rename(kind: Chosen, renaming: Renaming) -> None:
+    kind.labels.rename(renaming.old, renaming.new)
+
+
+@routes.post("/api/slots/remove")
+def remove(kind: Chosen, given: Named) -> None:
+    kind.labels.remove(given.name)
+
+
+@routes.post("/api/kinds")
+def add_kind(workspace: Filled, given: Named) -> dict[str, str]:
+    name = workspace.kinds.free_name(given.name)
+    Labelling(workspace.project, name).arrange([])
+    return {"go": f"/label?{urlencode({'kind': name})}"}
 
 
 def plain(records: Sequence[Marks]) -> list[dict[str, list[dict[str, Any]]]]:

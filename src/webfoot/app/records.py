@@ -1,36 +1,62 @@
-"""The Rules and Records views."""
+"""The Records view: the rows of a rule set, or of a collection."""
 
 from collections import defaultdict
-from typing import Literal
+from dataclasses import dataclass
+from typing import Any
 
-from fastapi import APIRouter, Request
-from fastapi.responses import HTMLResponse, StreamingResponse
+from fastapi import APIRouter, Request, Response
 
-from webfoot import LabelCheck, Rules, UsageError
-from webfoot.app import downloads
-from webfoot.app.display import display
-from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, Workspace, render
+from webfoot import Collection
+from webfoot.app.downloads import Format, download
+from webfoot.app.kinds import Kind
+from webfoot.app.workspace import PER_PAGE, Anywhere, Chosen, PageNumber, Paging, Workspace, render
 
 routes = APIRouter()
 
+_DOUBTFUL = 0.5
 
-@routes.get("/rules")
-def rules(request: Request, workspace: Filled) -> HTMLResponse:
-    labelling = workspace.labelling
-    learned = labelling.rules()
-    others = {name: one for name, one in workspace.project.rule_sets().items() if name != labelling.name or not learned}
-    matches: dict[tuple[str, str], list[LabelCheck]] = defaultdict(list)
-    for match in labelling.matches():
-        matches[match.slot, match.rule].append(match)
-    return render(request, "rules", learned=learned, pages=len(labelling.pages()), matches=matches, others=others)
+
+@dataclass(frozen=True, slots=True)
+class _View:
+    request: Request
+    workspace: Workspace
+    kind: Kind
+    page: int
+    format: Format | None
 
 
 @routes.get("/records")
-def records(request: Request, workspace: Filled, rules: str = "", page: PageNumber = 1) -> HTMLResponse:
-    sets = _extracted(workspace)
-    if not sets:
-        return render(request, "records", sets=sets)
-    name = _chosen(workspace, sets, rules)
+def records(
+    request: Request, workspace: Anywhere, kind: Chosen, page: PageNumber = 1, format: Format | None = None
+) -> Response:
+    view = _View(request, workspace, kind, page, format)
+    return _collected(view, kind.collection) if kind.collection else _extracted(view)
+
+
+def _collected(view: _View, collection: Collection) -> Response:
+    project, kind = collection.project, view.workspace.kinds.get(collection.name)
+    rows = view.workspace.computed((kind.name, project.stamp()), "Reading the table", collection.rows)
+    columns = collection.columns()
+    if view.format:
+        return download(kind.name, view.format, (row.values for row in rows), columns)
+    crawl = project.crawl_summary()
+    values = {"items": project.items(), "queued": crawl.outcomes.get("queued", 0) if crawl else 0, "total": len(rows)}
+    shown, paging = rows[(view.page - 1) * PER_PAGE :][:PER_PAGE], Paging.of(view.page, len(rows))
+    return render(view.request, "collected", 200, kind=kind, rows=shown, columns=columns, paging=paging, **values)
+
+
+def _extracted(view: _View) -> Response:
+    workspace, labelling, name = view.workspace, view.kind.labelling, view.kind.name
+    project = workspace.project
+    if labelling:
+        workspace.jobs.ensure((name, labelling.version()), "Learning the rules", labelling.publish)
+    if not (rules := project.rule_sets().get(name)):
+        return render(view.request, "records", kind=view.kind, slots=[])
+    workspace.ensure("Extracting records", project.fill_rates)
+    named = labelling.slots() if labelling else []
+    slots = [slot for slot in dict.fromkeys([*named, *rules.slots]) if slot in rules.slots]
+    if view.format:
+        return _download(workspace, name, slots, view.format)
     (counts,) = workspace.rows(
         "SELECT count(*) AS records, count(DISTINCT doc) AS pages FROM records WHERE rules = $name", name=name
     )
@@ -38,49 +64,30 @@ def records(request: Request, workspace: Filled, rules: str = "", page: PageNumb
         "SELECT doc, page, record FROM records WHERE rules = $name ORDER BY doc, record LIMIT $size OFFSET $skip",
         name=name,
         size=PER_PAGE,
-        skip=(page - 1) * PER_PAGE,
+        skip=(view.page - 1) * PER_PAGE,
     )
-    cells: dict[tuple[int, int, str], list[dict[str, object]]] = defaultdict(list)
+    cells: dict[tuple[int, int, str], list[dict[str, Any]]] = defaultdict(list)
     for value in workspace.rows(
-        """SELECT doc, record, slot, text, start, "end" FROM record_values
-           WHERE rules = $name AND doc BETWEEN $first AND $last ORDER BY start""",
+        f"""SELECT doc, record, slot, text, start, "end", confidence <= {_DOUBTFUL} AS doubtful FROM record_values
+            WHERE rules = $name AND doc BETWEEN $first AND $last ORDER BY item, start""",
         name=name,
         first=keys[0]["doc"] if keys else 0,
         last=keys[-1]["doc"] if keys else -1,
     ):
         cells[value["doc"], value["record"], value["slot"]].append(value)
-    paging = Paging.of(page, counts["records"])
-    return render(request, "records", sets=sets, name=name, counts=counts, keys=keys, cells=cells, paging=paging)
+    values = {"counts": counts, "keys": keys, "cells": cells, "paging": Paging.of(view.page, counts["records"])}
+    return render(view.request, "records", 200, kind=view.kind, slots=slots, **values)
 
 
-@routes.get("/records.{format}")
-def download(workspace: Filled, format: Literal["csv", "xlsx"], rules: str = "") -> StreamingResponse:
-    name = _chosen(workspace, _extracted(workspace), rules)
-    columns = [key for key in workspace.project.record_columns(rules=name) if key not in ("doc", "rules")]
-    return downloads.download(name, format, workspace.project.records(rules=name), columns)
-
-
-@routes.get("/page/{doc}")
-def show_page(request: Request, workspace: Filled, doc: int, start: int = 0, end: int = 0) -> HTMLResponse:
-    """A stored page, scrolled to a range of its text."""
-    resource = workspace.project.page(doc)
-    state = {"start": start, "end": end}
-    return render(request, "page", doc=doc, resource=resource, content=display(resource.page()), state=state)
-
-
-def _extracted(workspace: Workspace) -> dict[str, Rules]:
-    """The project's rule sets, once those of the labels are among them and all have been applied."""
-
-    def extract() -> None:
-        workspace.labelling.publish()
-        workspace.project.fill_rates()
-
-    workspace.jobs.ensure(("records", workspace.labelling.version()), "Extracting records", extract)
-    return workspace.project.rule_sets()
-
-
-def _chosen(workspace: Workspace, sets: dict[str, Rules], asked: str) -> str:
-    name = asked or next((one for one in (workspace.labelling.name, *sets) if one in sets), "")
-    if name not in sets:
-        raise UsageError(f'The project has no rules named "{name}". Label a page to make some.')
-    return name
+def _download(workspace: Workspace, name: str, slots: list[str], format: Format) -> Response:
+    """The columns that are shown. A slot called as one of the table's own columns has an underscore there."""
+    own = workspace.project.record_columns(rules=name)[4:]
+    keys = {
+        slot: slot
+        if slot in own
+        else next(key for key in own if key.startswith(f"{slot}_") and not key[len(slot) :].strip("_"))
+        for slot in slots
+    }
+    keys["source page" if "page" in slots else "page"] = "page"
+    rows = ({column: row[key] for column, key in keys.items()} for row in workspace.project.records(rules=name))
+    return download(name, format, rows, list(keys))

@@ -13,23 +13,51 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from webfoot import Labelling, Project, WebfootError
-from webfoot.app import labelling, queries, records, report, searching, sources, starting, terms
+from webfoot import Project, StaleLabelsError, WebfootError
+from webfoot.app import (
+    changes,
+    collecting,
+    labelling,
+    queries,
+    records,
+    replicas,
+    report,
+    rules,
+    searching,
+    sources,
+    starting,
+    terms,
+)
 from webfoot.app.guard import guard
 from webfoot.app.jobs import Busy, progress
+from webfoot.app.kinds import Kinds
 from webfoot.app.launching import opened_in_browser
+from webfoot.app.messages import plainly
 from webfoot.app.workspace import Empty, Workspace, render
 
 
 def create_app(folder: str | os.PathLike[str], labels: str = "labels", workers: int = 1) -> FastAPI:
-    """The app for the project in `folder`, which need not exist yet. It edits the set of labels named `labels`."""
+    """The app for the project in `folder`, which need not exist yet. It opens at the set of labels named `labels`."""
     project = Project(folder, workers=workers, progress=progress)
     app = FastAPI(openapi_url=None)  # Its documentation pages load scripts from the network.
-    app.state.workspace = Workspace(project, Labelling(project, labels))
+    app.state.workspace = Workspace(project, Kinds(project, labels))
     app.state.token = secrets.token_urlsafe(24)
     app.middleware("http")(guard)
     app.mount("/static", StaticFiles(packages=[("webfoot.app", "static")]))
-    for views in (starting, sources, labelling, records, terms, searching, queries, report):
+    for views in (
+        starting,
+        sources,
+        collecting,
+        labelling,
+        replicas,
+        rules,
+        records,
+        changes,
+        terms,
+        searching,
+        queries,
+        report,
+    ):
         app.include_router(views.routes)
     for kind in (Busy, Empty, WebfootError, OSError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
@@ -51,7 +79,7 @@ def serve(app: FastAPI, port: int, ready: Callable[[str], None], browser: bool =
 def _explain(request: Request, error: Exception) -> Response:
     """A page for people, or JSON for the app's scripts."""
     lane = error.lane if isinstance(error, Busy) else None
-    template, status, message = "error", 400, str(error)
+    template, status, message = "error", 412 if isinstance(error, StaleLabelsError) else 400, plainly(str(error))
     if lane:
         template, status, message = "busy", 409, f"{lane.status.title} is not finished yet. Try again when it is."
     elif isinstance(error, Empty):

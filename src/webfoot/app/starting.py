@@ -1,7 +1,6 @@
 """The Start view, and the requests that fill the project."""
 
 import os
-import re
 import tempfile
 from dataclasses import asdict
 from functools import partial
@@ -13,14 +12,13 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
-from webfoot import UsageError, is_url
+from webfoot import Collection, UsageError, is_url
 from webfoot.app import adding
 from webfoot.app.workspace import Anywhere, render
 
 routes = APIRouter()
 
 MAX_UPLOAD = 2 << 30
-_HOST = re.compile(r"(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:/\S*)?")
 
 
 class MorePages(BaseModel):
@@ -38,7 +36,9 @@ class Uploaded(BaseModel):
 
 @routes.get("/")
 def start(request: Request, workspace: Anywhere) -> HTMLResponse:
-    return render(request, "start", has_pages=workspace.project.has_pages(), crawl=workspace.project.crawl_summary())
+    project = workspace.project
+    values = {"has_pages": project.has_pages(), "crawl": project.crawl_summary(), "tables": Collection.names(project)}
+    return render(request, "start", 200, **values)
 
 
 @routes.post("/api/sources")
@@ -47,11 +47,9 @@ def add_source(workspace: Anywhere, given: NewSource) -> None:
     path = Path(os.path.expanduser(typed))  # noqa: PTH111
     if not is_url(typed) and typed not in ("", "-") and os.path.exists(path):  # noqa: PTH110
         lane.start("Reading the files", partial(adding.add_files, workspace.project, [path]))
-    elif is_url(typed) or _HOST.fullmatch(typed):
-        address = typed if is_url(typed) else f"https://{typed}"
-        lane.start(
-            "Fetching the site", partial(adding.add_site, workspace.project, lane.stop, address, given.max_pages)
-        )
+    elif address := adding.as_address(typed):
+        work = partial(adding.add_site, workspace.project, lane.stop, address, given.max_pages)
+        lane.start("Fetching the site", work, stoppable=True)
     else:
         raise UsageError(f'"{typed}" is neither an address, such as https://example.org/, nor a folder or file here.')
     workspace.typed = typed
@@ -76,7 +74,7 @@ def add_uploads(workspace: Anywhere, given: Uploaded) -> None:
 @routes.post("/api/crawl/continue")
 def go_on(workspace: Anywhere, given: MorePages) -> None:
     work = partial(adding.crawl, workspace.project, workspace.adding.stop, given.max_pages, retry=given.retry)
-    workspace.adding.start("Fetching more pages", work)
+    workspace.adding.start("Fetching more pages", work, stoppable=True)
 
 
 @routes.post("/api/crawl/stop")

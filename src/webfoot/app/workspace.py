@@ -2,20 +2,24 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Query, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from webfoot import Labelling, Project
+from webfoot import Project, Resource, WebfootError
 from webfoot.app.jobs import Busy, Lane
+from webfoot.app.kinds import Kind, Kinds
+from webfoot.app.messages import plainly
 
 PER_PAGE = 50
+T = TypeVar("T")
 
 _TEMPLATES = Environment(loader=PackageLoader("webfoot.app"), autoescape=True, undefined=StrictUndefined)
+_TEMPLATES.filters["plainly"] = plainly
 _TEMPLATES.filters["count"] = "{:,}".format
 _TEMPLATES.filters["counted"] = lambda n, one, many="": f"{n:,} {one if n == 1 else many or one + 's'}"
 _TEMPLATES.filters["last_part"] = lambda name: re.split(r"[/\\]", name.rstrip("/\\"))[-1]
@@ -28,13 +32,17 @@ class Empty(Exception):
 @dataclass(slots=True)
 class Workspace:
     project: Project
-    labelling: Labelling
+    kinds: Kinds
     jobs: Lane = field(default_factory=lambda: Lane("views"))
     """What the views need before they can be shown."""
     adding: Lane = field(default_factory=lambda: Lane("adding"))
     """Crawls and new files. The views stay usable meanwhile."""
     typed: str = ""
     """The last source that was typed, to correct if it failed."""
+    previewed: dict[str, Resource] = field(default_factory=dict)
+    """The last pages that were fetched to look for a table, by the address that was typed."""
+    results: dict[str, Any] = field(default_factory=dict)
+    """What each job of `computed` last gave."""
 
     def require_pages(self) -> None:
         if not self.project.has_pages():
@@ -43,6 +51,12 @@ class Workspace:
     def ensure(self, title: str, work: Callable[[], object]) -> None:
         """Have `work` done in the background once for each state of the project. Until it is, raise `Busy`."""
         self.jobs.ensure(self.project.stamp(), title, work)
+
+    def computed(self, key: Hashable, title: str, work: Callable[[], T]) -> T:
+        """The result of `work`, which is done in the background once for each `key`. Until it is, raise `Busy`."""
+        self.jobs.ensure(key, title, lambda: self.results.update({title: work()}))
+        result: T = self.results[title]
+        return result
 
     def ensure_corpus(self) -> None:
         self.ensure("Reading the pages", self.project.corpus)
@@ -83,3 +97,26 @@ PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
 def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     page = _TEMPLATES.get_template(f"{template}.html")
     return HTMLResponse(page.render(request=request, workspace=workspace_of(request), **values), status)
+
+
+def collecting(name: str) -> str:
+    """The title of the job that fills a collection."""
+    return f"Collecting {name}"
+
+
+def _chosen_kind(request: Request, kind: str = "") -> Kind:
+    workspace = workspace_of(request)
+    job, name = workspace.adding.status, kind.split(".")[0] or workspace.kinds.last
+    if job.title == collecting(name) and job.running:
+        raise Busy(workspace.adding)
+    if job.title == collecting(name) and job.error and name not in workspace.kinds.names():
+        raise WebfootError(job.error)
+    chosen = workspace.kinds.get(kind)
+    if not chosen.collection:
+        workspace.require_pages()
+    if not request.url.path.startswith("/api/"):
+        workspace.kinds.last = chosen.name
+    return chosen
+
+
+Chosen = Annotated[Kind, Depends(_chosen_kind)]

@@ -72,6 +72,8 @@ class Folder:
         self.rules, self.labels = self.path / "rules", self.path / "labels"
         self.manifest, self.frontier = self.path / "sources.json", self.path / "frontier.sqlite"
         self.uploads, self.decisions = self.path / "uploads", self.path / "terms.json"
+        self.assets, self.collections = self.path / "assets", self.path / "collections"
+        self.snapshots = self.path / "snapshots"
         self.origins, self.report = self.path / "origins.json", self.path / "report.html"
         self.scrape_plan, self.items = self.path / "scrape.json", self.path / "tables" / "items.json"
         self.workers = Workers(workers, cluster)

@@ -199,6 +199,25 @@ class Project:
 
         return crawling.crawl(self._folder, **options)
 
+    def snapshot(self, *, stop: Event | None = None) -> Project | None:
+        """Fetch the sites or the scrape again, and read the files again, into a new project in `snapshots/`.
+
+        Give the two to `webfoot.changes`. If `stop` is set meanwhile it returns None, and the next call goes on.
+        """
+        from webfoot.project import retaking
+
+        path = retaking.take_snapshot(self._folder, stop)
+        return self._beside(path) if path else None
+
+    def snapshots(self) -> list[Project]:
+        """Those that `snapshot` took, the oldest first. Each one's folder is named for its date and time."""
+        from webfoot.project import retaking
+
+        return list(map(self._beside, retaking.snapshots(self._folder)))
+
+    def _beside(self, path: Path) -> Project:
+        return Project(path, workers=self._folder.workers.count, progress=self._folder.progress)
+
     def assets(self, page: str, urls: Iterable[str]) -> list[Fetched]:
         """Fetch style sheets, images and fonts for the page at the URL `page`: one result for each of `urls`.
 

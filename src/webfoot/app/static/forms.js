@@ -1,5 +1,6 @@
 // A form with `data-post` sends its fields to that address, after asking `data-confirm`. Then the view is shown
-// again, or the one at `data-then`. An error leaves the fields as they were typed.
+// again, or the one at `data-then`, or the one that the answer says to `go` to.
+// An error leaves the fields as they were typed.
 
 import { call, report } from "./requests.js";
 
@@ -10,7 +11,16 @@ addEventListener("submit", (event) => {
   event.preventDefault();
   if (question && !confirm(question)) return;
   const fields = Object.fromEntries(new FormData(form, event.submitter));
-  call("POST", post, fields).then(() => (then ? location.assign(then) : location.reload()), report);
+  const button = event.submitter ?? document.createElement("button");
+  const words = button.textContent;
+  Object.assign(button, { disabled: true, textContent: button.dataset.waiting ?? words });
+  call("POST", post, fields)
+    .then((answer) => ((answer?.go ?? then) ? location.assign(answer?.go ?? then) : location.reload()), report)
+    .finally(() => Object.assign(button, { disabled: false, textContent: words }));
+});
+
+addEventListener("click", ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) if (target.closest("summary")?.parentNode !== menu) menu.open = false;
 });
 
 // The cookie holds the token from now on, so it need not stay in the address bar.

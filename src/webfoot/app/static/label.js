@@ -1,79 +1,79 @@
-// The Label view: selections and keys become changes of the sheet, which is saved and drawn again after each.
+// The Label view: clicks, selections and keys become changes of the sheet, which is saved and drawn again after each.
 
-import { highlight, page, reveal, selected } from "./ranges.js";
+import { byId, element } from "./elements.js";
+import { address, open, state } from "./frame.js";
+import { Palette } from "./palette.js";
+import { marksOf } from "./placing.js";
+import { attach, highlight, reveal } from "./ranges.js";
 import { call, report } from "./requests.js";
-import { fromPlain, Sheet } from "./sheet.js";
+import { overwrite, save, savedRevision } from "./saving.js";
+import { Sheet } from "./sheet.js";
+import { addSlots, colour, COLOURS, editSlot, slots } from "./slots.js";
 
-const COLOURS = 8;
-const byId = (id) => document.getElementById(id);
-const state = JSON.parse(byId("state").textContent);
-const characters = [...state.text];
-const slots = state.slots;
-const sheet = new Sheet(state.records, state.done);
-let saving = Promise.resolve(true);
+const sheet = new Sheet(state.labels);
+const palette = new Palette(() => [...slotButtons(), newSlotButton()]);
+const HISTORY = `undo ${state.kind} ${state.doc}`;
+let settled = null;
 let changes = 0;
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
+let lastShown = null;
 
 // Saving
 
 function edit(change) {
   sheet.change(change);
-  save();
+  store();
 }
 
-// Saves go one after the other. Only the last one's proposals are asked for.
-function save() {
-  const labels = sheet.plain();
+// Only the last change's proposals are asked for.
+function store() {
   const mine = ++changes;
   byId("status").textContent = "Saving…";
-  saving = saving.then(() => call("PUT", `/api/labels/${state.doc}`, labels)).then(() => true, fail);
-  saving.then((saved) => saved && mine === changes && propose("Saved"));
+  settled = save(sheet.plain()).then((saved) => saved && mine === changes && propose("Saved"));
   draw();
-}
-
-function fail(error) {
-  byId("status").textContent = "Not saved";
-  report(error);
-  return false;
 }
 
 async function propose(status) {
   const mine = changes;
   byId("status").textContent = "Learning…";
-  const answer = await call("GET", `/api/proposals/${state.doc}`).catch((error) => ({ records: [], doubts: [], error }));
+  const answer = await call("GET", address(`/api/proposals/${state.doc}`)).catch((error) => ({ records: [], doubts: [], error }));
   if (mine !== changes) return;
-  sheet.proposals = fromPlain(answer.records);
+  sheet.propose(answer.records);
   report(answer.error);
   byId("doubts").replaceChildren(...answer.doubts.slice(0, 3).map((text) => element("li", { className: "notice" }, text)));
   byId("status").textContent = status;
   draw();
+  if (!lastShown) showFirst();
+}
+
+// Make a last change and go on. The next view offers to come back and undo it.
+async function leave(change) {
+  sheet.change(change);
+  changes++;
+  if (!(await save(sheet.plain()))) return draw();
+  sessionStorage.setItem(HISTORY, JSON.stringify([savedRevision(), sheet.past.at(-1)]));
+  location.assign(address(byId("done").dataset.then, [["after", state.doc]]));
 }
 
 // Actions
 
 function fill(slot, oneMore) {
-  const mark = selected(characters);
+  const mark = palette.mark;
   if (slot === undefined) return;
-  if (!mark) return report(new Error(`Select some text in the page first, then choose “${slot}”.`));
-  getSelection().removeAllRanges();
-  edit(() => sheet.fill(slot, mark, oneMore));
+  if (!mark) return report(new Error(`Click or select a value in the page first, then choose “${slot}”.`));
+  palette.close();
+  edit(() => sheet.fill(slot, (lastShown = mark), oneMore));
 }
 
 function choose(row, slot) {
   if (!row.record || row.proposed.has(slot)) edit(() => (row.record = sheet.accept(row)));
-  Object.assign(sheet, { current: row.record, clicked: slot });
-  if (row.record.has(slot)) reveal(row.record.get(slot)[0]);
+  Object.assign(sheet, { current: row.record, clicked: slot, fresh: false });
+  reveal((lastShown = row.record.get(slot)?.[0] ?? marksOf(row.record)[0]));
   draw();
 }
 
-async function rename(old) {
-  const name = prompt(`Rename “${old}” on every page to:`, old)?.trim();
-  if (name && (await saving)) call("POST", "/api/rename", { old, new: name }).then(() => location.reload(), report);
+function showFirst() {
+  const marks = lastShown ? [lastShown] : sheet.rows().slice(0, 3).flatMap((row) => marksOf(row.record, row.proposed));
+  lastShown = marks.toSorted((a, b) => (b.origin === "text") - (a.origin === "text")).find(reveal) ?? lastShown;
 }
 
 const pending = () => sheet.rows().filter((row) => row.proposed.size);
@@ -81,40 +81,55 @@ const hasValue = () => sheet.current?.has(sheet.clicked);
 const actions = {
   undo(redo) {
     sheet.undo(redo === true);
-    save();
+    store();
   },
   "new-record"() {
-    sheet.current = sheet.clicked = null;
+    Object.assign(sheet, { current: null, clicked: null, fresh: true });
     draw();
   },
+  type() {
+    const [record, slot] = [sheet.current, sheet.clicked];
+    const old = record?.get(slot)?.map((mark) => mark.text).join(" ") ?? "";
+    const text = slot && prompt(`The ${slot} of this record. What you type holds for it alone.`, old)?.trim();
+    if (text && text !== old) edit(() => record.set(slot, [{ text, start: 0, end: 0, origin: "typed" }]));
+  },
+  empty: () => hasValue() && edit(() => sheet.remove({ record: sheet.current }, [sheet.clicked])),
   heading: () => hasValue() && edit(() => sheet.shareBelow()),
-  accept: () => pending().length && edit(() => (sheet.current = pending().map((row) => sheet.accept(row)).at(-1))),
+  accept: () => pending().length && edit(() => sheet.acceptAll()),
+  reset: () => edit(() => sheet.clear(false)),
+  other: () => leave(() => sheet.clear(true)),
+  ours: () => (overwrite(), store()),
+  async skip() {
+    if (await save()) call("POST", address(`/api/labels/${state.doc}/skip`)).then(() => location.assign(address("/label/next")), report);
+  },
   async done() {
-    const open = pending().length;
-    if (open && !confirm(`${open} proposals are not accepted, and will count as wrong. Is the page done?`)) return;
-    if (!open && !sheet.records.length && !confirm("This page has no labels. Does it hold no record at all?")) return;
-    edit(() => (sheet.done = true));
-    if (await saving) location.assign("/label/next");
+    await settled; // What the rules are about to propose must not count as refused.
+    if (sheet.rows().length || sheet.done) leave(() => sheet.finish());
+    else report(new Error("Nothing is labelled here. Label a value, or choose “This page…” to skip it or say that it is not of this kind."));
   },
 };
 
 // Drawing
 
-const colour = (slot) => slots.indexOf(slot) % COLOURS;
-
 function slotButtons() {
   return slots.map((slot, index) => {
     const key = index < 9 ? [element("kbd", {}, index + 1), " "] : [];
-    const onclick = (event) => fill(slot, event.shiftKey);
-    const onmousedown = (event) => event.preventDefault(); // Keeps the selection.
-    return element("button", { className: `slot colour-${colour(slot)}`, onclick, onmousedown }, ...key, slot);
+    const onclick = (event) => (palette.mark ? fill(slot, event.shiftKey) : editSlot(slot));
+    return element("button", { className: `slot colour-${colour(slot)}`, onclick }, ...key, slot);
   });
+}
+
+function newSlotButton() {
+  const onclick = () => addSlots(prompt("What is this value? Name its slot, such as “price”.") ?? "").then(([slot]) => fill(slot), report);
+  return element("button", { className: "slot new", onclick }, "+ New slot");
 }
 
 function tableRow(row) {
   const cells = slots.map((slot) => {
     const marks = row.record?.get(slot) ?? row.proposed.get(slot) ?? [];
-    const cell = element("td", { onclick: () => choose(row, slot) }, ...marks.map((mark) => element("div", {}, mark.text)));
+    const onclick = ({ detail }) => (detail > 1 && sheet.clicked === slot ? actions.type() : choose(row, slot));
+    const values = marks.map(({ text }) => element("div", { title: text, className: /^https?:/.test(text) ? "address" : "value" }, text));
+    const cell = element("td", { onclick }, ...values);
     cell.classList.toggle("proposed", !row.record || row.proposed.has(slot));
     cell.classList.toggle("chosen", row.record === sheet.current && slot === sheet.clicked);
     return cell;
@@ -126,81 +141,77 @@ function tableRow(row) {
 }
 
 function hint(open) {
-  if (!slots.length) return "Name the slots that a record has, such as “name” and “price”, in the box above.";
-  if (sheet.clicked) return "Select text and choose a slot to correct this record. Delete empties the cell.";
-  if (open) return "The rules propose the values in italics. Accept them, or click one to correct it.";
-  if (sheet.done) return "This page is done. You can still correct it.";
-  if (!sheet.records.length) return "Select a value in the page, then choose its slot.";
-  return "Go on until every record of the page is here. After two records, the rules propose the rest.";
+  if (sheet.fresh) return "The next value begins a new record.";
+  if (sheet.clicked) return "Click the right value in the page, then its slot. Or type it, or empty the cell.";
+  if (open) return "Values in italics are proposed. Correct or remove the wrong ones; Done accepts the rest.";
+  if (sheet.done) return sheet.records.length ? "This page is done. You can still correct it." : "This page is marked as not of this kind.";
+  if (!sheet.records.length) return "Click a value in the page, or select its words, and say which slot (column) it is for.";
+  return "If the page lists more records, label the second too. The others are then proposed.";
 }
 
 function draw() {
   const rows = sheet.rows();
   const open = rows.filter((row) => row.proposed.size).length;
   const names = slots.map((slot) =>
-    element("th", { className: `colour-${colour(slot)}`, title: "Rename", onclick: () => rename(slot) }, slot),
+    element("th", { className: `colour-${colour(slot)}`, title: "Rename, move or remove", onclick: () => editSlot(slot) }, slot),
   );
   byId("slots").replaceChildren(...slotButtons());
   byId("records").replaceChildren(...(rows.length ? [element("tr", {}, ...names, element("th")), ...rows.map(tableRow)] : []));
   byId("hint").textContent = hint(open);
-  byId("undo").disabled = !sheet.canUndo;
-  byId("heading").disabled = !hasValue();
-  byId("accept").disabled = !open;
+  byId("undo").disabled = !sheet.past.length;
+  byId("cell-tools").hidden = !sheet.clicked;
+  byId("heading").disabled = byId("empty").disabled = !hasValue();
+  byId("accept").hidden = !open;
+  byId("done").textContent = rows.length ? `Done: ${rows.length} record${rows.length > 1 ? "s" : ""}` : "Done";
   for (let index = 0; index < COLOURS; index++) {
     const marks = (part) => rows.flatMap((row) => [...(row[part] ?? [])]).flatMap(([slot, all]) => (colour(slot) === index ? all : []));
     highlight(`label-${index}`, marks("record"), 2);
     highlight(`proposal-${index}`, marks("proposed"), 1);
   }
-  drawPalette();
-}
-
-function drawPalette() {
-  const palette = byId("palette");
-  palette.hidden = !slots.length || !selected(characters);
-  if (palette.hidden) return;
-  palette.replaceChildren(...slotButtons());
-  const box = getSelection().getRangeAt(0).getBoundingClientRect();
-  palette.style.left = `${Math.max(8, Math.min(box.left, innerWidth - palette.offsetWidth - 8))}px`;
-  palette.style.top = `${Math.min(box.bottom + 8, innerHeight - palette.offsetHeight - 8)}px`;
-}
-
-function drawSegments() {
   for (const parity of [0, 1]) {
     const fields = byId("segments").checked ? state.segments.filter((_, index) => index % 2 === parity).flat() : [];
     highlight(`segment-${parity}`, fields.map(([start, end]) => ({ start, end })));
   }
+  palette.draw();
 }
 
 // Events
 
-for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
-byId("segments").addEventListener("change", drawSegments);
-page.parentElement.addEventListener("scroll", drawPalette);
-addEventListener("mouseup", (event) => event.target.closest(".palette") || setTimeout(drawPalette));
-
-byId("new-slot").addEventListener("submit", (event) => {
-  event.preventDefault();
-  const names = event.target.elements.slot.value.split(",").map((name) => name.trim());
-  for (const name of names) if (name && !slots.includes(name)) slots.push(name);
-  event.target.reset();
-  draw();
-});
-
-addEventListener("keydown", (event) => {
-  if (event.target.matches("input[name]") || event.altKey) return;
+function press(event) {
+  if (event.target.matches?.("#new-slot input, dialog *") || event.altKey) return;
   const key = event.key.toLowerCase();
   const digit = /^(?:Digit|Numpad)([1-9])$/.exec(event.code); // By position: French keyboards shift their digits.
-  const empty = () => hasValue() && edit(() => sheet.remove({ record: sheet.current }, [sheet.clicked]));
-  const keys = { n: actions["new-record"], h: actions.heading, a: actions.accept, d: actions.done, delete: empty, backspace: empty };
+  const keys = { n: "new-record", h: "heading", a: "accept", d: "done", delete: "empty", backspace: "empty" };
   if (event.ctrlKey || event.metaKey) {
     if (key !== "z") return;
     actions.undo(event.shiftKey);
   } else if (digit) fill(slots[digit[1] - 1], event.shiftKey);
   else if (key === "s") byId("segments").click();
-  else if (Object.hasOwn(keys, key)) keys[key]();
+  else if (key === "escape") palette.close();
+  else if (Object.hasOwn(keys, key)) actions[keys[key]]();
   else return;
   event.preventDefault();
+}
+
+for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
+byId("segments").addEventListener("change", draw);
+byId("new-slot").addEventListener("submit", (event) => {
+  event.preventDefault();
+  addSlots(event.target.elements.slot.value).then(() => (event.target.reset(), draw()), report);
+});
+addEventListener("keydown", press);
+
+open((page) => {
+  attach(page);
+  palette.attach(page);
+  page.addEventListener("keydown", press);
+  draw();
+  showFirst();
 });
 
+const [revision, before] = JSON.parse(sessionStorage.getItem(HISTORY)) ?? [];
+if (revision === state.revision) sheet.past.push(before);
 draw();
-propose(byId("status").textContent);
+if (location.hash === "#undo" && sheet.past.length) actions.undo();
+else settled = propose(byId("status").textContent);
+history.replaceState(null, "", location.pathname + location.search);

@@ -1,5 +1,10 @@
-import { highlight, reveal } from "./ranges.js";
+// A stored page, opened at one value.
 
-const mark = JSON.parse(document.getElementById("state").textContent);
-highlight("shown", [mark]);
-reveal(mark);
+import { open, showPlain, state } from "./frame.js";
+import { attach, highlight, reveal } from "./ranges.js";
+
+open((page) => {
+  attach(page);
+  highlight("shown", [state.mark]);
+  if (state.mark.end > state.mark.start && !reveal(state.mark)) showPlain();
+});

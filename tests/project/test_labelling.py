@@ -1,0 +1,107 @@
+import made_up_shop as shop
+import pytest
+
+import webfoot
+from webfoot import Labelling, Mark
+from webfoot.demo.server import serving
+
+
+@pytest.fixture
+def labelling(tmp_path):
+    shop.write(tmp_path / "shop")
+    project = webfoot.Project(tmp_path / "project")
+    project.corpus(tmp_path / "shop", lang="en")
+    shop.finish(labelling := Labelling(project), 1)
+    return labelling
+
+
+def published(labelling, *more):
+    labelling.publish()
+    return [{slot: row[slot] for slot in ("name", "price", *more)} for row in labelling.project.records()]
+
+
+def test_a_draft_changes_no_record(labelling):
+    doc = shop.doc(labelling.project, "list-3")
+    labelling.save(doc, [{"name": shop.marks(labelling.project, 3)[2]["name"]}], done=False)
+    assert published(labelling) == shop.records()
+    assert [{slot: marks[0].text for slot, marks in one.items()} for one in labelling.proposals(doc)] == shop.records(3)
+
+
+def test_a_slot_that_a_finished_page_was_not_checked_for_is_left_to_the_rules(labelling):
+    project = labelling.project
+    names = [{"name": one["name"]} for one in shop.marks(project, 3)]
+    labelling.save(shop.doc(project, "list-3"), names, done=True, checked=["name"])
+    labelling.save(shop.doc(project, "list-2"), shop.marks(project, 2, "maker"), done=True)
+    assert published(labelling, "maker") == shop.records(None, "maker")
+
+
+def test_a_later_slot_is_proposed_in_running_text(tmp_path):
+    days = {"Monday": 12, "Tuesday": 9, "Friday": 20}
+    text = " ".join(f"{day}: rain, high near {high}. Wind 5 mph." for day, high in days.items())
+    (tmp_path / "forecast.txt").write_text(text)
+    webfoot.Project(tmp_path / "project").corpus(tmp_path / "forecast.txt", lang="en")
+    records = [{"day": [Mark(day, text.index(day), text.index(day) + len(day))]} for day in days]
+    records[0]["high"] = [Mark("12", text.index("12"), text.index("12") + 2)]
+    labelling = Labelling(tmp_path / "project")
+    labelling.save(0, records, done=True, checked=["day"])
+    assert [one["high"][0].text for one in labelling.proposals(0)] == ["12", "9", "20"]
+
+
+def test_the_next_page_is_of_the_same_kind(labelling):
+    project, seen = labelling.project, set()
+    while (doc := labelling.next_page()) is not None:
+        seen.add(doc)
+        labelling.skip(doc)
+    assert seen == {shop.doc(project, "list-2"), shop.doc(project, "list-3")}
+
+
+def test_stale_labels_are_refused_but_a_repeated_save_is_not(labelling):
+    [(doc, page)] = labelling.pages().items()
+    revision = labelling.save(doc, page.records[1:], done=True, revision=page.revision)
+    assert labelling.save(doc, page.records[1:], done=True, revision=page.revision) == revision
+    assert Labelling(labelling.project).pages()[doc].revision == revision
+    with pytest.raises(webfoot.StaleLabelsError):
+        labelling.save(doc, page.records[2:], done=True, revision=page.revision)
+
+
+def test_a_typed_value_is_kept_and_the_file_still_teaches(labelling):
+    [(doc, page)] = labelling.pages().items()
+    labelling.save(doc, [{**page.records[0], "price": [Mark("free", origin="typed")]}, *page.records[1:]], done=True)
+    assert published(labelling)[:2] == [shop.records()[0] | {"price": "free"}, shop.records()[1]]
+    assert webfoot.learn(labelling.path).slots == ["name", "price"]
+
+
+def test_rules_that_were_there_first_are_not_replaced_or_removed(labelling):
+    project, doc = labelling.project, shop.doc(labelling.project, "list-2")
+    project.add_rules(labelling.rules(), name="given")
+    given, before = Labelling(project, "given"), project.rule_set("given").to_yaml()
+    assert len(given.proposals(doc)) == shop.PER_LIST
+    for done, count in ((True, 2 * shop.PER_LIST), (False, 3 * shop.PER_LIST)):
+        given.save(doc, [], done)
+        given.publish()
+        assert (project.rule_set("given").to_yaml(), project.extract(rules="given")) == (before, count)
+
+
+def test_labels_on_json_open_again(tmp_path):
+    (tmp_path / "a.json").write_text('{"items": [{"name": "Jug"}, {"name": "Mug"}, {"name": "Pot"}]}')
+    webfoot.Project(tmp_path / "project").corpus(tmp_path / "a.json")
+    labelling = Labelling(tmp_path / "project")
+    labelling.save(0, [{"name": [Mark("Jug", 0, 3)]}, {"name": [Mark("Mug", 5, 8)]}], done=False)
+    assert [one["name"][0].text for one in labelling.proposals(0)] == ["Jug", "Mug", "Pot"]
+
+
+def test_a_snapshot_has_every_site_and_folder_of_the_project(tmp_path):
+    project = webfoot.Project(tmp_path / "project")
+    for name in ("a", "b"):
+        shop.write(tmp_path / name)
+    (note := tmp_path / "note.txt").write_text("The kiln is hot.")
+    with serving(tmp_path / "a") as one, serving(tmp_path / "b") as other:
+        for seed in (f"http://127.0.0.1:{port}/list-1.html" for port in (one, other)):
+            project.crawl(seed, hosts=seed, include=f"^{seed.rpartition('/')[0]}/", delay=0)
+        project.corpus(note)
+        (tmp_path / "a/item-3.html").unlink()
+        note.write_text("The kiln is cold.")
+        taken = project.snapshot()
+    assert [snapshot.path for snapshot in project.snapshots()] == [taken.path]
+    found = {(change.change, change.page.rpartition("/")[2]) for change in webfoot.changes(project, taken)}
+    assert found == {("removed", "item-3.html"), ("changed", "note.txt")}
