@@ -1,10 +1,10 @@
 """The web app in a real browser: label two real pages with the mouse, then score the CSV. Also time its views.
 
-    python benchmarks/app.py DATA [--project DIR | --pages N]
+    python benchmarks/app.py DATA
+    python benchmarks/app.py --pages N
 
 The script plays a person who knows the answers: it labels a page's first three records, accepts the proposals that are
-right, and labels the rest. Instead, `--project` times the exploring views on a project that has been run, and
-`--pages` the labelling and records views on so many generated pages.
+right, and labels the rest. Instead, `--pages` times every view on a project of so many made-up pages.
 """
 
 import argparse
@@ -21,17 +21,16 @@ from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
+from fastapi.testclient import TestClient
 from measuring import WEBFOOT, print_table
 from playwright.sync_api import sync_playwright
 
 import webfoot
 from webfoot.api.inputs import resources
+from webfoot.app.server import create_app
 from webfoot.demo import site
 from webfoot.extraction.labels.alignment import locate
 from webfoot.extraction.labels.examples import make_example
-from webfoot.project import intake
-from webfoot.sources import Skips, find_files
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import labeller
@@ -42,10 +41,10 @@ BY_HAND = 3
 @contextmanager
 def app(project):
     with subprocess.Popen(
-        [*WEBFOOT, "serve", "-p", project, "--port", "0"], stderr=subprocess.PIPE, text=True
+        [*WEBFOOT, "serve", "-p", project, "--port", "0", "--no-browser"], stderr=subprocess.PIPE, text=True
     ) as server:
         try:
-            yield re.search(r"http://[\d.:]+", server.stderr.readline())[0]
+            yield re.search(r"http://\S+", server.stderr.readline())[0]
         finally:
             server.terminate()
 
@@ -75,7 +74,7 @@ def label_page(tab, row, first):
 
     for record in ranges[: BY_HAND * first]:
         enter(record)
-    if tab.is_enabled("#accept"):
+    if tab.is_visible("#accept"):
         tab.click("#accept")
         labeller.settle(tab)
     for _ in range(3 * len(wanted)):
@@ -84,7 +83,7 @@ def label_page(tab, row, first):
         if wrong:
             tab.click(f"#records tr:nth-child({shown.index(next(iter(wrong))) + 2}) [title^=Remove]")
             labeller.settle(tab)
-        elif tab.is_enabled("#accept"):
+        elif tab.is_visible("#accept"):
             tab.click("#accept")
             labeller.settle(tab)
         elif missing:
@@ -100,13 +99,16 @@ def session(browser, name, rows, folder):
     slots = list(dict.fromkeys(slot for row in rows[:2] for record in row["records"] for slot in record))
     tab = browser.new_page(viewport={"width": 1400, "height": 900})
     tab.set_default_timeout(120_000)
-    with app(folder / "project") as address:
+    with app(folder / "project") as printed:
+        tab.goto(printed)
+        address = printed.partition("/?")[0]
         labeller.start(tab, address, source)
         selections = 0
         for doc, row in enumerate(rows[:2]):
             tab.goto(f"{address}/label/{doc}")
             tab.fill("[name=slot]", ", ".join(slots))
             tab.keyboard.press("Enter")
+            tab.wait_for_selector(f"#slots button:text-matches('{slots[-1]}$')")
             labeller.settle(tab)
             selections += label_page(tab, row, first=doc == 0)
         table = labeller.download(tab, address)
@@ -121,7 +123,10 @@ def session(browser, name, rows, folder):
 
 @contextmanager
 def connected(project):
-    with app(project) as address, httpx.Client(base_url=address, headers={"Origin": address}, timeout=600) as client:
+    """The app in this process, so that its CPU time can be read."""
+    served = create_app(project)
+    with TestClient(served, "http://127.0.0.1", headers={"Origin": "http://127.0.0.1"}) as client:
+        client.get(f"/?token={served.state.token}")
         yield client
 
 
@@ -143,38 +148,32 @@ def proposal_seconds(rows, folder):
         client.get("/api/proposals/0").raise_for_status()
         times = []
         for _ in range(3):
-            started = time.monotonic()
+            started = time.process_time()
             client.put("/api/labels/0", json=bodies[0]).raise_for_status()
             client.get("/api/proposals/0").raise_for_status()
-            times.append(time.monotonic() - started)
+            times.append(time.process_time() - started)
     return max(times)
 
 
 def view_seconds(client, paths):
-    """Each view's first answer after its background job, and its second."""
+    """The CPU time of each view's first answer after its background job, and of its second."""
     for path in paths:
         times = []
         while len(times) < 2:
-            started = time.monotonic()
+            started = time.process_time()
             answer = client.get(path, follow_redirects=True).raise_for_status()
-            times += [] if 'id="job"' in answer.text else [f"{time.monotonic() - started:.2f}"]
-            while client.get("/api/job").json()["running"]:
+            times += [] if 'id="job"' in answer.text else [f"{time.process_time() - started:.2f}"]
+            while client.get("/api/job?lane=views").json()["running"]:
                 time.sleep(0.5)
+        print(path, *times, file=sys.stderr)
         yield [f"`{path}`", *times]
 
 
-def time_exploring(folder):
-    paths = ["/", "/terms", "/terms?q=tion&page=20", f"/terms/{webfoot.Project(folder).terms(1)[0].term_id}"]
-    with connected(folder) as client:
-        rows = view_seconds(client, [*paths, "/search?q=énergie éolienne", "/report", "/report.html"])
-        print_table(["View", "First, s", "Again, s"], rows)
-
-
-def time_labelling(folder, count):
+def time_views(folder, count):
     """On made-up forecast pages, ten of them labelled."""
 
     def row(number):
-        records = site.forecast(place := f"Cove {number}")
+        records = site.forecast(place := f"Cove {number}")[:3]
         lines = (
             f"<p><b>{one['day']}:</b> {one['conditions']}. Near {one.get('high') or one['low']}." for one in records
         )
@@ -184,25 +183,24 @@ def time_labelling(folder, count):
     with (folder / "pages.jsonl").open("w") as file:
         file.writelines(json.dumps(row(number)) + "\n" for number in range(count))
     project = webfoot.Project(folder / "project")
-    intake.add(project, find_files([folder / "pages.jsonl"]), (), Skips())  # These views need no corpus.
-    paths = ["/label", "/label?q=12&page=3", "/label/11", "/label/next", "/rules", "/records", "/records?page=900"]
+    project.corpus(folder / "pages.jsonl", lang="en", keep_duplicates=True, keep_all=True)
+    paths = """/ /label /label?q=12&page=3 /label/11 /frame/11 /api/proposals/11 /label/next /rules /records
+        /records?page=900 /page/11 /pages /pages?q=12&page=3 /changes /search?q=rain /concordance?q=rain
+        /concordance?q=rain&sort=left /sketch?q=rain /terms /report"""
     with connected(project.path) as client:
         for doc in range(10):
             put_labels(client, doc, row(doc))
-        print_table(["View", "First, s", "Again, s"], view_seconds(client, [*paths, "/page/11"]))
+        print_table(["View", "First, CPU s", "Again, CPU s"], view_seconds(client, paths.split()))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--project", type=Path)
+    parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("--pages", type=int)
     arguments = parser.parse_args()
-    if arguments.project:
-        return time_exploring(arguments.project)
     if arguments.pages:
         with tempfile.TemporaryDirectory() as scratch:
-            return time_labelling(Path(scratch), arguments.pages)
+            return time_views(Path(scratch), arguments.pages)
     nws = list(map(json.loads, gzip.decompress((arguments.data / "weather/nws.jsonl.gz").read_bytes()).splitlines()))
     shops = list(
         map(json.loads, lzma.decompress((arguments.data / "extraction/shops.jsonl.xz").read_bytes()).splitlines())
@@ -221,7 +219,7 @@ def main():
         )
         browser.close()
         seconds = proposal_seconds(nws[:10], Path(scratch, "ten"))
-    return print(f"Proposals with ten labelled NWS pages: {seconds:.2f} s")
+    return print(f"Proposals with ten labelled NWS pages: {seconds:.2f} CPU s")
 
 
 if __name__ == "__main__":

@@ -120,6 +120,10 @@ def test_a_new_value_on_a_finished_detail_page_replaces_the_old(tab, address, la
     labeller.click(tab, "cost", ".weight")
     labeller.finish(tab)
     assert "item-" in tab.inner_text(".strip .address")
+    labeller.open_page(tab, address, "list-1")
+    tab.click("text=This page… >> visible=true")
+    with tab.expect_navigation():
+        tab.click("#other")
     labeller.open_page(tab, address, "item-0.")
     labeller.click(tab, "cost", ".price")
     rows = labeller.download(tab, address)

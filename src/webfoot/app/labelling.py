@@ -99,9 +99,12 @@ def skip(kind: Chosen, doc: int) -> None:
 def proposals(kind: Chosen, doc: int) -> dict[str, Any]:
     records, own = kind.labels.proposals(doc), kind.labels.pages().get(doc)
     rules = kind.labels.rules() if own and own.done and not kind.collection else None
-    doubts = (
-        [plainly(doubt.message) for doubt in rules.doubts if doubt.page == own.resource.id] if rules and own else []
-    )
+    name = own.resource.id if own else ""
+    about = (doubt.message for doubt in (rules.doubts if rules else ()) if doubt.page == name)
+    doubts = [
+        plainly(text.replace(f"page {name}", "this page").replace(f"{name}, r", "R").replace(f"Page {name}: ", ""))
+        for text in about
+    ]
     return {"records": plain(records), "doubts": doubts}
 
 

@@ -2,6 +2,8 @@
 
 import { sharedDepth } from "./ranges.js";
 
+export const same = (a, b) => a.start === b.start && a.end === b.end && a.text === b.text;
+export const overlap = (a, b) => (a.origin === b.origin && a.start < b.end && b.start < a.end) || same(a, b);
 export const marksOf = (...records) => records.flatMap((record) => [...(record?.values() ?? [])].flat());
 
 // Where each row's own values lie. A heading that rows share belongs to none.
@@ -21,11 +23,14 @@ function extents(rows) {
 export function rowAt(rows, current, slot, mark, done) {
   const placed = extents(rows);
   const lacks = (row) => !row.record?.has(slot);
+  const hasIt = (row) => (row.record?.get(slot) ?? row.proposed.get(slot))?.some((other) => overlap(other, mark));
+  if (rows.some(hasIt)) return current && hasIt(current) ? current : rows.find(hasIt);
   if (placed.length < 2) return rows.length && lacks(current ?? rows[0]) ? (current ?? rows[0]) : null;
   // The page's own structure decides where it can: the value is in one element with this row, and with no other.
   const depths = placed.map((one) => sharedDepth(one.marks.at(-1), mark));
   const deepest = placed.filter((_, index) => depths[index] === Math.max(...depths));
-  if (deepest.length === 1 && (done || lacks(deepest[0].row))) return deepest[0].row;
+  const isInside = ({ marks }) => marks.length > 1 && Math.max(...depths) >= sharedDepth(marks[0], marks.at(-1));
+  if (deepest.length === 1 && (done || lacks(deepest[0].row) || isInside(deepest[0]))) return deepest[0].row;
   const around = placed.find(({ start, end }) => start <= mark.start && mark.start < end);
   if (around) return around.row;
   // In running text it goes on with the record before it or, above them all, with the first.

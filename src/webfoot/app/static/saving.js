@@ -28,7 +28,10 @@ async function drain() {
       const isConflict = error.status === 412;
       byId("status").textContent = isConflict ? "Not saved" : "Not saved, trying again";
       byId("conflict").hidden = !isConflict;
-      if (isConflict) return byId("conflict").scrollIntoView({ block: "nearest" }) ?? false;
+      if (isConflict) {
+        byId("conflict").scrollIntoView({ block: "nearest" });
+        return false;
+      }
       report(error);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }

@@ -1,9 +1,7 @@
 // A page's labels while they are edited, with undo. A record is a Map from each slot to its list of marks.
 
-import { marksOf, rowAt } from "./placing.js";
+import { marksOf, overlap, rowAt, same } from "./placing.js";
 
-const same = (a, b) => a.start === b.start && a.end === b.end && a.text === b.text;
-const overlap = (a, b) => (a.origin === b.origin && a.start < b.end && b.start < a.end) || same(a, b);
 const position = (record) => Math.max(0, ...marksOf(record).map((mark) => mark.start));
 const fromPlain = (records) => records.map((record) => new Map(Object.entries(record)));
 
@@ -56,7 +54,7 @@ export class Sheet {
   fill(slot, mark, oneMore) {
     const row = this.#rowFor(slot, mark, oneMore);
     if (!this.records.length) [this.done, this.checked] = [false, new Set()];
-    const record = row ? this.accept(row) : new Map(this.#headings(mark));
+    const record = row ? (row.record ?? this.accept(row)) : new Map(this.#headings(mark));
     if (!row) this.records.push(record);
     const others = oneMore ? (record.get(slot) ?? []).filter((one) => !overlap(one, mark)) : [];
     record.set(slot, [...others, mark].sort((a, b) => a.start - b.start));

@@ -8,10 +8,11 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from webfoot.extraction.attributes import base_of, resolved
 from webfoot.extraction.labels.occurrences import TEXT, fold
-from webfoot.extraction.surroundings import classes, lineage, text_range
+from webfoot.extraction.surroundings import block_at, classes, lineage, text_range
 from webfoot.page import Node, Page
 from webfoot.project.labelling.files import Mark, Marks
 from webfoot.project.labelling.values import text_mark
@@ -29,6 +30,10 @@ def like_values(page: Page, records: Sequence[Marks], slot: str, model: int) -> 
     mark = marks[0]
     before = mark.start < extents[model][0]
     stretches = _stretches(extents, before)
+    if mark.origin == TEXT and page.blocks and block_at(page, mark.start) is block_at(page, extents[model][1] - 1):
+        # The last record's stretch is a guess, which would reach into the next paragraph.
+        blocks = {number: block_at(page, end - 1) for number, (_, end) in extents.items()}
+        stretches = {n: (max(low, blocks[n].start), min(high, blocks[n].end)) for n, (low, high) in stretches.items()}
     for candidates in _candidates(page, mark):
         starts = [one.start for one in candidates]
         within = {
@@ -56,7 +61,7 @@ def _extents(records: Sequence[Marks], slot: str) -> dict[int, tuple[int, int]]:
 def _stretches(extents: dict[int, tuple[int, int]], before: bool) -> dict[int, tuple[int, int]]:
     """From each record's start to the next one's; or, for a value `before` the others, from the previous one's."""
     starts = [start for start, _ in extents.values()]
-    reach = 2 * max(after - start for start, after in zip(starts, starts[1:], strict=False))  # noqa: RUF007
+    reach = 2 * max(after - start for start, after in pairwise(starts))
     edges = [starts[0] - reach, *starts] if before else [*starts, starts[-1] + reach]
     return {number: (edges[rank], edges[rank + 1]) for rank, number in enumerate(extents)}
 
