@@ -44,7 +44,8 @@ def write(folder):
         one, colour, width = item(number), _COLOURS[number % 7], 14 + 5 * (number % 4)
         (folder / f"art/{number}.svg").write_text(
             '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 160 90">'
-            f'<path d="M{80 - width} 12h{2 * width}q-6 16 10 36t-14 34h-{2 * width - 8}q-30-14-14-34t10-36" fill="{colour}"/></svg>'
+            f'<path d="M{80 - width} 12h{2 * width}q-6 16 10 36t-14 34h-{2 * width - 8}q-30-14-14-34t10-36"'
+            f' fill="{colour}"/></svg>'
         )
         facts = f'<dt>Weight<dd class="weight">{300 + 35 * number} g<dt>Code<dd>K-{4100 + 13 * number}'
         _write_page(folder, f"item-{number}", f'<h1>{one["name"]}</h1><p class="price">{one["price"]}<dl>{facts}</dl>')

@@ -51,7 +51,11 @@ from .project.folder import Progress as Progress, is_project as is_project
 from .project.items import Items as Items
 from .project.labelling.collection import CollectedRow as CollectedRow, Collection as Collection
 from .project.labelling.files import LabelledPage as LabelledPage, Mark as Mark, Marks as Marks
-from .project.labelling.labelling import LabelCheck as LabelCheck, Labelling as Labelling, StaleLabelsError as StaleLabelsError
+from .project.labelling.labelling import (
+    LabelCheck as LabelCheck,
+    Labelling as Labelling,
+    StaleLabelsError as StaleLabelsError,
+)
 from .project.labelling.replica import Replica as Replica
 from .project.project import Project as Project
 from .project.running import RunSummary as RunSummary

@@ -16,7 +16,7 @@ def sample(tmp_path):
 
 @pytest.fixture
 def served(tmp_path):
-    """The app's address with its token, for the project `tmp_path / "project"`. A thread starts faster than a command."""
+    """The app's address with its token, for the project `tmp_path / "project"`."""
     pytest.importorskip("fastapi", reason="the app extra is not installed")
     import uvicorn
 

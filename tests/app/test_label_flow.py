@@ -38,10 +38,14 @@ def test_from_a_folder_to_a_correct_csv_with_two_labelled_pages(tab, address, sa
     tab.click("#accept")
     labeller.settle(tab)
     for number, (found, true) in enumerate(zip(labeller.shown(tab), site.forecast(second), strict=True), 2):
-        if found.get("place") != second:
+        wrong = [slot for slot in true if found.get(slot) != true[slot]]
+        assert set(wrong) <= {"place", "low"}  # The first page has no temperature below zero.
+        for slot in wrong:
             tab.click(f"#records tr:nth-child({number}) td:first-child")
-            labeller.label(tab, "place", labeller.find(tab, second, labeller.find(tab, "Forecasts")[1]))
-        assert found | {"place": second} == true
+            after = labeller.find(tab, "Forecasts" if slot == "place" else true["day"])[1]
+            labeller.label(tab, slot, labeller.find(tab, true[slot], after))
+            labeller.settle(tab)
+    assert labeller.shown(tab) == site.forecast(second)
     labeller.finish(tab)
 
     rows = labeller.download(tab, address)

@@ -10,16 +10,16 @@ from webfoot.errors import WebfootError
 from webfoot.extraction.labels.alignment import locate
 from webfoot.extraction.labels.examples import make_example
 from webfoot.extraction.labels.occurrences import Occurrences
-from webfoot.extraction.rules import Rules
 from webfoot.page import Page
+from webfoot.project.crawling import stored_pages
 from webfoot.project.items import Items
 from webfoot.project.labelling.answers import value_of
-from webfoot.project.labelling.files import TYPED, Mark, Marks
+from webfoot.project.labelling.files import TYPED, LabelledPage, Mark, Marks
 from webfoot.project.labelling.kinds import read_kind, write_kind
 from webfoot.project.labelling.labelling import Labelling
 from webfoot.project.labelling.pairing import filled_from, partners, same_values
 from webfoot.project.labelling.values import marks_of
-from webfoot.project.project import Project
+from webfoot.project.project import Project, folder_of
 
 
 @dataclass(slots=True)
@@ -29,6 +29,12 @@ class Lesson:
     slots: set[str] = field(default_factory=set)
     drops_rows: bool = False
     adds_rows: bool = False
+    finished: dict[str | None, LabelledPage] = field(default_factory=dict)
+    """By URL."""
+
+    @property
+    def changes_others(self) -> bool:
+        return bool(self.slots) or self.drops_rows or self.adds_rows
 
 
 class Scraped:
@@ -36,6 +42,8 @@ class Scraped:
 
     def __init__(self, project: Project) -> None:
         self.project, self.items = project, project.items()
+        self.columns: dict[str, dict[str, str]] = {}
+        """For the listing and the items, the slot of each column that is kept."""
         self.by_page: dict[str, dict[str, list[int]]] = {"listing": defaultdict(list), "item": {}}
         for number, (page, link) in enumerate(self.items.sources):
             self.by_page["listing"][page].append(number)
@@ -43,11 +51,16 @@ class Scraped:
                 self.by_page["item"].setdefault(link, [number])
 
     @cached_property
+    def final_urls(self) -> dict[int, str]:
+        return {row["doc"]: row["url"] for row in self.project.sql("SELECT doc, url FROM pages").to_pylist()}
+
+    @cached_property
     def docs(self) -> dict[str, int]:
-        """By URL, also by one that redirects."""
-        query = """SELECT url, doc FROM pages UNION ALL
-                   SELECT fetches.url, doc FROM fetches JOIN pages ON detail = pages.url WHERE outcome = 'redirect'"""
-        return {row["url"]: row["doc"] for row in self.project.sql(query).to_pylist()}
+        """By the URL that the scrape asked for, which may have redirected."""
+        stored = {url: doc for doc, url in self.final_urls.items()}
+        asked = [url for part in self.by_page.values() for url in part if url not in stored]
+        with stored_pages(folder_of(self.project)) as pages:
+            return stored | {url: stored[final] for url in asked if (final := pages.lookup(url).url) in stored}
 
     def urls(self, part: str) -> dict[int, str]:
         return {self.docs[url]: url for url in self.by_page[part] if url in self.docs}
@@ -70,7 +83,8 @@ class Corrections(Labelling):
             self._name_columns({name: new if slot == old else slot for name, slot in columns.items()})
 
     def lesson(self, scraped: Scraped) -> Lesson:
-        lesson, finished = Lesson(), self._finished()
+        finished = self._finished()
+        lesson = Lesson(finished={page.resource.url: page for page in self.pages().values() if page.done})
         urls = scraped.urls(self.name) if finished else {}
         for page in (page for page in finished if page.records and page.doc in urls):
             old = self._scraped(scraped, urls[page.doc])
@@ -88,12 +102,10 @@ class Corrections(Labelling):
     def applied(self, lesson: Lesson, scraped: Scraped, url: str) -> list[tuple[int | None, Marks]]:
         """A page's records, each with its rank among the scraped ones if it is one of them."""
         old = self._scraped(scraped, url)
-        if not self.path.exists() or url not in scraped.docs:
+        if url not in scraped.docs:
             return list(enumerate(old))
-        finished = next(
-            (one for one in self.pages().values() if one.done and one.resource.url == self._final(scraped, url)), None
-        )
-        if not finished and lesson == Lesson():
+        finished = lesson.finished.get(scraped.final_urls[scraped.docs[url]])
+        if not finished and not lesson.changes_others:
             return list(enumerate(old))
         page = scraped.project.page(scraped.docs[url]).page()
         records = self._taught(lesson, old, page)
@@ -108,13 +120,8 @@ class Corrections(Labelling):
             (pairs.get(n), one) for n, one in enumerate(filled_from(labels, [r for _, r in records], finished.checked))
         ]
 
-    def _final(self, scraped: Scraped, url: str) -> str:
-        """Where a URL redirects to, or itself. The stored pages come first in `docs`."""
-        doc = scraped.docs[url]
-        return next(one for one, number in scraped.docs.items() if number == doc)
-
     def _taught(self, lesson: Lesson, old: Sequence[Marks], page: Page) -> list[tuple[int | None, Marks]]:
-        rules = self.rules() if lesson != Lesson() else None
+        rules = self.rules() if lesson.changes_others else None
         new = marks_of(rules, page) if rules else []
         pairs, records = partners(old, new), list[tuple[int | None, Marks]]()
         for number, record in enumerate(old):
@@ -129,14 +136,16 @@ class Corrections(Labelling):
     def _first_slots(self) -> list[str]:
         return list(self.columns(self.project.items()).values())
 
-    def _found(self, doc: int, page: Page, learned: Rules | None) -> list[Marks]:
+    def _found(self, doc: int, page: Page, learning: bool) -> list[Marks]:
         scraped = Scraped(self.project)
         old = _located(self._scraped(scraped, scraped.urls(self.name).get(doc, "")), page)
         return [record for _, record in self._taught(self.lesson(scraped), old, page)]
 
     def _scraped(self, scraped: Scraped, url: str) -> list[Marks]:
-        slots = set(self.slots())
-        columns = {name: slot for name, slot in self.columns(scraped.items).items() if slot in slots}
+        if (columns := scraped.columns.get(self.name)) is None:
+            slots = self.slots()
+            columns = {name: slot for name, slot in self.columns(scraped.items).items() if slot in slots}
+            scraped.columns[self.name] = columns
         return [_as_marks(scraped.items[number], columns) for number in scraped.by_page[self.name].get(url, ())]
 
     def columns(self, items: Items) -> dict[str, str]:

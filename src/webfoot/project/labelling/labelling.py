@@ -151,9 +151,9 @@ class Labelling:
         """The records that the rules find on a page, given its own labels so far."""
         page, own = self.project.page(doc).page(), self.pages().get(doc)
         if not own or not own.records:
-            return [] if own else self._found(doc, page, self.rules())
+            return [] if own else self._found(doc, page, learning=True)
         finished = self._finished()
-        return teaching.proposed(own, page, self._found(doc, page, self.rules() if finished else None), finished)
+        return teaching.proposed(own, page, self._found(doc, page, learning=bool(finished)), finished)
 
     def matches(self) -> list[LabelCheck]:
         """What the rules find on the labelled pages, and whether the labels agree."""
@@ -214,9 +214,9 @@ class Labelling:
         """The slots until the user changes any."""
         return [] if self.makes_rules() else self.project.rule_set(self.name).slots
 
-    def _found(self, doc: int, page: Page, learned: Rules | None) -> list[Marks]:
-        """A page's records apart from its own labels."""
-        rules = learned if self.makes_rules() else self.project.rule_set(self.name)
+    def _found(self, doc: int, page: Page, learning: bool) -> list[Marks]:
+        """A page's records apart from its own labels. Without `learning`, the other pages' are not used either."""
+        rules = self.project.rule_set(self.name) if not self.makes_rules() else self.rules() if learning else None
         return marks_of(rules, page) if rules else []
 
     def _finished(self) -> list[LabelledPage]:

@@ -7,6 +7,7 @@ from webfoot.extraction.labels.examples import make_example
 from webfoot.extraction.labels.occurrences import TEXT, fold
 from webfoot.extraction.records import Example
 from webfoot.extraction.rules import Rules, learn_rules
+from webfoot.extraction.surroundings import classes
 from webfoot.page import Page
 from webfoot.page.truncation import cut_after
 from webfoot.project.labelling.files import TYPED, LabelledPage, Mark, Marks, slots_of
@@ -14,9 +15,12 @@ from webfoot.project.labelling.likeness import like_values
 from webfoot.project.labelling.pairing import filled_from, partners, same_values
 from webfoot.project.labelling.values import marks_of, text_mark
 
+_ALIKE = 0.85
+
 
 def learned(pages: Sequence[LabelledPage]) -> Rules | None:
     """A page that was finished before a slot was added gets that slot's values from the other pages' rules."""
+    pages = _without_lookalikes(pages)
     several = any(len(page.records) > 1 for page in pages)
     pages = [replace(page, records=completed(page, page.resource.page())) for page in pages]
     slots = {slot for page in pages for record in page.plain_records() for slot in record}
@@ -54,6 +58,19 @@ def proposed(own: LabelledPage, page: Page, found: Sequence[Marks], finished: Se
     records = marks_of(rules, page) if rules else []
     matched = partners(by_analogy := completed(draft, page), records)
     return filled_from(records, by_analogy) + [one for n, one in enumerate(by_analogy) if n not in matched]
+
+
+def _without_lookalikes(pages: Sequence[LabelledPage]) -> list[LabelledPage]:
+    """A page that is "not this kind" but built just like one that is would teach the rules to distrust both."""
+    if all(page.records for page in pages):
+        return list(pages)
+    markups = [{(node.depth, node.tag, *classes(node)[:1]) for node in page.resource.page().nodes} for page in pages]
+    wanted = [markup for page, markup in zip(pages, markups, strict=True) if page.records and markup]
+    return [
+        page
+        for page, markup in zip(pages, markups, strict=True)
+        if page.records or not any(len(markup & other) >= _ALIKE * len(markup | other) for other in wanted)
+    ]
 
 
 def _corrected(page: Page, found: Sequence[Marks], labels: dict[int, Marks]) -> list[Marks]:
