@@ -3,8 +3,10 @@ import re
 import subprocess
 import sys
 import time
+from functools import partial
 
 import httpx
+import made_up_shop as shop
 import openpyxl
 
 import webfoot
@@ -89,3 +91,40 @@ def test_every_view_of_a_full_project(client, sample, tmp_path):
         f"/terms?words={10**30}",
     ):
         assert (path, client.get(path).status_code) == (path, 400)
+
+
+def test_a_table_continues_lends_its_pages_and_is_deleted(client, tmp_path, monkeypatch):
+    monkeypatch.setattr("webfoot.app.collecting.scrape", partial(webfoot.scrape, delay=0))
+    shop.write(tmp_path / "shop")
+    with serving(tmp_path / "shop") as port:
+        given = {"address": f"http://127.0.0.1:{port}/list-1.html"}
+        column = re.search(
+            r'aria-label="Keep (\w+)"', client.get(client.post("/api/preview", json=given).json()["go"]).text
+        )[1]
+        given |= {"table": 1, "columns": [[column, "first"]], "name": "my pots", "next_pages": True, "max_pages": 1}
+        records = client.post("/api/collections", json=given).json()["go"]
+        finished_job(client)
+        assert "not complete" in (shown := view(client, records).text) and "6 rows" in shown and "--" not in shown
+        assert "taken" in client.post("/api/collections", json=given).json()["error"]
+        client.post("/api/collections/continue?kind=my-pots", json={"max_pages": 5})
+        finished_job(client)
+    assert "not complete" not in (shown := view(client, records).text) and "18 rows" in shown
+    assert "my-pots" in client.get("/search").text
+    client.post("/api/collections/share?kind=my-pots")
+    assert finished_job(client)["result"].startswith("Added 3 pages")
+    client.post("/api/collections/remove?kind=my-pots")
+    assert "No records yet" in view(client, "/records").text
+    assert client.get(records).status_code == 400
+
+
+def test_a_new_snapshot_shows_what_changed_in_records_and_pages(client, tmp_path):
+    shop.write(tmp_path / "shop")
+    project = webfoot.Project(tmp_path / "project")
+    project.corpus(tmp_path / "shop", lang="en")
+    shop.finish(webfoot.Labelling(project), 1)
+    view(client, "/records")
+    page = tmp_path / "shop/list-2.html"
+    page.write_text(page.read_text("utf-8").replace(shop.item(7)["price"], "£1.00"), "utf-8")
+    client.post("/api/snapshots")
+    assert not finished_job(client)["error"]
+    assert "1 record changed, 1 page changed." in view(client, "/changes").text

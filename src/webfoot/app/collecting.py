@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from webfoot import Collection, Discovery, Resource, UsageError, WebfootError, discover, read, scrape
 from webfoot.app import adding
 from webfoot.app.downloads import Format, download
-from webfoot.app.jobs import noted
+from webfoot.app.jobs import Busy, noted
 from webfoot.app.workspace import Anywhere, Chosen, Workspace, collecting, render
 
 routes = APIRouter()
@@ -91,6 +91,14 @@ def go_on(workspace: Anywhere, kind: Chosen, given: More) -> None:
     lane.start(
         collecting(kind.name), lambda: str(scrape(project=project, max_pages=most, retry=True, stop=lane.stop)), True
     )
+
+
+@routes.post("/api/collections/remove")
+def remove(workspace: Anywhere, kind: Chosen) -> None:
+    if workspace.adding.status.running:
+        raise Busy(workspace.adding)
+    if kind.collection:
+        workspace.kinds.remove(kind.collection)
 
 
 @routes.post("/api/collections/share")

@@ -40,8 +40,20 @@ class Kinds:
     def names(self) -> list[str]:
         project = self._project
         rules = project.rule_sets() if project.exists() else {}
-        names = list(dict.fromkeys([*Collection.names(project), *Labelling.names(project), *rules]))
-        return names + [self._first] * (self._first not in names and (not names or self._first != "labels"))
+        tables, own = Collection.names(project), [*Labelling.names(project), *rules]
+        if self._first != "labels" or (not own and (project.has_pages() or not tables)):
+            own.append(self._first)
+        return list(dict.fromkeys([*tables, *own]))
+
+    def for_pages(self) -> str:
+        """The name of a kind that is labelled on the project's own pages."""
+        own = [name for name in self.names() if name not in Collection.names(self._project)]
+        return next((name for name in (self.last, *own) if name in own), self._first)
+
+    def remove(self, collection: Collection) -> None:
+        with self._lock:
+            collection.delete()
+            self._open = {key: kind for key, kind in self._open.items() if kind.name != collection.name}
 
     def get(self, key: str = "") -> Kind:
         """By default the kind that was last shown, or else the first."""

@@ -11,12 +11,13 @@ _REWORDED = {
     r"Fetch it with --render always": "Save it from your browser once it is shown, and upload it",
     r"Label (a page or two|its values), and use webfoot learn": r"Label \1 instead",
     r"(?i)mend (?:its rules|them)(?: with|:) webfoot relearn(?: RULES OLD NEW -o RULES)?": "label one of its new pages",
+    r"Select documents with --site, --where and --since": "Choose a site in the list",
     r"The fetches table tells": "The Pages view tells",
     r"The seed ": "The address ",
     r"The crawl got no page\.\s*|URLs by outcome: [^\n]*\n?": "",
     r"HTTP 404": "there is no such page (404)",
     r"HTTP (\d{3})": r"the site answered with error \1",
-    r"\bURL(s?)\b": lambda match: "addresses" if match[1] else "address",
+    r"(?<![\w\"/=-])URL(s?)\b": lambda match: "addresses" if match[1] else "address",
     r"\ba address": "an address",
 }
 _TERMINAL = re.compile(

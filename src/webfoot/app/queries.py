@@ -12,6 +12,7 @@ from webfoot import WebfootError, draw_trends
 from webfoot.app.downloads import Format, download
 from webfoot.app.filters import Filtered
 from webfoot.app.guard import REPORT_POLICY
+from webfoot.app.messages import plainly
 from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, Workspace, render
 
 routes = APIRouter()
@@ -76,4 +77,5 @@ def _asked(workspace: Workspace, query: str, ask: Callable[[], Any]) -> tuple[An
     try:
         return ask() if query.strip() else None, ""
     except WebfootError as error:
-        return None, str(error)
+        words, *query_and_caret = str(error).split("\n")
+        return None, "\n".join([plainly(words), *query_and_caret])

@@ -42,7 +42,7 @@ class Workspace:
     previewed: dict[str, Resource] = field(default_factory=dict)
     """The last pages that were fetched to look for a table, by the address that was typed."""
     results: dict[str, Any] = field(default_factory=dict)
-    """What each job of `computed` last gave."""
+    """What each job of `computed` last gave, after its key."""
 
     def require_pages(self) -> None:
         if not self.project.has_pages():
@@ -54,9 +54,9 @@ class Workspace:
 
     def computed(self, key: Hashable, title: str, work: Callable[[], T]) -> T:
         """The result of `work`, which is done in the background once for each `key`. Until it is, raise `Busy`."""
-        self.jobs.ensure(key, title, lambda: self.results.update({title: work()}))
-        result: T = self.results[title]
-        return result
+        self.jobs.ensure(key, title, lambda: self.results.update({title: (key, work())}))
+        latest: tuple[Hashable, T] = self.results[title]
+        return latest[1] if latest[0] == key else self.computed(key, title, work)  # Another tab has asked meanwhile.
 
     def ensure_corpus(self) -> None:
         self.ensure("Reading the pages", self.project.corpus)

@@ -1,6 +1,7 @@
 """A table that was scraped for a project, and the corrections to it that labels make."""
 
 import os
+import shutil
 from dataclasses import dataclass
 
 from webfoot.extraction.rules import Rules
@@ -44,6 +45,10 @@ class Collection:
         outer = folder_of(project)
         folders = (path for path in outer.collections.glob("*") if is_name(path.name))
         return sorted(path.name for path in folders if outer.beside(path).scrape_plan.exists())
+
+    def delete(self) -> None:
+        """Delete its folder, with its pages, labels and snapshots."""
+        shutil.rmtree(self.project.path)
 
     def columns(self) -> list[str]:
         """Those of the listing, then those of the items' pages."""
