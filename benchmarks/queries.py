@@ -72,8 +72,8 @@ def main():
     rows = []
     for command in (one.format(word=noun.lemma, opening=noun.lemma[:5]) for one in COMMANDS):
         cost = min((measure([*WEBFOOT, *shlex.split(command), *options]) for _ in range(2)), key=lambda one: one.cpu)
-        rows.append([f"`{command}`", f"{cost.cpu:.2f}", f"{cost.wall:.2f}", f"{cost.peak_mb:.0f}"])
-    print_table(["Command", "CPU s", "Wall s", "Peak MB"], rows)
+        rows.append([f"`{command}`", f"{cost.cpu:.2f}", f"{cost.peak_mb:.0f}"])
+    print_table(["Command", "CPU s", "Peak MB"], rows)
 
 
 if __name__ == "__main__":

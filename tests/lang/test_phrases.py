@@ -49,11 +49,6 @@ def test_nested_phrases_have_their_own_heads_and_modifiers():
     ]
 
 
-def test_a_modifier_belongs_to_the_nearest_head():
-    analysis = Languages().analyser("fr").analyse(["La production d'énergie éolienne augmente."])
-    assert [pairs.tolist() for pairs in analysis.modifiers()] == [[1, 3], [3, 4]]
-
-
 def test_an_english_head_is_the_last_noun_before_a_preposition():
     found = phrases("en", "They sold the large wind turbines of the firm and a new water supply of quality.")
     heads = {phrase.text: phrase.head.form for phrase in found}

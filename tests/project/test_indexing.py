@@ -121,3 +121,12 @@ def test_a_read_only_project_is_searched_and_left_as_it_is(tmp_path, monkeypatch
     monkeypatch.setattr(Folder, "lock", pytest.fail)
     assert ids(project, "wind") == [line.id for line in project.concordance("wind")] == ["a"]
     assert files(project) == before
+
+
+@pytest.mark.parametrize(("name", "stays"), [("catalogue.arrow", False), ("notes.txt", True)])
+def test_only_the_index_of_an_earlier_version_is_removed(tmp_path, name, stays):
+    project = make(tmp_path, {"a": "Wind farms."})
+    (folder := project.path / "index").mkdir()
+    (folder / name).touch()
+    project.index()
+    assert folder.exists() == stays

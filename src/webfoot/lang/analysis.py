@@ -113,20 +113,3 @@ class Analysis:
                     phrases.start[own] - low, phrases.end[own] - low, phrases.head[own] - low, phrases.maximal[own]
                 ),
             )
-
-    def modifiers(self) -> tuple[Ints, Ints]:
-        """Pairs of tokens, as (heads, modifiers), in the order of the modifiers.
-
-        A word at the edge of a phrase modifies the head of the shortest such phrase: "production d'énergie éolienne"
-        gives (production, énergie) and (énergie, éolienne).
-        """
-        phrases = self.phrases
-        sizes = phrases.end - phrases.start
-        governor = np.full(len(self.form), -1)
-        for size in range(sizes.max(initial=0), 1, -1):
-            chosen = np.flatnonzero(sizes == size)
-            head = phrases.head[chosen]
-            for edge in (phrases.start[chosen], phrases.end[chosen] - 1):
-                governor[edge[edge != head]] = head[edge != head]
-        modifiers = np.flatnonzero(governor >= 0)
-        return governor[modifiers], modifiers

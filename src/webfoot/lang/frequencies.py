@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from webfoot.lang import general
-from webfoot.lang.analysis import TAGS, Flags, Ints
+from webfoot.lang.analysis import TAGS, Ints
 from webfoot.lang.batch import Batch
 from webfoot.lang.corpus import Store
 from webfoot.lang.groups import Floats, best, numbered
@@ -31,10 +31,10 @@ SCHEMA = pa.schema(
 """`word` is the key of the lemma, and `form` is in lower case."""
 
 
-def count_words(batch: Batch, among: Flags | None = None) -> pa.Table:
-    """Count the tokens `among`, by form and tag. The default is the running text, from which terms are drawn."""
+def count_words(batch: Batch) -> pa.Table:
+    """The words of a batch's running text, from which terms are drawn, by form and tag."""
     analysis = batch.analysis
-    tokens = np.flatnonzero(batch.is_word & batch.prose if among is None else among)
+    tokens = np.flatnonzero(batch.is_word & batch.prose)
     reading = numbered(analysis.form[tokens].astype(np.int64) * len(TAGS) + analysis.tag[tokens])
     first = tokens[best(reading)]
     columns = [

@@ -32,7 +32,7 @@ class IndexSummary:
         return f"Index: {self.documents:,} document{'s' * (self.documents != 1)} ({work})."
 
 
-class Searchable:
+class OpenSearchIndex:
     """A project's index as it is now, and the texts that it was made of."""
 
     def __init__(self, project: Folder) -> None:
@@ -59,14 +59,14 @@ class Searchable:
         return search
 
 
-def searchable(project: Folder) -> Searchable:
-    return kept_open(project, Searchable)
+def searchable(project: Folder) -> OpenSearchIndex:
+    return kept_open(project, OpenSearchIndex)
 
 
 def index(project: Folder) -> IndexSummary:
     """Index the kept documents. Only the shards that have changed are read again."""
     project.require()
-    updated = Searchable(project)
+    updated = OpenSearchIndex(project)
     return IndexSummary(updated.index.size, updated.added)
 
 

@@ -100,7 +100,7 @@ def _guesses(batch: Batch, form: Ints, in_headline: Flags) -> pa.Array:
 
 
 def write_index(out: Path, batches: Iterable[IndexedBatch]) -> None:
-    vocabulary, size, frequency = _Vocabulary(), 0, np.zeros(0, np.int64)
+    vocabulary, size, frequency = _TypeTable(), 0, np.zeros(0, np.int64)
     documents = [DOCUMENTS.empty_table().select(FACTS)]
     passages = [np.zeros((4, 0), np.int64)]
     with ArrayWriter(out) as file:
@@ -135,7 +135,7 @@ def write_index(out: Path, batches: Iterable[IndexedBatch]) -> None:
         file.append("passage_lang", np.asarray(table["lang"].combine_chunks().indices)[example], np.uint16)
 
 
-class _Vocabulary:
+class _TypeTable:
     """Numbers types in order of appearance."""
 
     def __init__(self) -> None:

@@ -30,7 +30,7 @@ SCHEMA = pa.schema(
         "langs": pa.map_(pa.string(), pa.int64()),  # How many documents have a passage in each.
     }
 )
-"""A row is a batch of documents. The first four columns are its vocabulary, as `WordKeys`."""
+"""A row is a batch of documents. The first four columns are its vocabulary, as `SearchKeys`."""
 COLUMNS = ("title", "text", "lang", "langs")
 
 

@@ -22,7 +22,7 @@ _SHORTEST_BASE = 2
 _MOST_REMEMBERED = 200_000
 
 
-class WordKeys(NamedTuple):
+class SearchKeys(NamedTuple):
     """A word as the index knows it. Each key begins with the language's code."""
 
     form: bytes
@@ -83,12 +83,12 @@ class Morphology:
                     base = word.removesuffix(ending[1:])
                     yield from (base + other[1:] for other in paradigm if len(base) > _SHORTEST_BASE or other != "-")
 
-    def _keys(self, word: str) -> WordKeys:
+    def _keys(self, word: str) -> SearchKeys:
         form = fold(word[:_LONGEST_WORD])
         if form in self._function_words:  # Each has a stem of its own: "pare" must not find "par".
-            return WordKeys(self.key(form), self.key(f"{form} "), (), False)
+            return SearchKeys(self.key(form), self.key(f"{form} "), (), False)
         parts = tuple(self._stem(fold(part)) for part in self.parts(word))
-        return WordKeys(self.key(form), self._stem(form), parts, True)
+        return SearchKeys(self.key(form), self._stem(form), parts, True)
 
     def _stem(self, form: str) -> bytes:
         """Accents go first, so that a word has one stem however it is typed. A few endings get theirs back."""

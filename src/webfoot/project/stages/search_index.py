@@ -29,7 +29,8 @@ def update(project: Folder) -> tuple[Path, list[DocumentShard], int]:
     shards, before = documents.shards(project), stage_files(project, "entries")
     files = build(project, "entries", _enter, [(shard, Stemmer.version()) for shard in shards], _REVISION)
     (path,) = build(project, "search-index", _merge, [(shards, files)], _REVISION, ".index")
-    shutil.rmtree(project.index, ignore_errors=True)  # Where version 0.1 kept its index.
+    if (project.index / "catalogue.arrow").exists():  # The index of version 0.1, and no folder of the user's.
+        shutil.rmtree(project.index, ignore_errors=True)
     added = sum(len(read_table(file, ["sizes"])["sizes"].combine_chunks().flatten()) for file in {*files} - before)
     return path, shards, added
 
