@@ -63,6 +63,25 @@ def test_the_title_in_front_matter_is_the_headline(tmp_path):
     assert one.text == "Tides & moons\n\nThe sea rises."
 
 
+def test_front_matter_may_be_toml(tmp_path):
+    (one,) = webfoot.documents(saved(tmp_path, "a.md", b'+++\ntitle = "Tides"\ndate = 2021-03-04\n+++\nThe sea rises.'))
+    assert (one.text, str(one.date)) == ("Tides\n\nThe sea rises.", "2021-03-04")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Święty Mikołaj powiedział dzieciom, że prezenty będą już jutro pod choinką.", "cp1250"),
+        ("Öğrenciler sabah erkenden okula gitti ve akşam ışıklar yanınca döndü.", "cp1254"),
+        ("L'été à Nîmes est très chaud, et la sœur du maçon préfère la forêt.", "cp1252"),
+        ("It costs £5.", "cp1252"),
+    ],
+)
+def test_a_table_of_texts_need_not_be_western(tmp_path, text, encoding):
+    (one,) = webfoot.documents(saved(tmp_path, "a.csv", f"id;text\n1;{text}".encode(encoding)))
+    assert one.text == text
+
+
 def test_markdown_loses_its_marks_and_front_matter(tmp_path):
     source = "---\ntitle: Tides\nauthor: [Ann, Bo]\ndate: 2021-03-04\n---\n# Tides\n\nThe *sea*[^1]\n[rises](a.md).\n"
     source += "\n- ebb\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n```\nx[^1] = 2\n```\n\n[^1]: Twice.\n"

@@ -144,6 +144,7 @@ def test_standard_input_may_be_rows_a_page_or_text(cli, given):
         ("rows.jsonl", '{"content": "iVBOR", "media_type": "image/png"}', "image/png"),
         ("pages.jsonl", json.dumps(ROW, indent=2), "not JSON Lines"),
         ("pages.csv", "id,remark\n1,Hello", 'no column named "text"'),
+        ("cut.zip", "PK\x03\x04 and no more", "damaged or incomplete zip"),
         ("letter.rtf", r"{\rtf1\ansi Hello}", "Save it as PDF"),
         ("deep.jsonl", f'{{"text": "a", "x": {"[" * 600}{"]" * 600}}}', "limit of 50 levels"),
     ],

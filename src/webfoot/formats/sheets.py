@@ -23,6 +23,8 @@ SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 MAX_SHEET_BYTES = 128 << 20
 _WESTERN = Detection(tld="fr")
 """A sheet holds too few words to tell its encoding: unaided, the detector reads "£5" as Polish "Ł5"."""
+_TELLING_LETTERS = 4
+"""Prose with so many different characters outside ASCII needs no hint."""
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -78,9 +80,9 @@ def read_sheet(path: Path, known: Collection[str] = (), encoding: str | None = N
         return parse_sheet(file, str(path), known, encoding)
 
 
-def parse_sheet(file: IO[bytes], path: str, known: Collection[str], encoding: str | None) -> Sheet:
-    """Like `read_sheet`, for an open file."""
-    worksheets = _worksheets(file, path, known, encoding)
+def parse_sheet(file: IO[bytes], path: str, known: Collection[str], encoding: str | None, prose: bool = False) -> Sheet:
+    """Like `read_sheet`, for an open file. `prose` tells that its cells hold whole texts, which show their encoding."""
+    worksheets = _worksheets(file, path, known, encoding, prose)
     return _sheets(worksheets, worksheets[:1], path, known)[0]
 
 
@@ -94,10 +96,12 @@ def read_sheets(path: Path, known: Collection[str], encoding: str | None = None)
     return _sheets(worksheets, list(compress(worksheets, wanted)), str(path), known)
 
 
-def _worksheets(file: IO[bytes], path: str, known: Collection[str], encoding: str | None) -> list[_Worksheet]:
+def _worksheets(
+    file: IO[bytes], path: str, known: Collection[str], encoding: str | None, prose: bool = False
+) -> list[_Worksheet]:
     """Those that are visible and not empty."""
     xlsx = path.lower().endswith((".xlsx", ".xlsm"))
-    found = _read_xlsx(file, path) if xlsx else [_Worksheet("", _read_csv(file, path, known, encoding), {})]
+    found = _read_xlsx(file, path) if xlsx else [_Worksheet("", _read_csv(file, path, known, encoding, prose), {})]
     if not (filled := [one for one in found if one.lines]):
         raise WebfootError(f"{path} is empty.")
     return filled
@@ -149,12 +153,13 @@ def _header_index(lines: Sequence[_Line], known: Collection[str]) -> int:
     return next(index for index, line in enumerate(top) if _filled(line) >= usual)
 
 
-def _read_csv(file: IO[bytes], path: str, known: Collection[str], encoding: str | None) -> list[_Line]:
+def _read_csv(file: IO[bytes], path: str, known: Collection[str], encoding: str | None, prose: bool) -> list[_Line]:
     if len(data := file.read(MAX_SHEET_BYTES + 1)) > MAX_SHEET_BYTES:
         raise WebfootError(f"{path} is larger than the limit of {MAX_SHEET_BYTES >> 20} MB for a sheet.")
     if is_binary(data):
         raise WebfootError(f"{path} is not a text file. Save it as CSV or xlsx.")
-    text = unix_lines(decode(data, encoding, _WESTERN))
+    can_tell = prose and len(set(data.translate(None, bytes(range(128))))) >= _TELLING_LETTERS
+    text = unix_lines(decode(data, encoding, None if can_tell else _WESTERN))
     csv.field_size_limit(max(csv.field_size_limit(), MAX_SHEET_BYTES))  # A cell may hold a whole page.
     if declared := re.match(r'"?sep=(.)"?\n', text):
         return _split(path, text[declared.end() :], declared[1])

@@ -39,6 +39,13 @@ def _open_zstd(file: IO[bytes]) -> Any:
     return pa.CompressedInputStream(file, "zstd")
 
 
+def _open_zip(file: IO[bytes]) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(file)
+    except zipfile.BadZipFile:
+        raise UnreadableError("it is a damaged or incomplete zip file") from None
+
+
 _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b\x08": gzip.open,
     b"\xfd7zXZ\0": lzma.open,
@@ -117,7 +124,7 @@ class StreamReader:
             yield Resource(name, content, media_type, place=name)
 
     def _zip(self, file: io.BufferedReader, name: str, wacz: bool) -> Iterator[Resource]:
-        with _seekable(file) as whole, zipfile.ZipFile(whole) as archive:
+        with _seekable(file) as whole, _open_zip(whole) as archive:
             members = sorted(archive.infolist(), key=lambda member: member.filename)
             size = whole.seek(0, 2)
             if sum(member.file_size for member in members) > max(MAX_EXPANSION * size, MAX_DOCUMENT_BYTES):

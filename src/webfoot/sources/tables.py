@@ -100,7 +100,7 @@ def _sheet(file: IO[bytes], name: str, encoding: str | None) -> tuple[list[str],
     from webfoot.formats.sheets import parse_sheet
 
     try:
-        sheet = parse_sheet(file, name, (*PAGE_KEYS, *_OTHER_TEXT_COLUMNS), encoding)
+        sheet = parse_sheet(file, name, (*PAGE_KEYS, *_OTHER_TEXT_COLUMNS), encoding, prose=True)
     except WebfootError as error:
         raise UnreadableError(str(error).removeprefix(f"{name}, ").replace(name, "it", 1)) from None
     return list(sheet.columns), ((row.place.rpartition(" ")[2], row.cells) for row in sheet.rows)

@@ -18,10 +18,11 @@ _EMPTY_ELEMENT = re.compile(r"<(?!br\b)([\w:]+)(\s[^<>]*)?/>")
 
 
 def body(archive: zipfile.ZipFile) -> str:
-    """The chapters as HTML, in reading order."""
-    locked = _values(archive, _ENCRYPTION, "CipherReference", "URI") if _ENCRYPTION in archive.namelist() else []
+    """The chapters as HTML, in reading order. Editors leave deleted ones in the list, and those are passed over."""
+    present = set(archive.namelist())
+    locked = _values(archive, _ENCRYPTION, "CipherReference", "URI") if _ENCRYPTION in present else []
     bodies = []
-    for name in _chapters(archive):
+    for name in filter(present.__contains__, _chapters(archive)):
         if name in locked:
             raise UnreadableError("it is locked by DRM")
         chapter = parse(_EMPTY_ELEMENT.sub(r"<\1\2></\1>", decode(archive.read(name)))).find("body")
@@ -34,7 +35,7 @@ def _chapters(archive: zipfile.ZipFile) -> Iterator[str]:
         package = ElementTree.fromstring(archive.read(name))
         items = {item.get("id"): item for item in package.iterfind(".//{*}item")}
         for key in dict.fromkeys(reference.get("idref") for reference in package.iterfind(".//{*}itemref")):
-            if not items[key].get("media-type", "").startswith("image/"):
+            if key in items and not items[key].get("media-type", "").startswith("image/"):
                 yield posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(items[key].get("href", ""))))
 
 

@@ -1,6 +1,8 @@
-"""Markdown as HTML: CommonMark with tables, and the title, author and date of a YAML front matter."""
+"""Markdown as HTML: CommonMark with tables, and the title, author and date of a YAML or TOML front matter."""
 
+import datetime
 import re
+import tomllib
 from html import escape
 from typing import Any
 
@@ -10,7 +12,7 @@ from markdown_it import MarkdownIt
 from webfoot.files import unix_lines
 from webfoot.page.readers.converted import whole_page
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n([\w\"'#].*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n([\w\"'#].*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 _FOOTNOTE = re.compile(r"^\[\^[^\s\]]{1,40}\]: |(?<=[\w.,;:!?)\"”’*])\[\^\w{1,40}\](?![*+?{])", re.MULTILINE)
 _CODE = re.compile(r"(^```.*?^```|`[^`\n]+`)", re.MULTILINE | re.DOTALL)
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -20,8 +22,8 @@ def to_html(text: str) -> str:
     text, facts = unix_lines(text), {}
     if front := _FRONT_MATTER.match(text):
         try:
-            found = yaml.load(front[1], yaml.BaseLoader)
-        except yaml.YAMLError:
+            found = tomllib.loads(front[2]) if front[1] == "+++" else yaml.load(front[2], yaml.BaseLoader)
+        except (yaml.YAMLError, tomllib.TOMLDecodeError):
             found = None
         if isinstance(found, dict):
             text, facts = text[front.end() :], found
@@ -37,4 +39,4 @@ def to_html(text: str) -> str:
 
 def _shown(value: Any) -> str:
     values = value if isinstance(value, list) else [value]
-    return "; ".join(part for part in values if isinstance(part, str))
+    return "; ".join(str(part) for part in values if isinstance(part, str | datetime.date))
