@@ -52,6 +52,12 @@ def test_office_files_keep_their_superscripts(make):
     assert webfoot.text(make(source)).text == "The 4th-day dose is 10⁻³, not 103."
 
 
+def test_word_keeps_its_hyphens_and_symbols_but_not_its_hidden_text():
+    runs = '10</w:t><w:noBreakHyphen/><w:t>20</w:t><w:sym w:font="Symbol" w:char="F06D"/><w:t>g</w:t></w:r>'
+    runs += '<w:r><w:rPr><w:vanish/></w:rPr><w:t>draft</w:t></w:r><w:r><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>/l'
+    assert webfoot.text(docx(runs)).text == "10-20μg/l"
+
+
 def test_a_book_is_read_as_its_pages_would_be():
     note = '<a href="notes.xhtml#n1" role="doc-noteref">1</a>'
     book = epub(f'<script src="a.js"/>In 1990{note} <ruby>東京<rt>とうきょう</rt></ruby>&nbsp;grew.<br/>Fast.')

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import anydoc
 
 from webfoot.errors import UnreadableError
-from webfoot.page.readers import epub, superscripts
+from webfoot.page.readers import epub, office_runs
 from webfoot.page.readers.converted import whole_page
 
 MAX_UNPACKED_BYTES = 1 << 30
@@ -41,8 +41,8 @@ def to_html(data: bytes) -> str:
 
 
 def _body(data: bytes, archive: zipfile.ZipFile) -> str:
-    document = anydoc.to_document(superscripts.fenced(data, archive))
-    return superscripts.with_tags(_blocks(document.blocks) + "".join(_blocks(note.blocks) for note in document.notes))
+    document = anydoc.to_document(office_runs.prepared(data, archive))
+    return office_runs.with_tags(_blocks(document.blocks) + "".join(_blocks(note.blocks) for note in document.notes))
 
 
 def _properties(archive: zipfile.ZipFile) -> dict[str, str]:

@@ -1,10 +1,12 @@
-"""Superscripts and subscripts of office files. anydoc has no such style, and would turn 10³ into 103.
+"""Rewrites the runs of text in an office file that anydoc would misread: it gives 10³ as 103, and 10‑20 as 1020.
 
-So their text is fenced, in the file's XML, with characters that Unicode keeps for a program's own use.
+Superscripts and subscripts are fenced with characters that Unicode keeps for a program's own use. Word's no-break
+hyphens and symbols become text, and its hidden text goes.
 """
 
 import io
 import re
+import string
 import zipfile
 from collections.abc import Mapping
 
@@ -17,11 +19,19 @@ _STYLE = re.compile(r"""<(?:w|style):style\s[^<>]*?(?:w:styleId|style:name)=["']
 _STYLE_NAME = re.compile(r"""(?:<w:rStyle w:val|text:style-name)=["']([^"'<>]*)""")
 _POSITION = re.compile(r"""(?:<w:vertAlign w:val|style:text-position|\sbaseline)=["'](su[pb]|baseline|-?\d+)""")
 _RUN = re.compile(r"(?=<(?:[wa]:r|text:span)[\s>])")
+_RUN_ENDS = {"w": "</w:r>", "a": "</a:r>", "t": "</text:span>"}
+_HIDDEN = re.compile(r"""<w:vanish(?: w:val=["'](?:1|true|on)["'])?\s*/>""")
+_SIGN = re.compile(r"<w:(?:noBreakHyphen|sym)\b[^<>]*/>")
+_SYMBOL = re.compile(r"""(?=.*w:font=["']Symbol["']).*w:char=["'][F0]0([0-9A-F]{2})""", re.I)
+_SYMBOL_FONT = str.maketrans(
+    string.ascii_letters + "-\xa3\xae\xb3\xb4\xb7\xb8\xb9\xbb",
+    "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ" + "−≤→≥×•÷≠≈",
+) | {ord(same): ord(same) for same in "°±+<=>"}
 _TEXT = re.compile(r"(<(?:[wa]:t|text:span)(?:\s[^<>]*)?(?<!/)>)([^<]+)")
 
 
-def fenced(data: bytes, archive: zipfile.ZipFile) -> bytes:
-    """The DOCX, ODT or PPTX file `data`, which `archive` has open, with fences around its raised and lowered text."""
+def prepared(data: bytes, archive: zipfile.ZipFile) -> bytes:
+    """The DOCX, ODT or PPTX file `data`, which `archive` has open, with its runs rewritten."""
     names, styles, changed = archive.namelist(), {}, {}
     for part in (name for name in _STYLE_PARTS if name in names):
         pieces = _STYLE.split(_read(archive, part))
@@ -29,8 +39,8 @@ def fenced(data: bytes, archive: zipfile.ZipFile) -> bytes:
             styles[name] = _tag(definition.partition(":style>")[0])
     for part in filter(_PARTS.fullmatch, names):
         xml = _read(archive, part)
-        head, *runs = _RUN.split(xml)
-        if len(marked := head + "".join([_fenced_run(run, styles) for run in runs])) > len(xml):
+        head, *runs = _RUN.split(_SIGN.sub(_as_text, xml))
+        if (marked := head + "".join([_rewritten(run, styles) for run in runs])) != xml:
             changed[part] = marked.encode(errors="surrogateescape")
     if not changed:
         return data
@@ -58,13 +68,28 @@ def _tag(properties: str) -> str | None:
     return "" if found[1] in ("baseline", "0") else "sub" if found[1].startswith(("sub", "-")) else "sup"
 
 
-def _fenced_run(xml: str, styles: Mapping[str, str | None]) -> str:
+def _as_text(sign: re.Match[str]) -> str:
+    if "noBreakHyphen" in sign[0]:
+        return "<w:t>-</w:t>"
+    symbol = _SYMBOL.match(sign[0])
+    code = symbol and _SYMBOL_FONT.get(int(symbol[1], 16))
+    return f"<w:t>&#{code};</w:t>" if code else sign[0]
+
+
+def _rewritten(xml: str, styles: Mapping[str, str | None]) -> str:
     """`xml` reaches from the start of a run to that of the next."""
+    run, end, rest = xml.partition(_RUN_ENDS[xml[1]])
+    return _rewritten_run(run, styles) + end + rest
+
+
+def _rewritten_run(xml: str, styles: Mapping[str, str | None]) -> str:
     if not (text := _TEXT.search(xml)):
         return xml
     properties = xml[: text.start(2)]
+    if _HIDDEN.search(properties):
+        return _TEXT.sub(r"\1", xml)
     if (tag := _tag(properties)) is None and (style := _STYLE_NAME.search(properties)):
         tag = styles.get(style[1])
-    if not tag or not text[2].strip() or "</text:" in properties:
+    if not tag or not text[2].strip():
         return xml
-    return properties + text[2].join(_FENCES[tag]) + xml[text.end() :]
+    return _TEXT.sub(lambda one: one[1] + one[2].join(_FENCES[tag]), xml)
