@@ -37,6 +37,7 @@ def test_the_headline_opens_the_text(headline):
         ("<i class=material-icons>home</i> Go <span class='hidden md:inline'>home</span>", "Go home"),
         ("<span aria-hidden=true>T</span><span class=visually-hidden>The</span>he end", "The end"),
         ("So <span style=display:none><math><mi>x</mi></math></span><img aria-hidden=true> is", "So x is"),
+        ("10<span style='vertical-align: super'>3</span> m<b style='DISPLAY : none'>x</b>", "10³ m"),
         ("Le cafÃ© dâ€™en face", "Le café d’en face"),
     ],
 )

@@ -19,6 +19,8 @@ def markdown(body):
     [
         ("<h1>Tides</h1><h3>Neap <code>x</code></h3><p>Low.", "# Tides\n\n### Neap `x`\n\nLow."),
         ("<ol start=3><li>a<ul><li>b<li>c</ul><li><p>d<p>e</ol>", "3. a\n   - b\n   - c\n4. d\n\n   e"),
+        ("<div class=highlight-python><div class=highlight><pre>a = 1</pre>", "```python\na = 1\n```"),
+        ("<div class='highlight wide'><pre>a = 1</pre>", "```\na = 1\n```"),
         ("<blockquote><p>a<p>b</blockquote>", "> a\n>\n> b"),
         ("<table><tr><th><th>High<tr><td>a|b<td><a href=x>4</a>",
          "|  | High |\n| --- | --- |\n| a\\|b | [4](https://port.example/a/x) |"),

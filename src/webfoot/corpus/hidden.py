@@ -9,9 +9,11 @@ from turbohtml import Element
 
 from webfoot.page import Block, Node
 
-_LINK_SIGNS = frozenset("¶#§🔗\u200b↩↑^\ufe0e\ufe0f")
+_ICONS = map(chr, range(0xE000, 0xF900))
+"""Unicode's private use area, where icon fonts keep their drawings."""
+_LINK_SIGNS = frozenset("¶#§🔗\u200b↩↑^\ufe0e\ufe0f").union(_ICONS)
 _UNSHOWN_STYLE = re.compile(
-    r"display:\s*none|visibility:\s*hidden|(?:font-size|opacity):\s*0(?:px)?\s*(?:;|$)", re.IGNORECASE
+    r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?:px)?\s*(?:;|$)", re.IGNORECASE
 )
 _UNSHOWN_CLASS = re.compile(
     r"sr-only|screen-?reader|visually-?_?hidden|assistive-text|element-invisible|offscreen|show-for-sr|a11y-hidden"

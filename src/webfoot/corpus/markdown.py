@@ -12,7 +12,7 @@ from webfoot.corpus.wrapping import LIST_MARKER
 from webfoot.page import Node, Page
 
 _BLOCK_SIGN = re.compile(r"^(?:(\d{1,9})(?=[.)](?:\s|$))|(?=#{1,6}(?:\s|$)|[-+](?:\s|$)|>|[-= ]+$))", re.MULTILINE)
-_LANGUAGE = re.compile(r"\b(?:language|lang|highlight-source|highlight|brush:)[- ]+(?!default|none)([\w+#]+)")
+_LANGUAGE = re.compile(r"\b(?:(?:language|lang|highlight-source|highlight)-|brush: *)(?!default|none)([\w+#]+)")
 _DEEPEST = 12
 
 

@@ -2,17 +2,23 @@
 
 import re
 
-from turbohtml import Element, Text
+from turbohtml import Document, Element, Text
 
 _FIGURES = "0123456789+-−–=(),"
 _RAISED = str.maketrans(_FIGURES, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾,")
 _LOWERED = str.maketrans(_FIGURES, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎,")
 _SCRIPT = re.compile(r"[-+−–(]*[0-9][-+−–=(),0-9 ]*")
 _CENTS = re.compile(r"(?<!\b(?:19|20)\d)\d[.,]$")
+_SUPER = re.compile(r"vertical-align\s*:\s*super")
 _ATOM = re.compile(r"[\w.′]*|.|\([^()]*\)")
 _UNSHOWN = frozenset({"annotation", "annotation-xml", "mphantom"})
 _INVISIBLE_OPERATORS = str.maketrans("\u2061\u2062\u2063\u2064", "    ")
 _DEEPEST = 50
+
+
+def raised_by_style(document: Document) -> set[Element]:
+    """The spans that stand for a `<sup>`, as word processors and their exports write them."""
+    return {span for span in document.select("span[style*=super]") if _SUPER.search(span.attr("style") or "")}
 
 
 def shifted(element: Element, before: str, text: str) -> str:
@@ -23,7 +29,7 @@ def shifted(element: Element, before: str, text: str) -> str:
     """
     if not _SCRIPT.fullmatch(text):
         return text
-    if element.tag == "sup":
+    if element.tag != "sub":
         return text if len(text) == 2 and _CENTS.search(before) and not element.find("a") else text.translate(_RAISED)
     after = element.next_sibling
     touches = before[-1:].isdigit() or before.endswith(("/", "⁄")) or (type(after) is Text and after.data[:1].isdigit())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import takewhile
 
 from webfoot.corpus.inline import shown_text
 from webfoot.corpus.metadata.byline import LONGEST, Byline, phrases
@@ -101,7 +102,8 @@ def _introduced(text: str, lang: str | None) -> str:
             break
         if before[-1:].isalpha() and not _dating().search(before) and not written_dates(before, "day-first"):
             continue
-        rest = _END_OF_NAMES.split(text[match.end() :], maxsplit=1)[0].split()
+        clauses = _END_OF_NAMES.split(text[match.end() :], maxsplit=1)[0].split(", ")
+        rest = ", ".join([clauses[0], *takewhile(lambda clause: not _dating().match(clause), clauses[1:])]).split()
         words = []
         for word in rest:
             if word.islower() and word not in _PARTICLES and not _conjunction(lang).fullmatch(f" {word} "):

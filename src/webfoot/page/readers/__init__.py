@@ -119,6 +119,9 @@ def media_type_of(content: bytes, label: str | None, charset: str | None = None,
     """The type to read `content` as, given its label if it has one. None if no reader takes it.
 
     A file's signature outranks its label: servers send PDF as HTML, and pages of error as PDF.
+
+    >>> media_type_of(b"# Tides", "text/plain", url="http://example.org/README.md")
+    'text/markdown'
     """
     if not may_be_readable(label):
         return None
@@ -127,8 +130,8 @@ def media_type_of(content: bytes, label: str | None, charset: str | None = None,
     named = media_type_named(label or "")
     if is_binary(content) and not (charset or "").lower().startswith("utf-16"):
         return named if named and MEDIA_TYPES[named].binary else None  # Its reader will name the damage.
-    if label and not named:
-        return MARKDOWN if _named_in(url or "") == MARKDOWN else None
+    if label and named in (None, PLAIN):  # Most servers have no name for Markdown.
+        return MARKDOWN if _named_in(url or "") == MARKDOWN else named
     if named and MEDIA_TYPES[named].binary:
         return HTML if guess_media_type(content[:1024]) == HTML else named
     return named or guess_media_type(content)

@@ -80,6 +80,7 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
     roles = _ROLES.get
     menu_tags = () if with_menus else menus.TAGS
     listings = find_listings(document)
+    raised = formulas.raised_by_style(document)
 
     node: Any = None
     container: Any = None  # The innermost open block-level element.
@@ -131,6 +132,8 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
                 position += 1
                 if role == _UNSEEN:
                     continue
+                if raised and child in raised:
+                    role = _SHIFTED
                 listing = listings and child in listings
                 if listing and role >= _INLINE and kind != "code":
                     role = _BLOCK
