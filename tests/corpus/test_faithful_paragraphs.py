@@ -97,3 +97,9 @@ def test_an_empty_cell_keeps_its_column():
 def test_one_stray_byte_does_not_garble_a_file():
     text = "Le café d’à côté a fermé l’été dernier, et personne n’a su pourquoi."
     assert webfoot.text(f"<p>{text}</p><!-- ".encode() + b"\xe9 -->").text == text
+
+
+@pytest.mark.parametrize("name", ["cookie-consent", "related-links", "comments"])
+def test_a_section_of_a_manual_is_kept_whatever_its_subject(name):
+    section = f"<section id={name}><h2>{name}<a href=#{name}>¶</a></h2><ul><li>We use cookies.<li><a href=/a>Next</a>"
+    assert article(after=section).paragraphs[-2:] == [("heading", name), ("item", "We use cookies.")]

@@ -16,6 +16,7 @@ from webfoot.corpus.metadata.publication import published
 from webfoot.corpus.metadata.title import find_title
 from webfoot.corpus.mojibake import without_mojibake
 from webfoot.corpus.paragraphs import CERTAIN, Paragraph, html_paragraphs, plain_paragraphs
+from webfoot.corpus.permalinks import section_blocks
 from webfoot.corpus.selectors import Region, check_selector
 from webfoot.errors import UnreadableError
 from webfoot.page import Block, Page
@@ -96,7 +97,7 @@ def scored_page(page: Page, scores: Sequence[float], settings: TextSettings) -> 
 def _candidates(page: Page, scores: list[float], headline: int | None, settings: TextSettings) -> list[Paragraph]:
     if settings.keep_all:
         scores = [CERTAIN] * len(scores)
-    for index in footnote_blocks(page, scores):
+    for index in (*footnote_blocks(page, scores), *section_blocks(page)):
         scores[index] = max(scores[index], ASSUMED)
     if headline is not None:
         scores[headline] = max(scores[headline], _HEADLINE)
