@@ -19,7 +19,8 @@ _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def to_html(text: str) -> str:
-    text, facts = unix_lines(text), {}
+    text = unix_lines(text)
+    facts: dict[str, Any] = {}
     if front := _FRONT_MATTER.match(text):
         try:
             found = tomllib.loads(front[2]) if front[1] == "+++" else yaml.load(front[2], yaml.BaseLoader)

@@ -115,7 +115,7 @@ def _with_skips(project: Folder, found: list[Shard]) -> list[Shard]:
 
 def listings(project: Folder, of: list[Shard]) -> list[Path]:
     """The files of the `pages` stage, one for each shard. They list the retired pages too."""
-    return build(project, "pages", _list_pages, [(shard.number, shard.warc) for shard in of], revision=3)
+    return build(project, "pages", _list_pages, [(shard.number, shard.warc) for shard in of], revision=4)
 
 
 def view(project: Folder) -> str:
