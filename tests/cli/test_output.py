@@ -31,7 +31,7 @@ def test_a_compressed_name_gets_compressed_rows(tmp_path, suffix):
     output.emit([ROW], None, tmp_path / f"out.jsonl{suffix}")
     assert [one.content for one in webfoot.read(tmp_path / f"out.jsonl{suffix}")] == [ROW["text"]]
     output.emit([ROW], None, tmp_path / f"out.tsv{suffix}")
-    assert [one.page().text.split()[:2] for one in webfoot.read(tmp_path / f"out.tsv{suffix}")] == [["id", "text"]]
+    assert [(one.id, one.content) for one in webfoot.read(tmp_path / f"out.tsv{suffix}")] == [("a", ROW["text"])]
 
 
 def test_rows_that_cannot_be_seen_are_counted(tmp_path, capsys):
@@ -48,7 +48,7 @@ def test_a_file_in_the_way_of_a_folder_is_named(tmp_path):
 
 def test_help_shows_arguments_as_users_type_them(cli):
     shown = cli("concordance", "--help").stdout
-    assert "concordance [OPTIONS] PHRASE [SOURCE...]\n" in shown
+    assert "concordance [OPTIONS] QUERY [SOURCE...]\n" in shown
     assert "<list" not in shown
     assert "Selecting documents:" in shown
 

@@ -163,7 +163,7 @@ def test_a_copy_in_a_language_that_is_left_out_displaces_no_document(project, tm
 
 
 def test_a_page_that_raises_is_named_and_costs_no_other(project, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(texts, "description", lambda resource, scored: 1 / 0 if resource.id == "text-1" else {})
+    monkeypatch.setattr(texts, "description", lambda resource, *_: 1 / 0 if resource.id == "text-1" else {})
     summary = project.corpus(write_rows(tmp_path / "a.jsonl", text_rows(range(3))))
     assert (summary.kept, summary.dropped) == ({"en": 2}, {"unreadable": 1})
     assert "text-1" in caplog.text

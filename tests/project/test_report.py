@@ -74,3 +74,9 @@ def test_the_command_compares_projects_and_spares_the_users_file(full, cli, tmp_
     assert rows(page, "crawl")[0] == ["", "full", "tiny"]
     assert ["Pages", "2", "–"] in rows(page, "crawl")
     assert (tmp_path / "both.html.bak").read_text() == "mine"
+
+
+def test_it_names_no_local_folder(tmp_path):
+    names = ["/home/ada/secret/a.txt", "C:\\Users\\ada\\secret\\b.txt", "../secret/rows.jsonl:7", "x"]
+    report = built(tmp_path, [text(name, TURBINES) for name in names], lang="en").report().read_text("utf-8")
+    assert "secret" not in report and "rows.jsonl:7" in report

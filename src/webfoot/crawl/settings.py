@@ -123,8 +123,14 @@ class CrawlSettings:
         _at_least(1, "limit on pages", self.max_pages)
         _at_least(1, "limit on pages per host", self.max_host_pages)
         _at_least(0, "limit on time", self.max_time)
-        _at_least(1, "limit on a page's bytes", self.max_size, most=MAX_PAGE_BYTES)
-        _at_least(1, "limit on a document's bytes", self.max_document_size, most=MAX_DOCUMENT_BYTES)
+        for what, size, most in (
+            ("page", self.max_size, MAX_PAGE_BYTES),
+            ("document", self.max_document_size, MAX_DOCUMENT_BYTES),
+        ):
+            if not 0 < size <= most:
+                raise UsageError(
+                    f"The limit on a {what} must be above 0 and at most {most >> 20} MB, not {size / (1 << 20):g} MB."
+                )
         _at_least(0, "limit on scrolls", self.max_scrolls)
         if self.render not in ("auto", "always", "never"):
             raise UsageError(f"Rendering is auto, always or never, not {self.render!r}.")

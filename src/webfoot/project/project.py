@@ -11,7 +11,7 @@ import logging
 import os
 from functools import partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Unpack
+from typing import IO, TYPE_CHECKING, Any, Unpack, cast
 
 from webfoot.arguments import check_counts, several
 from webfoot.crawl.options import FetchOptions, checked_options
@@ -122,7 +122,7 @@ class Project:
         from webfoot.project import corpus, running
         from webfoot.sources import is_url
 
-        given, lang = corpus.checked(sources, crawl_options), corpus.declared_language(lang)
+        given, lang = corpus.checked(sources, cast("FetchOptions", crawl_options)), corpus.declared_language(lang)
         checked_encoding(encoding)
         urls = [str(source) for source in given if is_url(source)]
         named = running.named_rules(several(rules))

@@ -87,11 +87,10 @@ def _spooled(corpus: Corpus, folder: Path) -> Counts:
     size = 0
 
     def flush() -> None:
-        kinds: tuple[tuple[list[Path], Callable[[Path, list[pa.Table]], None]], ...]
-        kinds = ((counts.postings, write_postings), (counts.words, words.write_words), (counts.texts, _write_texts))
-        for index, (paths, write) in enumerate(kinds):
+        writers: list[Callable[[Path, list[pa.Table]], None]] = [write_postings, words.write_words, _write_texts]
+        for index, paths in enumerate((counts.postings, counts.words, counts.texts)):
             paths.append(folder / f"{len(paths)}-{index}")
-            write(paths[-1], [tables[index] for tables in held])
+            writers[index](paths[-1], [tables[index] for tables in held])
         held.clear()
 
     for tables in corpus.map(_count_batch):

@@ -18,7 +18,10 @@ Rows = Sequence[Mapping[str, Any]]
 
 _LISTED = 10
 _EXAMPLES = 4
-_PUBLIC_NAME = "coalesce(nullif(regexp_extract(url, '^https?://.*'), ''), parse_filename(id, 'both_slash'))"
+_PUBLIC_NAME = r"""
+    CASE WHEN regexp_matches(coalesce(url, id), '^https?://')
+              OR NOT regexp_matches(coalesce(url, id), '^([/~]|\w:[/\\]|file:)|\.\w+([:#]\d+)*$') THEN coalesce(url, id)
+         ELSE parse_filename(coalesce(url, id), 'both_slash') END"""
 """A report gets mailed, so of a local file it gives the name without the folders."""
 
 

@@ -135,7 +135,7 @@ class _Scores:
     def _layout(self, row: int, places: slice) -> Floats:
         opens = self._source.opens[row]
         start = np.where(self._opens[places] == opens, _SAME_START * opens, _OTHER_START)
-        return start + _OTHER_KIND * (self._kinds[places] != self._source.kinds[row])
+        return np.where(self._kinds[places] == self._source.kinds[row], start, start + _OTHER_KIND)
 
 
 def _fit(length: float, lengths: Floats, shared: Floats, weights: Floats) -> Floats:
