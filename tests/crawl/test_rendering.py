@@ -131,6 +131,15 @@ def test_no_request_escapes_the_guards(serve, project):
     assert "rendered only in part" in str(summary)
 
 
+def test_an_application_whose_session_has_ended_stays_queued(serve, project):
+    app = shell("fetch('/data').then(answer => answer.text()).then(show)")
+    site = serve({"/": TEXT + links("/a"), "/a": app, "/data": reply("Ei.", 401)})
+    summary = project.crawl(site.url, headers={"Cookie": "sid=old"}, **OPTIONS)
+    assert summary.outcomes == {"page": 1, "queued": 1} and "login page" in str(summary)
+    site.pages["/data"] = TEXT
+    assert project.crawl(headers={"Cookie": "sid=new"}, **OPTIONS).outcomes == {"page": 2}
+
+
 def test_a_page_that_hangs_or_eats_memory_fails_alone(serve, project, monkeypatch):
     from webfoot.crawl.browser import renderer
 

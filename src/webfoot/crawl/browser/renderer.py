@@ -20,6 +20,7 @@ from webfoot.crawl.credentials import Credentials
 from webfoot.crawl.settings import CrawlSettings
 from webfoot.crawl.subresources import SubresourceLoader
 from webfoot.errors import WebfootError
+from webfoot.web import urls
 from webfoot.web.http import FetchFault, Response
 from webfoot.web.transfer import CookieJar
 
@@ -134,7 +135,7 @@ class Renderer(Generic[Job]):
             await self._quit()
         if fresh := self._browser is None:
             await self._start()
-        task = asyncio.ensure_future(self._tab.render(url, answer))
+        task = asyncio.ensure_future(self._tab.render(url, answer, self._credentials.signed_in(urls.site(url))))
         try:
             if not (problem := await self._watch(task)):
                 return task.result()

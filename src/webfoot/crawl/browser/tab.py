@@ -65,8 +65,11 @@ class Tab:
         self._document = ""
         await self._session.send("Page.navigate", {"url": "about:blank"})
 
-    async def render(self, url: str, answer: Response) -> Response:
-        """What the server's `answer` becomes. A script that leads away from an empty page gives a redirect."""
+    async def render(self, url: str, answer: Response, signed_in: bool) -> Response:
+        """What the server's `answer` becomes. A script that leads away from an empty page gives a redirect.
+
+        If we are `signed_in` and a page stays empty because its site turned its scripts away, that is a 401.
+        """
         deadline = time.monotonic() + self._settings.timeout
         self.pages += 1
         self._interceptor.current = page = PageLoad(url, answer)
@@ -79,6 +82,9 @@ class Tab:
             html, size = await self._call(f"snapshot({json.dumps(url)}, {self._settings.max_size})")
         finally:
             self._interceptor.leave()
+        refusing = {urls.site(asked) for asked, failure in page.failures if failure.status in (401, 403)}
+        if signed_in and size < _ENOUGH_TEXT and urls.site(url) in refusing:
+            return Response(401)
         body = str(html).encode(errors="replace")
         if html is None or len(body) > self._settings.max_size:
             return Response(fault=FetchFault.TOO_LARGE, reason=f"more than {self._settings.max_size:,} bytes, rendered")
