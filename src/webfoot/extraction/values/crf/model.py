@@ -9,8 +9,9 @@ from itertools import pairwise, product
 import numpy as np
 
 from webfoot.extraction.values.crf.inference import Array, Chain
-from webfoot.extraction.values.features.index import Numbers, UnitIndex
+from webfoot.extraction.values.features.index import UnitIndex
 from webfoot.extraction.values.features.matrix import WINDOW, Catalogue, catalogue_of, unpack
+from webfoot.extraction.values.features.stretches import Numbers
 from webfoot.extraction.values.features.table import FEATURES, Constraint
 
 PARTS = ("start", "inside", "end")

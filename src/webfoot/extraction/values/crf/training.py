@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from webfoot.extraction.values.crf.inference import AFTER, FIRST, INNER, LAST, ONLY, STATES, Array, Chain
 from webfoot.extraction.values.crf.model import Crf
-from webfoot.extraction.values.features.index import Numbers
 from webfoot.extraction.values.features.matrix import WINDOW, unpack
+from webfoot.extraction.values.features.stretches import Numbers
 from webfoot.extraction.values.features.table import FEATURES
 from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.extraction.values.settings import SETTINGS

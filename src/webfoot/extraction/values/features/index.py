@@ -1,16 +1,13 @@
 """The evaluator of constraints: which units of a page meet one.
 
-A feature reads a column, which has a text for each range of a layer, such as each line. `UnitIndex.stretches` says
+A feature reads a column, which has a text for each range of a layer, such as each line. `Stretches` says
 which units read each of those texts, and is the only place that does: rules, induction and the CRF all go through it.
 A set of units is an integer, in which bit `i` stands for unit `i`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from webfoot.extraction.domain import Domain
 from webfoot.extraction.induction import members
@@ -21,11 +18,11 @@ from webfoot.extraction.values.features.table import FEATURES, Constraint, Featu
 from webfoot.extraction.wording import digest, is_digest
 from webfoot.page import Page
 
-Numbers = NDArray[np.intp]
+if TYPE_CHECKING:
+    from webfoot.extraction.values.features.stretches import Numbers, Stretches
 
 _FEW = 6  # For no more units than this, only the ranges around them are described, and not the whole column.
 _PART = 8  # Nor for less than this part of a page's text nodes or elements.
-_MARGIN = max(abs(feature.offset) for feature in FEATURES.values())
 _ONE = ord("1")
 
 
@@ -46,22 +43,18 @@ class UnitIndex:
 
     def __init__(self, layout: Layers) -> None:
         self.layout = layout
-        self.size = len(layout.units.starts)
+        self.size = len(layout.tokens.starts if layout.grain == "tokens" else layout.holders)
         self.everything = (1 << self.size) - 1
-        self._ranges: dict[tuple[str, str], Numbers] = {}
         self._columns: dict[Column, Sequence[str]] = {}
         self._split: dict[Column, tuple[Numbers, list[str]]] = {}
         self._meeting: dict[Constraint, int] = {}
         self._having: dict[str, frozenset[int]] = {}
 
     @cached_property
-    def _starts(self) -> Numbers:
-        return np.array(self.layout.units.starts, np.intp)
+    def stretches(self) -> "Stretches":
+        from webfoot.extraction.values.features.stretches import Stretches
 
-    def stretches(self, feature: Feature) -> Numbers:
-        """Two rows: for each text of the feature's column, the first unit that reads it, and the one after the last."""
-        ranges = self._units_of_ranges(feature.layer, feature.part)
-        return ranges[:, _MARGIN - feature.offset : ranges.shape[1] - _MARGIN - feature.offset]
+        return Stretches(self.layout, self.size)
 
     def meeting(self, constraints: Iterable[Constraint], among: int = -1) -> int:
         """The units that meet all the constraints."""
@@ -82,15 +75,15 @@ class UnitIndex:
         """Keep the units of constraints that were evaluated in bulk."""
         self._meeting.update(meeting)
 
-    def values(self, feature: Feature) -> tuple[Numbers | None, list[str]]:
+    def values(self, feature: Feature) -> tuple["Numbers | None", list[str]]:
         """All the values in a feature's column. If a range may have several, the number of each one's range too."""
         column = self._whole_column(feature)
         if not feature.many:
             return None, column
         if feature.column not in self._split:
-            parts = list(map(str.split, column))
-            owners = np.repeat(np.arange(len(parts)), np.fromiter(map(len, parts), np.intp, len(parts)))
-            self._split[feature.column] = owners, list(chain.from_iterable(parts))
+            from webfoot.extraction.values.features.stretches import split_values
+
+            self._split[feature.column] = split_values(column)
         return self._split[feature.column]
 
     def _search(self, constraint: Constraint, among: int) -> int:
@@ -109,12 +102,10 @@ class UnitIndex:
             return sum(
                 1 << unit for unit, nodes in around if any(_says(column[n.number], value, feature.many) for n in nodes)
             )
-        stretches = self.stretches(feature)
         if among.bit_count() <= _FEW:
-            firsts, stops = stretches
-            near = (n for unit in members(among) for n in ((firsts <= unit) & (unit < stops)).nonzero()[0].tolist())
-            return self._units(stretches, [number for number in near if _says(column[number], value, feature.many)])
-        return self._meeting.setdefault(constraint, self._units(stretches, self._saying(feature, value)))
+            near = self.stretches.read_by(feature, members(among))
+            return self.stretches.reading(feature, [n for n in near if _says(column[n], value, feature.many)])
+        return self._meeting.setdefault(constraint, self.stretches.reading(feature, self._saying(feature, value)))
 
     def _is_few(self, units: int) -> bool:
         return units.bit_count() <= max(_FEW, self.size // _PART**2)
@@ -142,33 +133,6 @@ class UnitIndex:
             return sorted(number for text in texts for number in places(column, text))
         wanted = set(texts)
         return [number for number, text in enumerate(column) if text in wanted]
-
-    def _units(self, stretches: Numbers, numbers: list[int]) -> int:
-        """The units of some stretches, which may be empty or lie inside each other."""
-        if len(numbers) <= _FEW:
-            units = 0
-            for number in numbers:
-                units |= (1 << stretches.item(1, number)) - (1 << stretches.item(0, number))
-            return units
-        opened, closed = (np.bincount(edges, minlength=self.size + 1) for edges in stretches.take(numbers, axis=1))
-        return int.from_bytes(np.packbits((opened - closed).cumsum() > 0, bitorder="little").tobytes(), "little")
-
-    def _units_of_ranges(self, layer: str, part: str) -> Numbers:
-        """The stretch of each range of a layer, or only its first or last unit, with empty ones as a margin."""
-        if (layer, part) not in self._ranges:
-            if part == "all":
-                starts, ends = self.layout.layer(layer)
-                ranges = np.zeros((2, len(starts) + 2 * _MARGIN), np.intp)
-                if starts is self.layout.units.starts and self.layout.grain == "tokens":
-                    ranges[:, _MARGIN:-_MARGIN] = np.arange(self.size), np.arange(1, self.size + 1)
-                else:
-                    ranges[:, _MARGIN:-_MARGIN] = self._starts.searchsorted(np.array([starts, ends], np.intp))
-            else:
-                firsts, stops = self._units_of_ranges(layer, "all")
-                filled = firsts < stops
-                ranges = np.array((firsts, firsts + filled) if part == "first" else (stops - filled, stops))
-            self._ranges[layer, part] = ranges
-        return self._ranges[layer, part]
 
     def _column(self, feature: Feature) -> Sequence[str]:
         if feature.column not in self._columns:

@@ -25,18 +25,17 @@ ELEMENTS, ADDRESSES = "elements", "addresses"
 
 _LONGEST = 300  # Of an element's text, features read no more.
 _LETTERS = rf"(?:[^\W\d_{UNSPACED}]++|[\u0300-\u036f])++"
-_TOKEN = re.compile(rf"{_LETTERS}|\d+|\.+|\S")
+# Patterns with letters are slow to compile, so that waits until a rule needs them.
+_TOKEN = rf"{_LETTERS}|\d+|\.+|\S"
 _SIGN = r"(?<![^\s(:])[-−](?=\d+(?![\d:]))"  # Not the dash of "5-7" or of "3:30 -5:00".
-_WORD = re.compile(rf"{_LETTERS}(?:['’-]{_LETTERS})*|(?:{_SIGN})?\d+(?:[.,:]\d+)*(?:(?i:s|st|nd|rd|th)\b)?|\.+|\S")
+_WORD = rf"{_LETTERS}(?:['’-]{_LETTERS})*|(?:{_SIGN})?\d+(?:[.,:]\d+)*(?:(?i:s|st|nd|rd|th)\b)?|\.+|\S"
 _RANGE_WORD, _SIGN_WORD = (
     "|".join(sorted({word for words in in_every_language(key).values() for word in words}))
     for key in ("range_words", "sign_words")
 )
 _NUMBER = r"\d+(?:[.,]\d+)?s?\b(?![:/]\d)"
 _UP_TO = rf"(?:[-–]|\s+(?:{_RANGE_WORD})\s+(?:[-−]|{_LETTERS}\s+)?){_NUMBER}"
-_QUANTITY = re.compile(
-    rf"(?:{_SIGN_WORD})\s+{_NUMBER}(?:{_UP_TO})?|(?<![\w:/-])(?<!\d[.,]){_NUMBER}{_UP_TO}(?!-\d)", re.I
-)
+_QUANTITY = rf"(?i)(?:{_SIGN_WORD})\s+{_NUMBER}(?:{_UP_TO})?|(?<![\w:/-])(?<!\d[.,]){_NUMBER}{_UP_TO}(?!-\d)"
 _SIGN_WORDS = frozenset(_SIGN_WORD.split("|"))
 _PHRASE = re.compile(r"\S.*?(?:[,;:]\W?(?=\s)|(?<=\w\w\w\w\w)\.\W?(?=\s)|(?=\s\s|\s\()|$)", re.MULTILINE)
 _LINE = re.compile(r"\S(?:.*\S)?")
@@ -124,20 +123,20 @@ class Layers:
     @cached_property
     def tokens(self) -> Layer:
         """Numbers, words, rows of dots and single marks. None reaches across the edge of a text node."""
-        return self._matches(_TOKEN)
+        return self._matches(re.compile(_TOKEN))
 
     @cached_property
     def words(self) -> Layer:
         """Like tokens, but "1,199.00", "3:30", "-4", "40s", "3rd" and "O'Neal" are whole."""
-        return self._matches(_WORD)
+        return self._matches(re.compile(_WORD))
 
     @cached_property
     def quantities(self) -> list[range]:
         """The tokens of each range or signed number: "87-95", "55 to 60", "50s to mid 60s", "minus 4"."""
-        found, end = [], 0
+        found, end, quantity = [], 0, re.compile(_QUANTITY)
         for start, token in zip(self.tokens.starts, self.texts("tokens"), strict=True):
             opens = start >= end and (token.isdigit() or token.lower() in _SIGN_WORDS)
-            if opens and (match := _QUANTITY.match(self.page.text, start)) and self._is_one_text(start, match.end()):
+            if opens and (match := quantity.match(self.page.text, start)) and self._is_one_text(start, match.end()):
                 found.append(self.units_in(start, end := match.end()))
         return found
 

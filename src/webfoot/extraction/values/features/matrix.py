@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webfoot.extraction.values.features.columns import Column
-from webfoot.extraction.values.features.index import Numbers, UnitIndex
+from webfoot.extraction.values.features.index import UnitIndex
+from webfoot.extraction.values.features.stretches import Numbers
 from webfoot.extraction.values.features.table import FEATURES, Constraint
 from webfoot.extraction.wording import digest, is_digest
 
@@ -121,7 +122,7 @@ class Catalogue:
                 known = (own >= 0).nonzero()[0]
                 columns[feature.column] = known if owners is None else owners[known], own[known]
             numbers, own = columns[feature.column]
-            stretches.append(index.stretches(feature).take(numbers, axis=1))
+            stretches.append(index.stretches.of(feature).take(numbers, axis=1))
             codes.append(own)
         firsts, stops = np.concatenate(stretches, axis=1)
         return firsts, stops, np.concatenate(codes) + np.repeat([0, *self._bases[:-1]], list(map(len, codes)))

@@ -5,8 +5,9 @@ from copy import copy
 
 import numpy as np
 
-from webfoot.extraction.values.features.index import Numbers, UnitIndex
+from webfoot.extraction.values.features.index import UnitIndex
 from webfoot.extraction.values.features.matrix import WINDOW, Catalogue, Entries, catalogue_on
+from webfoot.extraction.values.features.stretches import Numbers
 from webfoot.extraction.values.features.table import Constraint, features_of
 
 
