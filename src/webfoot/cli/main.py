@@ -1,5 +1,6 @@
 """The `webfoot` command: its subcommands, and how errors become messages and exit statuses."""
 
+import copy
 import importlib
 import io
 import logging
@@ -66,11 +67,19 @@ def main() -> None:
         if signal.getsignal(number) is signal.SIG_DFL:  # `nohup` has set it aside.
             signal.signal(number, _terminate)
     try:
-        app()
+        _narrowed(sys.argv[1:2])()
     except WebfootError as error:
         _fail(str(error), 2 if isinstance(error, UsageError) else 1)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.", 1)
+
+
+def _narrowed(names: list[str]) -> typer.Typer:
+    """The application with only the named command, if there is one. Building all their options takes 30 ms."""
+    narrowed = copy.copy(app)
+    named = [one for one in app.registered_commands if (one.name or getattr(one.callback, "__name__", "")) in names]
+    narrowed.registered_commands = named or app.registered_commands
+    return narrowed
 
 
 def _terminate(number: int, _frame: object) -> None:

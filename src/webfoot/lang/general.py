@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from itertools import chain, takewhile
 
 import numpy as np
+from numpy.typing import NDArray
 
 from webfoot.lang.facts import in_every_language
-from webfoot.lang.groups import Floats
 
 # wordfreq would find these itself, but it also answers for Swiss German with German, and for Basque with Spanish.
 _LISTED_AS = {"no": "nb", "nn": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}
@@ -19,7 +19,7 @@ _COMPOUND_SHARE = 0.1
 _JOINERS = re.compile("[-']")
 
 
-def per_million(forms: Sequence[str], lang: str) -> Floats:
+def per_million(forms: Sequence[str], lang: str) -> NDArray[np.floating]:
     """How often each lower-case form occurs in general language; 0 for a language that wordfreq lacks.
 
     wordfreq cuts words at hyphens, so a compound gets a share of the frequency of its rarest part.

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
-from filelock import FileLock, Timeout
 
 from webfoot.errors import WebfootError
 from webfoot.files import read_text, replacing
@@ -79,6 +78,8 @@ class Folder:
         self.workers = Workers(workers, cluster)
         self.progress: Progress = progress or (lambda stage, done, total: None)
         self._threads, self._crawl, self._claiming = threading.RLock(), threading.Lock(), threading.Lock()
+        from filelock import FileLock  # Slow to import, and most commands open no project.
+
         self._file_lock, self._depth = FileLock(self.path / ".lock", thread_local=False), 0
         if self.exists():
             self._read()
@@ -177,6 +178,8 @@ class Folder:
     @contextmanager
     def _claim(self) -> Iterator[None]:
         """Keep other processes out. The file lock counts its holders, and goes with the last."""
+        from filelock import Timeout
+
         with self._claiming:
             self.create()
             try:
