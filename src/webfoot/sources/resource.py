@@ -164,6 +164,8 @@ def well_formed(text: str) -> str:
     >>> well_formed("caf\udce9")
     'caf�'
     """
+    if text.isascii():
+        return text
     try:
         text.encode("utf-32-le")  # The cheapest codec that refuses them.
     except UnicodeEncodeError:

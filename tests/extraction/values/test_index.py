@@ -9,6 +9,7 @@ from webfoot.extraction.domain import load_domain
 from webfoot.extraction.values.crf.inference import Chain
 from webfoot.extraction.values.features.index import PageIndexes
 from webfoot.extraction.values.features.training_set import TrainingSet
+from webfoot.extraction.wording import digest
 from webfoot.page import read_page
 
 NESTED = f"""{MENU}<div class="a b"><div class=a><h2>İl "Top (new) 10"</h2>Size: <b>3rd</b> 12 kg</div></div>
@@ -47,6 +48,16 @@ def test_constraints_hold_where_they_say(constraint, texts):
     index = index_of(CONTENTS[1], "tokens")
     units = index.meeting([constraint])
     assert [text for unit, text in enumerate(index.layout.texts("tokens")) if units >> unit & 1] == texts
+
+
+@pytest.mark.parametrize(("word", "texts"), [("author", ["Ann", "Lee", "Bo"]), ("0", ["Bo"]), ("auth", [])])
+def test_a_word_of_a_link_is_found_by_its_digest_too(word, texts):
+    content = '<a href="/Authors/ann"><b>Ann</b></a> <a href="/?author=lee">Lee</a> <a href="/author/12">Bo</a> author'
+    for value in word, digest(word):
+        index = index_of(content, "elements")
+        units = index.meeting([("link_has", value)])
+        found = [text for unit, text in enumerate(index.layout.texts("runs")) if units >> unit & 1]
+        assert list(dict.fromkeys(found)) == texts
 
 
 def test_the_chain_sums_over_every_sequence_of_states():

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate, compress
 from typing import TypeVar
 
@@ -27,6 +27,11 @@ class Searchable(Described):
     def find(self, value: str) -> list[int]:
         raise NotImplementedError
 
+    @cached_property
+    def vocabulary(self) -> Iterable[str] | None:
+        """All its values, if they are quicker to list than to describe. A digest is looked up among them."""
+        return None
+
 
 class Keys(Searchable):
     """The `key` of each run."""
@@ -34,13 +39,13 @@ class Keys(Searchable):
     def __init__(self, layout: Layers) -> None:
         text, (starts, ends) = layout.page.text, layout.runs
         super().__init__(range(len(starts)), lambda number: key(text[starts[number] : ends[number]]))
-        self._lower, self._starts, self._aligned = (lower := text.lower()), starts, len(lower) == len(text)
+        self._layout, self._starts = layout, starts
 
     def find(self, value: str) -> list[int]:
         """The runs that have this key. Only those that hold its longest word are described."""
         word, suspects = max(value.replace("0", " ").split(), key=len, default=""), self.items
-        if len(word) > 1 and word.isascii() and self._aligned:
-            pieces = self._lower.split(word)[:-1]
+        if len(word) > 1 and word.isascii() and len(lower := self._layout.lower) == len(self._layout.page.text):
+            pieces = lower.split(word)[:-1]
             ends = accumulate(len(piece) + len(word) for piece in pieces)
             suspects = list(dict.fromkeys(bisect_left(self._starts, end) - 1 for end in ends))
         return [number for number in suspects if number >= 0 and self.describe(number) == value]

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from operator import attrgetter
 
 from webfoot.extraction.surroundings import as_label, column_name, lineage
@@ -112,10 +113,18 @@ class LinkWords(Searchable):
     def __init__(self, layout: Layers) -> None:
         super().__init__(layout.holders, lambda node: texts.words(_address(node)))
 
+    @cached_property
+    def _addresses(self) -> dict[int, str]:
+        return {number: _address(node) for number, node in enumerate(self.items) if node.linked}
+
     def find(self, value: str) -> list[int]:
         part = value.strip("0")  # A number stands for any.
-        suspects = (n for n, node in enumerate(self.items) if node.linked and part in _address(node).lower())
+        suspects = (number for number, address in self._addresses.items() if part in address.lower())
         return [number for number in suspects if value in self[number].split()]
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return texts.words_in_any(self._addresses.values())
 
 
 def _address(node: Node) -> str:

@@ -123,8 +123,11 @@ class UnitIndex:
 
     def _saying(self, feature: Feature, value: str) -> list[int]:
         """The ranges of which a column says so."""
-        if isinstance(column := self._column(feature), Searchable) and not is_digest(value):
-            return column.find(value)
+        if isinstance(column := self._column(feature), Searchable):
+            if not is_digest(value):
+                return column.find(value)
+            if (known := column.vocabulary) is not None:
+                return sorted({number for text in known if digest(text) == value for number in column.find(text)})
         column = self._whole_column(feature)
         if not (feature.many or is_digest(value)):
             return places(column, value) if value else []

@@ -91,6 +91,10 @@ class Layers:
         return self._texts[layer]
 
     @cached_property
+    def lower(self) -> str:
+        return self.page.text.lower()
+
+    @cached_property
     def units(self) -> Layer:
         return self.tokens if self.grain == "tokens" else self.runs
 

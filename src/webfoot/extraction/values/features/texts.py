@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import lru_cache
 
 from webfoot.lang.dates import MONTHS
 from webfoot.lang.facts import in_every_language
 
-_KEY_LENGTH = 32
+_KEY_LENGTH, _FIRST_WORDS = 32, 120
 _DIGITS = re.compile(r"[\d¼-¾⅐-⅞]+")
 _WORDS = re.compile(r"[^\W\d_]+|\d+")
 _PROSE = re.compile(r"[^\W\d]+(?:\s+[^\W\d]+)*")
@@ -112,4 +113,10 @@ def last_mark(text: str) -> str:
 
 def words(text: str) -> str:
     """The first few distinct words, with spaces between."""
-    return " ".join(dict.fromkeys(map(_word_key, _WORDS.findall(text[:120]))))
+    return " ".join(dict.fromkeys(map(_word_key, _WORDS.findall(text[:_FIRST_WORDS]))))
+
+
+def words_in_any(addresses: Iterable[str]) -> set[str]:
+    """The `words` of all these together. A site's addresses share most of their parts, and each is read once."""
+    parts = set("/".join([address[:_FIRST_WORDS] for address in addresses]).split("/"))
+    return set(map(_word_key, set(_WORDS.findall("/".join(parts)))))
