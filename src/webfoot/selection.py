@@ -67,6 +67,11 @@ metadata=(('genre', ('blog',)),))
 
     def with_language(self, lang: str | None) -> "Selection":
         """One that also takes the paragraphs in `lang`, as a translation into it needs."""
+        if self.langs == (lang,):
+            raise UsageError(
+                f"{lang} cannot be translated into itself. Give the language to translate from as --only-lang, "
+                "and the other as --translate."
+            )
         return replace(self, langs=(*self.langs, lang)) if lang and self.langs and lang not in self.langs else self
 
     def in_language(self, lang: str | None) -> "Selection":
@@ -139,7 +144,7 @@ metadata=(('genre', ('blog',)),))
     def _compiled(self) -> tuple[re.Pattern[str] | None, re.Pattern[str] | None, list[re.Pattern[str]]]:
         """The patterns for a document's site, for its URL or else its id, and for its metadata."""
         hosts = "|".join(_escaped(site) for site in self.sites if "/" not in site)
-        paths = "|".join(_path_pattern(site) for site in self.sites if "/" in site)
+        paths = "|".join(_path_pattern(site) if "/" in site else _folder_pattern(site) for site in self.sites)
         return (
             re.compile(rf"(.*\.)?({hosts})(:[0-9]+)?") if hosts else None,
             re.compile(paths) if paths else None,
@@ -149,6 +154,11 @@ metadata=(('genre', ('blog',)),))
 
 def _escaped(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text.encode(errors="replace").decode())
+
+
+def _folder_pattern(name: str) -> str:
+    """For the id of a file in a folder so named, and for no URL."""
+    return rf"(?:(?:\w:)?[^:]*[/\\])?(?i:{_escaped(name)})[/\\].*"
 
 
 def _path_pattern(site: str) -> str:

@@ -34,3 +34,9 @@ def test_a_file_of_queries_gives_a_run_or_rows(cli, tmp_path):
 def test_wrong_usage_is_explained(cli):
     assert "either a query or --queries" in cli("search", "-p", "project", status=2).stderr
     assert "is not a project" in cli("search", "-p", "elsewhere", "air", status=1).stderr
+
+
+@pytest.mark.parametrize("query", [["air", "-pollution"], ["-indoor", "air", "-oil"], ["-rising +air"]])
+def test_a_word_to_leave_out_is_no_option(cli, query):
+    rows = cli("search", *query, "-p", "project", "-f", "jsonl", "--top", "5").stdout.splitlines()
+    assert [json.loads(row)["id"] for row in rows] == ["b"]

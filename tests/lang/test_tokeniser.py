@@ -50,6 +50,7 @@ def test_decomposed_accents_are_cut_like_composed_ones():
     [
         ("fr", ["M. Dupont arrive.", "Il pleut, etc. et il part !", "Pourquoi ?"]),
         ("fr", ["Il dit : « Viens. »", "« Non ! » répond-elle."]),
+        ("fr", ["Voir « Pourquoi ? ».", "« Viens ! », dit-il.", "Il part (voir « Quand ? »)."]),
         ("fr", ["2. Méthode et résultats"]),
         ("en", ['He said "Go."', '"Why?" she asked.', "Dr. J. Smith paid 3.50 in the U.S. market."]),
         ("en", ["Pens, ink, etc.", "They cost little (really!).", "Yes."]),
@@ -65,3 +66,7 @@ def test_sentences_end_at_final_punctuation_only(lang, expected):
 @pytest.mark.parametrize("line_break", ["\n", "\r\n", "\n\n", "\u2028"])
 def test_a_line_break_ends_a_sentence(line_break):
     assert Languages().analyser("en").analyse([f"wind{line_break}turbines"]).sentences.tolist() == [0, 1, 2]
+
+
+def test_the_raised_point_of_catalan_stays_in_its_word():
+    assert Languages().analyser("ca").tokeniser.split("instal·lació") == ["instal·lació"]

@@ -94,3 +94,27 @@ def test_trends_count_by_month_and_report_undated_documents(caplog):
     ]
     with pytest.raises(WebfootError, match="No document has a date"):
         webfoot.trends(WIND, "pale", lang="fr")
+
+
+def test_a_lone_question_mark_is_no_wildcard():
+    lines = webfoot.concordance(["Il dort, mais pourquoi ? Je sais pourquoi, moi."], "pourquoi ?", lang="fr")
+    assert [line.match for line in lines] == ["pourquoi ?"]
+
+
+def test_one_folder_selects_files_and_no_url():
+    names = ["docs/Guide/a.txt", "guide/b.txt", "docs/guidebook/c.txt", "docs/guide.txt"]
+    rows = [{"id": name, "text": "The wind blows."} for name in names]
+    rows.append({"url": "https://a.example/guide/d", "text": "The wind blows."})
+    assert [line.id for line in webfoot.concordance(rows, "wind", lang="en", site="guide")] == names[:2]
+
+
+def test_tags_are_asked_in_vain_of_an_untagged_part(tmp_path, caplog):
+    finnish = "Linux on käyttöjärjestelmä, jota käytetään monissa palvelimissa. Linux on myös ilmainen ja avoin."
+    (tmp_path / "fi.txt").write_text(finnish, encoding="utf-8")
+    (tmp_path / "en.txt").write_text("The new Linux runs on most of the servers that we have here.")
+    (project := webfoot.Project(tmp_path / "p")).corpus([tmp_path / "fi.txt", tmp_path / "en.txt"])
+    assert not project.concordance('[tag="NOUN"]', only_lang="fi").total and "every tag is X" in caplog.text
+    with pytest.raises(webfoot.WebfootError, match="language fi"):
+        project.sketch("Linux")
+    assert project.sketch("Linux", only_lang="en")
+    assert not project.concordance("Linux", site="elsewhere").total and "such as " in caplog.text

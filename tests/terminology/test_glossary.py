@@ -151,3 +151,11 @@ def test_the_spreadsheet_is_ready_to_work_in(tmp_path):
     assert (sheet.freeze_panes, sheet.auto_filter.ref, sheet["B2"].alignment.wrap_text) == ("A2", "A1:C6", True)
     assert sheet["C2"].hyperlink.target == sheet["C2"].value and sheet["A2"].hyperlink is None
     assert 10 < sheet.column_dimensions["A"].width < sheet.column_dimensions["B"].width
+
+
+def test_examples_are_no_fragments_and_a_demonstrative_defines_nothing():
+    plain = "The keeper always opens the sluice gate when the tide is about to turn and the wind has dropped."
+    lines = ["This sluice gate is a wreck.", "with a crank to lift the old fish ladder.", plain]
+    found = listed("\n\n".join(lines), "en")
+    assert (found["sluice gate"].example, found["fish ladder"].example) == (plain, "")
+    assert listed(lines[1], "en")["fish ladder"].example == lines[1]

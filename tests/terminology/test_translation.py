@@ -147,3 +147,80 @@ def test_decisions_outlast_new_sources_and_shape_the_list(project, tmp_path):
     assert [term.term for term in project.terms(status="rejected")] == ["souris"]
     (accepted,) = project.terms(status="accepted", translate="en")
     assert (accepted.term, accepted.translation, accepted.aligned_example) == ("noyau Linux", "core", None)
+
+
+def test_a_term_is_decided_on_by_a_form_an_id_or_its_new_wording(project):
+    project.decide("Mot de passe", wording="code secret")
+    project.decide("code secret", "accepted")
+    (accepted,) = project.terms(status="accepted")
+    assert accepted.term == "code secret" and len(project.occurrences(accepted)) == accepted.frequency
+    project.decide(accepted.term_id, "rejected")
+    project.decide("mot de passe", "open")
+    assert not project.terms(status="rejected")
+    for name, message in [("girafe", "no term"), ("minutes", "several terms")]:
+        with pytest.raises(webfoot.UsageError, match=message):
+            project.decide(name, "rejected")
+
+
+def test_decisions_hold_for_a_project_beside_other_sources(project):
+    project.decide("souris", "rejected")
+    found = {term.term for term in webfoot.terms([project, "La souris est posée sur le clavier du bureau."], None)}
+    assert "clavier" in found and "souris" not in found
+    with pytest.raises(webfoot.UsageError, match="no project"):
+        webfoot.terms(site(), status="accepted")
+
+
+def test_a_list_that_a_language_leaves_empty_says_why(project, caplog):
+    assert not project.terms(only_lang="de", translate="en") and "no text in de. It has" in caplog.text
+    with pytest.raises(webfoot.UsageError, match="into itself"):
+        project.terms(only_lang="en", translate="en")
+
+
+def test_sentence_pairs_take_the_format_of_their_file(project, tmp_path):
+    count = project.export(tmp_path / "pairs.xlsx", only_lang="fr", translate="en")
+    header, *rows = openpyxl.load_workbook(tmp_path / "pairs.xlsx").active.values
+    assert header[:2] == ("source", "target") and len(rows) == count and {row[:2] for row in rows} <= TRUE_PAIRS
+    with pytest.raises(webfoot.UsageError, match="conllu"):
+        project.export(tmp_path / "pairs.conllu", translate="en")
+
+
+def test_a_dictionary_is_a_reference_for_a_project(project):
+    found = project.terms(None, only_lang="fr", against={"de": 9000, "le": 9000, "souris": 2000})
+    assert {term.term: term.reference for term in found}["souris"] == 100_000
+
+
+def test_a_projects_name_is_not_read_as_a_page(project, monkeypatch):
+    monkeypatch.chdir(project.path.parent)
+    with pytest.raises(webfoot.UsageError, match=r"Project\('p'\)"):
+        webfoot.terms("p")
+
+
+def translated(lang, things, frames):
+    """Each term's translation, from pages that put the things into the frames. Both are pairs, with English last."""
+    rows = []
+    for number in range(6):
+        chance = random.Random(number)
+        picks = [(chance.choice(frames), chance.choice(things), chance.randrange(10, 9999)) for _ in range(12)]
+        for side, code in enumerate((lang, "en")):
+            text = " ".join(frame[side].format(thing[side], n) for frame, thing, n in picks)
+            rows.append({"url": f"https://a.example/{code}/{number}", "text": text})
+    return {term.term: term.translation for term in webfoot.terms(rows, None, only_lang=lang, translate="en")}
+
+
+def test_a_closed_compound_gets_the_whole_of_its_translation():
+    things = [("Mailingliste", "mailing list"), ("Maus", "mouse"), ("Tastatur", "keyboard"), ("Datei", "file")]
+    frames = [
+        ("Jeden Morgen prüfen wir die {} für {} Minuten.", "Every morning, we check the {} for {} minutes."),
+        ("Wir haben die {} im Raum {} getestet.", "We tested the {} in room {}."),
+    ]
+    assert translated("de", things, frames)["Mailingliste"] == "mailing list"
+
+
+def test_an_untagged_term_is_translated_by_a_noun():
+    things = [("teclat", "keyboard"), ("ratolí", "mouse"), ("nucli", "kernel"), ("tallafoc", "firewall")]
+    frames = [
+        ("Cada matí revisem el {} durant {} minuts amb molta cura.", "Every morning, we check the {} for {} minutes."),
+        ("Això és el {} que hem provat a la sala {}.", "This is the {} that we tested in room {}."),
+    ]
+    found = translated("ca", things, frames)
+    assert [found[word] for word, _ in things] == [word for _, word in things]

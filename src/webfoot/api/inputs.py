@@ -87,7 +87,18 @@ def parts(inputs: Inputs, workers: int = 1) -> Iterator[Part]:
 
 
 def only_projects(inputs: Inputs, workers: int = 1) -> list[Folder]:
-    """The inputs if all are projects, and else none. A stream is not looked into, as that would use it up."""
+    """The inputs if all are projects, and else none."""
+    found = _in_sight(inputs, workers)
+    projects = [one for one in found if isinstance(one, Folder)]
+    return projects if len(projects) == len(found) else []
+
+
+def projects_among(inputs: Inputs) -> list[Folder]:
+    return [one for one in _in_sight(inputs, 1) if isinstance(one, Folder)]
+
+
+def _in_sight(inputs: Inputs, workers: int) -> list[object]:
+    """The inputs, with each project as its `Folder`. A stream is not looked into, as that would use it up."""
     found: list[object] = []
     for one in inputs if isinstance(inputs, list | tuple) else [inputs]:
         if isinstance(one, Pages):
@@ -95,9 +106,8 @@ def only_projects(inputs: Inputs, workers: int = 1) -> list[Folder]:
         elif isinstance(one, os.PathLike) and _means_project(one):
             found.append(folder_of(one, workers))
         else:
-            return []
-    projects = [one for one in found if isinstance(one, Folder)]
-    return projects if len(projects) == len(found) else []
+            found.append(one)
+    return found
 
 
 def lone_project(inputs: Inputs, workers: int = 1) -> Folder | None:
@@ -148,6 +158,10 @@ def _pages(part: Part) -> Iterator[Resource]:
 def _from_content(given: str | bytes | Mapping[str, Any], number: int) -> Resource:
     place = f"page {number}"
     refuse_file_name(given)
+    if isinstance(given, str) and given.isidentifier() and len(given) < 100 and is_project(given):
+        raise UsageError(
+            f"{given!r} names a project, but a string is taken as a page's content. Write Project({given!r})."
+        )
     try:
         resource = from_row(given if isinstance(given, Mapping) else {"content": given}, str(number), place)
     except WebfootError as error:

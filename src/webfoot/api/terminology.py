@@ -7,7 +7,7 @@ from functools import partial, wraps
 from typing import ParamSpec
 
 from webfoot.api.corpora import File, corpus_of
-from webfoot.api.inputs import Inputs
+from webfoot.api.inputs import Inputs, projects_among
 from webfoot.arguments import several
 from webfoot.errors import UsageError
 from webfoot.lang.identify import language_code
@@ -64,7 +64,8 @@ def iter_terms(
     corpus = partial(corpus_of, lang=lang, model=model, grammar=grammar, workers=workers)
     reference = None if against is None else frequency_list(against) or corpus(against, Selection())
     selection = Selection.of(site, only_lang, since, until, where).with_language(target)
-    return glossary(corpus(inputs, selection), listing, reference)
+    projects = projects_among(inputs)
+    return glossary(corpus(inputs, selection), projects, listing, reference)
 
 
 def _listed(function: Callable[P, Iterator[Term]]) -> Callable[P, list[Term]]:

@@ -1,5 +1,6 @@
 """What all commands have in common: groups of options, the layout of `--help`, and checks of their arguments."""
 
+import re
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import wraps
@@ -13,6 +14,7 @@ import webfoot
 from webfoot import UsageError
 
 _LARGEST = 10**15
+_EXCLUDED_WORD = re.compile(r"-(?!f(csv|tsv|jsonl|table|trec)$)\w([\w'’-]+|.*\s.*)")
 
 
 class Command(TyperCommand):
@@ -42,6 +44,20 @@ class Command(TyperCommand):
             if records:
                 with formatter.section(heading):
                     formatter.write_dl(records)
+
+
+class SearchCommand(Command):
+    """Takes `-diesel` for a word of the query, where `-oil` would otherwise write a file named "il"."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        valued = {name for one in self.params if not getattr(one, "is_flag", True) for name in one.opts}
+        end = args.index("--") if "--" in args else len(args)
+        others: list[str] = []
+        words: list[str] = []
+        for before, one in zip(["", *args], args[:end], strict=False):
+            is_word = not one.startswith("-") or _EXCLUDED_WORD.fullmatch(one)
+            (words if is_word and before not in valued else others).append(one)
+        return super().parse_args(ctx, [*others, "--", *words, *args[end + 1 :]])
 
 
 class Commands(TyperGroup):

@@ -12,7 +12,7 @@ import typer
 
 import webfoot
 from webfoot import UsageError, WebfootError
-from webfoot.cli.command import Command, Commands, with_groups
+from webfoot.cli.command import Command, Commands, SearchCommand, with_groups
 from webfoot.cli.output import Messages, say
 from webfoot.cli.progress import end_progress
 
@@ -36,7 +36,8 @@ app = typer.Typer(
 for _job, _modules in _JOBS.items():
     for _module in _modules:
         for _one in importlib.import_module(f"webfoot.cli.{_module}").commands.registered_commands:
-            app.command(_one.name, cls=Command, rich_help_panel=_job)(with_groups(_one.callback))
+            _kind = SearchCommand if _one.callback.__name__ == "search" else Command
+            app.command(_one.name, cls=_kind, rich_help_panel=_job)(with_groups(_one.callback))
 
 
 def _print_version(asked: bool) -> None:

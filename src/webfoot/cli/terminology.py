@@ -63,6 +63,10 @@ def terms(
     A language without a model gives its recurrent word sequences, untagged.
     """
 
+    if (format or (output.suffix[1:] if output else "")).lower() == "tmx":
+        raise webfoot.UsageError(
+            "TMX holds sentences, and is written by webfoot export --translate. For terms, choose xlsx or tbx."
+        )
     format = chosen_format(format, output, tbx="tbx", tbx2008="tbx2008", txt="table")
     reference: Path | webfoot.Pages | None = None
     if against:  # A file may be a frequency list, which only its content tells.

@@ -8,9 +8,8 @@ import numpy as np
 from webfoot.lang.analysis import Flags, Ints
 from webfoot.lang.scripts import FULL_WIDTH_ENDS, SENTENCE_ENDS
 
-_OTHER, _FINAL, _CLOSING, _QUOTE, _GUILLEMET, _CONTINUING, _NUMBER, _FULL_STOP, _NOTE, _NOTE_START, _NOTE_END = range(
-    11
-)
+_OTHER, _FINAL, _CLOSING, _QUOTE, _GUILLEMET, _LOWER_CASE, _PAUSE, _NUMBER, _FULL_STOP = range(9)
+_NOTE, _NOTE_START, _NOTE_END = range(9, 12)
 _ROLES = {
     "etc.": _FINAL,
     "»": _GUILLEMET,
@@ -19,7 +18,7 @@ _ROLES = {
     "[": _NOTE_START,
     "]": _NOTE_END,
     **dict.fromkeys(('"', "'", "''", "«", "“"), _QUOTE),
-    **dict.fromkeys(",;:", _CONTINUING),
+    **dict.fromkeys(",;:", _PAUSE),
 }
 _MOST_CLOSERS = 8
 _LONGEST_NOTE = 5
@@ -33,7 +32,7 @@ def role(form: str) -> int:
     if first.isdigit() and not first.isdecimal():
         return _NOTE
     if first.islower():
-        return _CONTINUING
+        return _LOWER_CASE
     return _FINAL if first in SENTENCE_ENDS else _NUMBER if first.isdigit() else _OTHER
 
 
@@ -45,8 +44,8 @@ def sentence_bounds(roles: Ints, spaced: Flags, line_starts: Ints) -> Ints:
     """
     opening = np.zeros(len(roles) + 1, bool)
     opening[line_starts] = opening[0] = opening[-1] = True
-    before_space = np.roll(spaced, -1)
-    closing = (roles == _GUILLEMET) & (before_space | ~spaced) | ((roles == _QUOTE) | (roles == _NOTE)) & ~spaced
+    before_no_word = np.roll(spaced | np.isin(roles, (_FINAL, _PAUSE, _CLOSING, _NOTE, _NOTE_START)), -1)
+    closing = (roles == _GUILLEMET) & (before_no_word | ~spaced) | ((roles == _QUOTE) | (roles == _NOTE)) & ~spaced
     # How many tokens to step over from each, if it follows final punctuation.
     steps = np.append(closing | (roles == _CLOSING) | (roles == _NOTE_END), False).astype(np.uint8)
     notes = np.flatnonzero((roles == _NOTE_START) & ~spaced)
@@ -60,6 +59,6 @@ def sentence_bounds(roles: Ints, spaced: Flags, line_starts: Ints) -> Ints:
     for _ in range(_MOST_CLOSERS):
         following += steps.take(following, mode="clip")
     finals, following = finals[following < len(roles)], following[following < len(roles)]
-    begins = spaced[following] & (roles[following] != _CONTINUING) | (roles[finals] == _FULL_STOP)
+    begins = spaced[following] & ~np.isin(roles[following], (_LOWER_CASE, _PAUSE)) | (roles[finals] == _FULL_STOP)
     opening[following[begins & ~np.isin(roles[following], (_FINAL, _FULL_STOP))]] = True
     return np.flatnonzero(opening)

@@ -98,6 +98,7 @@ def _inclusive_endings(grammar: Grammar) -> str:
 def _alternatives(grammar: Grammar, inclusive_endings: str) -> list[str]:
     """The kinds of token, in the order in which they are tried."""
     joiner = rf"{_APOSTROPHE}|(?-i:(?<=[A-Z])&(?=[A-Z]))|(?<=\d)[.,:/\x01-\x04](?=\d)"
+    joiner += "|(?<=l)·(?=l)"  # Catalan "instal·lació"
     if not grammar.split_hyphens:
         joiner += f"|{_HYPHEN}"
     elif grammar.prefixes:

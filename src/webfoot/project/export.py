@@ -5,7 +5,7 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from itertools import chain
 from pathlib import Path
 from typing import IO, TypeVar
@@ -19,7 +19,7 @@ from webfoot.formats.batches import write_parquet
 from webfoot.formats.compression import format_suffix, open_output
 from webfoot.formats.conllu import conllu_parts, to_conllu
 from webfoot.formats.prose import punctuated, to_markdown_file, to_text
-from webfoot.formats.rows import printable, write_rows
+from webfoot.formats.rows import output_format, printable, write_rows
 from webfoot.formats.smart import to_smart
 from webfoot.formats.tei import to_tei
 from webfoot.formats.tmx import to_tmx
@@ -83,7 +83,11 @@ def export(
     selection: Selection,
 ) -> int:
     """Write the selected documents as `Project.export` describes, and return their number."""
-    format = _format(format or ("tmx" if translate else None if chunk_size is None else "chunks"), output)
+    if translate:
+        if punctuate or chunk_size is not None:
+            raise UsageError("Pairs of sentences take no added punctuation and no chunk size.")
+        return _export_pairs(StoredCorpus(project, selection.with_language(translate)), translate, output, format)
+    format = _format(format or (None if chunk_size is None else "chunks"), output)
     if chunk_size is not None and format != "chunks":
         raise UsageError(f"The {format} format has no chunks. Give --format chunks, or leave out the chunk size.")
     check_size(size := CHUNK_SIZE if chunk_size is None else chunk_size)
@@ -91,10 +95,8 @@ def export(
         raise UsageError(f"The {format} format keeps the author's text, and takes no added punctuation.")
     if punctuate and format in _TAGGED:
         raise UsageError(f"The {format} format marks where sentences end, and takes no added punctuation.")
-    if translate and format != "tmx":
-        raise UsageError(f"The {format} format holds no translations. Give --format tmx, or leave out --translate.")
     if format == "tmx":
-        return _export_tmx(StoredCorpus(project, selection.with_language(translate)), translate, output)
+        return _export_pairs(StoredCorpus(project, selection), None, output, format)
     count = _count(project, selection, format)
     part = _Part(project, selection, format in _WITHOUT_STRUCTURE if punctuate is None else punctuate, size)
     with _opened(output) as stream:
@@ -102,12 +104,20 @@ def export(
     return count
 
 
-def _export_tmx(corpus: StoredCorpus, target: str | None, output: str | os.PathLike[str] | IO[bytes]) -> int:
+def _export_pairs(
+    corpus: StoredCorpus, target: str | None, output: str | os.PathLike[str] | IO[bytes], format: str | None
+) -> int:
+    from webfoot.terminology.translation.bitext import SentencePair
     from webfoot.terminology.translation.parallel_text import aligned_sentences
 
+    path = output if isinstance(output, str | os.PathLike) else None
+    format = output_format(path, format, tmx="tmx", xml="tmx") or "tmx"
     distinct = {(pair.source, pair.target): pair for pair in aligned_sentences(corpus, target)}.values()
     with _opened(output) as stream:
-        stream.writelines(piece.encode() for piece in to_tmx(map(asdict, distinct)))
+        if format == "tmx":
+            stream.writelines(piece.encode() for piece in to_tmx(map(asdict, distinct)))
+        else:
+            write_rows(distinct, stream, format, [field.name for field in fields(SentencePair)])
     return len(distinct)
 
 

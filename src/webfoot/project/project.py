@@ -15,6 +15,7 @@ from typing import IO, TYPE_CHECKING, Any, Unpack, cast
 
 from webfoot.arguments import check_counts, several
 from webfoot.crawl.options import FetchOptions, checked_options
+from webfoot.errors import UsageError
 from webfoot.files import checked_encoding
 from webfoot.lang.identify import language_code
 from webfoot.project.folder import Folder, Progress
@@ -340,8 +341,9 @@ class Project:
         file's suffix, or jsonl.
         A name that ends in .gz, .xz, .bz2 or .zst is compressed. `punctuate` ends each heading, cell
         and list item with a full stop. It is the default in smart and txt, which have no other way to end a sentence.
-        `chunk_size` is the most characters in one of the chunks, 1000 by default. tmx holds the sentences that
-        `webfoot.align` pairs with those in the language `translate`, and their number is returned.
+        `chunk_size` is the most characters in one of the chunks, 1000 by default. With `translate`, the output holds
+        each distinct pair of sentences from `webfoot.align`, as tmx or in a format of `write_rows`, and their number is
+        returned.
         """
         from webfoot.project.export import export
 
@@ -431,7 +433,7 @@ class Project:
         *,
         offset: int = 0,
         by: str = "keyness",
-        against: File | None = None,
+        against: File | Mapping[str, float] | None = None,
         exclude: Iterable[str] = (),
         min_frequency: int = 1,
         min_words: int = 1,
@@ -448,13 +450,13 @@ class Project:
     ) -> list[Term]:
         """The `top` terms (None for all) after the first `offset`, each with its variants and an example.
 
-        `against` is the folder of a reference project or a frequency list, and `containing` is text that a variant must
-        hold, whatever its accents. The other options are those of `webfoot.terms`.
+        `against` is a reference project, or a frequency list as a file or a dictionary. `containing` is text that a
+        variant must hold, whatever its accents. The other options are those of `webfoot.terms`.
         """
         from webfoot.project.glossary import glossary
         from webfoot.project.stored import StoredCorpus
         from webfoot.terminology.listing import Listing
-        from webfoot.terminology.references import frequency_list
+        from webfoot.terminology.references import FrequencyList, frequency_list
 
         target = translate and language_code(translate)
         listing = Listing(
@@ -471,10 +473,13 @@ class Project:
             target,
             status,
         )
-        listed = frequency_list(Path(against)) if against else None
-        reference = listed or (StoredCorpus(self._folder.beside(against)) if against else None)
+        reference: FrequencyList | StoredCorpus | None = None
+        if isinstance(against, str | os.PathLike):
+            reference = frequency_list(Path(against)) or StoredCorpus(self._folder.beside(against))
+        elif against is not None and not (reference := frequency_list(against)):
+            raise UsageError("`against` takes a project, a frequency list's file, or a dictionary of words and counts.")
         selection = Selection.of(site, only_lang, since, until, where).with_language(target)
-        return list(glossary(self._corpus(selection), listing, reference))
+        return list(glossary(self._corpus(selection), [self._folder], listing, reference))
 
     def term(self, term_id: str) -> Term:
         """One term, by its id, as the texts give it: without your decision on it."""
@@ -483,24 +488,34 @@ class Project:
         return one_term(self._corpus(), term_id)
 
     def decide(
-        self, term: Term, status: str | None = None, *, wording: str | None = None, translation: str | None = None
+        self, term: Term | str, status: str | None = None, *, wording: str | None = None, translation: str | None = None
     ) -> None:
-        """Keep your decision on one of `terms`. It outlasts new sources, and shapes every later list and export.
+        """Accept, reject or reword a term. The decision outlasts new sources, and shapes every later list and export.
 
-        `status` is "accepted", "rejected" or "open". `wording` replaces the headword, and "" restores it. `translation`
-        replaces the one in the term's `translation_lang`, and "" leaves it without. What is None stays as it was.
+        `term` is one of `terms`, or its id, or any of its forms. `status` is "accepted", "rejected" or "open".
+        `wording` replaces the headword, and "" restores it. `translation` corrects that of a term from
+        `terms(translate=...)`, and "" clears it. An argument that is None changes nothing.
         """
-        from webfoot.project.glossary import decide
+        from webfoot.project.glossary import decide, named_term
 
-        decide(self._folder, term, status, wording, translation)
+        decide(
+            self._folder,
+            named_term(self._folder, term) if isinstance(term, str) else term,
+            status,
+            wording,
+            translation,
+        )
 
-    def occurrences(self, term_id: str, top: int | None = None, *, offset: int = 0, width: int = 60) -> list[Line]:
-        """The concordance of a term from `terms`: exactly the occurrences that its frequency counts."""
+    def occurrences(
+        self, term_id: str | Term, top: int | None = None, *, offset: int = 0, width: int = 60
+    ) -> list[Line]:
+        """The concordance of one of `terms`, or of its id: exactly the occurrences that its frequency counts."""
         from webfoot.queries.concordance import Line
         from webfoot.terminology.occurrences import occurrences
 
         check_counts(top=top, offset=offset, width=width)
-        found = occurrences(self._corpus(), term_id, slice(offset, None if top is None else offset + top))
+        key = term_id if isinstance(term_id, str) else term_id.term_id
+        found = occurrences(self._corpus(), key, slice(offset, None if top is None else offset + top))
         return [Line.of(*one, width) for one in found]
 
     def concordance(

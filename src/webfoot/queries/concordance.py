@@ -95,6 +95,9 @@ class Concordance(Iterator[Line]):
     def __next__(self) -> Line:
         return next(self._lines)
 
+    def __repr__(self) -> str:
+        return f"<Concordance of {self.total:,} matches: iterate over it for the lines>"
+
     @property
     def total(self) -> int:
         """The number of matches."""

@@ -4,7 +4,6 @@ A query is parsed before any corpus is read, into a function that builds its pat
 run in RE2, whose time is linear, and on the vocabulary, not on the tokens.
 """
 
-import logging
 import re
 from collections.abc import Callable
 from functools import cache, reduce
@@ -33,8 +32,6 @@ _QUOTED_PHRASE = re.compile(r'\s*["“](?=[^"“”]*\w\s+\w)[^"“”\[\]\\]*["
 _SENTENCE = re.compile(r"s|<\s*s\s*/?>")
 _REPEATS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 
-_log = logging.getLogger(__name__)
-
 
 def is_cql(text: str) -> bool:
     """
@@ -49,7 +46,7 @@ class CqlQuery:
 
     def __init__(self, text: str) -> None:
         self._text, self._pieces = text, list(_PIECE.finditer(text))[::-1]
-        self._tests, self._gaps, self._has_gap, self._reads_tags = 0, 0, False, False
+        self._tests, self._gaps, self._has_gap, self.reads_tags = 0, 0, False, False
         self._opens = self._take("<s>")
         self._builder = self._choice(0)
         self._closes = self._take("</s>")
@@ -67,8 +64,6 @@ class CqlQuery:
         pattern.accept(self._builder(pattern, index))
         pattern.within_sentence, pattern.shortest = self._within, self._has_gap
         pattern.opens_sentence, pattern.closes_sentence = self._opens, self._closes
-        if self._reads_tags and not any(lang in index.languages for lang in index.langs) and index.langs:
-            _log.warning("No model has the language of this text (%s), so every tag is X.", ", ".join(index.langs))
         return pattern
 
     @property
@@ -192,7 +187,7 @@ class CqlQuery:
             if not re.fullmatch("%[cdl]+", self._next):
                 self._fail("The flags are %c (any case), %d (any accents) and %l (no regular expression)")
             flags = self._pieces.pop()[0]
-        self._reads_tags |= ATTRIBUTES[name] == "tag"
+        self.reads_tags |= ATTRIBUTES[name] == "tag"
         try:
             return attribute_test(name, value[0][1:-1], flags + "l" * literal)
         except ValueError as error:

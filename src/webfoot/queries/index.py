@@ -117,7 +117,19 @@ class Subcorpus:
             self.passages = selection.in_any_language().keeps(index.documents)[index.passage_row]
             self.passages &= langs[index.passage_lang]
             if index.size and not self.passages.any():
-                _log.warning("No document is selected. Check the site, the language, the dates and the metadata.")
+                first = index.documents.select(["url", "id"]).slice(0, 1).to_pylist()[0]
+                shown = (
+                    f" The documents have addresses such as {first['url'] or first['id']}" if selection.sites else ""
+                )
+                _log.warning(
+                    "No document is selected. Check the site, the language, the dates and the metadata.%s", shown
+                )
+
+    def words_by_language(self) -> dict[str, int]:
+        """The number of words in each language that has any."""
+        index = self.index
+        sizes = np.bincount(index.passage_lang, index.passage_words * self.passages, len(index.langs))
+        return {lang: size for lang, size in zip(index.langs, sizes.astype(int).tolist(), strict=True) if size}
 
     @cached_property
     def words(self) -> int:

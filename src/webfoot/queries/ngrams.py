@@ -54,7 +54,9 @@ class NgramChoice:
 
     def __post_init__(self) -> None:
         check_counts(top=self.top, min_frequency=self.min_frequency)
-        if not self.sizes or not all(isinstance(size, int) and 1 <= size <= LONGEST for size in self.sizes):
+        if not all(isinstance(size, int) for size in self.sizes):
+            raise UsageError("Give `size` as a number of words, or as several: 3, or (3, 4).")
+        if not self.sizes or not all(1 <= size <= LONGEST for size in self.sizes):
             raise UsageError(f"An n-gram has from 1 to {LONGEST} words, not {', '.join(map(str, self.sizes[:20]))}.")
 
 

@@ -43,7 +43,8 @@ class SimpleQuery:
                 'Write config* or serveur|client, or use CQL: [word="config.*"]. A backslash makes a sign plain.'
             )
         self._exact = exact
-        self._options = [lowered(one.split()) for one in re.split(r"(?<!\\)\|", text.strip().strip('"“”'))]
+        marked = re.sub(r"(?<!\S)\?(?![^\s|])", r"\\?", text.strip().strip('"“”'))  # French writes "pourquoi ?".
+        self._options = [lowered(one.split()) for one in re.split(r"(?<!\\)\|", marked)]
         if not all(any(map(str.isalnum, "".join(words))) for words in self._options):
             part = "A side of | in the" if len(self._options) > 1 else "The"
             raise UsageError(f'{part} phrase "{text[:40]}" holds no word. Give one or more, such as "wind farm".')

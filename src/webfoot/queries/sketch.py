@@ -78,9 +78,11 @@ def word_sketch(corpus: Subcorpus, query: CorpusQuery, top: int | None, tags: li
     """The `top` collocates of each relation by logDice. The relations come in the order of the patterns' file."""
     index, spans = corpus.index, query.find(corpus)
     heads = index.types[spans.end - 1]
-    langs = [index.langs[one] for one in np.unique(index.lang[heads]).tolist()]
-    if langs and not any(lang in index.languages for lang in langs):
-        raise WebfootError(f"A sketch needs tags, and no model has the language {langs[0]}. Try webfoot collocates.")
+    if len(heads) and (main := index.langs[np.bincount(index.lang[heads]).argmax()]) not in index.languages:
+        raise WebfootError(
+            f"A sketch needs tags, and no model has the language {main}, in which this word mostly occurs. "
+            "Try webfoot collocates, or choose another language with --only-lang."
+        )
     spans = spans[(words_tagged(index, tags) if tags else index.register != NOT_PROSE)[heads]]
     found: dict[str, list[Ints]] = {}
     for number, lang in enumerate(index.langs):

@@ -33,11 +33,11 @@ class Word:
 
 
 def list_words(corpus: Subcorpus, top: int | None, tags: list[str]) -> list[Word]:
-    counts, sizes = _counts(corpus, tags), _sizes(corpus)
+    counts, sizes = _counts(corpus, tags), corpus.words_by_language()
     frequency = by_lemma(corpus.index, counts)
     lemmas = leaders(frequency, frequency > 0, top)
     found = [
-        Word(lemma, lang, tag, count, per_million(count, sizes[lang]))
+        Word(lemma, lang, tag, count, per_million(count, sizes.get(lang, 0)))
         for (lemma, lang, tag), count in zip(
             headwords(corpus.index, counts, lemmas), frequency[lemmas].tolist(), strict=True
         )
@@ -47,12 +47,13 @@ def list_words(corpus: Subcorpus, top: int | None, tags: list[str]) -> list[Word
 
 def list_keywords(corpus: Subcorpus, reference: Subcorpus, top: int | None, tags: list[str]) -> list[Word]:
     """The lemmas by keyness, each language against its own part of the reference."""
-    index, counts, sizes, their_sizes = corpus.index, _counts(corpus, tags), _sizes(corpus), _sizes(reference)
-    shared = np.array([bool(sizes[lang] and their_sizes.get(lang)) for lang in index.langs], bool)
-    if not any(sizes.values()):
+    index, counts = corpus.index, _counts(corpus, tags)
+    sizes, their_sizes = corpus.words_by_language(), reference.words_by_language()
+    shared = np.array([bool(sizes.get(lang) and their_sizes.get(lang)) for lang in index.langs], bool)
+    if not sizes:
         return []
     if not their_sizes.get(main := max(sizes, key=sizes.__getitem__)):
-        held = ", ".join(lang for lang, size in their_sizes.items() if size) or "none"
+        held = ", ".join(their_sizes) or "none"
         raise WebfootError(
             f"The reference has no text in {main}. Its languages: {held}. Give one in the same language."
         )
@@ -75,13 +76,6 @@ def list_keywords(corpus: Subcorpus, reference: Subcorpus, top: int | None, tags
 
 def _counts(corpus: Subcorpus, tags: list[str]) -> Ints:
     return corpus.frequency * (words_tagged(corpus.index, tags) if tags else corpus.index.is_word)
-
-
-def _sizes(corpus: Subcorpus) -> dict[str, int]:
-    """The number of words in each language."""
-    index = corpus.index
-    sizes = np.bincount(index.passage_lang, index.passage_words * corpus.passages, len(index.langs))
-    return dict(zip(index.langs, sizes.astype(int).tolist(), strict=True))
 
 
 def _names(corpus: Subcorpus) -> pa.Array:

@@ -25,17 +25,27 @@ def fitness(batch: Batch, runs: Runs, nested: Flags) -> Ints:
     clutter = counts_within(odd | tagged(analysis.tag, "NUM", *["X"] * batch.has_tags), analysis.sentences)
     # A sentence that opens with a pronoun or a conjunction leans on the one before.
     leaning = tagged(analysis.tag[sentences.start], "PRON", "CCONJ", "ADV")
-    faults = (
-        abs(sentences.sizes - _IDEAL)
-        + 4 * clutter
-        + 8 * leaning
-        + 30 * batch.matching(r"^\p{Ll}", False)[sentences.start]
-    )
-    points = np.maximum(_PLAINEST - faults[sentence] - 25 * nested, WHOLE) + _DEFINING * (
-        _defined(batch, runs) & ~nested
-    )
+    # One that opens with a number bears that of its note or its place in a list.
+    numbered = batch.matching(r"^\pN")[sentences.start]
+    lower = batch.matching(r"^\p{Ll}", lower=False)[sentences.start]
+    faults = abs(sentences.sizes - _IDEAL) + 4 * clutter + 8 * leaning + 30 * (lower | numbered)
+    defining = _defined(batch, runs) & ~nested & ~lower[sentence]
+    points = np.maximum(_PLAINEST - faults[sentence] - 25 * nested, WHOLE) + _DEFINING * defining
     unfit = np.where(batch.in_heading, HEADING, FRAGMENT)
-    return np.where((_whole(batch, sentences) & ~batch.in_heading)[sentence], points, unfit[sentence])
+    whole = _whole(batch, sentences) & ~batch.in_heading & ~_cut_off(batch, lower)
+    return np.where(whole[sentence], points, unfit[sentence])
+
+
+def _cut_off(batch: Batch, lower: Flags) -> Flags:
+    """The sentences that open in `lower` case with no name, where most of their document's open with a capital.
+
+    They go on from a list's lead-in, a block of code or the page before.
+    """
+    analysis = batch.analysis
+    starts = analysis.sentences[:-1]
+    document = np.searchsorted(analysis.documents, starts, "right") - 1
+    capitalised = 2 * np.bincount(document, lower) < np.bincount(document)
+    return lower & capitalised[document] & ~tagged(analysis.tag[starts], "NOUN", "PROPN", "X")
 
 
 def _whole(batch: Batch, sentences: Runs) -> Flags:
@@ -53,8 +63,9 @@ def _defined(batch: Batch, runs: Runs) -> Flags:
     """Whether each run opens its sentence and is followed by "is a" or the like, or follows "called"."""
     analysis = batch.analysis
     lead = runs.start - analysis.sentences[batch.sentence[runs.start]]
-    opens = (lead == 0) | (lead == 1) & tagged(analysis.tag[runs.start - 1], "DET", "NUM")
-    opens &= ~batch.matching(r"^\p{Ll}", lower=False)[runs.start - lead]
+    # "This package is a tool" says what one package is, and does not define the word.
+    pointing = batch.valued(dict.fromkeys(facts(analysis.lang).get("demonstratives", "").split(), 1)) > 0
+    opens = (lead == 0) | (lead == 1) & tagged(analysis.tag[runs.start - 1], "DET", "NUM") & ~pointing[runs.start - 1]
     defines, named = _cues(batch, "defined_by")[0], _cues(batch, "named_by")[1]
     signs = batch.valued({"(": 1, ")": 2})
     closings = np.append(np.flatnonzero(signs == 2) + 1, len(signs))

@@ -1,5 +1,6 @@
 """Terminology: the `terms` stage, which reduces the postings partition by partition, and the ranked list."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -16,6 +17,7 @@ from webfoot.errors import UsageError
 from webfoot.files import scratch
 from webfoot.lang.corpus import Corpus
 from webfoot.lang.frequencies import Rates
+from webfoot.lang.keys import folded
 from webfoot.lang.languages import Languages
 from webfoot.lang.lookup import TextFiles
 from webfoot.page.pagination import page_at
@@ -32,6 +34,8 @@ from webfoot.terminology.scores import MEASURES
 from webfoot.terminology.terms import EXAMPLE, Quotation, Term, score_terms
 
 _EXAMPLES_AT_ONCE = 5000
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +92,7 @@ def list_terms(corpus: Corpus, listing: Listing, against: Corpus | FrequencyList
             reference = corpus_reference(own, stack.enter_context(counted(against)), langs)
         elif against is not None:
             reference = list_reference(own, against, langs, stack.enter_context(scratch()))
+        _report_absent(own, [lang for lang in langs if lang != listing.translate])
         paths, keep = files(own, reference), replace(listing, langs=(reference and reference.langs) or langs).keep()
         known, column, texts = Known(listing.exclude, corpus.languages), MEASURES[listing.by], TextFiles(own.texts)
         rows: Iterator[Row] = (row for row in ranked(paths, column, keep) if not known.holds(row))
@@ -95,6 +100,12 @@ def list_terms(corpus: Corpus, listing: Listing, against: Corpus | FrequencyList
         translated, decided = _translator(own, paths, corpus.languages, listing.translate), Decided(listing.decisions)
         while some := list(islice(rows, _EXAMPLES_AT_ONCE)):
             yield from map(decided, map(translated, _illustrated(some, column, texts)))
+
+
+def _report_absent(own: Counts, langs: Sequence[str]) -> None:
+    if langs and (held := own.languages()).keys().isdisjoint(langs):
+        others = f" It has {', '.join(lang for lang, _ in held.most_common())}." if held else ""
+        _log.warning("The corpus has no text in %s.%s", " or ".join(langs), others)
 
 
 def _translator(own: Counts, paths: list[Path], languages: Languages, target: str | None) -> Callable[[Term], Term]:
@@ -116,6 +127,14 @@ def _translator(own: Counts, paths: list[Path], languages: Languages, target: st
 def one_term(corpus: Corpus, term_id: str) -> Term:
     with counted(corpus) as own:
         return _illustrated(stored_term(own, term_id, LISTED).to_pylist(), "keyness", TextFiles(own.texts))[0]
+
+
+def terms_spelled(corpus: Corpus, wording: str) -> list[Term]:
+    """The terms that have this form, whatever its case: as a rule, one in each language that uses it."""
+    with counted(corpus) as own:
+        (wanted,), keep = folded([wording]), Listing(containing=wording).keep()
+        rows = [row for row in ranked(files(own), "keyness", keep) if wanted in folded([row["term"], *row["variants"]])]
+        return _illustrated(rows, "keyness", TextFiles(own.texts))
 
 
 def stored_term(own: Counts, term_id: str, columns: Sequence[str]) -> pa.Table:

@@ -29,6 +29,7 @@ _OTHER_SIZE = 0.92
 _OTHER_CLASS = 0.6
 """An adjective that is tied to a noun is most often only part of its translation: "Festplatte" is not "hard"."""
 _LEAST_SCORE, _LEAST_LEAD = 0.42, 0.05
+_ENCLOSED_SHARE, _LEAST_ENCLOSED = 0.9, 3
 _EXAMPLE_LENGTH = 120
 
 
@@ -50,7 +51,10 @@ class _Side:
         self.pairs, self.sizes = held & 0xFFFFFFFF, np.bincount(self.terms)
         self.bounds, self.table = bounds_of(self.sizes), table.take(kept).select(columns[:6]).to_pydict()
         self.words = [_words(*term, lang) for term in zip(self.table["lemma"], self.table["pattern"], strict=True)]
-        self.nominal = ["NOUN" in pattern or "PROPN" in pattern for pattern in self.table["pattern"]]
+        # Most terms are nouns, so an untagged one is taken for one.
+        self.nominal = [
+            not {"NOUN", "PROPN", "untagged"}.isdisjoint(pattern.split()) for pattern in self.table["pattern"]
+        ]
         self._holders = defaultdict(list)
         for term, words in enumerate(self.words):
             for word in words:
@@ -59,6 +63,18 @@ class _Side:
 
     def with_term(self, term: int) -> Ints:
         return np.asarray(self.pairs[self.bounds[term] : self.bounds[term + 1]])
+
+    def enclosing(self, term: int) -> int | None:
+        """The shortest longer term outside which this one hardly occurs: "mailing list" for "mailing"."""
+        words, least = set(self.words[term]), max(_ENCLOSED_SHARE * self.sizes[term], _LEAST_ENCLOSED)
+        longer = [
+            other
+            for other in self._holders[self.words[term][0]]
+            if self.sizes[other] >= least
+            and words < set(self.words[other])
+            and len(np.intersect1d(self.with_term(term), self.with_term(other))) >= least
+        ]
+        return min(longer, key=lambda other: len(self.words[other]), default=None)
 
     def _with_word(self, word: str) -> frozenset[int]:
         terms = np.array(self._holders[word])
@@ -85,6 +101,7 @@ class Translator:
         rival = next((one for one, other in ranked if not set(words[best]) & set(words[other])), 0.0)
         if score < _LEAST_SCORE or score - rival < _LEAST_LEAD:
             return term
+        best = self._fitted(number, ranked)
         shared = np.intersect1d(self._source.with_term(number), self._target.with_term(best))
         example = self._pairs.slice(shared[np.argmin(self._awkwardness[shared])], 1).to_pylist()[0]
         return replace(
@@ -95,6 +112,20 @@ class Translator:
             aligned_example=example["source_text"],
             aligned_translation=example["target_text"],
         )
+
+    def _fitted(self, term: int, ranked: list[tuple[float, int]]) -> int:
+        """The best translation, or a term nested with it that says neither more nor less than `term`."""
+        (score, best), words, own = ranked[0], self._target.words, self._source.words[term]
+        if own == words[best]:
+            return best
+        # "natives Paket" is not "non-native package", though it may stand most often in "nicht natives Paket".
+        for one, other in ranked:
+            if score - one < _LEAST_LEAD and len(words[other]) >= len(own) and set(words[other]) < set(words[best]):
+                return other
+        whole = self._target.enclosing(best)
+        if whole is None or self._source.enclosing(term) is not None:
+            return best
+        return whole if any(other == whole for _, other in ranked) else best
 
     def _ranked(self, term: int) -> list[tuple[float, int]]:
         pairs = self._source.with_term(term)
@@ -124,11 +155,12 @@ class Translator:
 
     def _word_tie(self, word: str, other: str) -> float:
         own, theirs = self._source.with_word(word), self._target.with_word(other)
-        tie = float(_dice(len(own & theirs), len(own), len(theirs)))
+        # Two words that met only once or twice may have done so by chance.
+        tie = float(_dice(max(len(own & theirs) - 0.5, 0), len(own), len(theirs)))
         return max(tie, 0.8) if anchor(word) == anchor(other) else tie
 
 
-def _dice(together: Ints | int, one: int, other: Ints | int) -> np.ndarray:
+def _dice(together: Ints | float, one: int, other: Ints | int) -> np.ndarray:
     """Discounted for small counts: one meeting gives a half at most."""
     return np.asarray(2 * together / (one + other + 2))
 
