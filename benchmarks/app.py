@@ -147,9 +147,9 @@ def proposal_seconds(rows, folder):
         bodies = [put_labels(client, doc, row) for doc, row in enumerate(rows)]
         client.get("/api/proposals/0").raise_for_status()
         times = []
-        for _ in range(3):
+        for count in (1, 2, 3):  # Labels that have not changed are not learned from again.
             started = time.process_time()
-            client.put("/api/labels/0", json=bodies[0]).raise_for_status()
+            client.put("/api/labels/0", json=bodies[0] | {"records": bodies[0]["records"][:-count]}).raise_for_status()
             client.get("/api/proposals/0").raise_for_status()
             times.append(time.process_time() - started)
     return max(times)
@@ -165,7 +165,6 @@ def view_seconds(client, paths):
             times += [] if 'id="job"' in answer.text else [f"{time.process_time() - started:.2f}"]
             while client.get("/api/job?lane=views").json()["running"]:
                 time.sleep(0.5)
-        print(path, *times, file=sys.stderr)
         yield [f"`{path}`", *times]
 
 

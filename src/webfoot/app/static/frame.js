@@ -37,6 +37,7 @@ function uncover(page) {
 // `shown` is called with the frame's document each time that it is loaded anew.
 export async function open(shown) {
   const load = () => frame.contentWindow.location.replace(address(`/frame/${state.doc}`, [["plain", plain.checked]]));
+  let [isHandled, place] = [false, null];
   frame.addEventListener("load", () => {
     const page = frame.contentDocument;
     if (!page?.location.pathname.startsWith("/frame/")) return;
@@ -46,7 +47,10 @@ export async function open(shown) {
     for (const type of ["click", "auxclick", "submit", "dragstart"]) {
       page.addEventListener(type, (event) => event.target.closest?.("summary") || event.preventDefault());
     }
+    for (const type of ["wheel", "pointerdown"]) page.addEventListener(type, () => (isHandled = true));
     shown(page);
+    if (place !== null) frame.contentWindow.scrollTo(0, place);
+    place = null;
     frame.dataset.view = page.location.search.endsWith("true") ? "plain" : "styled";
   });
   plain.checked = localStorage.getItem("plain") === "true";
@@ -54,7 +58,12 @@ export async function open(shown) {
   load();
   const dressing = document.getElementById("dressing");
   const timer = setTimeout(() => (dressing.hidden = false), 500);
-  for (let round = 0; round < MOST_ROUNDS && (await call("POST", address(`/api/assets/${state.doc}`)).catch(() => 0)); round++) load();
+  for (let round = 0; round < MOST_ROUNDS && (await call("POST", address(`/api/assets/${state.doc}`)).catch(() => 0)); round++) {
+    // What the user is choosing, and where they have scrolled to, outlast the new pictures.
+    while (document.getElementById("palette")?.hidden === false) await new Promise((resolve) => setTimeout(resolve, 300));
+    place = isHandled ? frame.contentWindow.scrollY : null;
+    load();
+  }
   clearTimeout(timer);
   dressing.hidden = true;
 }
