@@ -97,11 +97,10 @@ class Translator:
         ranked = [] if number is None else self._ranked(number)
         if number is None or not ranked:
             return term
-        (score, best), words = ranked[0], self._target.words
+        score, best, words = ranked[0][0], self._fitted(number, ranked), self._target.words
         rival = next((one for one, other in ranked if not set(words[best]) & set(words[other])), 0.0)
         if score < _LEAST_SCORE or score - rival < _LEAST_LEAD:
             return term
-        best = self._fitted(number, ranked)
         shared = np.intersect1d(self._source.with_term(number), self._target.with_term(best))
         example = self._pairs.slice(shared[np.argmin(self._awkwardness[shared])], 1).to_pylist()[0]
         return replace(
