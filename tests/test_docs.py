@@ -17,7 +17,9 @@ ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/tutorial-corpus.md", "docs/tutorial-records.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", *(f"docs/tutorial-{job}.md" for job in ("corpus", "records", "scraping"))]
+)
 def test_the_examples_run(name, tmp_path):
     if not shutil.which("bash"):
         pytest.skip("the examples are written for bash")
@@ -27,10 +29,11 @@ def test_the_examples_run(name, tmp_path):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     examples = re.findall(r"^```(sh|python)\n(.*?)^```", (ROOT / name).read_text(encoding="utf-8"), re.M | re.S)
     assert len(examples) > 2
-    with serving(tmp_path / "webfoot-demo/site") as port:
+    with serving(tmp_path / "webfoot-demo/site") as port, serving(tmp_path / "webfoot-demo/shop") as shop:
         for language, code in examples:
             code = code.replace("--max-pages 200", "--delay 0").replace("max_pages=200", "delay=0")
-            code = code.replace("https://shop.example/all", "https://example.org/forecast/index.html --delay 0")
+            code = code.replace("https://shop.example/all", "http://127.0.0.1:8001/ --delay 0")
+            code = code.replace("127.0.0.1:8001/", f"127.0.0.1:{shop}/")
             code = re.sub(r"https://example\.org/|http://127\.0\.0\.1:8000/", f"http://127.0.0.1:{port}/", code)
             command = ["bash", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
             done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)

@@ -45,7 +45,6 @@ def corpus(
 
     The `documents` table gets each page's main text and language, and marks the mirrors. Settings are remembered.
     """
-
     summary = open_project(project, workers, cluster).corpus(
         sources or (),
         lang=lang,
@@ -80,7 +79,6 @@ def text(
 
     `--format txt` gives the text alone, and so does an output that ends in .md, as Markdown.
     """
-
     is_md_file = format is None and str(output).endswith(".md")
     found = webfoot.documents(
         reading.pages(),

@@ -56,7 +56,6 @@ def segment(
 
     JSON Lines has a row per page, the other formats a row per field.
     """
-
     known = webfoot.load_domain(domain)
     pages = ((one.id, webfoot.segment(page, domain=known)) for one, page in reading.pages().parsed())
     if chosen_format(format, output) == "jsonl":
@@ -87,7 +86,6 @@ def learn(
 
     Label every record of each page, with its values as the page shows them. Two pages are often enough.
     """
-
     rules = webfoot.learn(
         examples,
         pages=pages,
@@ -124,7 +122,6 @@ def extract(
 
     JSON Lines has a row per page. The other formats have a row per record or, with --details, per value.
     """
-
     loaded, pages = webfoot.load_rules(rules), reading.pages().selected(site, where)
     if explain:
         emit_text((f"{one.id}\n{loaded.explain(page)}\n\n" for one, page in pages.parsed()), output)
@@ -167,7 +164,6 @@ def evaluate(
 
     Each split learns from 90% of the pages and tests on the rest. A domain is tested with and without its delimiters.
     """
-
     rows = webfoot.evaluate(
         examples,
         pages=pages,
@@ -251,7 +247,6 @@ def records(
 
     `-o FILE.sqlite` writes a database with the tables `records` and `record_values`.
     """
-
     format = chosen_database_format(format, output, append)
     opened = open_project(project, workers, cluster)
     if join:

@@ -5,13 +5,16 @@ from typing import Annotated
 
 import typer
 
+import webfoot
 from webfoot.cli import corpus, options
 from webfoot.cli.crawling import Crawling
 from webfoot.cli.options import open_project
-from webfoot.cli.output import emit, say, show
+from webfoot.cli.output import chosen_format, destination, emit, say, say_written, show
 from webfoot.cli.progress import progress
 
 commands = typer.Typer()
+
+_GLOSSARY = 500
 
 
 @commands.command()
@@ -45,6 +48,10 @@ def run(
     keep_all: corpus.KeepAll = None,
     keep: corpus.Keep = None,
     drop: corpus.Drop = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help=f"Write the top {_GLOSSARY} terms to this file."),
+    ] = None,
     workers: options.Workers = options.CORES,
     cluster: options.Cluster = None,
 ) -> None:
@@ -53,8 +60,9 @@ def run(
     URLs are crawled, and other sources are added to the project. Only what is missing or stale is done, so the same
     command resumes.
     """
-
-    summary = open_project(project, workers, cluster).run(
+    format = chosen_format(None, output, tbx="tbx", txt="table") if output else None
+    opened = open_project(project, workers, cluster)
+    summary = opened.run(
         sources or (),
         rules=rules or (),
         lang=lang,
@@ -67,3 +75,7 @@ def run(
         **crawling.crawl_options(),
     )
     say(summary)
+    if output:
+        with destination(output) as stream:
+            count = webfoot.write_terms(opened.terms(_GLOSSARY), stream, format)
+        say_written(count, output)

@@ -52,7 +52,6 @@ def search(
 
     `--format trec` writes a run file. The index is first brought up to date.
     """
-
     if bool(words) == bool(queries) and (words or not relevant):
         raise webfoot.UsageError("Give either a query or --queries FILE.")
     texts = webfoot.read_queries(queries) if queries else {"1": " ".join(words or ())}

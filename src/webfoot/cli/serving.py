@@ -23,7 +23,6 @@ def serve(
 
     It listens on 127.0.0.1 only, and answers only to the address that it prints. The project need not exist yet.
     """
-
     try:
         from webfoot.app import server
     except ModuleNotFoundError as error:

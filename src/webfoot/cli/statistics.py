@@ -35,7 +35,6 @@ def stats(
 
     Crawl, sizes, languages, words, lexical coverage, grammatical categories, noun phrases and page structure.
     """
-
     format = chosen_format(format, output, txt="table")
     figures = webfoot.stats([open_project(path, workers) for path in projects], word_list=word_list, **vars(selecting))
     if format == "table":
@@ -77,7 +76,6 @@ def report(
 
     It holds the figures of `stats` with charts, the top terms, the mirrors, what was dropped, and the records' slots.
     """
-
     if output and output.suffix.lower() not in (".html", ".htm"):
         raise webfoot.UsageError(
             f"The report is a web page, so {output} must be named .html. A browser can print it as PDF."

@@ -44,7 +44,6 @@ def export(
 
     A file whose name ends in .gz, .xz, .bz2 or .zst is compressed.
     """
-
     check_destination((format or "").lower(), output)
     count = open_project(project, workers).export(
         file_of(output) or sys.stdout.buffer,
@@ -74,7 +73,6 @@ def sql(
 
     Without a query, list the tables. "DESCRIBE documents" lists the columns of one.
     """
-
     format = chosen_format(format, output)
     query = webfoot.decode(sys.stdin.buffer.read()) if query == "-" else query
     with open_project(project, workers).sql_batches(query) as reader:

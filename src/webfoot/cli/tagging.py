@@ -31,7 +31,6 @@ def tag(
 
     Documents in a language without a model are counted and left out.
     """
-
     documents = webfoot.conllu(
         reading.pages(),
         lang=lang,
@@ -56,7 +55,6 @@ def train_tagger(
 
     It takes about a minute for 200,000 words. Use the model with `--model`.
     """
-
     accuracy = webfoot.train_tagger(treebanks, output, lang=lang, grammar=grammar, test=test)
     say(f"Wrote {output}.")
     if accuracy:

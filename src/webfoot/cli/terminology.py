@@ -62,7 +62,6 @@ def terms(
 
     A language without a model gives its recurrent word sequences, untagged.
     """
-
     if (format or (output.suffix[1:] if output else "")).lower() == "tmx":
         raise webfoot.UsageError(
             "TMX holds sentences, and is written by webfoot export --translate. For terms, choose xlsx or tbx."

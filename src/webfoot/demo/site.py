@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import Template
 
 from webfoot import open_output, write_rows
+from webfoot.demo.shop import shop_pages
 
 PLACES = ("Brumeval", "Gull Point", "Sainte-Algue", "North Narrows", "Kelp Harbour", "Cape Drizzle", "Low Dunes")
 LABELLED = PLACES[:2]
@@ -31,8 +32,8 @@ _MENU = (("fr/index.html", "Articles"), ("en/index.html", "In English"), ("forec
 
 
 def write_sample(folder: Path) -> None:
-    """Write `site/`, `mirror/` and `labels.csv` into `folder`."""
-    for name, html in sample_pages().items():
+    """Write `site/`, `mirror/`, `shop/` and `labels.csv` into `folder`."""
+    for name, html in (sample_pages() | {f"shop/{path}": page for path, page in shop_pages().items()}).items():
         with open_output(folder / name) as file:
             file.write(html.encode())
     labels = ({"page": f"site/{forecast_path(place)}"} | record for place in LABELLED for record in forecast(place))
