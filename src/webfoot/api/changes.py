@@ -13,9 +13,9 @@ from webfoot.api.snapshots import Side, open_sides, record_tables
 from webfoot.arguments import several
 from webfoot.errors import UsageError
 from webfoot.extraction.discovery.outline import Outline
-from webfoot.extraction.discovery.zones import Zone
 from webfoot.extraction.record_changes import PAGE, PlacedRecord, changed_slots, choose_key, lost_slots, match_records
 from webfoot.extraction.rules import Rules
+from webfoot.extraction.zones import Zone
 from webfoot.sources import Resource
 from webfoot.sources.resource import readable_pages
 

@@ -13,6 +13,7 @@ from webfoot.page.tables import grids, header_rows
 _LONGEST_LABEL = 40
 _LABEL = re.compile(r"([^\W\d_][^\n:：|,;·•]{0,39})[:：]\W*$")
 _WORD = re.compile(r"\w+")
+_ICONS = ("i", "span", "svg")
 _START = attrgetter("start")
 
 
@@ -64,6 +65,16 @@ def text_range(page: Page, start: int, end: int) -> tuple[int, int]:
 
 def classes(node: Node) -> list[str]:
     return node.attr("class").split()
+
+
+def icon_names(page: Page, node: Node) -> str:
+    """The classes of the empty elements that open an element's text, as in `<li><i class="fa fa-phone"></i> 555`."""
+    names: list[str] = []
+    for inner in page.nodes[node.number + 1 : node.number + 3] if node.start < node.end else ():
+        if inner.depth <= node.depth or inner.end > node.start:
+            break
+        names += classes(inner) if inner.tag in _ICONS else ()
+    return " ".join(names)
 
 
 def as_label(text: str) -> str:

@@ -208,3 +208,39 @@ def test_the_command_saves_rules_and_a_sheet_to_learn_from(cli, tmp_path):
     expected = [{"id": "1", "title": book.title, "cost": book.price} for book in stock[8:]]
     for rules in tmp_path / "saved.yaml", webfoot.learn(tmp_path / "sheet.csv"):
         assert list(webfoot.extract_all(rules, listing(stock[8:]), flat=True)) == expected
+
+
+def test_values_of_one_style_are_told_apart_by_their_icons():
+    def card(n, name, thing, city):
+        facts = [("user", name), ("map-marker", city * (n != 2)), ("clock", ("Contract", "Full-time")[n % 2])]
+        items = "".join(f"<li><i class='fa fa-{icon}'></i> {text}</li>" for icon, text in facts if text)
+        return f"<div class=card><h3><a href=/j/{n}>{thing}</a></h3><ul>{items}</ul></div>"
+
+    found = records("".join(card(*one) for one in SIX))
+    assert [one.get("location") for one in found] == [city if n != 2 else None for n, _, _, city in SIX]
+
+
+def test_a_range_of_prices_is_one_value():
+    def card(n, name, thing, city):
+        amounts = " – ".join(f"<span class=amount>£{n + k}.00</span>" for k in ((10, 20) if n == 2 else (10,)))
+        return f"<li class=product><h2><a href=/p/{n}>{thing}</a></h2><span class=price>{amounts}</span></li>"
+
+    found = records(f"<ul>{''.join(card(*one) for one in SIX)}</ul>")
+    assert [one["price"] for one in found[1:4]] == ["£11.00", "£12.00 – £22.00", "£13.00"]
+
+
+def test_a_row_of_totals_is_no_record():
+    rows = "".join(f"<tr><td>{thing}<td>{city}<td>{n + 1}" for n, _, thing, city in SIX)
+    found = records(f"<table><tr><th>Item<th>Store<th>Sold{rows}<tr><td>Total<td>All<td>21</table>")
+    assert [one["item"] for one in found] == THINGS
+
+
+def test_a_description_is_one_column_without_its_paragraphs_or_the_box_around_it():
+    def product(n, name, thing, city):
+        text = f"<div class=description><p>It is made by {name} in {city}.</p><p>It ships in {n + 2} days.</p></div>"
+        return frame(thing, f"<div class=summary><h1>{thing}</h1><p class=price>£{n + 10}.00</p>{text}</div>")
+
+    found = webfoot.discover([product(*one) for one in SIX], kind="detail")
+    assert [text for text in found[0]["records"][0].values() if "Ada" in text or "ships" in text] == [
+        "It is made by Ada Holm in Oslo.\n\nIt ships in 2 days."
+    ]

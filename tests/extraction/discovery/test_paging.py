@@ -26,6 +26,8 @@ SITE = "http://shop.test"
         ),
         ("/c?page=3", '<a href="?page=1">1</a> <a href="?page=2">2</a> <a href="?page=3">3</a>', []),
         ("/c?page=3", '<a href="?page=1">Next</a>', []),
+        ("/c", '<a href="?start=8">Older jobs</a>', ["/c?start=8"]),
+        ("/c?start=8", '<a href="?start=0">Uuemad</a> <a href="?start=16">Vanemad</a>', ["/c?start=16"]),
         ("/c", 'Show <a href="?per_page=2">2</a> <a href="?per_page=3">3</a>', []),
         ("/c", '2024 <a href="/c/2025">2025</a> <a href="/c/2026">2026</a>', []),
         ("/c", '<a href="/delivery">Next day delivery</a> <a href="/brands/next">Next jeans</a>', []),

@@ -16,20 +16,16 @@ from webfoot.extraction.discovery.places import (
     as_label,
     cells_of,
     content_of,
+    icon_of,
     inner_label,
     parts_of,
     steps_of,
     style_of,
     with_labels,
 )
-from webfoot.extraction.discovery.wording import (
-    LONGEST_LABEL,
-    PRICE,
-    has_words,
-    is_label,
-    type_of,
-)
-from webfoot.extraction.discovery.zones import HEADINGS
+from webfoot.extraction.discovery.wording import LONGEST_LABEL, has_words, is_label, type_of
+from webfoot.extraction.prices import PRICE, is_price_range
+from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
 
 _DEEPEST = 30
@@ -101,7 +97,7 @@ def _fit_element(parts: list[Part], depth: int, is_cell: bool = False) -> Place:
     lines = sum("\n" not in part.text for part in shown)
     regular = max(patterns.values(), default=0) >= 0.7 * len(shown)
     if (all(len(pattern) == 1 for pattern in patterns) and not (place.labels or place.labelled)) or all(
-        PRICE.fullmatch(part.text) for part in shown
+        PRICE.fullmatch(part.text) or is_price_range(part.text) for part in shown
     ):
         place.gives = "whole"
     elif is_cell or any(not part.node for part in parts):
@@ -217,6 +213,9 @@ def _fit_repeats(place: Place, records: list[list[Part]]) -> None:
         rows = list(members.values())
         if max(map(len, rows)) == 1 or (rows[0][0].node and rows[0][0].node.tag in ("td", "th")):
             continue
+        if _have_own_icons(rows):
+            place.iconed.append(step)
+            continue
         if len(set(map(len, rows))) == 1 and len(rows) > 1:
             place.lists += [step] * _is_list(rows)
             continue
@@ -232,6 +231,17 @@ def _fit_repeats(place: Place, records: list[list[Part]]) -> None:
             ]
         elif _is_list(rows):
             place.lists.append(step)
+
+
+def _have_own_icons(rows: list[list[Part]]) -> bool:
+    """Whether each member opens with an icon that no other in its record has, and the icons head unlike texts.
+
+    Where an icon always has the same text, as in a list of amenities, it names no field.
+    """
+    if not all(all(own := [*map(icon_of, parts)]) and len(set(own)) == len(own) for parts in rows):
+        return False
+    pairs = {(icon_of(part), part.text) for parts in rows for part in parts}
+    return len(pairs) > len({icon for icon, _ in pairs})
 
 
 def _is_list(rows: list[list[Part]]) -> bool:

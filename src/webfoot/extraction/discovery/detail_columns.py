@@ -8,7 +8,7 @@ from statistics import median
 
 from webfoot.extraction.discovery.columns import Candidate, candidates, with_parts
 from webfoot.extraction.discovery.detail_merits import Merits
-from webfoot.extraction.discovery.findings import Finding, Row, each
+from webfoot.extraction.discovery.findings import Finding, Row, each, first
 from webfoot.extraction.discovery.naming import (
     GENERIC_NAMES,
     column_name,
@@ -51,6 +51,7 @@ def detail_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Can
     found = _without_repeats(found)
     lists = [one for one in found if one.column.many and _changes_length(one)]
     found = [one for one in found if not any(_is_item_of(one, items) for items in lists)]
+    found = _without_overlaps(found)
     parts = ([one] if one.column.name in ("title", "description") else list(with_parts(one, rows)) for one in found)
     found = _without_repeats([part for own in parts for part in own])
     if not any(one.column.name in ("title", "name") for one in found):
@@ -150,6 +151,27 @@ def _is_item_of(one: Candidate, items: Candidate) -> bool:
         return any(item.start <= found.start < item.end or (not item.end and found.text in item.text) for item in own)
 
     return sum(map(is_inside, one.findings, map(items.values.get, one.values))) > 0.7 * len(one.values)
+
+
+def _without_overlaps(found: list[Candidate]) -> list[Candidate]:
+    """A box that holds the headline and more is no description, and a description's paragraphs are no columns."""
+    titles = [one for one in found if one.sort == "title"]
+    found = [one for one in found if not (one.column.name == "description" and any(_holds(one, t) for t in titles))]
+    wholes = [one for one in found if one.column.name == "description" and not one.column.many]
+    paragraphs = [
+        one
+        for one in found
+        if one.column.name in GENERIC_NAMES and one.sort not in _NAMED_BY_PAGE and one.sample.text.endswith(".")
+    ]
+    pieces = [one for one in paragraphs if any(_holds(whole, one) for whole in wholes)]
+    return [one for one in found if not any(one is piece for piece in pieces)]
+
+
+def _holds(whole: Candidate, part: Candidate) -> bool:
+    """Whether on most of its pages the text of `part` lies in that of `whole`, which is longer."""
+    pairs = ((first(whole.values[n]), first(value)) for n, value in part.values.items() if n in whole.values)
+    inside = sum(a.start <= b.start < b.end <= a.end and b.end - b.start < a.end - a.start for a, b in pairs)
+    return inside > 0.7 * len(part.values)
 
 
 def _without_repeats(found: list[Candidate]) -> list[Candidate]:

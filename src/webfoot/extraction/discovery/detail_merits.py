@@ -10,8 +10,8 @@ from webfoot.extraction.discovery.columns import Candidate
 from webfoot.extraction.discovery.findings import Finding, Row, each, first
 from webfoot.extraction.discovery.outline import Outline, holds_link, likeness
 from webfoot.extraction.discovery.wording import folded, has_words, is_label, type_of
-from webfoot.extraction.discovery.zones import Zone
 from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.zones import Zone
 from webfoot.page import Node
 
 # For each sort of key: how much its values are trusted, and at how many texts from the headline that starts to fade.

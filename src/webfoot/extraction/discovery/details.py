@@ -21,8 +21,9 @@ from webfoot.extraction.discovery.findings import Finding, Row, attribute_findin
 from webfoot.extraction.discovery.naming import field_word
 from webfoot.extraction.discovery.outline import EMPHASIS, Outline
 from webfoot.extraction.discovery.pairs import add_labelled, add_sections
-from webfoot.extraction.discovery.wording import PRICE, has_words, label_prefix, may_be_label
-from webfoot.extraction.discovery.zones import Zone
+from webfoot.extraction.discovery.wording import has_words, label_prefix, may_be_label
+from webfoot.extraction.prices import PRICE
+from webfoot.extraction.zones import Zone
 from webfoot.page import Node
 
 _META = re.compile(

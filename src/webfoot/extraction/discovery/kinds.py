@@ -11,7 +11,7 @@ from webfoot.extraction.discovery.pairs import add_labelled
 from webfoot.extraction.discovery.ranking import Listing
 from webfoot.extraction.discovery.tables import Headed
 from webfoot.extraction.discovery.wording import folded, type_of
-from webfoot.extraction.discovery.zones import Zone
+from webfoot.extraction.zones import Zone
 from webfoot.page import Node
 
 WEIGHTS = {

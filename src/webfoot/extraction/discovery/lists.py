@@ -11,8 +11,8 @@ from webfoot.extraction.discovery.findings import UNNAMED, Region
 from webfoot.extraction.discovery.naming import distinct
 from webfoot.extraction.discovery.outline import Child, Outline, likeness
 from webfoot.extraction.discovery.wording import has_words
-from webfoot.extraction.discovery.zones import HEADINGS
 from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
 
 _SEEDS = 3

@@ -18,6 +18,7 @@ GENERIC_NAMES = frozenset({"text", "description", "number"})
 """What a column is called when only its values say anything about it."""
 _WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
 _FIELD_OF: dict[str, str] = {word: one.split("=")[0] for one in _WORDS["fields"].split() for word in one.split("=")}
+_ICON_FIELDS: dict[str, str] = {word: one.split("=")[0] for one in _WORDS["icons"].split() for word in one.split("=")}
 _AMBIGUOUS, _LAYOUT, _UTILITIES, _FORMER = (
     frozenset(_WORDS[key].split()) for key in ("ambiguous", "layout", "utilities", "former")
 )
@@ -28,6 +29,7 @@ _SIGNS = str.maketrans(
     {"%": " percent ", "#": " number ", "№": " number ", "+": " plus ", "&": " and ", "'": "", "’": ""}
 )
 _COUNT = re.compile(r"\(?\d[\d.,]*[kKM]? ([^\W\d]{4,})\)?")
+_DRUPAL_VIEWS = re.compile(r"\bviews-(?=field|row|label|col)")
 _JUDGED = 8
 
 
@@ -68,7 +70,7 @@ def field_word(markup: str) -> str | None:
     >>> [field_word(name) for name in ("card__title", "price_color", "font-weight bg-color", "title-metadata")]
     ['title', 'price', None, None]
     """
-    names = re.split(r"[\s.#]+", markup.rpartition(">")[2])
+    names = re.split(r"[\s.#]+", _DRUPAL_VIEWS.sub("", markup.rpartition(">")[2]))
     # What follows "--" is mostly a variant's name, but Drupal names its fields so.
     for name in *(name.partition("--")[0] for name in names), *(name for name in names if "--name-" in name):
         words = _words(name.partition("___")[0])
@@ -84,6 +86,15 @@ def field_word(markup: str) -> str | None:
             if words[place] not in _LAYOUT and words[place] not in _AMBIGUOUS and len(words[place]) > 4:
                 break
     return None
+
+
+def icon_word(classes: str) -> str:
+    """The field that an icon stands for, if it is a usual one.
+
+    >>> icon_word("fa fa-map-marker"), icon_word("bi bi-telephone-fill"), icon_word("fa fa-rocket")
+    ('location', 'phone', '')
+    """
+    return next((_ICON_FIELDS[word] for word in _words(classes) if word in _ICON_FIELDS), "")
 
 
 def field_in_markup(values: Sequence[Finding]) -> str | None:
@@ -131,7 +142,7 @@ def _own_word(node: Node) -> str | None:
     """The last word of a lone class, unless it is about layout or made up by a build tool."""
     names = node.attr("class").split()
     for name in names if len(names) < 3 else ():
-        words = _words(name.partition("--")[0])
+        words = _words(_DRUPAL_VIEWS.sub("", name).partition("--")[0])
         meaningful = [word for word in words if word not in _LAYOUT]
         readable = all(len(word) > 2 and re.search("[aeiouy]", word) for word in words)
         if meaningful and readable and len(meaningful[-1]) > 2 and words[0] not in _UTILITIES:

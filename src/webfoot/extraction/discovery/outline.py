@@ -10,9 +10,10 @@ from collections import Counter, defaultdict
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from webfoot.extraction.discovery.wording import CURRENCY, has_words, is_label
-from webfoot.extraction.discovery.zones import zones_of
+from webfoot.extraction.discovery.wording import has_words, is_label
+from webfoot.extraction.prices import CURRENCY
 from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.zones import zones_of
 from webfoot.page import Block, Node, Page, Run
 
 Child = Node | Run
@@ -48,7 +49,7 @@ class Outline:
         for run in runs[taken:]:
             self.children[run.node.number].append(run)
         self.styles = self._styles()
-        self.zones = zones_of(page, self.children)
+        self.zones = zones_of(page)
         self.bits: dict[str, int] = {"img": 1}
         """The bit that stands for each style of text in this page's shapes."""
         self.run_styles = [self._style_of(run, text) for run, text in zip(self.runs, self.texts, strict=True)]

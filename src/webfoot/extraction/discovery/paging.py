@@ -58,7 +58,17 @@ def further_pages(outline: Outline, records: Sequence[tuple[int, int]]) -> list[
     ]
     score, following = max(scores, key=lambda pair: pair[0], default=(0, ""))
     found = list(dict.fromkeys([following] * (score >= 2) + numbered))
-    return found or ([] if has_pager or _PAGE_NUMBER.search(own) else _lettered(outline, links, own))
+    if found or has_pager:
+        return found
+    return _onward(links, own) if _PAGE_NUMBER.search(own) else _lettered(outline, links, own)
+
+
+def _onward(links: list[tuple[Node, str]], own: str) -> list[str]:
+    """The nearest later page of this same listing, whatever its link says. An offset need not count the records."""
+    current, listing = _page_numbers(own)[-1:], _without_page(own)
+    numbers = {url: _page_numbers(url)[-1:] for node, url in links if "disabled" not in _classes_around(node, 2)}
+    later = [url for url in numbers if current and numbers[url] > current and _without_page(url) == listing]
+    return sorted(later, key=numbers.__getitem__)[:1]
 
 
 def _target(outline: Outline, node: Node) -> str | None:
@@ -89,6 +99,9 @@ def _nextness(outline: Outline, node: Node, url: str, own: str, records: int, nu
         return 0
     step = _step(own, url, records)
     said = "next" in node.attr("rel").lower().split() or any(map(_NEXT.fullmatch, names))
+    # "Older jobs", "Nächste Treffer": any word may follow, if the address is that of a page of this listing.
+    is_page = bool(_page_numbers(url)) and _without_page(own) == _without_page(url)
+    said = said or (is_page and bool(_NEXT.fullmatch(text.partition(" ")[0])))
     hinted = bool(_NEXT_CLASS.search(classes) or _ARROW.fullmatch(text))
     in_pager = bool(_PAGER.search(_classes_around(node, 4)))
     related = _same_listing(own, url)

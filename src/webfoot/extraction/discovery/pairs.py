@@ -7,8 +7,9 @@ from statistics import fmean
 
 from webfoot.extraction.discovery.findings import Finding, Row, text_finding
 from webfoot.extraction.discovery.outline import Outline, is_control
-from webfoot.extraction.discovery.wording import PRICE, SEPARATORS, has_words, is_label, label_prefix, may_be_label
-from webfoot.extraction.discovery.zones import HEADINGS, Zone
+from webfoot.extraction.discovery.wording import SEPARATORS, has_words, is_label, label_prefix, may_be_label
+from webfoot.extraction.prices import PRICE
+from webfoot.extraction.zones import HEADINGS, Zone
 from webfoot.page import Block, Node, Run
 
 _LONGEST_VALUE = 400

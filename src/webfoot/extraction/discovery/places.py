@@ -10,6 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from webfoot.extraction.discovery.findings import SECTION, Finding, Region, Row, attribute_findings, text_finding
+from webfoot.extraction.discovery.naming import icon_word
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
 from webfoot.extraction.discovery.wording import (
     SEPARATORS,
@@ -19,6 +20,8 @@ from webfoot.extraction.discovery.wording import (
     may_be_label,
     type_of,
 )
+from webfoot.extraction.prices import is_price_range
+from webfoot.extraction.surroundings import icon_names
 from webfoot.page import Node
 
 TEXT = "#text"
@@ -39,6 +42,8 @@ class Place(Struct, omit_defaults=True):
     """The groups whose members begin with their own label."""
     typed: list[str] = []
     """The groups whose members are told apart by their content."""
+    iconed: list[str] = []
+    """The groups whose members are told apart by the icon that each opens with."""
     lists: list[str] = []
     """The steps whose several members are one list of values."""
     children: "dict[str, Place]" = {}
@@ -109,6 +114,9 @@ def steps_of(place: Place, outline: Outline, children: Sequence[Child]) -> list[
     parts = with_labels(place, parts_of(place, outline, children))
     counts: dict[str, int] = {}
     for part in parts:
+        if part.step in place.iconed:
+            part.label = part.label or icon_word(icon_of(part))
+            part.step += f"~{icon_of(part)}"
         if part.step in place.typed:
             part.step += f"={content_of(part)}"
         if part.step not in place.lists:
@@ -133,7 +141,27 @@ def parts_of(place: Place, outline: Outline, children: Sequence[Child]) -> list[
             last.end = end
         else:
             parts.append(Part(outline, None, start, end))
-    return [part for part in parts if part.node or has_words(part.text)]
+    return _with_ranges([part for part in parts if part.node or has_words(part.text)])
+
+
+def _with_ranges(parts: list[Part]) -> list[Part]:
+    """Two prices with a dash between them are one value."""
+    joined = parts[:1]
+    for part in parts[1:]:
+        last = joined[-1]
+        if 0 < part.start - last.end <= 3 and part.step == last.step and is_price_range(_text_from(last, part)):
+            last.end = part.end
+        else:
+            joined.append(part)
+    return joined
+
+
+def _text_from(first: Part, last: Part) -> str:
+    return first.outline.text[first.start : last.end]
+
+
+def icon_of(part: Part) -> str:
+    return ".".join(icon_names(part.outline.page, part.node).replace("/", "").split()) if part.node else ""
 
 
 def style_of(outline: Outline, node: Node) -> str:

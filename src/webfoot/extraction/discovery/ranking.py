@@ -12,8 +12,8 @@ from webfoot.extraction.discovery.findings import Region
 from webfoot.extraction.discovery.lists import Repeat, repeats
 from webfoot.extraction.discovery.outline import Outline, holds_link, likeness
 from webfoot.extraction.discovery.tables import Headed, headed_tables, table_nodes
-from webfoot.extraction.discovery.wording import CURRENCY
-from webfoot.extraction.discovery.zones import HEADINGS, Zone
+from webfoot.extraction.prices import CURRENCY
+from webfoot.extraction.zones import HEADINGS, Zone
 from webfoot.page import Node
 
 Locator = Repeat | Headed

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from webfoot.extraction.discovery.wording import PRICE, SEPARATORS, has_words, type_of
+from webfoot.extraction.discovery.wording import SEPARATORS, has_words, type_of
+from webfoot.extraction.prices import PRICE
 
 # Prices, times, numbers, dates and words keep the marks inside them.
 _TIME = r"\d\d?:[\d:]+ [AP]M\b(?: [A-Z]{3}\b)?"

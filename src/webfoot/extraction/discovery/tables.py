@@ -9,6 +9,7 @@ from msgspec import Struct
 from webfoot.extraction.discovery.findings import UNNAMED, Region
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.wording import folded, type_of
+from webfoot.extraction.totals import total_rows
 from webfoot.page import Node
 from webfoot.page.tables import grids, header_rows
 
@@ -58,10 +59,11 @@ def _read_all(outline: Outline) -> list[_Table]:
         [{column: cell for column, cell in enumerate(row[:_WIDEST]) if cell} for row in grid]
         for grid in grids(outline.page).values()
     )
-    return [table for grid in found if (table := _read(outline, grid))]
+    totals = total_rows(outline.page)
+    return [table for grid in found if (table := _read(outline, grid, totals))]
 
 
-def _read(outline: Outline, grid: list[Cells]) -> _Table | None:
+def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | None:
     grid = [row for row in grid if any(cell.end > cell.start for cell in row.values())]
     wide = [row for row in grid if not _is_banner(row)]
     if len(wide) < 2:
@@ -86,7 +88,9 @@ def _read(outline: Outline, grid: list[Cells]) -> _Table | None:
                 regions[-1].headers.append("notes")
             else:
                 section = cell
-        elif not (_group(row) == "tfoot" or row in top or _texts(outline, row) in repeated):
+        elif _group(row) == "tfoot" or row[max(row)].parent in totals:
+            continue
+        elif not (row in top or _texts(outline, row) in repeated):
             regions.append(Region(list(row.values()), [headers[column] for column in row], section))
     return (list(dict.fromkeys(headers)), regions) if regions else None
 

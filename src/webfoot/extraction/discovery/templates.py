@@ -10,7 +10,7 @@ from webfoot.extraction.discovery.objects import Objects
 from webfoot.extraction.discovery.outline import EMPHASIS, Outline
 from webfoot.extraction.discovery.survey import Survey
 from webfoot.extraction.discovery.tables import Headed
-from webfoot.extraction.discovery.zones import Zone
+from webfoot.extraction.zones import Zone
 from webfoot.page.data import JSON, leaves
 
 _SAME = 0.65

@@ -3,12 +3,8 @@
 import re
 from functools import lru_cache
 
-_CODES = r"USD|EUR|GBP|CHF|CAD|AUD|SEK|NOK|DKK|PLN|CZK|Rs\.?|kr\.?|zł|Kč|Ft|руб\.?|лв\.?"
-_CURRENCY = rf"(?:[A-Z]{{0,3}}[$£€¥₹₩₽₺₴₪฿₫¢]|\b(?:{_CODES})|[円元])"
-CURRENCY = re.compile(r"[$£€¥₹₩₽₺₴₪฿₫円元]|zł|Kč|руб|CHF|EUR|USD|\d kr")
-"""A quick sign of a price in a long text."""
-_AMOUNT = r"\d[\d.,'’ ⁰¹²³⁴-⁹]*(?:[-–]{1,2})?"
-PRICE = re.compile(rf"{_CURRENCY} ?{_AMOUNT}|{_AMOUNT} ?{_CURRENCY}(?![^\W\d])")
+from webfoot.extraction.prices import is_price
+
 _TYPES = re.compile(
     r"""(?P<date> \d{4}[-/.]\d\d?[-/.]\d\d?(?:[T ].{4,22})? | \d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}(?:,?\ .{4,15})?
         | (?:[^\W\d]{2,10}\.?,?\ )?
@@ -42,7 +38,7 @@ def type_of(text: str) -> str:
         return "text"
     if match := _TYPES.fullmatch(text):
         return match.lastgroup or "text"
-    return "price" if len(text) <= 40 and PRICE.search(text) and len(PRICE.sub("", text).split()) <= 2 else "text"
+    return "price" if is_price(text) else "text"
 
 
 def has_words(text: str) -> bool:

@@ -153,10 +153,12 @@ def _constraints(rule: FilePart, grain: Grain) -> Iterator[Constraint]:
 
 
 def _structure(part: FilePart) -> Structure:
-    part.only("css", "shape", "json", "headings")
+    part.only("css", "shape", "also", "totals", "json", "headings")
     css, shape, path = part["css"].optional(), part["shape"].optional("element", SHAPES), part["json"].optional()
     try:
-        containers = Containers(shape, css) if css or shape == "column" else None
+        containers = (
+            Containers(shape, css, part["also"].optional(), part["totals"].flag()) if css or shape == "column" else None
+        )
         objects = Objects(path) if path else None
     except ValueError as error:
         raise part.error(str(error).rstrip(".")) from None

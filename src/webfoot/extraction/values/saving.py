@@ -100,6 +100,8 @@ def _structure_data(structure: Structure) -> dict[str, Any]:
     return _said(
         css=containers and containers.css,
         shape=containers and containers.shape != "element" and containers.shape,
+        also=containers and containers.also,
+        totals=containers and containers.totals,
         json=objects and (objects.path or "$"),
         headings=sorted(structure.headings),
     )

@@ -31,6 +31,8 @@ class Settings:
     misnamed_element: float = 0.45
     misnamed_page: float = 0.7
     """What is left without the labelled values' class, if the page has it elsewhere and if it has not."""
+    other_icon: float = 0.3
+    """What is left if it opens with another icon than the labelled values did."""
     faint_element: float = 0.05
     """Elements that score less are not followed up."""
     tie: float = 0.05
@@ -149,6 +151,8 @@ class Settings:
     least_score_in_sequence: float = 0.04
     """Among many records in running text, a value's neighbours speak for it too."""
     least_score_if_redesigned: float = 0.55
+    fixed_line_score: float = 0.8
+    """The score that a value needs if it is one of the template's fixed lines."""
     second_witness: float = 0.5
     """How much a second place with the same text counts."""
     label_gain: float = 3.0
@@ -181,6 +185,8 @@ class Settings:
     # Records from a page's structure
     least_record_score: float = 0.4
     """The score that a record's values need together."""
+    least_opening_score: float = 0.15
+    """With this score the words that open a container are a record all the same, though their end is in doubt."""
     better_partition: float = 1.5
     """How much more another way to cut the page must be worth, to take the place of the learned one."""
     lone_value_discount: float = 0.9

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import attrgetter
 
-from webfoot.extraction.surroundings import as_label, column_name, lineage
+from webfoot.extraction.surroundings import as_label, column_name, icon_names, lineage
 from webfoot.extraction.values.features import texts
 from webfoot.extraction.values.features.columns import Attributes, Column, Keys, Searchable
 from webfoot.extraction.values.features.layers import Described, Layers, NodeLayers
@@ -142,6 +142,10 @@ def extent(layout: Layers, node: Node) -> str:
         return "blocks"
     opens = not node.start or text.startswith("\n", node.start)
     return "block" if opens and text[node.end : node.end + 1] in "\n" else "part"
+
+
+def icon(layout: Layers, node: Node) -> str:
+    return icon_names(layout.page, node)
 
 
 def header(layout: Layers, node: Node) -> str:

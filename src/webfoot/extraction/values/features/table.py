@@ -236,6 +236,7 @@ _NODES = [
     Feature("next_pattern", "runs", e.of_run(_PATTERNS, "next"), 2.7, 'the text after it looks like "{value}"'),
     Feature("first_tag", "runs", e.of_run(c.tags, "first"), 2.0, "its first text is in a <{value}>"),
     Feature("first_class", "runs", e.of_run(_CLASSES, "first"), 1.9, 'its first text has the class "{value}"', True),
+    Feature("icon_class", "runs", e.with_page(e.icon), 0.7, 'it opens with an icon of class "{value}"', True),
     Feature("classless", "runs", c.of_holders(e.classless), 2.2, "there is no class on: {value}", True),
     Feature("last_label", "runs", e.last_block(is_subheading), 1.0, 'the last label or subheading is "{value}"'),
     Feature(

@@ -94,9 +94,14 @@ def _follows_label(page: Page, spot: Spot, slot: str, proven: bool) -> bool:
     if any(node.tag in _LABEL_TAGS for node in own) or as_label(slot.replace("_", " ")) in as_label(text):
         return True
     pair = own[-1].parent if own else None
-    return bool(
-        pair and pair.start == own[-1].start and _alike(page, pair) >= _PAIRS - proven and not re.search(r"\d", text)
-    )
+    if not pair or re.search(r"\d", text):
+        return False
+    if pair.start == own[-1].start and _alike(page, pair) >= _PAIRS - proven:
+        return True
+    # Labels and values may also take turns in one element.
+    value = next((node for node in lineage(spot.node) if node.parent is pair), own[-1])
+    differ = (value.tag, classes(value)) != (own[-1].tag, classes(own[-1]))
+    return proven and differ and min(_alike(page, own[-1]), _alike(page, value)) >= _PAIRS
 
 
 def _alike(page: Page, node: Node) -> int:

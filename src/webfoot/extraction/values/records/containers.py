@@ -15,6 +15,7 @@ from webfoot.extraction.records import Value
 from webfoot.extraction.surroundings import classes, lineage
 from webfoot.extraction.values.records.slots import holder_of
 from webfoot.extraction.values.settings import SETTINGS
+from webfoot.extraction.zones import Zone, zones_of
 from webfoot.page import Node, Page
 
 SHAPES = ("element", "siblings", "column")
@@ -79,11 +80,15 @@ class Containers:
     """One of `SHAPES`."""
     css: str = ""
     """Selects each record's element, or the first of its siblings."""
+    also: str = ""
+    """Selects the like elements of any list. No labelled page had one that was not a record."""
+    totals: bool = False
+    """Whether a table's row of totals is a record."""
 
     def __post_init__(self) -> None:
         """Raises `ValueError` if the selector is not valid."""
-        if self.css:
-            parse("").select(self.css)
+        for css in filter(None, (self.css, self.also)):
+            parse("").select(css)
 
     def partition(self, page: Page, candidates: Mapping[str, Sequence[Value]], lists: frozenset[str]) -> Partition:
         """The learned containers, unless the markup has changed and the surer values show other ones."""
@@ -103,6 +108,14 @@ class Containers:
         scored = [(_worth(other, sure, lists)[0], other) for other in others]
         best, other = max(scored, key=lambda one: round(one[0], 6), default=(0.0, learned))
         return other if best > SETTINGS.better_partition * worth else learned
+
+    def strays(self, page: Page, partition: Partition) -> set[Node]:
+        """The like elements in other lists, unless those are a sidebar, related items or the like."""
+        nodes = page.select(self.also) if self.also and partition.nodes else []
+        nodes = [node for node in nodes if partition.nodes.isdisjoint(lineage(node))]
+        around = {above for node in partition.nodes for above in lineage(node)} if nodes else set()
+        zones = zones_of(page) if nodes else []
+        return {node for node in nodes if node not in around and zones[node.number] == Zone.MAIN}
 
     def selected(self, page: Page) -> Partition:
         return Partition(self.shape, page.select(self.css) if self.css else (), page)

@@ -90,6 +90,12 @@ class Landmarks:
             return Kinship.OWN
         return Kinship.UNSURE if telling else None
 
+    def is_fixed(self, text: str, page: Page) -> bool:
+        """Whether it is a line that several labelled pages had and none as a value, and this page has only once."""
+        checksum = _checksum(text.rstrip(":"))
+        is_known = self.pages > 1 and (checksum in self.nearby_wording or checksum in self.wording)
+        return is_known and page.text.count(text) == 1
+
     def is_restyled(self, page: PageMarks) -> bool:
         """Whether most class names near the values are gone."""
         return bool(self.nearby_names) and _share(self.nearby_names, page.names) < 0.5

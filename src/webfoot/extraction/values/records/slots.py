@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from webfoot.extraction.element_text import text_of
 from webfoot.extraction.labels.occurrences import TEXT
+from webfoot.extraction.prices import is_price, successor
 from webfoot.extraction.records import Value
-from webfoot.extraction.surroundings import block_at, is_subheading, labels_beside, node_at
+from webfoot.extraction.surroundings import as_label, block_at, is_subheading, labels_beside, node_at, text_range
 from webfoot.extraction.values.features.index import PageIndexes
 from webfoot.extraction.values.rules.finder import Finder, Odds
 from webfoot.extraction.values.rules.node_finder import NodeFinder
@@ -46,9 +47,9 @@ class Slot:
 
     def candidates(self, page: PageIndexes, odds: Odds | None, single: bool) -> list[Value]:
         """Its possible values, the best first. `single` says that a page has at most one."""
-        values = self._found(page, odds, single)
+        values = self._found(page, odds, single, single)
         if single and values and not (self._is_labelled(values[0], page.page) and self.final(values[0], page.page)):
-            values = self._found(page, odds, False)
+            values = self._found(page, odds, single, False)
         if self.labels:
             values = raised([value for value in values if self._is_labelled(value, page.page)])
         values = _best_first(self._selected(page, values))
@@ -74,12 +75,18 @@ class Slot:
         text = plain if value.holder else " ".join(plain.split())
         return None if not text else value if text == value.text else replace(value, text=text)
 
-    def _found(self, page: PageIndexes, odds: Odds | None, best_only: bool) -> list[Value]:
+    def _found(self, page: PageIndexes, odds: Odds | None, single: bool, best_only: bool) -> list[Value]:
         least = SETTINGS.least_score / SETTINGS.label_gain if self.labels or self.columns else SETTINGS.least_score
         values = [value for finder in self.node_finders for value in finder.find(page, best_only, least)]
+        if not self.listed and not (single and any(self._is_firm(value, page.page) for value in values)):
+            values += (value for finder in self.node_finders for value in finder.reduced(page, not single))
         for finder in self.finders:
-            values += finder.candidates(page[finder.grain], odds if finder.has_crf else None, best_only)
+            own = finder.candidates(page[finder.grain], odds if finder.has_crf else None, best_only)
+            values += (_current(value, page.page) if self.struck == "never" else value for value in own)
         return _best_first(values)
+
+    def _is_firm(self, value: Value, page: Page) -> bool:
+        return value.confidence >= SETTINGS.firm_score and self.final(value, page) is not None
 
     def _selected(self, page: PageIndexes, values: list[Value]) -> list[Value]:
         """Add the selectors' values to those of the rules. A list that the page's JSON-LD repeats takes their place."""
@@ -102,7 +109,11 @@ class Slot:
         return values
 
     def _is_labelled(self, value: Value, page: Page) -> bool:
-        return not self.labels or among(
+        """Where a label has nothing after it, the next label stands beside it, and is no value."""
+        if not self.labels:
+            return True
+        is_label = value.origin == TEXT and ":" in page.text[value.end - 1 : value.end + 1] and as_label(value.text)
+        return not is_label and among(
             labels_beside(page, value.start, holder_of(value, page), self.listed), self.labels
         )
 
@@ -132,6 +143,15 @@ def pooled(values: list[Value]) -> list[Value]:
         if not alike and first.rule.rpartition(".")[0] != second.rule.rpartition(".")[0]:
             ranked[0] = replace(first, rival=second.text)
     return ranked
+
+
+def _current(value: Value, page: Page) -> Value:
+    """In place of a struck price, the one beside it."""
+    node = node_at(page, value.start) if page.nodes and is_price(value.text) else None
+    if not (node and node.struck and (new := successor(page, node))):
+        return value
+    start, end = text_range(page, new.start, new.end)
+    return replace(value, text=page.text[start:end], start=start, end=end)
 
 
 def _without_subheadings(values: list[Value], page: Page) -> list[Value]:

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from webfoot.extraction.records import Value
-from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.surroundings import lineage, text_range
+from webfoot.extraction.totals import total_rows
 from webfoot.extraction.values.records.choosing import Candidates, Draft, choose, one_record
-from webfoot.extraction.values.records.containers import Box, Containers
+from webfoot.extraction.values.records.containers import Box, Containers, Partition
 from webfoot.extraction.values.records.objects import Objects, join
 from webfoot.extraction.values.records.slots import Slot, holder_of
 from webfoot.extraction.values.settings import SETTINGS
@@ -33,10 +34,17 @@ class Structure:
         objects = self.objects.group(inner) if self.objects else {}
         used = {name for one in objects.values() for name in one}
         if self.containers:
-            boxes = self._boxes(self.containers, inner, slots, page)
-            used |= {name for one in boxes for name in one}
+            partition = self.containers.partition(page, inner, frozenset(name for name in slots if slots[name].listed))
+            strays = Partition("element", self.containers.strays(page, partition), page)
+            boxes, others = (_boxes(one, inner, slots, page) for one in (partition, strays))
+            used |= {name for one in boxes.values() for name in one}
             floors = {name: _floor(floors[name], values) for name, values in candidates.items()}
-            records = [record for one in boxes if _is_sound(record := one_record(one, slots, floors, page))]
+            found = {box: _record(one, page.nodes[box.number], slots, floors, page) for box, one in boxes.items()}
+            needed = {name for name in inner if not slots[name].optional}
+            found |= {box: _in_doubt(one_record(one, slots, floors, page), needed) for box, one in others.items()}
+            are_rows = not self.containers.totals and any(page.nodes[box.number].tag == "tr" for box in found)
+            totals = total_rows(page) if are_rows else set()
+            records = [found[box] for box in sorted(found) if found[box] and page.nodes[box.number] not in totals]
             join(records, objects, page)
         else:
             records = list(objects.values())
@@ -44,25 +52,51 @@ class Structure:
             # A selector whose values lie in no record, such as a meta tag, speaks for them all.
             if name in self.headings or not (name in used or slots[name].learned):
                 outer = [value for value in values if self.containers or not isinstance(value.holder, Leaf)]
-                found = choose({name: outer}, slots, floors, page, False)
-                _hand_down(name, [value for _, value in found], records, slots[name], page)
+                chosen = choose({name: outer}, slots, floors, page, False)
+                _hand_down(name, [value for _, value in chosen], records, slots[name], page)
         return records
 
-    @staticmethod
-    def _boxes(
-        containers: Containers, candidates: Candidates, slots: Mapping[str, Slot], page: Page
-    ) -> list[Candidates]:
-        """The candidates in each container. A row that only has cells which span into it is no record."""
-        partition = containers.partition(page, candidates, frozenset(name for name in slots if slots[name].listed))
-        boxes: dict[Box, Candidates] = defaultdict(lambda: defaultdict(list))
-        own = set()
-        for name, values in candidates.items():
-            for value in values if slots[name].listed else _evened(values, page):
-                found = partition.boxes(holder_of(value, page), value.start, value.end)
-                own.update(found[:1])
-                for box in found:
-                    boxes[box][name].append(value)
-        return [boxes[box] for box in sorted(own)]
+
+def _boxes(
+    partition: Partition, candidates: Candidates, slots: Mapping[str, Slot], page: Page
+) -> dict[Box, Candidates]:
+    """The candidates in each container. A row that only has cells which span into it is no record."""
+    boxes: dict[Box, Candidates] = defaultdict(lambda: defaultdict(list))
+    own = set()
+    for name, values in candidates.items() if partition.nodes or partition.shape == "column" else ():
+        for value in values if slots[name].listed else _evened(values, page):
+            found = partition.boxes(holder_of(value, page), value.start, value.end)
+            own.update(found[:1])
+            for box in found:
+                boxes[box][name].append(value)
+    return {box: boxes[box] for box in own}
+
+
+def _record(
+    candidates: Candidates, container: Node, slots: Mapping[str, Slot], floors: Mapping[str, float], page: Page
+) -> Draft:
+    """Empty if it is no more than an advertisement or a header that a rule or two happen to fit.
+
+    But a value that is cut from the start of a line scores low once what ended it is gone: "Pan" for "Pan - $30".
+    """
+    record = one_record(candidates, slots, floors, page)
+    if sum(values[0].confidence for values in record.values()) >= SETTINGS.least_record_score:
+        return record
+    start = text_range(page, container.start, container.end)[0]
+    for name, values in candidates.items():
+        opening = [one for one in values if one.start == start and one.confidence >= SETTINGS.least_opening_score]
+        if opening and not slots[name].optional and any(one.grain == "tokens" for one in slots[name].finders):
+            value = slots[name].final(min(opening, key=lambda one: one.end), page)
+            return {name: [value]} if value else {}
+    return {}
+
+
+def _in_doubt(record: Draft, needed: set[str]) -> Draft:
+    """A record from a list unlike the labelled ones must be whole and fit well, and is doubtful even so."""
+    if not needed <= {name for name, values in record.items() if values[0].confidence >= SETTINGS.firm_score}:
+        return {}
+    most = SETTINGS.least_record_score
+    return {name: [replace(one, confidence=min(one.confidence, most)) for one in own] for name, own in record.items()}
 
 
 def _evened(values: list[Value], page: Page) -> list[Value]:
@@ -111,11 +145,6 @@ def _floor(usual: float, values: Sequence[Value]) -> float:
         if values and usual < SETTINGS.firm_score
         else usual
     )
-
-
-def _is_sound(record: Draft) -> bool:
-    """Whether it is more than an advertisement or a header that a rule or two happen to fit."""
-    return sum(values[0].confidence for values in record.values()) >= SETTINGS.least_record_score
 
 
 def _hand_down(name: str, headings: Sequence[Value], records: Sequence[Draft], slot: Slot, page: Page) -> None:

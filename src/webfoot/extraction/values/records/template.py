@@ -100,6 +100,7 @@ class Template:
 
     def records(self, candidates: Candidates, page: Page) -> list[Record]:
         lists = frozenset(name for name, slot in self.slots.items() if slot.listed)
+        candidates = {name: self._without_fixed_lines(values, page) for name, values in candidates.items()}
         if isinstance(self.grouping, Structure):
             drafts = self.grouping.assemble(candidates, self.slots, self._floors, page)
         elif self.grouping:
@@ -110,6 +111,11 @@ class Template:
         return [
             {name: one[name] if name in lists else one[name][0] for name in self.slots if name in one} for one in drafts
         ]
+
+    def _without_fixed_lines(self, values: list[Value], page: Page) -> list[Value]:
+        """Where a value is missing, the template's next heading may meet some of its rules."""
+        marks, sure = self.landmarks, SETTINGS.fixed_line_score
+        return [one for one in values if one.confidence >= sure or not (marks and marks.is_fixed(one.text, page))]
 
     def _in_sequence(self, grouping: Grouping, candidates: Candidates, page: Page) -> list[Found]:
         found = grouping.sift(choose(candidates, self.slots, self._floors, page, False))

@@ -110,6 +110,8 @@ class Boundary:
     def _own_end(self, constraints: dict[Constraint, float]) -> tuple[Constraint, ...]:
         """No value went on past its first text node, but the next long text or list item may have markup inside."""
         answers = set(self.answers)
+        if not any(letter.isalpha() for answer in answers for letter in answer.text):
+            return ()
         if len(answers) <= len(self.training.pages) and any(
             len(answer.text.split()) <= SETTINGS.short_value for answer in answers
         ):

@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from webfoot.extraction.attributes import resolved
 from webfoot.extraction.induction import members
 from webfoot.extraction.patterns import captured
+from webfoot.extraction.prices import is_former_price, range_around, reductions
 from webfoot.extraction.records import Value
+from webfoot.extraction.surroundings import icon_names, text_range
 from webfoot.extraction.values.features.index import PageIndexes, UnitIndex, bits
 from webfoot.extraction.values.features.layers import ELEMENTS, Grain, NodeLayers
 from webfoot.extraction.values.rules.extents import (
@@ -19,14 +21,16 @@ from webfoot.extraction.values.rules.extents import (
     starts_with_label,
     whole_title,
 )
+from webfoot.extraction.values.rules.pruning import is_about_itself
 from webfoot.extraction.values.rules.traits import Traits
 from webfoot.extraction.values.rules.voting import Definition, undisputed, vote
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
 
-LABEL_FIRST, CUT_SHORT = MORE_TRAITS = "label first", "cut short"
+LABEL_FIRST, CUT_SHORT, END_OF_RANGE, FORMER = MORE_TRAITS = "label first", "cut short", "end of range", "former price"
 """Where no labelled value had these traits, a text that starts with a label is no value, since the next label takes
-the place of a value that is missing; and one that ends with dots is read from its `title`."""
+the place of a value that is missing; and one that ends with dots is read from its `title`. Of prices, one
+that is an end of a range gives the whole range, and a former one yields to the one that holds."""
 
 _MISNAMED = {
     True: SETTINGS.misnamed_element,
@@ -34,6 +38,7 @@ _MISNAMED = {
 }  # What is left without the labelled values' class, if the page has it and if not.
 _LONGEST_FIGURE = 24
 _NAMES = ("class", "id", "itemprop")
+_ICON = "icon_class"
 _NAME_PART = re.compile(r"[A-Z]?[a-z]{3,}")
 _LAZY = ("data-src", "data-lazy-src", "data-original")
 
@@ -68,11 +73,28 @@ class NodeFinder:
             )
             if value.text:
                 unusual = len(self.never.intersection(traits.of(value.text, unit, unit)))
+                unusual += 2 * (FORMER in self.never and is_former_price(node))
                 yield (
                     replace(value, confidence=score * max(SETTINGS.trait_penalty**unusual, SETTINGS.unlike_element))
                     if unusual
                     else value
                 )
+
+    def reduced(self, page: PageIndexes, anywhere: bool) -> Iterator[Value]:
+        """For a slot of current prices, each that stands beside a struck one: a sale has markup of its own.
+
+        The pair must stand where the rules look, unless it may stand `anywhere`, since a record will hold it.
+        """
+        for old, new in reductions(page.page) if FORMER in self.never and self.definitions else ():
+            rules = self.definitions[0].quickest_first
+            rests = [[one for one in rule.constraints if not is_about_itself(one)] for rule in rules]
+            pair = 1 << old.number | 1 << new.number
+            held = [bool(page[ELEMENTS].meeting(rest, pair)) for rest in rests if rest]
+            if anywhere or 2 * sum(held) >= len(held) > 0:
+                score = SETTINGS.firm_score + SETTINGS.tie * sum(held) / (len(held) or 1)
+                value = self._text(Value("", 0, 0, self.rule_id(1, 1), score), new, page.page)
+                if value.text:
+                    yield value
 
     def rule_id(self, definition: int, rule: int) -> str:
         """Such as "price.element.1.2": the second rule of the first definition."""
@@ -81,6 +103,8 @@ class NodeFinder:
 
     def _text(self, value: Value, node: Node, page: Page) -> Value:
         start, end = self.extent.range(page, node)
+        if END_OF_RANGE in self.never and (whole := range_around(page, node)):
+            start, end = text_range(page, whole.start, whole.end)
         end = before_remark(page, start, end) if "letters" in self.never else end
         text = " ".join(page.text[start:end].split())
         if LABEL_FIRST in self.never and starts_with_label(page, node, start, text):
@@ -135,7 +159,11 @@ def _name_factor(definition: Definition, index: UnitIndex, unit: int) -> float:
 
     A name with a part of one, such as `sale-price`, will do.
     """
-    names = [one for rule in definition.quickest_first for one in rule.constraints if one[0] in _NAMES]
+    constraints = [one for rule in definition.quickest_first for one in rule.constraints]
+    icons = [one for one in constraints if one[0] == _ICON]
+    if icons and icon_names(index.layout.page, index.layout.holders[unit]) and not index.meeting(icons[:1], 1 << unit):
+        return SETTINGS.other_icon
+    names = [one for one in constraints if one[0] in _NAMES]
     own = " ".join(map(index.layout.holders[unit].attr, _NAMES)).lower() if names else ""
     if not names or any(part.lower() in own for _, name in names for part in (name, *_NAME_PART.findall(name))):
         return 1.0

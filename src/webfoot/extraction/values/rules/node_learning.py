@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from webfoot.extraction.attributes import is_address
 from webfoot.extraction.labels.lookup import Located, Mention
 from webfoot.extraction.labels.occurrences import TEXT, Spot
-from webfoot.extraction.surroundings import classes, lineage
+from webfoot.extraction.prices import is_former_price, is_price, range_around
+from webfoot.extraction.surroundings import classes, last_inside, lineage
+from webfoot.extraction.totals import total_rows
 from webfoot.extraction.values.features.index import PageIndexes, bits
 from webfoot.extraction.values.features.layers import ELEMENTS, Grain, NodeLayers
 from webfoot.extraction.values.features.training_set import TrainingSet
@@ -24,7 +26,7 @@ from webfoot.extraction.values.rules.extents import (
     is_paragraph,
     starts_with_label,
 )
-from webfoot.extraction.values.rules.node_finder import CUT_SHORT, LABEL_FIRST, NodeFinder
+from webfoot.extraction.values.rules.node_finder import CUT_SHORT, END_OF_RANGE, FORMER, LABEL_FIRST, NodeFinder
 from webfoot.extraction.values.rules.traits import OF_TEXT, Traits
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
@@ -97,6 +99,9 @@ class _Learner:
         right = [units[0] for answer in answers for units in answer.occurrences]
         if len(answers) > _MAX_ANSWERS:
             answers = random.Random(0).sample(answers, _MAX_ANSWERS)
+        for page, base in zip(self.pages, self.training.bases, strict=False) if self.whole and self.many else ():
+            own = page.example.page
+            neutral += (base + n for row in total_rows(own) for n in range(row.number, last_inside(own, row) + 1))
         empty = self.training.meeting["extent", "empty"] if self.whole else 0
         negatives = self.training.everything & ~bits(right + neutral, self.training.size) & ~empty
         definitions = Boundary(self.training, answers, negatives, "first").induce(_MAX_DEFINITIONS)
@@ -109,12 +114,24 @@ class _Learner:
                 if fill.nodes and starts_with_label(pages[number], fill.nodes[0], one.spot.start, one.text):
                     never -= {LABEL_FIRST}
                 never -= {CUT_SHORT} if is_cut_short(one.text) else set()
-            return NodeFinder(self.slot, ELEMENTS, definitions, never, extent=self._extent(pages))
+            return NodeFinder(
+                self.slot, ELEMENTS, definitions, never | self._of_prices(pages), extent=self._extent(pages)
+            )
         examples = [(one.text, *self._attribute(number, one.spot)) for number, one in self.mentions[:_MAX_ANSWERS]]
         has_path = any("/" in text for text, _, _ in examples)  # Its traits change with the page's own address.
         return NodeFinder(
             self.slot, self.training.grain, definitions, frozenset() if has_path else never, learn_part(examples)
         )
+
+    def _of_prices(self, pages: Sequence[Page]) -> set[str]:
+        """If the values are prices, the traits which say that none was an end of a range, and none a former one."""
+        if sum(is_price(one.text) for _, one in self.mentions) < SETTINGS.mostly * len(self.mentions):
+            return set()
+        nodes = [
+            (pages[n], node) for (n, _), fill in zip(self.mentions, self.fills, strict=True) for node in fill.nodes
+        ]
+        seen = {END_OF_RANGE for page, node in nodes if range_around(page, node)}
+        return {END_OF_RANGE, FORMER} - seen - {FORMER for _, node in nodes if node.struck or is_former_price(node)}
 
     def _extent(self, pages: Sequence[Page]) -> Extent:
         """A value of sentences takes the paragraphs next to its own, unless a labelled one left them out."""

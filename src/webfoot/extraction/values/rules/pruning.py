@@ -23,6 +23,7 @@ _TAGGED = re.compile(r"(.*tag|.*path|child|parent|grandparent|depth|text_number)
 _QUOTED = re.compile(r"text[-+]\d|(previous|next)_text|(last_)?heading|row_(header|name)|column_header")
 _COUNTED = re.compile(r"child|parent|grandparent|rank")
 _PLACED = re.compile(r".*(path|child|parent|depth|place)")
+_OWN = re.compile(r"(first_)?(tag|class)|id|itemprop|has|.*path|child|rank|extent|pattern|text_\w+")
 _WORDED = re.compile(r"(word|text|text_first|text_last|prefix|suffix|\w+_has|also_after)([-+]\d)?")
 
 
@@ -89,6 +90,11 @@ def spare_rules(
 
 def outlasts(constraint: Constraint, redesign: Redesign) -> bool:
     return not (_NAMED.fullmatch(constraint[0]) or (redesign == "rebuilt" and _TAGGED.fullmatch(constraint[0])))
+
+
+def is_about_itself(constraint: Constraint) -> bool:
+    """Whether it tells of an element's own markup or text, and not of where the element stands."""
+    return bool(_OWN.fullmatch(constraint[0]))
 
 
 def meeting_all(constraints: Iterable[Constraint], meeting: Meeting, units: int) -> int:

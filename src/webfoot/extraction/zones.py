@@ -1,13 +1,12 @@
 """Which parts of a page are about its subject, and which are its menus, or stand beside it?"""
 
 import re
-from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 
-from webfoot.extraction.discovery.wording import CURRENCY
+from webfoot.extraction.prices import CURRENCY
 from webfoot.extraction.surroundings import lineage
-from webfoot.page import Node, Page, Run
+from webfoot.page import Node, Page
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _MOST_PRICES = 12
@@ -46,7 +45,7 @@ _BY_ROLE = dict.fromkeys(("navigation", "menu", "menubar", "contentinfo", "banne
 _BY_ROLE |= dict.fromkeys(("complementary", "dialog"), Zone.ASIDE)
 
 
-def zones_of(page: Page, children: Sequence[Sequence[Node | Run]]) -> list[Zone]:
+def zones_of(page: Page) -> list[Zone]:
     """The zone of each node. One that holds the `<h1>` or `<main>` is in the main zone, whatever it is called."""
     zones = [Zone.MAIN] * len(page.nodes)
     marked = [node for node in page.nodes if node.tag in ("main", "h1") and node.end > node.start and not node.linked]
@@ -59,7 +58,7 @@ def zones_of(page: Page, children: Sequence[Sequence[Node | Run]]) -> list[Zone]
         if zone < Zone.MENU and node.end > node.start and node not in central:
             zone = max(zone, _own_zone(page, node), Zone.ASIDE if node.parent in around_main else Zone.MAIN)
             if node.tag in HEADINGS and _announces_others(page, node):
-                for sibling in _under(node, children):
+                for sibling in _under(page, node):
                     zones[sibling.number] = Zone.OTHERS
                 zone = Zone.OTHERS
         zones[node.number] = zone
@@ -115,15 +114,14 @@ def _announces_others(page: Page, heading: Node) -> bool:
     return bool(said) and not heading.linked and heading.element.select_one("a") is None
 
 
-def _under(heading: Node, children: Sequence[Sequence[Node | Run]]) -> list[Node]:
+def _under(page: Page, heading: Node) -> list[Node]:
     """The heading, or the box that holds only it, and the siblings up to the next heading."""
     while heading.parent and _size(heading.parent) - _size(heading) < 20:
         heading = heading.parent
-    siblings = children[heading.parent.number] if heading.parent else []
     found = [heading]
-    for sibling in siblings:
-        if isinstance(sibling, Node) and sibling.number > heading.number:
-            if sibling.tag in HEADINGS:
-                break
-            found.append(sibling)
+    for node in map(page.nodes.__getitem__, range(heading.number + 1, len(page.nodes))):
+        if node.depth < heading.depth or (node.depth == heading.depth and node.tag in HEADINGS):
+            break
+        if node.depth == heading.depth:
+            found.append(node)
     return found

@@ -1,0 +1,66 @@
+"""Prices as shops show them: what one looks like, which one no longer holds, and which has taken its place."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from webfoot.extraction.element_text import text_of
+from webfoot.extraction.surroundings import last_inside, lineage
+from webfoot.page import Node, Page
+
+_CODES = r"USD|EUR|GBP|CHF|CAD|AUD|SEK|NOK|DKK|PLN|CZK|Rs\.?|kr\.?|zł|Kč|Ft|руб\.?|лв\.?"
+_CURRENCY = rf"(?:[A-Z]{{0,3}}[$£€¥₹₩₽₺₴₪฿₫¢]|\b(?:{_CODES})|[円元])"
+CURRENCY = re.compile(r"[$£€¥₹₩₽₺₴₪฿₫円元]|zł|Kč|руб|CHF|EUR|USD|\d kr")
+"""A quick sign of a price in a long text."""
+_AMOUNT = r"\d[\d.,'’ ⁰¹²³⁴-⁹]*(?:[-–]{1,2})?"
+PRICE = re.compile(rf"{_CURRENCY} ?{_AMOUNT}|{_AMOUNT} ?{_CURRENCY}(?![^\W\d])")
+_RANGE = re.compile(rf"(?:{PRICE.pattern}) ?[-–—] ?(?:{PRICE.pattern})")
+_FORMER = re.compile(r"(?<![a-z])(?:old|was|compare|rrp|msrp|former|previous)(?:price)?(?![a-z])")
+_LONGEST = 40
+_NEAR = 8
+
+
+def is_price(text: str) -> bool:
+    """
+    >>> [is_price(text) for text in ("$30.00 USD", "From 12,50 €", "30", "Spend $50 and we pay the postage")]
+    [True, True, False, False]
+    """
+    return len(text) <= _LONGEST and bool(PRICE.search(text)) and len(PRICE.sub("", text).split()) <= 2
+
+
+def is_price_range(text: str) -> bool:
+    """
+    >>> is_price_range("£30.00 – £35.00"), is_price_range("£30.00 £35.00")
+    (True, False)
+    """
+    return len(text) <= _LONGEST and _RANGE.fullmatch(text) is not None
+
+
+def range_around(page: Page, node: Node) -> Node | None:
+    """Its parent, if that is a range of prices and nothing else."""
+    parent = node.parent
+    is_short = parent and parent.end - parent.start <= _LONGEST
+    return parent if parent and is_short and is_price_range(page.text[parent.start : parent.end].strip()) else None
+
+
+def is_former_price(node: Node) -> bool:
+    """Whether a class such as `old-price` says so, on the element or on one that holds little else."""
+    around = (one for one in islice(lineage(node), 4) if one.end - one.start <= 2 * _LONGEST)
+    names = (name for one in around for name in one.attr("class").lower().split())
+    return any(_FORMER.search(name) and "has" not in name and "--" not in name for name in names)
+
+
+def reductions(page: Page) -> Iterator[tuple[Node, Node]]:
+    """Each struck price, with the one that has taken its place."""
+    for old in page.select("del, s, strike, [style*=line-through]"):
+        is_short = old.end - old.start <= _LONGEST
+        if is_short and is_price(text_of(page, old.start, old.end, struck=True)) and (new := successor(page, old)):
+            yield old, new
+
+
+def successor(page: Page, old: Node) -> Node | None:
+    """The sibling after a struck price, or else before it, that has a price which holds."""
+    after = last_inside(page, old) + 1
+    near = page.nodes[after : after + _NEAR] + page.nodes[max(old.number - _NEAR, 0) : old.number][::-1]
+    siblings = (one for one in near if one.parent is old.parent and one.end - one.start <= _LONGEST)
+    return next((one for one in siblings if PRICE.match(text_of(page, one.start, one.end))), None)
