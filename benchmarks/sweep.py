@@ -65,6 +65,15 @@ COMMANDS = (
     "add-rules ../tiny/rules.yaml -p project",
     "records -p project",
     "remove-rules rules -p project",
+    "ngrams -p project",
+    "sketch énergie -p project",
+    "discover few",
+    "scrape {url} --delay 0 --max-pages 100 -o items.csv",
+    "changes project crawled",
+    "relearn ../tiny/rules.yaml ../tiny/few ../tiny/few -o relearned.yaml",
+    "sources -p project",
+    "pages -p project",
+    "remove --missing -p project",
     *(f"export -p project -f {name} -o out-{name}" for name in ("jsonl", "tei", "smart", "conllu", "vertical", "txt")),
 )
 CALLS = (
@@ -120,8 +129,31 @@ CALLS = (
     "project.records()",
     "project.fill_rates()",
     "project.export_records('records.sqlite')",
+    "project.extract(), project.rule_set('r'), project.record_columns()",
     "project.remove_rules('r')",
+    "project.ngrams()",
+    "project.sketch('énergie')",
+    "project.sources()",
+    "project.pages()",
+    "project.remove(missing=True)",
+    "webfoot.ngrams(site)",
+    "webfoot.sketch(site, 'énergie')",
+    "webfoot.discover(Path('few'))",
+    "webfoot.scrape(url, delay=0, max_pages=100)",
+    "webfoot.changes(project, new)",
+    "webfoot.relearn(rules, Path('../tiny/few'), Path('../tiny/few'))",
+    "webfoot.write_terms(project.terms(1000), 'terms.xlsx')",
+    "webfoot.write_rows(project.documents(), 'documents.csv')",
 )
+UNTIMED = {
+    # They need a bilingual corpus, a scraped project or a styled page.
+    "webfoot": "align parallel_concordance "
+    # They are small, or are the inside of a call above.
+    "announce_output decode draw_trends is_project is_url iter_terms load_domain open_output output_format printable "
+    "read_glossary read_list read_queries segment_ranges stats tabulate tune_process write_run",
+    "project": "assets items join_records snapshot "
+    "crawl_summary decide declare_language exists has_pages snapshots sql_batches stamp term upload",
+}
 LABELS = {"tiny": "labels.csv", "large": "labels.jsonl"}
 _SERVER = """
 import pathlib, sys
@@ -140,7 +172,7 @@ def untimed():
         f"{owner}.{name}"
         for owner, space in owners.items()
         for name in (dir(space) if space is webfoot else vars(space))
-        if name[0] != "_" and inspect.isroutine(getattr(space, name))
+        if name[0] != "_" and inspect.isroutine(getattr(space, name)) and name not in UNTIMED.get(owner, "").split()
     }
     return commands | public - set(re.findall(r"\w+\.\w+", " ".join(CALLS).replace("new.", "project.")))
 
@@ -189,6 +221,7 @@ def time_call(call, side, url):
         pages = sorted(Path("few").iterdir(), key=lambda path: path.stat().st_size)
         names = {
             "webfoot": webfoot,
+            "Path": Path,
             "url": url,
             "site": Path("site"),
             "page": pages[-1].read_text(encoding="utf-8"),
