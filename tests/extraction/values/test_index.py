@@ -27,11 +27,12 @@ def index_of(content, grain):
 )
 def test_learning_searching_and_asking_agree_on_which_units_meet_a_constraint(content, grain):
     corpus = TrainingSet([index_of("<p>An <a href=/a>earlier</a> page", grain), index_of(content, grain)])
-    searched, asked = index_of(content, grain), index_of(content, grain)
+    searched, asked, hidden = (index_of(content, grain) for _ in range(3))
     for constraint in map(corpus.catalogue.constraint, range(corpus.catalogue.size)):
         units = corpus.meeting[constraint] >> corpus.bases[1]
         assert units == sum(asked.meeting([constraint], 1 << unit) for unit in reversed(range(asked.size))), constraint
         assert units == searched.meeting([constraint]), constraint
+        assert units == hidden.meeting([(constraint[0], digest(constraint[1]))]), constraint
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,7 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
     roles = _ROLES.get
     menu_tags = () if with_menus else menus.TAGS
     listings = find_listings(document)
+    has_listings = bool(listings)
     raised = formulas.raised_by_style(document)
 
     node: Any = None
@@ -108,7 +109,7 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
                 else:
                     if not parts:
                         gap = ""
-                    elif not gap and data[0] != words[0]:
+                    elif not gap and words is not data and data[0] != words[0]:
                         gap = " "
                     after = "" if words is data or data[-1] == words[-1] else " "
                     # The space is the only white space that Python calls printable.
@@ -134,7 +135,7 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
                     continue
                 if raised and child in raised:
                     role = _SHIFTED
-                listing = listings and child in listings
+                listing = has_listings and child in listings
                 if listing and role >= _INLINE and kind != "code":
                     role = _BLOCK
                 stack.append((children, role, node, container, kind, cell, linked, depth, position))
@@ -149,9 +150,10 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
                         kind = _KINDS.get(tag, kind)
                 elif role == _ANCHOR:
                     linked = linked or child.attr("href") is not None
+                elif role == _BOX:
+                    gap = gap or " "
                 elif role != _BREAK:
-                    if role == _BOX:
-                        gap = gap or " "
+                    pass
                 elif kind == "code":
                     gap += "\n"
                 elif gap == "\n" and parts:

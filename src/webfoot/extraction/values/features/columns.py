@@ -28,8 +28,8 @@ class Searchable(Described):
         raise NotImplementedError
 
     @cached_property
-    def vocabulary(self) -> Iterable[str] | None:
-        """All its values, if they are quicker to list than to describe. A digest is looked up among them."""
+    def vocabulary(self) -> set[str] | None:
+        """All its values, if it can list them without describing every item. A digest is looked up among them."""
         return None
 
 
@@ -37,18 +37,22 @@ class Keys(Searchable):
     """The `key` of each run."""
 
     def __init__(self, layout: Layers) -> None:
-        text, (starts, ends) = layout.page.text, layout.runs
-        super().__init__(range(len(starts)), lambda number: key(text[starts[number] : ends[number]]))
-        self._layout, self._starts = layout, starts
+        text, self._layout = layout.page.text, layout
+        super().__init__(layout.text_nodes, lambda run: key(text[run.start : run.end]))
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return set(map(key, set(self._layout.texts("runs"))))
 
     def find(self, value: str) -> list[int]:
         """The runs that have this key. Only those that hold its longest word are described."""
-        word, suspects = max(value.replace("0", " ").split(), key=len, default=""), self.items
-        if len(word) > 1 and word.isascii() and len(lower := self._layout.lower) == len(self._layout.page.text):
-            pieces = lower.split(word)[:-1]
-            ends = accumulate(len(piece) + len(word) for piece in pieces)
-            suspects = list(dict.fromkeys(bisect_left(self._starts, end) - 1 for end in ends))
-        return [number for number in suspects if number >= 0 and self.describe(number) == value]
+        word, layout = max(value.replace("0", " ").split(), key=len, default=""), self._layout
+        suspects: Iterable[int] = range(len(self))
+        if len(word) > 1 and word.isascii() and len(layout.lower) == len(layout.page.text):
+            starts = layout.run_starts
+            ends = accumulate(len(piece) + len(word) for piece in layout.lower.split(word)[:-1])
+            suspects = dict.fromkeys(bisect_left(starts, end) - 1 for end in ends)
+        return [number for number in suspects if number >= 0 and self[number] == value]
 
 
 class Attributes(Described):

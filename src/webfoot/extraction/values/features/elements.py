@@ -26,6 +26,10 @@ class _Lifted(Searchable):
         self._number_of = number_of
         super().__init__(layout.holders, lambda node: runs[n] if 0 <= (n := number_of(node)) < count else "")
 
+    @cached_property
+    def vocabulary(self) -> set[str] | None:
+        return self._runs.vocabulary if isinstance(self._runs, Searchable) else None
+
     def find(self, value: str) -> list[int]:
         """Search the text nodes, which are fewer, then go to the elements beside those that were found."""
         runs, text = self._runs, self._layout.text_layers
@@ -36,13 +40,13 @@ class _Lifted(Searchable):
             found = {
                 n for n, one in enumerate(runs) if value == one or (many and value in one and value in one.split())
             }
-        starts, start_of = [-1, *text.runs.starts, len(text.page.text)], attrgetter("start")
+        starts, start_of = [-1, *text.run_starts, len(text.page.text)], attrgetter("start")
         near: set[int] = set()
         for run in found:
             first, stop = run + (self._where == "previous"), run + (self._where == "previous") + 1
             near.update(range(*(bisect_right(self.items, starts[n], key=start_of) for n in (first, stop))))
             if self._where == "next" and run:
-                ended = (node.number for node in lineage(text.holders[run - 1]))
+                ended = (node.number for node in lineage(text.text_nodes[run - 1].node))
                 near.update(bisect_left(self.items, number, key=attrgetter("number")) for number in ended)
         return sorted(n for n in near if n < len(self.items) and self._number_of(self.items[n]) in found)
 
@@ -52,11 +56,19 @@ class LabelKeys(Searchable):
 
     def __init__(self, layout: Layers) -> None:
         self._keys = keys = Keys(layout)
-        super().__init__(keys.items, lambda number: _PLURAL.sub(":", keys[number]))
+        super().__init__(range(len(keys)), lambda number: _singular(keys[number]))
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return set(map(_singular, self._keys.vocabulary))
 
     def find(self, value: str) -> list[int]:
         spellings = (value, value[:-1] + "s:") if value.endswith(":") else (value,)
         return [number for text in spellings for number in self._keys.find(text) if self[number] == value]
+
+
+def _singular(label: str) -> str:
+    return _PLURAL.sub(":", label) if label.endswith("s:") else label
 
 
 def of_run(column: Column, where: str) -> Column:

@@ -108,8 +108,13 @@ class Layers:
         return [run.node for run in self.text_nodes]
 
     @cached_property
+    def run_starts(self) -> list[int]:
+        """Where each text node starts."""
+        return [run.start for run in self.text_nodes]
+
+    @cached_property
     def runs(self) -> Layer:
-        return Layer([run.start for run in self.text_nodes], [run.end for run in self.text_nodes])
+        return Layer(self.run_starts, [run.end for run in self.text_nodes])
 
     @cached_property
     def elements(self) -> Layer:
@@ -244,7 +249,7 @@ class NodeLayers(Layers):
 
     def run_number(self, where: str) -> Callable[[Node], int]:
         """Gives the number, among the `text_layers`, of an element's "first" run, the "previous" or the "next"."""
-        starts = self.text_layers.runs.starts
+        starts = self.text_layers.run_starts
         if where == "next":
             return lambda node: bisect_left(starts, node.end)
         before = where == "previous"
