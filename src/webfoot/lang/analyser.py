@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from webfoot.lang.analysis import Analysis, Ints, Phrases, bounds_of
+from webfoot.lang.analysis import Analysis, Phrases, bounds_of, renumbered
 from webfoot.lang.grammar import Grammar
 from webfoot.lang.hashing import code_points
 from webfoot.lang.model import Tagger
@@ -72,9 +72,9 @@ class Analyser:
         origins = bounds_of(np.array([len(text) + 1 for text in texts], np.int64))
         documents = np.searchsorted(start, origins)
         start = (start - np.repeat(origins[:-1], np.diff(documents))).astype(np.int32)
-        forms, form = _renumbered(known)
+        forms, form = renumbered(known)
         tag, lemma = vocabulary.label(forms, form, sentences)
-        lemmas, lemma = _renumbered(lemma)
+        lemmas, lemma = renumbered(lemma)
         return Analysis(
             lang=self.lang,
             forms=[vocabulary.forms.strings[number] for number in forms.tolist()],
@@ -88,13 +88,3 @@ class Analyser:
             documents=documents,
             phrases=Phrases(_NONE, _NONE, _NONE, _NONE > 0),
         )
-
-
-def _renumbered(numbers: Ints) -> tuple[Ints, Ints]:
-    """The distinct numbers in order of appearance, and the index of each number among them."""
-    places = np.arange(len(numbers), dtype=np.int32)
-    table = np.full(numbers.max(initial=0) + 1, len(numbers), np.int32)
-    np.minimum.at(table, numbers, places)
-    distinct = numbers[np.sort(table[table < len(numbers)])]
-    table[distinct] = places[: len(distinct)]
-    return distinct, table[numbers]

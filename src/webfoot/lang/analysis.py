@@ -41,7 +41,10 @@ TAGS = (
 
 def tagged(tag: Ints, *names: str) -> Flags:
     """Which of the tag numbers are one of the Universal tags `names`."""
-    return np.array([name in names for name in TAGS]).take(tag)
+    flags = np.zeros(np.shape(tag), bool)
+    for name in set(TAGS).intersection(names):
+        flags |= tag == TAGS.index(name)
+    return flags
 
 
 def owners(bounds: Ints) -> Ints:
@@ -55,7 +58,9 @@ def owners(bounds: Ints) -> Ints:
 
 def bounds_of(sizes: Ints) -> Ints:
     """The bounds of consecutive runs of these sizes."""
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    bounds[1:] = sizes
+    return np.cumsum(bounds, out=bounds)
 
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:
@@ -66,6 +71,16 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
     """
     bounds = bounds_of(sizes)
     return np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])
+
+
+def renumbered(numbers: Ints) -> tuple[Ints, Ints]:
+    """The distinct numbers in order of appearance, and the index of each number among them."""
+    places = np.arange(len(numbers), dtype=np.int32)
+    table = np.full(numbers.max(initial=0) + 1, len(numbers), np.int32)
+    np.minimum.at(table, numbers, places)
+    distinct = numbers[np.sort(table[table < len(numbers)])]
+    table[distinct] = places[: len(distinct)]
+    return distinct, table[numbers]
 
 
 @dataclass(frozen=True, slots=True)

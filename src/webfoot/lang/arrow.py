@@ -1,13 +1,15 @@
 """An `Analysis` as Arrow rows, one for each text, and back. Neither way loops over tokens.
 
 Each column but `lang` is a list with an item for each token, sentence or phrase of the text. `sentence` and
-`phrase_start` count tokens from the text's first; `phrase_head` counts from the phrase's first.
+`phrase_start` count tokens from the text's first; `phrase_head` counts from the phrase's first. `lemma` is null
+where it is the form, and a token is as long as its form.
 """
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from webfoot.lang.analysis import Analysis, Ints, Phrases, bounds_of, owners
+from webfoot.lang.analysis import Analysis, Ints, Phrases, bounds_of, owners, renumbered
 
 STRINGS = pa.dictionary(pa.int32(), pa.string())
 ITEMS = {
@@ -15,7 +17,6 @@ ITEMS = {
     "lemma": STRINGS,
     "tag": pa.uint8(),
     "start": pa.int32(),
-    "length": pa.int32(),
     "sentence": pa.int32(),
     "phrase_start": pa.int32(),
     "phrase_length": pa.int16(),
@@ -29,12 +30,12 @@ def to_arrow(analysis: Analysis) -> pa.Table:
     """The rows of an analysis, in `SCHEMA`."""
     tokens, phrases, openings = analysis.documents, analysis.phrases, analysis.sentences[:-1]
     by_sentence, by_phrase = np.searchsorted(openings, tokens), np.searchsorted(phrases.start, tokens)
+    forms = pa.array(analysis.forms, pa.string())
     lists = {
-        "form": (tokens, _strings(analysis.form, analysis.forms)),
-        "lemma": (tokens, _strings(analysis.lemma, analysis.lemmas)),
+        "form": (tokens, pa.DictionaryArray.from_arrays(analysis.form.astype(np.int32), forms)),
+        "lemma": (tokens, _differing_lemmas(analysis, forms)),
         "tag": (tokens, analysis.tag),
         "start": (tokens, analysis.start),
-        "length": (tokens, analysis.end - analysis.start),
         "sentence": (by_sentence, openings - tokens[owners(by_sentence)]),
         "phrase_start": (by_phrase, phrases.start - tokens[owners(by_phrase)]),
         "phrase_length": (by_phrase, phrases.end - phrases.start),
@@ -66,20 +67,34 @@ def from_arrow(rows: pa.Table) -> Analysis:
 
     first = tokens("phrase_start")
     maximal = np.asarray(items["phrase_maximal"])
+    forms, form = items["form"].dictionary, np.asarray(items["form"].indices)
+    lemmas, lemma = _all_lemmas(items["lemma"], items["form"])
     return Analysis(
         lang=rows["lang"][0].as_py(),
-        forms=np.asarray(items["form"].dictionary).tolist(),
-        lemmas=np.asarray(items["lemma"].dictionary).tolist(),
-        form=np.asarray(items["form"].indices),
-        lemma=np.asarray(items["lemma"].indices),
+        forms=np.asarray(forms).tolist(),
+        lemmas=np.asarray(lemmas).tolist(),
+        form=form,
+        lemma=lemma,
         tag=numbers("tag"),
         start=numbers("start"),
-        end=numbers("start") + numbers("length"),
+        end=numbers("start") + np.asarray(pc.utf8_length(forms)).take(form),
         sentences=np.append(tokens("sentence"), documents[-1]),
         documents=documents,
         phrases=Phrases(first, first + numbers("phrase_length"), first + numbers("phrase_head"), maximal),
     )
 
 
-def _strings(numbers: Ints, strings: list[str]) -> pa.DictionaryArray:
-    return pa.DictionaryArray.from_arrays(numbers.astype(np.int32), pa.array(strings, pa.string()))
+def _differing_lemmas(analysis: Analysis, forms: pa.Array) -> pa.DictionaryArray:
+    lemmas = pa.array(analysis.lemmas, pa.string())
+    differs = np.asarray(pc.index_in(lemmas, forms).fill_null(-1)).take(analysis.lemma) != analysis.form
+    numbers = np.zeros(len(differs), np.int32)
+    used, numbers[differs] = renumbered(analysis.lemma[differs])
+    return pa.DictionaryArray.from_arrays(pa.array(numbers, mask=~differs), lemmas.take(used))
+
+
+def _all_lemmas(differing: pa.DictionaryArray, forms: pa.DictionaryArray) -> tuple[pa.Array, Ints]:
+    """The distinct lemmas, and the number of each token's."""
+    strings = pa.concat_arrays([differing.dictionary, forms.dictionary]).dictionary_encode()
+    places = pc.coalesce(differing.indices, pa.array(np.asarray(forms.indices) + len(differing.dictionary)))
+    used, lemma = renumbered(np.asarray(strings.indices.take(places)))
+    return strings.dictionary.take(used), lemma

@@ -51,11 +51,12 @@ def write_index(out: Path, entries: Entries, documents: pa.Table, scoring: Scori
 
     with ArrayWriter(out) as file:
         lengths, sizes = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
+        narrowest = np.min_scalar_type(len(vocabulary.forms))
         for tokens, bounds in batches():
-            file.append("tokens", tokens, np.uint32)
+            file.append("tokens", tokens, narrowest)
             lengths.append(np.diff(counts_before(vocabulary.is_content.take(tokens))[bounds]))
             sizes.append(np.diff(bounds))
-        file.append("tokens", [0], np.uint32)
+        file.append("tokens", [0], narrowest)
         file.append("token_bounds", bounds_of(np.concatenate(sizes)), np.int64)
         length = np.concatenate(lengths)
         damping = scoring.k1 * (1 - scoring.b + scoring.b * length * len(length) / max(1, length.sum()))

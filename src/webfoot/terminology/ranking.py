@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from webfoot.tables import ZSTD
 from webfoot.terminology.scores import MEASURES
 from webfoot.terminology.terms import SCHEMA
 
@@ -18,6 +19,7 @@ Row = dict[str, Any]
 _Rank = tuple[float, float, int]
 
 LISTED = [name for name in SCHEMA.names if name not in ("docs", "counts", "spans")]
+_REPEATING = ["lang", "pattern", "gender", "reference", "docs.list.element", "counts.list.element"]
 _AT_ONCE = 64
 _LEADERS = 256
 _GROUP_ROWS = 32768
@@ -29,7 +31,7 @@ def write_ranked(out: Path, tables: Iterable[pa.Table]) -> None:
     The leaders of each by any measure have a small row group of their own, which is all that the first pages read.
     """
     measures = list(MEASURES.values())
-    options = {"compression": "zstd", "use_dictionary": False, "write_statistics": measures}
+    options = ZSTD | {"use_dictionary": _REPEATING, "write_statistics": measures}
     with out.open("wb") as file, pq.ParquetWriter(file, SCHEMA, **options) as writer:
         for table in filter(len, tables):
             leads = np.zeros(len(table), bool)

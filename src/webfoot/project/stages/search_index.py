@@ -17,9 +17,9 @@ from webfoot.project.stages import documents
 from webfoot.project.stages.documents import DocumentShard
 from webfoot.search import entries
 from webfoot.search.writing import write_index
-from webfoot.tables import read_table
+from webfoot.tables import ZSTD, read_table
 
-_REVISION = 8
+_REVISION = 9
 _FACTS = ("doc", "id", "url", "site", "date", "lang", "author", "metadata")
 _BATCH_BYTES = 4 << 20
 
@@ -40,9 +40,7 @@ def _enter(out: Path, shard: DocumentShard, _stemmer_version: str) -> None:
     ends = np.cumsum(pc.binary_length(table["text"]).to_numpy())
     with (
         out.open("wb") as file,
-        pq.ParquetWriter(
-            file, entries.SCHEMA, compression="zstd", use_dictionary=False, write_statistics=False
-        ) as rows,
+        pq.ParquetWriter(file, entries.SCHEMA, use_dictionary=False, write_statistics=False, **ZSTD) as rows,
     ):
         for some in np.split(np.arange(len(table)), np.flatnonzero(np.diff(ends // _BATCH_BYTES)) + 1):
             if len(some):

@@ -24,6 +24,7 @@ from webfoot.project.runner import build
 from webfoot.project.stages import documents
 from webfoot.project.stages.documents import DocumentShard
 from webfoot.selection import Selection
+from webfoot.tables import ZSTD
 
 SCHEMA = arrow.SCHEMA.insert(0, pa.field("doc", pa.int64()))
 _RISING = [f"{name}.list.element" for name in ("start", "sentence", "phrase_start")]
@@ -69,7 +70,7 @@ def shards(project: Folder) -> list[TokenShard]:
     """Bring the stage up to date. When that takes any work, warn of the documents that no model could tag."""
     parts, known = documents.shards(project), languages(project)
     before = set(project.tables.glob("tokens/*"))
-    paths = build(project, "tokens", _tag, [(part, known) for part in parts], revision=5)
+    paths = build(project, "tokens", _tag, [(part, known) for part in parts], revision=6)
     if not before.issuperset(paths):
         report_untagged(untagged(project))
     return list(map(TokenShard, paths, parts))
@@ -97,11 +98,13 @@ def view(project: Folder) -> str:
 
     `start` and `length` are in characters. In a language without a model, words have the tag X.
     """
-    return f"""
-        SELECT doc, lang, unnest(range(len(tag)))::INTEGER AS position, unnest(form) AS form, unnest(lemma) AS lemma,
-               {list(TAGS)}[unnest(tag) + 1] AS tag, unnest(start) AS start, unnest(length) AS length
+    stored = f"""
+        SELECT doc, lang, unnest(range(len(tag)))::INTEGER AS position, unnest(form) AS form,
+               unnest(lemma) AS lemma, {list(TAGS)}[unnest(tag) + 1] AS tag,
+               unnest(start) AS start
         FROM {parquet(shard.path for shard in shards(project))}
     """
+    return f"SELECT * REPLACE (coalesce(lemma, form) AS lemma), length(form)::INTEGER AS length FROM ({stored})"
 
 
 def _tag(out: Path, shard: DocumentShard, known: Languages) -> None:
@@ -112,12 +115,12 @@ def _tag(out: Path, shard: DocumentShard, known: Languages) -> None:
         pq.ParquetWriter(
             file,
             SCHEMA,
-            compression="zstd",
             use_dictionary=_REPEATING,
             column_encoding=dict.fromkeys(_RISING, "DELTA_BINARY_PACKED"),
             dictionary_pagesize_limit=1 << 30,
             write_statistics=["doc", "lang"],
             write_batch_size=1 << 16,
+            **ZSTD,
         ) as writer,
     ):
         for rows, analysis in known.analyse(
