@@ -117,9 +117,10 @@ def _listed(function: Callable[[Item], Iterable[T]], item: Item) -> list[T]:
 
 
 def tune_process() -> None:
-    """Set NumPy's threads and the garbage collector for a process that only runs Webfoot. Call it before all else."""
+    """Set NumPy's threads and the use of memory for a process that only runs Webfoot. Call it before all else."""
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(name, "1")  # Our matrices are small: more threads only burn CPU.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # So Arrow and NumPy reuse what the other has freed.
     gc.set_threshold(100_000, 50, 100)  # A page makes thousands of objects, and no cycles.
 
 

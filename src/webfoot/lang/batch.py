@@ -105,6 +105,11 @@ class Batch:
         flags: Flags = self.forms.hashes[self.analysis.form] == self.lemmas.hashes[self.analysis.lemma]
         return flags
 
+    @cached_property
+    def attested(self) -> Flags:
+        """For each lemma, whether some form is spelled like it."""
+        return np.asarray(pc.is_in(self.lemmas.hashes[:-1], pa.array(self.forms.hashes)))
+
     @property
     def has_tags(self) -> bool:
         """Without a model for the language, words are tagged X and there are no phrases."""

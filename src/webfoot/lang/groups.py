@@ -20,6 +20,11 @@ def numbered(keys: NDArray[Any]) -> Ints:
     return np.asarray(pa.array(keys).dictionary_encode().indices)
 
 
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """The sorted distinct values. Asked for counts, `np.unique` sorts, which is ten times as fast as its hashing."""
+    return np.unique(values, return_counts=True)[0]
+
+
 def totals(group: Ints, values: NDArray[Any]) -> Ints:
     return np.bincount(group, values).astype(np.int64)
 

@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from webfoot.lang.analysis import TAGS, Ints, ranges
 from webfoot.lang.features import features
+from webfoot.lang.groups import distinct
 from webfoot.lang.hashing import normalised
 from webfoot.lang.model import Tagger
 from webfoot.lang.segmenters import Segmenter
@@ -108,7 +109,7 @@ class TaggedVocabulary(Vocabulary):
         tag = self._model.network.tag(self._vectors.values[forms], form, sentences)
         known: Ints = self._lemma.values.reshape(-1)
         cells = forms[form].astype(np.int64) * len(TAGS) + tag
-        if len(new := np.unique(cells[known[cells] < 0])):
+        if len(new := distinct(cells[known[cells] < 0])):
             numbers, tags = np.divmod(new, len(TAGS))
             spellings = self._tokeniser.plain([self.forms.strings[number] for number in numbers.tolist()])
             lemmas = self._model.lemmatiser.lemmas(spellings, tags, self._model.dictionary, self._by_last_part)

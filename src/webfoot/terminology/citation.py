@@ -54,7 +54,7 @@ def citations(batch: Batch, found: Candidates) -> Citations:
         number = nouns_of(analysis.lang).number(forms, gender[declined])
         standing[declined] = np.select([number == SINGULAR, number == NOMINATIVE_PLURAL], [DECLINED, PLURAL], DERIVED)
         # A lemma that neither the text nor the dictionary bears out may be the tagger's mistake: "Nagio".
-        attested = np.isin(batch.lemmas.hashes[:-1], batch.forms.hashes) | familiar
+        attested = batch.attested | familiar
         trusted = attested[analysis.lemma[head]] | ~nouns[head]
         standing[~trusted] = CITED
         column = np.where(standing == PLURAL, _PLURAL_COLUMN, _COLUMNS[gender])

@@ -10,7 +10,7 @@ from webfoot.lang.analysis import Analysis, Flags, Ints, bounds_of, ranges, tagg
 from webfoot.lang.batch import Batch
 from webfoot.lang.compounds import compound_parts
 from webfoot.lang.facts import facts
-from webfoot.lang.groups import as_bytes, as_lists, counts_before, counts_within
+from webfoot.lang.groups import as_bytes, as_lists, counts_before, counts_within, distinct
 from webfoot.lang.hashing import Hashes, mix
 from webfoot.lang.keys import WordKeys, in_bucket, in_language, telling_lemmas
 from webfoot.terminology.candidates import LINKS, Candidates, spaced, unknown_words
@@ -71,7 +71,7 @@ def _headwords(batch: Batch, found: Candidates, cited: Citations, unlisted: Flag
     """
     analysis, runs = found.analysis, found.runs
     items, heads, form = cited.items.copy(), runs.firsts + found.head - runs.start, analysis.form[found.head]
-    unattested = ~np.isin(batch.lemmas.hashes, batch.forms.hashes)[analysis.lemma[found.head]]
+    unattested = ~batch.attested[analysis.lemma[found.head]]
     doubtful = unlisted[form] | unattested
     plural = doubtful & (items[heads] == form) & batch.matching(r"[aeiouy].*[^\P{Ll}s]s$", lower=False)[found.head]
     cuts = plural.astype(np.int64)
@@ -119,7 +119,7 @@ def _parts(batch: Batch) -> Ints:
     """For each lemma, the number of words that it is made of. Only nouns are cut."""
     analysis, parts = batch.analysis, np.ones(len(batch.analysis.lemmas), np.int16)
     if "compounds" in facts(analysis.lang):
-        nouns = np.unique(analysis.lemma[tagged(analysis.tag, "NOUN", "PROPN")])
+        nouns = distinct(analysis.lemma[tagged(analysis.tag, "NOUN", "PROPN")])
         for lemma in nouns[batch.lemmas.lengths[nouns] >= _SHORTEST_COMPOUND].tolist():
             parts[lemma] = len(compound_parts(batch.lemmas.lower[lemma], analysis.lang))
     return parts

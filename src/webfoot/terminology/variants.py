@@ -59,7 +59,7 @@ class VariantGroups:
 
         def following(group: Ints, keys: Hashes) -> Hashes:
             """The commonest of the keys in each row's group."""
-            return keys[best(group, weight(numbered(mix(keys, 0, group))), keys)][group]
+            return keys[best(group, _support(group, keys, counts), keys)][group]
 
         # The tagger may read one spelling in two ways. All its rows follow the commoner, or it would be listed twice.
         # So do those with one citation form, and the other inflections of a phrase.
@@ -86,9 +86,9 @@ class VariantGroups:
             -np.asarray(pc.binary_length(rows["form"])),
             written,
             (key == adopted).view(np.int8),
-            weight(numbered(mix(pattern, 0, variant))),
+            _support(variant, pattern, counts),
             pattern,
-            weight(numbered(mix(written.astype(np.uint64), 0, term, gender))),
+            _support(term, mix(written.astype(np.uint64), 0, gender), counts),
             gender,
         )
         return cls(
@@ -127,8 +127,8 @@ class VariantGroups:
         """For each term, the acronym or full form that most batches give it, or null."""
         given = self.rows["counterpart"].combine_chunks()
         rank = np.asarray(pc.rank(given, tiebreaker="dense")).astype(np.uint64)
-        pair = numbered(mix(rank, 0, self.term))
-        return given.take(best(self.term, np.bincount(pair)[pair] * np.asarray(given.is_valid()), rank))
+        votes = _support(self.term, rank, np.asarray(given.is_valid()))
+        return given.take(best(self.term, votes, rank))
 
     @cached_property
     def contexts(self) -> tuple[Ints, Ints]:
@@ -154,6 +154,17 @@ class VariantGroups:
             hosts += np.bincount(owner, minlength=count)
             np.maximum.at(commonest, owner, counts)
         return Nesting(np.bincount(term.compress((before | after) > 0), minlength=count), hosts, commonest)
+
+
+def _support(group: Ints, keys: Hashes, votes: Ints | Flags) -> Ints:
+    """For each row, the votes of its group for its key. Most groups agree, and get 0: there is nothing to count."""
+    some_key, split = np.zeros(len(group), keys.dtype), np.zeros(len(group), bool)
+    some_key[group] = keys
+    split[group[keys != some_key[group]]] = True
+    rows, support = np.flatnonzero(split[group]), np.zeros(len(group), np.int64)
+    choice = numbered(mix(keys[rows], 0, group[rows]))
+    support[rows] = totals(choice, votes[rows])[choice]
+    return support
 
 
 @dataclass(frozen=True, slots=True)

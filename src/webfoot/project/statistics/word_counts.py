@@ -17,6 +17,7 @@ import regex
 from webfoot.database import connect, copy_to, parquet
 from webfoot.lang.analysis import TAGS, Analysis, Flags, bounds_of, owners, ranges, tagged
 from webfoot.lang.batch import Batch
+from webfoot.lang.groups import distinct
 from webfoot.lang.hashing import Hashes, Spellings, mix, normalised
 from webfoot.lang.languages import Languages
 from webfoot.project.folder import Folder
@@ -31,7 +32,6 @@ _SCHEMA = pa.schema(
     | {"frequency": pa.int64(), "documents": pa.int64(), "key": pa.uint64()}
 )
 _LETTER = regex.compile(r"\p{L}")
-# Chinese and Japanese put no space between words, so each of their characters counts as one.
 
 
 def file(project: Folder, selection: Selection) -> Path:
@@ -72,8 +72,8 @@ def _count_shard(out: Path, shard: tokens.TokenShard, languages: Languages, sele
         tables.append(_rows("phrases", lang, frequency=[sum(map(len, parts))]))
     sums = pa.concat_tables(tables).group_by(["kind", "lang", "item"], use_threads=False)
     table = sums.aggregate([("frequency", "sum"), ("documents", "sum")]).rename_columns(_SCHEMA.names[:5])
-    distinct = [_rows("key", lang, key=np.unique(np.concatenate(parts))) for lang, parts in keys.items()]
-    write_table(out, pa.concat_tables([table, *distinct, _SCHEMA.empty_table()], promote_options="default"))
+    listed = [_rows("key", lang, key=distinct(np.concatenate(parts))) for lang, parts in keys.items()]
+    write_table(out, pa.concat_tables([table, *listed, _SCHEMA.empty_table()], promote_options="default"))
 
 
 def _rows(kind: str, lang: str, **columns: Any) -> pa.Table:
