@@ -135,7 +135,7 @@ def test_a_range_of_item_pages_gives_a_row_each(site):
 
 def test_a_page_without_a_listing_is_an_error_that_says_why(site):
     site.pages["/all"] = "<div id=app></div><script>start()</script>"
-    with pytest.raises(webfoot.WebfootError, match="scripts probably build it"):
+    with pytest.raises(webfoot.WebfootError, match="needs JavaScript: rendering is off"):
         scrape(site)
 
 
@@ -148,3 +148,8 @@ def test_rows_that_share_a_link_are_not_one_item(site):
     assert [(row["year"], row["author"]) for row in scrape(site)] == [
         (year, book.author) for year in ("2025", "2026") for book in BOOKS[:4]
     ]
+
+
+def test_a_later_snapshot_is_fetched_as_the_earlier_one_was(site, tmp_path):
+    old = scrape(site, project=tmp_path / "old", max_pages=2, details=False)
+    assert len(webfoot.scrape(project=tmp_path / "new", since=tmp_path / "old")) == len(old) == 10

@@ -1,5 +1,6 @@
 """The pages of a finished crawl, by URL. They spare a new crawl those that have not changed."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from webfoot.crawl.advice import explain
@@ -54,7 +55,9 @@ class Snapshot:
                 break
             url = detail
         page = self._stored(url)
-        return Fetched.of(url, page) if page else Fetched(url, error=explain(outcome, detail))
+        if not page:
+            return Fetched(url, error=explain(outcome, detail))
+        return replace(Fetched.of(url, page), warning=detail or None)
 
     def _stored(self, url: str) -> Response | None:
         row = self.frontier.db.execute("SELECT warc, offset, length FROM pages WHERE url = ?", (url,)).fetchone()

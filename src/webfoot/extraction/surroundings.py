@@ -143,10 +143,15 @@ def _headers(page: Page) -> dict[Node, tuple[list[str], int]]:
     headers = {}
     for table, rows in grids(page).items():
         # A row of one wide cell is a title, and names no column.
-        named = [number for number, row in enumerate(rows) if len(set(row) - {None}) > 1]
+        named = [number for number, row in enumerate(rows) if len(set(row) - {None}) > 1 and not _is_foot(row)]
         count = header_rows([rows[number] for number in named])
         if top := named[: count if 0 < count < len(named) else 1]:
             columns = (dict.fromkeys(filter(None, cells)) for cells in zip(*(rows[n] for n in top), strict=True))
             texts = ([page.text[cell.start : cell.end][: _LONGEST_LABEL + 1] for cell in cells] for cells in columns)
             headers[table] = [" ".join(filter(None, map(as_label, parts))) for parts in texts], top[-1] + 1
     return headers
+
+
+def _is_foot(row: list[Node | None]) -> bool:
+    """A `<tfoot>` may be written before the body, and names no column even so."""
+    return any(node.tag == "tfoot" for node in islice(lineage(row[0]), 3))

@@ -43,11 +43,13 @@ def crawl(
     anonymous: bool = False,
     stop: threading.Event | None = None,
     guide: Guide | None = None,
+    as_before: bool = False,
     **options: Any,
 ) -> CrawlSummary:
     """Crawl as `Project.crawl` describes. `options` are the fields of `CrawlSettings`.
 
     With a `guide`, only the seeds and the URLs that it returns are fetched, and JSON and `noindex` pages are stored.
+    `as_before` keeps the last crawl's scope and settings, as a crawl without seeds does.
     """
     settings = CrawlSettings.of(options)
     sites = tuple(urls.site(read_seed(host).url) for host in several(hosts))
@@ -67,6 +69,7 @@ def crawl(
             _inherit_rules(project, old)
         if not given:
             start = [read_seed(url) for url in earlier.seeds()]
+        if as_before or not given:
             bounds = bounds.completed(last_scope(earlier))
             settings = CrawlSettings.of(options, earlier.note("settings"))
         # What was kept out, such as a link that deletes, must not be fetched because an option was not repeated.

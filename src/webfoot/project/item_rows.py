@@ -143,7 +143,10 @@ def _nothing_found(reader: ListingReader, lookup: Lookup) -> WebfootError:
         return WebfootError(
             f"The rules give no records on {fetched.url}. If the site has changed, mend them with webfoot relearn."
         )
-    return WebfootError(f"No listing was found on {fetched.url}. {explain_nothing([outline_of(fetched)], 'list')}")
+    if fetched.warning:
+        return WebfootError(f"No listing was found on {fetched.url} ({fetched.warning}).")
+    reason = explain_nothing([outline_of(fetched)], "list")
+    return WebfootError(f"No listing was found on {fetched.url}. {reason}")
 
 
 def _shown(layout: Layout, choices: Choices) -> Layout:

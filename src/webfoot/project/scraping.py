@@ -38,7 +38,8 @@ def scrape(
     if crawling.has_crawl(project):
         with project.crawling():
             _queue_known(project, reader)
-    summary = crawling.crawl(project, seeds or plan.seeds, since=since, guide=_Guide(project, reader), **options)
+    guide = _Guide(project, reader)
+    summary = crawling.crawl(project, seeds or plan.seeds, since=since, guide=guide, as_before=not seeds, **options)
     with project.lock():
         return _items(project, reader, str(summary) if summary.idle or summary.problems or summary.notes else "")
 

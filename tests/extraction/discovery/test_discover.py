@@ -244,3 +244,28 @@ def test_a_description_is_one_column_without_its_paragraphs_or_the_box_around_it
     assert [text for text in found[0]["records"][0].values() if "Ada" in text or "ships" in text] == [
         "It is made by Ada Holm in Oslo.\n\nIt ships in 2 days."
     ]
+
+
+def test_a_footer_that_is_written_before_the_body_is_no_header():
+    rows, head = "".join(f"<tr><td>{name}<td>{city}" for _, name, _, city in SIX), "<tr><th>Name<th>Office"
+    found = records(f"<table><thead>{head}<tfoot>{head}<tbody>{rows}</table>")
+    assert found == [{"name": name, "office": city} for _, name, _, city in SIX]
+
+
+def test_a_record_s_second_row_stays_with_it_though_the_first_rows_vary():
+    def rows(n, name, thing, city):
+        title, place = (thing, f"{thing} <var>kind</var>")[n % 2], city * (n % 3 > 0)
+        return f"<tr><td><a href=/d/{n}>{title}</a><td>{place}<td>S{n}<tr><td class=descr colspan=3>Made by {name}"
+
+    found = records(f"<table>{''.join(rows(*one) for one in SIX)}</table>")
+    assert len(found) == len(SIX)
+    assert all(name in str(one) and thing in str(one) for one, (_, name, thing, _) in zip(found, SIX, strict=True))
+
+
+def test_a_definition_is_whole_whatever_its_class_and_the_markup_in_its_sentence():
+    texts = [f"Made for {name} in {city}" for _, name, _, city in SIX]
+    items = [f"<dt><a href=/m/{n}>{thing}</a><dd>{texts[n]}" for n, _, thing, _ in SIX]
+    items[1] = items[1].replace("<dd>", "<dd class=separate>")
+    for n, word in (2, "Cy Marsh"), (3, "Riga"):
+        items[n] = items[n].replace(word, f"<code class=module><a href=/x>{word}</a></code>")
+    assert [one["text"] for one in records(f"<dl>{''.join(items)}</dl>")] == texts

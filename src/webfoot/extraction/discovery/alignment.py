@@ -28,7 +28,11 @@ from webfoot.extraction.prices import PRICE, is_price_range
 from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
 
+_ONE_VALUE = frozenset({"dt", "dd", *HEADINGS})
+"""Elements whose tag says what they hold, so that a class is only a variant."""
+_IN_SENTENCE = re.compile(r"[^\W\d] \0 [a-zA-Z]")
 _DEEPEST = 30
+_PHRASES = INLINE - {"span", "small", "time"}
 _MOST_POSITIONS = 40
 
 
@@ -166,7 +170,7 @@ def _fit_groups(place: Place, records: Sequence[Siblings]) -> None:
             share = (
                 2.0
                 if names == other_names
-                else apart * max(len(names & other_names) / len(names | other_names), 0.1 * sole)
+                else apart * max(len(names & other_names) / len(names | other_names), 0.1 * (sole or tag in _ONE_VALUE))
             )
             if share > best:
                 name, best = other, share
@@ -190,6 +194,14 @@ def _is_emphasis(members: list[tuple[int, Outline, Node]], worded: set[int], rec
     inside = sum(
         node is not records[number][1][0] and node is not records[number][1][-1] for number, _, node in members
     )
+    flanked = (
+        f"{own.text[start - 2 : start]}\0{own.text[end : end + 2]}"
+        for _, own, one in members
+        for start, end in [own.span(one.start, one.end)]
+        if one.tag in _PHRASES
+    )
+    if 2 * len(counts) < len(worded) and any(map(_IN_SENTENCE.fullmatch, flanked)):
+        return True
     steady = Counter(counts.values()).most_common(1)[0][1] >= 0.8 * len(worded)
     if node.tag in EMPHASIS and not outline.classes[node.number]:
         highlighted = len(set(map(str.casefold, texts))) * 3 <= len(texts) and any(

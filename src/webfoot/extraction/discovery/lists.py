@@ -106,6 +106,10 @@ class Repeat(Struct, tag="repeat"):
 
     def _runs(self, outline: Outline, anchors: list[Node]) -> Iterator[Region]:
         siblings, places = _places(outline, anchors)
+        if _close_records(outline, siblings, places):
+            first = places[0] - (places[1] - places[0])
+            yield from (Region(siblings[before + 1 : place + 1]) for before, place in pairwise([first, *places]))
+            return
         starts = [_line_start(outline, siblings, *pair) for pair in pairwise([-1, *places])]
         for start, place, limit in zip(starts, places, [*starts[1:], len(siblings)], strict=True):
             end, taken, last = place + 1, 0, place == places[-1]
@@ -239,6 +243,19 @@ def _places(outline: Outline, anchors: list[Node]) -> tuple[list[Child], list[in
     parent, wanted = anchors[0].parent, set(anchors)
     siblings = outline.children[parent.number] if parent else list[Child](anchors)
     return siblings, [place for place, child in enumerate(siblings) if child in wanted]
+
+
+def _close_records(outline: Outline, siblings: list[Child], places: list[int]) -> bool:
+    """Whether the anchors end their records: none follows the last, and before the first stands what follows it."""
+    if len(places) < 3 or places[-1] < len(siblings) - 1 or not 1 < (step := places[1] - places[0]) <= places[0] + 1:
+        return False
+    leader = siblings[places[0] - step + 1]
+    return isinstance(leader, Node) and any(
+        isinstance(other := siblings[place + 1], Node)
+        and other.tag == leader.tag
+        and likeness(outline.shapes[leader.number], outline.shapes[other.number]) > 0.7
+        for place in places[:-1][:10]
+    )
 
 
 def _line_start(outline: Outline, siblings: list[Child], previous: int, place: int) -> int:

@@ -64,7 +64,7 @@ def _read_all(outline: Outline) -> list[_Table]:
 
 
 def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | None:
-    grid = [row for row in grid if any(cell.end > cell.start for cell in row.values())]
+    grid = [row for row in grid if any(cell.end > cell.start for cell in row.values()) and _group(row) != "tfoot"]
     wide = [row for row in grid if not _is_banner(row)]
     if len(wide) < 2:
         return None
@@ -88,9 +88,7 @@ def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | No
                 regions[-1].headers.append("notes")
             else:
                 section = cell
-        elif _group(row) == "tfoot" or row[max(row)].parent in totals:
-            continue
-        elif not (row in top or _texts(outline, row) in repeated):
+        elif not (row[max(row)].parent in totals or row in top or _texts(outline, row) in repeated):
             regions.append(Region(list(row.values()), [headers[column] for column in row], section))
     return (list(dict.fromkeys(headers)), regions) if regions else None
 
