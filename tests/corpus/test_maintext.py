@@ -44,6 +44,11 @@ def test_a_page_of_one_paragraph_keeps_it(text):
     assert texts(f"<title>Notice</title><p>{text}") == [text]
 
 
+def test_a_figure_above_a_long_text_is_no_byline():
+    notes = " ".join(f"Note {number} tells how the boat is rigged and stored." for number in range(30))
+    assert texts(f"<title>Dinghy</title><h1>Dinghy</h1><p>Price: <b>950</b> euros<p>{notes}")[1] == "Price: 950 euros"
+
+
 def test_lists_tables_and_code_in_the_story_stay_with_their_kinds():
     extras = """<h2>Times</h2><ul><li>Boats leave hourly<li>Dogs go free</ul>
         <table><tr><th>Day<th>High water<tr><td>Monday<td>12:04<br>00:31</table>

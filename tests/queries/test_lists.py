@@ -1,5 +1,6 @@
 """N-grams, keywords, collocates, sketches and trends."""
 
+import itertools
 import json
 import math
 
@@ -27,6 +28,24 @@ def test_ngrams_stop_at_punctuation_and_sentences():
     assert [one.ngram for one in holding] == ["term plan fails", "plan fails in", "fails in the"]
     with pytest.raises(UsageError, match="from 1 to 12"):
         webfoot.ngrams(texts, size=0)
+
+
+def test_a_frequency_list_is_a_reference_for_keywords(tmp_path, cli, caplog):
+    (tmp_path / "list.csv").write_text("word,count\nthe,600\nturn,10\nturns,30\nwind,n/a\nin,360\n")
+    (tmp_path / "own.txt").write_text("The rotor turns in the wind.")
+    rows = cli("words", "own.txt", "--against", "list.csv", "--lang", "en").stdout.splitlines()
+    found = {row["lemma"]: row["reference_per_million"] for row in map(json.loads, rows)}
+    assert found == {"rotor": 0, "wind": 0, "turn": 40_000, "in": 360_000, "the": 600_000}
+    with pytest.raises(WebfootError, match="another language"):
+        webfoot.frequencies("Le chien dort dans le jardin.", lang="fr", against=tmp_path / "list.csv")
+    assert 'want of a count: 1, such as "wind n/a"' in caplog.text
+
+
+def test_each_language_has_its_own_sketch():
+    french, english = "Nous avons acheté une table ronde pour la cuisine.", "They have bought a round table for us."
+    found = webfoot.sketch([english, french, french], "table")
+    assert [lang for lang, _ in itertools.groupby(row.lang for row in found)] == ["fr", "en"]
+    assert [row for row in found if row.lang == "en"] == webfoot.sketch([english], "table")
 
 
 def test_keywords_are_the_words_that_the_reference_lacks():

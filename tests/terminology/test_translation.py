@@ -172,6 +172,7 @@ def test_decisions_hold_for_a_project_beside_other_sources(project):
 
 def test_a_list_that_a_language_leaves_empty_says_why(project, caplog):
     assert not project.terms(only_lang="de", translate="en") and "no text in de. It has" in caplog.text
+    assert not project.terms(site="b.example") and "No text is selected" in caplog.text
     with pytest.raises(webfoot.UsageError, match="into itself"):
         project.terms(only_lang="en", translate="en")
 

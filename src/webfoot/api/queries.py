@@ -1,13 +1,14 @@
 """What linguists ask of any input: concordances, word lists, n-grams, collocates, word sketches and trends."""
 
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from webfoot.api.inputs import Inputs, lone_project, only_projects
 from webfoot.arguments import check_counts
 from webfoot.errors import UsageError
 from webfoot.formats.charts import save_chart
+from webfoot.formats.frequency_lists import frequency_list
 from webfoot.lang.identify import language_code
 from webfoot.project.folder import distinct_names
 from webfoot.project.project import File
@@ -63,7 +64,7 @@ def frequencies(
     *,
     lang: str | None = None,
     tags: Names = None,
-    against: Inputs | None = None,
+    against: Inputs | Mapping[str, float] | None = None,
     workers: int = 1,
     site: Names = None,
     only_lang: Names = None,
@@ -73,15 +74,15 @@ def frequencies(
 ) -> list[Word]:
     """The `top` commonest lemmas (None for all). Universal `tags`, such as "NOUN", count only those uses.
 
-    With a reference corpus to set them `against`, they are the keywords: those whose excess here is surest. The
-    selection does not apply to the reference.
+    `against` is a reference: pages, a project, or a frequency list as a file or a dictionary. The result is then the
+    keywords, the words that are most clearly more frequent here. The selection does not apply to the reference.
     """
     check_counts(top=top)
     wanted = chosen_tags(tags)
     corpus = _indexed(inputs, Selection.of(site, only_lang, since, until, where), lang, workers)
     if against is None:
         return list_words(corpus, top, wanted)
-    return list_keywords(corpus, _indexed(against, Selection(), lang, workers), top, wanted)
+    return list_keywords(corpus, frequency_list(against) or _indexed(against, Selection(), lang, workers), top, wanted)
 
 
 def ngrams(

@@ -10,12 +10,12 @@ from webfoot.api.corpora import File, corpus_of
 from webfoot.api.inputs import Inputs, projects_among
 from webfoot.arguments import several
 from webfoot.errors import UsageError
+from webfoot.formats.frequency_lists import frequency_list
 from webfoot.lang.identify import language_code
 from webfoot.project.glossary import glossary
 from webfoot.selection import Day, Names, Selection, Where
 from webfoot.terminology.changes import SIGNIFICANT, Change
 from webfoot.terminology.listing import Listing
-from webfoot.terminology.references import frequency_list
 from webfoot.terminology.terms import Term
 
 P = ParamSpec("P")

@@ -104,6 +104,19 @@ def open_project(path: str | Path, workers: int = 1, cluster: str | None = None)
     return webfoot.Project(path, workers=workers, cluster=cluster, progress=progress)
 
 
+def read_reference(
+    sources: list[str],
+    workers: int,
+    cluster: str | None = None,
+    encoding: str | None = None,
+    fetching: Fetching | None = None,
+) -> "Path | webfoot.Pages":
+    """What `--against` names. One file stays a path: it may be a frequency list, which only its content tells."""
+    if len(sources) == 1 and Path(sources[0]).is_file() and not encoding:
+        return Path(sources[0])
+    return read_sources(sources, workers, cluster, encoding, fetching)
+
+
 def read_sources(
     names: Sequence[str],
     workers: int,

@@ -95,14 +95,15 @@ def words(
     top: options.Top = 100,
     tags: Tags = None,
     against: Annotated[
-        list[str] | None, typer.Option(metavar="SOURCE", help="List keywords, against this project or source.")
+        list[str] | None,
+        typer.Option(metavar="SOURCE", help="List keywords, against this project, source or frequency list."),
     ] = None,
     selecting: options.Selecting,
     format: options.Format = None,
     output: options.Output = None,
 ) -> None:
     """List the commonest words by lemma, or the keywords against a reference."""
-    reference = options.read_sources(against, reading.workers) if against else None
+    reference = options.read_reference(against, reading.workers, None, reading.encoding, reading) if against else None
     found = webfoot.frequencies(
         reading.pages(),
         top or None,
@@ -258,6 +259,7 @@ def trends(
 
 def _by_relation(found: "list[webfoot.SketchRow]") -> Iterator[str]:
     width = max(len(row.lemma) for row in found)
-    for relation, rows in groupby(found, lambda row: row.relation):
-        yield f"{relation}\n"
+    mixed = len({row.lang for row in found}) > 1
+    for (relation, lang), rows in groupby(found, lambda row: (row.relation, row.lang)):
+        yield f"{relation} ({lang})\n" if mixed else f"{relation}\n"
         yield from (f"  {row.lemma:<{width}} {row.frequency:>7,} {row.log_dice:6.2f}  {row.example}\n" for row in rows)

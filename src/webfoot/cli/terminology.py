@@ -9,7 +9,7 @@ import typer
 import webfoot
 from webfoot.cli import options
 from webfoot.cli.fetching import Fetching
-from webfoot.cli.options import read_sources
+from webfoot.cli.options import read_reference, read_sources
 from webfoot.cli.output import chosen_format, columns_of, destination, emit, say, say_written
 from webfoot.cli.tagging import GrammarFile, ModelFile
 
@@ -67,12 +67,7 @@ def terms(
             "TMX holds sentences, and is written by webfoot export --translate. For terms, choose xlsx or tbx."
         )
     format = chosen_format(format, output, tbx="tbx", tbx2008="tbx2008", txt="table")
-    reference: Path | webfoot.Pages | None = None
-    if against:  # A file may be a frequency list, which only its content tells.
-        listed = Path(against).is_file() and not reading.encoding
-        reference = (
-            Path(against) if listed else read_sources([against], reading.workers, cluster, reading.encoding, reading)
-        )
+    reference = read_reference([against], reading.workers, cluster, reading.encoding, reading) if against else None
     found: Iterable[webfoot.Term] = webfoot.iter_terms(
         reading.pages(cluster),
         top or None,

@@ -1,14 +1,22 @@
 """Frequency lists in: a word and its count on each line, as corpus tools and `webfoot words` write them."""
 
 import json
+import logging
+import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from numbers import Real
 from pathlib import Path
 
 from webfoot.errors import WebfootError
 from webfoot.files import read_text
 from webfoot.formats import sheets
+from webfoot.lang.general import markers
+from webfoot.lang.keys import lowered
+
+FrequencyList = Mapping[str, float]
 
 _LARGEST = 64 << 20
 _WORDS = ("word", "lemma", "type", "item", "form", "term", "token", "mot", "wort")
@@ -17,6 +25,28 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,.\s']\d{3})+")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e[-+]?\d{1,2})?", re.IGNORECASE)
 _SAMPLE = 200
 _SOUND_SHARE = 0.8
+
+_log = logging.getLogger(__name__)
+
+
+def frequency_list(given: object) -> FrequencyList | None:
+    """The counts, if `given` is a dictionary of them or the path of a list."""
+    if isinstance(given, Mapping) and given and all(isinstance(count, Real) for count in given.values()):
+        return given
+    return read_frequency_list(Path(given)) if isinstance(given, os.PathLike) else None
+
+
+def in_lower_case(listed: FrequencyList) -> dict[str, float]:
+    """The counts by each word as a corpus spells it in lower case."""
+    counts: dict[str, float] = {}
+    for word, count in zip(lowered([" ".join(word.split()) for word in listed]), listed.values(), strict=True):
+        counts[word] = counts.get(word, 0) + count
+    return counts
+
+
+def may_be_in(counts: FrequencyList, lang: str) -> bool:
+    """False if a list's commonest words are those of another language."""
+    return sum(markers(lang).get(word, 0) for word in nlargest(100, counts, key=counts.__getitem__)) >= 0
 
 
 def read_frequency_list(path: Path) -> dict[str, float] | None:
@@ -33,10 +63,17 @@ def read_frequency_list(path: Path) -> dict[str, float] | None:
     if not (columns := _columns(rows[:_SAMPLE])):
         return None
     counts: dict[str, float] = {}
+    uncounted = []
     for row in rows:
-        if len(row) > max(columns) and (count := _number(row[columns[1]])):
+        if count := _number(row[columns[1]]) if len(row) > max(columns) else None:
             word = row[columns[0]].lower()
             counts[word] = counts.get(word, 0) + count
+        elif count is None and counts:  # What stands above the first count is a header.
+            uncounted.append(" ".join(row))
+    if uncounted:
+        _log.warning(
+            'Lines of %s left out for want of a count: %s, such as "%.60s".', path, len(uncounted), uncounted[0]
+        )
     if len(counts) > 2 and 2 * counts[last := next(reversed(counts))] == sum(counts.values()):
         del counts[last]  # A row of totals.
     return counts or None

@@ -7,12 +7,12 @@ from dataclasses import asdict, replace
 
 from webfoot.errors import UsageError, WebfootError
 from webfoot.files import read_text, replacing
+from webfoot.formats.frequency_lists import FrequencyList
 from webfoot.lang.corpus import Corpus
 from webfoot.project.folder import Folder
 from webfoot.project.stored import StoredCorpus
 from webfoot.terminology.decisions import Decided, Decision
 from webfoot.terminology.listing import Listing, list_terms, one_term, terms_spelled
-from webfoot.terminology.references import FrequencyList
 from webfoot.terminology.terms import Term
 
 _LONGEST = 500

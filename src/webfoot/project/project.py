@@ -456,7 +456,6 @@ class Project:
         from webfoot.project.glossary import glossary
         from webfoot.project.stored import StoredCorpus
         from webfoot.terminology.listing import Listing
-        from webfoot.terminology.references import FrequencyList, frequency_list
 
         target = translate and language_code(translate)
         listing = Listing(
@@ -473,11 +472,8 @@ class Project:
             target,
             status,
         )
-        reference: FrequencyList | StoredCorpus | None = None
-        if isinstance(against, str | os.PathLike):
-            reference = frequency_list(Path(against)) or StoredCorpus(self._folder.beside(against))
-        elif against is not None and not (reference := frequency_list(against)):
-            raise UsageError("`against` takes a project, a frequency list's file, or a dictionary of words and counts.")
+        given = None if against is None else self._reference(against)
+        reference = StoredCorpus(given) if isinstance(given, Folder) else given
         selection = Selection.of(site, only_lang, since, until, where).with_language(target)
         return list(glossary(self._corpus(selection), [self._folder], listing, reference))
 
@@ -547,14 +543,14 @@ class Project:
         top: int | None = 100,
         *,
         tags: Names = None,
-        against: File | None = None,
+        against: File | Mapping[str, float] | None = None,
         site: Names = None,
         only_lang: Names = None,
         since: Day = None,
         until: Day = None,
         where: Where = None,
     ) -> list[Word]:
-        """The commonest lemmas, or the keywords `against` another project, as `webfoot.frequencies` gives them."""
+        """The commonest lemmas, or the keywords `against` a project or a frequency list. See `webfoot.frequencies`."""
         from webfoot.project.stages.token_index import subcorpus
         from webfoot.queries.lemmas import chosen_tags
         from webfoot.queries.words import list_keywords, list_words
@@ -563,7 +559,8 @@ class Project:
         wanted, corpus = chosen_tags(tags), self._subcorpus(Selection.of(site, only_lang, since, until, where))
         if against is None:
             return list_words(corpus, top, wanted)
-        return list_keywords(corpus, subcorpus(self._folder.beside(against), Selection()), top, wanted)
+        given = self._reference(against)
+        return list_keywords(corpus, subcorpus(given, Selection()) if isinstance(given, Folder) else given, top, wanted)
 
     def ngrams(
         self,
@@ -682,6 +679,15 @@ class Project:
         from webfoot.project.stages.token_index import subcorpus
 
         return subcorpus(self._folder, selection)
+
+    def _reference(self, against: File | Mapping[str, float]) -> Folder | Mapping[str, float]:
+        from webfoot.formats.frequency_lists import frequency_list
+
+        if isinstance(against, str | os.PathLike):
+            return frequency_list(Path(against)) or self._folder.beside(against)
+        if not (listed := frequency_list(against)):
+            raise UsageError("`against` takes a project, a frequency list's file, or a dictionary of words and counts.")
+        return listed
 
     def _corpus(self, selection: Selection | None = None) -> Corpus:
         from webfoot.project.stored import StoredCorpus

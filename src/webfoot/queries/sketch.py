@@ -4,6 +4,7 @@
 """
 
 import tomllib
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -75,7 +76,10 @@ def _relations(lang: str) -> list[_Relation]:
 
 
 def word_sketch(corpus: Subcorpus, query: CorpusQuery, top: int | None, tags: list[str], least: int) -> list[SketchRow]:
-    """The `top` collocates of each relation by logDice. The relations come in the order of the patterns' file."""
+    """The `top` collocates of each relation by logDice, in the order of the patterns' file.
+
+    Each language that has the word gets its own sketch, the commonest first.
+    """
     index, spans = corpus.index, query.find(corpus)
     heads = index.types[spans.end - 1]
     if len(heads) and (main := index.langs[np.bincount(index.lang[heads]).argmax()]) not in index.languages:
@@ -84,19 +88,16 @@ def word_sketch(corpus: Subcorpus, query: CorpusQuery, top: int | None, tags: li
             "Try webfoot collocates, or choose another language with --only-lang."
         )
     spans = spans[(words_tagged(index, tags) if tags else index.register != NOT_PROSE)[heads]]
-    found: dict[str, list[Ints]] = {}
-    for number, lang in enumerate(index.langs):
-        own = spans[index.lang[index.types[spans.start]] == number]
-        if len(own):
-            contexts = _Contexts(index, own)
-            for relation in _relations(lang):
-                found.setdefault(relation.name, []).append(contexts.related(relation))
-    total = by_lemma(index, corpus.frequency)
-    return [
-        row
-        for name in sorted(found, key=_grammar(DATA)["order"].index)
-        for row in _rows(index, name, np.concatenate(found[name], axis=1), len(spans), total, top, least)
-    ]
+    langs, total = index.lang[index.types[spans.start]], by_lemma(index, corpus.frequency)
+    rows: list[SketchRow] = []
+    for number, _ in Counter(dict(zip(*np.unique(langs, return_counts=True), strict=True))).most_common():
+        own, found = spans[langs == number], defaultdict(list)
+        contexts = _Contexts(index, own)
+        for relation in _relations(index.langs[number]):
+            found[relation.name].append(contexts.related(relation))
+        for name in sorted(found, key=_grammar(DATA)["order"].index):
+            rows += _rows(index, name, np.concatenate(found[name], axis=1), len(own), total, top, least)
+    return rows
 
 
 class _Contexts:

@@ -7,9 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from webfoot.errors import WebfootError
+from webfoot.formats.frequency_lists import FrequencyList, in_lower_case, may_be_in
 from webfoot.lang.analysis import Ints
 from webfoot.lang.frequencies import g_squared
 from webfoot.lang.groups import best
+from webfoot.lang.keys import lowered
 from webfoot.queries.distribution import per_million
 from webfoot.queries.index import Subcorpus
 from webfoot.queries.lemmas import by_lemma, headwords, leaders, words_tagged
@@ -17,7 +19,7 @@ from webfoot.queries.lemmas import by_lemma, headwords, leaders, words_tagged
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """A lemma and how often it occurs, from `frequencies`. The last three fields need a reference corpus."""
+    """A lemma and how often it occurs, from `frequencies`. The last three fields need a reference."""
 
     lemma: str
     lang: str
@@ -45,21 +47,21 @@ def list_words(corpus: Subcorpus, top: int | None, tags: list[str]) -> list[Word
     return sorted(found, key=lambda one: (-one.frequency, one.lemma, one.lang))[:top]
 
 
-def list_keywords(corpus: Subcorpus, reference: Subcorpus, top: int | None, tags: list[str]) -> list[Word]:
-    """The lemmas by keyness, each language against its own part of the reference."""
-    index, counts = corpus.index, _counts(corpus, tags)
-    sizes, their_sizes = corpus.words_by_language(), reference.words_by_language()
-    shared = np.array([bool(sizes.get(lang) and their_sizes.get(lang)) for lang in index.langs], bool)
+def list_keywords(
+    corpus: Subcorpus, reference: Subcorpus | FrequencyList, top: int | None, tags: list[str]
+) -> list[Word]:
+    """The lemmas by keyness, each language against its own part of the reference. A list is of the main language."""
+    index, counts, sizes = corpus.index, _counts(corpus, tags), corpus.words_by_language()
     if not sizes:
         return []
-    if not their_sizes.get(main := max(sizes, key=sizes.__getitem__)):
-        held = ", ".join(their_sizes) or "none"
-        raise WebfootError(
-            f"The reference has no text in {main}. Its languages: {held}. Give one in the same language."
-        )
-    frequency, their_frequency = by_lemma(index, counts), by_lemma(reference.index, _counts(reference, tags))
-    places = np.asarray(pc.index_in(_names(corpus), _names(reference)).fill_null(-1))
-    theirs, lang_of = np.append(their_frequency, 0)[places], index.lang[best(index.lemma_id)]
+    main = max(sizes, key=sizes.__getitem__)
+    theirs, their_sizes = (
+        _in_corpus(corpus, reference, main, tags)
+        if isinstance(reference, Subcorpus)
+        else _in_list(corpus, reference, main)
+    )
+    shared = np.array([lang in sizes and lang in their_sizes for lang in index.langs], bool)
+    frequency, lang_of = by_lemma(index, counts), index.lang[best(index.lemma_id)]
     score = np.zeros(len(frequency))
     for number in np.flatnonzero(shared).tolist():
         own, lang = (lang_of == number) & (frequency > 0), index.langs[number]
@@ -72,6 +74,35 @@ def list_keywords(corpus: Subcorpus, reference: Subcorpus, top: int | None, tags
         for (lemma, lang, tag), here, there, key in zip(*columns, strict=True)
     ]
     return sorted(found, key=lambda one: (-(one.score or 0), -one.frequency, one.lemma, one.lang))[:top]
+
+
+def _in_corpus(corpus: Subcorpus, reference: Subcorpus, main: str, tags: list[str]) -> tuple[Ints, dict[str, int]]:
+    """How often the reference has each lemma of the corpus, and its number of words in each language."""
+    if main not in (sizes := reference.words_by_language()):
+        held = ", ".join(sizes) or "none"
+        raise WebfootError(
+            f"The reference has no text in {main}. Its languages: {held}. Give one in the same language."
+        )
+    places = np.asarray(pc.index_in(_names(corpus), _names(reference)).fill_null(-1))
+    return np.append(by_lemma(reference.index, _counts(reference, tags)), 0)[places], sizes
+
+
+def _in_list(corpus: Subcorpus, listed: FrequencyList, main: str) -> tuple[Ints, dict[str, int]]:
+    """The same of a list. A lemma has the counts listed for itself and for its forms, each for its commonest lemma."""
+    index, counts = corpus.index, in_lower_case(listed)
+    if not may_be_in(counts, main):
+        raise WebfootError(f"The reference list is in another language than {main}. Give one in the same language.")
+    types = np.flatnonzero(index.lang == index.langs.index(main))
+    types = types[np.argsort(index.frequency[types], kind="stable")]
+    lemma_of: dict[str, int] = {}
+    for column in ("lemma", "lower"):
+        lemma_of |= zip(
+            lowered(index.strings(column).take(types).to_pylist()), index.lemma_id[types].tolist(), strict=True
+        )
+    sums = np.zeros(index.lemma_id.max() + 1)
+    for word in filter(lemma_of.__contains__, counts):
+        sums[lemma_of[word]] += counts[word]
+    return sums.round().astype(np.int64), {main: max(round(sum(counts.values())), 1)}
 
 
 def _counts(corpus: Subcorpus, tags: list[str]) -> Ints:

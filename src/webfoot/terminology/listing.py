@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 
 from webfoot.errors import UsageError
 from webfoot.files import scratch
+from webfoot.formats.frequency_lists import FrequencyList
 from webfoot.lang.corpus import Corpus
 from webfoot.lang.frequencies import Rates
 from webfoot.lang.keys import folded
@@ -29,7 +30,7 @@ from webfoot.terminology.known import Known, loose_pattern
 from webfoot.terminology.partitions import Partition, partitions
 from webfoot.terminology.postings import OCCURRENCE
 from webfoot.terminology.ranking import LISTED, Row, ranked, write_ranked
-from webfoot.terminology.references import FrequencyList, Reference, corpus_reference, list_reference
+from webfoot.terminology.references import Reference, corpus_reference, list_reference
 from webfoot.terminology.scores import MEASURES
 from webfoot.terminology.terms import EXAMPLE, Quotation, Term, score_terms
 
@@ -92,20 +93,24 @@ def list_terms(corpus: Corpus, listing: Listing, against: Corpus | FrequencyList
             reference = corpus_reference(own, stack.enter_context(counted(against)), langs)
         elif against is not None:
             reference = list_reference(own, against, langs, stack.enter_context(scratch()))
-        _report_absent(own, [lang for lang in langs if lang != listing.translate])
         paths, keep = files(own, reference), replace(listing, langs=(reference and reference.langs) or langs).keep()
         known, column, texts = Known(listing.exclude, corpus.languages), MEASURES[listing.by], TextFiles(own.texts)
         rows: Iterator[Row] = (row for row in ranked(paths, column, keep) if not known.holds(row))
         rows = islice(rows, listing.offset, None if listing.top is None else listing.offset + listing.top)
         translated, decided = _translator(own, paths, corpus.languages, listing.translate), Decided(listing.decisions)
-        while some := list(islice(rows, _EXAMPLES_AT_ONCE)):
+        if not (some := list(islice(rows, _EXAMPLES_AT_ONCE))):
+            _report_absent(own, [lang for lang in langs if lang != listing.translate])
+        while some:
             yield from map(decided, map(translated, _illustrated(some, column, texts)))
+            some = list(islice(rows, _EXAMPLES_AT_ONCE))
 
 
 def _report_absent(own: Counts, langs: Sequence[str]) -> None:
-    if langs and (held := own.languages()).keys().isdisjoint(langs):
-        others = f" It has {', '.join(lang for lang, _ in held.most_common())}." if held else ""
-        _log.warning("The corpus has no text in %s.%s", " or ".join(langs), others)
+    """Say why a list is empty, if it is for want of text."""
+    if not (held := [lang for lang, _ in own.languages().most_common()]):
+        _log.warning("No text is selected. Check the sources, the site, the language, the dates and the metadata.")
+    elif langs and set(held).isdisjoint(langs):
+        _log.warning("The corpus has no text in %s. It has %s.", " or ".join(langs), ", ".join(held))
 
 
 def _translator(own: Counts, paths: list[Path], languages: Languages, target: str | None) -> Callable[[Term], Term]:

@@ -1,12 +1,9 @@
 """What a corpus is compared with in place of general language: another corpus, or a frequency list."""
 
 import logging
-import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from heapq import nlargest
-from numbers import Real
 from pathlib import Path
 
 import numpy as np
@@ -15,14 +12,10 @@ import pyarrow.parquet as pq
 
 from webfoot.database import connect, parquet
 from webfoot.errors import WebfootError
-from webfoot.formats.frequency_lists import read_frequency_list
-from webfoot.lang.general import markers
+from webfoot.formats.frequency_lists import FrequencyList, in_lower_case, may_be_in
 from webfoot.lang.identify import UNKNOWN, identify
-from webfoot.lang.keys import lowered
 from webfoot.tables import write_table
 from webfoot.terminology.counts import Counts
-
-FrequencyList = Mapping[str, float]
 
 # A reference covers a language that has this share of its words, or this many of them.
 _LEAST_SHARE, _ENOUGH_WORDS = 0.1, 20_000
@@ -43,13 +36,6 @@ class Reference:
     """The languages of the corpus that it covers."""
 
 
-def frequency_list(given: object) -> FrequencyList | None:
-    """The counts, if `given` is a dictionary of them or the path of a list."""
-    if isinstance(given, Mapping) and given and all(isinstance(count, Real) for count in given.values()):
-        return given
-    return read_frequency_list(Path(given)) if isinstance(given, os.PathLike) else None
-
-
 def corpus_reference(own: Counts, other: Counts, wanted: Sequence[str]) -> Reference:
     theirs, ours = other.languages(), _languages(own, wanted)
     # --lang declares the language of the reference too, rightly or not.
@@ -63,12 +49,8 @@ def corpus_reference(own: Counts, other: Counts, wanted: Sequence[str]) -> Refer
 
 def list_reference(own: Counts, listed: FrequencyList, wanted: Sequence[str], folder: Path) -> Reference:
     """A word's frequency is the sum of those listed for its lemma and for its forms in the corpus."""
-    counts = Counter[str]()
-    for word, count in zip(lowered([" ".join(word.split()) for word in listed]), listed.values(), strict=True):
-        counts[word] += count  # type: ignore[assignment]
-    ours, commonest = _languages(own, wanted), nlargest(100, counts, key=counts.__getitem__)
-    covered = [lang for lang in ours if sum(markers(lang).get(word, 0) for word in commonest) >= 0][:1]
-    langs = _covered(ours, covered, "list is in another language")
+    counts, ours = in_lower_case(listed), _languages(own, wanted)
+    langs = _covered(ours, [lang for lang in ours if may_be_in(counts, lang)][:1], "list is in another language")
     with connect() as database:
         database.register("listed", pa.table({"form": list(counts), "count": pa.array(counts.values(), pa.float64())}))
         found = database.sql(f"""

@@ -1,5 +1,6 @@
 """Rules applied after the network, for mistakes that cost few words but that a reader notices."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from webfoot.corpus.blocks.features import BlockFeatures
 from webfoot.corpus.blocks.name_features import FAMILIES
 from webfoot.corpus.blocks.tree import Reals
+from webfoot.lang.dates import find_dates
 from webfoot.page import Page
 
 THRESHOLD = 0.5
@@ -16,6 +18,8 @@ ASSUMED = 0.8
 
 _HOPELESS = 0.05
 _LONG = 200
+_FIGURE = re.compile(r"[^\W\d][^:\d]{1,30}: \W{0,2}\d[^:]{0,40}")
+"""A label and a quantity."""
 _NAVIGATION = 1 << list(FAMILIES).index("navigation")
 
 
@@ -24,6 +28,7 @@ def correct(pages: Sequence[Page], features: BlockFeatures, scores: Reals) -> No
     _drop_navigation(features, scores)
     long_prose = (features.length > _LONG) & (features.prose > 0.7)
     for page, span in zip(pages, features.tree.pages(), strict=True):
+        _keep_figures(page, scores[span])
         _fill_gaps(page, long_prose[span], scores[span])
 
 
@@ -38,6 +43,17 @@ def _drop_navigation(features: BlockFeatures, scores: Reals) -> None:
     large = (tree.totals(features.length * kept) >= _LONG) | (tree.totals(features.length) > 0.7 * whole)
     links = kept & (tree.inherited(named * ~large) > 0)
     scores[links & (tree.in_page(features.length * links) < 2 * _LONG)] = 0  # A bar above the text, and one below.
+
+
+def _keep_figures(page: Page, scores: Reals) -> None:
+    """A line such as "Weight: 2 kg" looks like a byline. It stays if it is a plain paragraph like the text below it."""
+    for index in reversed(((scores[:-1] > _HOPELESS) & (scores[:-1] < THRESHOLD)).nonzero()[0].tolist()):
+        block, below = page.blocks[index], page.blocks[index + 1].node
+        if scores[index + 1] < THRESHOLD or not (block.node and below and block.node.parent is below.parent):
+            continue
+        plain = block.node.tag == below.tag == "p" and block.node.attr("class") == below.attr("class")
+        if plain and not block.link_length and _FIGURE.fullmatch(block.text) and not any(find_dates(block.text)):
+            scores[index] = ASSUMED
 
 
 def _fill_gaps(page: Page, long_prose: Reals, scores: Reals) -> None:
