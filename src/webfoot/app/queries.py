@@ -46,8 +46,9 @@ def sketch(
     if format and found:
         return download("sketch", format, found)
     relations: dict[str, list[Any]] = {}
+    mixed = len({row.lang for row in found or ()}) > 1
     for row in found or ():
-        relations.setdefault(row.relation, []).append(row)
+        relations.setdefault(f"{row.relation} ({row.lang})" if mixed else row.relation, []).append(row)
     return render(request, "sketch", q=q, filters=filters, relations=relations, error=error)
 
 
