@@ -21,6 +21,7 @@ from extraction.values.sites import (
 from webfoot.errors import WebfootError
 from webfoot.extraction.domain import load_domain
 from webfoot.extraction.values import learn
+from webfoot.extraction.values.rules.finder import _mixed
 from webfoot.page import read_page
 
 
@@ -165,3 +166,11 @@ def test_a_heading_that_is_wrapped_over_lines_stays_whole():
     model = learned(zone("Alby", "8", "22", "4"), zone("North Cove", "12", "3"), zone("Dale-Esk", "7", "15"))
     content, records = zone("Firth-Glen-\nHigh Moor", "31", "9")
     assert extract(model, content) == records
+    content, records = zone("Firth/Glen/\nHigh Moor", "31", "9")
+    assert extract(model, content.replace("Issued", "Coastguard-\nIssued")) == records
+
+
+def test_a_crf_overrules_the_rules_only_if_it_finds_something_itself():
+    votes = {0: 0.5}
+    assert _mixed(votes, [0.0, 0.05], 0.4)[0] > 0.25
+    assert _mixed(votes, [0.0, 0.99], 0.4)[0] < 0.01

@@ -39,7 +39,7 @@ _QUANTITY = rf"(?i)(?:{_SIGN_WORD})\s+{_NUMBER}(?:{_UP_TO})?|(?<![\w:/-])(?<!\d[
 _SIGN_WORDS = frozenset(_SIGN_WORD.split("|"))
 _PHRASE = re.compile(r"\S.*?(?:[,;:]\W?(?=\s)|(?<=\w\w\w\w\w)\.\W?(?=\s)|(?=\s\s|\s\()|$)", re.MULTILINE)
 _LINE = re.compile(r"\S(?:.*\S)?")
-_WRAPPED = re.compile(r"\w([-/|])(?: *\n[^\n]*\w\1(?= *$))+", re.MULTILINE)
+_WRAPPED = re.compile(r"\w(?:(?:[/|] *\n.*\w(?=[-/|] *$))+|(?:- *\n.*\w(?=- *$))+).", re.MULTILINE)
 _BARE = re.compile(r"\w(?:.*[\w)%])?", re.DOTALL)
 _CLAUSE_END = re.compile(rf"\.\.+|[:;](?=\s)|[{FULL_WIDTH_ENDS}：]")
 
@@ -153,6 +153,7 @@ class Layers:
     def wrappings(self) -> dict[int, int]:
         """Lines in a row that end with the same separator are one list, wrapped: "Lyon/Nice/", "Metz/".
 
+        After slashes or bars, a line that ends with a dash is the list's last.
         Gives, for the token before the separator of each line but the last, that of the last line.
         """
         found: dict[int, int] = {}

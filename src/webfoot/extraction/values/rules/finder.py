@@ -128,11 +128,15 @@ class Finder:
 
 
 def _mixed(votes: dict[int, float], chances: list[float], trust: float) -> dict[int, float]:
-    """Weigh the rules' votes against the CRF. The fewer of its starts the rules know, the less their silence counts."""
+    """Weigh the rules' votes against the CRF. The fewer of its starts the rules know, the less their silence counts.
+
+    A CRF that finds next to nothing on the page has shown no gap in the rules, and leaves them their part.
+    """
     least = SETTINGS.faint / 2
     likely = {unit: chances[unit] for unit in votes} | {n: p for n, p in enumerate(chances) if p > least}
     agreed = sum(min(vote, likely[unit]) for unit, vote in votes.items())
-    trust += (1 - trust) * (1 - agreed / (sum(likely.values()) + 1e-9))
+    found = sum(likely.values())
+    trust += (1 - trust) * (found - agreed) / max(found, 1)
     return {unit: (1 - trust) * votes.get(unit, 0.0) + trust * chance for unit, chance in likely.items()}
 
 
