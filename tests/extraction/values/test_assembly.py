@@ -22,7 +22,7 @@ FOUND = [("day", value(20)), ("sky", value(30)), ("day", value(40)), ("sky", val
 
 def test_a_page_gets_the_heading_that_stands_out_above_its_records():
     candidates = [value(60, 0.14), value(18, 0.12), value(10, 0.1), value(0, 0.02)]
-    assert grouping().headed(FOUND, "place", candidates, optional=False) == [("place", candidates[2]), *FOUND]
+    assert grouping().headed(FOUND, "place", candidates, False, PAGE) == [("place", candidates[2]), *FOUND]
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,15 @@ def test_a_page_gets_the_heading_that_stands_out_above_its_records():
 )
 def test_a_heading_is_not_guessed(headed_pages, scores, taken):
     candidates = [value(10 * number, score) for number, score in enumerate(scores)]
-    assert (grouping(headed_pages).headed(FOUND, "place", candidates, optional=True) != FOUND) == taken
+    assert (grouping(headed_pages).headed(FOUND, "place", candidates, True, PAGE) != FOUND) == taken
+
+
+@pytest.mark.parametrize(("tag", "taken"), [("h2", ["Alby"]), ("p", [])])
+def test_of_two_faint_headings_the_one_that_is_set_as_such_is_taken(tag, taken):
+    page = read_page(f"<html><body><p>Share</p><{tag}>Alby</{tag}><p>The records follow here.</p></body></html>")
+    candidates = [Value(one.text, one.start, one.start + len(one.text), "rule", 0.07) for one in page.blocks[:2]]
+    found = grouping().headed(FOUND, "place", candidates, False, page)
+    assert [one.text for slot, one in found if slot == "place"] == taken
 
 
 @pytest.mark.parametrize(

@@ -156,7 +156,7 @@ class Settings:
     second_witness: float = 0.5
     """How much a second place with the same text counts."""
     label_gain: float = 3.0
-    """How many times its score a value may get for standing beside its label."""
+    """How many times its score a value may get for standing beside its label, or a heading for being set as one."""
     settled_score: float = 0.8
     echo_score: float = 0.4
     """Unless the rules reach the first score, a text that the page's JSON-LD repeats gets the second."""

@@ -64,7 +64,7 @@ class Grouping:
             path = path.before
         return kept[::-1] + [one for one in found if is_declared(one[1].origin)]
 
-    def headed(self, found: list[Found], slot: str, candidates: list[Value], optional: bool) -> list[Found]:
+    def headed(self, found: list[Found], slot: str, candidates: list[Value], optional: bool, page: Page) -> list[Found]:
         """If pages usually have this heading and none was found, add a candidate that stands out above the records."""
         pages = sum(count for (first, _), count in self.follows.items() if first == EDGE)
         expected = not optional or 2 * self.follows.get((EDGE, slot), 0) > pages
@@ -77,10 +77,15 @@ class Grouping:
         for value in candidates:
             if value.end <= first.start and not any(_overlap(value, other) for other in (*placed, *rivals)):
                 rivals.append(value)
-        total = sum(value.confidence for value in rivals) + SETTINGS.no_heading
-        if not rivals or 2 * rivals[0].confidence <= total:
+        # The page's own heading above the records is likelier than any other text to be theirs.
+        titles = [(one.start, one.text) for one in page.blocks if one.kind == "heading" and one.start < first.start]
+        scores = [
+            value.confidence * (SETTINGS.label_gain if (value.start, value.text) in titles[-1:] else 1)
+            for value in rivals
+        ]
+        if 2 * max(scores, default=0) <= sum(scores) + SETTINGS.no_heading:
             return found
-        return sorted([*found, (slot, rivals[0])], key=lambda one: one[1].start)
+        return sorted([*found, (slot, rivals[scores.index(max(scores))])], key=lambda one: one[1].start)
 
     def assemble(self, found: list[Found], lists: frozenset[str], required: Set[str], page: Page) -> list[Draft]:
         """Group values that come in page order. A record may have several of `lists`, and should have `required`."""

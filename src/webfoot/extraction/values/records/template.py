@@ -122,7 +122,7 @@ class Template:
         for name, slot in self.slots.items():
             # Where markup tells a heading, a low score means that it is gone.
             if name in grouping.headings and any(finder.has_crf for finder in slot.finders):
-                found = grouping.headed(found, name, candidates[name], slot.optional)
+                found = grouping.headed(found, name, candidates[name], slot.optional, page)
         return found
 
     @cached_property
