@@ -1,7 +1,14 @@
 """A record is a piece of the page's structure, and its values come from inside it."""
 
 import pytest
+from extraction.labelling import example
 from extraction.shops import ITEMS, OTHERS, learned, listing, page, records
+
+from webfoot.extraction.domain import load_domain
+from webfoot.extraction.records import Value
+from webfoot.extraction.values import learn
+from webfoot.extraction.values.features.index import PageIndexes
+from webfoot.page import read_page
 
 CARD = "<li class=card><h3><a href=/p>{0}</a></h3><p class=price>{1}</p></li>"
 REORDERED = "<li class=card><p class=price>{1}</p><h3><a href=/p>{0}</a></h3></li>"
@@ -88,6 +95,35 @@ def test_a_value_belongs_to_its_column_wherever_that_is(cell):
     assert rules.extract(table(moved, ("Town", "Staff", "Vans", "Region"), cell)) == records(UNSPANNED, SLOTS)
     replaced = table(UNSPANNED, ("Region", "Town", "Staff"), cell)
     assert rules.extract(replaced) == records(UNSPANNED, SLOTS[:2])
+
+
+@pytest.mark.parametrize(("left_out", "kept"), [("", []), ('<img src="/z.png">', [{"name": "Town Y"}])])
+def test_a_lone_value_is_no_record_if_the_labels_left_out_its_like(left_out, kept):
+    rows = [f'<li><b>Town {letter}</b><img src="/{letter}.png">' for letter in "ABCDEFGHIJKL"]
+    wanted = [{"name": f"Town {letter}", "image": f"/{letter}.png"} for letter in "ABCDEFGHIJKL"]
+    rules = learned((page("<ul>" + "".join([*rows[:5], f"<li><b>Town Z</b>{left_out}", *rows[5:]])), wanted))
+    found = rules.extract(page("<ul>" + "".join([rows[0], "<li><b>Town Y</b>", *rows[1:4]])))
+    assert found == [wanted[0], *kept, *wanted[1:4]]
+
+
+def test_a_notice_that_spans_a_table_is_no_record():
+    days = [("Monday", "Light rain"), ("Tuesday", "Fog"), ("Friday", "Heavy snow"), ("Sunday", "Clear")]
+    rows = "".join(f"<tr><td>{day}<td>{sky}. Winds are calm." for day, sky in days)
+    model = learn([example(table(rows, ()), records(days, ("day", "sky")))], load_domain(None))
+    sheet = read_page(table(rows + "<tr><td colspan=2>Roads are closed.", ()))
+    fit, start = model.match(PageIndexes(sheet, model.domain))[1], sheet.text.index("Roads")
+    for name, values in fit.candidates.items():
+        fit.candidates[name] = [one for one in values if one.start < start]
+    fit.candidates["sky"].append(Value("Roads are closed", start, start + 16, "rule", 0.15))
+    assert [one["sky"].text for one in fit.records(sheet)] == [sky for _, sky in days]
+
+
+def test_a_row_takes_the_cell_of_a_named_column_that_its_rules_missed():
+    model = learn([example(table(DEPOTS), records(DEPOTS, SLOTS))], load_domain(None))
+    sheet = read_page(table([*DEPOTS[:2], ("-", "Damson", "9")]))
+    fit = model.match(PageIndexes(sheet, model.domain))[1]
+    fit.candidates["region"] = [one for one in fit.candidates["region"] if one.text == "North"]
+    assert [one["region"].text for one in fit.records(sheet) if "region" in one] == ["North", "South"]
 
 
 def test_a_title_row_and_a_repeated_header_are_no_records():

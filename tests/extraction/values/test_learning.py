@@ -21,6 +21,7 @@ from extraction.values.sites import (
 from webfoot.errors import WebfootError
 from webfoot.extraction.domain import load_domain
 from webfoot.extraction.values import learn
+from webfoot.extraction.values.features.layers import Layers
 from webfoot.extraction.values.rules.finder import _mixed
 from webfoot.page import read_page
 
@@ -166,8 +167,12 @@ def test_a_heading_that_is_wrapped_over_lines_stays_whole():
     model = learned(zone("Alby", "8", "22", "4"), zone("North Cove", "12", "3"), zone("Dale-Esk", "7", "15"))
     content, records = zone("Firth-Glen-\nHigh Moor", "31", "9")
     assert extract(model, content) == records
-    content, records = zone("Firth/Glen/\nHigh Moor", "31", "9")
-    assert extract(model, content.replace("Issued", "Coastguard-\nIssued")) == records
+
+
+def test_a_dash_closes_a_list_that_is_wrapped_at_slashes():
+    layout = Layers(read_page("Firth/Glen/\nMoor-\nCoastguard-\nIssued"), load_domain(None), "tokens")
+    words = layout.texts("tokens")
+    assert {words[inner]: words[last] for inner, last in layout.wrappings.items()} == {"Glen": "Moor"}
 
 
 def test_a_crf_overrules_the_rules_only_if_it_finds_something_itself():

@@ -45,6 +45,12 @@ class Slot:
         """All that find its values by voting rules."""
         return [*self.node_finders, *self.finders]
 
+    @property
+    def errs(self) -> bool:
+        """Whether its widest definition also fitted something on the labelled pages that was no value."""
+        sides = [finder.definitions for finder in self.node_finders] + [one.start.definitions for one in self.finders]
+        return any(definitions[0].errors for definitions in sides if definitions)
+
     def candidates(self, page: PageIndexes, odds: Odds | None, single: bool) -> list[Value]:
         """Its possible values, the best first. `single` says that a page has at most one."""
         values = self._found(page, odds, single, single)

@@ -12,6 +12,7 @@ from webfoot.extraction.values.records.choosing import Candidates, Draft, choose
 from webfoot.extraction.values.records.containers import Box, Containers, Partition
 from webfoot.extraction.values.records.objects import Objects, join
 from webfoot.extraction.values.records.slots import Slot, holder_of
+from webfoot.extraction.values.records.table_columns import with_own_cells
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
 from webfoot.page.data import Leaf
@@ -39,12 +40,15 @@ class Structure:
             boxes, others = (_boxes(one, inner, slots, page) for one in (partition, strays))
             used |= {name for one in boxes.values() for name in one}
             floors = {name: _floor(floors[name], values) for name, values in candidates.items()}
-            found = {box: _record(one, page.nodes[box.number], slots, floors, page) for box, one in boxes.items()}
             needed = {name for name in inner if not slots[name].optional}
+            found = {
+                box: _record(one, page.nodes[box.number], slots, needed, floors, page) for box, one in boxes.items()
+            }
             found |= {box: _in_doubt(one_record(one, slots, floors, page), needed) for box, one in others.items()}
             are_rows = not self.containers.totals and any(page.nodes[box.number].tag == "tr" for box in found)
             totals = total_rows(page) if are_rows else set()
             records = [found[box] for box in sorted(found) if found[box] and page.nodes[box.number] not in totals]
+            records = [with_own_cells(record, inner, slots, page) for record in records]
             join(records, objects, page)
         else:
             records = list(objects.values())
@@ -73,22 +77,39 @@ def _boxes(
 
 
 def _record(
-    candidates: Candidates, container: Node, slots: Mapping[str, Slot], floors: Mapping[str, float], page: Page
+    candidates: Candidates,
+    container: Node,
+    slots: Mapping[str, Slot],
+    needed: set[str],
+    floors: Mapping[str, float],
+    page: Page,
 ) -> Draft:
     """Empty if it is no more than an advertisement or a header that a rule or two happen to fit.
 
     But a value that is cut from the start of a line scores low once what ended it is gone: "Pan" for "Pan - $30".
     """
     record = one_record(candidates, slots, floors, page)
+    if len(record) == 1 and _is_known_stray(min(record), slots, needed):
+        return {}
     if sum(values[0].confidence for values in record.values()) >= SETTINGS.least_record_score:
         return record
+    if not all(any(one.grain == "tokens" for one in slots[name].finders) for name in needed):
+        return {}  # An element is missing too, which no lost separator explains.
     start = text_range(page, container.start, container.end)[0]
     for name, values in candidates.items():
         opening = [one for one in values if one.start == start and one.confidence >= SETTINGS.least_opening_score]
-        if opening and not slots[name].optional and any(one.grain == "tokens" for one in slots[name].finders):
+        if opening and name in needed:
             value = slots[name].final(min(opening, key=lambda one: one.end), page)
             return {name: [value]} if value else {}
     return {}
+
+
+def _is_known_stray(name: str, slots: Mapping[str, Slot], needed: set[str]) -> bool:
+    """Whether the labels left out an element that this slot's rules fit and another's do not: alone, it is no record.
+
+    If the rules of all slots erred, a whole record may have been overlooked, which says nothing of a lone value.
+    """
+    return bool(slots[name].node_finders) and slots[name].errs and not all(slots[other].errs for other in needed)
 
 
 def _in_doubt(record: Draft, needed: set[str]) -> Draft:

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.records import Value
-from webfoot.extraction.surroundings import as_label, column_names
+from webfoot.extraction.surroundings import as_label, column_names, last_inside, lineage, text_range
 from webfoot.extraction.values.features.texts import kind
-from webfoot.extraction.values.records.choosing import Candidates
+from webfoot.extraction.values.records.choosing import Candidates, Draft
 from webfoot.extraction.values.records.slots import Slot, holder_of, raised
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.extraction.wording import among
-from webfoot.page import Page
+from webfoot.page import Node, Page
 
 
 def under_headers(candidates: Candidates, slots: Mapping[str, Slot], page: Page) -> Candidates:
@@ -38,6 +38,37 @@ def under_headers(candidates: Candidates, slots: Mapping[str, Slot], page: Page)
         shared = [v for v, more in wide if more and _is_under(v, more, slots[name]) and kind(v.text) in kinds]
         own[name] = sorted(values + shared, key=lambda value: -value.confidence)
     return candidates | own
+
+
+def with_own_cells(record: Draft, candidates: Candidates, slots: Mapping[str, Slot], page: Page) -> Draft:
+    """Complete a row from the cells under the headers of its missing slots: a rule about neighbours has failed there.
+
+    That is only for a slot that every labelled row had, and for a cell that is like the best one found in its column.
+    """
+    for name, found in candidates.items():
+        slot = slots[name]
+        if name in record or slot.optional or slot.listed or not (slot.columns and found and _is_cell(found[0], page)):
+            continue
+        taken, best = [value for values in record.values() for value in values], found[0]
+        row = next((node for node in lineage(holder_of(taken[0], page)) if node.tag == "tr"), None)
+        for cell in page.nodes[row.number + 1 : last_inside(page, row) + 1] if row else ():
+            if cell.parent is not row or any(cell.start <= value.start < cell.end for value in taken):
+                continue
+            start, end = text_range(page, cell.start, cell.end)
+            text = " ".join(page.text[start:end].split())
+            value = Value(text, start, end, best.rule, min(best.confidence, SETTINGS.firm_score), holder=cell)
+            is_like = text and kind(text) == kind(best.text) and _is_under(value, column_names(page, cell)[:1], slot)
+            if is_like and (final := slot.final(value, page)):
+                record = record | {name: [final]}
+                break
+    return record
+
+
+def _is_cell(value: Value, page: Page) -> bool:
+    """Whether a value is all the text of a cell."""
+    if not (isinstance(node := value.holder, Node) and node.tag in ("td", "th") and value.origin == TEXT):
+        return False
+    return text_range(page, node.start, node.end) == (value.start, value.end)
 
 
 def _is_under(value: Value, headers: list[str], slot: Slot) -> bool:
