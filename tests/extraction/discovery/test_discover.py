@@ -269,3 +269,15 @@ def test_a_definition_is_whole_whatever_its_class_and_the_markup_in_its_sentence
     for n, word in (2, "Cy Marsh"), (3, "Riga"):
         items[n] = items[n].replace(word, f"<code class=module><a href=/x>{word}</a></code>")
     assert [one["text"] for one in records(f"<dl>{''.join(items)}</dl>")] == texts
+
+
+@pytest.mark.parametrize(
+    ("rows", "first"),
+    [
+        ("<tr><th>City<th>Low<tr><td>Oslo<td>-4<tr><td>Rome<td>11<tr><td>Bern<td>2", {"city": "Oslo", "low": "-4"}),
+        ("<tr><th>Property<th>Value<tr><td>Colour<td>red<tr><td>Legs<td>4", {"colour": "red", "legs": "4"}),
+    ],
+)
+def test_two_columns_are_a_list_if_the_second_holds_one_type_of_figure(rows, first):
+    page = f"<h1>Notes</h1><p>This is what we have found out since the last night.<table>{rows}</table>"
+    assert webfoot.discover(page).rows[0].items() >= first.items()

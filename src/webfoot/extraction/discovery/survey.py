@@ -10,6 +10,8 @@ from webfoot.extraction.discovery.layouts import Finder, Layout, PageKind, fit_l
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.ranking import Listing, Locator, WeighedPage, weigh
 from webfoot.extraction.discovery.tables import Headed
+from webfoot.extraction.discovery.wording import type_of
+from webfoot.page import Node
 
 _SEARCHED_PAGES = 3
 _JUDGED_PAGES = 6
@@ -85,12 +87,24 @@ class Survey:
 def _data_table(listings: Sequence[Listing]) -> Listing | None:
     """Whoever gives one article with a table of some size wants the table. On the page of a product it is a detail."""
     for listing in listings:
-        size = len(listing.locator.headers) - 1 if isinstance(listing.locator, Headed) else 0
-        if size * len(listing.spans) >= 10 and len(listing.spans) > 3 and listing.weight > 0.02 * listing.page.total:
+        if not isinstance(listing.locator, Headed):
+            continue
+        rows, share = len(listing.spans), listing.weight / (listing.page.total or 1)
+        is_large = (len(listing.locator.headers) - 1) * rows >= 10 and rows > 3 and share > 0.02
+        is_series = _is_series(listing)
+        if is_large or (is_series and share > 0.1):
             signs = kinds.mean_signs([listing])
-            is_detail = any(signs[name] > 0.5 for name in ("item", "said_item", "own_price", "own_phone", "pairs"))
-            return None if is_detail else listing
+            is_item = any(signs[name] > 0.5 for name in ("item", "said_item", "own_price", "own_phone"))
+            return None if is_item or (signs["pairs"] > 0.5 and not is_series) else listing
     return None
+
+
+def _is_series(listing: Listing) -> bool:
+    """Whether every row ends in a figure of one type. The properties of one thing have values of several."""
+    outline = listing.page.outline
+    cells = (region.children[-1] for region in listing.regions)
+    types = [type_of(outline.text_of(cell)) for cell in cells if isinstance(cell, Node)]
+    return len(types) > 1 and len(set(types)) == 1 and types[0] != "text"
 
 
 def best_lists(pages: Sequence[WeighedPage], searched: int = _SEARCHED_PAGES) -> Iterator[list[Listing]]:
