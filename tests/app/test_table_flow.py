@@ -52,6 +52,14 @@ def test_a_table_is_chosen_collected_corrected_and_compared(tab, address, root, 
     assert [{"name": row["name"], "price": row["price"]} for row in rows] == shop.records()
     assert [row["weight"] for row in rows] == [f"{300 + 35 * number} g" for number in shop.numbers()]
 
+    for ticked in (False, True):
+        tab.click("#columns summary")
+        tab.set_checked("#columns [value=weight]", ticked)
+        tab.once("dialog", lambda dialog: dialog.accept())
+        with tab.expect_navigation():
+            tab.click("#columns button")
+        assert labeller.download(tab) == [{k: v for k, v in row.items() if ticked or k != "weight"} for row in rows]
+
     page = tmp_path / "shop/list-2.html"
     page.write_text(page.read_text("utf-8").replace(shop.item(7)["price"], "£1.00"), "utf-8")
     tab.click("text=See what changed")

@@ -70,6 +70,11 @@ def test_decisions_on_terms_are_kept_and_shape_the_download(tab, address):
     for number, status in enumerate(("accepted", "rejected")):
         rows.nth(number).locator(f"[value={status}]").click()
         tab.wait_for_selector(f"[data-status={status}]")
+    first = rows.first.locator("input").input_value()
+    rows.first.locator("input").fill("")
+    tab.keyboard.press("Enter")
+    tab.wait_for_function("first => document.querySelector('#terms input').value === first", arg=first)
+    assert tab.request.get(f"{address}/terms?lang=en&translate=en").ok
     rows.first.locator("input").fill("viaduc à péage")
     tab.keyboard.press("Enter")
     tab.wait_for_selector("[value='viaduc à péage']")

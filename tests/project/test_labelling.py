@@ -47,6 +47,18 @@ def test_a_later_slot_is_proposed_in_running_text(tmp_path):
     assert [one["high"][0].text for one in labelling.proposals(0)] == ["12", "9", "20"]
 
 
+def test_a_value_that_follows_another_is_proposed_after_it_in_every_record(tmp_path):
+    tools = {"saw": "cuts <i>wood</i> to length", "awl": "makes holes", "file": "smooths <i>metal</i>"}
+    items = "".join(f"<li><b>{name}</b> - {use}</li>" for name, use in tools.items())
+    (tmp_path / "tools.html").write_text(f"<ul>{items}</ul>")
+    (project := webfoot.Project(tmp_path / "project")).corpus(tmp_path / "tools.html", lang="en")
+    text, uses = project.page(0).page().text, ["cuts wood to length", "makes holes", "smooths metal"]
+    records = [{"name": [Mark(name, text.index(name), text.index(name) + len(name))]} for name in tools]
+    records[0]["use"] = [Mark(uses[0], text.index(uses[0]), text.index(uses[0]) + len(uses[0]))]
+    (labelling := Labelling(project)).save(0, records, done=True, checked=["name"])
+    assert [one["use"][0].text for one in labelling.proposals(0)] == uses
+
+
 def test_the_next_page_is_of_the_same_kind(labelling):
     project, seen = labelling.project, set()
     while (doc := labelling.next_page()) is not None:

@@ -93,6 +93,12 @@ def go_on(workspace: Anywhere, kind: Chosen, given: More) -> None:
     )
 
 
+@routes.post("/api/collections/columns")
+def keep_columns(kind: Chosen, ticked: dict[str, str]) -> None:
+    if kind.collection:
+        kind.collection.keep(list(ticked.values()))
+
+
 @routes.post("/api/collections/remove")
 def remove(workspace: Anywhere, kind: Chosen) -> None:
     if workspace.adding.status.running:

@@ -45,6 +45,8 @@ def terms(
     format: Literal["csv", "xlsx", "tbx", "tmx"] | None = None,
 ) -> Response:
     _find_terms(workspace)
+    if is_same := bool(choice.translate) and choice.translate == filters.lang:
+        choice = replace(choice, translate="")
     project, target = workspace.project, choice.translate or None
     listed = partial(
         project.terms,
@@ -65,14 +67,17 @@ def terms(
         return attachment(f"terms.{format}", partial(write_terms, listed(top=None), format=format))
     found = listed(top=PER_PAGE + 1, offset=(skip := (page - 1) * PER_PAGE))
     paging = Paging(page, more=len(found) > PER_PAGE)
-    return render(request, "terms", terms=found[:PER_PAGE], skip=skip, paging=paging, choice=choice, filters=filters)
+    values = {"terms": found[:PER_PAGE], "skip": skip, "paging": paging, "is_same": is_same}
+    return render(request, "terms", 200, choice=choice, filters=filters, **values)
 
 
 @routes.post("/api/terms")
-def decide(workspace: Filled, given: Verdict) -> None:
+def decide(workspace: Filled, given: Verdict) -> str | None:
+    """Returns the term's own wording if the given one was emptied."""
     project = workspace.project
     term = replace(project.term(given.term_id), translation_lang=given.translate or None)
     project.decide(term, given.status, wording=given.wording, translation=given.translation)
+    return project.term(given.term_id).term if given.wording == "" else None
 
 
 @routes.get("/terms/{term_id}")

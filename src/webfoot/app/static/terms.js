@@ -8,8 +8,9 @@ let unsaved = 0;
 async function decide(row, change) {
   unsaved++;
   try {
-    await call("POST", "/api/terms", { term_id: row.dataset.id, translate: table.dataset.translate, ...change });
+    const answer = await call("POST", "/api/terms", { term_id: row.dataset.id, translate: table.dataset.translate, ...change });
     report();
+    return answer;
   } finally {
     unsaved--;
   }
@@ -26,9 +27,9 @@ table?.addEventListener("click", ({ target }) => {
 });
 
 table?.addEventListener("change", ({ target }) => {
-  const typed = target.value;
+  const typed = target.value.trim();
   decide(target.closest("tr"), { [target.name]: typed }).then(
-    () => (target.defaultValue = typed),
+    (restored) => ((target.defaultValue = restored ?? typed), restored && (target.value = restored)),
     (error) => (report(error), (target.value = target.defaultValue)),
   );
 });

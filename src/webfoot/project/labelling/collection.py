@@ -2,8 +2,10 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from webfoot.errors import UsageError
 from webfoot.extraction.rules import Rules
 from webfoot.project.labelling.corrections import Corrections, Scraped
 from webfoot.project.labelling.files import texts_of
@@ -53,6 +55,22 @@ class Collection:
     def columns(self) -> list[str]:
         """Those of the listing, then those of the items' pages."""
         return list(dict.fromkeys([*self.listing.slots(), *self.item.slots()]))
+
+    def left_out(self) -> list[str]:
+        """The columns of the scrape that have been removed."""
+        items, kept = self.project.items(), self.columns()
+        return [name for part in self._parts for name in part.columns(items).values() if name not in kept]
+
+    def keep(self, columns: Sequence[str]) -> None:
+        """Keep only these of `columns` and `left_out`. The others lose their labels."""
+        if not {*columns} & {*self.columns(), *self.left_out()}:
+            raise UsageError("Keep at least one column.")
+        items = self.project.items()
+        for part in self._parts:
+            part.arrange([*part.slots(), *(name for name in part.columns(items).values() if name in columns)])
+            for slot in part.slots():
+                if slot not in columns:
+                    part.remove(slot)
 
     def scraped_columns(self) -> dict[str, str]:
         """Today's name for each column of the scrape that has not been removed."""

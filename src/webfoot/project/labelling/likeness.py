@@ -1,7 +1,8 @@
 """From a slot's value in one record, its values in the page's other records.
 
 The learner needs several examples, and takes a record without a label for a counter-example. So a slot that is added
-to a list is first completed by analogy: the like element, or the words after the same words, in each record's stretch.
+to a list is first completed by analogy: in each record's stretch, the like element, or what follows the same slot or
+the same words.
 """
 
 import re
@@ -19,6 +20,7 @@ from webfoot.project.labelling.values import text_mark
 
 _WORDS_BEFORE = re.compile(r"(?:(?:[^\W\d]+ )?[^\W\d]+[^\w\n]{0,3}|[^\w\n]{1,3})\Z")
 _WORD_AFTER = re.compile(r" ?(?:[^\W\d]+|[^\w\s])")
+_GAP = re.compile(r"[^\w\n]{1,5}")
 _NUMBER = r"[-−+]?\d+(?:[.,]\d+)*"
 
 
@@ -34,7 +36,7 @@ def like_values(page: Page, records: Sequence[Marks], slot: str, model: int) -> 
         # The last record's stretch is a guess, which would reach into the next paragraph.
         blocks = {number: block_at(page, end - 1) for number, (_, end) in extents.items()}
         stretches = {n: (max(low, blocks[n].start), min(high, blocks[n].end)) for n, (low, high) in stretches.items()}
-    for candidates in _candidates(page, mark):
+    for candidates in _candidates(page, mark, _beginnings(page, records, slot, model)):
         starts = [one.start for one in candidates]
         within = {
             number: candidates[bisect_left(starts, low) : bisect_left(starts, high)][:: -1 if before else 1]
@@ -66,7 +68,18 @@ def _stretches(extents: dict[int, tuple[int, int]], before: bool) -> dict[int, t
     return {number: (edges[rank], edges[rank + 1]) for rank, number in enumerate(extents)}
 
 
-def _candidates(page: Page, mark: Mark) -> list[list[Mark]]:
+def _beginnings(page: Page, records: Sequence[Marks], slot: str, model: int) -> list[int]:
+    """If the model's value follows another of its values, with only punctuation between: that place in each record."""
+    start = records[model][slot][0].start
+    for name, marks in records[model].items():
+        gap = page.text[marks[-1].end : start]
+        if name != slot and marks[-1].origin == TEXT and 0 < marks[-1].end <= start and _GAP.fullmatch(gap):
+            ends = {record[name][-1].end for record in records if name in record}
+            return sorted(end + len(gap) for end in ends if end and page.text.startswith(gap, end))
+    return []
+
+
+def _candidates(page: Page, mark: Mark, beginnings: Sequence[int]) -> list[list[Mark]]:
     """The page's values that are like this one: by a strict likeness, then by looser ones."""
     base = base_of(page)
 
@@ -79,7 +92,9 @@ def _candidates(page: Page, mark: Mark) -> list[list[Mark]]:
     around = (node for node in reversed(page.nodes) if node.start <= mark.start and mark.end <= node.end)
     holder = next((node for node in around if _fills(page, node, mark, base)), None)
     if not holder:
-        return [_after_same_words(page, mark)] if mark.origin == TEXT and mark.end else []
+        if mark.origin != TEXT or not mark.end:
+            return []
+        return [_from_beginnings(page, mark, beginnings), _after_same_words(page, mark)]
     path = [node.tag for node in lineage(holder)]
     like = [node for node in page.nodes if node.depth == holder.depth and [up.tag for up in lineage(node)] == path]
     strict = [node for node in like if classes(node)[:1] == classes(holder)[:1]]
@@ -90,6 +105,14 @@ def _fills(page: Page, node: Node, mark: Mark, base: str) -> bool:
     if mark.origin == TEXT:
         return text_range(page, node.start, node.end) == (mark.start, mark.end)
     return fold(resolved(node.attr(mark.origin), mark.origin, base)) == fold(mark.text)
+
+
+def _from_beginnings(page: Page, mark: Mark, beginnings: Sequence[int]) -> list[Mark]:
+    """Each goes on as the model does: for a number, or up to the same word, or to the end of the line."""
+    after = _WORD_AFTER.match(page.text, mark.end)
+    is_number = re.fullmatch(_NUMBER, page.text[mark.start : mark.end])
+    value = re.compile(_NUMBER if is_number else rf"\S[^\n]*?(?={re.escape(after[0]) if after else '$'})", re.M)
+    return [text_mark(page, *found.span()) for start in beginnings if (found := value.match(page.text, start))]
 
 
 def _after_same_words(page: Page, mark: Mark) -> list[Mark]:
