@@ -24,7 +24,6 @@ SCHEMA = pa.schema(
         "lang": pa.string(),
         "lemma": pa.string(),
         "form": pa.string(),
-        "tag": pa.string(),
         "frequency": pa.int64(),
     }
 )
@@ -32,7 +31,7 @@ SCHEMA = pa.schema(
 
 
 def count_words(batch: Batch) -> pa.Table:
-    """The words of a batch's running text, from which terms are drawn, by form and tag."""
+    """The words of a batch's running text, from which terms are drawn, by form and lemma. `summed` merges equal rows."""
     analysis = batch.analysis
     tokens = np.flatnonzero(batch.is_word & batch.prose)
     reading = numbered(analysis.form[tokens].astype(np.int64) * len(TAGS) + analysis.tag[tokens])
@@ -42,7 +41,6 @@ def count_words(batch: Batch) -> pa.Table:
         pa.repeat(analysis.lang, len(first)),
         pa.array(analysis.lemmas, pa.string()).take(analysis.lemma[first]),
         batch.lowered.take(analysis.form[first]),
-        pa.array(TAGS).take(analysis.tag[first]),
         np.bincount(reading),
     ]
     return pa.table(columns, schema=SCHEMA)
@@ -64,7 +62,7 @@ def write_words(out: Path, counts: Iterable[pa.Table]) -> None:
 
 def word_files(store: Store) -> list[Path]:
     """The `words` stage of a project: the counts of each shard."""
-    return store.map("words", _count_shard, revision=5)
+    return store.map("words", _count_shard, revision=6)
 
 
 def _count_shard(out: Path, batches: Iterator[Batch]) -> None:

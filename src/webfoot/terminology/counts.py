@@ -24,7 +24,7 @@ from webfoot.terminology.partitions import SUFFIX, write_postings
 
 Builder = Callable[[str, Callable[..., None], Iterable[Sequence[Any]]], list[Path]]
 
-_REVISION = 12
+_REVISION = 13
 """Of these stages, and of those that `Counts.build` runs."""
 _SPOOL_BYTES = 64 << 20
 _TEXT_ROWS = 64

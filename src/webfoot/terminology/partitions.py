@@ -21,15 +21,17 @@ import pyarrow.compute as pc
 from webfoot.database import SPILL
 from webfoot.lang.batching import batches
 from webfoot.lang.groups import as_bytes, from_bytes, in_order
-from webfoot.lang.hashing import Hashes
 from webfoot.lang.keys import BUCKETS
 from webfoot.terminology import postings
 
 SUFFIX = ".arrow"
-_PARTITION_BYTES = 32 << 20
+_PARTITION_BYTES = 16 << 20
 """Of postings on disk, to be held at once. That takes some 12 times as much memory."""
 _BATCH_ROWS = 4096
 _MOST_PARTITIONS = 256
+_OF_ANY_SIZE = ("lang", "form", "lemma", "words", "occurrences")
+_PACKED = pa.schema([*postings.SCHEMA, *((f"{name} sizes", pa.int32()) for name in _OF_ANY_SIZE)])
+_BYTE = np.dtype(np.uint8)
 _ONE_THREAD = pa.ipc.IpcReadOptions(use_threads=False)
 
 
@@ -81,7 +83,7 @@ def _write(out: Path, table: pa.Table, parts: Sequence[Partition], compression: 
     batch = pa.record_batch([column.chunk(0) for column in rows.columns], postings.SCHEMA)
     least = np.array([(part.index << 64) // part.count for part in parts], np.uint64)
     options = pa.ipc.IpcWriteOptions(compression=compression, use_threads=False)
-    with out.open("wb") as file, pa.ipc.new_file(file, postings.SCHEMA, options=options) as writer:
+    with out.open("wb") as file, pa.ipc.new_file(file, _PACKED, options=options) as writer:
         for start, end in pairwise([*np.searchsorted(np.asarray(batch["key"]), least).tolist(), len(batch)]):
             writer.write_batch(_packed(batch.slice(start, end - start)))
 
@@ -103,30 +105,33 @@ def _read(path: Path, partition: Partition, whole: Partition) -> pa.Table:
 def _packed(batch: pa.RecordBatch) -> pa.RecordBatch:
     """The batch in a form that compresses better.
 
-    A lemma that is the form is left out. Hashes that are mostly equal are stored as their difference. The occurrences
-    are laid out byte by byte: all first bytes, then all second ones.
+    A lemma that is the form is left empty. Hashes that are mostly equal are stored as their difference. Arrow's offsets
+    hardly compress, so a column `_OF_ANY_SIZE` has all its bytes in the first row, and their sizes in another.
+    The occurrences are laid out byte by byte: all first bytes, then all second ones.
     """
-    key, spelling, headword = (np.asarray(batch[name]) for name in ("key", "spelling", "headword"))
-    lemma = pc.if_else(pc.equal(batch["lemma"], batch["form"]), None, batch["lemma"])
-    return _with(batch, lemma, spelling ^ key, headword ^ spelling, (-1, postings.OCCURRENCE.itemsize))
+    columns = dict(zip(batch.schema.names, batch.columns, strict=True))
+    columns["lemma"] = pc.if_else(pc.equal(batch["lemma"], batch["form"]), "", batch["lemma"])
+    columns["headword"] = pc.bit_wise_xor(batch["headword"], batch["spelling"])
+    columns["spelling"] = pc.bit_wise_xor(batch["spelling"], batch["key"])
+    for name in _OF_ANY_SIZE if len(batch) else ():
+        items, columns[f"{name} sizes"] = from_bytes(pa.chunked_array([columns[name]]), _BYTE)
+        if name == "occurrences":
+            items = items.reshape(-1, postings.OCCURRENCE.itemsize).T.ravel()
+        columns[name] = as_bytes(items, len(items) * (np.arange(len(batch)) == 0)).view(batch[name].type)
+    return pa.record_batch([columns.get(name, []) for name in _PACKED.names], _PACKED)
 
 
 def _unpacked(batch: pa.RecordBatch) -> pa.RecordBatch:
-    spelling = np.asarray(batch["spelling"]) ^ np.asarray(batch["key"])
-    lemma, headword = pc.coalesce(batch["lemma"], batch["form"]), np.asarray(batch["headword"]) ^ spelling
-    return _with(batch, lemma, spelling, headword, (postings.OCCURRENCE.itemsize, -1))
-
-
-def _with(
-    batch: pa.RecordBatch, lemma: pa.Array, spelling: Hashes, headword: Hashes, shape: tuple[int, int]
-) -> pa.RecordBatch:
-    """The batch with these columns, and with the bytes of its occurrences, read in `shape`, transposed."""
-    if not len(batch):
-        return batch
-    items, sizes = from_bytes(pa.chunked_array([batch["occurrences"]]), np.dtype(np.uint8))
-    occurrences = as_bytes(items.reshape(shape).T.ravel(), sizes)
-    new = {"lemma": lemma, "spelling": spelling, "headword": headword, "occurrences": occurrences}
-    return pa.record_batch([new.get(name, batch[name]) for name in batch.schema.names], batch.schema)
+    columns = {name: batch[name] for name in postings.SCHEMA.names}
+    for name in _OF_ANY_SIZE if len(batch) else ():
+        items, _ = from_bytes(pa.chunked_array([batch[name]]), _BYTE)
+        if name == "occurrences":
+            items = items.reshape(postings.OCCURRENCE.itemsize, -1).T.ravel()
+        columns[name] = as_bytes(items, np.asarray(batch[f"{name} sizes"])).view(batch[name].type)
+    columns["lemma"] = pc.if_else(pc.equal(columns["lemma"], ""), columns["form"], columns["lemma"])
+    columns["spelling"] = pc.bit_wise_xor(batch["spelling"], batch["key"])
+    columns["headword"] = pc.bit_wise_xor(batch["headword"], columns["spelling"])
+    return pa.record_batch(list(columns.values()), postings.SCHEMA)
 
 
 def _joined(tables: Iterable[pa.Table]) -> pa.Table:
