@@ -31,7 +31,7 @@ SCHEMA = pa.schema(
 
 
 def count_words(batch: Batch) -> pa.Table:
-    """The words of a batch's running text, from which terms are drawn, by form and lemma. `summed` merges equal rows."""
+    """The words of a batch's running text, from which terms are drawn, by form and lemma. Rows may repeat."""
     analysis = batch.analysis
     tokens = np.flatnonzero(batch.is_word & batch.prose)
     reading = numbered(analysis.form[tokens].astype(np.int64) * len(TAGS) + analysis.tag[tokens])

@@ -7,6 +7,7 @@ cumulative sum gives the hash of every prefix and suffix.
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -77,7 +78,7 @@ class Spellings:
         return hashes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class HashTable:
     """A map from mixed hashes to positive numbers. It keeps the upper half of each hash, sorted."""
 
@@ -94,9 +95,23 @@ class HashTable:
         """The value of each hash, or 0."""
         if not len(self.keys):
             return np.zeros(hashes.shape, np.int32)
-        keys = (hashes >> _HALF).astype(np.uint32)
-        places = np.searchsorted(self.keys[:-1], keys)
-        return np.where(self.keys[places] == keys, self.values[places], 0)
+        keys = (hashes >> _HALF).astype(np.uint32).ravel()
+        places, last = self._starts.take(self._slots(keys)), len(self.keys) - 1
+        behind = np.flatnonzero(self.keys.take(places) < keys)
+        while len(behind := behind[places[behind] < last]):
+            places[behind] += 1
+            behind = behind[self.keys.take(places[behind]) < keys[behind]]
+        return np.where(self.keys.take(places) == keys, self.values.take(places), 0).reshape(hashes.shape)
+
+    def _slots(self, keys: NDArray[np.uint32]) -> Ints:
+        """Mixed keys are spread evenly, so their top bits tell nearly where they are, sooner than a binary search."""
+        return keys >> 32 - len(self.keys).bit_length()
+
+    @cached_property
+    def _starts(self) -> Ints:
+        """For each slot, the place of the first key that is in it or in a later one."""
+        sizes = np.bincount(self._slots(self.keys), minlength=1 << len(self.keys).bit_length())
+        return np.minimum(bounds_of(sizes), len(self.keys) - 1).astype(np.int32)
 
     def first(self, choices: Sequence[Hashes]) -> Ints:
         """For each item, the value of the first of its `choices` of hash that the table holds, or 0."""
