@@ -58,6 +58,12 @@ def test_a_slash_between_names_cuts_no_term():
     assert "protocole TCP/IP" in found and "protocole TCP" not in found
 
 
+def test_a_slash_beside_an_adjective_or_a_verb_cuts_no_term():
+    found = listed("Le modèle client/serveur domine. On choisit un modèle client/serveur simple.", "fr")
+    assert "modèle client/serveur" in found and "modèle client" not in found
+    assert "read/write head" in listed("The read/write head is worn. A new read/write head is fitted.", "en")
+
+
 def test_acronyms_and_full_forms_are_linked():
     text = "Les gaz à effet de serre (GES) montent. Le DNS (Domain Name System) répond. Le PIB (voir plus bas) baisse."
     found = listed(text, "fr")

@@ -28,7 +28,7 @@ class _Words:
 def find_phrases(analysis: Analysis, grammar: Grammar, recurrent: bool = False) -> Phrases:
     """The phrases of an analysis whose tokens are tagged.
 
-    With `recurrent`, those patterns match too, and two nouns joined by a slash are one word ("TCP/IP").
+    With `recurrent`, those patterns match too, and two content words joined by a slash are one ("TCP/IP").
     """
     words, automaton = _words(analysis, recurrent), grammar.recurrent if recurrent else grammar.automaton
     opening = np.zeros(len(analysis.form) + 1, bool)
@@ -51,8 +51,8 @@ def _words(analysis: Analysis, slashes: bool) -> _Words:
     """
     joining = np.array([form in _HYPHENS for form in analysis.forms], bool)[analysis.form[1:-1]]
     if slashes and "/" in analysis.forms:
-        nominal = tagged(analysis.tag, "NOUN", "PROPN", "X")
-        joining |= (analysis.form[1:-1] == analysis.forms.index("/")) & nominal[:-2] & nominal[2:]
+        content = tagged(analysis.tag, "NOUN", "PROPN", "X", "ADJ", "VERB")
+        joining |= (analysis.form[1:-1] == analysis.forms.index("/")) & content[:-2] & content[2:]
     hyphens = np.flatnonzero(joining) + 1
     wordy = np.array([form.isalpha() or bool(_WORD.match(form)) for form in analysis.forms], bool)[analysis.form]
     start, end = analysis.start, analysis.end
