@@ -211,8 +211,8 @@ class Settings:
     """A landmark is on more than this share of the labelled pages."""
 
     # Confidence: a weight for each of `confidence.Signs`, from training/confidence.py
-    confidence_in_markup: tuple[float, ...] = (2.18, 0.65, -0.16)
-    confidence_in_text: tuple[float, ...] = (0.17, 0.92, 0.62)
+    confidence_in_markup: tuple[float, ...] = (2.3, 0.65, -0.19)
+    confidence_in_text: tuple[float, ...] = (0.34, 0.8, 0.67)
 
 
 SETTINGS = Settings()
