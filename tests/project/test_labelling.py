@@ -117,3 +117,23 @@ def test_a_snapshot_has_every_site_and_folder_of_the_project(tmp_path):
     assert [snapshot.path for snapshot in project.snapshots()] == [taken.path]
     found = {(change.change, change.page.rpartition("/")[2]) for change in webfoot.changes(project, taken)}
     assert found == {("removed", "item-3.html"), ("changed", "note.txt")}
+
+
+def test_a_tables_changes_are_those_of_its_corrected_rows(tmp_path):
+    shop.write(tmp_path / "shop")
+    table, page = webfoot.Collection(tmp_path / "project", "pots"), tmp_path / "shop/list-3.html"
+    whole = page.read_text("utf-8")
+    with serving(tmp_path / "shop") as port:
+        first = webfoot.scrape(f"http://127.0.0.1:{port}/list-1.html", project=table.project, delay=0)[0]
+        table.keep([name := next(column for column in first if first[column] == shop.item(0)["name"])])
+        table.listing.rename(name, "name")
+        shop.finish(table.listing, 1)
+        page.write_text(
+            whole.replace(shop.item(17)["name"], "Odd jug").replace(shop.item(16)["price"], "£1.00"), "utf-8"
+        )
+        found = webfoot.changes(table.project, table.project.snapshot(), pages=False, collection=table)
+    assert [(one.change, one.old, one.new) for one in found] == [
+        ("changed", shop.item(16)["price"], "£1.00"),
+        ("removed", shop.records()[17], None),
+        ("added", None, shop.records()[17] | {"name": "Odd jug"}),
+    ]

@@ -1,14 +1,12 @@
 """The Changes view: taking a new snapshot, and what differs from the one before."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from webfoot import Collection, Difference, Project, UsageError, changes
+from webfoot import Collection, Project, UsageError, changes
 from webfoot.app.downloads import Format, download
 from webfoot.app.jobs import noted
 from webfoot.app.workspace import PER_PAGE, Anywhere, Empty, PageNumber, Paging, Workspace, render
@@ -83,10 +81,9 @@ def _compared(
         for snapshot in (one for one in (old, new) if one is not project):
             _copy_rules(project, snapshot)
     with noted() as notes:
-        found = changes(old, new, pages=not collection)
-        differences = list(_corrected(collection, list(found), old, new) if collection else found)
+        found = changes(old, new, pages=not collection, collection=collection)
     notes += (f"Left out, since a snapshot did not reach them: {n:,} {what}s." for what, n in found.unreached.items())
-    parts = ((one.change, one.what, one.key, one.slot, _text(one.old), _text(one.new), one.page) for one in differences)
+    parts = ((one.change, one.what, one.key, one.slot, _text(one.old), _text(one.new), one.page) for one in found)
     return [dict(zip(_COLUMNS, row, strict=True)) for row in parts], notes
 
 
@@ -96,17 +93,6 @@ def _copy_rules(project: Project, snapshot: Project) -> None:
         snapshot.remove_rules(name)
     for name, rules in sets.items():
         snapshot.add_rules(rules, name=name)
-
-
-def _corrected(collection: Collection, found: list[Difference], old: Project, new: Project) -> Iterator[Difference]:
-    """Changes in a corrected column are those of its rules, and a removed column has none."""
-    corrected, names = collection.corrected(), collection.scraped_columns()
-    by_rules = {slot for _, slots in corrected for slot in slots}
-    for one in found:
-        if one.slot is None or (one.slot in names and names[one.slot] not in by_rules):
-            yield replace(one, slot=names.get(one.slot or ""))
-    for rules, slots in corrected:
-        yield from (one for one in changes(old, new, rules=rules, pages=False) if one.slot in slots)
 
 
 def _text(value: Any) -> str | None:

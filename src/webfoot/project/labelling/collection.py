@@ -2,11 +2,11 @@
 
 import os
 import shutil
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from webfoot.errors import UsageError
-from webfoot.extraction.rules import Rules
+from webfoot.project.items import Items
 from webfoot.project.labelling.corrections import Corrections, Scraped
 from webfoot.project.labelling.files import texts_of
 from webfoot.project.labelling.kinds import check_name, is_name
@@ -72,27 +72,39 @@ class Collection:
                 if slot not in columns:
                     part.remove(slot)
 
-    def scraped_columns(self) -> dict[str, str]:
-        """Today's name for each column of the scrape that has not been removed."""
-        items, kept = self.project.items(), self.columns()
-        return {old: new for part in self._parts for old, new in part.columns(items).items() if new in kept}
-
-    def corrected(self) -> list[tuple[Rules, set[str]]]:
-        """The rules that the labels have given, each with the columns that it reads in place of the scrape."""
-        lessons = ((part.rules(), part.lesson(Scraped(self.project)).slots) for part in self._parts)
-        return [(rules, slots) for rules, slots in lessons if rules and slots]
-
     def rows(self, snapshot: Project | None = None) -> list[CollectedRow]:
         """The corrected rows, or those of one of the `project`'s snapshots."""
-        own = Scraped(self.project)
-        scraped = Scraped(snapshot) if snapshot else own
-        (listing, item), rows = self._parts, []
-        lessons = listing.lesson(own), item.lesson(own)
+        scraped = Scraped(snapshot or self.project)
+        return [
+            CollectedRow(values, scraped.docs.get(url), scraped.docs.get(link or ""))
+            for values, url, link in self._corrected(scraped, labels=True)
+        ]
+
+    def comparable(self, snapshot: Project) -> Items:
+        """The items of the `project` or a snapshot, as the corrections' rules read them, for `changes`.
+
+        Labels hold only for the very text that was labelled, so they would show as changes on any page that changed.
+        """
+        scraped, columns = Scraped(snapshot), self.columns()
+        found = list(self._corrected(scraped, labels=False))
+        return replace(
+            scraped.items,
+            rows=[{column: values.get(column) for column in columns} for values, _, _ in found],
+            columns=columns,
+            sources=[(url, link) for _, url, link in found],
+            detail_columns=self.item.slots(),
+        )
+
+    def _corrected(
+        self, scraped: Scraped, labels: bool
+    ) -> Iterator[tuple[dict[str, str | list[str]], str, str | None]]:
+        """Each row, with the URLs of its listing's page and of its item's."""
+        own = scraped if scraped.project is self.project else Scraped(self.project)
+        listing, item = self._parts
+        lessons = [one if labels else replace(one, finished={}) for one in (listing.lesson(own), item.lesson(own))]
         for url, numbers in scraped.by_page["listing"].items():
             for number, record in listing.applied(lessons[0], scraped, url):
                 link = None if number is None else scraped.items.sources[numbers[number]][1]
                 details = item.applied(lessons[1], scraped, link)[:1] if link else []
                 both = {**record, **(details[0][1] if details else {})}
-                values = {slot: texts_of(marks) for slot, marks in both.items()}
-                rows.append(CollectedRow(values, scraped.docs.get(url), scraped.docs.get(link or "")))
-        return rows
+                yield {slot: texts_of(marks) for slot, marks in both.items()}, url, link
