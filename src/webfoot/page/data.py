@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from turbohtml import Document
 
+from webfoot.page.literals import STRING, read_literal, read_string
+
 JSON, JSON_LD, SCRIPT = "json", "json-ld", "script"
 MAX_DEPTH = 24
 """Values that lie deeper are not read."""
@@ -60,22 +62,24 @@ def script_data(document: Document) -> list[tuple[str, Any]]:
 
 
 def _literals(code: str) -> Iterator[tuple[str, Any]]:
-    import chompjs
-
-    end = 0
+    end, is_balanced = 0, True
     for _ in range(_MAX_LITERALS):
         if not (match := _LITERAL.search(code, end)):
             return
         end = match.end()
-        with suppress(ValueError, RecursionError, IndexError):
+        with suppress(ValueError, RecursionError):
             if match[2]:
-                quoted = re.compile(rf"{code[end]}(?:[^\\{code[end]}]|\\.)*+.", re.DOTALL).match(code, end)
-                yield match[1], quoted and parse_json(chompjs.parse_js_object(f"[{quoted[0]}]")[0])
+                quoted = re.compile(STRING).match(code, end)
+                yield match[1], quoted and parse_json(read_string(quoted[0]))
                 continue
             try:
                 value, end = _DECODER.raw_decode(code, end)
             except ValueError:
-                value = chompjs.parse_js_object(code[end:], loader=parse_json)
+                if not is_balanced:  # Another try could again read to the script's end for nothing.
+                    continue
+                is_balanced = False
+                value, end = read_literal(code, end)
+                is_balanced = True
             yield match[1], value
 
 
