@@ -18,7 +18,7 @@ from webfoot.corpus.document import Document
 from webfoot.corpus.maintext import TextSettings
 from webfoot.lang.analysis import Ints
 from webfoot.lang.batch import DOCUMENTS, Batch, Lookup
-from webfoot.lang.batching import batches
+from webfoot.lang.batching import BATCH, batches
 from webfoot.lang.corpus import Corpus
 from webfoot.lang.identify import language_code
 from webfoot.lang.languages import Languages, report_untagged
@@ -30,6 +30,7 @@ from webfoot.sources import Resource
 from webfoot.sources.resource import well_formed
 
 T = TypeVar("T")
+U = TypeVar("U")
 File = str | os.PathLike[str]
 OnShard = Callable[[Iterator[Batch]], Iterable[T]]
 
@@ -75,6 +76,12 @@ class _Streamed(Corpus):
     lang: str | None
     languages: Languages
     workers: int
+    batch_size: int = _SHARD_BYTES
+    """A whole shard, since terms pool their evidence by batch."""
+
+    def each(self, function: Callable[[Batch], Iterable[U]], join: Callable[[list[U]], T]) -> Iterator[T]:
+        """Nothing is pooled here, so small batches give the same in less memory."""
+        return Corpus.each(replace(self, batch_size=BATCH), function, join)
 
     def map_shards(self, function: OnShard[T]) -> Iterator[T]:
         untagged: Counter[str] = Counter()
@@ -94,7 +101,7 @@ class _Streamed(Corpus):
     def _tag(
         self, items: Iterable[Resource | Document], selection: Selection, function: OnShard[T], untagged: Counter[str]
     ) -> Iterator[T]:
-        work = partial(_tag_shard, function, self.lang, self.languages, selection)
+        work = partial(_tag_shard, function, self.lang, self.languages, selection, self.batch_size)
         shards = batches(enumerate(items), lambda numbered: _size(numbered[1]), _SHARD_BYTES)
         for results, left_out in map_in_order(work, shards, self.workers):
             untagged.update(left_out)
@@ -110,6 +117,7 @@ def _tag_shard(
     lang: str | None,
     languages: Languages,
     selection: Selection,
+    batch_size: int,
     shard: list[tuple[int, Resource | Document]],
 ) -> list[tuple[list[T], list[str]]]:
     """The results of the shard, and the language of each document that no model could tag."""
@@ -126,7 +134,7 @@ def _tag_shard(
         columns["text"],
         [one.langs or [one.lang] for one in documents],
         selection.langs or None,
-        _SHARD_BYTES,
+        batch_size,
         [one.tags for one in documents],
     )
     results = list(function(Batch(docs[rows], analysis, lookup, languages) for rows, analysis in analysed))
