@@ -7,6 +7,7 @@ from misbehaving import redirect, reply
 from sample_shop import books, detail, listing, shop
 
 import webfoot
+from webfoot.extraction.joining import plan_join
 
 BOOKS = books()
 
@@ -153,3 +154,18 @@ def test_rows_that_share_a_link_are_not_one_item(site):
 def test_a_later_snapshot_is_fetched_as_the_earlier_one_was(site, tmp_path):
     old = scrape(site, project=tmp_path / "old", max_pages=2, details=False)
     assert len(webfoot.scrape(project=tmp_path / "new", since=tmp_path / "old")) == len(old) == 10
+
+
+def test_like_items_stay_apart_if_only_a_parameter_called_ref_names_them(site):
+    titles = ["Night nurse", "Head chef", "Night nurse", "Welder", "Porter"]
+    cards = (
+        f"<li class=job><h3><a href='/job?ref={n}'>{one}</a></h3><p>{len(one)} hours</p>"
+        for n, one in enumerate(titles)
+    )
+    site.pages["/jobs"] = f"<h1>Jobs</h1><ul>{''.join(cards)}</ul>"
+    assert [row["title"] for row in scrape(site, "/jobs", details=False)] == titles
+
+
+def test_a_price_that_the_item_s_data_repeats_as_a_number_gets_no_second_column():
+    pairs = [({"price": f"${n}.00 USD"}, {"price_2": str(n), "weight": str(n + 1)}) for n in (12, 30, 45)]
+    assert plan_join(pairs, ["price"], ["price_2", "weight"]) == {"price_2": "price", "weight": "weight"}

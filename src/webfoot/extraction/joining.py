@@ -7,6 +7,8 @@ from typing import Any
 from urllib.parse import urljoin
 
 from webfoot.extraction.discovery.wording import folded, is_shortened
+from webfoot.extraction.prices import is_price
+from webfoot.extraction.readings import DIGITS, parse_number
 from webfoot.web import urls
 
 PlainRecord = dict[str, Any]
@@ -27,6 +29,7 @@ _TRACKING = re.compile(
     r"(?<=[?&])(?:ref\w*|from|src|source|origin|pos(?:ition)?|rank|page|sr|qid|itm|list\w*|_pos|_sid|_ss)=[^&]*&?"
 )
 _RANK = re.compile(r"number|rank|pos(?:ition)?|index|section|badge")
+_FIGURE = re.compile(r"[0-9]+(?:\.[0-9]{1,2})?")
 _MOST_COMPARED = 20
 
 
@@ -77,15 +80,19 @@ class SeenItems:
     def __init__(self) -> None:
         self._linked: dict[str, list[PlainRecord]] = defaultdict(list)
         self._others: set[str] = set()
+        self._are_tracked = True
 
     def add_page(self, records: Sequence[PlainRecord], links: Sequence[str | None]) -> list[bool]:
         """Whether each record is new."""
         known = [link for link in links if link]
         are_own = len(set(known)) >= 0.7 * len(known)  # Else several share one, such as their author's.
+        # In `job?ref=4001` the parameter names the item, and is no note of where it was clicked.
+        bare = {link: _untracked(link) for link in known}
+        self._are_tracked &= len(set(bare.values())) >= 0.7 * len(bare)
         are_new = []
         for record, link in zip(records, links, strict=True):
             if link and are_own:
-                earlier = self._linked[_untracked(link)]
+                earlier = self._linked[bare[link] if self._are_tracked else link]
                 are_new.append(not any(_agree(record, other) for other in earlier[-_MOST_COMPARED:]))
                 earlier.append(record)
             else:
@@ -143,4 +150,7 @@ def join(row: PlainRecord, detail: PlainRecord, plan: Mapping[str, str]) -> Plai
 
 
 def _say_the_same(listed: Any, detailed: Any) -> bool:
+    if isinstance(listed, str) and isinstance(detailed, str) and is_price(listed) and _FIGURE.fullmatch(detailed):
+        amounts = re.findall(DIGITS, listed)  # The page's data repeats "$42.00" as 42.
+        return len(amounts) == 1 and parse_number(amounts[0], None, is_price=True) == float(detailed)
     return folded(str(listed)) == folded(str(detailed)) or is_shortened(str(listed), str(detailed))

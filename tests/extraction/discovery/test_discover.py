@@ -281,3 +281,10 @@ def test_a_definition_is_whole_whatever_its_class_and_the_markup_in_its_sentence
 def test_two_columns_are_a_list_if_the_second_holds_one_type_of_figure(rows, first):
     page = f"<h1>Notes</h1><p>This is what we have found out since the last night.<table>{rows}</table>"
     assert webfoot.discover(page).rows[0].items() >= first.items()
+
+
+def test_a_remark_before_a_few_values_does_not_move_them_to_another_column():
+    texts = [f"Tools for {name} in {city}" for _, name, _, city in SIX] + [f"More of {city}" for city in CITIES]
+    remarks = ["<strong>Deprecated:</strong> " * (n in (2, 7)) for n in range(len(texts))]
+    rows = (f"<tr><td><a href=/m/{n}>mod{n}</a><td>{remarks[n]}<em>{text}</em>" for n, text in enumerate(texts))
+    assert [one["text"] for one in records(f"<table>{''.join(rows)}</table>")] == texts

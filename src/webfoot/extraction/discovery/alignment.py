@@ -71,7 +71,7 @@ def _fit_labels(place: Place, records: list[list[Part]]) -> None:
     """What looks like a label is one if it recurs. Without a colon, it must also tell several siblings apart."""
     least = max(2, 0.1 * len(records))
     labels = Counter(label for parts in records for label in dict.fromkeys(map(as_label, parts[:-1])) if label)
-    recurring = [label for label, count in labels.items() if count >= least]
+    recurring = [label for label, count in labels.items() if count >= least and not _is_remark(label, records)]
     place.labels = recurring if 2 * sum(labels[label] for label in recurring) > labels.total() else []
     groups = defaultdict(list)
     for number, parts in enumerate(records):
@@ -87,6 +87,14 @@ def _fit_labels(place: Place, records: list[list[Part]]) -> None:
             several and known >= (0.3 if colons else 0.7) * len(members) and len(inner) > 1
         ):
             place.labelled.append(step)
+
+
+def _is_remark(label: str, records: list[list[Part]]) -> bool:
+    """Whether it stands, in a few records, before what most others have without any label: "Deprecated:"."""
+    marked = [(parts, n) for parts in records for n, part in enumerate(parts[:-1]) if as_label(part) == label]
+    plain = [{part.step for part in parts} for parts in records if not any(map(as_label, parts))]
+    steps = [parts[n + 1].step for parts, n in marked if [one.step for one in parts].count(parts[n + 1].step) == 1]
+    return len(steps) == len(marked) and 3 * sum(steps[0] in own for own in plain) > 2 * len(records)
 
 
 def _fit_element(parts: list[Part], depth: int, is_cell: bool = False) -> Place:
@@ -194,13 +202,16 @@ def _is_emphasis(members: list[tuple[int, Outline, Node]], worded: set[int], rec
     inside = sum(
         node is not records[number][1][0] and node is not records[number][1][-1] for number, _, node in members
     )
+    is_wording = len(set(texts)) == 1 and len(texts) > 1  # Such as a product's name, which a manual marks up.
     flanked = (
         f"{own.text[start - 2 : start]}\0{own.text[end : end + 2]}"
         for _, own, one in members
         for start, end in [own.span(one.start, one.end)]
-        if one.tag in _PHRASES
+        if one.tag in _PHRASES or (one.tag == "span" and is_wording)
     )
-    if 2 * len(counts) < len(worded) and any(map(_IN_SENTENCE.fullmatch, flanked)):
+    if (2 * len(counts) < len(worded) or (is_wording and len(counts) < len(worded))) and any(
+        map(_IN_SENTENCE.fullmatch, flanked)
+    ):
         return True
     steady = Counter(counts.values()).most_common(1)[0][1] >= 0.8 * len(worded)
     if node.tag in EMPHASIS and not outline.classes[node.number]:

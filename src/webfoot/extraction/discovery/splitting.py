@@ -56,6 +56,7 @@ def find_split(texts: Sequence[str]) -> Split | None:
     """
     >>> [cut.span("(Boise, ID)") for cut, _ in find_split(["(Langley, WA)", "(Salem, OR)", "(San Diego, CA)"]).parts]
     [(1, 6), (8, 10)]
+    >>> find_split(["copy a Foo table", "drop every Foo user", "start the Foo server"])
     """
     texts = [text for text in texts[:200] if len(text) <= _LONGEST]
     typed = sum(type_of(text) != "text" and text[0] != "(" and text[-1] != "%" for text in texts)
@@ -87,12 +88,19 @@ def _split_at(marks: list[str], texts: Sequence[str]) -> Split | None:
     words = sum(map(has_words, marks))
     if not parts or (not marks and len(parts) < 2) or words > len(parts) + 3 + 2 * marks.count(":"):
         return None
+    if words and len(parts) > 1 and not labelled and all(_are_phrases(columns[cut.gap]) for cut, _ in parts):
+        return None
     opens = bool(marks) and not any(columns[0])
     stripped = len(parts) == 1 and all(mark in SEPARATORS or mark.lower() in _BY for mark in marks)
     longest = max(sum(len(text.split()) for text in gap) for gap in columns) / len(rows)
     if longest > _MOST_WORDS and not (stripped or (labelled and words <= 3 * marks.count(":"))):
         return None
     return Split(parts, bool(marks) and (stripped or labelled or (opens and marks[0] in "-|,")))
+
+
+def _are_phrases(texts: Sequence[str]) -> bool:
+    """Whether most are plain words in lower case, as the pieces of a sentence are."""
+    return 2 * sum(text.islower() and text.replace(" ", "").isalpha() for text in texts) > len(texts)
 
 
 def _parts(marks: list[str], columns: list[tuple[str, ...]]) -> list[tuple[Cut, str]]:

@@ -118,7 +118,9 @@ class Slot:
         """Where a label has nothing after it, the next label stands beside it, and is no value."""
         if not self.labels:
             return True
-        is_label = value.origin == TEXT and ":" in page.text[value.end - 1 : value.end + 1] and as_label(value.text)
+        opens_line = page.text.startswith("\n", value.start - 1)
+        ends_in_colon = value.text.endswith(":") or (opens_line and page.text.startswith(":", value.end))
+        is_label = value.origin == TEXT and ends_in_colon and any(map(str.isalpha, as_label(value.text)))
         return not is_label and among(
             labels_beside(page, value.start, holder_of(value, page), self.listed), self.labels
         )
