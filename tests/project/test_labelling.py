@@ -1,3 +1,5 @@
+import os
+
 import made_up_shop as shop
 import pytest
 
@@ -57,6 +59,18 @@ def test_a_value_that_follows_another_is_proposed_after_it_in_every_record(tmp_p
     records[0]["use"] = [Mark(uses[0], text.index(uses[0]), text.index(uses[0]) + len(uses[0]))]
     (labelling := Labelling(project)).save(0, records, done=True, checked=["name"])
     assert [one["use"][0].text for one in labelling.proposals(0)] == uses
+
+
+def test_a_value_in_a_table_is_proposed_from_its_own_column(tmp_path):
+    rows = [("saw", "", "cuts"), ("awl", "<em>(old)</em>", "pierces"), ("file", "", "smooths")]
+    cells = "".join(f"<tr><td><b>{name}</b> {note}<td><em>{use}</em>" for name, note, use in rows)
+    (tmp_path / "tools.html").write_text(f"<table>{cells}</table>")
+    (project := webfoot.Project(tmp_path / "project")).corpus(tmp_path / "tools.html", lang="en")
+    text = project.page(0).page().text
+    records = [{"name": [Mark(name, text.index(name), text.index(name) + len(name))]} for name, _, _ in rows]
+    records[0]["use"] = [Mark("cuts", text.index("cuts"), text.index("cuts") + 4)]
+    (labelling := Labelling(project)).save(0, records, done=True, checked=["name"])
+    assert [one["use"][0].text for one in labelling.proposals(0)] == ["cuts", "pierces", "smooths"]
 
 
 def test_the_next_page_is_of_the_same_kind(labelling):
@@ -123,6 +137,7 @@ def test_a_tables_changes_are_those_of_its_corrected_rows(tmp_path):
     shop.write(tmp_path / "shop")
     table, page = webfoot.Collection(tmp_path / "project", "pots"), tmp_path / "shop/list-3.html"
     whole = page.read_text("utf-8")
+    os.utime(page, (0, 0))  # Or a change within the same second is "not modified".
     with serving(tmp_path / "shop") as port:
         first = webfoot.scrape(f"http://127.0.0.1:{port}/list-1.html", project=table.project, delay=0)[0]
         table.keep([name := next(column for column in first if first[column] == shop.item(0)["name"])])

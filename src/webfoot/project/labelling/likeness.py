@@ -36,7 +36,7 @@ def like_values(page: Page, records: Sequence[Marks], slot: str, model: int) -> 
         # The last record's stretch is a guess, which would reach into the next paragraph.
         blocks = {number: block_at(page, end - 1) for number, (_, end) in extents.items()}
         stretches = {n: (max(low, blocks[n].start), min(high, blocks[n].end)) for n, (low, high) in stretches.items()}
-    for candidates in _candidates(page, mark, _beginnings(page, records, slot, model)):
+    for candidates in _candidates(page, mark, extents[model][0], _beginnings(page, records, slot, model)):
         starts = [one.start for one in candidates]
         within = {
             number: candidates[bisect_left(starts, low) : bisect_left(starts, high)][:: -1 if before else 1]
@@ -79,7 +79,7 @@ def _beginnings(page: Page, records: Sequence[Marks], slot: str, model: int) -> 
     return []
 
 
-def _candidates(page: Page, mark: Mark, beginnings: Sequence[int]) -> list[list[Mark]]:
+def _candidates(page: Page, mark: Mark, record_start: int, beginnings: Sequence[int]) -> list[list[Mark]]:
     """The page's values that are like this one: by a strict likeness, then by looser ones."""
     base = base_of(page)
 
@@ -97,8 +97,14 @@ def _candidates(page: Page, mark: Mark, beginnings: Sequence[int]) -> list[list[
         return [_from_beginnings(page, mark, beginnings), _after_same_words(page, mark)]
     path = [node.tag for node in lineage(holder)]
     like = [node for node in page.nodes if node.depth == holder.depth and [up.tag for up in lineage(node)] == path]
+    if (cell := _cell_of(holder)) and not cell.start <= record_start < cell.end:  # A record is a row, not one cell.
+        like = [node for node in like if (own := _cell_of(node)) and own.position == cell.position]
     strict = [node for node in like if classes(node)[:1] == classes(holder)[:1]]
     return [list(map(read, strict)), *([list(map(read, like))] if mark.origin != TEXT else [])]
+
+
+def _cell_of(node: Node) -> Node | None:
+    return next((one for one in lineage(node) if one.tag in ("td", "th")), None)
 
 
 def _fills(page: Page, node: Node, mark: Mark, base: str) -> bool:

@@ -74,7 +74,10 @@ def _without_lookalikes(pages: Sequence[LabelledPage]) -> list[LabelledPage]:
 
 
 def _corrected(page: Page, found: Sequence[Marks], labels: dict[int, Marks]) -> list[Marks]:
-    """Where a label differs from what was found, the other records are corrected alike."""
+    """Where a label differs from what was found, the other records are corrected alike.
+
+    A label that only fills a gap says nothing against the values that were found, so it fills only the other gaps.
+    """
     records = [{**record, **labels.get(number, {})} for number, record in enumerate(found)]
     models = {
         slot: number
@@ -84,7 +87,8 @@ def _corrected(page: Page, found: Sequence[Marks], labels: dict[int, Marks]) -> 
     }
     for slot, model in models.items():
         for number, mark in like_values(page, records, slot, model).items():
-            records[number][slot] = labels.get(number, {}).get(slot, [mark])
+            if slot in found[model] or slot not in found[number]:
+                records[number][slot] = labels.get(number, {}).get(slot, [mark])
     return list(records)
 
 
