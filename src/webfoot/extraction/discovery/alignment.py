@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
-from webfoot.extraction.discovery.findings import Region
+from webfoot.extraction.discovery.findings import RecordRegion
 from webfoot.extraction.discovery.naming import is_former
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
 from webfoot.extraction.discovery.places import (
@@ -39,7 +39,7 @@ _MOST_POSITIONS = 40
 Siblings = tuple[Outline, Sequence[Child]]
 
 
-def fit(regions: Sequence[tuple[Outline, Region]]) -> Place:
+def fit(regions: Sequence[tuple[Outline, RecordRegion]]) -> Place:
     plain = [(outline, region.children) for outline, region in regions if not region.headers]
     # An element that is a whole record is never one text, but one of a run of siblings may be.
     root = _fit(plain, int(any(len(children) > 1 for _, children in plain))) if plain else Place()

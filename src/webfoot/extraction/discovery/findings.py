@@ -47,7 +47,7 @@ Row = dict[str, Finding | list[Finding]]
 
 
 @dataclass(slots=True)
-class Region:
+class RecordRegion:
     """The stretch of a page that is one record."""
 
     children: list[Child]

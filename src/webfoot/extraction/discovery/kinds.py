@@ -8,7 +8,7 @@ from statistics import fmean
 from webfoot.extraction.discovery import objects
 from webfoot.extraction.discovery.findings import Row, first
 from webfoot.extraction.discovery.pairs import add_labelled
-from webfoot.extraction.discovery.ranking import Listing
+from webfoot.extraction.discovery.ranking import FoundList
 from webfoot.extraction.discovery.tables import Headed
 from webfoot.extraction.discovery.wording import folded, type_of
 from webfoot.extraction.zones import Zone
@@ -47,7 +47,7 @@ _OF_ANY_PAGE = re.compile("Article|BlogPosting|Business|Store|Service|Applicatio
 """The schema.org types that sites put on their listings too."""
 
 
-def list_odds(listings: Sequence[Listing]) -> float:
+def list_odds(listings: Sequence[FoundList]) -> float:
     """The log odds that pages of one template are lists, given the best list as it is on each."""
     signs = mean_signs(listings)
     odds = sum(WEIGHTS[name] * value for name, value in signs.items())
@@ -58,7 +58,7 @@ def list_odds(listings: Sequence[Listing]) -> float:
     return max(odds, 1.0) if is_all and against < 0.5 else odds
 
 
-def mean_signs(listings: Sequence[Listing]) -> dict[str, float]:
+def mean_signs(listings: Sequence[FoundList]) -> dict[str, float]:
     """Of the pages where the list is longest: the last page of a listing may hold one record."""
     longest = sorted((one for one in listings if one.spans), key=lambda one: -len(one.spans))
     pages = [
@@ -71,7 +71,7 @@ def mean_signs(listings: Sequence[Listing]) -> dict[str, float]:
     return signs | {"share": several * (signs["share"] - 0.5)}
 
 
-def _of_list(listing: Listing) -> dict[str, float]:
+def _of_list(listing: FoundList) -> dict[str, float]:
     total, traits, locator = listing.page.total or 1, listing.traits, listing.locator
     share, many = listing.weight / total, min(len(listing.spans), 12) / 12
     outline, opening = listing.page.outline, [region.children[0] for region in listing.regions[:5]]
@@ -94,7 +94,7 @@ def _of_list(listing: Listing) -> dict[str, float]:
     }
 
 
-def _of_the_rest(listing: Listing) -> dict[str, float]:
+def _of_the_rest(listing: FoundList) -> dict[str, float]:
     page, outline = listing.page, listing.page.outline
     inside = {number for span in listing.spans for number in outline.between(*span)}
     outside = [
@@ -122,7 +122,7 @@ def _of_the_rest(listing: Listing) -> dict[str, float]:
     }
 
 
-def _declared(listing: Listing) -> dict[str, float]:
+def _declared(listing: FoundList) -> dict[str, float]:
     page = listing.page.outline.page
     main, said = objects.main_item(page), page.meta.get("og:type", "").lower()
     kind = objects.schema_type(main[1]) if main else ""

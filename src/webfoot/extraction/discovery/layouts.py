@@ -11,17 +11,17 @@ from webfoot.extraction.discovery import alignment
 from webfoot.extraction.discovery.columns import Candidate, Column, Found, candidates
 from webfoot.extraction.discovery.detail_columns import detail_columns
 from webfoot.extraction.discovery.details import Subject
-from webfoot.extraction.discovery.findings import Region, Row
+from webfoot.extraction.discovery.findings import RecordRegion, Row
 from webfoot.extraction.discovery.list_columns import list_columns
 from webfoot.extraction.discovery.lists import Repeat, mark_sections
 from webfoot.extraction.discovery.naming import column_name, distinct, field_word
-from webfoot.extraction.discovery.objects import Objects
+from webfoot.extraction.discovery.objects import ObjectFinder
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.places import Place, read
 from webfoot.extraction.discovery.ranking import Locator
 from webfoot.extraction.discovery.tables import Headed
 
-Finder = Repeat | Headed | Objects | Subject
+Finder = Repeat | Headed | ObjectFinder | Subject
 PageKind = Literal["list", "detail"]
 T = TypeVar("T")
 MAX_COLUMNS = 25
@@ -48,7 +48,7 @@ class Layout(Struct):
     def rows(self, outline: Outline) -> list[Row]:
         if isinstance(self.finder, Subject):
             return [self.finder.row(outline)]
-        if isinstance(self.finder, Objects):
+        if isinstance(self.finder, ObjectFinder):
             return self.finder.rows(outline.page)
         places = self.places or Place()
         return [read(places, outline, region) for region in _regions(self.finder, outline)]
@@ -90,7 +90,7 @@ def fit_layout(finder: Finder, outlines: Sequence[Outline]) -> tuple[Layout, lis
         [(outline, row) for outline, own in zip(outlines, pages, strict=True) for row in own], _JUDGED_RECORDS
     )
     owners, rows = [outline for outline, _ in sample], [row for _, row in sample]
-    if isinstance(finder, Objects) or outlines[0].page.json is not None:
+    if isinstance(finder, ObjectFinder) or outlines[0].page.json is not None:
         found = _object_columns(rows)
     else:
         found = detail_columns(rows, owners) if isinstance(finder, Subject) else list_columns(rows, owners)
@@ -110,7 +110,7 @@ def spread(items: Sequence[T], most: int) -> Sequence[T]:
     return items if len(items) <= most else [items[number * len(items) // most] for number in range(most)]
 
 
-def _varied(regions: list[tuple[Outline, Region]]) -> list[tuple[Outline, Region]]:
+def _varied(regions: list[tuple[Outline, RecordRegion]]) -> list[tuple[Outline, RecordRegion]]:
     """A sample of the records, with the first few that have each style of text, however rare."""
     sample, seen = set(spread(range(len(regions)), _FITTED_RECORDS)), Counter[str]()
     for number, (outline, region) in enumerate(regions):
@@ -122,7 +122,7 @@ def _varied(regions: list[tuple[Outline, Region]]) -> list[tuple[Outline, Region
     return [regions[number] for number in sorted(sample)]
 
 
-def _regions(finder: Locator, outline: Outline) -> list[Region]:
+def _regions(finder: Locator, outline: Outline) -> list[RecordRegion]:
     regions = finder.regions(outline)
     mark_sections(outline, regions)
     return regions

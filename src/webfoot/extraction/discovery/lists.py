@@ -7,7 +7,7 @@ from itertools import islice, pairwise, takewhile
 
 from msgspec import Struct
 
-from webfoot.extraction.discovery.findings import UNNAMED, Region
+from webfoot.extraction.discovery.findings import UNNAMED, RecordRegion
 from webfoot.extraction.discovery.naming import distinct
 from webfoot.extraction.discovery.outline import Child, Outline, likeness
 from webfoot.extraction.discovery.wording import has_words
@@ -38,12 +38,12 @@ class Repeat(Struct, tag="repeat"):
     """The styles of the siblings that belong to the record of the element before them."""
     most_followers: int = 0
 
-    def regions(self, outline: Outline) -> list[Region]:
+    def regions(self, outline: Outline) -> list[RecordRegion]:
         anchors = self.members(outline, outline.groups.get(self.path, [])) or self._moved(outline)
         if anchors and self.classes and len(self.core) > 2:
             anchors = self._continued(outline, anchors)
         if not self.followers:
-            return _under_header(outline, anchors) or [Region([anchor]) for anchor in anchors]
+            return _under_header(outline, anchors) or [RecordRegion([anchor]) for anchor in anchors]
         return [region for siblings in _by_parent(anchors) for region in self._runs(outline, siblings)]
 
     def members(self, outline: Outline, nodes: list[Node]) -> list[Node]:
@@ -104,11 +104,11 @@ class Repeat(Struct, tag="repeat"):
                 return anchors
         return []
 
-    def _runs(self, outline: Outline, anchors: list[Node]) -> Iterator[Region]:
+    def _runs(self, outline: Outline, anchors: list[Node]) -> Iterator[RecordRegion]:
         siblings, places = _places(outline, anchors)
         if _close_records(outline, siblings, places):
             first = places[0] - (places[1] - places[0])
-            yield from (Region(siblings[before + 1 : place + 1]) for before, place in pairwise([first, *places]))
+            yield from (RecordRegion(siblings[before + 1 : place + 1]) for before, place in pairwise([first, *places]))
             return
         starts = [_line_start(outline, siblings, *pair) for pair in pairwise([-1, *places])]
         for start, place, limit in zip(starts, places, [*starts[1:], len(siblings)], strict=True):
@@ -122,7 +122,7 @@ class Repeat(Struct, tag="repeat"):
                 elif last and isinstance(child, Node) and child.tag == "hr":
                     break
                 end += 1
-            yield Region(siblings[start:end])
+            yield RecordRegion(siblings[start:end])
 
 
 def repeats(outline: Outline, paths: Iterable[str]) -> Iterator[Repeat]:
@@ -161,7 +161,7 @@ def _generalised(outline: Outline, path: str, nodes: list[Node]) -> Repeat:
     )
 
 
-def _under_header(outline: Outline, anchors: list[Node]) -> list[Region]:
+def _under_header(outline: Outline, anchors: list[Node]) -> list[RecordRegion]:
     """The rows of a table that is built of other elements, if the first of them, or the one before, is its header."""
 
     def cells(node: Child) -> list[Child]:
@@ -186,7 +186,7 @@ def _under_header(outline: Outline, anchors: list[Node]) -> list[Region]:
                 )
             ):
                 names = distinct(outline.text_of(cell) or UNNAMED for cell in own)
-                return [Region(list(cells(row)), names) for row in rows]
+                return [RecordRegion(list(cells(row)), names) for row in rows]
     return []
 
 
@@ -283,7 +283,7 @@ def _is_heading(child: Child) -> bool:
     return isinstance(child, Node) and child.tag in HEADINGS
 
 
-def mark_sections(outline: Outline, regions: list[Region]) -> None:
+def mark_sections(outline: Outline, regions: list[RecordRegion]) -> None:
     """Give each record the heading that it stands under: the last heading, or line in bold, outside the records."""
     section, end = None, 0
     for region in regions:

@@ -28,7 +28,7 @@ _LIMIT = 400
 """The most values that are read of one object."""
 
 
-class Objects(Struct, tag="objects"):
+class ObjectFinder(Struct, tag="objects"):
     """The objects at one path of a page's JSON. Without a path of their own, the one that the page is about."""
 
     source: str
@@ -59,7 +59,7 @@ def _sources(page: Page, with_scripts: bool = True) -> list[tuple[str, Any]]:
     return [(JSON_LD, typed), *(one for one in (page.data if with_scripts else ()) if one[0] != JSON_LD)]
 
 
-def collections(page: Page) -> list[tuple[float, Objects]]:
+def collections(page: Page) -> list[tuple[float, ObjectFinder]]:
     """Each list of objects in a page's data, and how much it holds. One inside the records of another counts little."""
     found: dict[tuple[str, tuple[str, ...]], list[Any]] = defaultdict(list)
     for source, value in _sources(page):
@@ -84,7 +84,7 @@ def collections(page: Page) -> list[tuple[float, Objects]]:
             records.add((source, path))
         crumbs = source == JSON_LD and (not named or bool(_SITE_WIDE.match(path[0])))
         if weight and (source == JSON or (len(items) > 1 and varying > 1 and not crumbs)):
-            scored.append((weight, Objects(source, list(path))))
+            scored.append((weight, ObjectFinder(source, list(path))))
     return sorted(scored, key=lambda pair: -pair[0])
 
 

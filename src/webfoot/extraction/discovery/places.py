@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from webfoot.extraction.discovery.findings import SECTION, Finding, Region, Row, attribute_findings, text_finding
+from webfoot.extraction.discovery.findings import SECTION, Finding, RecordRegion, Row, attribute_findings, text_finding
 from webfoot.extraction.discovery.naming import icon_word
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
 from webfoot.extraction.discovery.wording import (
@@ -65,7 +65,7 @@ class Part(Struct, eq=False, gc=False):
         return self.outline.text[self.start : self.end]
 
 
-def read(root: Place, outline: Outline, region: Region) -> Row:
+def read(root: Place, outline: Outline, region: RecordRegion) -> Row:
     row: Row = {}
     parts = cells_of(outline, region) if region.headers else steps_of(root, outline, region.children)
     _read(root, parts, "", "", True, row)
@@ -101,7 +101,7 @@ def _append(row: Row, key: str, found: Finding) -> None:
         values.append(found)
 
 
-def cells_of(outline: Outline, region: Region) -> list[Part]:
+def cells_of(outline: Outline, region: RecordRegion) -> list[Part]:
     return [
         Part(outline, cell, *outline.span(cell.start, cell.end), header, header.casefold().replace("/", " "), column)
         for column, (header, cell) in enumerate(zip(region.headers, region.children, strict=True))

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise, starmap
 from statistics import fmean
 from typing import NamedTuple
 
-from webfoot.extraction.discovery.findings import Region
+from webfoot.extraction.discovery.findings import RecordRegion
 from webfoot.extraction.discovery.lists import Repeat, repeats
 from webfoot.extraction.discovery.outline import Outline, holds_link, likeness
 from webfoot.extraction.discovery.tables import Headed, headed_tables, table_nodes
@@ -41,7 +41,7 @@ class WeighedPage:
             for text, zone, bit in zip(outline.texts, zones, outline.run_bits, strict=True)
         ]
         self._sums = [0.0, *accumulate(self.weights)]
-        self._listings: dict[str, Listing] = {}
+        self._listings: dict[str, FoundList] = {}
 
     @property
     def total(self) -> float:
@@ -51,9 +51,9 @@ class WeighedPage:
         runs = self.outline.between(start, end)
         return self._sums[runs.stop] - self._sums[runs.start]
 
-    def listing(self, locator: Locator) -> "Listing":
+    def listing(self, locator: Locator) -> "FoundList":
         if (key := repr(locator)) not in self._listings:
-            self._listings[key] = Listing(self, locator)
+            self._listings[key] = FoundList(self, locator)
         return self._listings[key]
 
     @cached_property
@@ -92,7 +92,7 @@ def weigh(outlines: Sequence[Outline]) -> list[WeighedPage]:
     return [WeighedPage(outline, pages_with, len(distinct)) for outline in outlines]
 
 
-class Traits(NamedTuple):
+class ListTraits(NamedTuple):
     """What a list's records are like. All but `fields` are shares, from 0 to 1."""
 
     fit: float
@@ -117,14 +117,14 @@ def _is_linked_heading(node: Node) -> bool:
 
 
 @dataclass(eq=False)
-class Listing:
+class FoundList:
     """The records that a locator finds on one page."""
 
     page: WeighedPage
     locator: Locator
 
     @cached_property
-    def regions(self) -> list[Region]:
+    def regions(self) -> list[RecordRegion]:
         return self.locator.regions(self.page.outline)
 
     @cached_property
@@ -139,7 +139,7 @@ class Listing:
         return sum(self.page.weight(*span) for span in self.spans)
 
     @cached_property
-    def traits(self) -> Traits:
+    def traits(self) -> ListTraits:
         outline, spans = self.page.outline, self.spans[:_MOST_JUDGED]
         records = [outline.between(*span) for span in spans]
         bits = [
@@ -152,7 +152,7 @@ class Listing:
         has_cells = count >= 0.7 * len(bits) and size <= _MOST_CELLS and not all(map(all, linked))
         shared = fmean((one & other).bit_count() for one, other in pairwise(shapes)) if len(shapes) > 1 else size
         elements = [[one for one in region.children if isinstance(one, Node)] for region in self.regions[:_MOST_JUDGED]]
-        return Traits(
+        return ListTraits(
             fit=self._fit(records, has_cells),
             likeness=self._likeness(shapes),
             fields=max(shared, min(size, 3) * has_cells),
@@ -215,7 +215,7 @@ class Listing:
             return False
         return isinstance(self.locator, Headed) or self.traits.linked > 0.7 or self.traits.fields > 2.5
 
-    def overlaps(self, other: "Listing") -> bool:
+    def overlaps(self, other: "FoundList") -> bool:
         """Whether most of the smaller one lies in the other."""
         runs = [{n for span in one.spans for n in one.page.outline.between(*span)} for one in (self, other)]
         return 2 * len(runs[0] & runs[1]) > min(map(len, runs))

@@ -8,7 +8,7 @@ from webfoot.extraction.discovery.details import Subject
 from webfoot.extraction.discovery.findings import Row
 from webfoot.extraction.discovery.layouts import Finder, Layout, PageKind, fit_layout, spread
 from webfoot.extraction.discovery.outline import Outline
-from webfoot.extraction.discovery.ranking import Listing, Locator, WeighedPage, weigh
+from webfoot.extraction.discovery.ranking import FoundList, Locator, WeighedPage, weigh
 from webfoot.extraction.discovery.tables import Headed
 from webfoot.extraction.discovery.wording import type_of
 from webfoot.page import Node
@@ -84,7 +84,7 @@ class Survey:
         return self._fitted[id(finder)]
 
 
-def _data_table(listings: Sequence[Listing]) -> Listing | None:
+def _data_table(listings: Sequence[FoundList]) -> FoundList | None:
     """Whoever gives one article with a table of some size wants the table. On the page of a product it is a detail."""
     for listing in listings:
         if not isinstance(listing.locator, Headed):
@@ -99,7 +99,7 @@ def _data_table(listings: Sequence[Listing]) -> Listing | None:
     return None
 
 
-def _is_series(listing: Listing) -> bool:
+def _is_series(listing: FoundList) -> bool:
     """Whether every row ends in a figure of one type. The properties of one thing have values of several."""
     outline = listing.page.outline
     cells = (region.children[-1] for region in listing.regions)
@@ -107,7 +107,7 @@ def _is_series(listing: Listing) -> bool:
     return len(types) > 1 and len(set(types)) == 1 and types[0] != "text"
 
 
-def best_lists(pages: Sequence[WeighedPage], searched: int = _SEARCHED_PAGES) -> Iterator[list[Listing]]:
+def best_lists(pages: Sequence[WeighedPage], searched: int = _SEARCHED_PAGES) -> Iterator[list[FoundList]]:
     """The lists that overlap no better one, the best first, each as it is on several of the pages."""
     judged = spread(pages, _JUDGED_PAGES)
     fullest = sorted(judged[1:], key=lambda page: -page.total)
@@ -119,7 +119,7 @@ def best_lists(pages: Sequence[WeighedPage], searched: int = _SEARCHED_PAGES) ->
                 locators.append(locator)
     found = [[page.listing(locator) for page in judged] for locator in locators]
     scores = [sum(one.score**0.7 for one in own) for own in found]
-    kept: list[list[Listing]] = []
+    kept: list[list[FoundList]] = []
     for score, own in sorted(zip(scores, found, strict=True), key=lambda pair: -pair[0]):
         best = max(range(len(own)), key=lambda number: own[number].score)
         worthwhile = score > 0.15 * max(scores) or isinstance(own[0].locator, Headed)

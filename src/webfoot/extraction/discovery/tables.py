@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
-from webfoot.extraction.discovery.findings import UNNAMED, Region
+from webfoot.extraction.discovery.findings import UNNAMED, RecordRegion
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.wording import folded, type_of
 from webfoot.extraction.totals import total_rows
@@ -18,7 +18,7 @@ _MOST_HEADER_ROWS = 4
 
 Cells = dict[int, Node]
 """The cell that covers each column of one row."""
-_Table = tuple[list[str], list[Region]]
+_Table = tuple[list[str], list[RecordRegion]]
 _READ: WeakKeyDictionary[Outline, list[_Table]] = WeakKeyDictionary()
 
 
@@ -27,7 +27,7 @@ class Headed(Struct, tag="table"):
 
     headers: list[str]
 
-    def regions(self, outline: Outline) -> list[Region]:
+    def regions(self, outline: Outline) -> list[RecordRegion]:
         own = set(map(folded, self.headers))
         shares = [
             (len(own & (names := set(map(folded, headers)))) / len(own | names), regions)
@@ -76,7 +76,7 @@ def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | No
         return None
     headers = _headers(outline, top, max(max(row) for row in wide) + 1)
     repeated = {_texts(outline, row) for row in top}
-    regions: list[Region] = []
+    regions: list[RecordRegion] = []
     section, banners = None, sum(map(_is_banner, grid))
     # Where nearly every row is followed by one that spans the table, that one goes on with the record.
     notes = banners > max(1, 0.7 * len(body)) and _is_banner(grid[-1])
@@ -89,7 +89,7 @@ def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | No
             else:
                 section = cell
         elif not (row[max(row)].parent in totals or row in top or _texts(outline, row) in repeated):
-            regions.append(Region(list(row.values()), [headers[column] for column in row], section))
+            regions.append(RecordRegion(list(row.values()), [headers[column] for column in row], section))
     return (list(dict.fromkeys(headers)), regions) if regions else None
 
 

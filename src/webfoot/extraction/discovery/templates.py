@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from webfoot.extraction.discovery import objects
 from webfoot.extraction.discovery.layouts import Finder, PageKind
 from webfoot.extraction.discovery.lists import Repeat
-from webfoot.extraction.discovery.objects import Objects
+from webfoot.extraction.discovery.objects import ObjectFinder
 from webfoot.extraction.discovery.outline import EMPHASIS, Outline
 from webfoot.extraction.discovery.survey import Survey
 from webfoot.extraction.discovery.tables import Headed
@@ -102,7 +102,7 @@ def _has_list(outline: Outline, finder: Finder, anywhere: bool = False) -> bool:
     return bool(
         finder.regions(outline)
         if isinstance(finder, Headed)
-        else isinstance(finder, Objects) and finder.rows(outline.page)
+        else isinstance(finder, ObjectFinder) and finder.rows(outline.page)
     )
 
 

@@ -29,7 +29,7 @@ class Box(NamedTuple):
     column: int = 0
 
 
-class Partition:
+class ContainerIndex:
     """Tells which containers a place on a page lies in."""
 
     def __init__(self, shape: str, nodes: Iterable[Node], page: Page) -> None:
@@ -90,7 +90,7 @@ class Containers:
         for css in filter(None, (self.css, self.also)):
             parse("").select(css)
 
-    def partition(self, page: Page, candidates: Mapping[str, Sequence[Value]], lists: frozenset[str]) -> Partition:
+    def partition(self, page: Page, candidates: Mapping[str, Sequence[Value]], lists: frozenset[str]) -> ContainerIndex:
         """The learned containers, unless the markup has changed and the surer values show other ones."""
         learned = self.selected(page)
         if self.shape == "column":
@@ -104,12 +104,12 @@ class Containers:
         worth, placed, kept = _worth(learned, sure, lists)
         if not sure or (placed and kept * SETTINGS.better_partition > placed):
             return learned
-        others = (Partition(self.shape, nodes, page) for nodes in _kinds_of_ancestors(sure))
+        others = (ContainerIndex(self.shape, nodes, page) for nodes in _kinds_of_ancestors(sure))
         scored = [(_worth(other, sure, lists)[0], other) for other in others]
         best, other = max(scored, key=lambda one: round(one[0], 6), default=(0.0, learned))
         return other if best > SETTINGS.better_partition * worth else learned
 
-    def strays(self, page: Page, partition: Partition) -> set[Node]:
+    def strays(self, page: Page, partition: ContainerIndex) -> set[Node]:
         """The like elements in other lists, unless those are a sidebar, related items or the like."""
         nodes = page.select(self.also) if self.also and partition.nodes else []
         nodes = [node for node in nodes if partition.nodes.isdisjoint(lineage(node))]
@@ -117,8 +117,8 @@ class Containers:
         zones = zones_of(page) if nodes else []
         return {node for node in nodes if node not in around and zones[node.number] == Zone.MAIN}
 
-    def selected(self, page: Page) -> Partition:
-        return Partition(self.shape, page.select(self.css) if self.css else (), page)
+    def selected(self, page: Page) -> ContainerIndex:
+        return ContainerIndex(self.shape, page.select(self.css) if self.css else (), page)
 
 
 class _Sure(NamedTuple):
@@ -127,7 +127,7 @@ class _Sure(NamedTuple):
     holder: Node | None
 
 
-def _worth(partition: Partition, sure: Sequence[_Sure], lists: frozenset[str]) -> tuple[float, int, int]:
+def _worth(partition: ContainerIndex, sure: Sequence[_Sure], lists: frozenset[str]) -> tuple[float, int, int]:
     """How well a partition explains the values; how many lie in a container; and how many of those it has room for.
 
     A container has room for one value of a slot, so large ones lose values. Each costs nearly as much as its best

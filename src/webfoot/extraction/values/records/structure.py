@@ -9,7 +9,7 @@ from webfoot.extraction.records import Value
 from webfoot.extraction.surroundings import lineage, text_range
 from webfoot.extraction.totals import total_rows
 from webfoot.extraction.values.records.choosing import Candidates, Draft, choose, one_record
-from webfoot.extraction.values.records.containers import Box, Containers, Partition
+from webfoot.extraction.values.records.containers import Box, ContainerIndex, Containers
 from webfoot.extraction.values.records.objects import Objects, join
 from webfoot.extraction.values.records.slots import Slot, holder_of
 from webfoot.extraction.values.records.table_columns import with_own_cells
@@ -36,7 +36,7 @@ class Structure:
         used = {name for one in objects.values() for name in one}
         if self.containers:
             partition = self.containers.partition(page, inner, frozenset(name for name in slots if slots[name].listed))
-            strays = Partition("element", self.containers.strays(page, partition), page)
+            strays = ContainerIndex("element", self.containers.strays(page, partition), page)
             boxes, others = (_boxes(one, inner, slots, page) for one in (partition, strays))
             used |= {name for one in boxes.values() for name in one}
             floors = {name: _floor(floors[name], values) for name, values in candidates.items()}
@@ -62,7 +62,7 @@ class Structure:
 
 
 def _boxes(
-    partition: Partition, candidates: Candidates, slots: Mapping[str, Slot], page: Page
+    partition: ContainerIndex, candidates: Candidates, slots: Mapping[str, Slot], page: Page
 ) -> dict[Box, Candidates]:
     """The candidates in each container. A row that only has cells which span into it is no record."""
     boxes: dict[Box, Candidates] = defaultdict(lambda: defaultdict(list))
