@@ -3,6 +3,8 @@
 import pytest
 from extraction.shops import ITEMS, OTHERS, learned, listing, page, records
 
+import webfoot
+
 CARD = "<li class=card><h3>{0}</h3><span class=price>{1}</span></li>"
 ROW, TABLE = "<tr><td>{0}<td>{1}", "<table><thead><tr><th>Item<th>Price<tbody>{}</table>"
 JOBS = [("Welder", "Norda AB", "Lund", "€52,000"), ("Head chef", "Blue Door", "Leeds", "€38,500")]
@@ -115,3 +117,17 @@ def test_a_fixed_heading_does_not_stand_in_for_a_missing_one():
     form = "<h2>{1}</h2><p><em>{2}</em></p><p><strong>{3}</strong></p><h2>Other jobs</h2>"
     html = page(form.removeprefix("<h2>{1}</h2>").format(*JOB), JOB[0])
     assert job_rules(form).extract(html) == [{"title": "Night porter", "place": "Porto", "pay": "€21,000"}]
+
+
+@pytest.mark.parametrize("tag", ["p", "span", "li"])
+def test_a_value_that_may_have_moved_up_is_doubtful(tag):
+    def page(people):
+        cards = (f"<h3>{name}</h3>" + "".join(f"<{tag}>{one}</{tag}>" for one in rest) for name, *rest in people)
+        return "<h1>Members</h1><div>" + "".join(f"<div class=card>{card}</div>" for card in cards) + "</div>"
+
+    known = [("Ada Holm", "Oslo", "Baker"), ("Bo Lind", "Rome", "Nurse"), ("Cy Marsh", "Bern", "Pilot")]
+    rules = webfoot.learn([(page(known), [{"name": name, "city": city, "job": job} for name, city, job in known])])
+    people = [("Ed Okafor", "Lyon", "Clerk"), ("Fay Price", "Miner"), ("Hal Stone", "Graz", "Actor")]
+    records = rules.extract(page(people), details=True)
+    sure = [tuple(value["text"] for value in record.values() if value["confidence"] >= 0.9) for record in records]
+    assert sure == [people[0], ("Fay Price",), people[2]]

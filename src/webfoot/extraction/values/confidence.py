@@ -39,16 +39,34 @@ def is_in_text(slot: Slot) -> bool:
 
 def calibrated(records: list[Record], slots: Mapping[str, Slot]) -> list[Record]:
     """The records with confidences in place of scores. A slot that only has selectors takes them at their word."""
-    new = {}
+    new, shifted = {}, set(_maybe_shifted(records, slots))
     for name, value, own in signs(records):
         weights = SETTINGS.confidence_in_text if is_in_text(slots[name]) else SETTINGS.confidence_in_markup
         chance = 1 / (1 + math.exp(-sum(map(mul, weights, own)))) if slots[name].learned else value.confidence
         # A rival fitted the labels just as well, so the value is no likelier than it.
-        new[id(value)] = replace(value, confidence=round(min(chance, 0.5) if value.rival else chance, 3))
+        is_toss_up = value.rival or id(value) in shifted
+        new[id(value)] = replace(value, confidence=round(min(chance, 0.5) if is_toss_up else chance, 3))
     return [
         {name: [new[id(one)] for one in own] if isinstance(own, list) else new[id(own)] for name, own in record.items()}
         for record in records
     ]
+
+
+def _maybe_shifted(records: list[Record], slots: Mapping[str, Slot]) -> Iterator[int]:
+    """The ids of the values that only their order tells from one that their record lacks."""
+    looks = {
+        name: own
+        for name, slot in slots.items()
+        if slot.node_finders
+        and not (slot.labels or slot.columns or slot.listed)
+        and (own := slot.node_finders[0].looks)
+    }
+    for record in records if len(looks) > 1 else ():
+        missing = {own for name, own in looks.items() if name not in record and not slots[name].optional}
+        # An empty cell keeps its place, so nothing moves up in a table.
+        yield from (
+            id(record[name]) for name, own in looks.items() if name in record and own in missing and own[0] != "td"
+        )
 
 
 def _log_odds(score: float) -> float:

@@ -22,7 +22,7 @@ from webfoot.extraction.values.rules.extents import (
     whole_title,
 )
 from webfoot.extraction.values.rules.pruning import is_about_itself
-from webfoot.extraction.values.rules.traits import Traits
+from webfoot.extraction.values.rules.traits import OF_TEXT, Traits
 from webfoot.extraction.values.rules.voting import Definition, undisputed, vote
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
@@ -95,6 +95,15 @@ class NodeFinder:
                 value = self._text(Value("", 0, 0, self.rule_id(1, 1), score), new, page.page)
                 if value.text:
                     yield value
+
+    @property
+    def looks(self) -> tuple[str, frozenset[str]] | None:
+        """The tag and the traits of values that are found by counting their siblings. None if a name tells them."""
+        rules = self.definitions[0].rules if self.definitions and self.grain == ELEMENTS else ()
+        constraints = dict(one for rule in rules for one in rule.constraints)
+        if "child" not in constraints or any(name in constraints for name in (*_NAMES, _ICON)):
+            return None
+        return constraints["child"].split()[0], self.never.intersection(OF_TEXT)
 
     def rule_id(self, definition: int, rule: int) -> str:
         """Such as "price.element.1.2": the second rule of the first definition."""
