@@ -81,9 +81,10 @@ metadata=(('genre', ('blog',)),))
     def in_any_language(self) -> "Selection":
         return replace(self, langs=())
 
-    def hosts(self) -> "Selection":
-        """The whole sites of which it selects anything."""
-        return Selection(tuple(site.partition("/")[0] for site in self.sites))
+    def where_site(self) -> str:
+        """An SQL test of the column `site` alone, for the sites of which it selects anything."""
+        hosts = Selection(tuple(site.partition("/")[0] for site in self.sites))._compiled[0]
+        return f"regexp_full_match(site, {literal(hosts.pattern)})" if hosts else "true"
 
     @property
     def columns(self) -> list[str]:

@@ -29,21 +29,22 @@ def test_a_path_is_no_page(rules):
 
 
 def selectors():
-    """Each public function and method that takes `**selecting`."""
+    """Each public function and method that selects documents."""
     public = [getattr(webfoot, name) for name in webfoot.__all__] + list(vars(webfoot.Project).values())
-    return [one for one in public if inspect.isfunction(one) and "selecting" in inspect.signature(one).parameters]
+    return [one for one in public if inspect.isfunction(one) and "until" in inspect.signature(one).parameters]
 
 
 @pytest.mark.parametrize("function", selectors(), ids=lambda one: f"{one.__module__}.{one.__name__}")
 def test_a_wrong_selection_raises_at_the_call(tmp_path, function):
-    given = {"project": webfoot.Project(tmp_path), "output": tmp_path / "out.jsonl", "queries": {"1": "kettle"}}
+    given = {"self": webfoot.Project(tmp_path), "output": tmp_path / "out.jsonl", "queries": {"1": "kettle"}}
+    given["translate"] = "en"
     parameters = inspect.signature(function).parameters.values()
     required = [one.name for one in parameters if one.default is one.empty and one.kind is not one.VAR_KEYWORD]
-    arguments = [given.get(name, "kettle") for name in required]
+    arguments = {name: given.get(name, "kettle") for name in required}
     with pytest.raises(TypeError, match="'sites'"):
-        function(*arguments, sites="example.org")
+        function(**arguments, sites="example.org")
     with pytest.raises(webfoot.UsageError, match="not a date"):
-        function(*arguments, since="lately")
+        function(**arguments, since="lately")
     assert not any(tmp_path.iterdir())
 
 

@@ -17,7 +17,7 @@ def test_links_come_from_broken_html_frames_maps_base_and_refresh(serve, project
             "/refresh": "<meta http-equiv=Refresh content='0; URL=e'>",
             "/e": reply("Soon", Refresh="0; url='/f'"),
         }
-        | dict.fromkeys(["/b", "/c", "/d", "/sub/a", "/f"], links("/", "", "#top"))
+        | {path: f"Page {path[-1]}" + links("/", "", "#top") for path in ("/b", "/c", "/d", "/sub/a", "/f")}
     )
     project.crawl(site.name)
     assert project.paths() == sorted(site.asked) == sorted(site.pages)

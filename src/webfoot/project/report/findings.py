@@ -54,7 +54,7 @@ def findings(project: Folder, figures: Statistics, selection: Selection) -> Find
         "years": f"SELECT year(date) AS year, count(*) AS n FROM {kept} AND date IS NOT NULL GROUP BY 1 ORDER BY 1",
         "mirrors": f"""
             SELECT *, count(*) OVER () AS total FROM ({documents.mirrors_view(project)})
-            WHERE {selection.hosts().where()} ORDER BY copies DESC, site LIMIT {_LISTED}""",
+            WHERE {selection.where_site()} ORDER BY copies DESC, site LIMIT {_LISTED}""",
         "dropped": f"""
             SELECT dropped AS reason, page, original, similarity, lang FROM (FROM {pages} AND dropped IS NOT NULL)
             LEFT JOIN (SELECT doc AS duplicate_doc, page AS original FROM documents) USING (duplicate_doc)
