@@ -4,6 +4,7 @@ import csv
 import json
 
 import pytest
+from playwright.sync_api import expect
 
 import webfoot
 
@@ -30,6 +31,7 @@ def ask(tab, query, **chosen):
 
 def assert_passage(tab, text):
     assert text in tab.inner_text("#passage")
+    expect(tab.locator("#passage")).to_be_in_viewport()  # Waits: the browser scrolls once the page is laid out.
     assert 0 < tab.locator("#passage").bounding_box()["y"] < tab.viewport_size["height"]
 
 
