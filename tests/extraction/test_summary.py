@@ -107,3 +107,10 @@ def test_the_rows_of_a_labelled_page_are_its_labels(rules, tmp_path):
     assert {(row["rule"], row["confidence"]) for row in project.records(details=True) if row["doc"] == docs[0]} == {
         ("label", 1)
     }
+
+
+def test_a_strict_run_fails_on_pages_that_do_not_fit(rules, cli, tmp_path):
+    rules.save(tmp_path / "shop.yaml")
+    pages = write(tmp_path / "moved.jsonl", MOVED)
+    failed = cli("run", pages, "-p", "site", "--rules", "shop.yaml", "--strict", "--workers", "1", status=1)
+    assert "no longer fit" in failed.stderr

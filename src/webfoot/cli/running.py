@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import webfoot
-from webfoot.cli import corpus, options
+from webfoot.cli import corpus, extraction, options
 from webfoot.cli.crawling import Crawling
 from webfoot.cli.options import open_project
 from webfoot.cli.output import chosen_format, destination, emit, say, say_written, show
@@ -48,6 +48,7 @@ def run(
     keep_all: corpus.KeepAll = None,
     keep: corpus.Keep = None,
     drop: corpus.Drop = None,
+    strict: extraction.Strict = False,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help=f"Write the top {_GLOSSARY} terms to this file."),
@@ -72,6 +73,7 @@ def run(
         keep_all=keep_all,
         keep=keep,
         drop=drop,
+        strict=strict,
         **crawling.crawl_options(),
     )
     say(summary)

@@ -56,6 +56,8 @@ class Value:
     """What another place says, if the labels fitted both and they now disagree."""
     holder: Node | Leaf | None = field(default=None, compare=False, repr=False)
     """The element or the JSON value that it was read from, if it is a whole one. It tells whose record it is."""
+    is_guess: bool = field(default=False, compare=False, repr=False)
+    """Whether the labels leave open that it is wanted, however well it scores. It is then given as doubtful."""
 
 
 DETAILS = ("text", "start", "end", "rule", "confidence", "origin", "rival")

@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import islice
 from operator import attrgetter
 
+from turbohtml import Element
+
 from webfoot.page import Block, Node, Page, Run
 from webfoot.page.tables import grids, header_rows
 
@@ -155,3 +157,10 @@ def _headers(page: Page) -> dict[Node, tuple[list[str], int]]:
 def _is_foot(row: list[Node | None]) -> bool:
     """A `<tfoot>` may be written before the body, and names no column even so."""
     return any(node.tag == "tfoot" for node in islice(lineage(row[0]), 3))
+
+
+def like_siblings(node: Node) -> int:
+    """How many of an element's siblings, itself included, have its tag and classes."""
+    siblings = node.parent.element.children if node.parent else [node.element]
+    own = node.tag, classes(node)
+    return sum((one.tag, (one.attr("class") or "").split()) == own for one in siblings if isinstance(one, Element))

@@ -113,12 +113,14 @@ class Project:
         keep_all: bool | None = None,
         keep: Sequence[str] | None = None,
         drop: Sequence[str] | None = None,
+        strict: bool = False,
         **crawl_options: Any,
     ) -> RunSummary:
         """Crawl the URLs among `sources` and add the others; then build the corpus, terms, index, records and report.
 
         Only what is missing or stale is done, so the same call resumes an interrupted run. `rules` are added to the
-        project. The other options are those of `corpus`, and `crawl_options` are any keywords of `crawl`.
+        project. `strict` is that of `extract`, the other options are those of `corpus`, and `crawl_options` are any
+        keywords of `crawl`.
         """
         from webfoot.project import corpus, running
         from webfoot.sources import is_url
@@ -135,7 +137,7 @@ class Project:
         corpus.configure(self._folder, only_lang, keep_duplicates, keep_all=keep_all, keep=keep, drop=drop)
         crawl = partial(self.crawl, urls, **crawl_options) if urls else None
         return running.run(
-            self._folder, [source for source in given if not is_url(source)], crawl, named, lang, encoding
+            self._folder, [source for source in given if not is_url(source)], crawl, named, lang, encoding, strict
         )
 
     def crawl(

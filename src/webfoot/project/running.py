@@ -44,6 +44,7 @@ def run(
     rules: Mapping[str, Rules],
     lang: str | None,
     encoding: str | None,
+    strict: bool,
 ) -> RunSummary:
     """Add the rules, crawl, add the local sources, and build everything. `lang` is declared for what comes in."""
     with project.lock():
@@ -55,7 +56,7 @@ def run(
         documents = corpus.build(project, local, lang if local or not crawl else None, encoding)
         list(list_terms(StoredCorpus(project), Listing(top=1)))
         index = searching.index(project)
-        found = records.extract(project) if rule_sets.rule_files(project) else None
+        found = records.extract(project, strict=strict) if rule_sets.rule_files(project) else None
         return RunSummary(crawled, documents, index, found, report(project, (), None, DEFAULT_LIST, Selection()))
 
 

@@ -131,3 +131,73 @@ def test_a_value_that_may_have_moved_up_is_doubtful(tag):
     records = rules.extract(page(people), details=True)
     sure = [tuple(value["text"] for value in record.values() if value["confidence"] >= 0.9) for record in records]
     assert sure == [people[0], ("Fay Price",), people[2]]
+
+
+@pytest.mark.parametrize(
+    ("item", "tag"),
+    [
+        ("<li><b>{0}</b> <i>{1}</i></li>", "ul"),
+        ("<div><h3>{0}</h3><p>{1}</p></div>", "div"),
+        ("<dt>{0}</dt><dd>{1}</dd>", "dl"),
+        ("<li>{0} - {1}</li>", "ul"),
+    ],
+)
+def test_a_further_list_needs_no_class_but_its_values_must_look_right(item, tag):
+    def with_list(items):
+        more = "".join(item.format(*one) for one in items)
+        return listing(item, OTHERS[:2], f"<{tag} class=stock>{{}}</{tag}><h2>More</h2><{tag}>{more}</{tag}>")
+
+    rules = rules_for(item, f"<{tag} class=stock>{{}}</{tag}>")
+    assert rules.extract(with_list(OTHERS[2:])) == records(OTHERS)
+    assert rules.extract(with_list(OTHERS[2:]), min_confidence=0.9) == records(OTHERS[:2])
+    assert rules.extract(with_list([("Delivery", "In two days"), ("Returns", "Send it back")])) == records(OTHERS[:2])
+
+
+def test_a_list_without_one_whole_record_is_doubtful_beside_the_real_one():
+    item = "<li><b>{0}</b> <i>{1}</i></li>"
+    more = item.format("Delivery", "In two days") + item.format("Returns", "Send it back")
+    html = listing(item, OTHERS, f"<ul>{{}}</ul><h2>Help</h2><ul>{more}</ul>")
+    assert rules_for(item, "<ul>{}</ul>").extract(html, min_confidence=0.9) == records(OTHERS)
+
+
+@pytest.mark.parametrize(
+    ("name", "price"), [("<h3>{0}</h3>", "<p>{1}</p>"), ("<a href=/p>{0}</a> ", "<span>{1}</span> ")]
+)
+def test_a_title_of_digits_stays_in_a_reordered_card(name, price):
+    items = [OTHERS[0], ("1984", "$3.00"), *OTHERS[2:]]
+    rules = rules_for(f"<li class=card>{name}{price}</li>")
+    assert rules.extract(listing(f"<li class=card>{price}{name}</li>", items)) == records(items)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "<tr><td>Amount due<td>$56.50",
+        "<tr><td><td>$56.50",
+        "<tr><td>Subtotal<td>$56.50<tr><td>Delivery<td>$5.00<tr><td>Total<td>$61.50",
+        "<tr><th>Barang<td>$56.50<tr><th>Diskon<td>$6.00<tr><th>Jumlah<td>$50.50",
+    ],
+)
+def test_a_total_is_known_by_its_figures_whatever_it_is_called(rows):
+    assert rules_for(ROW, TABLE).extract(listing(ROW, OTHERS, TABLE.format("{}" + rows))) == records(OTHERS)
+
+
+def test_a_round_price_may_be_the_sum_of_the_others_by_chance():
+    items = [("Pan", "$10.00"), ("Mug", "$20.00"), ("Pot", "$30.00"), ("Oven", "$60.00")]
+    assert rules_for(ROW, TABLE).extract(listing(ROW, items, TABLE)) == records(items)
+
+
+def test_a_total_at_the_end_of_a_list_is_no_record():
+    assert rules_for(CARD).extract(listing(CARD, [*OTHERS, ("To pay", "$56.50")])) == records(OTHERS)
+
+
+def test_a_value_is_doubtful_if_one_of_the_unlabelled_lines_beside_it_may_have_moved_up():
+    rules = job_rules("<ul><li>{1}<li>Apply by post<li>No agencies</ul><p class=town>{2}</p><p class=pay>{3}</p>")
+    html = page("<ul><li>Apply by post<li>No agencies</ul><p class=town>{2}</p><p class=pay>{3}</p>".format(*JOB))
+    assert "company" not in rules.extract(html, min_confidence=0.9)[0]
+
+
+def test_the_next_pair_does_not_stand_in_for_a_missing_value():
+    form = "<dl><div><dt>Employer</dt><dd>{1}</dd></div><div><dt>Town</dt><dd>{2}</dd></div></dl><p class=pay>{3}</p>"
+    html = page(form.replace("<dd>{1}</dd>", "").format(*JOB), JOB[0])
+    assert job_rules(form).extract(html) == records([(JOB[0], "", *JOB[2:])], FIELDS)

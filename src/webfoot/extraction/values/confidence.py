@@ -12,8 +12,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from webfoot.extraction.records import Record, Value, values_of
+from webfoot.extraction.surroundings import like_siblings
 from webfoot.extraction.values.records.slots import Slot
 from webfoot.extraction.values.settings import SETTINGS
+from webfoot.page import Node
 
 
 class Signs(NamedTuple):
@@ -44,7 +46,7 @@ def calibrated(records: list[Record], slots: Mapping[str, Slot]) -> list[Record]
         weights = SETTINGS.confidence_in_text if is_in_text(slots[name]) else SETTINGS.confidence_in_markup
         chance = 1 / (1 + math.exp(-sum(map(mul, weights, own)))) if slots[name].learned else value.confidence
         # A rival fitted the labels just as well, so the value is no likelier than it.
-        is_toss_up = value.rival or id(value) in shifted
+        is_toss_up = value.rival or value.is_guess or id(value) in shifted
         new[id(value)] = replace(value, confidence=round(min(chance, 0.5) if is_toss_up else chance, 3))
     return [
         {name: [new[id(one)] for one in own] if isinstance(own, list) else new[id(own)] for name, own in record.items()}
@@ -53,7 +55,7 @@ def calibrated(records: list[Record], slots: Mapping[str, Slot]) -> list[Record]
 
 
 def _maybe_shifted(records: list[Record], slots: Mapping[str, Slot]) -> Iterator[int]:
-    """The ids of the values that only their order tells from one that their record lacks."""
+    """The ids of the values that only their order tells from one that is missing, be that a slot's or not."""
     looks = {
         name: own
         for name, slot in slots.items()
@@ -61,7 +63,13 @@ def _maybe_shifted(records: list[Record], slots: Mapping[str, Slot]) -> Iterator
         and not (slot.labels or slot.columns or slot.listed)
         and (own := slot.node_finders[0].looks)
     }
-    for record in records if len(looks) > 1 else ():
+    counted = {name: one.siblings for name, slot in slots.items() for one in slot.node_finders if one.siblings}
+    for record in records if len(looks) > 1 or counted else ():
+        for name in counted.keys() & record.keys():
+            value = record[name]
+            node = None if isinstance(value, list) or slots[name].columns else value.holder
+            if isinstance(node, Node) and like_siblings(node) < counted[name]:
+                yield id(value)
         missing = {own for name, own in looks.items() if name not in record and not slots[name].optional}
         # An empty cell keeps its place, so nothing moves up in a table.
         yield from (

@@ -94,7 +94,21 @@ def _template(pages: Sequence[Located], indexes: Sequence[PageIndexes], lists: f
     # Running text is read alike on every site.
     is_prose = 2 * sum(finder.start.trust > SETTINGS.prose_part for finder in finders) > len(names)
     template = Template(slots, grouping, crf, None if is_prose or mixed else learn_landmarks(pages))
+    template = _without_unlabelled_lists(template, indexes)
     return redacted(template, Wording([page.example for page in pages if page.mentions]))
+
+
+def _without_unlabelled_lists(template: Template, pages: Sequence[PageIndexes]) -> Template:
+    """Further lists are not sought if a labelled page has one: it was left out on purpose."""
+    structure = template.grouping
+    if not (isinstance(structure, Structure) and structure.containers and structure.containers.also):
+        return template
+    narrow = replace(template, grouping=replace(structure, containers=replace(structure.containers, also="")))
+    for page in pages:
+        candidates = template.candidates(page)
+        if len(template.records(candidates, page.page)) > len(narrow.records(candidates, page.page)):
+            return narrow
+    return template
 
 
 def _overlaps(name: str, pages: Sequence[Located]) -> frozenset[str]:

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 _MAX_WEIGHT = 20
 _UNITS = (*SPANS, ELEMENTS, ADDRESSES, "attributes")
+_OF_ELEMENTS = ("skip_first", "skip_last", "paragraphs", "tags", "siblings")
 _SELECTING = (*KINDS, "attribute", "in", "shown")
 
 
@@ -101,7 +102,7 @@ def _selector(slot: str, part: FilePart, within: str) -> Selector:
 
 
 def _node_finder(slot: str, part: FilePart) -> NodeFinder:
-    part.only("units", "attribute", "regex", "skip_first", "skip_last", "paragraphs", "definitions", "never")
+    part.only("units", "attribute", "regex", "definitions", "never", *_OF_ELEMENTS)
     grain = part["units"].text()
     grain = f"@{part['attribute'].text()}" if grain == "attributes" else grain
     try:
@@ -117,6 +118,8 @@ def _node_finder(slot: str, part: FilePart) -> NodeFinder:
         frozenset(part["never"].texts((*OF_TEXT, *MORE_TRAITS))),
         regex,
         Extent(first, last, part["paragraphs"].flag() and grain == ELEMENTS),
+        frozenset(part["tags"].texts()),
+        part["siblings"].count(0),
     )
 
 

@@ -67,6 +67,8 @@ def _node_finder_data(finder: NodeFinder) -> dict[str, Any]:
         skip_first=list(finder.extent.skip_first),
         skip_last=list(finder.extent.skip_last),
         paragraphs=finder.extent.paragraphs,
+        tags=sorted(finder.tags),
+        siblings=finder.siblings,
         definitions=list(map(_definition_data, finder.definitions)),
         never=sorted(finder.never),
     )

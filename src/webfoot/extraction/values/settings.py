@@ -155,6 +155,8 @@ class Settings:
     """The score that a value needs if it is one of the template's fixed lines."""
     second_witness: float = 0.5
     """How much a second place with the same text counts."""
+    least_in_pool: float = 0.2
+    """The score that a whole element needs to gain by that."""
     label_gain: float = 3.0
     """How many times its score a value may get for standing beside its label, or a heading for being set as one."""
     settled_score: float = 0.8

@@ -6,9 +6,17 @@ from collections.abc import Sequence
 
 from webfoot.extraction.labels.lookup import Located
 from webfoot.extraction.labels.occurrences import TEXT, Spot, fold
-from webfoot.extraction.surroundings import as_label, classes, column_name, label_before, labels_beside, lineage
+from webfoot.extraction.surroundings import (
+    as_label,
+    classes,
+    column_name,
+    label_before,
+    labels_beside,
+    like_siblings,
+    lineage,
+)
 from webfoot.extraction.values.settings import SETTINGS
-from webfoot.page import Node, Page
+from webfoot.page import Page
 
 _LABEL_TAGS = {"th", "dt", "label"}
 _SHORT = 12
@@ -96,14 +104,9 @@ def _follows_label(page: Page, spot: Spot, slot: str, proven: bool) -> bool:
     pair = own[-1].parent if own else None
     if not pair or re.search(r"\d", text):
         return False
-    if pair.start == own[-1].start and _alike(page, pair) >= _PAIRS - proven:
+    if pair.start == own[-1].start and like_siblings(pair) >= _PAIRS - proven:
         return True
     # Labels and values may also take turns in one element.
     value = next((node for node in lineage(spot.node) if node.parent is pair), own[-1])
     differ = (value.tag, classes(value)) != (own[-1].tag, classes(own[-1]))
-    return proven and differ and min(_alike(page, own[-1]), _alike(page, value)) >= _PAIRS
-
-
-def _alike(page: Page, node: Node) -> int:
-    """How many of an element's siblings, itself included, have its tag and classes."""
-    return sum(one.tag == node.tag and classes(one) == classes(node) for one in page.nodes if one.parent is node.parent)
+    return proven and differ and min(like_siblings(own[-1]), like_siblings(value)) >= _PAIRS

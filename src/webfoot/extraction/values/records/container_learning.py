@@ -10,7 +10,7 @@ from turbohtml import Element
 from webfoot.extraction.labels.lookup import Located, Mention
 from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.surroundings import classes, lineage, outermost
-from webfoot.extraction.totals import total_rows
+from webfoot.extraction.totals import total_records, total_rows
 from webfoot.extraction.values.records.containers import Box, Containers
 from webfoot.extraction.values.records.objects import Objects
 from webfoot.extraction.values.records.structure import Structure
@@ -40,16 +40,17 @@ def learn_structure(pages: Sequence[Located], objects: Objects | None) -> Struct
 
 
 def _widened(containers: Containers, pages: Sequence[Located]) -> Containers:
-    """With what the labels say of rows of totals, and of like elements in other lists."""
+    """With what the labels say of rows of totals, and a selector for like elements in other lists."""
     labelled = [{node for one in page.mentions for node in lineage(one.spot.node)} for page in pages]
     own = [page.example.page for page in pages]
+    texts = ([{slot: one[0] for slot, one in label.slots.items()} for label in page.example.labels] for page in pages)
     totals = any(total_rows(page) & nodes for page, nodes in zip(own, labelled, strict=True))
+    totals = totals or any(map(total_records, texts))
     selected = {node for page in own for node in containers.selected(page).nodes}
     records = sorted((node for nodes in labelled for node in nodes & selected), key=lambda node: node.number)
-    also = next(iter(_names(records)), "") if containers.shape == "element" else ""
+    also = next(iter(_names(records)), "")
     also = "tbody > tr" if also == "tr" else also
-    is_safe = also and also != containers.css and all(selected.issuperset(page.select(also)) for page in own)
-    return replace(containers, also=also if is_safe else "", totals=totals)
+    return replace(containers, also="" if also == containers.css else also, totals=totals)
 
 
 def _headings(pages: Sequence[Located]) -> frozenset[str]:

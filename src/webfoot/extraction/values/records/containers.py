@@ -15,7 +15,6 @@ from webfoot.extraction.records import Value
 from webfoot.extraction.surroundings import classes, lineage
 from webfoot.extraction.values.records.slots import holder_of
 from webfoot.extraction.values.settings import SETTINGS
-from webfoot.extraction.zones import Zone, zones_of
 from webfoot.page import Node, Page
 
 SHAPES = ("element", "siblings", "column")
@@ -81,9 +80,9 @@ class Containers:
     css: str = ""
     """Selects each record's element, or the first of its siblings."""
     also: str = ""
-    """Selects the like elements of any list. No labelled page had one that was not a record."""
+    """Selects the like elements of any list. No labelled page had a list of such that were no records."""
     totals: bool = False
-    """Whether a table's row of totals is a record."""
+    """Whether a row of totals is a record."""
 
     def __post_init__(self) -> None:
         """Raises `ValueError` if the selector is not valid."""
@@ -108,14 +107,6 @@ class Containers:
         scored = [(_worth(other, sure, lists)[0], other) for other in others]
         best, other = max(scored, key=lambda one: round(one[0], 6), default=(0.0, learned))
         return other if best > SETTINGS.better_partition * worth else learned
-
-    def strays(self, page: Page, partition: ContainerIndex) -> set[Node]:
-        """The like elements in other lists, unless those are a sidebar, related items or the like."""
-        nodes = page.select(self.also) if self.also and partition.nodes else []
-        nodes = [node for node in nodes if partition.nodes.isdisjoint(lineage(node))]
-        around = {above for node in partition.nodes for above in lineage(node)} if nodes else set()
-        zones = zones_of(page) if nodes else []
-        return {node for node in nodes if node not in around and zones[node.number] == Zone.MAIN}
 
     def selected(self, page: Page) -> ContainerIndex:
         return ContainerIndex(self.shape, page.select(self.css) if self.css else (), page)

@@ -54,10 +54,10 @@ class Slot:
     def candidates(self, page: PageIndexes, odds: Odds | None, single: bool) -> list[Value]:
         """Its possible values, the best first. `single` says that a page has at most one."""
         values = self._found(page, odds, single, single)
-        if single and values and not (self._is_labelled(values[0], page.page) and self.final(values[0], page.page)):
+        if single and values and not (self.is_labelled(values[0], page.page) and self.final(values[0], page.page)):
             values = self._found(page, odds, single, False)
         if self.labels:
-            values = raised([value for value in values if self._is_labelled(value, page.page)])
+            values = raised([value for value in values if self.is_labelled(value, page.page)])
         values = _best_first(self._selected(page, values))
         return _without_subheadings(values, page.page) if self.listed and self.node_finders else values
 
@@ -114,7 +114,7 @@ class Slot:
                 return [replace(found.get(_letters(one.text), one), confidence=1.0) for one in own]
         return values
 
-    def _is_labelled(self, value: Value, page: Page) -> bool:
+    def is_labelled(self, value: Value, page: Page) -> bool:
         """Where a label has nothing after it, the next label stands beside it, and is no value."""
         if not self.labels:
             return True
@@ -141,7 +141,9 @@ def pooled(values: list[Value]) -> list[Value]:
     best: dict[str, Value] = {}
     for value in values:
         first = best.setdefault(value.text, value)
-        if (first.start, first.origin) != (value.start, value.origin):
+        # Many faint places, such as the entries of menus, do not make a value.
+        is_faint = value.holder is not None and first.confidence < SETTINGS.least_in_pool
+        if (first.start, first.origin) != (value.start, value.origin) and not is_faint:
             gain = (1 - first.confidence) * value.confidence * SETTINGS.second_witness
             best[value.text] = replace(first, confidence=first.confidence + gain)
     ranked = _best_first(best.values())

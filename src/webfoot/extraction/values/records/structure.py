@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 
 from webfoot.extraction.records import Value
 from webfoot.extraction.surroundings import lineage, text_range
-from webfoot.extraction.totals import total_rows
+from webfoot.extraction.totals import total_records, total_rows
 from webfoot.extraction.values.records.choosing import Candidates, Draft, choose, one_record
 from webfoot.extraction.values.records.containers import Box, ContainerIndex, Containers
+from webfoot.extraction.values.records.lookalikes import Lookalikes
 from webfoot.extraction.values.records.objects import Objects, join
 from webfoot.extraction.values.records.slots import Slot, holder_of
 from webfoot.extraction.values.records.table_columns import with_own_cells
 from webfoot.extraction.values.settings import SETTINGS
+from webfoot.extraction.zones import Zone, zones_of
 from webfoot.page import Node, Page
 from webfoot.page.data import Leaf
 
@@ -36,18 +38,19 @@ class Structure:
         used = {name for one in objects.values() for name in one}
         if self.containers:
             partition = self.containers.partition(page, inner, frozenset(name for name in slots if slots[name].listed))
-            strays = ContainerIndex("element", self.containers.strays(page, partition), page)
-            boxes, others = (_boxes(one, inner, slots, page) for one in (partition, strays))
+            boxes = _boxes(partition, inner, slots, page)
             used |= {name for one in boxes.values() for name in one}
             floors = {name: _floor(floors[name], values) for name, values in candidates.items()}
+            own = {name: slots[name] for name in inner}
             needed = {name for name in inner if not slots[name].optional}
             found = {
-                box: _record(one, page.nodes[box.number], slots, needed, floors, page) for box, one in boxes.items()
+                box: record
+                for box, one in boxes.items()
+                if (record := _record(one, page.nodes[box.number], slots, needed, floors, page))
             }
-            found |= {box: _in_doubt(one_record(one, slots, floors, page), needed) for box, one in others.items()}
-            are_rows = not self.containers.totals and any(page.nodes[box.number].tag == "tr" for box in found)
-            totals = total_rows(page) if are_rows else set()
-            records = [found[box] for box in sorted(found) if found[box] and page.nodes[box.number] not in totals]
+            if partition.shape != "column":
+                found = _with_lookalikes(found, partition, self.containers.also, inner, own, floors, page)
+            records = [found[box] for box in sorted(found)] if self.containers.totals else _without_totals(found, page)
             records = [with_own_cells(record, inner, slots, page) for record in records]
             join(records, objects, page)
         else:
@@ -112,12 +115,57 @@ def _is_known_stray(name: str, slots: Mapping[str, Slot], needed: set[str]) -> b
     return bool(slots[name].node_finders) and slots[name].errs and not all(slots[other].errs for other in needed)
 
 
-def _in_doubt(record: Draft, needed: set[str]) -> Draft:
-    """A record from a list unlike the labelled ones must be whole and fit well, and is doubtful even so."""
-    if not needed <= {name for name, values in record.items() if values[0].confidence >= SETTINGS.firm_score}:
-        return {}
-    most = SETTINGS.least_record_score
-    return {name: [replace(one, confidence=min(one.confidence, most)) for one in own] for name, own in record.items()}
+def _with_lookalikes(
+    found: dict[Box, Draft],
+    partition: ContainerIndex,
+    also: str,
+    candidates: Candidates,
+    slots: Mapping[str, Slot],
+    floors: Mapping[str, float],
+    page: Page,
+) -> dict[Box, Draft]:
+    """Complete the records, and add those of further lists, unless these are a sidebar, related items or the like.
+
+    Most items of a further list must be whole, and are guesses even so. So are those of any list that has no whole one.
+    """
+    lookalikes = Lookalikes(found, partition, slots, page)
+    records = {box: lookalikes.completed(record, box, partition) for box, record in found.items()}
+    lists = _by_list(records, page)
+    doubted = [own for own in lists if len(lists) > 1 and not any(map(lookalikes.is_whole, own.values()))]
+    doubted = [own for own in doubted if len(own) > 1 and len(doubted) < len(lists)]
+
+    further = ContainerIndex(partition.shape, lookalikes.further_items(also) if also else (), page)
+    boxes = _boxes(further, candidates, slots, page)
+    others = {
+        box: lookalikes.completed(one_record(boxes.get(box, {}), slots, floors, page), box, further)
+        for box in (Box(node.number) for node in further.nodes)
+    }
+    likely = [own for own in _by_list(others, page) if 2 * sum(map(lookalikes.is_whole, own.values())) > len(own)]
+    zones = zones_of(page) if likely else []
+    doubted += (own for own in likely if zones[min(own).number] == Zone.MAIN)
+    return records | {
+        box: {name: [replace(value, is_guess=True) for value in values] for name, values in record.items()}
+        for own in doubted
+        for box, record in own.items()
+        if record
+    }
+
+
+def _by_list(records: Mapping[Box, Draft], page: Page) -> list[dict[Box, Draft]]:
+    lists: dict[Node | None, dict[Box, Draft]] = defaultdict(dict)
+    for box in sorted(records):
+        lists[page.nodes[box.number].parent][box] = records[box]
+    return list(lists.values())
+
+
+def _without_totals(records: Mapping[Box, Draft], page: Page) -> list[Draft]:
+    """In page order. A table is judged by all its cells, and any other list by its records' values."""
+    if any(page.nodes[box.number].tag == "tr" for box in records):
+        rows = total_rows(page)
+        return [records[box] for box in sorted(records) if page.nodes[box.number] not in rows]
+    ordered = [records[box] for box in sorted(records)]
+    summing = total_records([{name: values[0].text for name, values in record.items()} for record in ordered])
+    return [record for number, record in enumerate(ordered) if number not in summing]
 
 
 def _evened(values: list[Value], page: Page) -> list[Value]:

@@ -66,6 +66,8 @@ class Boundary:
                 weight *= 1 if answers - answered else SETTINGS.second_place
                 negatives = self.negatives & ~self._mislabelled(tested)
                 rules = self._rules(tested, negatives)
+                if any(tuple(rules) == earlier.rules for earlier in definitions):
+                    continue  # It would count as a second witness.
                 spare = () if definitions or not self.training.marked_up else self._spare(tested, negatives, rules)
                 definitions.append(Definition(tuple(rules), round(weight, 2), len(answers), tested.errors, spare))
                 answered |= answers

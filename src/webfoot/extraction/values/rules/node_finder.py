@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from webfoot.extraction.attributes import resolved
+from webfoot.extraction.attributes import base_of, resolved
 from webfoot.extraction.induction import members
 from webfoot.extraction.patterns import captured
 from webfoot.extraction.prices import is_former_price, range_around, reductions
@@ -22,7 +22,7 @@ from webfoot.extraction.values.rules.extents import (
     whole_title,
 )
 from webfoot.extraction.values.rules.pruning import is_about_itself
-from webfoot.extraction.values.rules.traits import OF_TEXT, Traits
+from webfoot.extraction.values.rules.traits import OF_TEXT, text_traits
 from webfoot.extraction.values.rules.voting import Definition, undisputed, vote
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
@@ -32,10 +32,6 @@ LABEL_FIRST, CUT_SHORT, END_OF_RANGE, FORMER = MORE_TRAITS = "label first", "cut
 the place of a value that is missing; and one that ends with dots is read from its `title`. Of prices, one
 that is an end of a range gives the whole range, and a former one yields to the one that holds."""
 
-_MISNAMED = {
-    True: SETTINGS.misnamed_element,
-    False: SETTINGS.misnamed_page,
-}  # What is left without the labelled values' class, if the page has it and if not.
 _LONGEST_FIGURE = 24
 _NAMES = ("class", "id", "itemprop")
 _ICON = "icon_class"
@@ -55,6 +51,10 @@ class NodeFinder:
     regex: str = ""
     """Takes the value out of the attribute, if it is only a part."""
     extent: Extent = ALL
+    tags: frozenset[str] = frozenset()
+    """Those of the labelled values, if each was one short line. Another element must then look like them."""
+    siblings: int = 0
+    """If only their order tells the values from their like siblings: how many there were, if always the same."""
 
     def find(self, page: PageIndexes, best_only: bool, least: float) -> Iterator[Value]:
         """Scored values, which may lie one inside another. `best_only` may leave out all but the best.
@@ -64,21 +64,30 @@ class NodeFinder:
         index = page[self.grain]
         layout = index.layout
         assert isinstance(layout, NodeLayers)
-        traits = Traits(index, False)
         for unit, score, rule in self._scored(index, best_only, least):
             node = layout.holders[unit]
             value = Value("", node.start, node.end, rule, score, holder=node)
-            value = (
-                self._text(value, node, page.page) if self.grain == ELEMENTS else self._attribute(value, unit, layout)
-            )
+            if self.grain == ELEMENTS:
+                value = self._text(value, node, page.page)
+            else:
+                value = self._attribute(value, *layout.attributes[unit], layout.base)
             if value.text:
-                unusual = len(self.never.intersection(traits.of(value.text, unit, unit)))
+                unusual = len(self.never.intersection(text_traits(value.text)))
                 unusual += 2 * (FORMER in self.never and is_former_price(node))
                 yield (
                     replace(value, confidence=score * max(SETTINGS.trait_penalty**unusual, SETTINGS.unlike_element))
                     if unusual
                     else value
                 )
+
+    def read(self, node: Node, model: Value, page: Page) -> Value | None:
+        """The value of an element that no rule spoke for, read as `model` was."""
+        value = Value("", node.start, node.end, model.rule, model.confidence, holder=node)
+        if self.grain != ELEMENTS:
+            value = self._attribute(value, node, model.origin, node.attr(model.origin), base_of(page))
+        elif not (FORMER in self.never and is_former_price(node)):
+            value = self._text(value, node, page)
+        return value if value.text else None
 
     def reduced(self, page: PageIndexes, anywhere: bool) -> Iterator[Value]:
         """For a slot of current prices, each that stands beside a struck one: a sale has markup of its own.
@@ -118,17 +127,23 @@ class NodeFinder:
         text = " ".join(page.text[start:end].split())
         if LABEL_FIRST in self.never and starts_with_label(page, node, start, text):
             return value
+        if self.tags and node.tag not in self.tags and text and self._is_next_item(node, text, start, end, page):
+            return value
         if CUT_SHORT in self.never and is_cut_short(text) and (titled := whole_title(page, node, text)):
             return replace(value, text=" ".join(titled.attr("title").split()), origin="title")
         return Value(text, start, end, value.rule, value.confidence, holder=node)
 
-    def _attribute(self, value: Value, unit: int, layout: NodeLayers) -> Value:
+    def _is_next_item(self, node: Node, text: str, start: int, end: int, page: Page) -> bool:
+        """Whether an element unlike the labelled ones is what follows a missing value: a label, a box or other text."""
+        is_unlike = self.never.intersection(text_traits(text)) or page.text.find("\n\n", start, end) >= 0
+        return node.tag in ("dt", "label") or bool(is_unlike and page.text.startswith("\n", start - 1))
+
+    def _attribute(self, value: Value, node: Node, name: str, text: str, base: str) -> Value:
         """An image that is loaded late has a stand-in as its `src`."""
-        node, name, text = layout.attributes[unit]
         if name == "src" and text.startswith("data:"):
             name, text = next(((one, node.attr(one)) for one in _LAZY if node.attr(one)), (name, text))
         part = captured(self.regex, text)
-        return replace(value, text=resolved(part, name, layout.base) if part else "", origin=name)
+        return replace(value, text=resolved(part, name, base) if part else "", origin=name)
 
     def _scored(self, index: UnitIndex, best_only: bool, least: float) -> list[tuple[int, float, str]]:
         """Each unit that a definition speaks for, its score, and a rule of the definition that does so most."""
@@ -178,7 +193,8 @@ def _name_factor(definition: Definition, index: UnitIndex, unit: int) -> float:
         return 1.0
     if any(index.meeting([name], 1 << unit) for name in names):  # The name may be a digest.
         return 1.0
-    return _MISNAMED[bool(own.strip()) and any(index.meeting([name]) for name in names)]
+    is_elsewhere = own.strip() and any(index.meeting([name]) for name in names)
+    return SETTINGS.misnamed_element if is_elsewhere else SETTINGS.misnamed_page
 
 
 def _shared_by_paragraphs(scores: dict[int, float], definition: Definition, index: UnitIndex) -> dict[int, float]:

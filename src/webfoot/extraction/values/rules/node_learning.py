@@ -4,12 +4,13 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from webfoot.extraction.attributes import is_address
 from webfoot.extraction.labels.lookup import Located, Mention
 from webfoot.extraction.labels.occurrences import TEXT, Spot
 from webfoot.extraction.prices import is_former_price, is_price, range_around
-from webfoot.extraction.surroundings import classes, last_inside, lineage
+from webfoot.extraction.surroundings import classes, last_inside, like_siblings, lineage
 from webfoot.extraction.totals import total_rows
 from webfoot.extraction.values.features.index import PageIndexes, bits
 from webfoot.extraction.values.features.layers import ELEMENTS, Grain, NodeLayers
@@ -27,7 +28,7 @@ from webfoot.extraction.values.rules.extents import (
     starts_with_label,
 )
 from webfoot.extraction.values.rules.node_finder import CUT_SHORT, END_OF_RANGE, FORMER, LABEL_FIRST, NodeFinder
-from webfoot.extraction.values.rules.traits import OF_TEXT, Traits
+from webfoot.extraction.values.rules.traits import OF_TEXT, text_traits
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
 
@@ -105,8 +106,7 @@ class _Learner:
         empty = self.training.meeting["extent", "empty"] if self.whole else 0
         negatives = self.training.everything & ~bits(right + neutral, self.training.size) & ~empty
         definitions = Boundary(self.training, answers, negatives, "first").induce(_MAX_DEFINITIONS)
-        traits = Traits(self.training.pages[0], False)
-        never = frozenset(OF_TEXT).difference(*(traits.of(answer.text.strip(), 0, 0) for answer in answers))
+        never = frozenset(OF_TEXT).difference(*(text_traits(answer.text.strip()) for answer in answers))
         if self.whole:
             pages = [page.example.page for page in self.pages]
             never |= {LABEL_FIRST, CUT_SHORT} if self.many else {LABEL_FIRST}  # It is lists that cut titles short.
@@ -114,14 +114,25 @@ class _Learner:
                 if fill.nodes and starts_with_label(pages[number], fill.nodes[0], one.spot.start, one.text):
                     never -= {LABEL_FIRST}
                 never -= {CUT_SHORT} if is_cut_short(one.text) else set()
-            return NodeFinder(
+            finder = NodeFinder(
                 self.slot, ELEMENTS, definitions, never | self._of_prices(pages), extent=self._extent(pages)
             )
+            return self._with_guards(finder, pages)
         examples = [(one.text, *self._attribute(number, one.spot)) for number, one in self.mentions[:_MAX_ANSWERS]]
         has_path = any("/" in text for text, _, _ in examples)  # Its traits change with the page's own address.
         return NodeFinder(
             self.slot, self.training.grain, definitions, frozenset() if has_path else never, learn_part(examples)
         )
+
+    def _with_guards(self, finder: NodeFinder, pages: Sequence[Page]) -> NodeFinder:
+        """With what tells a value from the neighbour that takes its place when it is missing."""
+        nodes = [self._fitting(fill.nodes) for fill in self.fills if fill.nodes][:_MAX_ANSWERS]
+        texts = [pages[number].text[one.spot.start : one.spot.end] for number, one in self.mentions]
+        are_lines = all("\n" not in text and len(text.split()) <= SETTINGS.short_value for text in texts)
+        counts = set(map(like_siblings, nodes)) if finder.looks and len(nodes) > 1 else set()
+        siblings = min(counts) if len(counts) == 1 else 0
+        tags = frozenset(node.tag for node in nodes if are_lines)
+        return replace(finder, tags=tags, siblings=siblings if siblings > 1 else 0)
 
     def _of_prices(self, pages: Sequence[Page]) -> set[str]:
         """If the values are prices, the traits which say that none was an end of a range, and none a former one."""

@@ -18,6 +18,15 @@ _SENTENCE_BREAK = re.compile(r"\w{4}\.\s")
 _EDGES = "starts_bare_line", "starts_bare_clause", "ends_bare_clause"
 
 
+def text_traits(text: str) -> list[str]:
+    """Those `OF_TEXT` that a value has."""
+    return [
+        "digits" if _DIGIT.search(text) else "no digits",
+        "letters" if _LETTER.search(text) else "no letters",
+        f"{texts.kind(text)} first",
+    ]
+
+
 class Traits:
     """Tells the traits of values on one page. Those `OF_TOKENS` only if `of_tokens`, since they need its clauses."""
 
@@ -26,11 +35,7 @@ class Traits:
 
     def of(self, text: str, first: int, last: int) -> list[str]:
         """Those of the value that has this text, and runs from the unit `first` to the unit `last`."""
-        found = [
-            "digits" if _DIGIT.search(text) else "no digits",
-            "letters" if _LETTER.search(text) else "no letters",
-            f"{texts.kind(text)} first",
-        ]
+        found = text_traits(text)
         if self._edges:
             lines, clauses, clause_ends = self._edges
             holds = (
