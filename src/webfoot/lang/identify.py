@@ -2,13 +2,16 @@
 
 import re
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from operator import itemgetter
+from typing import Any
 
 from webfoot.errors import UsageError
 
 UNKNOWN = "unknown"
-_SAMPLE = 400
+_GLANCE, _SAMPLE = 120, 400
+_SETTLED = 25
+"""In log odds: a lead at a glance that a larger sample does not overturn."""
 _FEWEST_BYTES = 20
 """Of letters in UTF-8: about four words, or seven ideographs."""
 _NOT_WORDS = re.compile(r"\S*[/@_=]\S*|[\d\W]+")
@@ -25,20 +28,28 @@ def identify(text: str) -> str:
     >>> identify("Les éoliennes tournent au large des côtes bretonnes."), identify("42 km")
     ('fr', 'unknown')
     """
-    if len(text) > _SAMPLE:
-        step, size = len(text) // 4, _SAMPLE // 4
-        text = " ".join(text[start : start + size] for start in range((step - size) // 2, 4 * step, step))
-    letters = accumulate(len(_NOT_WORDS.sub("", word).encode()) for word in text.split())
+    sample = _sample(text, _SAMPLE)
+    letters = accumulate(len(_NOT_WORDS.sub("", word).encode()) for word in sample.split())
     if not any(count >= _FEWEST_BYTES for count in letters):
         return UNKNOWN
-    return next(iter(log_odds(text)))
+    if len(text) > _SAMPLE:
+        (best, odds), (_, next_odds) = islice(log_odds(_sample(text, _GLANCE)).items(), 2)
+        if odds - next_odds > _SETTLED:
+            return best
+    return next(iter(log_odds(sample)))
+
+
+def _sample(text: str, size: int) -> str:
+    """The middle of each quarter of the text, `size` characters in all."""
+    if len(text) <= size:
+        return text
+    step, part = len(text) // 4, size // 4
+    return " ".join(text[start : start + part] for start in range((step - part) // 2, 4 * step, step))
 
 
 def log_odds(text: str) -> dict[str, float]:
     """How well each language fits the text, the best first. "unknown" stands for text that is in none."""
-    import py3langid
-
-    odds = dict(py3langid.rank(text))
+    odds = dict(_identifier().rank(text))
     odds[UNKNOWN] = odds.pop(_NO_LANGUAGE)
     for code in _rare_languages():
         odds[code] -= _LEAD
@@ -47,9 +58,14 @@ def log_odds(text: str) -> dict[str, float]:
 
 @cache
 def _rare_languages() -> list[str]:
-    import py3langid
+    return [code for code in _identifier().labels if len(code) > 2 and code != _NO_LANGUAGE]
 
-    return [code for code, _ in py3langid.rank("") if len(code) > 2 and code != _NO_LANGUAGE]
+
+@cache
+def _identifier() -> Any:
+    from webfoot.lang.identifier_model import load_identifier  # It needs NumPy.
+
+    return load_identifier()
 
 
 def language_code(given: str) -> str:

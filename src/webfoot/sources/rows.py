@@ -5,7 +5,12 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
+
+import msgspec
 
 from webfoot.errors import WebfootError
 from webfoot.files import decode, unix_lines
@@ -21,6 +26,7 @@ from webfoot.page.readers import (
 from webfoot.sources.resource import TOO_LARGE, Resource, Skips, well_formed
 
 _MAX_LINE_BYTES = 3 * MAX_PAGE_BYTES  # Escapes make a row longer than its page.
+_CHUNK = 1 << 18
 _MAX_DEPTH = 50
 _TOO_DEEP = f"it is nested deeper than the limit of {_MAX_DEPTH} levels"
 PAGE_KEYS = ("html", "content", "text")
@@ -47,13 +53,13 @@ def is_rows(head: bytes) -> bool:
 def read_rows(stream: io.BufferedReader, name: str, skips: Skips, encoding: str | None) -> Iterator[Resource]:
     if _DOCUMENT.match(decode(stream.peek(4096)[:4096])):
         return skips.fault(name, "it is JSON, but not JSON Lines. Write one object a line, as `jq -c '.[]'` does")
-    for number, line in enumerate(lines_of(stream, encoding), 1):
+    for number, line in enumerate(_byte_lines(stream), 1):
         place = f"{name}, line {number}"
         if line is None:
             skips.fault(place, f"it is longer than the limit of {_MAX_LINE_BYTES >> 20} MB for a row", TOO_LARGE)
-        elif line and not line.isspace():
+        elif not line.isspace():
             try:
-                resource = from_row(json.loads(line, strict=False), f"{name}:{number}", place)
+                resource = _from_line(line, encoding, f"{name}:{number}", place)
             except json.JSONDecodeError as error:
                 skips.fault(place, f"it is not a line of JSON ({error.msg}, at column {error.pos + 1})")
             except RecursionError:
@@ -61,8 +67,17 @@ def read_rows(stream: io.BufferedReader, name: str, skips: Skips, encoding: str 
             except (WebfootError, ValueError) as error:
                 skips.fault(place, str(error))
             else:
-                if skips.fits(resource.content, place):
+                if resource and skips.fits(resource.content, place):
                     yield resource
+
+
+def _from_line(line: bytes, encoding: str | None, default_id: str, place: str) -> Resource | None:
+    """msgspec reads the bytes of standard JSON in UTF-8. People also save other encodings, NaN and raw tabs."""
+    with suppress(msgspec.DecodeError, UnicodeDecodeError):
+        if not encoding:
+            return _from_row(msgspec.json.decode(line), default_id, place, None)  # It admits no lone surrogate.
+    text = decode(line, encoding)
+    return from_row(json.loads(text, strict=False), default_id, place) if text.strip() else None
 
 
 def from_row(row: Any, default_id: str, place: str, charset: str | None = None) -> Resource:
@@ -71,6 +86,11 @@ def from_row(row: Any, default_id: str, place: str, charset: str | None = None) 
     >>> from_row({"id": 7, "text": "Sunny.", "station": "KNYC"}, "1", "row 1").metadata
     {'station': 'KNYC'}
     """
+    page = _from_row(row, default_id, place, charset)
+    return replace(page, content=well_formed(page.content)) if isinstance(page.content, str) else page
+
+
+def _from_row(row: Any, default_id: str, place: str, charset: str | None) -> Resource:
     if not isinstance(row, Mapping):
         raise WebfootError("a row must be a JSON object")
     key = next((key for key in PAGE_KEYS if row.get(key) is not None), None)
@@ -91,7 +111,7 @@ def from_row(row: Any, default_id: str, place: str, charset: str | None = None) 
         raise WebfootError("its content is binary data, and not a page or a document that is read")
     return Resource(
         id=name or url or default_id,
-        content=well_formed(content) if isinstance(content, str) else content,
+        content=content,
         media_type=media_type,
         url=url,
         charset=charset,
@@ -117,17 +137,31 @@ def _optional(row: Mapping[str, Any], key: str) -> str | None:
 
 
 def lines_of(stream: io.BufferedReader, encoding: str | None) -> Iterator[str | None]:
-    """Split at LF, CRLF or CR. A line past the limit is read in pieces, and comes as None."""
-    wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    # Latin-1 gives each line's bytes back as they were.
-    source = io.TextIOWrapper(stream, "utf-16" if wide else "latin-1", "replace")
-    cut = False
-    try:
-        while piece := source.readline(_MAX_LINE_BYTES):
-            goes_on = len(piece) == _MAX_LINE_BYTES and not piece.endswith("\n")
-            if not cut:
-                yield None if goes_on else piece if wide else decode(piece.encode("latin-1"), encoding)
-            cut = goes_on
-    finally:
-        if not stream.closed:
-            source.detach()  # Otherwise it would close the stream, which may be standard input.
+    """Split at LF, CRLF or CR. A line past the limit comes as None."""
+    return (None if line is None else decode(line, encoding) for line in _byte_lines(stream))
+
+
+def _byte_lines(stream: io.BufferedReader) -> Iterator[bytes | None]:
+    pieces: list[bytes] = []
+    size = 0
+    for chunk in _chunks(stream):
+        for piece in io.BytesIO(chunk):  # It finds the ends of long lines ten times faster than a file does.
+            size += len(piece)
+            if size <= _MAX_LINE_BYTES:
+                pieces.append(piece)
+            if piece.endswith(b"\n"):
+                yield b"".join(pieces) if size <= _MAX_LINE_BYTES else None
+                pieces, size = [], 0
+    if size:
+        yield b"".join(pieces) if size <= _MAX_LINE_BYTES else None
+
+
+def _chunks(stream: io.BufferedReader) -> Iterator[bytes]:
+    """The stream with LF as its only line end, and in UTF-8 if it was in UTF-16."""
+    chunks: Iterator[bytes] = iter(partial(stream.read1, _CHUNK), b"")
+    if stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        chunks = map(str.encode, codecs.iterdecode(chunks, "utf-16", "replace"))
+    after_return = False
+    for chunk in chunks:
+        rest, after_return = chunk.removeprefix(b"\n") if after_return else chunk, chunk.endswith(b"\r")
+        yield rest.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in rest else rest
