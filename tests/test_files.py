@@ -1,5 +1,7 @@
 import gzip
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -106,6 +108,43 @@ def test_an_output_in_a_source_folder_is_never_a_source(tmp_path, cli):
     (tmp_path / "page.txt").write_text("The only page.")
     cli("text", ".", "-o", "made/out.jsonl")
     assert [page.id.rpartition("/")[2] for page in webfoot.read(tmp_path)] == ["page.txt"]
+
+
+def test_two_outputs_with_the_same_bytes_are_both_replaced_quietly(tmp_path):
+    for day in ("Monday", "Tuesday"):
+        for name in ("latest", "copy"):
+            publish(tmp_path / name, f"{day} {tmp_path}")
+    assert sorted(contents(tmp_path)) == ["copy", "latest"]
+
+
+def test_an_output_onto_a_file_of_a_source_folder_keeps_it(tmp_path):
+    publish(tmp_path / "a.txt", f"a corpus {tmp_path}")
+    for text in ("its terms", "its terms again"):
+        webfoot.announce_output(tmp_path / "a.txt", [tmp_path])
+        publish(tmp_path / "a.txt", text)
+    assert [path.read_text() for path in tmp_path.glob("*.bak")] == [f"a corpus {tmp_path}"]
+
+
+def test_a_command_that_fails_hides_no_source(tmp_path, cli):
+    (tmp_path / "page.txt").write_text("The only page.")
+    cli("text", ".", "-o", "page.txt", "-f", "misspelt", status=2)
+    assert [page.content for page in webfoot.read(tmp_path)] == [b"The only page."]
+
+
+def test_an_export_into_a_source_folder_of_its_project_is_never_a_source(tmp_path, cli):
+    (tmp_path / "pages").mkdir()
+    (tmp_path / "pages/page.txt").write_text("The only page.")
+    (project := webfoot.Project(tmp_path / "p")).corpus(tmp_path / "pages", lang="en")
+    cli("export", "-p", "p", "-o", "pages/all.jsonl", "--workers", 1)
+    assert project.corpus(tmp_path / "pages").pages == 1 and len(list(webfoot.read(tmp_path / "pages"))) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux names the file behind a descriptor")
+def test_a_redirection_into_a_source_folder_is_never_a_source(tmp_path):
+    (tmp_path / "page.txt").write_text("The only page.")
+    with (tmp_path / "z.jsonl").open("w") as file:
+        subprocess.run([sys.executable, "-m", "webfoot", "text", "."], cwd=tmp_path, stdout=file, check=True)
+    assert len(list(webfoot.read(tmp_path))) == len(list(webfoot.read(tmp_path / "z.jsonl"))) == 1
 
 
 @pytest.mark.skipif(not Path("/dev/fd").exists(), reason="it takes named descriptors")

@@ -78,8 +78,8 @@ from .terminology.terms import Term as Term
 
 __version__: str
 
+from .api.announcing import announce_output as announce_output
 from .api.glossaries import write_terms as write_terms
 from .api.translation import ParallelLine as ParallelLine, align as align, parallel_concordance as parallel_concordance
 from .project.inventory import Source as Source
-from .sources.local import announce_output as announce_output
 from .terminology.translation.bitext import SentencePair as SentencePair

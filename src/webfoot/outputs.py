@@ -18,13 +18,17 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from webfoot.errors import UsageError, WebfootError
-from webfoot.files import replacing, scratch
+from webfoot.files import read_text, replacing, scratch
 
 _ADDRESS = re.compile(r"([a-z][a-z0-9+.-]+):/", re.IGNORECASE)
 """`Path` has folded the two slashes of an address into one. A single letter is a drive."""
 _DESCRIPTOR = re.compile(r"/dev/(?:stdout|stderr|fd/\d+)|/proc/[^/]+/fd/\d+")
+_IGNORED = ".webfootignore"
+"""Names the files of its folder that are no sources, one a line."""
 
 _log = logging.getLogger(__name__)
+_in_source_folders: set[Path] = set()
+"""The outputs that this process is about to write there."""
 
 
 def refuse_address(path: str | os.PathLike[str]) -> None:
@@ -60,6 +64,30 @@ def publishing(path: Path) -> Iterator[Path]:
                 partial.chmod(path.stat().st_mode & 0o777 | 0o600)
             yield partial
             _make_way(path, _receipt(partial))
+            if path.resolve() in _in_source_folders:
+                _ignore(path.resolve())
+
+
+def set_apart(output: Path) -> None:
+    """Keep an output that lies in a source folder from being read as a source, now and once it is written."""
+    _in_source_folders.add(output.resolve())
+    if output.is_file() and not output.stat().st_size:  # A shell has opened it, and nothing will publish it.
+        _ignore(output)
+
+
+def _ignore(path: Path) -> None:
+    if path.name not in _listed_in(path.parent):
+        with (path.parent / _IGNORED).open("a", encoding="utf-8", errors="replace") as listing:
+            listing.write(f"\n{path.name}\n")
+
+
+def ignored_in(folder: Path) -> set[str]:
+    """The names of a folder's files that are no sources."""
+    return _listed_in(folder) | {path.name for path in _in_source_folders if path.parent == folder.resolve()}
+
+
+def _listed_in(folder: Path) -> set[str]:
+    return {line.strip() for line in read_text(path).split("\n")} if (path := folder / _IGNORED).is_file() else set()
 
 
 def disown(path: Path) -> None:
@@ -76,7 +104,6 @@ def _make_way(path: Path, new: Path) -> None:
         _log.warning("%s is an input, was edited, or was not written by webfoot. It is kept as %s.", path, backup.name)
     with suppress(OSError):
         new.parent.mkdir(parents=True, exist_ok=True)
-        old.unlink(missing_ok=True)
         new.touch()
 
 

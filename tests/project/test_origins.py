@@ -1,12 +1,14 @@
 """A project knows its source files wherever they go, and its pages keep their numbers."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-from webfoot import Project, UsageError
+from webfoot import Project, UsageError, WebfootError
+from webfoot.demo.server import serving
 
 
 @pytest.fixture
@@ -107,3 +109,137 @@ def test_damage_to_one_record_renumbers_no_other(project):
     assert project.sql("SELECT doc, id FROM pages").to_pylist() == before[1:]
     assert project.sql("SELECT doc, id FROM documents").to_pylist() == before[1:]
     assert project.page(before[2]["doc"]).id == before[2]["id"]
+
+
+def test_a_page_that_rots_in_its_warc_is_named_and_restored_by_its_source(project, caplog):
+    (warc,) = project.path.glob("warc/*.warc.gz")
+    warc.write_bytes(warc.read_bytes()[:40] + bytes(50) + warc.read_bytes()[90:])
+    project.corpus(keep_all=True)
+    assert "damaged" in caplog.text
+    project.corpus("pages")
+    assert len(texts(project)) == count(project) == 3
+
+
+def write_product(path, name, price):
+    notes = " ".join(f"Note {number} tells how the {name} is used and cleaned." for number in range(30))
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_text(f"<title>{name}</title><p>It costs {price} euros this week. {notes}")
+
+
+@pytest.mark.parametrize(("first", "second"), [("shop", "moved"), ("shop/1.html", "moved/1.html")])
+@pytest.mark.parametrize(("name", "pages"), [("kettle", 4), ("toaster", 5)])
+def test_a_renamed_source_is_known_even_if_every_file_was_edited(project, first, second, name, pages):
+    write_product("shop/1.html", "kettle", 10)
+    project.corpus(first)
+    shutil.rmtree("shop")
+    write_product("moved/1.html", name, 99)
+    project.corpus(second)
+    assert count(project) == pages and any("99 euros" in text for text in texts(project).values())
+
+
+def test_an_edit_that_keeps_the_size_and_the_time_is_seen(project):
+    before = Path("pages/a.txt").stat()
+    Path("pages/a.txt").write_text("Page z.")
+    os.utime("pages/a.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
+    project.corpus("pages")
+    assert texts(project)["pages/a.txt"] == "Page z."
+
+
+links = pytest.mark.skipif(os.name == "nt", reason="links take privileges there")
+
+
+@links
+def test_a_link_to_a_known_file_adds_nothing(project):
+    Path("chosen").mkdir()
+    Path("chosen/x.txt").symlink_to("../pages/a.txt")
+    Path("all").symlink_to("pages")
+    project.corpus(["chosen", "all"])
+    assert count(project) == 3
+
+
+@links
+@pytest.mark.parametrize(("link", "below"), [("current", ""), ("current/x.txt", "x.txt")])
+def test_a_link_that_is_pointed_at_a_new_version_replaces_the_old(project, link, below):
+    Path(link).parent.mkdir(exist_ok=True)
+    for month in ("May", "June"):
+        Path(month).mkdir()
+        Path(month, "x.txt").write_text(f"The text of {month}.")
+        Path(link).unlink(missing_ok=True)
+        Path(link).symlink_to(Path(month, below).resolve())
+        project.corpus("current")
+    assert texts(project)["current/x.txt"] == "The text of June." and count(project) == 4
+
+
+def test_a_new_file_is_named_as_its_neighbours_are(project):
+    Path("pages/d.txt").write_text("Page d.")
+    project.corpus(Path("pages").resolve())
+    assert "pages/d.txt" in texts(project)
+
+
+def test_a_batch_of_rows_that_makes_way_for_the_next_is_not_doubled(project):
+    project.corpus(rows("One.", "Two."))
+    Path("r.jsonl").rename("r.1.jsonl")
+    project.corpus([rows("Three."), "r.1.jsonl"])
+    assert count(project) == 6
+
+
+def test_rows_that_left_their_file_are_named_and_can_be_removed(project, caplog):
+    project.corpus(rows("One.", "Two."))
+    project.corpus(rows("Two."))
+    assert "no longer in their source: 1, such as r.jsonl:1" in caplog.text
+    assert project.remove(missing=True) == 1 and texts(project)["r.jsonl:2"] == "Two."
+
+
+def test_a_removed_page_stays_out_until_it_is_named(project):
+    project.remove("pages/b.txt")
+    Path("pages/b.txt").write_text("Page b, edited.")
+    assert project.corpus("pages").skipped == {"removed earlier": 1} and count(project) == 2
+    project.corpus("pages/b.txt")
+    assert project.corpus("pages").pages == 3
+
+
+def test_a_declared_encoding_outlasts_the_next_run(project):
+    Path("pages/d.txt").write_bytes("Ł5".encode("cp1250"))
+    project.corpus("pages", encoding="cp1257")
+    declared = texts(project)["pages/d.txt"]
+    project.corpus("pages")
+    assert texts(project)["pages/d.txt"] == declared == "Ł5".encode("cp1250").decode("cp1257")
+
+
+def test_a_folder_may_be_its_own_project(project):
+    (own := Project("pages")).run("pages", lang="en")
+    assert own.corpus("pages").pages == 3
+
+
+def test_a_page_that_is_fetched_again_replaces_its_earlier_version(project):
+    with serving(Path("pages")) as port:
+        for text in ("On Monday.", "On Tuesday."):
+            Path("pages/today.txt").write_text(text)
+            project.corpus(url := f"http://127.0.0.1:{port}/today.txt", delay=0)
+    assert texts(project)[url] == "On Tuesday." and count(project) == 4
+
+
+def test_a_part_of_a_site_is_removed_until_a_crawl_starts_in_it(project):
+    Path("site/blog").mkdir(parents=True)
+    for name in ("home", "blog/1", "blog/2", "blogroll"):
+        Path(f"site/{name}.html").write_text(f"<p>{name} <a href=/blog/1.html>1</a><a href=/blog/2.html>2</a>")
+    with serving(Path("site")) as port:
+        seeds = [f"http://127.0.0.1:{port}/{name}.html" for name in ("home", "blogroll")]
+        project.crawl(seeds, delay=0, max_pages=3)
+        assert project.remove(f"http://127.0.0.1:{port}/blog/") == 1
+        project.crawl(seeds, delay=0, max_pages=4)
+        assert count(project) == 5
+        project.crawl(f"http://127.0.0.1:{port}/blog/1.html", delay=0, max_pages=4)
+    assert count(project) == 7
+
+
+def test_a_read_only_project_answers_even_if_nothing_was_built(tmp_path, monkeypatch):
+    (tmp_path / "a.html").write_text("<p>The tide is rising on the coast.")
+    with serving(tmp_path) as port:
+        (project := Project(tmp_path / "p")).crawl(f"http://127.0.0.1:{port}/a.html", delay=0)
+    before, access = sorted(project.path.rglob("*")), os.access
+    monkeypatch.setattr(os, "access", lambda path, mode: not Path(path).is_relative_to(project) and access(path, mode))
+    assert project.corpus().pages == len(project.search("tide")) == len(project.sources()) == 1
+    with pytest.raises(WebfootError, match="is read-only"):
+        project.remove(project.sources()[0].name)
+    assert sorted(project.path.rglob("*")) == before

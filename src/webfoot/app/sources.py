@@ -1,5 +1,7 @@
 """The Pages view: the project's sources, and what became of each page."""
 
+import re
+
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
@@ -25,6 +27,8 @@ _FATES = {
 
 class Removal(BaseModel):
     name: str
+    below: bool = False
+    """Whether an address stands for all that lies below it, and not for its one page."""
 
 
 class Correction(BaseModel):
@@ -51,7 +55,7 @@ def pages(
 
 @routes.post("/api/remove")
 def remove(workspace: Filled, given: Removal) -> None:
-    workspace.project.remove(given.name)
+    workspace.project.remove(re.sub(r"^https?://", "", given.name.strip()) if given.below else given.name)
 
 
 @routes.post("/api/language")

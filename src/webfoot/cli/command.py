@@ -1,5 +1,6 @@
 """What all commands have in common: groups of options, the layout of `--help`, and checks of their arguments."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
@@ -12,6 +13,7 @@ from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 import webfoot
 from webfoot import UsageError
+from webfoot.cli.output import file_of
 
 _LARGEST = 10**15
 _EXCLUDED_WORD = re.compile(r"-(?!f(csv|tsv|jsonl|table|trec)$)\w([\w'’-]+|.*\s.*)")
@@ -24,10 +26,12 @@ class Command(TyperCommand):
         for name, value in ctx.params.items():
             if isinstance(value, int) and value > _LARGEST:
                 raise UsageError(f"--{name.replace('_', '-')} is too large. Give a smaller number.")
-        if (output := ctx.params.get("output")) and str(output) != "-":
+        if output := file_of(ctx.params.get("output")) or _redirection():
             others = (value for name, value in ctx.params.items() if name != "output")
             listed = (one for value in others for one in (value if isinstance(value, list | tuple) else [value]))
-            webfoot.announce_output(output, [one for one in listed if one and isinstance(one, str | Path)])
+            paths = [one for one in listed if one and isinstance(one, str | Path)]
+            in_query = re.findall(r"'([^']+)'", str(ctx.params.get("query")))  # SQL can read files.
+            webfoot.announce_output(output, [*paths, *in_query])
         return super().invoke(ctx)
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
@@ -44,6 +48,12 @@ class Command(TyperCommand):
             if records:
                 with formatter.section(heading):
                     formatter.write_dl(records)
+
+
+def _redirection() -> Path | None:
+    """The file that the shell sends standard output to, on systems that tell."""
+    path = os.path.realpath("/dev/stdout")
+    return Path(path) if not path.startswith("/dev/") and os.path.isfile(path) else None  # noqa: PTH113
 
 
 class SearchCommand(Command):

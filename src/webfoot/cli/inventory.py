@@ -36,13 +36,14 @@ def pages(
 def remove(
     project: options.ProjectPath,
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME...]", help="A site, a folder, a file, or a page's id or URL.")
+        list[str] | None,
+        typer.Argument(metavar="[NAME...]", help="A site, HOST/PATH, a folder, a file, or a page's id or URL."),
     ] = None,
-    missing: Annotated[bool, typer.Option("--missing", help="Remove the pages of the files that are gone.")] = False,
+    missing: Annotated[bool, typer.Option("--missing", help="Remove the pages that have left their source.")] = False,
 ) -> None:
     """Take sources or pages out of a project.
 
-    No source file is touched. Adding a source again brings its pages back.
+    No source file is touched. To bring the pages back, add just what you removed.
     """
     count = open_project(project).remove(names or (), missing=missing)
     say(f"Removed {count:,} page{'s' * (count != 1)}.")

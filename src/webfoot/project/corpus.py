@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -55,6 +56,8 @@ def build(
     **fetching: Unpack[FetchOptions],
 ) -> CorpusSummary:
     """Add checked sources, declare `lang` for them or, without any, for all pages, and bring the corpus up to date."""
+    if not sources and not lang and project.is_read_only():
+        return summary(project)
     with project.lock():
         holders = (
             _add(project, sources, encoding, fetching)
@@ -134,11 +137,13 @@ def _paths(sources: Sequence[GivenSource]) -> list[Path]:
 
 def _add(project: Folder, sources: Sequence[GivenSource], encoding: str | None, fetching: FetchOptions) -> set[Held]:
     skips = Skips()
-    projects = [path for path in _paths(sources) if is_project(path)]
+    projects = [path for path in _paths(sources) if is_project(path) and path.resolve() != project.path]
     files = find_files((path for path in _paths(sources) if path not in projects), encoding)
+    if any(path.resolve() == project.path for path in _paths(sources)):
+        files = [file for file in files if file.named or not project.owns(file.path.resolve())]
     files += [replace(source, encoding=encoding) for source in sources if isinstance(source, SourceFile)]
     streams = [pages.resources(Folder(path)) for path in projects]
-    if urls := [str(source) for source in sources if is_url(source)]:
-        streams.append(fetched(urls, skips, encoding, **fetching))
     streams.append(source for source in sources if isinstance(source, Resource))
-    return intake.add(project, files, (resource for stream in streams for resource in stream), skips)
+    urls = [str(source) for source in sources if is_url(source)]
+    singles = fetched(urls, skips, encoding, **fetching) if urls else ()
+    return intake.add(project, files, chain.from_iterable(streams), skips, singles)

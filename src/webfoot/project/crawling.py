@@ -61,7 +61,7 @@ def crawl(
     with ExitStack() as stack:
         previous = stack.enter_context(_snapshot(project, old)) if old else None
         stack.enter_context(project.crawling())
-        restore_sites(project, (urls.site(seed.url) for seed in start))
+        restore_sites(project, (seed.url for seed in start))
         frontier = stack.enter_context(_frontier(project))
         earlier = previous.frontier if previous and not frontier.seeds() else frontier
         if old and earlier is not frontier:

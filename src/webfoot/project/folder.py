@@ -108,9 +108,21 @@ class Folder:
         """Another project's folder, worked on with the same workers and progress."""
         return Folder(other, workers=self.workers.count, cluster=self.workers.cluster, progress=self.progress)
 
+    def owns(self, path: Path) -> bool:
+        """Whether this is one of the project's files. The user's own may lie beside them, in the project's folder."""
+        return any(map(path.is_relative_to, (self.settings_file, *self._reserved())))
+
+    def _reserved(self) -> tuple[Path, ...]:
+        files = self.manifest, self.origins, self.frontier, self.report, self.scrape_plan, self.decisions
+        return self.warcs, self.tables, self.index, self.rules, self.labels, *files
+
     def crawled_warcs(self) -> list[Path]:
         """The finished WARC files of the spider."""
         return sorted(self.warcs.glob("crawl-*.warc.gz"))
+
+    def added_warcs(self) -> list[Path]:
+        """The WARC files made from other sources."""
+        return sorted(self.warcs.glob("added-*.warc.gz"))
 
     def has_unfinished_warc(self) -> bool:
         """Whether a crawl is writing one, or was killed while it did."""
@@ -127,8 +139,7 @@ class Folder:
             return
         if self.path.is_file():
             raise WebfootError(f"{self.path} is a file. A project is a folder: choose another name.")
-        ours = self.warcs, self.tables, self.index, self.rules, self.labels, self.manifest, self.frontier, self.report
-        if taken := [path.name for path in (*ours, self.scrape_plan) if path.exists()]:
+        if taken := [path.name for path in self._reserved() if path.exists()]:
             raise WebfootError(
                 f"{self.path} is not a project, but holds {taken[0]}, which a project would write. "
                 "Choose another folder."
@@ -181,6 +192,8 @@ class Folder:
         from filelock import Timeout
 
         with self._claiming:
+            if self.is_read_only():
+                raise WebfootError(f"{self.path} is read-only, and this would change it. Work on a copy of it.")
             self.create()
             try:
                 self._file_lock.acquire(timeout=0)
@@ -204,6 +217,8 @@ class Folder:
         given = {
             k: list(value) if isinstance(value, tuple) else value for k, value in values.items() if value is not None
         }
+        if not given and self.exists():
+            return
         with self.lock():
             before = self.settings(section)
             if before | given != before:

@@ -2,25 +2,24 @@
 
 import logging
 import re
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
 
 from webfoot.errors import WebfootError
 from webfoot.files import PARTIAL, replacing, settle
 from webfoot.project import downloads
 from webfoot.project.faults import needing_room
 from webfoot.project.folder import Folder
+from webfoot.project.holdings import Holdings, NumberedRows, checksum
 from webfoot.project.manifest import Held, Manifest
 from webfoot.project.origins import Origins, sample
 from webfoot.project.stages import pages
 from webfoot.sources import Resource, Skips, SourceFile, kinds, read_file
 from webfoot.sources.archives import read_archive, stored
-from webfoot.sources.resource import NOT_FETCHED, warn_of_repeated_ids, well_formed, with_free_id
-from webfoot.tables import read_table
+from webfoot.sources.resource import NOT_FETCHED, TOO_LARGE, warn_of_repeated_ids, well_formed, with_free_id
 from webfoot.web.warc.writing import record
 
 SHARD_PAGES = 2000
@@ -31,24 +30,25 @@ _DOWNLOADED = "downloaded"
 _log = logging.getLogger(__name__)
 
 
-def add(project: Folder, files: Sequence[SourceFile], given: Iterable[Resource], skips: Skips) -> set[Held]:
-    """Store the new pages of `files` and `given`, and return where all their pages are held.
+def add(
+    project: Folder,
+    files: Sequence[SourceFile],
+    given: Iterable[Resource],
+    skips: Skips,
+    fetched: Iterable[Resource] = (),
+) -> set[Held]:
+    """Store the new pages of `files`, `fetched` and `given`, and return where all their pages are held.
 
     A file that has not changed is not read again. If one has, a page with a known id replaces its earlier version.
+    So does a page that was `fetched` from its URL again.
     """
     with project.lock(), needing_room(project.path):
         local = [file for file in files if not file.url]
         intake = _Intake(project, local, skips)
         intake.download([file for file in files if file.url])
-        intake.write(chain(chain.from_iterable(map(intake.read, local)), intake.take(given, "")))
+        singles = (intake.take([page], intake.origins.of_url(page.id)) for page in fetched)
+        intake.write(chain.from_iterable(chain(map(intake.read, local), singles, [intake.take(given, "")])))
         return intake.close()
-
-
-class _StoredPage(NamedTuple):
-    doc: int
-    id: str
-    digest: str
-    content: str
 
 
 class _Intake:
@@ -57,42 +57,45 @@ class _Intake:
     def __init__(self, project: Folder, files: Sequence[SourceFile], skips: Skips) -> None:
         self.project, self.skips = project, skips
         self.written: list[Path] = []
-        self.names = _free_names(project)
-        self.by_origin: dict[str, list[_StoredPage]] = {}
         self.touched: set[int] = set()
         """The pages of these sources that the project already held."""
         self.offered = 0
         self.repeated: list[str] = []
         """The ids that were given to a second page."""
-        shards = pages.shards(project, empty_ok=True)
-        for shard, listing in zip(shards, pages.listings(project, shards), strict=True):
-            for origin, *page in zip(
-                *read_table(listing, ["origin", *_StoredPage._fields]).to_pydict().values(), strict=True
-            ):
-                if page[0] not in shard.retired:
-                    self.by_origin.setdefault(origin or "", []).append(_StoredPage(*page))
-        held = list(chain.from_iterable(self.by_origin.values()))
+        self.done: set[str] = set()
+        """The origins that were read. A file may be given under two names."""
+        pages.shards(project, empty_ok=True)  # It numbers the WARC files that the manifest lacks.
+        self.manifest, self.origins, self.names = Manifest.load(project), Origins(project), _free_names(project)
+        self.left = set(self.manifest.left)
+        self.holdings = holdings = Holdings(project, self.manifest)
+        first_ids = {origin: own[0].id for origin, own in holdings.pages.items()}
+        self.origin_of = self.origins.recognise(files, first_ids, holdings.resembles)
+        by_source = defaultdict(list)
+        for one in (one for one in files if one.path in self.origin_of):
+            by_source[one.path.parents[one.depth - 1] if one.depth else one.path].append(self.origin_of[one.path])
+        self.folders = {path.resolve() for path in by_source if path.is_dir()}
+        for origins in by_source.values():
+            holdings.readmit(origins)
+        holdings.drop_damaged(set(self.origin_of.values()))
+        held = list(chain.from_iterable(holdings.pages.values()))
         self.digests: dict[str, int | None] = {page.digest: page.doc for page in held}
         """The `doc` of each page that the project holds; None while it is on its way in."""
         self.ids = {hash(page.id) for page in held}
-        self.manifest, self.origins = Manifest.load(project), Origins(project)
-        self.origin_of = self.origins.recognise(files, {key: own[0].id for key, own in self.by_origin.items()})
-        self.folders = {path.resolve() for path in {one.path.parents[one.depth - 1] for one in files if one.depth}}
-        self.whole = self.manifest.sizes == self._sizes()
-        """If not, a WARC file was damaged or removed, and its sources can restore its pages."""
 
     def read(self, source: SourceFile) -> Iterator[tuple[bytes, int]]:
         before = self.skips.counts.copy()
         if origin := self.origin_of.get(source.path, ""):
             known, stat = self.origins.files[origin], source.path.stat()
-            stamp = f"{stat.st_size} {stat.st_mtime_ns} {source.encoding}"
-            if self._is_held(origin, stamp):
+            source = replace(source, encoding=source.encoding or known.encoding)
+            # A tool that keeps a file's time of modification, as `cp -p` does, still changes its other time.
+            stamp = f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {source.encoding}"
+            if origin in self.done or self._is_held(origin, stamp):
                 return
+            self.done.add(origin)
             typed = well_formed(source.path.as_posix())
-            total = yield from self.take(
-                (_renamed(one, typed, known.name) for one in read_file(source, self.skips)), origin
-            )
-            known.stamp, known.sample = f"{stamp} {total}", sample(source.path)
+            renamed = (_renamed(one, typed, known.name) for one in read_file(source, self.skips))
+            total = yield from self.take(renamed, origin, whole=True)
+            known.stamp, known.sample, known.encoding = f"{stamp} {total}", sample(source.path), source.encoding
         else:  # A pipe never gives the same twice.
             yield from self.take(read_file(source, self.skips), "")
         self._note_skips(origin, self.skips.counts - before)
@@ -103,7 +106,7 @@ class _Intake:
         jobs = [(source, origin) for origin, source in by_origin.items() if not self._is_held(origin, _DOWNLOADED)]
         results = downloads.download(self.project, jobs, (SHARD_PAGES, SHARD_BYTES)) if jobs else ()
         for done, (result, (source, origin)) in enumerate(zip(results, jobs, strict=True), 1):
-            held = len(self.by_origin.get(origin, []))
+            held = len(self.holdings.pages.get(origin, []))
             total = held + sum(self._adopt(path, inside, origin) for path, inside in result.shards.items())
             whole = NOT_FETCHED not in result.skipped and kinds.kind_by_name(source.name) in kinds.WEB_ARCHIVES
             self.origins.files[origin].stamp = f"{_DOWNLOADED} {total}" if whole else ""
@@ -141,8 +144,8 @@ class _Intake:
 
     def _is_held(self, origin: str, stamp: str) -> bool:
         """Whether a file was read before and is unchanged. If so, its pages count as given again."""
-        held = self.by_origin.get(origin, [])
-        if not (self.whole and held and self.origins.files[origin].stamp == f"{stamp} {len(held)}"):
+        held = self.holdings.pages.get(origin, [])
+        if not (held and self.origins.files[origin].stamp == f"{stamp} {len(held)}"):
             return False
         self.touched.update(page.doc for page in held)
         self.offered += 1
@@ -153,29 +156,38 @@ class _Intake:
         if not self.manifest.skipped[origin]:
             del self.manifest.skipped[origin]
 
-    def take(self, resources: Iterable[Resource], origin: str) -> Generator[tuple[bytes, int], None, int]:
-        """Yield each new page's record and its size before compression. Return how many pages the origin now has."""
-        old = self.by_origin.get(origin, [])
+    def take(
+        self, resources: Iterable[Resource], origin: str, whole: bool = False
+    ) -> Generator[tuple[bytes, int], None, int]:
+        """Yield each new page's record and its size before compression. Return how many pages the origin now has.
+
+        `whole` says that these are all of the origin's pages, so that a stored one that is not among them has left it.
+        """
+        old, excluded = self.holdings.pages.get(origin, []), self.holdings.excluded.get(origin, [])
         name = self.origins.files[origin].name if origin else "standard input"
         numbered = re.compile(rf"({re.escape(name)}(?:/.*)?:\d+)(?:#\d+)?")
-        rows = _NumberedRows([page for page in old if numbered.fullmatch(page.id)])
-        own = {hash(page.id) for page in old if not numbered.fullmatch(page.id)} if origin else set()
-        self.ids -= own
+        rows = NumberedRows([page for page in old if numbered.fullmatch(page.id)])
+        named = [page for page in old if origin and not numbered.fullmatch(page.id)]
+        unwanted = {page.content if numbered.fullmatch(page.id) else page.id for page in excluded if whole}
+        self.ids -= (own := {hash(page.id) for page in named})
         names, digests, added = set(), set(), 0
         for resource in resources:
             try:
                 content_type, block, fields = stored(resource)
             except WebfootError as error:
-                self.skips.fault(resource.place or resource.id, str(error), "too large")
+                self.skips.fault(resource.place or resource.id, str(error), TOO_LARGE)
                 continue
             self.offered += 1
-            is_row = numbered.fullmatch(resource.id) is not None
-            if is_row and (doc := rows.find(resource.id, pages.content_digest(fields))) is not None:
+            content = pages.content_digest(fields) if numbered.fullmatch(resource.id) else None
+            if content and (doc := rows.find(resource.id, content)) is not None:
                 self.touched.add(doc)
                 continue
+            if (content or resource.id) in unwanted:
+                self.skips.count("removed earlier")
+                continue
             digest = pages.digest(fields)
-            if hash(resource.id) in self.ids and (is_row or digest not in self.digests):
-                resource = self._told_apart(resource, is_row)
+            if hash(resource.id) in self.ids and (content or digest not in self.digests):
+                resource = self._told_apart(resource, is_row=bool(content))
                 content_type, block, fields = stored(resource)
                 digest = pages.digest(fields)
             if digest not in self.digests:
@@ -189,8 +201,13 @@ class _Intake:
             names.add(resource.id)
             digests.add(digest)
         self.ids |= own
-        replaced = [page.doc for page in old if page.id in names and page.digest not in digests] + rows.edited()
-        self.manifest.replaced += replaced if origin else []
+        replaced = [page.doc for page in named if page.id in names and page.digest not in digests]
+        replaced += [page.doc for page in rows.unseen()] if origin and rows.were_edited() else []
+        self.manifest.replaced += replaced
+        if whole:
+            absent = {page.doc for page in (*rows.unseen(), *(one for one in named if one.id not in names))}
+            self.left.difference_update(page.doc for page in old)
+            self.left.update(absent.difference(replaced))
         return len(old) + added - len(replaced)
 
     def _told_apart(self, resource: Resource, is_row: bool) -> Resource:
@@ -213,68 +230,46 @@ class _Intake:
 
     def _save(self) -> None:
         self.manifest.warcs = list(dict.fromkeys([*self.manifest.warcs, *(path.name for path in self.written)]))
-        self.manifest.sizes = self._sizes()
+        self.manifest.left = sorted(self.left)
+        for path in self.project.added_warcs():
+            if path.name not in self.manifest.checksums:
+                self.manifest.checksums[path.name] = checksum(path)
         self.manifest.save(self.project)
         self.origins.save()
 
     def _warn_of_missing(self) -> None:
-        present = set(self.origin_of.values())
-        others = (
-            file for origin, file in self.origins.files.items() if origin in self.by_origin and origin not in present
-        )
+        present, held = set(self.origin_of.values()), self.holdings.pages
+        others = ((origin, file) for origin, file in self.origins.files.items() if origin not in present and file.path)
         gone = [
-            file for file in others if not self.origins.location(file) and self.origins.source(file) in self.folders
+            page.id
+            for origin, file in others
+            if held.get(origin) and not self.origins.location(file) and self.origins.source(file) in self.folders
+            for page in held[origin]
         ]
+        gone += [page.id for origin in sorted(self.done) for page in held.get(origin, ()) if page.doc in self.left]
         if gone:
             _log.warning(
-                "Files that are no longer in the source: %s, such as %s. Their pages stay in the project. "
+                "Pages that are no longer in their source: %s, such as %s. They stay in the project. "
                 "To take them out: webfoot remove --missing -p %s",
                 f"{len(gone):,}",
-                gone[0].name,
+                gone[0],
                 self.project.path,
             )
 
     def _held(self) -> Iterator[Held]:
         """A WARC file that also has pages of other sources cannot stand for these."""
-        others = (page.doc for known in self.by_origin.values() for page in known if page.doc not in self.touched)
+        others = (page.doc for own in self.holdings.pages.values() for page in own if page.doc not in self.touched)
         mixed = {doc // pages.PER_SHARD for doc in others}
         for doc in self.touched:
             name = self.manifest.warcs[number := doc // pages.PER_SHARD]
             yield (name, doc) if number in mixed else name
 
-    def _sizes(self) -> dict[str, int]:
-        return {path.name: path.stat().st_size for path in sorted(self.project.warcs.glob("added-*.warc.gz"))}
-
-
-class _NumberedRows:
-    """The stored rows of a file that gave them no ids. A line number says nothing of a row, so content decides."""
-
-    def __init__(self, held: Sequence[_StoredPage]) -> None:
-        self._size, self._new = len(held), set[str]()
-        self._unseen: dict[str, deque[_StoredPage]] = defaultdict(deque)
-        for page in held:
-            self._unseen[page.content].append(page)
-
-    def find(self, name: str, content: str) -> int | None:
-        """The `doc` of a row that is stored already."""
-        if same := self._unseen.get(content):
-            return same.popleft().doc
-        self._new.add(name)
-        return None
-
-    def edited(self) -> list[int]:
-        """The rows that were corrected in place: a minority, while all the others are still there."""
-        gone = list(chain.from_iterable(self._unseen.values()))
-        in_place = {re.sub(r"#\d+$", "", page.id) for page in gone} == self._new
-        return [page.doc for page in gone] if in_place and 2 * len(gone) < self._size else []
-
 
 def _renamed(resource: Resource, typed: str, first: str) -> Resource:
     """An id that is made from the file's path keeps the spelling under which the file was first added."""
     rest = resource.id.removeprefix(typed)
-    return (
-        replace(resource, id=first + rest) if typed != first and rest != resource.id and rest[:1] in ":/" else resource
-    )
+    is_from_path = rest != resource.id and rest[:1] in ":/"
+    return replace(resource, id=first + rest) if is_from_path and typed != first else resource
 
 
 def _free_names(project: Folder) -> Iterator[Path]:

@@ -16,9 +16,10 @@ from webfoot.files import replacing, scratch
 from webfoot.project import crawling
 from webfoot.project.corpus import declared_language
 from webfoot.project.folder import Folder
-from webfoot.project.manifest import Manifest, declare
+from webfoot.project.manifest import Manifest, declare, lies_in
 from webfoot.project.origins import Origins
 from webfoot.project.stages import documents, pages
+from webfoot.selection import Selection
 from webfoot.sources.resource import well_formed
 
 OTHERS = "other pages"
@@ -35,7 +36,7 @@ class Source:
     """The kind "other" is what came from a pipe or from Python, or from files of which the project kept no record."""
     pages: int
     missing: int
-    """How many of these pages are from files that are gone."""
+    """How many of these pages are from files that are gone, or that no longer hold them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +48,7 @@ class _Entry:
     kind: Kind
     file: Path | None
     """Where its source file is, or None if that is gone or there is none."""
-
-    @property
-    def missing(self) -> bool:
-        return self.kind in ("folder", "file") and self.file is None
+    missing: bool = False
 
 
 def sources(project: Folder) -> list[Source]:
@@ -83,16 +81,18 @@ def remove(project: Folder, names: Sequence[str], missing: bool) -> int:
     project.require()
     with project.lock():
         entries, manifest = list(_entries(project)), Manifest.load(project)
-        chosen = {entry.doc for entry in entries if missing and entry.missing}
-        sites = set()
+        gone = {entry.doc for entry in entries if missing and entry.missing}
+        named, crawled = set[int](), set[int]()
         for name in names:
-            found = _named(project, entries, name)
-            sites |= {entry.source for entry in found if entry.kind == "site" and entry.source == name}
-            chosen |= {entry.doc for entry in found}
-        manifest.removed_sites += sorted(sites)
-        manifest.removed += [one.doc for one in entries if one.doc in chosen and one.source not in sites]
+            found, part = _named(project, entries, name)
+            named.update(entry.doc for entry in found)
+            if part:  # What the crawl fetches there later stays out too.
+                crawled.update(entry.doc for entry in found if entry.kind == "site")
+                manifest.removed_sites += [part] * (part not in manifest.removed_sites)
+        manifest.removed += sorted((gone | named) - crawled)
+        manifest.excluded += sorted(named - crawled)
         manifest.save(project)
-    return len(chosen)
+    return len(gone | named)
 
 
 def declare_language(project: Folder, names: Sequence[str], lang: str) -> None:
@@ -100,7 +100,7 @@ def declare_language(project: Folder, names: Sequence[str], lang: str) -> None:
     project.require()
     with project.lock():
         entries, warcs = list(_entries(project)), Manifest.load(project).warcs
-        docs = {entry.doc for name in names for entry in _named(project, entries, name)}
+        docs = {entry.doc for name in names for entry in _named(project, entries, name)[0]}
         declare(project, [(warcs[doc // pages.PER_SHARD], doc) for doc in sorted(docs)], code)
 
 
@@ -121,14 +121,25 @@ def upload(project: Folder, name: str, content: IO[bytes]) -> Path:
     return path
 
 
-def _named(project: Folder, entries: Sequence[_Entry], name: str) -> list[_Entry]:
-    found = [entry for entry in entries if name in (entry.id, entry.url, entry.source)]
-    if name and not found:
-        path = Path(name).resolve()
-        found = [one for one in entries if one.source == str(path) or (one.file and one.file.is_relative_to(path))]
-    if not found:
-        raise UsageError(f'{project.path} has no source or page "{name}". `webfoot sources` lists the sources.')
-    return found
+def _named(project: Folder, entries: Sequence[_Entry], name: str) -> tuple[list[_Entry], str | None]:
+    """The pages that a name stands for, and the site or the part of a site that it is, if it is one."""
+    if found := [entry for entry in entries if name in (entry.id, entry.url, entry.source)]:
+        return found, name if any(entry.kind == "site" and entry.source == name for entry in found) else None
+    typed = Path(name)
+    places = {typed.resolve(), typed.parent.resolve() / typed.name} if name else set()
+    sources = set(map(str, places))
+    if found := [
+        entry
+        for entry in entries
+        if entry.source in sources
+        or (entry.file and any(map(entry.file.is_relative_to, places)))
+        or (entry.kind == "folder" and entry.id.startswith(f"{typed.as_posix()}/"))
+    ]:
+        return found, None
+    for part in Selection.of(name).sites[:1] if "," not in name else ():
+        if found := [entry for entry in entries if entry.url and lies_in(entry.url, part)]:
+            return found, part
+    raise UsageError(f'{project.path} has no source or page "{name}". `webfoot sources` lists the sources.')
 
 
 def _entries(project: Folder) -> Iterator[_Entry]:
@@ -137,13 +148,14 @@ def _entries(project: Folder) -> Iterator[_Entry]:
         return
     places = {key: (str(origins.source(file)), origins.location(file)) for key, file in origins.files.items()}
     query = f"SELECT doc, id, url, site, origin FROM {parquet(pages.listings(project, shards))}"
-    retired = {doc for shard in shards for doc in shard.retired}
+    retired, left = {doc for shard in shards for doc in shard.retired}, set(Manifest.load(project).left)
     for doc, name, url, site, origin in (row.values() for row in stream_rows(query) if row["doc"] not in retired):
         if origin in places and not origins.files[origin].path:
             yield _Entry(doc, name, url, origins.files[origin].name, "download", None)
         elif origin in places:
             source, file = places[origin]
-            yield _Entry(doc, name, url, source, "folder" if origins.files[origin].depth else "file", file)
+            kind: Kind = "folder" if origins.files[origin].depth else "file"
+            yield _Entry(doc, name, url, source, kind, file, file is None or doc in left)
         elif site and origin is None:
             yield _Entry(doc, name, url, site, "site", None)
         else:

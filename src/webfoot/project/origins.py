@@ -6,12 +6,13 @@ An *origin* is the name under which a project knows a source file for good. Each
 import hashlib
 import json
 import os
+import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from webfoot.errors import WebfootError
 from webfoot.files import replacing
@@ -20,6 +21,11 @@ from webfoot.sources import SourceFile
 from webfoot.sources.resource import well_formed
 
 _SAMPLE = 1 << 16
+_MOST_COMPARED = 12
+"""So many files of a folder are read to tell whether it is a vanished one under a new name."""
+
+Resembles = Callable[[str, SourceFile], bool]
+"""Whether a file looks like an edited version of an origin."""
 
 
 @dataclass(slots=True)
@@ -27,15 +33,19 @@ class KnownFile:
     name: str
     """Its path as it was first typed. Its pages' ids are made from it, wherever the file goes."""
     path: str = ""
-    """Empty for a file that was downloaded; `name` is then its URL."""
+    """Absolute, with the links to folders followed. Empty for a download, whose `name` is its URL."""
     relative: str = ""
     """From the project's folder, which may move together with its sources."""
     depth: int = 0
     """How many levels it lies below the source that the user named."""
     stamp: str = ""
-    """Its size, its time and its number of pages when it was last read."""
+    """Its size, its times and its number of pages when it was last read."""
     sample: str = ""
     """A hash of its size, its start and its end."""
+    link: str = ""
+    """The absolute path under which it was first added, if that leads through a link, such as `current/`."""
+    encoding: str | None = None
+    """The one that the user declared for it."""
 
 
 class Origins:
@@ -68,14 +78,45 @@ class Origins:
         path = self.location(file) or self._last_place(file)
         return path.parents[file.depth - 1] if 0 < file.depth <= len(path.parents) else path
 
-    def recognise(self, sources: Sequence[SourceFile], first_ids: Mapping[str, str]) -> dict[Path, str]:
+    def named(self) -> set[Path]:
+        """The files and folders that the user named, both where they were and where they are if the project moved."""
+        places = {
+            "/".join(place.split("/")[: -file.depth or None])
+            for file in self.files.values()
+            if file.path
+            for place in (Path(file.path).as_posix(), file.relative)
+        }
+        return {self._project.path / place for place in places}
+
+    def inherit(self, other: "Origins") -> None:
+        """Know the files of another project under the same names, so that their pages get the same ids."""
+        for origin, file in other.files.items():
+            if file.path and (place := other.location(file)):
+                self.files[origin] = replace(file, path=str(place), relative=self._relative(place), stamp="")
+
+    def recognise(
+        self, sources: Sequence[SourceFile], first_ids: Mapping[str, str], resembles: Resembles
+    ) -> dict[Path, str]:
         """The origin of each regular file, which is new if the project does not know it.
 
         `first_ids` has the id of a page for each origin in the project: all that is known of the files of format 1.
         """
-        here = {one.path: self._describe(one) for one in sources if one.path.is_file()}
+        regular = {one.path: one for one in sources if one.path.is_file()}
+        here = {path: self._describe(one) for path, one in regular.items()}
+        found = self._by_path(here, first_ids)
+        if unknown := {path: file for path, file in here.items() if path not in found}:
+            found = self._rotated(unknown, found, first_ids)
+            unknown = {path: file for path, file in here.items() if path not in found}
+            found |= self._moved(unknown, set(found.values()), lambda origin, path: resembles(origin, regular[path]))
+        for path, origin in found.items():
+            known, file = self.files[origin], here[path]
+            known.path, known.relative, known.depth = file.path, file.relative, file.depth
+        return found | self._admit({path: file for path, file in here.items() if path not in found}, first_ids)
+
+    def _by_path(self, here: Mapping[Path, KnownFile], first_ids: Mapping[str, str]) -> dict[Path, str]:
         by_relative = {file.relative: origin for origin, file in self.files.items()}
         by_path = {file.path: origin for origin, file in self.files.items()}
+        by_link = {file.link: origin for origin, file in self.files.items() if file.link}
         unlisted = {
             key: origin for origin, name in first_ids.items() if origin not in self.files for key in (origin, name)
         }
@@ -83,24 +124,33 @@ class Origins:
         for path, file in here.items():
             if origin := by_relative.get(file.relative) or by_path.get(file.path):
                 found[path] = origin
-            elif origin := unlisted.get(_origin(file.path)) or unlisted.get(file.name):
+            elif unlisted and (origin := unlisted.get(_origin(str(path.resolve()))) or unlisted.get(file.name)):
                 start, name, _ = first_ids[origin].partition(path.name)
                 found[path], self.files[origin] = origin, KnownFile(start + name if name else file.name)
-        found |= self._moved({path: file for path, file in here.items() if path not in found}, set(found.values()))
-        for path, file in here.items():
-            if path not in found:
-                names = (_origin(file.path + "/" * n) for n in count())
-                free = next(name for name in names if name not in self.files and name not in first_ids)
-                found[path] = by_path.setdefault(file.path, free)
-            known = self.files.setdefault(found[path], file)
-            known.path, known.relative, known.depth = file.path, file.relative, file.depth
+        taken = set(found.values())
+        linked = {path: by_link[file.link] for path, file in here.items() if file.link in by_link}
+        return {path: origin for path, origin in linked.items() if origin not in taken} | found
+
+    def _rotated(
+        self, unknown: Mapping[Path, KnownFile], found: dict[Path, str], first_ids: Mapping[str, str]
+    ) -> dict[Path, str]:
+        """A file of rows without ids that was renamed to make way for the next batch keeps its origin."""
+        rewritten = {
+            self.files[origin].sample: path
+            for path, origin in found.items()
+            if re.search(r":\d+(?:#\d+)?$", first_ids.get(origin, "")) and sample(path) != self.files[origin].sample
+        }
+        for path in unknown if rewritten else ():
+            if (former := rewritten.pop(sample(path), None)) is not None:
+                found[path] = found.pop(former)
         return found
 
-    def _moved(self, unknown: Mapping[Path, KnownFile], taken: set[str]) -> dict[Path, str]:
-        """Pair unknown files with vanished ones: by content, or by name if half their folder has the same content."""
-        if not unknown:
-            return {}
-        gone = {origin: file for origin, file in self.files.items() if origin not in taken and not self.location(file)}
+    def _moved(
+        self, unknown: Mapping[Path, KnownFile], taken: set[str], resembles: Callable[[str, Path], bool]
+    ) -> dict[Path, str]:
+        """Pair unknown files with vanished ones: by name if half their folder is alike, and else by equal content."""
+        others = ((origin, file) for origin, file in self.files.items() if unknown and origin not in taken)
+        gone = {origin: file for origin, file in others if file.path and not self.location(file)}
         by_name, by_sample = defaultdict(list), {file.sample: origin for origin, file in gone.items()}
         for origin, file in gone.items():
             by_name[_split(file)[1]].append(origin)
@@ -108,27 +158,55 @@ class Origins:
         folders = defaultdict(list)
         for path in samples:
             folder, name = _split(unknown[path])
-            for origin in by_name.get(name, ()) if name else ():
+            for origin in by_name.get(name, ()):
                 folders[folder, _split(gone[origin])[0]].append((path, origin))
         found: dict[str, Path] = {}
+        paired: set[Path] = set()
         for pairs in folders.values():
-            if 2 * sum(samples[path] == gone[origin].sample for path, origin in pairs) >= len(pairs):
+            pairs = [(path, origin) for path, origin in pairs if path not in paired and origin not in found]
+            some = pairs[:: len(pairs) // _MOST_COMPARED + 1]
+            alike = sum(samples[path] == gone[origin].sample or resembles(origin, path) for path, origin in some)
+            if 2 * alike >= len(some):
                 found |= {origin: path for path, origin in pairs}
-        paired = set(found.values())
+                paired.update(path for path, _ in pairs)
         for path, content in samples.items():
             if content and path not in paired and (same := by_sample.get(content)) and same not in found:
                 found[same] = path
         return {path: origin for origin, path in found.items()}
+
+    def _admit(self, unknown: Mapping[Path, KnownFile], first_ids: Mapping[str, str]) -> dict[Path, str]:
+        """Give each file a new origin, unless it is a known one under a second name, as a link to it is."""
+        places = {origin: self.location(file) for origin, file in self.files.items() if unknown and file.path}
+        by_identity = {_identity(place): origin for origin, place in places.items() if place}
+        spellings = {
+            _split(file)[0]: PurePosixPath(file.name).parents[file.depth - 1]
+            for file in self.files.values()
+            if unknown and 0 < file.depth <= len(PurePosixPath(file.name).parents)
+        }
+        found = {}
+        for path, file in sorted(unknown.items(), key=lambda item: item[0].is_symlink()):
+            if (identity := _identity(path)) not in by_identity:
+                names = (_origin(file.path + "/" * n) for n in count())
+                origin = next(name for name in names if name not in self.files and name not in first_ids)
+                folder, below = _split(file)
+                if file.depth and (typed := spellings.get(folder)) and typed.name in (folder[-1], ""):
+                    file.name = well_formed(typed.joinpath(*below).as_posix())  # As its neighbours' ids are spelt.
+                by_identity[identity], self.files[origin] = origin, file
+            found[path] = by_identity[identity]
+        return found
 
     def _last_place(self, file: KnownFile) -> Path:
         near = Path(os.path.normpath(self._project.path / file.relative))
         return near if near.parent.exists() else Path(file.path)
 
     def _describe(self, source: SourceFile) -> KnownFile:
-        path = source.path.resolve()
+        path, typed = source.path.parent.resolve() / source.path.name, os.path.abspath(source.path)  # noqa: PTH100
+        name, link = well_formed(source.path.as_posix()), "" if typed == str(path) else typed
+        return KnownFile(name, str(path), self._relative(path), source.depth, link=link)
+
+    def _relative(self, path: Path) -> str:
         same_drive = path.anchor == self._project.path.anchor
-        relative = Path(os.path.relpath(path, self._project.path)) if same_drive else path
-        return KnownFile(well_formed(source.path.as_posix()), str(path), relative.as_posix(), source.depth)
+        return (Path(os.path.relpath(path, self._project.path)) if same_drive else path).as_posix()
 
 
 def sample(path: Path) -> str:
@@ -144,7 +222,13 @@ def _origin(path: str) -> str:
     return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
 
 
+def _identity(path: Path) -> object:
+    """Equal for all spellings of a file's path. Hard links differ: backup tools make them of unrelated copies."""
+    stat = path.stat()
+    return (stat.st_dev, stat.st_ino) if stat.st_ino and stat.st_nlink == 1 else path.resolve()
+
+
 def _split(file: KnownFile) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The named folder, and the path below it."""
-    parts = Path(file.path).parts
-    return parts[: len(parts) - file.depth], parts[len(parts) - file.depth :]
+    """The folder that the user named, or that holds the file that they named; and the path below it."""
+    parts, depth = Path(file.path).parts, file.depth or 1
+    return parts[:-depth], parts[-depth:]

@@ -282,10 +282,11 @@ class Project:
         return inventory.fates(self._folder, containing, top, offset)
 
     def remove(self, names: File | Iterable[File] = (), *, missing: bool = False) -> int:
-        """Take pages out of every table and result, and return their number. Adding a source again brings it back.
+        """Take pages out of every table and result, and return their number. Their bytes stay in the WARC files.
 
-        A name is that of one of `sources`, a file or folder within one, or a page's id or URL. `missing` takes out the
-        pages of the files that are gone. The pages' bytes stay in the WARC files.
+        A name is that of one of `sources`, a file or folder within one, a part of a site as HOST/PATH, or a page's id
+        or URL. `missing` takes out the pages that have left their source. What was named stays out until you add just
+        that file or folder again, or crawl from an address in it.
         """
         from webfoot.project import inventory
 

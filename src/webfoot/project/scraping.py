@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -53,7 +53,7 @@ def items(project: Folder) -> Items:
         state, found = msgspec.json.decode(project.items.read_bytes(), type=tuple[str, Items])
         if state == _state(project):
             return found
-    with project.lock():
+    with nullcontext() if project.is_read_only() else project.lock():
         return _items(project, ListingReader(plan), "")
 
 
@@ -78,9 +78,10 @@ def _items(project: Folder, reader: ListingReader, note: str) -> Items:
     with crawling.stored_pages(project) as pages:
         found = read_items(reader, pages.lookup, project.workers.count, project.progress)
     found = replace(found, fetched=crawling.snapshot_time(project))
-    _save_plan(project, reader.plan)
-    with replacing(project.items) as partial:
-        partial.write_bytes(msgspec.json.encode((_state(project), found)))
+    if not project.is_read_only():
+        _save_plan(project, reader.plan)
+        with replacing(project.items) as partial:
+            partial.write_bytes(msgspec.json.encode((_state(project), found)))
     return replace(found, note="\n".join(filter(None, (note, found.note))))
 
 

@@ -7,16 +7,15 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from webfoot.errors import UsageError, WebfootError
-from webfoot.files import read_text
-from webfoot.outputs import disown, refuse_address
+from webfoot.outputs import ignored_in
 from webfoot.sources import remote
-from webfoot.sources.kinds import TABLE, kind_by_name
+from webfoot.sources.kinds import kind_by_name
 from webfoot.sources.resource import NOT_A_PAGE, NOT_FETCHED, UNREADABLE, Resource, Skips, well_formed
 from webfoot.sources.streams import StreamReader
 
@@ -25,8 +24,6 @@ if TYPE_CHECKING:
 
 PROJECT_FILE = "webfoot.toml"
 STDIN = Path("-")
-IGNORED = ".webfootignore"
-"""Names the files of its folder that are no sources, one a line."""
 
 _log = logging.getLogger(__name__)
 
@@ -126,34 +123,8 @@ def _walk(folder: Path) -> Iterator[Path]:
         folders[:] = sorted(f for f in folders if f[0] != "." and not Path(parent, f, PROJECT_FILE).exists())
         for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
             _log.warning("The folder %s is skipped: it is a link. To read it, name it as a source.", link)
-        ignored = _ignored(Path(parent)) if IGNORED in names else ()
+        ignored = ignored_in(Path(parent))
         yield from (Path(parent, name) for name in sorted(names) if name[0] != "." and name not in ignored)
-
-
-def _ignored(folder: Path) -> set[str]:
-    return set(read_text(folder / IGNORED).split("\n")) if (folder / IGNORED).is_file() else set()
-
-
-def announce_output(output: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]]) -> None:
-    """Call it before a job that reads the files and folders of `inputs`, and writes `output`.
-
-    If the output is one of the inputs, that file will be kept as `NAME.bak`. If it lies in one of the folders, it is
-    listed in a `.webfootignore` file beside it, so that no run takes it for a source.
-    """
-    refuse_address(output := Path(output))
-    for path in (Path("/dev/stdin" if str(one) == "-" else one) for one in inputs):
-        with suppress(OSError, ValueError):  # It may be any text, such as a query.
-            if path.is_file() and path.samefile(output):
-                disown(output)
-            elif path.is_dir() and _would_be_read(output, path) and output.name not in _ignored(output.parent):
-                output.parent.mkdir(parents=True, exist_ok=True)
-                with (output.parent / IGNORED).open("a", encoding="utf-8") as file:
-                    file.write(f"\n{output.name}\n")
-
-
-def _would_be_read(file: Path, folder: Path) -> bool:
-    inside = file.resolve().is_relative_to(folder.resolve()) and not (folder / PROJECT_FILE).exists()
-    return inside and kind_by_name(file.name) not in (None, TABLE)
 
 
 def _warn_of_folder(error: OSError) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from webfoot import __version__
 from webfoot.errors import UsageError
+from webfoot.files import replacing
 from webfoot.outputs import publishing
 from webfoot.project.folder import Folder
 from webfoot.project.report.findings import findings
@@ -35,7 +36,7 @@ def report(
     if not _shows(path, fingerprint):
         from webfoot.project.report.page import render
 
-        with publishing(path) as partial:
+        with (replacing if output is None else publishing)(path) as partial:
             partial.write_bytes(render(found, selection, fingerprint).encode())
     return path
 

@@ -1,6 +1,7 @@
 """A project's pages: its WARC files as shards, and the `pages` table that lists them."""
 
 import hashlib
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -11,7 +12,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from webfoot.arguments import several
 from webfoot.database import connect, parquet
@@ -19,7 +19,7 @@ from webfoot.errors import WebfootError
 from webfoot.files import replacing
 from webfoot.project.faults import reached
 from webfoot.project.folder import Folder, ranks_file
-from webfoot.project.manifest import Manifest
+from webfoot.project.manifest import Manifest, lies_in
 from webfoot.project.runner import build
 from webfoot.sources import Resource, Skips
 from webfoot.sources.archives import read_archive
@@ -60,8 +60,8 @@ class Shard:
     """The ids of its pages that `webfoot.toml` says to leave out."""
 
     def resources(self) -> Iterator[tuple[int, Resource]]:
-        """Each page with its `doc`. Damage is passed over: it was named when the pages were listed."""
-        for rank, _, resource in _ranked(self.warc, self.warc.name, Skips(quiet=True), _read_ranks(self.warc)):
+        """Each page with its `doc`. Damage is named in a warning, and passed over."""
+        for rank, _, resource in _ranked(self.warc, str(self.warc), Skips(), _read_ranks(self.warc)):
             if (doc := self.number * PER_SHARD + rank) not in self.retired and resource.id not in self.skip:
                 reached(resource.id)
                 yield doc, resource
@@ -71,7 +71,7 @@ class Shard:
 def shards(project: Folder, *, empty_ok: bool = False) -> list[Shard]:
     """The project's WARC files in the order of their arrival. A project without any is an error, unless `empty_ok`."""
     project.require()
-    if project.has_unfinished_warc():
+    if project.has_unfinished_warc() and not project.is_read_only():
         from webfoot.project.crawling import recover_crawl  # The spider takes long to import.
 
         recover_crawl(project)
@@ -79,7 +79,9 @@ def shards(project: Folder, *, empty_ok: bool = False) -> list[Shard]:
     if not present and not empty_ok:
         raise WebfootError(f"{project.path} has no pages yet. Add some with: webfoot run SOURCE -p {project.path}")
     manifest = Manifest.load(project)
-    if not present.issubset(manifest.warcs):
+    if project.is_read_only():
+        manifest.warcs += sorted(present.difference(manifest.warcs))
+    elif not present.issubset(manifest.warcs):
         with project.lock():
             manifest = Manifest.load(project)
             manifest.warcs += sorted(present.difference(manifest.warcs))
@@ -98,8 +100,16 @@ def shards(project: Folder, *, empty_ok: bool = False) -> list[Shard]:
 def _without_sites(project: Folder, found: list[Shard], sites: list[str]) -> list[Shard]:
     if not sites:
         return found
-    tables = (read_table(listing, ["doc", "site"]) for listing in listings(project, found))
-    gone = (table["doc"].filter(pc.is_in(table["site"], pa.array(sites))).to_pylist() for table in tables)
+    hosts = {part.partition("/")[0] for part in sites}
+    tables = (read_table(one, ["doc", "url", "site", "origin"]).to_pydict() for one in listings(project, found))
+    gone = (
+        [
+            doc
+            for doc, url, site, origin in zip(*table.values(), strict=True)
+            if site in hosts and origin is None and (site in sites or any(lies_in(url, part) for part in sites))
+        ]
+        for table in tables
+    )
     return [replace(shard, retired=shard.retired.union(docs)) for shard, docs in zip(found, gone, strict=True)]
 
 
@@ -219,7 +229,7 @@ def _list_pages(out: Path, number: int, warc: Path) -> None:
                 "content": content_digest(capture.fields),
             }
         )
-    if len(ranks) > known:
+    if len(ranks) > known and os.access(warc.parent, os.W_OK):
         with replacing(ranks_file(warc)) as partial:
             partial.write_text("".join(f"{record}\n" for record in ranks), "utf-8")
     write_table(out, pa.Table.from_pylist(rows, SCHEMA))
