@@ -2,10 +2,12 @@
 
 import errno
 import os
+import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 from turbohtml.detect import Detection, detect
 
@@ -97,6 +99,13 @@ def replacing(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def scratch() -> Iterator[Path]:
-    """A temporary folder for the length of a block."""
-    with tempfile.TemporaryDirectory(prefix="webfoot-", ignore_cleanup_errors=True) as folder:
+    """A temporary folder for the length of a block. Outside Windows, it also goes if the process is killed."""
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="webfoot-", ignore_cleanup_errors=True))
+        with suppress(OSError):  # There may be no shell.
+            # Its input ends when we do. The pause lets our other children end, which may still be writing.
+            command = ["/bin/sh", "-c", 'read _; sleep 1; rm -rf -- "$0" || { sleep 9; rm -rf -- "$0"; }', folder]
+            janitor = subprocess.Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
+            stack.enter_context(janitor)
+            stack.callback(janitor.kill)
         yield Path(folder)

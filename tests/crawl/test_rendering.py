@@ -131,8 +131,9 @@ def test_no_request_escapes_the_guards(serve, project):
     assert "rendered only in part" in str(summary)
 
 
-def test_an_application_whose_session_has_ended_stays_queued(serve, project):
-    app = shell("fetch('/data').then(answer => answer.text()).then(show)")
+@pytest.mark.parametrize("menu", ["", TEXT], ids=["empty", "with a long menu"])
+def test_an_application_whose_session_has_ended_stays_queued(serve, project, menu):
+    app = shell(f"show('{menu}'); fetch('/data').then(answer => answer.text()).then(show)")
     site = serve({"/": TEXT + links("/a"), "/a": app, "/data": reply("Ei.", 401)})
     summary = project.crawl(site.url, headers={"Cookie": "sid=old"}, **OPTIONS)
     assert summary.outcomes == {"page": 1, "queued": 1} and "login page" in str(summary)
@@ -181,16 +182,18 @@ def test_without_a_browser_the_pages_are_named_and_a_later_run_renders_them(serv
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-def test_no_browser_outlives_a_killed_command(serve):
+def test_no_browser_and_no_folder_outlives_a_killed_command(serve, tmp_path_factory):
     site = serve({"/": shell("fetch('/slow')"), "/slow": lambda hit: time.sleep(20)})
     command = [sys.executable, "-m", "webfoot", "text", site.url, "--no-browser-sandbox", "--delay", "0"]
-    with subprocess.Popen([*command, "--workers", "1"]) as process:
+    temporary = tmp_path_factory.mktemp("t")  # The path of the browser's socket must be short.
+    with subprocess.Popen([*command, "--workers", "1"], env=os.environ | {"TMPDIR": str(temporary)}) as process:
         while "/slow" not in site.asked and process.poll() is None:
             time.sleep(0.05)
         started = browsers(process.pid)
         process.kill()
     _, alive = psutil.wait_procs(started, timeout=10)
     assert len(started) > 2 and [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
+    assert list(temporary.iterdir()) == []
 
 
 @pytest.mark.skipif(not os.environ.get("WEBFOOT_NPM"), reason="WEBFOOT_NPM does not name the npm packages")

@@ -52,6 +52,49 @@ def test_json_is_stored_as_a_seed_or_a_next_page_and_stays_out_of_the_corpus(ser
     assert project.crawl(f"{site.url}/api/9").pages == 5
 
 
+@pytest.mark.parametrize(
+    ("first", "query", "last"),
+    [
+        ({"meta": {"next_cursor": "b2"}}, "cursor=b2", {"meta": {"next_cursor": None}}),
+        ({"next_cursor": 77}, "cursor=77", {"next_cursor": 0}),
+        ({"nextPageToken": "b2"}, "pageToken=b2", {}),
+        ({"offset": 0, "total": 2}, "offset=1", {"offset": 1, "total": 2}),
+    ],
+)
+def test_an_api_is_followed_while_it_says_that_there_is_more(serve, project, first, query, last):
+    site = serve({"/api": as_json({"items": [1]} | first), f"/api?{query}": as_json({"items": [2]} | last)})
+    site.pages["/counted?page=1"] = as_json({"items": [3]})
+    assert project.crawl(f"{site.url}/api", f"{site.url}/counted?page=1").outcomes == {"page": 3}
+
+
+def test_an_api_that_ignores_its_cursor_is_named_and_stored_once(serve, project):
+    summary = project.crawl(serve(lambda hit: as_json({"items": [1], "next_cursor": "b2"})).url)
+    assert summary.outcomes == {"page": 1, "failed": 1} and "ignored its cursor" in str(summary)
+
+
+@pytest.mark.parametrize("needed", [True, False])
+@pytest.mark.parametrize("seed", ["/a?PHPSESSID=f00", "/sitemap.xml", "/go"])
+def test_a_reserved_session_id_is_compared_wherever_the_url_comes_from(serve, project, seed, needed):
+    site = serve({"/a?PHPSESSID=f00": "<p>Kettles", "/a": "<p>Tunnus puuttuu" if needed else "<p>Kettles"})
+    site.pages["/sitemap.xml"] = f"<urlset><url><loc>{site.url}/a?PHPSESSID=f00</loc></url></urlset>"
+    site.pages["/go"] = redirect("/a?PHPSESSID=f00")
+    assert not project.crawl(site.url + seed).failed_seeds
+    assert project.paths() == ["/a?PHPSESSID=f00" if needed else "/a"]
+    if seed != "/sitemap.xml":
+        assert [page.content for page in webfoot.read(site.url + seed, delay=0)] == [b"<p>Kettles"]
+
+
+@pytest.mark.parametrize("link", ["/item/{}?PHPSESSID=f00", "/item?zenid={}"])
+def test_scrape_keeps_a_session_id_that_the_items_need(serve, link):
+    names = ["Kettle", "Teapot", "Toaster", "Blender"]
+    cards = (f"<li><a href='{link.format(n)}'>{name}</a> <b>${n + 1}9.00</b></li>" for n, name in enumerate(names))
+    pages = {"/": f"<ul>{''.join(cards)}</ul>"}
+    for n, name in enumerate(names):
+        pages[link.format(n)] = f"<h1>{name}</h1><dl><dt>Weight<dd>{n + 1} kg<dt>Colour<dd>{name} red</dl>"
+    rows = list(webfoot.scrape(serve(lambda hit: pages.get(hit.path, "<p>Tunnus puuttuu")).url, delay=0))
+    assert [row["weight"] for row in rows] == ["1 kg", "2 kg", "3 kg", "4 kg"]
+
+
 def test_a_feed_is_polled_again_for_its_new_entries(serve, project):
     def feed(*paths):
         return reply("<rss>" + "".join(f"<item><guid>{path}</guid></item>" for path in paths), Content_Type="text/xml")

@@ -73,6 +73,60 @@ def test_a_few_pages_of_error_in_unknown_words_are_not_stored(serve, project, ou
     assert not any(b"Ruuhkaa" in body for _, _, body in project.records())
 
 
+@pytest.mark.parametrize("connections", [1, 6])
+@pytest.mark.parametrize("outage", [{2}, {10}, {10, 11}, {7, 20, 33}, {41}], ids=str)
+def test_a_passing_error_in_unknown_words_at_one_or_two_urls_is_asked_for_again(serve, project, outage, connections):
+    site = library(serve)
+    real, struck = site.pages, {PATHS[number - 2] for number in outage}
+    site.pages = {path: f"{MENU}{page}" for path, page in real.items()}
+    site.pages |= {path: [f"{MENU}<p>Ruuhkaa.", site.pages[path]] for path in struck}
+    assert project.crawl(site.url, connections=connections).outcomes == {"page": 41}
+    assert not any(b"Ruuhkaa" in body for _, _, body in project.records()) and len(site.asked) <= 42 + len(outage)
+
+
+def test_an_outage_that_begins_at_the_last_url_keeps_it_queued(serve, project):
+    site = library(serve)
+    real = site.pages
+    site.pages = lambda hit: "<p>Ruuhkaa." if len(site.asked) > 40 else real.get(hit.path)
+    assert project.crawl(site.url, connections=1).outcomes == {"page": 40, "queued": 1}
+
+
+@pytest.mark.parametrize("dead", [[0], [39], [5, 6], range(2, 40, 3)], ids=str)
+@pytest.mark.parametrize("form", ["/doc/{}", "/show.php?id={}"])
+def test_the_page_for_missing_urls_is_not_stored_but_a_short_page_is(serve, project, form, dead):
+    def missing(hit):
+        is_ours = hit.path.startswith(form.format(""))
+        return f"{MENU}<h1>Hupsista</h1><p>Sivua {hit.path} ei ole." if is_ours else None
+
+    pages = {form.format(n): MENU + prose(n) for n in range(40) if n not in dead}
+    pages |= {"/": MENU + links(*map(form.format, range(40))), form.format(21): f"{MENU}<p>Open from nine to five."}
+    site = serve(lambda hit: pages.get(hit.path, missing))
+    assert project.crawl(site.url, connections=1).outcomes == {"page": 41 - len(dead), "failed": len(dead)}
+    assert project.paths() == sorted(pages)
+
+
+def test_a_thin_page_is_kept_on_a_site_that_ignores_part_of_its_urls(serve, project):
+    pages = {f"/{n}": prose(n) for n in range(9)} | {"/4": "<title>Room 404</title>Ask at the desk."}
+    home = links(*(f"/{n}/title?from=home" for n in range(9)))
+    site = serve(lambda hit: home if hit.path == "/" else pages.get(hit.path[:2], pages["/0"]))
+    assert project.crawl(site.url).outcomes == {"page": 10}
+
+
+def test_a_seed_that_says_not_found_has_failed(serve, project):
+    site = serve({"/gone": "<title>Page not found</title><h1>Sorry</h1>"})
+    with pytest.raises(WebfootError, match="a page that says not found"):
+        project.crawl(f"{site.url}/gone")
+
+
+def test_a_short_list_of_links_is_not_the_empty_list(serve, project):
+    def listing(hit):
+        items = {"0": 30, "1": 30, "2": 0, "3": 1}.get(hit.path.partition("=")[2], 0)
+        return "<h1>Shop</h1>" + "".join(f"<a href=#{n}>Item {hit.path[-1]}-{n} of ours</a>" for n in range(items))
+
+    project.crawl(serve(listing).url + "/list?page=[0-3]", connections=1)
+    assert {"/list?page=0", "/list?page=1", "/list?page=3"} <= set(project.paths())
+
+
 def test_a_few_copies_of_a_page_are_pages(serve, project):
     site = library(serve)
     site.pages |= dict.fromkeys(PATHS[3:7], prose("copy")) | dict.fromkeys(PATHS[-3:], prose("last"))

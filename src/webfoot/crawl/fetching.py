@@ -94,7 +94,7 @@ def _follow(url: str, visits: dict[str, Visit]) -> tuple[str, Visit | None]:
 
 
 def _key(url: str) -> str:
-    return addresses.canonical(addresses.clean(url))
+    return addresses.canonical(addresses.without_tracking(url))
 
 
 def _result(visit: Visit) -> Fetched:

@@ -8,6 +8,9 @@ from webfoot.page.readers import HTML, media_type_named
 from webfoot.page.readers.html import parse
 from webfoot.web.http import Response
 
+NOISE = re.compile(r"(?<!\S)(?:(?=\S{0,20}\d\d:\d\d)|(?=\S{0,20}\d[a-f])(?=\S{12})|/|https?:)[!-~]{1,200}(?!\S)")
+"""What differs from one copy of a wall to the next: the time, the id of the request, and the URL asked for."""
+_TITLE = re.compile(rb"<title[^<>]*>([^<]*)", re.I)
 _AFTER_PATH = re.compile(r"[?#;].*", re.S)
 
 
@@ -34,3 +37,9 @@ def outline(response: Response) -> int:
     document = parse(response.body, response.charset)
     headings = [element.text.strip() for element in document.select("title, h1")]
     return hash((*headings, max(document.remove("script, style, a").stripped_strings, key=len, default="")))
+
+
+def raw_title(response: Response) -> bytes | None:
+    """A page's title, found without parsing it."""
+    found = _TITLE.search(response.body, 0, 8192)
+    return found and found[1]

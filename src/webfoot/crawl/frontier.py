@@ -23,6 +23,8 @@ UNRENDERED = "needs JavaScript"
 """How the `detail` of a page starts if it was stored empty."""
 INCOMPLETE = "rendered in part"
 """How it starts if the browser did not get all that the page asked for."""
+REPEATED_ANSWER = "it repeats the page before it"
+"""The `detail` of an API's next page, if the API ignored the parameter that asks for it."""
 _LAST = 1 << 46
 
 _SCHEMA = """
@@ -66,6 +68,14 @@ class Hold(IntEnum):
     SIGN_OUT = 3
     WALL = 4
     TOO_LONG = 5
+
+
+_MAY_BE_RELEASED = f"held IN (0, {Hold.TRAP}, {Hold.EXCLUDED})"
+_MET_AGAIN = f"""UPDATE queue SET depth = min(depth, :depth),
+    role = CASE WHEN min(role, :role) >= {Role.LINK} THEN max(role, :role) ELSE min(role, :role) END,
+    family = CASE :family WHEN '' THEN '' ELSE family END, held = CASE :family WHEN '' THEN 0 ELSE held END
+WHERE host = :host AND {_MAY_BE_RELEASED} AND turn = (SELECT turn FROM seen WHERE host = :host AND hash = :key)
+    AND (depth > :depth OR role > :role OR :role = {Role.NEXT} OR (:family = '' AND family != ''))"""
 
 
 class Outcome(StrEnum):
@@ -122,12 +132,7 @@ class Frontier:
             self._insert(host, turn, entry)
             return
         changed = self._run(
-            """UPDATE queue SET depth = min(depth, :depth),
-                role = CASE WHEN role + :role = 5 THEN 3 ELSE min(role, :role) END,
-                family = CASE :family WHEN '' THEN '' ELSE family END, held = CASE :family WHEN '' THEN 0 ELSE held END
-            WHERE host = :host AND held IN (0, 1, 2)
-                AND turn = (SELECT turn FROM seen WHERE host = :host AND hash = :key)
-                AND (depth > :depth OR role > :role OR :role = 3 OR (:family = '' AND family != ''))""",
+            _MET_AGAIN,
             {"host": host, "key": key, "depth": entry.depth, "role": int(entry.role), "family": entry.family},
         )
         if changed.rowcount:
@@ -164,7 +169,7 @@ class Frontier:
         """Hold a URL, whether it is new or already waiting."""
         self.add(host, entry)
         self._run(
-            """UPDATE queue SET held = ?1 WHERE host = ?2 AND held IN (0, 1, 2) AND role != 0
+            f"""UPDATE queue SET held = ?1 WHERE host = ?2 AND {_MAY_BE_RELEASED} AND role != {Role.SEED}
                 AND turn = (SELECT turn FROM seen WHERE host = ?2 AND hash = ?3)""",
             (int(reason), host, _key(entry.url)),
         )

@@ -44,6 +44,8 @@ class Host:
     """The turns of its visits that `walls` has not let through yet, and whether each is a page."""
     canary: str | None = None
     """A page to ask for again before any other: see `walls`."""
+    decoy: str | None = None
+    """A URL that cannot exist, to ask for likewise: see `thin_pages`."""
     walls_in_a_row: int = 0
     stopped: bool = False
     """Whether it is asked nothing more in this run."""
@@ -92,7 +94,7 @@ class Hosts:
         if host.scheduled or not host.has_room:
             return
         now = time.time()
-        if host.ready_at <= now or host.canary or self.next_entry(host):
+        if host.ready_at <= now or host.canary or host.decoy or self.next_entry(host):
             host.scheduled = True
             heapq.heappush(self._heap, (max(host.ready_at, now), host.number, host))
 

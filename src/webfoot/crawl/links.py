@@ -46,7 +46,7 @@ class LinkFollower:
     def add_listed(self, references: Iterable[str], base: str, depth: int, role: Role) -> None:
         for reference in references:
             if url := urls.address(reference, base):
-                self.add(QueuedUrl(urls.clean(url), depth, role))
+                self.add(QueuedUrl(urls.without_tracking(url), depth, role))
 
     def add_links(self, host: Host, page: QueuedUrl, document: Document, routes: bool) -> None:
         """Queue the links of a page. `routes` tells that its scripts have run, so that `#/...` may name other pages."""
@@ -58,14 +58,16 @@ class LinkFollower:
         links = hyperlinks(document)
         if routes:
             self._add_routes(page, document, links, base)
-        page_kind, origin = traps.kind(urls.clean(url)), urls.origin(url)
+        page_pattern, origin = traps.url_pattern(urls.clean(url)), urls.origin(url)
         following: list[str] | None = None
-        for key, link in self._unknown(links, base, page.depth, page_kind.shape).items():
+        for key, link in self._unknown(links, base, page.depth, page_pattern.shape).items():
             family = ""
             if target := urls.address(link if link.isascii() else _encode_query(link, document.encoding), base):
                 target = urls.without_tracking(target)
                 if target.startswith(origin):
-                    family = traps.family(urls.clean(target), url, page_kind, relative=not link.startswith(_FROM_ROOT))
+                    family = traps.family(
+                        urls.clean(target), url, page_pattern, relative=not link.startswith(_FROM_ROOT)
+                    )
                 # Links are seldom to JSON, so the page is searched for `rel=next` only if one might be.
                 if following is None and _MAY_BE_JSON.search(link):
                     following = next_links(document)
@@ -73,7 +75,7 @@ class LinkFollower:
                 self.add(entry := QueuedUrl(target, page.depth + 1, Role.NEXT if is_next else Role.LINK, family))
                 if page.family:
                     self._traps.refer(host.number, page, entry)
-            self._known[key] = page_kind.shape if family else ""
+            self._known[key] = page_pattern.shape if family else ""
 
     def bar_sign_out(self, page: QueuedUrl, document: Document) -> None:
         """Keep the spider from the links that the page labels as ending the session."""
@@ -92,7 +94,7 @@ class LinkFollower:
                 if unquote(query.partition("=")[2]) in ids:  # It only scrolls to a heading.
                     route = urls.route(path)
                 family = _ROUTES if route else ""
-                self.add(QueuedUrl(urls.clean(url) + route, page.depth + 1, Role.LINK, family))
+                self.add(QueuedUrl(urls.without_tracking(url) + route, page.depth + 1, Role.LINK, family))
 
     def add_redirect(self, host: Host, source: QueuedUrl, target: str) -> str | None:
         """Queue the target of a redirect ahead of other URLs. If it cannot be followed, say why.
@@ -105,7 +107,8 @@ class LinkFollower:
             return "too many redirects" if len(chain) > MAX_REDIRECTS else "redirect to an overlong URL"
         if chain.count(target) > host.sets_cookies:
             return "redirect loop"
-        entry = QueuedUrl(urls.clean(target), source.depth, source.role, source.family, f"{source.via}{source.url} ")
+        via = f"{source.via}{source.url} "
+        entry = QueuedUrl(urls.without_tracking(target), source.depth, source.role, source.family, via)
         asked = {urls.canonical(urls.without_tracking(url)) for url in chain}
         if asked.isdisjoint(map(urls.canonical, (entry.url, without_session(entry.url)))):
             self.add(entry, first=True)
@@ -120,7 +123,8 @@ class LinkFollower:
         if target and page.via.count(" ") < MAX_REDIRECTS:
             role = Role.SEED if page.role == Role.SEED else Role.LINK
             # The fragment makes this count as a hop, yet keeps a later redirect from fetching the page again.
-            self.add(QueuedUrl(urls.clean(target), page.depth, role, page.family, f"{page.via}{page.url}#refresh "))
+            via = f"{page.via}{page.url}#refresh "
+            self.add(QueuedUrl(urls.without_tracking(target), page.depth, role, page.family, via))
 
     def _unknown(self, links: list[str], base: str, depth: int, shape: str) -> dict[str, str]:
         """The links not met before. Each has a cache key: the link, and the part of `base` that its target depends on.

@@ -47,7 +47,7 @@ def read_seed(typed: str, secret: bool = False) -> Seed:
         shown = typed.rpartition("@")[2]
         raise UsageError(f"'{shown}' is not a web address. Write one such as https://example.org/ or example.org.")
     parts = urlsplit(urls.resolve(whole, None) or url)
-    url = urls.clean(url) + urls.route(parts.geturl())
+    url = urls.without_tracking(url) + urls.route(parts.geturl())
     if parts.username is None:
         return Seed(url)
     pair = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")

@@ -41,8 +41,9 @@ def page_url(entry: QueuedUrl) -> str:
 class SessionIds:
     """What the comparisons of this run have shown. A *bare* URL is one without its supposed session id."""
 
-    def __init__(self, frontier: Frontier) -> None:
-        self._frontier = frontier
+    def __init__(self, frontier: Frontier, guided: bool) -> None:
+        """In the URLs that a guide or the user has chosen, only a reserved name is taken for a session id."""
+        self._frontier, self._guided = frontier, guided
         self._same: Counter[str] = Counter()
         self._different: Counter[str] = Counter()
         self._pages: dict[str, tuple[str | None, int] | None] = {}
@@ -54,8 +55,8 @@ class SessionIds:
 
     def bare_url(self, entry: QueuedUrl) -> str | None:
         """The bare URL that `entry` may be a copy of, or None if it is to be fetched as it is."""
-        bare = without_session(entry.url)
-        if bare == entry.url or (entry.role == Role.SEED and not entry.via):
+        chosen = self._guided or (entry.role == Role.SEED and not entry.via)
+        if (bare := urls.clean(entry.url) if chosen else without_session(entry.url)) == entry.url:
             return None
         site = urls.split(bare)[1]
         if bare == page_url(entry) or self._verdicts.get(bare) is False:
@@ -84,8 +85,10 @@ class SessionIds:
 
     def is_copy(self, url: str, bare: str, response: Response) -> bool:
         """Compare the answer to `url` with that to `bare`. If they differ, take back what was merged with `bare`."""
-        if bare not in self._pages or response.status != 200:
+        if bare not in self._pages:
             return False
+        if response.status != 200:  # A session that has ended is no reason to lose the page.
+            return response.status >= 400 and _is_reserved(url, bare) and self._pages[bare] is not None
         known, seen, same = self._pages[bare], _look(url, response), False
         if known and seen:
             same = known[1] == seen[1] if _is_reserved(url, bare) else known[0] is not None and known[0] == seen[0]

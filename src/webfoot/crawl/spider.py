@@ -64,7 +64,7 @@ class Spider:
         self._trusted = credentials.hosts | {urls.host_name(urls.split(url)[1]) for url in frontier.seeds()}
         self._robots = RobotsCache(frontier)
         self._traps = Traps(frontier)
-        self._sessions = SessionIds(frontier) if follow and not guide and settings.avoid_traps else None
+        self._sessions = SessionIds(frontier, self._guided) if follow and settings.avoid_traps else None
         self._walls = WallDetector(frontier)
         self._dead: dict[str, str] = {}
         self._visits: list[Visit] = []
@@ -108,9 +108,19 @@ class Spider:
         while self._has_room() and time.monotonic() < until and (host := self.hosts.next_ready()):
             if host.canary:
                 self._probe(host, host.canary, partial(self._canary_answered, host))
+            elif host.decoy:
+                self._ask_for_decoy(host, host.decoy)
             elif entry := self.hosts.next_entry(host):
                 self._start(host, entry)
                 self.hosts.wake(host)
+
+    def _ask_for_decoy(self, host: Host, url: str) -> None:
+        rules = self._robots.rules(urls.origin(url))
+        if rules and rules.allows(url) and not self._scope.excludes(url):
+            self._probe(host, url, partial(self._walls.decoy_answered, host))
+        else:
+            self._walls.decoy_answered(host, None)
+            self.hosts.wake(host)
 
     def _start(self, host: Host, entry: QueuedUrl) -> None:
         """Ask for a URL, or for the robots.txt that governs it, or settle it without a request."""
@@ -176,7 +186,7 @@ class Spider:
 
         host.paused = True
         limit = self._settings.max_size
-        self._fetcher.send(self._request(url, lambda head: limit * content.is_success(head)), _Job(host, handle))
+        self._fetcher.send(self._request(url, lambda _: limit), _Job(host, handle))
 
     def _request(self, url: str, limit: Callable[[Response], int]) -> HttpRequest:
         site, credentials = urls.split(url)[1], self._credentials

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from webfoot.crawl.advice import explain, with_advice
-from webfoot.crawl.frontier import INCOMPLETE, UNLIMITED, UNRENDERED, Frontier, Hold, Outcome, Role
+from webfoot.crawl.frontier import INCOMPLETE, REPEATED_ANSWER, UNLIMITED, UNRENDERED, Frontier, Hold, Outcome, Role
 from webfoot.crawl.settings import Scope
 from webfoot.web import urls
 
@@ -170,11 +170,12 @@ def _problems(frontier: Frontier, scope: Scope, waiting: set[str]) -> Iterator[t
 
 
 def _notes(frontier: Frontier) -> Iterator[str]:
-    """Name the pages that a browser would have filled or could not finish, and those behind a login."""
+    """Name the pages that a browser would have filled or could not finish, those behind a login, and cut series."""
     notes = {
         f"{UNRENDERED}: ": "Pages stored with next to no text, since they need JavaScript: {}. Not rendered: {}.",
         f"{INCOMPLETE}: ": "Pages rendered only in part: {}. For the first, {}.",
         "it answers with a login": "URLs that answer with a login page: {}. To get them, give --cookies FILE --retry.",
+        REPEATED_ANSWER: "An API ignored its cursor in {}. Name its parameter in the seed, such as ?after=",
     }
     for start, note in notes.items():
         query = "SELECT url, detail, count(*) OVER () FROM fetches WHERE detail LIKE ? ORDER BY rowid LIMIT 3"

@@ -48,10 +48,10 @@ class UrlPattern(NamedTuple):
     dated: bool
 
 
-def kind(url: str) -> UrlPattern:
+def url_pattern(url: str) -> UrlPattern:
     """Reduce a URL to what its family has in common.
 
-    >>> kind("http://example.org/2031/05/?view=day&n=2"), kind("http://example.org/item-7.html").shape
+    >>> url_pattern("http://example.org/2031/05/?view=day&n=2"), url_pattern("http://example.org/item-7.html").shape
     (UrlPattern(shape='/0/0/?n&view', dated=True), '/item0.html')
     """
     rest = urls.split(url)[2]
@@ -63,27 +63,27 @@ def kind(url: str) -> UrlPattern:
     return UrlPattern(_NUMBER.sub("0", path + mark + names), undated != rest or _DATE.search(rest) is not None)
 
 
-def family(link: str, page: str, page_kind: UrlPattern, relative: bool) -> str:
+def family(link: str, page: str, page_pattern: UrlPattern, relative: bool) -> str:
     """The family in which a link on `page` puts its target, or "" if it raises no suspicion.
 
     >>> page = "http://example.org/list?page=2"
-    >>> [family(f"http://example.org/{link}", page, kind(page), False) for link in ("list?page=3", "item?id=9")]
+    >>> [family(f"http://example.org/{link}", page, url_pattern(page), False) for link in ("list?page=3", "item?id=9")]
     ['?page', '']
     """
     path = link.partition("?")[0]
     folder = page[: page.partition("?")[0].rindex("/") + 1]
     if path.count("/") > max(4, folder.count("/")) and path.startswith(folder) and (relative or _repeats(path) > 1):
         return _NESTED
-    if not page_kind.dated and "0" not in page_kind.shape and "?" not in page_kind.shape:
+    if not page_pattern.dated and "0" not in page_pattern.shape and "?" not in page_pattern.shape:
         return ""
-    link_kind = kind(link)
-    if link_kind.dated and page_kind.dated:
-        return _DATED + link_kind.shape
+    link_pattern = url_pattern(link)
+    if link_pattern.dated and page_pattern.dated:
+        return _DATED + link_pattern.shape
     # Parameters that pass from page to page, as a session id does, make one family whatever the path.
-    _, mark, names = link_kind.shape.partition("?")
-    if mark and page_kind.shape.endswith(mark + names):
+    _, mark, names = link_pattern.shape.partition("?")
+    if mark and page_pattern.shape.endswith(mark + names):
         return mark + names
-    return link_kind.shape if link_kind.shape == page_kind.shape else ""
+    return link_pattern.shape if link_pattern.shape == page_pattern.shape else ""
 
 
 class Traps:

@@ -1,13 +1,13 @@
 """Classifies each answer as a page, a redirect, a sitemap or a failure, and queues the URLs in it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from turbohtml import Document
 
 from webfoot.crawl import content
 from webfoot.crawl.credentials import Credentials
-from webfoot.crawl.frontier import Outcome, QueuedUrl, Role
+from webfoot.crawl.frontier import REPEATED_ANSWER, Outcome, QueuedUrl, Role
 from webfoot.crawl.hosts import Host
 from webfoot.crawl.links import LinkFollower
 from webfoot.crawl.session_ids import page_url
@@ -58,6 +58,8 @@ class ResponseReader:
     follow: bool
     """Whether to queue the links of pages and the URLs of sitemaps."""
     guide: Guide | None
+    _previous_pages: dict[str, int] = field(default_factory=dict)
+    """For the next page of each series, a hash of the page before it."""
 
     def read(self, host: Host, entry: QueuedUrl, response: Response, may_render: bool) -> Visit | None:
         """Judge the answer to a URL, and queue what it leads to. None means that it must be rendered first."""
@@ -83,7 +85,7 @@ class ResponseReader:
         if self.guide:
             for url, depth in self.guide(visit.url, entry.depth, response):
                 if address := urls.address(url):
-                    self.follower.add(QueuedUrl(urls.clean(address) + urls.route(url), depth, Role.LINK))
+                    self.follower.add(QueuedUrl(urls.without_tracking(address) + urls.route(url), depth, Role.LINK))
         elif self.follow and "noindex" in self._follow_links(host, entry, response, document):
             visit.outcome = Outcome.NOINDEX
         return visit
@@ -95,7 +97,7 @@ class ResponseReader:
             # RFC 9110, 10.2.2: a target without a fragment inherits that of the request.
             target += urls.route(urls.resolve(response.location, entry.url) or "") or urls.route(entry.url)
             problem = self.follower.add_redirect(host, entry, target)
-            return (Outcome.FAILED, problem) if problem else (Outcome.REDIRECT, urls.clean(target))
+            return (Outcome.FAILED, problem) if problem else (Outcome.REDIRECT, urls.without_tracking(target))
         if response.fault is FetchFault.TOO_LARGE:
             return Outcome.TOO_LARGE, response.reason
         if response.fault not in (None, FetchFault.UNWANTED) or not content.is_success(response):
@@ -105,6 +107,8 @@ class ResponseReader:
             self.follower.add_listed(sitemap.urls, entry.url, entry.depth + (not sitemap.index), role)
             return Outcome.SITEMAP, "feed" if sitemap.feed else None
         label = response.media_type
+        if (previous := self._previous_pages.pop(entry.url, None)) and previous == hash(response.body):
+            return Outcome.FAILED, REPEATED_ANSWER
         media_type = None if response.fault else media_type_of(response.body, label, response.charset, entry.url)
         if not media_type or (is_document(media_type) and not self.settings.documents and entry.role != Role.SEED):
             return Outcome.NOT_TEXT, label
@@ -128,7 +132,8 @@ class ResponseReader:
             if "refresh" in response.headers and (target := response.refresh):
                 self.follower.add_refresh(entry, urls.address(target, entry.url))
             if (media_type == JSON or "link" in response.headers) and (url := next_page(entry.url, response)):
-                self.follower.add(QueuedUrl(urls.clean(url), entry.depth + 1, Role.NEXT))
+                self.follower.add(QueuedUrl(url := urls.without_tracking(url), entry.depth + 1, Role.NEXT))
+                self._previous_pages[url] = hash(response.body)
             if document:
                 self.follower.add_links(host, entry, document, routes=response.original is not None)
         if document or is_document(media_type):

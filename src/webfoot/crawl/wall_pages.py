@@ -64,6 +64,11 @@ ERROR_NOTICE = re.compile(
     | fehler\ (?:ist\ )?aufgetreten | vorübergehend\ nicht | en\ mantenimiento | se\ ha\ producido\ un\ error""",
     re.I | re.X,
 )
+NOT_FOUND = re.compile(
+    r"""not\ (?:be\ )?found | \b404\b | no\ such\ page | does\ not\ exist | no\ results | introuvable | non\ trouvée
+    | nicht\ gefunden | n[oã]o?\ encontrad[ao] | non\ trovata | niet\ gevonden | nie\ znaleziono | не\ найдена""",
+    re.I | re.X,
+)
 
 
 def wall_in_head(url: str, response: Response, signed_in: bool) -> Wall | None:

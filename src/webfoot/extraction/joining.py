@@ -67,7 +67,13 @@ def item_address(record: PlainRecord, slot: str | None, base: str) -> str | None
     if "://" not in base:  # Saved pages link to each other by their paths.
         return urls.address(written) or urljoin(base, written).partition("#")[0]
     url = urls.address(written, base)
-    return urls.clean(url) if url and url != urls.address(base) else None
+    return urls.without_tracking(url) if url and url != urls.address(base) else None
+
+
+def without_sessions(links: Sequence[str | None]) -> list[str | None]:
+    """Items' addresses as they will be on another day: without session ids, unless those tell the items apart."""
+    bare = [link and urls.clean(link) for link in links]
+    return bare if len(set(bare)) == len(set(links)) else list(links)
 
 
 class SeenItems:

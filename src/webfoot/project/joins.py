@@ -32,12 +32,10 @@ def join_records(project: Folder, listing: str, detail: str, on: str | None) -> 
     with ExitStack() as stack:
         stored = stack.enter_context(crawling.stored_pages(project)) if crawling.has_crawl(project) else None
         # Rules for a listing may also fit the related items on an item's page.
-        linked = {
-            _key(link) for page, own in pages.items() for row in own if (link := joining.item_address(row, slot, page))
-        }
+        linked = {_key(link) for page, own in pages.items() for link in _links(own, slot, page) if link}
         listings = {page: own for page, own in pages.items() if not (_key(page) in details and _key(page) in linked)}
         for page, own in listings.items():
-            links = [joining.item_address(row, slot, page) for row in own]
+            links = _links(own, slot, page)
             for row, link, is_new in zip(own, links, seen.add_page(own, links), strict=True):
                 if not is_new:
                     repeats += 1
@@ -77,6 +75,10 @@ def _records(project: Folder, name: str) -> tuple[list[str], dict[str, list[dict
         else:
             record.setdefault(value["slot"], []).append(value["text"])
     return slots, {page: list(own.values()) for page, own in pages.items()}
+
+
+def _links(rows: list[dict[str, Any]], slot: str | None, page: str) -> list[str | None]:
+    return joining.without_sessions([joining.item_address(row, slot, page) for row in rows])
 
 
 def _key(page: str) -> str:

@@ -1,7 +1,6 @@
 """How one scrape reads its listing: where the records are, where each leads, and which page comes next."""
 
 import logging
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +11,6 @@ from webfoot.crawl.fetched import Fetched
 from webfoot.errors import UnreadableError, UsageError
 from webfoot.extraction import joining
 from webfoot.extraction.discovery import paging
-from webfoot.extraction.discovery.api_paging import next_request
 from webfoot.extraction.discovery.choices import Choices
 from webfoot.extraction.discovery.findings import Row, address, first
 from webfoot.extraction.discovery.layouts import Layout, plain
@@ -22,7 +20,8 @@ from webfoot.extraction.discovery.teaching import found_records
 from webfoot.extraction.rules import Rules, parse_once
 from webfoot.extraction.surroundings import node_at
 from webfoot.page import read_page
-from webfoot.web.pagination import next_address
+from webfoot.web.api_paging import next_request
+from webfoot.web.pagination import next_address, pages_by_header
 
 FORMAT = 1
 LISTING, ITEM = 0, 1
@@ -63,9 +62,14 @@ class ListingPage:
     url: str
     outline: Outline
     records: list[dict[str, Any]]
-    links: list[str | None]
-    """The address of each record's own page."""
+    targets: list[str | None]
+    """Where each record links to, with any session id."""
     following: list[str]
+
+    @property
+    def links(self) -> list[str | None]:
+        """The address of each record's own page."""
+        return joining.without_sessions(self.targets)
 
     @property
     def fingerprint(self) -> int:
@@ -84,7 +88,7 @@ class ListingReader:
         return self.plan.request.details and bool(self.detail_rules or not self.listing_rules)
 
     def wanted(self, page: ListingPage) -> Iterator[tuple[str, int]]:
-        yield from ((link, ITEM) for link in page.links if link and self.follows_items)
+        yield from ((link, ITEM) for link in page.targets if link and self.follows_items)
         yield from ((url, LISTING) for url in page.following)
 
     def read(self, fetched: Fetched) -> ListingPage:
@@ -128,8 +132,7 @@ def _following(fetched: Fetched, outline: Outline, rows: list[Row]) -> list[str]
     announced = next_address(fetched.url, header, data)
     if data is None:
         return paging.further_pages(outline, list(map(_span, rows))) or list(filter(None, [announced]))
-    # An API that pages by the Link header has ended when that names no next page.
-    guessed = None if re.search(r"rel=.?(?:first|prev|last)", header) else next_request(fetched.url, data, len(rows))
+    guessed = None if pages_by_header(header) else next_request(fetched.url, data, len(rows))
     return list(filter(None, [announced or guessed]))
 
 

@@ -97,9 +97,8 @@ def _queue_known(project: Folder, reader: ListingReader) -> None:
         for url, page in walk(reader, pages.lookup):
             wanted = [(url, LISTING)] * (url not in reader.plan.seeds) if isinstance(page, str) else reader.wanted(page)
             for target, depth in wanted:
-                pages.frontier.add(
-                    pages.frontier.host_number(urls.site(target)), QueuedUrl(urls.clean(target), depth, Role.LINK)
-                )
+                entry = QueuedUrl(urls.without_tracking(target), depth, Role.LINK)
+                pages.frontier.add(pages.frontier.host_number(urls.site(target)), entry)
         pages.frontier.commit()
 
 

@@ -1,10 +1,11 @@
-"""The next page of an API's answer, when the answer gives its URL."""
+"""The next page of an API's answer, when the answer gives its URL or says that there is more."""
 
 import json
 import re
 from typing import Any
 
 from webfoot.web import urls
+from webfoot.web.api_paging import next_request
 from webfoot.web.http import Response
 
 _LINK = re.compile(r'<([^<>]*)>((?:[^<"]|"[^"]*")*)')
@@ -16,6 +17,7 @@ _DEPTH = 3
 
 def next_page(url: str, response: Response) -> str | None:
     """The address in a `Link: <...>; rel=next` field (RFC 8288), or under a key such as `next` in a JSON body.
+    Failing that, the request for the cursor that the body gives, or for the rest of the records that it counts.
 
     A JSON answer that holds nothing but empty lists has no next page, whatever it says: some APIs count on for ever.
 
@@ -31,11 +33,19 @@ def next_page(url: str, response: Response) -> str | None:
             data = json.loads(response.body)
         except (ValueError, RecursionError):
             data = None
-    return next_address(url, ", ".join(value for name, value in response.fields if name.lower() == "link"), data)
+    link_field = ", ".join(value for name, value in response.fields if name.lower() == "link")
+    if (announced := next_address(url, link_field, data)) or pages_by_header(link_field):
+        return announced
+    return next_request(url, data, max(map(len, _lists(data, _DEPTH)), default=0), unprompted=False)
+
+
+def pages_by_header(link_field: str) -> bool:
+    """Whether an API names its pages in the `Link` field. Then it has ended when that names no next one."""
+    return bool(re.search(r"rel=.?(?:first|prev|last)", link_field))
 
 
 def next_address(url: str, link_field: str, data: Any) -> str | None:
-    """`next_page` for an answer whose JSON, if it has any, is parsed already."""
+    """The next page's address as an answer gives it. `data` is its parsed JSON, if it has any."""
     if (lists := _lists(data, _DEPTH)) and not any(lists):
         return None
     linked = (target for target, parameters in _LINK.findall(link_field) if _NEXT_RELATION.search(parameters))

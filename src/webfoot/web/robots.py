@@ -1,4 +1,4 @@
-"""What a site allows robots to do: robots.txt (RFC 9309), the robots meta tag and X-RobotsRules-Tag."""
+"""What a site allows robots to do: robots.txt (RFC 9309), the robots meta tag and X-Robots-Tag."""
 
 import re
 from collections.abc import Iterable
@@ -40,7 +40,7 @@ def _name_group(line: re.Match[str], agent: str) -> str:
 
 
 def directives(values: Iterable[str]) -> set[str]:
-    """The words, such as "noindex", that robots meta tags or X-RobotsRules-Tag fields address to us or to all.
+    """The words, such as "noindex", that robots meta tags or X-Robots-Tag fields address to us or to all.
 
     >>> sorted(directives(["NoIndex, max-snippet: 0", "otherbot: noarchive, nofollow"]) & {"noindex", "nofollow"})
     ['noindex']

@@ -1,9 +1,9 @@
 import pytest
 
-from webfoot.extraction.discovery.api_paging import next_request
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.paging import further_pages
 from webfoot.page import read_page
+from webfoot.web.api_paging import next_request
 
 SITE = "http://shop.test"
 

@@ -54,6 +54,9 @@ class PageLoad:
     navigation: str | None = None
     """Where its scripts wanted to go."""
     failures: list[tuple[str, Response]] = field(default_factory=list)
+    """The requests that failed, and did not succeed at a second try."""
+    has_data: bool = False
+    """Whether a script's own request has succeeded."""
 
 
 class Interceptor:
@@ -112,6 +115,9 @@ class Interceptor:
         kind = event["resourceType"]
         if (response.fault or response.status in (401, 403, 429) or response.status >= 500) and kind != "Stylesheet":
             page.failures += [(event["request"]["url"], response)][: MAX_REQUESTS - len(page.failures)]
+        elif response.status == 200 and kind in ("XHR", "Fetch"):
+            page.failures = [failure for failure in page.failures if failure[0] != event["request"]["url"]]
+            page.has_data = True
         if response.fault or not 200 <= response.status < 600:
             return self._reply(event, None)
         fulfilment = _fulfilment(response)

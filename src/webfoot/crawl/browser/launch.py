@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from pathlib import Path
 from typing import Any
 
 from playwright.async_api import Browser, Error, Playwright
@@ -44,7 +45,7 @@ _ECONOMY = (
 )
 
 
-async def launch(playwright: Playwright, settings: CrawlSettings, dead_port: int, scratch: str) -> Browser:
+async def launch(playwright: Playwright, settings: CrawlSettings, dead_port: int, scratch: Path) -> Browser:
     """Start a headless browser with a fresh profile.
 
     `dead_port` is a loopback port that we hold shut, and `scratch` a folder for what a killed browser leaves behind.
@@ -52,7 +53,7 @@ async def launch(playwright: Playwright, settings: CrawlSettings, dead_port: int
     options: dict[str, Any] = {
         "args": [f"--proxy-server=http://127.0.0.1:{dead_port}", *_ISOLATION, *_ECONOMY],
         "chromium_sandbox": settings.browser_sandbox,
-        "env": os.environ | {"TMPDIR": scratch},
+        "env": os.environ | {"TMPDIR": str(scratch)},
         "handle_sigint": False,
         "ignore_default_args": ["--disable-popup-blocking"],
     }

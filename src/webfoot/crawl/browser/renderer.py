@@ -8,7 +8,6 @@ import queue
 import socket
 import threading
 from contextlib import AsyncExitStack, closing, suppress
-from tempfile import TemporaryDirectory
 from typing import Generic, TypeVar
 
 import psutil
@@ -20,7 +19,7 @@ from webfoot.crawl.credentials import Credentials
 from webfoot.crawl.settings import CrawlSettings
 from webfoot.crawl.subresources import SubresourceLoader
 from webfoot.errors import WebfootError
-from webfoot.web import urls
+from webfoot.files import scratch
 from webfoot.web.http import FetchFault, Response
 from webfoot.web.transfer import CookieJar
 
@@ -89,7 +88,7 @@ class Renderer(Generic[Job]):
 
     async def _serve(self) -> None:
         async with AsyncExitStack() as stack:
-            self._scratch = stack.enter_context(TemporaryDirectory(prefix="webfoot", ignore_cleanup_errors=True))
+            self._scratch = stack.enter_context(scratch())
             self._dead_proxy = stack.enter_context(socket.socket())
             self._dead_proxy.bind(("127.0.0.1", 0))
             self._loader = stack.enter_context(closing(SubresourceLoader(self._credentials, self._settings, self._jar)))
@@ -135,7 +134,7 @@ class Renderer(Generic[Job]):
             await self._quit()
         if fresh := self._browser is None:
             await self._start()
-        task = asyncio.ensure_future(self._tab.render(url, answer, self._credentials.signed_in(urls.site(url))))
+        task = asyncio.ensure_future(self._tab.render(url, answer, self._credentials.signed_in))
         try:
             if not (problem := await self._watch(task)):
                 return task.result()

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
@@ -12,6 +13,8 @@ from webfoot.crawl.browser.interception import Interceptor, PageLoad
 from webfoot.crawl.frontier import INCOMPLETE
 from webfoot.crawl.settings import CrawlSettings
 from webfoot.crawl.subresources import SubresourceLoader
+from webfoot.page import links
+from webfoot.page.readers.html import parse
 from webfoot.web import urls
 from webfoot.web.http import FetchFault, Response
 from webfoot.web.warc.responses import rendered_response
@@ -65,10 +68,10 @@ class Tab:
         self._document = ""
         await self._session.send("Page.navigate", {"url": "about:blank"})
 
-    async def render(self, url: str, answer: Response, signed_in: bool) -> Response:
+    async def render(self, url: str, answer: Response, signed_in: Callable[[str], bool]) -> Response:
         """What the server's `answer` becomes. A script that leads away from an empty page gives a redirect.
 
-        If we are `signed_in` and a page stays empty because its site turned its scripts away, that is a 401.
+        If a site on which we are `signed_in` turned its scripts away, that is a 401.
         """
         deadline = time.monotonic() + self._settings.timeout
         self.pages += 1
@@ -82,8 +85,7 @@ class Tab:
             html, size = await self._call(f"snapshot({json.dumps(url)}, {self._settings.max_size})")
         finally:
             self._interceptor.leave()
-        refusing = {urls.site(asked) for asked, failure in page.failures if failure.status in (401, 403)}
-        if signed_in and size < _ENOUGH_TEXT and urls.site(url) in refusing:
+        if self._settings.detect_walls and _session_has_ended(page, answer, size, signed_in):
             return Response(401)
         body = str(html).encode(errors="replace")
         if html is None or len(body) > self._settings.max_size:
@@ -134,6 +136,19 @@ class Tab:
         if "exceptionDetails" in result:
             raise Error("the page's scripts got in the way")
         return result["result"].get("value")
+
+
+def _session_has_ended(page: PageLoad, answer: Response, size: int, signed_in: Callable[[str], bool]) -> bool:
+    """Whether a page lacks its data for want of credentials. Its menus alone may be long.
+
+    A 403 may also mean that one part is closed to this user, so it counts only if little else came.
+    """
+    refused = {failure.status for url, failure in page.failures if signed_in(urls.site(url))} & {401, 403}
+    if not refused or not signed_in(urls.site(page.url)):
+        return False
+    if size < _ENOUGH_TEXT:
+        return True
+    return (401 in refused or not page.has_data) and links.needs_scripts(parse(answer.body, answer.charset))
 
 
 def _judged(response: Response, page: PageLoad, size: int, lack: str) -> Response:

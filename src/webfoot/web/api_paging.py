@@ -19,8 +19,10 @@ def _bare(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
-def next_request(url: str, answer: Any, records: int) -> str | None:
+def next_request(url: str, answer: Any, records: int, unprompted: bool = True) -> str | None:
     """The URL that asks for what follows `answer`, which held so many `records`. None at the end, or without a sign.
+
+    `unprompted` counts on from the number in `url` even if the answer does not say that there is more.
 
     >>> next_request("http://shop.test/api?limit=2", {"items": [], "skip": 0, "total": 5}, 2)
     'http://shop.test/api?limit=2&skip=2'
@@ -32,7 +34,8 @@ def next_request(url: str, answer: Any, records: int) -> str | None:
     following = [value for name, (_, value) in said.items() if re.fullmatch("next(?:page|url|cursor|offset)?", name)]
     if not records or any(value is False for value in more) or any(value in (None, "") for value in following):
         return None
-    if not (step := _by_cursor(dict(query), said) or _by_number(dict(query), said, records)):
+    counts = unprompted or any(more) or any(following) or not said.keys().isdisjoint(_TOTALS + _LAST_PAGES)
+    if not (step := _by_cursor(dict(query), said) or (counts and _by_number(dict(query), said, records))):
         return None
     kept = [(name, step[1] if name == step[0] else value) for name, value in query]
     return parts._replace(query=urlencode(kept + [step] * (step[0] not in dict(query)), safe="[]$,:")).geturl()
@@ -40,12 +43,19 @@ def next_request(url: str, answer: Any, records: int) -> str | None:
 
 def _by_cursor(query: dict[str, str], said: dict[str, tuple[str, Any]]) -> tuple[str, str] | None:
     for name, (key, value) in said.items():
-        is_token = isinstance(value, str) and value and not value.isdecimal() and value not in query.values()
-        if is_token and _CURSOR.fullmatch(name):
+        value = str(value) if type(value) in (str, int) else ""
+        # Under a plain `next`, a number is more likely a page's. Some APIs end with the cursor 0 or -1.
+        is_token = value not in ("", "0", "-1") and (not value.isdecimal() or name.endswith(("cursor", "token")))
+        if is_token and _CURSOR.fullmatch(name) and value not in _cursors_in(query):
             asked = next((one for one in query if _CURSOR_PARAMETER.fullmatch(_bare(one))), None)
             derived = re.sub(r"^next_?(.)", lambda match: match[1].lower(), key)
             return asked or {"endcursor": "after", "next": "cursor"}.get(name, derived), value
     return None
+
+
+def _cursors_in(query: dict[str, str]) -> list[str]:
+    """The values that may be a cursor. A number is one only under such a name: `limit=20` is none."""
+    return [value for name, value in query.items() if not value.isdecimal() or _CURSOR_PARAMETER.fullmatch(_bare(name))]
 
 
 def _by_number(query: dict[str, str], said: dict[str, tuple[str, Any]], records: int) -> tuple[str, str] | None:
