@@ -29,7 +29,7 @@ class Sample:
 
     def __init__(self, data, lang, domain):
         with counted(corpus_of(texts(data, lang, domain), Selection(), lang)) as counts:
-            words, (rows,) = read_table(counts.vocabulary()), Partition().read(counts.postings)
+            words, (rows,) = read_table(counts.vocabulary()), Partition().read(counts.postings())
         groups = VariantGroups.of(rows)
         documents = np.bincount(tally(groups.occurrence_term, groups.occurrences["doc"].astype(np.uint32))[0])
         self.evidence = Evidence(groups, documents, Rates.counted(words), Rates.general(words))

@@ -108,12 +108,26 @@ def test_sql_gives_the_terms_of_one_site(project):
     assert project.sql("SELECT count(*) AS n FROM terms")["n"][0].as_py() == len(project.terms(None))
 
 
-def test_new_pages_are_counted_without_the_old_ones(tmp_path):
-    project = make(tmp_path, ROWS[:2])
-    project.terms()
-    before = {path: path.stat().st_mtime_ns for path in (project.path / "tables" / "postings").iterdir()}
+def test_postings_go_once_the_terms_are_scored_and_are_not_made_again(tmp_path):
+    stages = []
+    project = Project(make(tmp_path, ROWS[:2]).path, progress=lambda stage, *_: stages.append(stage))
+    found = project.terms()
+    assert "postings" in stages
+    assert not list((project.path / "tables" / "postings").iterdir())
+    stages.clear()
+    assert project.terms() == found
+    assert not stages
     project.corpus([save(tmp_path / "more.jsonl", ROWS[2:5])])
     assert project.terms(1, min_words=2)[0].frequency == 5
+
+
+def test_a_comparison_counts_new_pages_without_the_old_ones(tmp_path):
+    project = make(tmp_path, ROWS[:2])
+    webfoot.compare(project, ROWS[:1])
+    before = {path: path.stat().st_mtime_ns for path in (project.path / "tables" / "compared-postings").iterdir()}
+    project.corpus([save(tmp_path / "more.jsonl", ROWS[2:5])])
+    assert webfoot.compare(project, ROWS[:1], min_score=0) == webfoot.compare(ROWS[:5], ROWS[:1], min_score=0)
+    assert before
     assert all(path.stat().st_mtime_ns == stamp for path, stamp in before.items())
 
 

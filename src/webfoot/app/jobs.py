@@ -18,7 +18,7 @@ _STEPS = {
     "Finding each page's main text": "blocks templates texts",
     "Looking for duplicates": "sketches duplicates verdicts",
     "Analysing the sentences": "tokens",
-    "Finding the terms": "postings words vocabulary terms",
+    "Finding the terms": "postings compared-postings words vocabulary terms",
     "Preparing the search": "entries index search-index token-index",
     "Applying the rules": "records",
 }

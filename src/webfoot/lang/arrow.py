@@ -1,21 +1,20 @@
 """An `Analysis` as Arrow rows, one for each text, and back. Neither way loops over tokens.
 
-Each column but `lang` is a list with an item for each token, sentence or phrase of the text. `sentence` and
-`phrase_start` count tokens from the text's first; `phrase_head` counts from the phrase's first. `lemma` is null
-where it is the form, and a token is as long as its form.
+Each column but `lang` is a list with an item for each token, sentence or phrase of the text. A token's `reading` is
+three lines: its form, its tag, and its lemma unless that is the form. A batch has few distinct readings, so a token
+costs one number. It is as long as its form. `sentence` and `phrase_start` count tokens from the text's first;
+`phrase_head` counts from the phrase's first.
 """
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from webfoot.lang.analysis import Analysis, Ints, Phrases, bounds_of, owners, renumbered
+from webfoot.lang.analysis import TAGS, Analysis, Ints, Phrases, bounds_of, owners
+from webfoot.lang.groups import best, numbered
 
-STRINGS = pa.dictionary(pa.int32(), pa.string())
 ITEMS = {
-    "form": STRINGS,
-    "lemma": STRINGS,
-    "tag": pa.uint8(),
+    "reading": pa.dictionary(pa.int32(), pa.string()),
     "start": pa.int32(),
     "sentence": pa.int32(),
     "phrase_start": pa.int32(),
@@ -30,11 +29,8 @@ def to_arrow(analysis: Analysis) -> pa.Table:
     """The rows of an analysis, in `SCHEMA`."""
     tokens, phrases, openings = analysis.documents, analysis.phrases, analysis.sentences[:-1]
     by_sentence, by_phrase = np.searchsorted(openings, tokens), np.searchsorted(phrases.start, tokens)
-    forms = pa.array(analysis.forms, pa.string())
     lists = {
-        "form": (tokens, pa.DictionaryArray.from_arrays(analysis.form.astype(np.int32), forms)),
-        "lemma": (tokens, _differing_lemmas(analysis, forms)),
-        "tag": (tokens, analysis.tag),
+        "reading": (tokens, _readings(analysis)),
         "start": (tokens, analysis.start),
         "sentence": (by_sentence, openings - tokens[owners(by_sentence)]),
         "phrase_start": (by_phrase, phrases.start - tokens[owners(by_phrase)]),
@@ -56,45 +52,41 @@ def from_arrow(rows: pa.Table) -> Analysis:
     """
     lists = {name: rows[name].combine_chunks() for name in ITEMS}
     items = {name: column.flatten() for name, column in lists.items()}
-
-    def numbers(name: str) -> Ints:
-        return np.asarray(items[name])
-
-    documents = bounds_of(np.asarray(lists["tag"].value_lengths()))
+    documents = bounds_of(np.asarray(lists["start"].value_lengths()))
 
     def tokens(name: str) -> Ints:
-        return numbers(name) + np.repeat(documents[:-1], np.asarray(lists[name].value_lengths()))
+        places: Ints = np.asarray(items[name]) + np.repeat(documents[:-1], np.asarray(lists[name].value_lengths()))
+        return places
 
-    first = tokens("phrase_start")
-    maximal = np.asarray(items["phrase_maximal"])
-    forms, form = items["form"].dictionary, np.asarray(items["form"].indices)
-    lemmas, lemma = _all_lemmas(items["lemma"], items["form"])
+    reading, lines = np.asarray(items["reading"].indices, np.intp), pc.split_pattern(items["reading"].dictionary, "\n")
+    written, tags, differing = (pc.list_element(lines, line) for line in range(3))
+    forms = written.dictionary_encode()
+    lemmas = pc.if_else(pc.equal(differing, ""), written, differing).dictionary_encode()
+    start, first, maximal = np.asarray(items["start"]), tokens("phrase_start"), np.asarray(items["phrase_maximal"])
     return Analysis(
         lang=rows["lang"][0].as_py(),
-        forms=np.asarray(forms).tolist(),
-        lemmas=np.asarray(lemmas).tolist(),
-        form=form,
-        lemma=lemma,
-        tag=numbers("tag"),
-        start=numbers("start"),
-        end=numbers("start") + np.asarray(pc.utf8_length(forms)).take(form),
+        forms=np.asarray(forms.dictionary).tolist(),
+        lemmas=np.asarray(lemmas.dictionary).tolist(),
+        form=np.asarray(forms.indices, np.intp).take(reading),
+        lemma=np.asarray(lemmas.indices, np.intp).take(reading),
+        tag=np.asarray(pc.index_in(tags, pa.array(TAGS)), np.uint8).take(reading),
+        start=start,
+        end=start + np.asarray(pc.utf8_length(written)).take(reading),
         sentences=np.append(tokens("sentence"), documents[-1]),
         documents=documents,
-        phrases=Phrases(first, first + numbers("phrase_length"), first + numbers("phrase_head"), maximal),
+        phrases=Phrases(first, *(first + np.asarray(items[f"phrase_{part}"]) for part in ("length", "head")), maximal),
     )
 
 
-def _differing_lemmas(analysis: Analysis, forms: pa.Array) -> pa.DictionaryArray:
-    lemmas = pa.array(analysis.lemmas, pa.string())
-    differs = np.asarray(pc.index_in(lemmas, forms).fill_null(-1)).take(analysis.lemma) != analysis.form
-    numbers = np.zeros(len(differs), np.int32)
-    used, numbers[differs] = renumbered(analysis.lemma[differs])
-    return pa.DictionaryArray.from_arrays(pa.array(numbers, mask=~differs), lemmas.take(used))
-
-
-def _all_lemmas(differing: pa.DictionaryArray, forms: pa.DictionaryArray) -> tuple[pa.Array, Ints]:
-    """The distinct lemmas, and the number of each token's."""
-    strings = pa.concat_arrays([differing.dictionary, forms.dictionary]).dictionary_encode()
-    places = pc.coalesce(differing.indices, pa.array(np.asarray(forms.indices) + len(differing.dictionary)))
-    used, lemma = renumbered(np.asarray(strings.indices.take(places)))
-    return strings.dictionary.take(used), lemma
+def _readings(analysis: Analysis) -> pa.DictionaryArray:
+    """The commonest come first: their small numbers compress best."""
+    reading = numbered(
+        (analysis.lemma.astype(np.int64) * len(analysis.forms) + analysis.form) * len(TAGS) + analysis.tag
+    )
+    order = np.argsort(-np.bincount(reading), kind="stable")
+    first = best(reading)[order]
+    forms = pa.array(analysis.forms, pa.string()).take(analysis.form[first])
+    lemmas = pa.array(analysis.lemmas, pa.string()).take(analysis.lemma[first])
+    lines = forms, pa.array(TAGS).take(analysis.tag[first]), pc.if_else(pc.equal(forms, lemmas), "", lemmas)
+    rank = np.argsort(order).astype(np.int32)
+    return pa.DictionaryArray.from_arrays(rank.take(reading), pc.binary_join_element_wise(*lines, "\n"))

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -11,21 +12,29 @@ from webfoot.lang.languages import Languages
 
 T = TypeVar("T")
 U = TypeVar("U")
+Job = Sequence[Any]
+ShardWriter = Callable[[Path, Iterator[Batch]], None]
 
 
 class Store(Protocol):
-    """Where a whole project keeps what was computed on it, so that only new shards are worked on again."""
+    """Where a whole project keeps what was computed on it. Each result is worked out again when the tokens change."""
 
     def texts(self) -> list[Path]:
         """The files of the documents' texts."""
 
-    def map(
-        self, stage: str, write: Callable[[Path, Iterator[Batch]], None], revision: int, suffix: str = ".parquet"
-    ) -> list[Path]:
+    def size(self) -> int:
+        """The bytes that the tokens take on disk."""
+
+    def map(self, stage: str, write: ShardWriter, revision: int, suffix: str) -> list[Path]:
         """A file for each shard, which `write` makes from the shard's batches."""
 
-    def build(self, stage: str, write: Callable[..., None], jobs: Iterable[Sequence[Any]], revision: int) -> list[Path]:
-        """A file for each job, which `write(path, *job)` makes."""
+    def passing(self, stage: str, write: ShardWriter, revision: int, suffix: str) -> AbstractContextManager[list[Path]]:
+        """The same files, for the length of a block. If it fails, they stay for the next try."""
+
+    def build(
+        self, stage: str, write: Callable[..., None], jobs: Iterable[Job], needs: Callable[[], Job], revision: int
+    ) -> list[Path]:
+        """A file for each job, which `write(path, *job, *needs())` makes unless it is there already."""
 
 
 class Corpus(ABC):

@@ -1,8 +1,7 @@
 """Word frequencies, and how much more frequent a word is here than in a reference."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -12,11 +11,9 @@ import pyarrow.compute as pc
 from webfoot.lang import general
 from webfoot.lang.analysis import TAGS, Ints
 from webfoot.lang.batch import Batch
-from webfoot.lang.corpus import Store
-from webfoot.lang.groups import Floats, best, numbered
+from webfoot.lang.groups import Floats, best, numbered, totals
 from webfoot.lang.hashing import Hashes
 from webfoot.lang.keys import in_language
-from webfoot.tables import write_table
 
 SCHEMA = pa.schema(
     {
@@ -28,6 +25,7 @@ SCHEMA = pa.schema(
     }
 )
 """`word` is the key of the lemma, and `form` is in lower case."""
+_SUMMED_AT_ONCE = 1 << 20
 
 
 def count_words(batch: Batch) -> pa.Table:
@@ -46,27 +44,32 @@ def count_words(batch: Batch) -> pa.Table:
     return pa.table(columns, schema=SCHEMA)
 
 
-def summed(counts: pa.Table) -> pa.Table:
-    """Merge the equal rows of several counts, and add `general`: each form's frequency per million in wordfreq."""
-    table = counts.group_by(SCHEMA.names[:-1], use_threads=False).aggregate([("frequency", "sum")])
-    rates = np.zeros(len(table))
-    for lang in table["lang"].unique().to_pylist():
-        rows = np.flatnonzero(pc.equal(table["lang"], lang))
-        rates[rows] = general.per_million(table["form"].take(rows).to_pylist(), lang)
-    return table.rename_columns({"frequency_sum": "frequency"}).append_column("general", pa.array(rates))
+def summed(counts: Iterable[pa.Table]) -> pa.Table:
+    """Merge the equal rows of several counts. Memory grows with the distinct rows alone."""
+    total, waiting = SCHEMA.empty_table(), list[pa.Table]()
+    for table in counts:
+        waiting.append(table)
+        if sum(map(len, waiting)) > max(len(total), _SUMMED_AT_ONCE):
+            total, waiting = _merged([total, *waiting]), []
+    return _merged([total, *waiting])
 
 
-def write_words(out: Path, counts: Iterable[pa.Table]) -> None:
-    write_table(out, summed(pa.concat_tables([SCHEMA.empty_table(), *counts])))
+def _merged(counts: list[pa.Table]) -> pa.Table:
+    groups = pa.concat_tables(counts).group_by(SCHEMA.names[:-1], use_threads=False)
+    return groups.aggregate([("frequency", "sum")]).rename_columns(SCHEMA.names)
 
 
-def word_files(store: Store) -> list[Path]:
-    """The `words` stage of a project: the counts of each shard."""
-    return store.map("words", _count_shard, revision=6)
-
-
-def _count_shard(out: Path, batches: Iterator[Batch]) -> None:
-    write_words(out, map(count_words, batches))
+def vocabulary(words: pa.Table) -> pa.Table:
+    """The sorted keys `word` of some counts, with `frequency`, and `general`: their forms' rate in general language."""
+    forms = words.group_by(["word", "lang", "form"], use_threads=False).aggregate([("frequency", "sum")])
+    rates = np.zeros(len(forms))
+    for lang in forms["lang"].unique().to_pylist():
+        rows = np.flatnonzero(pc.equal(forms["lang"], lang))
+        rates[rows] = general.per_million(np.asarray(forms["form"].take(rows)).tolist(), lang)
+    keys, word = np.unique(np.asarray(forms["word"]), return_inverse=True)
+    # Whole numbers add up to the same sum in any order.
+    frequency, rate = totals(word, np.asarray(forms["frequency_sum"])), totals(word, np.rint(1e4 * rates)) / 1e4
+    return pa.table({"word": keys, "frequency": frequency, "general": rate})
 
 
 @dataclass(frozen=True, slots=True)

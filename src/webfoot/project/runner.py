@@ -43,6 +43,7 @@ def build(
     jobs: Iterable[Job],
     revision: int = 1,
     suffix: str = ".parquet",
+    needs: Callable[[], Job] = tuple,
 ) -> list[Path]:
     """Bring `tables/<stage>/` up to date, and return its files in the order of `jobs`.
 
@@ -50,6 +51,8 @@ def build(
     or on another machine. A map has a job for each shard; a reduce has one job that holds a list of paths.
     All that the result depends on must be in the job: paths of files, plain values, and dataclasses of these.
     Raise `revision` whenever the function comes to write something else. Files of other jobs are removed.
+
+    `needs` is called only if there is work to do. It gives further arguments, which must follow from the job's.
     """
     folder = project.tables / stage
     known: _Known = {}
@@ -59,13 +62,16 @@ def build(
         for key, job in keyed:
             if key not in done:
                 (spare := project.spare_tables / stage).mkdir(exist_ok=True)
-                done[key] = _survey(spare, {key})[0].get(key) or _produce(spare, function, suffix, key, job)
+                done[key] = _survey(spare, {key})[0].get(key) or _produce(
+                    spare, function, suffix, key, [*job, *needs()]
+                )
     elif stale or any(key not in done for key, _ in keyed):
         with project.lock(), needing_room(project.path):
             folder.mkdir(parents=True, exist_ok=True)
             _sweep(folder)
             done, _ = _survey(folder, {key for key, _ in keyed})  # Another thread may have been here first.
-            todo = {key: (key, job) for key, job in keyed if key not in done}
+            further = needs() if any(key not in done for key, _ in keyed) else ()
+            todo = {key: (key, [*job, *further]) for key, job in keyed if key not in done}
             if todo:
                 project.progress(stage, 0, len(todo))
             produce = partial(_produce, folder, function, suffix)
@@ -75,6 +81,13 @@ def build(
             for path in _survey(folder, set(done))[1]:
                 path.unlink(missing_ok=True)
     return [done[key] for key, _ in keyed]
+
+
+def discard(project: Folder, paths: Iterable[Path]) -> None:
+    """Remove files of `build` that have served. A read-only project keeps those that it came with."""
+    for path in paths:
+        if not (project.is_read_only() and path.is_relative_to(project.tables)):
+            path.unlink(missing_ok=True)
 
 
 def stage_files(project: Folder, stage: str) -> set[Path]:

@@ -1,18 +1,19 @@
 """A project's kept documents as a `Corpus`, read from its `tokens` stage."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
 from webfoot.lang.batch import Batch
-from webfoot.lang.corpus import Corpus, Store
+from webfoot.lang.corpus import Corpus, Job, ShardWriter, Store
 from webfoot.lang.languages import Languages
 from webfoot.lang.lookup import TextFiles
 from webfoot.parallel import map_in_order
 from webfoot.project.folder import Folder
-from webfoot.project.runner import Job, build
+from webfoot.project.runner import build, discard
 from webfoot.project.stages import tokens
 from webfoot.selection import Selection
 
@@ -50,14 +51,24 @@ class _Stages:
     def texts(self) -> list[Path]:
         return [shard.documents.texts for shard in self._shards]
 
-    def map(
-        self, stage: str, write: Callable[[Path, Iterator[Batch]], None], revision: int, suffix: str = ".parquet"
-    ) -> list[Path]:
+    def size(self) -> int:
+        return sum(shard.path.stat().st_size for shard in self._shards)
+
+    def map(self, stage: str, write: ShardWriter, revision: int, suffix: str) -> list[Path]:
         jobs = [(shard, self._languages) for shard in self._shards]
         return build(self._project, stage, partial(_write_shard, write), jobs, revision, suffix)
 
-    def build(self, stage: str, write: Callable[..., None], jobs: Iterable[Job], revision: int) -> list[Path]:
-        return build(self._project, stage, write, jobs, revision)
+    @contextmanager
+    def passing(self, stage: str, write: ShardWriter, revision: int, suffix: str) -> Iterator[list[Path]]:
+        with nullcontext() if self._project.is_read_only() else self._project.lock():
+            yield (paths := self.map(stage, write, revision, suffix))
+            discard(self._project, paths)
+
+    def build(
+        self, stage: str, write: Callable[..., None], jobs: Iterable[Job], needs: Callable[[], Job], revision: int
+    ) -> list[Path]:
+        keyed = [(self._shards, self._languages, *job) for job in jobs]
+        return build(self._project, stage, partial(_write_job, write), keyed, revision, needs=needs)
 
 
 def batches(shard: tokens.TokenShard, languages: Languages, selection: Selection | None = None) -> Iterator[Batch]:
@@ -74,7 +85,10 @@ def _map_shard(
     return function(batches(shard, languages, selection))
 
 
-def _write_shard(
-    write: Callable[[Path, Iterator[Batch]], None], out: Path, shard: tokens.TokenShard, languages: Languages
-) -> None:
+def _write_shard(write: ShardWriter, out: Path, shard: tokens.TokenShard, languages: Languages) -> None:
     write(out, batches(shard, languages))
+
+
+def _write_job(write: Callable[..., None], out: Path, _shards: object, _languages: Languages, *job: object) -> None:
+    """The shards and languages are in the job only so that it is redone when they change."""
+    write(out, *job)

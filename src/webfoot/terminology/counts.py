@@ -1,55 +1,70 @@
-"""The stages that count: `postings` and `words` map the shards, and `vocabulary` sums the words."""
+"""Counting a corpus in one pass over its tokens: the postings of its phrases, and from them `words` and `vocabulary`.
+
+Postings take more room than all the other tables of a project's text, and serve only until the terms are scored. So a
+project keeps them only for comparisons, which read them each time.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from webfoot.database import connect, copy_to, parquet
 from webfoot.errors import WebfootError
 from webfoot.files import scratch
-from webfoot.lang import frequencies as words
+from webfoot.lang import frequencies
 from webfoot.lang.batch import DOCUMENTS, Batch
-from webfoot.lang.corpus import Corpus
-from webfoot.tables import read_table
-from webfoot.terminology import postings
-from webfoot.terminology.partitions import SUFFIX, write_postings
+from webfoot.lang.corpus import Corpus, Job, Store
+from webfoot.tables import read_table, write_table
+from webfoot.terminology.partitions import SUFFIX, read_words, write_postings
+from webfoot.terminology.postings import postings
 
-Builder = Callable[[str, Callable[..., None], Iterable[Sequence[Any]]], list[Path]]
-
-_REVISION = 13
+_REVISION = 14
 """Of these stages, and of those that `Counts.build` runs."""
-_SPOOL_BYTES = 64 << 20
+_POSTINGS_PER_TOKENS = 6
+"""Their usual sizes on disk."""
+_SPOOL_BYTES = 128 << 20
 _TEXT_ROWS = 64
 
 
 @dataclass(frozen=True, slots=True)
 class Counts:
-    """The counted files of a corpus. `build` runs a stage on them: kept in a project, or in a temporary folder."""
+    """The counted files of a corpus: kept in a project, or in a temporary folder."""
 
-    postings: list[Path]
-    words: list[Path]
+    postings: Callable[[], list[Path]]
+    """A project makes them when they are first asked for."""
+    weight: int
+    """About how many bytes they take."""
     texts: list[Path]
-    build: Builder
+    builder: Callable[[str, Callable[..., None], Iterable[Job], Callable[[], Job]], list[Path]]
+    release: Callable[[], None] = lambda: None
+    """Says that the postings have served."""
+
+    def build(self, stage: str, write: Callable[..., None], jobs: Iterable[Job]) -> list[Path]:
+        """A file for each job, which `write(path, *job)` makes."""
+        return self.builder(stage, write, jobs, tuple)
+
+    def reduce(self, stage: str, write: Callable[..., None], jobs: Iterable[Job]) -> list[Path]:
+        """The same for `write(path, *job, postings)`."""
+        return self.builder(stage, write, jobs, lambda: [self.postings()])
+
+    def words(self) -> Path:
+        """The counts of the whole corpus, in `frequencies.SCHEMA`."""
+        return self.reduce("words", _sum_words, [()])[0]
 
     def vocabulary(self) -> Path:
-        """The sorted keys `word`, with `frequency` and `general`, in sum over the forms of each."""
-        return self.build("vocabulary", _sum_words, [(self.words,)])[0]
+        """The file of `frequencies.vocabulary`."""
+        return self.build("vocabulary", _sum_forms, [(self.words(),)])[0]
 
     def languages(self) -> Counter[str]:
         """The number of words in each language."""
-        sizes = Counter[str]()
-        for path in self.words:
-            sums = read_table(path, ["lang", "frequency"]).group_by("lang").aggregate([("frequency", "sum")])
-            sizes.update(dict(zip(sums["lang"].to_pylist(), sums["frequency_sum"].to_pylist(), strict=True)))
-        return sizes
+        groups = read_table(self.words(), ["lang", "frequency"]).group_by("lang", use_threads=False)
+        return Counter(dict(zip(*groups.aggregate([("frequency", "sum")]).to_pydict().values(), strict=True)))
 
     def size(self, role: str) -> int:
         """The number of words of running text. A corpus without any cannot play its `role` in a comparison."""
@@ -59,55 +74,75 @@ class Counts:
 
 
 @contextmanager
-def counted(corpus: Corpus) -> Iterator[Counts]:
-    """Count a corpus. A whole project keeps the files, so that only its new shards are counted again."""
-    if store := corpus.store:
-        yield Counts(
-            store.map("postings", _post_shard, _REVISION, SUFFIX),
-            words.word_files(store),
-            store.texts(),
-            partial(store.build, revision=_REVISION),
-        )
-    else:
-        with scratch() as folder:
-            yield _spooled(corpus, folder)
+def counted(corpus: Corpus, compared: bool = False) -> Iterator[Counts]:
+    """Count a corpus. A whole project that is to be `compared` keeps its postings, and later adds to them."""
+    with ExitStack() as stack:
+        if store := corpus.store:
+            yield _stored(store, compared, stack)
+        else:
+            yield _spooled(corpus, stack.enter_context(scratch()))
+
+
+def _stored(store: Store, compared: bool, stack: ExitStack) -> Counts:
+    @cache
+    def made() -> list[Path]:
+        if compared:
+            return store.map("compared-postings", _post_shard, _REVISION, SUFFIX)
+        stack.callback(made.cache_clear)
+        return stack.enter_context(store.passing("postings", _post_shard, _REVISION, SUFFIX))
+
+    builder = partial(store.build, revision=_REVISION)
+    return Counts(made, _POSTINGS_PER_TOKENS * store.size(), store.texts(), builder, stack.close)
 
 
 def _post_shard(out: Path, batches: Iterator[Batch]) -> None:
-    write_postings(out, map(postings.postings, batches), "zstd")
+    _write_counts(out, list(map(_count_batch, batches)), "zstd")
 
 
-def _count_batch(batch: Batch) -> tuple[pa.Table, pa.Table, pa.Table]:
-    return postings.postings(batch), words.count_words(batch), batch.lookup(batch.docs, DOCUMENTS.names)
+def _count_batch(batch: Batch) -> tuple[pa.Table, pa.Table]:
+    return postings(batch), frequencies.count_words(batch)
+
+
+def _write_counts(out: Path, counts: Sequence[tuple[pa.Table, pa.Table]], compression: str | None) -> None:
+    words = pa.concat_tables([frequencies.SCHEMA.empty_table(), *(words for _, words in counts)])
+    write_postings(out, [rows for rows, _ in counts], words, compression)
+
+
+def _count_with_texts(batch: Batch) -> tuple[tuple[pa.Table, pa.Table], pa.Table]:
+    return _count_batch(batch), batch.lookup(batch.docs, DOCUMENTS.names)
 
 
 def _spooled(corpus: Corpus, folder: Path) -> Counts:
-    counts = Counts([], [], [], partial(_build_unkept, folder))
-    held: list[tuple[pa.Table, ...]] = []
+    paths: list[Path] = []
+    texts: list[Path] = []
+    held: list[tuple[tuple[pa.Table, pa.Table], pa.Table]] = []
     size = 0
 
-    def flush() -> None:
-        writers: list[Callable[[Path, list[pa.Table]], None]] = [write_postings, words.write_words, _write_texts]
-        for index, paths in enumerate((counts.postings, counts.words, counts.texts)):
-            paths.append(folder / f"{len(paths)}-{index}")
-            writers[index](paths[-1], [tables[index] for tables in held])
+    def flush(compression: str | None) -> None:
+        paths.append(folder / f"postings-{len(paths)}")
+        _write_counts(paths[-1], [counts for counts, _ in held], compression)
+        texts.append(folder / f"texts-{len(texts)}")
+        _write_texts(texts[-1], [documents for _, documents in held])
         held.clear()
 
-    for tables in corpus.map(_count_batch):
-        held.append(tables)
-        size += sum(table.nbytes for table in tables)
+    for counts, documents in corpus.map(_count_with_texts):
+        held.append((counts, documents))
+        size += sum(table.nbytes for table in (*counts, documents))
         if size > _SPOOL_BYTES:
-            flush()
+            flush("lz4")
             size = 0
-    flush()
-    return counts
+    flush(None)
+    return Counts(lambda: paths, sum(path.stat().st_size for path in paths), texts, partial(_build_unkept, folder))
 
 
-def _build_unkept(folder: Path, stage: str, function: Callable[..., None], jobs: Iterable[Sequence[Any]]) -> list[Path]:
+def _build_unkept(
+    folder: Path, stage: str, write: Callable[..., None], jobs: Iterable[Job], needs: Callable[[], Job]
+) -> list[Path]:
     paths = []
     for number, job in enumerate(jobs):
         paths.append(folder / f"{stage}-{number}.parquet")
-        function(paths[-1], *job)
+        if not paths[-1].exists():
+            write(paths[-1], *job, *needs())
     return paths
 
 
@@ -117,12 +152,8 @@ def _write_texts(out: Path, tables: Iterable[pa.Table]) -> None:
 
 
 def _sum_words(out: Path, paths: Sequence[Path]) -> None:
-    # Decimals add up to the same sum in any order.
-    query = f"""
-        SELECT word, sum(frequency)::BIGINT AS frequency, sum(general::DECIMAL(18, 4))::DOUBLE AS general
-        FROM (SELECT word, sum(frequency) AS frequency, max(general) AS general
-              FROM {parquet(paths)} GROUP BY word, hash(form))
-        GROUP BY word ORDER BY word
-    """
-    with connect(out.parent) as database:
-        copy_to(database, query, out)
+    write_table(out, frequencies.summed(map(read_words, paths)))
+
+
+def _sum_forms(out: Path, words: Path) -> None:
+    write_table(out, frequencies.vocabulary(read_table(words)))

@@ -88,9 +88,9 @@ def list_terms(corpus: Corpus, listing: Listing, against: Corpus | FrequencyList
     """Stream the terms of any corpus."""
     corpus, langs = corpus.with_all_languages()  # Languages share no term, so a project's stored terms serve.
     with ExitStack() as stack:
-        own, reference = stack.enter_context(counted(corpus)), None
+        own, reference = stack.enter_context(counted(corpus, against is not None)), None
         if isinstance(against, Corpus):
-            reference = corpus_reference(own, stack.enter_context(counted(against)), langs)
+            reference = corpus_reference(own, stack.enter_context(counted(against, compared=True)), langs)
         elif against is not None:
             reference = list_reference(own, against, langs, stack.enter_context(scratch()))
         paths, keep = files(own, reference), replace(listing, langs=(reference and reference.langs) or langs).keep()
@@ -145,7 +145,7 @@ def terms_spelled(corpus: Corpus, wording: str) -> list[Term]:
 def stored_term(own: Counts, term_id: str, columns: Sequence[str]) -> pa.Table:
     """Some columns of a term's row."""
     key = int(term_id, 16) if re.fullmatch("[0-9a-f]{16}", term_id) else 0
-    path = next(path for path, part in zip(files(own), partitions(own.postings), strict=True) if part.holds(key))
+    path = next(path for path, part in zip(files(own), partitions(own.weight), strict=True) if part.holds(key))
     if not len(found := rows_where(path, "term_id", np.array([key], np.uint64), columns)):
         raise UsageError(f'The project has no term with the id "{term_id[:40]}". Take an id from its terms.')
     return found
@@ -153,15 +153,17 @@ def stored_term(own: Counts, term_id: str, columns: Sequence[str]) -> pa.Table:
 
 def files(own: Counts, against: Reference | None = None) -> list[Path]:
     """A file of terms for each partition of the keys."""
-    vocabulary, parts = own.vocabulary(), partitions([*own.postings, *(against.postings if against else ())])
-    jobs = [(own.postings, partition, vocabulary, against) for partition in parts]
-    return own.build("terms-against" if against else "terms", _score_partition, jobs)
+    vocabulary = own.vocabulary()
+    jobs = [(partition, vocabulary, against) for partition in partitions(own.weight)]
+    paths = own.reduce("terms-against" if against else "terms", _score_partition, jobs)
+    own.release()
+    return paths
 
 
 def _score_partition(
-    out: Path, postings: Sequence[Path], partition: Partition, vocabulary: Path, against: Reference | None
+    out: Path, partition: Partition, vocabulary: Path, against: Reference | None, postings: Sequence[Path]
 ) -> None:
-    words = read_table(vocabulary)
+    words, partition = read_table(vocabulary), partition.fitted([*postings, *(against.postings if against else ())])
     here, reference = (
         Rates.counted(words),
         Rates.counted(read_table(against.vocabulary)) if against else Rates.general(words),

@@ -2,7 +2,7 @@
 
 A file of postings is sorted by key, and has a power of two of record batches, each for an equal range of all possible
 keys. A later job takes one such partition from every file. The files are Arrow's, which finds a batch without parsing a
-description of all the others, as Parquet must.
+description of all the others, as Parquet must. The counts of the words come first, as a stream of their own.
 
 There are never more than `_MOST_PARTITIONS` jobs, so each file is opened a bounded number of times. A job whose
 partition is too large for memory cuts it into smaller ones in the same way, through temporary files.
@@ -10,17 +10,15 @@ partition is too large for memory cuts it into smaller ones in the same way, thr
 
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from webfoot.database import SPILL
 from webfoot.lang.batching import batches
-from webfoot.lang.groups import as_bytes, from_bytes, in_order
+from webfoot.lang.groups import in_order
 from webfoot.lang.keys import BUCKETS
 from webfoot.terminology import postings
 
@@ -29,9 +27,6 @@ _PARTITION_BYTES = 16 << 20
 """Of postings on disk, to be held at once. That takes some 12 times as much memory."""
 _BATCH_ROWS = 4096
 _MOST_PARTITIONS = 256
-_OF_ANY_SIZE = ("lang", "form", "lemma", "words", "occurrences")
-_PACKED = pa.schema([*postings.SCHEMA, *((f"{name} sizes", pa.int32()) for name in _OF_ANY_SIZE)])
-_BYTE = np.dtype(np.uint8)
 _ONE_THREAD = pa.ipc.IpcReadOptions(use_threads=False)
 
 
@@ -46,6 +41,10 @@ class Partition:
     def holds(self, key: int) -> bool:
         return key * self.count >> 64 == self.index
 
+    def fitted(self, paths: Sequence[Path]) -> "Partition":
+        """The partition, in as many pieces as its share of these files needs."""
+        return replace(self, pieces=max(_parts_for(sum(path.stat().st_size for path in paths)) // self.count, 1))
+
     def read(self, paths: Sequence[Path], spill: Path | None = None) -> Iterator[pa.Table]:
         """The postings of each piece, from all the files. Temporary ones go inside `spill`, or the system's folder."""
         tables = (_read(path, self, _ALL) for path in paths)
@@ -56,7 +55,8 @@ class Partition:
             spooled = []
             for number, run in enumerate(batches(tables, lambda table: table.nbytes, _PARTITION_BYTES)):
                 spooled.append(Path(folder, str(number)))
-                _write(spooled[-1], _joined(run), self.split(self.pieces), None)
+                with pa.OSFile(str(spooled[-1]), "wb") as file:
+                    _write(file, _joined(run), self.split(self.pieces), None)
             for piece in self.split(self.pieces):
                 yield _joined(_read(path, piece, self) for path in spooled)
 
@@ -67,25 +67,36 @@ class Partition:
 _ALL = Partition()
 
 
-def partitions(paths: Sequence[Path]) -> list[Partition]:
-    pieces = min(_power_of_two(sum(path.stat().st_size for path in paths) // _PARTITION_BYTES + 1), BUCKETS)
-    count = min(pieces, _MOST_PARTITIONS)
-    return [Partition(index, count, pieces // count) for index in range(count)]
+def partitions(size: int) -> list[Partition]:
+    """The jobs for postings of about `size` bytes."""
+    return _ALL.split(min(_parts_for(size), _MOST_PARTITIONS))
 
 
-def write_postings(out: Path, tables: Iterable[pa.Table], compression: str = "lz4") -> None:
+def write_postings(out: Path, tables: Iterable[pa.Table], words: pa.Table, compression: str | None) -> None:
     table = _joined(tables)
-    _write(out, table, _ALL.split(min(_power_of_two(len(table) // _BATCH_ROWS + 1), _MOST_PARTITIONS)), compression)
+    parts = _ALL.split(min(_power_of_two(len(table) // _BATCH_ROWS + 1), _MOST_PARTITIONS))
+    with pa.OSFile(str(out), "wb") as file:
+        with pa.ipc.new_stream(file, words.schema, options=_options(compression)) as stream:
+            stream.write_table(words)
+        _write(file, table, parts, compression)
 
 
-def _write(out: Path, table: pa.Table, parts: Sequence[Partition], compression: str | None) -> None:
-    rows = table.take(in_order(np.asarray(table["key"]) >> 32))
-    batch = pa.record_batch([column.chunk(0) for column in rows.columns], postings.SCHEMA)
+def read_words(path: Path) -> pa.Table:
+    with pa.OSFile(str(path)) as file:
+        return pa.ipc.open_stream(file, options=_ONE_THREAD).read_all()
+
+
+def _options(compression: str | None) -> pa.ipc.IpcWriteOptions:
+    return pa.ipc.IpcWriteOptions(compression=compression, use_threads=False)
+
+
+def _write(file: pa.OSFile, table: pa.Table, parts: Sequence[Partition], compression: str | None) -> None:
+    keys = np.asarray(table["key"])
+    order, batch = in_order(keys >> 32), pa.record_batch([column.chunk(0) for column in table.columns], postings.SCHEMA)
     least = np.array([(part.index << 64) // part.count for part in parts], np.uint64)
-    options = pa.ipc.IpcWriteOptions(compression=compression, use_threads=False)
-    with out.open("wb") as file, pa.ipc.new_file(file, _PACKED, options=options) as writer:
-        for start, end in pairwise([*np.searchsorted(np.asarray(batch["key"]), least).tolist(), len(batch)]):
-            writer.write_batch(_packed(batch.slice(start, end - start)))
+    with pa.ipc.new_file(file, postings.SCHEMA, options=_options(compression)) as writer:
+        for rows in np.split(order, np.searchsorted(keys[order], least[1:])):
+            writer.write_batch(batch.take(rows))
 
 
 def _read(path: Path, partition: Partition, whole: Partition) -> pa.Table:
@@ -96,46 +107,18 @@ def _read(path: Path, partition: Partition, whole: Partition) -> pa.Table:
         held = reader.num_record_batches
         first = partition.index % count * held // count
         wanted = range(first, first + max(1, held // count))
-        table = pa.Table.from_batches(_unpacked(reader.get_batch(number)) for number in wanted)
+        table = pa.Table.from_batches(map(reader.get_batch, wanted))
     if held >= count:
         return table
     return table.filter(np.asarray(table["key"]) // np.uint64((1 << 64) // partition.count) == partition.index)
 
 
-def _packed(batch: pa.RecordBatch) -> pa.RecordBatch:
-    """The batch in a form that compresses better.
-
-    A lemma that is the form is left empty. Hashes that are mostly equal are stored as their difference. Arrow's offsets
-    hardly compress, so a column `_OF_ANY_SIZE` has all its bytes in the first row, and their sizes in another.
-    The occurrences are laid out byte by byte: all first bytes, then all second ones.
-    """
-    columns = dict(zip(batch.schema.names, batch.columns, strict=True))
-    columns["lemma"] = pc.if_else(pc.equal(batch["lemma"], batch["form"]), "", batch["lemma"])
-    columns["headword"] = pc.bit_wise_xor(batch["headword"], batch["spelling"])
-    columns["spelling"] = pc.bit_wise_xor(batch["spelling"], batch["key"])
-    for name in _OF_ANY_SIZE if len(batch) else ():
-        items, columns[f"{name} sizes"] = from_bytes(pa.chunked_array([columns[name]]), _BYTE)
-        if name == "occurrences":
-            items = items.reshape(-1, postings.OCCURRENCE.itemsize).T.ravel()
-        columns[name] = as_bytes(items, len(items) * (np.arange(len(batch)) == 0)).view(batch[name].type)
-    return pa.record_batch([columns.get(name, []) for name in _PACKED.names], _PACKED)
-
-
-def _unpacked(batch: pa.RecordBatch) -> pa.RecordBatch:
-    columns = {name: batch[name] for name in postings.SCHEMA.names}
-    for name in _OF_ANY_SIZE if len(batch) else ():
-        items, _ = from_bytes(pa.chunked_array([batch[name]]), _BYTE)
-        if name == "occurrences":
-            items = items.reshape(postings.OCCURRENCE.itemsize, -1).T.ravel()
-        columns[name] = as_bytes(items, np.asarray(batch[f"{name} sizes"])).view(batch[name].type)
-    columns["lemma"] = pc.if_else(pc.equal(columns["lemma"], ""), columns["form"], columns["lemma"])
-    columns["spelling"] = pc.bit_wise_xor(batch["spelling"], batch["key"])
-    columns["headword"] = pc.bit_wise_xor(batch["headword"], columns["spelling"])
-    return pa.record_batch(list(columns.values()), postings.SCHEMA)
-
-
 def _joined(tables: Iterable[pa.Table]) -> pa.Table:
     return pa.concat_tables([postings.SCHEMA.empty_table(), *tables]).combine_chunks()
+
+
+def _parts_for(size: int) -> int:
+    return min(_power_of_two(size // _PARTITION_BYTES + 1), BUCKETS)
 
 
 def _power_of_two(least: int) -> int:

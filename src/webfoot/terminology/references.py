@@ -44,7 +44,7 @@ def corpus_reference(own: Counts, other: Counts, wanted: Sequence[str]) -> Refer
     else:
         least = min(_LEAST_SHARE * other.size("reference"), _ENOUGH_WORDS)
         main, covered = theirs.most_common(1)[0][0], [lang for lang in theirs if theirs[lang] >= least]
-    return Reference(other.vocabulary(), other.postings, _covered(ours, covered, f"is in {main}"))
+    return Reference(other.vocabulary(), other.postings(), _covered(ours, covered, f"is in {main}"))
 
 
 def list_reference(own: Counts, listed: FrequencyList, wanted: Sequence[str], folder: Path) -> Reference:
@@ -55,7 +55,7 @@ def list_reference(own: Counts, listed: FrequencyList, wanted: Sequence[str], fo
         database.register("listed", pa.table({"form": list(counts), "count": pa.array(counts.values(), pa.float64())}))
         found = database.sql(f"""
             SELECT word, sum(count) AS frequency
-            FROM (SELECT DISTINCT word, unnest([form, lower(lemma)]) AS form FROM {parquet(own.words)})
+            FROM (SELECT DISTINCT word, unnest([form, lower(lemma)]) AS form FROM {parquet([own.words()])})
             JOIN listed USING (form) GROUP BY word ORDER BY word
         """).to_arrow_table()
     frequency = np.asarray(found["frequency"], float)

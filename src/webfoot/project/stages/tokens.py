@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 from webfoot.database import parquet
 from webfoot.errors import UsageError
 from webfoot.lang import arrow
-from webfoot.lang.analysis import TAGS, Analysis, Ints
+from webfoot.lang.analysis import Analysis, Ints
 from webfoot.lang.languages import Languages, report_untagged
 from webfoot.project.folder import Folder
 from webfoot.project.runner import build
@@ -27,6 +27,8 @@ from webfoot.selection import Selection
 from webfoot.tables import ZSTD
 
 SCHEMA = arrow.SCHEMA.insert(0, pa.field("doc", pa.int64()))
+_BATCH = 6 << 20
+"""Characters. What reads the tokens works once for each distinct word of a batch, so large ones cost it less."""
 _RISING = [f"{name}.list.element" for name in ("start", "sentence", "phrase_start")]
 _REPEATING = ["lang", *(f"{name}.list.element" for name in arrow.ITEMS if f"{name}.list.element" not in _RISING)]
 
@@ -70,7 +72,7 @@ def shards(project: Folder) -> list[TokenShard]:
     """Bring the stage up to date. When that takes any work, warn of the documents that no model could tag."""
     parts, known = documents.shards(project), languages(project)
     before = set(project.tables.glob("tokens/*"))
-    paths = build(project, "tokens", _tag, [(part, known) for part in parts], revision=6)
+    paths = build(project, "tokens", _tag, [(part, known) for part in parts], revision=7)
     if not before.issuperset(paths):
         report_untagged(untagged(project))
     return list(map(TokenShard, paths, parts))
@@ -99,12 +101,16 @@ def view(project: Folder) -> str:
     `start` and `length` are in characters. In a language without a model, words have the tag X.
     """
     stored = f"""
-        SELECT doc, lang, unnest(range(len(tag)))::INTEGER AS position, unnest(form) AS form,
-               unnest(lemma) AS lemma, {list(TAGS)}[unnest(tag) + 1] AS tag,
+        SELECT doc, lang, unnest(range(len(start)))::INTEGER AS position, unnest(reading) AS reading,
                unnest(start) AS start
         FROM {parquet(shard.path for shard in shards(project))}
     """
-    return f"SELECT * REPLACE (coalesce(lemma, form) AS lemma), length(form)::INTEGER AS length FROM ({stored})"
+    form, tag, lemma = (f"split_part(reading, chr(10), {line})" for line in (1, 2, 3))
+    return f"""
+        SELECT doc, lang, position, {form} AS form, coalesce(nullif({lemma}, ''), {form}) AS lemma, {tag} AS tag,
+               start, length({form})::INTEGER AS length
+        FROM ({stored})
+    """
 
 
 def _tag(out: Path, shard: DocumentShard, known: Languages) -> None:
@@ -124,6 +130,6 @@ def _tag(out: Path, shard: DocumentShard, known: Languages) -> None:
         ) as writer,
     ):
         for rows, analysis in known.analyse(
-            table["text"].to_pylist(), paragraph_langs(table), tags=table["tags"].to_pylist()
+            table["text"].to_pylist(), paragraph_langs(table), None, _BATCH, table["tags"].to_pylist()
         ):
             writer.write_table(arrow.to_arrow(analysis).add_column(0, "doc", pa.array(docs[rows])), len(rows))
