@@ -7,8 +7,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from webfoot.extraction.discovery.wording import folded, is_shortened
-from webfoot.extraction.prices import is_price
-from webfoot.extraction.readings import DIGITS, parse_number
+from webfoot.extraction.prices import amount_of, is_price
 from webfoot.web import urls
 
 PlainRecord = dict[str, Any]
@@ -157,6 +156,5 @@ def join(row: PlainRecord, detail: PlainRecord, plan: Mapping[str, str]) -> Plai
 
 def _say_the_same(listed: Any, detailed: Any) -> bool:
     if isinstance(listed, str) and isinstance(detailed, str) and is_price(listed) and _FIGURE.fullmatch(detailed):
-        amounts = re.findall(DIGITS, listed)  # The page's data repeats "$42.00" as 42.
-        return len(amounts) == 1 and parse_number(amounts[0], None, is_price=True) == float(detailed)
+        return amount_of(listed) == float(detailed)  # The page's data repeats "$42.00" as 42.
     return folded(str(listed)) == folded(str(detailed)) or is_shortened(str(listed), str(detailed))

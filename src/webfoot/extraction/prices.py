@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from webfoot.extraction.element_text import text_of
+from webfoot.extraction.readings import DIGITS, parse_number
 from webfoot.extraction.surroundings import last_inside, lineage
 from webfoot.page import Node, Page
 
@@ -26,6 +27,17 @@ def is_price(text: str) -> bool:
     [True, True, False, False]
     """
     return len(text) <= _LONGEST and bool(PRICE.search(text)) and len(PRICE.sub("", text).split()) <= 2
+
+
+def amount_of(text: str) -> float | None:
+    """The amount of a short text that has just one.
+
+    >>> amount_of("1.299,50 €"), amount_of("1299.5"), amount_of("$5 or $6")
+    (1299.5, 1299.5, None)
+    """
+    amounts = re.findall(DIGITS, text) if len(text) <= _LONGEST else []
+    is_amount = len(amounts) == 1 and (amounts[0] == text or is_price(text))
+    return parse_number(amounts[0], None, is_price=True) if is_amount else None
 
 
 def is_price_range(text: str) -> bool:

@@ -80,7 +80,7 @@ def test_tags_are_a_list_and_a_highlighted_word_stays_in_its_text():
         return f'<li><h3><a href="/{n}">{thing}</a></h3><p>{" ".join(words)}</p><div>{tags}</div></li>'
 
     found = records(f"<ol>{''.join(hit(*one) for one in SIX)}</ol>")
-    assert (found[1]["text"], found[2]["tags"], "tags" in found[3]) == (
+    assert (found[1]["description"], found[2]["tags"], "tags" in found[3]) == (
         "Bo Lind sells cheap the Pine shelf unit in Rome",
         ["Bern", "Riga"],
         False,
@@ -268,7 +268,7 @@ def test_a_definition_is_whole_whatever_its_class_and_the_markup_in_its_sentence
     items[1] = items[1].replace("<dd>", "<dd class=separate>")
     for n, word in (2, "Cy Marsh"), (3, "Riga"):
         items[n] = items[n].replace(word, f"<code class=module><a href=/x>{word}</a></code>")
-    assert [one["text"] for one in records(f"<dl>{''.join(items)}</dl>")] == texts
+    assert [one["description"] for one in records(f"<dl>{''.join(items)}</dl>")] == texts
 
 
 @pytest.mark.parametrize(
@@ -287,4 +287,4 @@ def test_a_remark_before_a_few_values_does_not_move_them_to_another_column():
     texts = [f"Tools for {name} in {city}" for _, name, _, city in SIX] + [f"More of {city}" for city in CITIES]
     remarks = ["<strong>Deprecated:</strong> " * (n in (2, 7)) for n in range(len(texts))]
     rows = (f"<tr><td><a href=/m/{n}>mod{n}</a><td>{remarks[n]}<em>{text}</em>" for n, text in enumerate(texts))
-    assert [one["text"] for one in records(f"<table>{''.join(rows)}</table>")] == texts
+    assert [one["description"] for one in records(f"<table>{''.join(rows)}</table>")] == texts

@@ -30,6 +30,7 @@ from webfoot.page import Node
 
 _ONE_VALUE = frozenset({"dt", "dd", *HEADINGS})
 """Elements whose tag says what they hold, so that a class is only a variant."""
+_TITLES = frozenset({"summary", *HEADINGS})
 _IN_SENTENCE = re.compile(r"[^\W\d] \0 [a-zA-Z]")
 _DEEPEST = 30
 _PHRASES = INLINE - {"span", "small", "time"}
@@ -54,6 +55,7 @@ def fit(regions: Sequence[tuple[Outline, RecordRegion]]) -> Place:
 def _fit(records: Sequence[Siblings], depth: int) -> Place:
     place = Place()
     _fit_groups(place, records)
+    place.has_body = _have_bodies(records)
     parts = [parts_of(place, *siblings) for siblings in records]
     _fit_labels(place, parts)
     _fit_repeats(place, [with_labels(place, siblings) for siblings in parts])
@@ -65,6 +67,24 @@ def _fit(records: Sequence[Siblings], depth: int) -> Place:
         is_leaf = step in place.lists or depth > _DEEPEST or not any(part.node for part in found)
         place.children[step] = Place(gives="whole") if is_leaf else _fit_element(found, depth + 1)
     return place
+
+
+def _have_bodies(records: Sequence[Siblings]) -> bool:
+    """Whether the records are a heading and running text, some with more paragraphs, lists or listings than others."""
+    lengths, others = [], Counter[str]()
+    for outline, children in records:
+        heading, *rest = [child for child in children if child.end > child.start] or [None]
+        blocks = [child for child in rest if isinstance(child, Node)]
+        if isinstance(heading, Node) and heading.tag in _TITLES and blocks and _is_sentence(outline, blocks[0]):
+            lengths.append(len(blocks))
+            others.update({style_of(outline, block) for block in blocks if not _is_sentence(outline, block)})
+    has_field = any(count > 0.7 * len(lengths) for count in others.values())  # Such as a date, or a row of tags.
+    return len(lengths) >= 0.7 * len(records) and len(set(lengths)) > 1 and not has_field
+
+
+def _is_sentence(outline: Outline, node: Node) -> bool:
+    is_plain = node.tag == "p" and not outline.classes[node.number]
+    return is_plain and outline.text[node.start : node.end].rstrip('”’")').endswith((".", "!", "?", ":", "。"))
 
 
 def _fit_labels(place: Place, records: list[list[Part]]) -> None:
@@ -100,7 +120,7 @@ def _is_remark(label: str, records: list[list[Part]]) -> bool:
 def _fit_element(parts: list[Part], depth: int, is_cell: bool = False) -> Place:
     records = [(part.outline, part.outline.children[part.node.number]) for part in parts if part.node]
     shown = [part for part in parts if part.end > part.start]
-    if depth > 1 and _is_prose(shown):
+    if depth > 1 and (_is_prose(shown) or all(part.node and part.node.tag == "pre" for part in parts)):
         return Place(gives="whole")
     place = _fit(records, depth)
     patterns = Counter(

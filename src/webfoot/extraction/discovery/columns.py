@@ -150,7 +150,9 @@ def _useful_split(whole: Candidate) -> Split | None:
     # One part is the value without its unit or wording. That is worth a column if the whole says nothing more.
     cut, text = split.parts[0][0], whole.sample.text
     is_number = type_of(text[slice(*(cut.span(text) or (0, 0)))]) != "text"
-    return split if (name in GENERIC_NAMES and is_number) or (name == SECTION and not is_number) else None
+    if name == SECTION:  # A few records under another heading show that the wording is not the template's.
+        return split if not is_number and all(map(cut.span, set(whole.texts))) else None
+    return split if name in GENERIC_NAMES and is_number else None
 
 
 def _part_name(whole: str, part: Candidate, hint: str, stands_for_whole: bool) -> str:

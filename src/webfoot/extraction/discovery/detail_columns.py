@@ -7,6 +7,7 @@ from itertools import islice
 from statistics import median
 
 from webfoot.extraction.discovery.columns import Candidate, candidates, with_parts
+from webfoot.extraction.discovery.detail_doubts import bears_out, doubt_one_page, doubt_repeats, settle_prices
 from webfoot.extraction.discovery.detail_merits import Merits
 from webfoot.extraction.discovery.findings import Finding, Row, each, first
 from webfoot.extraction.discovery.naming import (
@@ -19,7 +20,7 @@ from webfoot.extraction.discovery.naming import (
     word_in_markup,
 )
 from webfoot.extraction.discovery.outline import Outline
-from webfoot.extraction.discovery.wording import folded
+from webfoot.extraction.discovery.wording import folded, has_words
 from webfoot.extraction.surroundings import lineage
 
 _MOST_CANDIDATES = 130
@@ -45,19 +46,23 @@ def detail_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Can
         one.column.many &= 5 * sum(isinstance(value, list) and len(value) > 1 for value in one.values.values()) > len(
             one.values
         )
-        one.merit *= _by_name(
-            one, len(rows) > 1 or (len(outlines[0].text) < _SMALL_PAGE and any(map(str.isdigit, one.sample.text)))
-        )
+        is_figure = any(map(str.isdigit, one.sample.text)) and not one.sample.text.endswith((".", ":"))
+        one.merit *= _by_name(one, len(rows) > 1 or (len(outlines[0].text) < _SMALL_PAGE and is_figure))
+    settle_prices(found, rows)
     found = _without_repeats(found)
     lists = [one for one in found if one.column.many and _changes_length(one)]
     found = [one for one in found if not any(_is_item_of(one, items) for items in lists)]
     found = _without_overlaps(found)
     parts = ([one] if one.column.name in ("title", "description") else list(with_parts(one, rows)) for one in found)
     found = _without_repeats([part for own in parts for part in own])
+    found = [one for one in found if has_words(one.sample.text) or one.sort == "label"]
     if not any(one.column.name in ("title", "name") for one in found):
         _name_title(found, outlines)
+    doubt_repeats(found)
+    if len(rows) == 1:
+        doubt_one_page(found)
     names: Counter[str] = Counter()
-    for one in found:
+    for one in _best(found):
         name = one.column.name
         one.merit *= (
             0.1
@@ -113,11 +118,12 @@ def _name(one: Candidate) -> str:
         and one.variety > 0.8
     ):
         return "name"
-    if field not in (None, "title", "name") and kind != "image":
-        return str(field)
+    if field and field not in ("title", "name") and kind != "image":
+        return field if bears_out(field, one) else "text"
     if sort == "after" and len(label) > 3 and label.count("_") < 3:
         return label
-    return kind if field or kind not in GENERIC_NAMES else word_in_markup(one.findings) or kind
+    name = kind if field or kind not in GENERIC_NAMES else word_in_markup(one.findings) or kind
+    return name if bears_out(name, one) else "text"
 
 
 def _by_name(one: Candidate, trusts_unnamed: bool) -> float:
@@ -203,7 +209,7 @@ def _name_quality(one: Candidate) -> int:
     name = one.column.name
     if (name in GENERIC_NAMES and one.sort not in _NAMED_BY_PAGE) or one.extra or name.count("_") > 2:
         return 0
-    if name == "title":
+    if name == "title" or (name == "price" and one.sort in ("data", "meta")):
         return 4
     return 3 if one.sort in ("data", "label", "under", "beside") else 2 if field_word(name) else 1
 

@@ -8,7 +8,7 @@ from statistics import fmean, median
 
 from webfoot.extraction.discovery.columns import Candidate
 from webfoot.extraction.discovery.findings import Finding, Row, each, first
-from webfoot.extraction.discovery.outline import Outline, holds_link, likeness
+from webfoot.extraction.discovery.outline import Outline, holds_link, is_control, likeness
 from webfoot.extraction.discovery.wording import folded, has_words, is_label, type_of
 from webfoot.extraction.surroundings import lineage
 from webfoot.extraction.zones import Zone
@@ -30,6 +30,8 @@ _SORTS = {
     "attribute": (0.6, 50),
 }
 _BY_PLACE = ("at", "after", "beside", "line", "under", "all")
+_OF_OTHERS = re.compile(r"contactPoint|subOrganization|hasVariant|itemOffered|isSimilarTo|isRelatedTo|image\.(?!url)")
+"""The keys of a page's data that tell of something else than its subject."""
 _JUDGED = 8
 _LARGEST_CARD = 400
 
@@ -51,8 +53,13 @@ class Merits:
         else:
             merit *= 0.6 + 0.4 * one.variety
         if sort in ("data", "meta"):
-            nested = "." in re.sub(r"^data offers\.|\.(?:name|text|ratingValue)$", "", one.column.keys[0])
-            return merit * (0.6 if nested else 1) * (0.6 if one.type == "website" else 1)
+            key = one.column.keys[0]
+            depth = re.sub(r"^data offers\.(?:priceSpecification\.)?|\.(?:name|text|ratingValue)$", "", key).count(".")
+            return (
+                merit
+                * (0.15 if _OF_OTHERS.search(key) else 0.6 if depth else 1)
+                * (0.6 if one.type == "website" else 1)
+            )
         if sort != "label" and (any(map(is_label, one.texts)) or not has_words(one.sample.text)):
             return 0
         if sort in ("after", "beside") and pages == 1:
@@ -69,6 +76,12 @@ class Merits:
         if node and node.kind == "title":
             return 0.5 * nearness
         if node and one.sort not in ("title", "label", "under") and _is_in_card(self._outlines[page], node):
+            return 0.1 * nearness
+        if (
+            one.sort not in ("title", "label", "under")
+            and is_control(node)
+            and (one.is_constant or len(self._outlines) == 1)
+        ):
             return 0.1 * nearness
         if node and self._outlines[page].zones[node.number] == Zone.ASIDE:
             return nearness * (0.4 if len(self._outlines) > 1 or one.sort == "label" else 0)

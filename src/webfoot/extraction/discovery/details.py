@@ -13,6 +13,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import islice
 
 from msgspec import Struct
 
@@ -21,8 +22,9 @@ from webfoot.extraction.discovery.findings import Finding, Row, attribute_findin
 from webfoot.extraction.discovery.naming import field_word
 from webfoot.extraction.discovery.outline import EMPHASIS, Outline
 from webfoot.extraction.discovery.pairs import add_labelled, add_sections
-from webfoot.extraction.discovery.wording import has_words, label_prefix, may_be_label
+from webfoot.extraction.discovery.wording import has_words, label_prefix, may_be_label, type_of
 from webfoot.extraction.prices import PRICE
+from webfoot.extraction.surroundings import lineage
 from webfoot.extraction.zones import Zone
 from webfoot.page import Node
 
@@ -30,7 +32,7 @@ _META = re.compile(
     r"og:(?:title|description|image)$|(?:og|product|article|book|music|video):(?!url|type|site|locale|image|video|publisher|updated|modified)|author$|description$|citation_"
 )
 _NO_CONTENT = re.compile(
-    r"(?:^|\.)(?:isPartOf|mainEntityOfPage|potentialAction|reviews?|comments?|video|logo|breadcrumb|sameAs|inLanguage|width|height"
+    r"(?:^|\.)(?:isPartOf|mainEntityOfPage|potentialAction|additionalProperty|variesBy|reviews?|comments?|video|logo|breadcrumb|sameAs|inLanguage|width|height"
     r"|hasMerchantReturnPolicy|shippingDetails|bestRating|worstRating|caption|contentUrl|position|speakable|wordCount|thumbnailUrl)(?:\.|$)"
     r"|^url$|^(?!image\.).+\.(?:url|image|description)\b|^publisher\.(?!name)|Instructions\..*name"
 )
@@ -65,6 +67,15 @@ def _add_data(outline: Outline, row: Row) -> None:
     if not (main := objects.main_item(outline.page)):
         return
     source, item = main
+    properties = item.get("additionalProperty")
+    for one in properties if isinstance(properties, list) else [properties]:
+        if (
+            isinstance(one, dict)
+            and isinstance(one.get("name"), str)
+            and isinstance(one.get("value"), str | int | float)
+        ):
+            origin = f"{source} {objects.schema_type(item)}.additionalProperty.value"
+            row[f"data {one['name']}"] = Finding(str(one["value"]), origin=origin, label=one["name"])
     for key, found in objects.flatten(source, item, f"{source} {objects.schema_type(item)}.").items():
         if isinstance(found, list) and (key.startswith(("image", "offers.", "recipeYield"))):
             found = found[0]
@@ -117,12 +128,22 @@ def _add_texts(outline: Outline, keys: list[str], labelled: set[int], row: Row) 
             continue
         previous, before = before, "" if number in labelled or run.node.linked or run.start in headline else text
         stressed, is_stressed = is_stressed, run.node.kind == "heading" or run.node.tag in ("b", "strong", "th")
-        if number in labelled or (
-            outline.zones[run.node.number] >= Zone.OTHERS
-            and run.node.kind != "title"
-            and "crumb" not in keys[run.node.number]
+        if (
+            number in labelled
+            or _is_entry(outline, run.node)
+            or (
+                outline.zones[run.node.number] >= Zone.OTHERS
+                and run.node.kind != "title"
+                and "crumb" not in keys[run.node.number]
+            )
         ):
             continue
+        if sentence := outline.sentences.get(number):
+            if run.start <= sentence.runs[0].start and stressed and may_be_label(previous):
+                row.setdefault(f"beside {previous}", text_finding(outline, sentence.start, sentence.end, previous))
+            before = ""
+            if type_of(text) in ("text", "website") and not field_word(keys[run.node.number]):
+                continue
         found = Finding(text, run.start, run.end, run.node)
         key = keys[run.node.number]
         counts[key] += 1
@@ -135,6 +156,12 @@ def _add_texts(outline: Outline, keys: list[str], labelled: set[int], row: Row) 
             )
 
 
+def _is_entry(outline: Outline, node: Node) -> bool:
+    """Whether an element lies in a long list of definitions, whose Nth entry is no field."""
+    entries = next((above for above in islice(lineage(node), 6) if above.tag == "dl"), None)
+    return entries is not None and len(outline.children[entries.number]) > 8 and entries.end - entries.start > 1000
+
+
 def _add_elements(outline: Outline, keys: list[str], row: Row) -> None:
     """Whole lines and named elements, lists, and the attributes that hold a date, a rating or the main picture."""
     counts: Counter[str] = Counter()
@@ -142,7 +169,7 @@ def _add_elements(outline: Outline, keys: list[str], row: Row) -> None:
     blocks = {block.node for block in outline.page.blocks if len(block.runs) > 1}
     for node in outline.page.nodes:
         size, key = node.end - node.start, keys[node.number]
-        if outline.zones[node.number] != Zone.MAIN:
+        if outline.zones[node.number] != Zone.MAIN or (node in blocks and _is_entry(outline, node)):
             continue
         word = field_word(key) if key[0] == "#" or outline.classes[node.number] else None
         if size and (

@@ -16,10 +16,16 @@ from webfoot.web import urls
 _IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "src", "data-srcset", "srcset")
 _PLAIN_ATTRIBUTES = frozenset({"title", "alt", "datetime", "content", "aria-label"})
 _RATING = re.compile(r"(?<![a-z])(?:stars?|rating|rated)(?![a-z])", re.I)
-_GRADE = re.compile(r"(?:^|[-_])(?:[a-z]?\d[\d_.-]*|zero|one|two|three|four|five)(?:-?stars?)?$", re.I)
+# A class such as "mr-1" says how the stars are set, and not how many they are.
+_GRADE = re.compile(
+    r"(?:^|(?:stars?|rat(?:ing|ed?)|score)\w*[-_]+)(?:[a-z]?\d[\d_.-]*|zero|one|two|three|four|five)(?:-?stars?)?$",
+    re.I,
+)
 _LONG = 200
 SECTION = "section"
 """The key of the heading that a record stands under."""
+COMPUTED = "computed"
+"""The origin of a value that the page does not spell out for its record, so that no rule can read it."""
 UNNAMED = "\0"
 """Begins the label of a table's column that has no header."""
 ADDRESSES = frozenset({"href", *_IMAGE_SOURCES})

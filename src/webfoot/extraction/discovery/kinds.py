@@ -7,10 +7,12 @@ from statistics import fmean
 
 from webfoot.extraction.discovery import objects
 from webfoot.extraction.discovery.findings import Row, first
+from webfoot.extraction.discovery.outline import Child, Outline, is_toggle
 from webfoot.extraction.discovery.pairs import add_labelled
 from webfoot.extraction.discovery.ranking import FoundList
 from webfoot.extraction.discovery.tables import Headed
-from webfoot.extraction.discovery.wording import folded, type_of
+from webfoot.extraction.discovery.wording import QUESTION_MARKS, folded, type_of
+from webfoot.extraction.surroundings import block_at
 from webfoot.extraction.zones import Zone
 from webfoot.page import Node
 
@@ -55,7 +57,20 @@ def list_odds(listings: Sequence[FoundList]) -> float:
     best = max(listings, key=lambda one: len(one.spans))
     is_all = best.weight > 0.8 * best.page.total and len(best.spans) > 3 and best.traits.fields >= 2
     against = max(signs[name] for name in ("paragraphs", "chapters", "pairs", "item", "article", "own_price"))
-    return max(odds, 1.0) if is_all and against < 0.5 else odds
+    # Nor have they many pages of questions and answers, whose prose looks like an article's chapters.
+    is_faq = best.weight > 0.5 * best.page.total and len(best.spans) > 2 and _are_panels(best)
+    is_item = max(signs[name] for name in ("item", "said_item", "own_price")) > 0.5
+    return max(odds, 1.0) if (is_all and against < 0.5) or (is_faq and not is_item) else odds
+
+
+def _are_panels(listing: FoundList) -> bool:
+    """Whether most records open with a question, or with something to click that unfolds the rest."""
+    outline = listing.page.outline
+    openings = [outline.runs[n] for span in listing.spans for n in outline.between(*span)[:1]]
+    panels = sum(
+        block_at(outline.page, run.start).text.endswith(QUESTION_MARKS) or is_toggle(run.node) for run in openings
+    )
+    return panels > 0.7 * len(listing.spans)
 
 
 def mean_signs(listings: Sequence[FoundList]) -> dict[str, float]:
@@ -83,7 +98,7 @@ def _of_list(listing: FoundList) -> dict[str, float]:
     return {
         "score": min(listing.score / total, 1.5) ** 0.5,
         "share": share,
-        "paragraphs": all(isinstance(one, Node) and one.tag == "p" for one in opening) * min(length / 150, 1),
+        "paragraphs": all(_is_flow(one, outline) for one in opening) * min(length / 150, 1),
         "chapters": (1 - traits.titled) * headed * min(length / 600, 1),
         "definitions": any(isinstance(one, Node) and one.tag in ("dl", "dt") for one in opening) * min(length / 100, 1),
         "likeness": traits.likeness,
@@ -92,6 +107,13 @@ def _of_list(listing: FoundList) -> dict[str, float]:
         "opinions": not isinstance(locator, Headed)
         and bool(_OPINIONS.search(" ".join([*locator.path.split()[-3:], *locator.classes]))),
     }
+
+
+def _is_flow(child: Child, outline: Outline) -> bool:
+    """Whether it is a paragraph, or a listing of code between paragraphs."""
+    if not isinstance(child, Node):
+        return False
+    return child.tag == "p" or block_at(outline.page, outline.span(child.start, child.end)[0]).kind == "code"
 
 
 def _of_the_rest(listing: FoundList) -> dict[str, float]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from webfoot.extraction.discovery import alignment
 from webfoot.extraction.discovery.columns import Candidate, Column, Found, candidates
+from webfoot.extraction.discovery.contents import COLUMNS, Contents
 from webfoot.extraction.discovery.detail_columns import detail_columns
 from webfoot.extraction.discovery.details import Subject
 from webfoot.extraction.discovery.findings import RecordRegion, Row
@@ -21,7 +22,7 @@ from webfoot.extraction.discovery.places import Place, read
 from webfoot.extraction.discovery.ranking import Locator
 from webfoot.extraction.discovery.tables import Headed
 
-Finder = Repeat | Headed | ObjectFinder | Subject
+Finder = Repeat | Headed | Contents | ObjectFinder | Subject
 PageKind = Literal["list", "detail"]
 T = TypeVar("T")
 MAX_COLUMNS = 25
@@ -48,6 +49,8 @@ class Layout(Struct):
     def rows(self, outline: Outline) -> list[Row]:
         if isinstance(self.finder, Subject):
             return [self.finder.row(outline)]
+        if isinstance(self.finder, Contents):
+            return self.finder.rows(outline)
         if isinstance(self.finder, ObjectFinder):
             return self.finder.rows(outline.page)
         places = self.places or Place()
@@ -90,8 +93,8 @@ def fit_layout(finder: Finder, outlines: Sequence[Outline]) -> tuple[Layout, lis
         [(outline, row) for outline, own in zip(outlines, pages, strict=True) for row in own], _JUDGED_RECORDS
     )
     owners, rows = [outline for outline, _ in sample], [row for _, row in sample]
-    if isinstance(finder, ObjectFinder) or outlines[0].page.json is not None:
-        found = _object_columns(rows)
+    if isinstance(finder, ObjectFinder | Contents) or outlines[0].page.json is not None:
+        found = _named_columns(rows)
     else:
         found = detail_columns(rows, owners) if isinstance(finder, Subject) else list_columns(rows, owners)
     best = sorted(found, key=lambda one: -one.merit)
@@ -101,6 +104,8 @@ def fit_layout(finder: Finder, outlines: Sequence[Outline]) -> tuple[Layout, lis
     named = sorted(found, key=lambda one: (one.column.spare, one.extra, 2 * len(one.values) < len(rows)))
     for one, name in zip(named, distinct(one.column.name or "text" for one in named), strict=True):
         one.column.name = name
+    if isinstance(finder, Contents):
+        found.sort(key=lambda one: COLUMNS.index(one.column.name))
     layout.columns = [one.column for one in found]
     return layout, pages
 
@@ -128,8 +133,8 @@ def _regions(finder: Locator, outline: Outline) -> list[RecordRegion]:
     return regions
 
 
-def _object_columns(rows: Sequence[Row]) -> list[Candidate]:
-    """JSON has named its values and put them in order. If there are too many, the nested and the constant ones go."""
+def _named_columns(rows: Sequence[Row]) -> list[Candidate]:
+    """For values that come with names, as in JSON. If there are too many, the nested and the constant ones go."""
     found = [one for one in candidates(rows) if not one.column.keys[0].rpartition(".")[2].startswith("__")]
     for one in found:
         name = one.column.name = column_name(one.sample.label)

@@ -12,13 +12,17 @@ from webfoot.extraction.discovery.naming import (
     column_name,
     field_in_markup,
     field_word,
+    name_around,
     name_from_values,
     word_in_markup,
 )
 from webfoot.extraction.discovery.outline import Outline, is_control
 from webfoot.extraction.discovery.wording import SEPARATORS, is_label, may_be_label
+from webfoot.extraction.surroundings import node_at
 
 _MOST_CANDIDATES = 120
+_PARAGRAPH = 100
+"""A longer text is a description, whatever the class of its box."""
 _NARROW = 6
 """A table with more columns than this shows none that repeats a part of another."""
 _FIXED_FACTS = frozenset(
@@ -54,6 +58,7 @@ def list_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Candi
     title = None if has_header else roles.name_title(found, len(rows))
     roles.name_links(found, title)
     roles.name_regular_price(found)
+    roles.name_plain_texts(found, title)
     found = [
         part
         for one in found
@@ -120,7 +125,9 @@ def _name(one: Candidate, outlines: Sequence[Outline]) -> str:
         return "author"
     if len(before) > 2 and before.count("_") < 3 and (field in (None, "price") or is_label(wording)):
         return f"{before}_price" if field == "price" and "price" not in before else before
-    return field or (kind if kind not in GENERIC_NAMES else word_in_markup(one.findings) or kind)
+    if field or kind not in GENERIC_NAMES:
+        return field or kind
+    return name_around(one.findings) or (kind if one.length > _PARAGRAPH else word_in_markup(one.findings) or kind)
 
 
 def _wording_before(one: Candidate, outlines: Sequence[Outline]) -> str:
@@ -130,7 +137,8 @@ def _wording_before(one: Candidate, outlines: Sequence[Outline]) -> str:
         outline = outlines[number]
         for before in outline.between(0, finding.start)[-1:]:
             text, run = outline.texts[before], outline.runs[before]
-            is_near = is_label(text) or ("\n" not in outline.text[run.end : finding.start] and not is_control(run.node))
+            is_wording = not (is_control(run.node) or run.node.linked)
+            is_near = is_label(text) or (is_wording and "\n" not in outline.text[run.end : finding.start])
             texts[text if is_near else ""] += 1
     text, count = texts.most_common(1)[0] if texts else ("", 0)
     is_fixed = count >= max(2, 0.8 * texts.total()) and not one.is_constant
@@ -142,11 +150,9 @@ def _merit(one: Candidate, outlines: Sequence[Outline], records: int) -> float:
     sample, name, fill = one.sample, one.column.name, len(one.values) / records
     outline, control = outlines[next(iter(one.values))], is_control(sample.node)
     if _is_cell(one):
-        return (
-            0
-            if one.is_constant and not _label(one) and (control or bool(sample.node and sample.node.linked))
-            else 2.0 + fill
-        )
+        control = control or is_control(node_at(outline.page, sample.start))
+        is_action = control or (bool(sample.node and sample.node.linked) and not _label(one))
+        return 0 if one.is_constant and is_action else 2.0 + fill
     if one.is_constant and (sample.origin != "text" or not _is_fixed_fact(one, outline, fill) or control):
         return 0
     merit: float = fill**0.5 * (0.6 + 0.4 * one.variety) * (0.5 if one.is_constant else 1)
@@ -190,4 +196,4 @@ def _mark_parts(found: list[Candidate]) -> None:
                 field_word(one.column.name) and one.column.name != whole.column.name
             )
             one.extra = not is_named
-            one.merit *= 0 if one.is_constant else 0.9 if is_named else 0.3
+            one.merit *= 0 if one.is_constant else 0.9 if is_named else 0.1 if one.type == "text" else 0.3

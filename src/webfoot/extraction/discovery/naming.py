@@ -17,10 +17,13 @@ from webfoot.page import Node
 GENERIC_NAMES = frozenset({"text", "description", "number"})
 """What a column is called when only its values say anything about it."""
 _WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
-_FIELD_OF: dict[str, str] = {word: one.split("=")[0] for one in _WORDS["fields"].split() for word in one.split("=")}
-_ICON_FIELDS: dict[str, str] = {word: one.split("=")[0] for one in _WORDS["icons"].split() for word in one.split("=")}
-_AMBIGUOUS, _LAYOUT, _UTILITIES, _FORMER = (
-    frozenset(_WORDS[key].split()) for key in ("ambiguous", "layout", "utilities", "former")
+_FIELD_OF, _ICON_FIELDS, _LINK_FIELDS, _TAG_FIELDS = (
+    {word: str(one).split("=")[0] for one in _WORDS[key].split() for word in one.split("=")}
+    for key in ("fields", "icons", "links", "tags")
+)
+_FORMS = {name: re.compile(pattern) for name, pattern in _WORDS["forms"].items()}
+_AMBIGUOUS, _LAYOUT, _UTILITIES, _FORMER, _SECTIONS = (
+    frozenset(_WORDS[key].split()) for key in ("ambiguous", "layout", "utilities", "former", "sections")
 )
 _SCHEMA_NAMES: dict[str, str] = _WORDS["schema"]
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|#")
@@ -50,7 +53,7 @@ def schema_name(label: str) -> str:
     """The plain name of a property of schema.org or OpenGraph."""
     name = column_name(label).removesuffix("_name")
     return _SCHEMA_NAMES.get(name) or re.sub(
-        r"^(?:(?:recipe|nutrition|job_location|location_address|address)_)+", "", name
+        r"^(?:(?:recipe|nutrition|price_specification|job_location|location_address|address)_)+", "", name
     )
 
 
@@ -88,6 +91,16 @@ def field_word(markup: str) -> str | None:
     return None
 
 
+def is_section_name(name: str) -> bool:
+    """Whether a column's name is one that sites give to a field of running text.
+
+    >>> is_section_name("product_description"), is_section_name("better_together")
+    (True, False)
+    """
+    words = name.split("_")
+    return len(words) < 4 and (words[-1] in _SECTIONS or (words[-1] in _FIELD_OF and len(words) < 3))
+
+
 def icon_word(classes: str) -> str:
     """The field that an icon stands for, if it is a usual one.
 
@@ -107,6 +120,21 @@ def word_in_markup(values: Sequence[Finding]) -> str | None:
     """Any word of the values' classes that may be their name."""
     names = Counter(next(filter(None, map(_own_word, _holders(value)[:2])), None) for value in values[:_JUDGED])
     return names.most_common(1)[0][0]
+
+
+def name_around(values: Sequence[Finding]) -> str | None:
+    """What the values' tooltip or label for screen readers calls them, or their element, or where their links lead."""
+    names = Counter(next(filter(None, map(_said_of, _holders(value)[:2])), None) for value in values[:_JUDGED])
+    name, count = names.most_common(1)[0]
+    return name if count > max(1, 0.7 * names.total()) else None
+
+
+def _said_of(node: Node) -> str | None:
+    said = node.attr("data-label") or node.attr("data-title") or node.attr("aria-label") or node.attr("title")
+    if said and len(said.split()) < 3 and said.casefold() != node.element.text.strip().casefold():
+        return column_name(said)
+    folders = re.findall(r"[a-z]+(?=[/=])", node.attr("href").rpartition("//")[2].lower())
+    return next(filter(None, map(_LINK_FIELDS.get, reversed(folders))), None) or _TAG_FIELDS.get(node.tag)
 
 
 def _holders(value: Finding) -> list[Node]:
@@ -167,8 +195,9 @@ def name_from_values(values: Sequence[Finding]) -> str:
         return column_name(origin[5:])
     if (kind := common_type(texts)) != "text":
         return "year" if all(re.fullmatch(r"(?:1[5-9]|20)\d\d", text) for text in texts) else kind
-    if 2 * sum(text.endswith(" ago") for text in texts) > len(texts):
-        return "date"
+    for name, form in _FORMS.items():
+        if 2 * sum(len(text) < 50 and bool(form.fullmatch(text)) for text in texts) > len(texts):
+            return name
     unit, count = Counter(match[1].lower() if (match := _COUNT.fullmatch(text)) else "" for text in texts).most_common(
         1
     )[0]

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from webfoot.extraction.discovery.wording import has_words, is_label
+from webfoot.extraction.discovery.wording import has_words, is_label, label_prefix
 from webfoot.extraction.prices import CURRENCY
 from webfoot.extraction.surroundings import lineage
 from webfoot.extraction.zones import zones_of
@@ -102,6 +102,12 @@ class Outline:
         best = max((one for one in found if one[1]), key=merit, default=None)
         return best[0] if best and merit(best) > 0 else None
 
+    @cached_property
+    def sentences(self) -> dict[int, Block]:
+        """The block of each run that is a piece of a sentence or of a listing, cut out by a link or an emphasis."""
+        blocks = (block for block in self.page.blocks if len(block.runs) > 1 and _is_sentence(block))
+        return {number: block for block in blocks for number in self.between(block.start, block.end)}
+
     def between(self, start: int, end: int) -> range:
         """The numbers of the runs that start in a range of the text."""
         return range(bisect_left(self.starts, start), bisect_left(self.starts, end))
@@ -191,6 +197,13 @@ def _is_running_text(block: Block) -> bool:
     return 2 * sum(run.end - run.start for run in block.runs if run.node is block.node) > len(block.text)
 
 
+def _is_sentence(block: Block) -> bool:
+    if block.kind == "code" or not block.text.endswith((".", ":", "!", "?", "。")):
+        return block.kind == "code"
+    is_line = "\n" not in block.text and block.text.count(" ") > 4 and not label_prefix(block.text)
+    return is_line and (bool(block.node and block.node.tag == "p") or _is_running_text(block))
+
+
 def _runs(page: Page) -> list[Run]:
     """The runs, without the marks of footnotes and permalinks. Preformatted ones are cut at lines and wide gaps."""
     runs: list[Run] = []
@@ -221,6 +234,8 @@ def _is_spoken_wording(page: Page, run: Run) -> bool:
 def is_control(node: Node | None) -> bool:
     """Whether an element is on a button, or on a link that looks like one or leads to no page."""
     for above in islice(lineage(node), 3):
+        if above.tag == "button" and above.kind == "heading":  # The title of a panel that unfolds.
+            return False
         if above.tag in ("button", "select", "label"):
             return True
         if above.tag == "a":
@@ -229,6 +244,21 @@ def is_control(node: Node | None) -> bool:
                 "javascript",
             )
     return False
+
+
+def is_definition(node: Node | None) -> bool:
+    """Whether an element lies in a `<dd>`."""
+    return any(above.tag == "dd" for above in islice(lineage(node), 5))
+
+
+def is_toggle(node: Node) -> bool:
+    """Whether a click on an element unfolds a panel."""
+    return any(
+        above.tag == "summary"
+        or above.attr("aria-expanded")
+        or "collapse" in above.attr("data-bs-toggle") + above.attr("data-toggle")
+        for above in islice(lineage(node), 3)
+    )
 
 
 def holds_link(node: Node) -> bool:

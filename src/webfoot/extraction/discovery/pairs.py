@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, islice, takewhile
 from statistics import fmean
 
 from webfoot.extraction.discovery.findings import Finding, Row, text_finding
 from webfoot.extraction.discovery.outline import Outline, is_control
 from webfoot.extraction.discovery.wording import SEPARATORS, has_words, is_label, label_prefix, may_be_label
 from webfoot.extraction.prices import PRICE
+from webfoot.extraction.surroundings import lineage, node_at
 from webfoot.extraction.zones import HEADINGS, Zone
 from webfoot.page import Block, Node, Run
 
@@ -31,25 +32,45 @@ def add_labelled(outline: Outline, row: Row) -> set[int]:
             taken.update(range(number, max(outline.between(*pair[1:]).stop, number + 1)))
             key, style = f"label {pair[0].casefold()}", outline.styles[run.node.number]
             found[key if styles.setdefault(key, style) == style else f"{key} in {style}"].append(pair)
-    for key, ((label, start, end), *others) in found.items():
+    listed = _labels_of_lists(outline, found)
+    for key, ((label, start, end), *_) in found.items():
         words = [outline.runs[n] for n in outline.between(start, end) if has_words(outline.texts[n])]
-        if len(others) >= _MOST_REPEATS or (words and is_control(words[0].node) and words[0].node.tag != "a"):
+        if key in listed or (words and is_control(words[0].node) and words[0].node.tag != "a"):
             continue
         if items := _listed(outline, words, start, end):
             row[key] = [text_finding(outline, *item, label) for item in items]
             continue
         row[key] = text_finding(outline, start, end, label)
-        if len(words) > 1:
+        if len(words) > 1 and outline.between(start, end)[0] not in outline.sentences:
             opening = text_finding(outline, words[0].start, words[0].end, label)
             is_price = PRICE.fullmatch(opening.text) and not words[0].node.struck and end - words[0].end > 15
             row[key if is_price else f"first {key}"] = opening
     return taken
 
 
+def _labels_of_lists(outline: Outline, found: dict[str, list[tuple[str, int, int]]]) -> set[str]:
+    """Those that come many times, and the rarer ones in their boxes.
+
+    But the first box is the page's own if it has labels of its own: a module's "Status:" before its functions'.
+    """
+    listed = {key for key, pairs in found.items() if len(pairs) > _MOST_REPEATS}
+    boxes = defaultdict(set)
+    for key, pairs in found.items() if listed else ():
+        for _, start, _ in pairs:
+            around = islice(lineage(node_at(outline.page, start)), 6)
+            if box := next((node for node in around if node.tag in ("table", "dl")), None):
+                boxes[box.number].add(key)
+    shared = [keys for _, keys in sorted(boxes.items()) if keys & listed]
+    own = shared[0] if shared and sum(len(found[key]) == 1 for key in shared[0]) > 1 else set()
+    return listed.union(*(keys for keys in shared if len(keys & listed) > 1)) - own
+
+
 def _pair_at(outline: Outline, number: int) -> tuple[str, int, int] | None:
     """The label that a run is or begins with, and the range of its value."""
     run, text = outline.runs[number], outline.texts[number]
     if run.node.kind in ("title", "code") or (run.node.tag == "label" and run.node.attr("for")):
+        return None
+    if text[0].islower() and (number in outline.sentences or _leads_to_code(outline, number)):  # "one might use:"
         return None
     if may_be_label(text) and number + 1 < len(outline.runs) and (value := _value_after(outline, number)):
         return text.strip(SEPARATORS), *value
@@ -97,6 +118,8 @@ def _value_after(outline: Outline, number: int) -> tuple[int, int] | None:
     if "\n" not in outline.text[run.end : start]:
         return start, _line_end(outline, number + 1)
     # On another line, the value is the element next to the label's. If that is empty there is none.
+    if run.node.kind == following.node.kind and (term := _term_of(run.node)) and following.start < term.end:
+        return None  # Another spelling of the same term.
     holder = following.node
     while holder.parent and holder.parent.start >= run.end:
         holder = holder.parent
@@ -122,6 +145,14 @@ def _value_after(outline: Outline, number: int) -> tuple[int, int] | None:
                 break
             end = sibling.end
     return outline.span(start, end)
+
+
+def _leads_to_code(outline: Outline, number: int) -> bool:
+    return any(run.node.kind == "code" for run in outline.runs[number + 1 : number + 2])
+
+
+def _term_of(node: Node) -> Node | None:
+    return next((above for above in islice(lineage(node), 4) if above.tag == "dt"), None)
 
 
 def _begins_with_label(outline: Outline, number: int) -> bool:

@@ -37,6 +37,8 @@ class Place(Struct, omit_defaults=True):
     """The group of each style of child. Styles that stand in for each other share one."""
     fuses: bool = False
     """Whether inline children of other styles are part of the text around them."""
+    has_body: bool = False
+    """Whether all that follows the first child, which is a heading, is one text of several paragraphs."""
     labels: list[str] = []
     labelled: list[str] = []
     """The groups whose members begin with their own label."""
@@ -127,6 +129,9 @@ def steps_of(place: Place, outline: Outline, children: Sequence[Child]) -> list[
 
 def parts_of(place: Place, outline: Outline, children: Sequence[Child]) -> list[Part]:
     parts: list[Part] = []
+    if place.has_body and len(shown := [child for child in children if child.end > child.start]) > 1:
+        body = Part(outline, None, *outline.span(shown[1].start, shown[-1].end), step="#body")
+        return [*parts_of(place, outline, shown[:1]), body]
     for child in children:
         start, end = child.start, child.end
         if isinstance(child, Node):

@@ -131,6 +131,8 @@ class FoundList:
     def spans(self) -> list[tuple[int, int]]:
         if isinstance(self.locator, Headed):  # A cell that spans rows belongs to the first.
             rows = [max(region.children, key=lambda cell: cell.start) for region in self.regions]
+            if len({cell.parent for cell in rows[:2] if isinstance(cell, Node)}) < len(rows[:2]):  # They are columns.
+                rows = self.regions[0].children
             return [(cell.parent.start, cell.parent.end) for cell in rows if isinstance(cell, Node) and cell.parent]
         return [(region.children[0].start, region.children[-1].end) for region in self.regions]
 

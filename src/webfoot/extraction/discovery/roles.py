@@ -1,9 +1,13 @@
 """The columns of a list that have a role: its title, its own link, and the price that no longer holds."""
 
+from collections.abc import Iterator
+
 from webfoot.extraction.discovery.columns import Candidate
 from webfoot.extraction.discovery.findings import first
 from webfoot.extraction.discovery.naming import field_in_markup, field_word
-from webfoot.extraction.discovery.outline import enclosing_link, is_control
+from webfoot.extraction.discovery.outline import enclosing_link, is_control, is_toggle
+from webfoot.extraction.discovery.splitting import find_split
+from webfoot.extraction.discovery.wording import QUESTION_MARKS
 
 _OF_OTHERS = frozenset({"author", "tags", "category", "brand", "company", "comments"})
 
@@ -11,6 +15,8 @@ _OF_OTHERS = frozenset({"author", "tags", "category", "brand", "company", "comme
 def name_title(found: list[Candidate], records: int) -> Candidate | None:
     title = max(found, key=lambda one: _titleness(one) * len(one.values), default=None)
     if not title or _titleness(title) * len(title.values) < 0.4 * records:
+        title = _opening_text(found, records)
+    if not title:
         return None
     for one in found:
         if one.column.name == "title" and one is not title and not one.sample.label:
@@ -20,6 +26,14 @@ def name_title(found: list[Candidate], records: int) -> Candidate | None:
     return title
 
 
+def _opening_text(found: list[Candidate], records: int) -> Candidate | None:
+    """Where nothing stands out, the words that every record begins with, if they are short and its own."""
+    texts = [one for one in found if one.sample.origin == "text" and len(one.values) == records and not one.extra]
+    one = min((one for one in texts if one.column.name != "section"), key=lambda one: one.sample.start, default=None)
+    is_plain = one and one.column.name == "text" and not one.column.many
+    return one if one and is_plain and one.variety > 0.9 and not find_split(one.texts) else None
+
+
 def _titleness(one: Candidate) -> float:
     name, node, origin = one.column.name, one.sample.node, one.sample.origin
     if not node or origin not in ("text", "alt", "title") or one.type not in ("text", "website"):
@@ -27,7 +41,7 @@ def _titleness(one: Candidate) -> float:
     if one.column.many or one.extra or name == "section":
         return 0
     stressed = node.tag in ("b", "strong", "dt", "th") or bool(node.parent and node.parent.tag == "dt")
-    prominence = 2 * (node.kind == "heading") + 1.5 * node.linked + 0.8 * stressed
+    prominence = 2 * (node.kind == "heading" or is_toggle(node)) + 1.5 * node.linked + 0.8 * stressed
     is_other = (field_word(name) and name != "description") or one.sample.label
     prominence += 2 if name in ("title", "name") else -2 if is_other else 0
     return prominence * one.variety * (1 if 5 < one.length < 150 else 0.6) * (1 if origin == "text" else 0.6)
@@ -77,6 +91,29 @@ def _is_link_of(link: Candidate, title: Candidate) -> bool:
         and (anchor.attr("href") or "").split("?")[0] == other.attr("href").split("?")[0]
         and (other.attr("href").split("?")[0] or anchor.attr("href") == other.attr("href"))
     )
+
+
+def name_plain_texts(found: list[Candidate], title: Candidate | None) -> None:
+    """Name by their part in the record the texts that the markup does not name."""
+    for one in sorted(found, key=lambda one: -one.merit):
+        if one.column.name == "text" and not one.extra and one.sample.origin == "text":
+            names = {other.column.name for other in found}
+            one.column.name = next((name for name in _parts_played(one) if name not in names), "text")
+    questions = sum(text.endswith(QUESTION_MARKS) for text in title.texts) if title else 0
+    answer = max((one for one in found if one.column.name == "description"), key=lambda one: one.merit, default=None)
+    is_linked = any(one.column.name == "link" for one in found)
+    if title and answer and questions > 0.7 * len(title.texts) and not is_linked:
+        title.column.name, answer.column.name = "question", "answer"
+
+
+def _parts_played(one: Candidate) -> Iterator[str]:
+    node, words = one.sample.node, [text.split() for text in one.texts[:40]]
+    if one.column.many:
+        yield "tags" if node and node.linked else "items"
+    elif node and node.kind == "heading":
+        yield "subtitle"
+    elif sum(sum(map(str.islower, own)) > 1 for own in words) >= 0.5 * len(words) and one.variety > 0.5:
+        yield "description"
 
 
 def name_regular_price(found: list[Candidate]) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from webfoot.extraction.discovery import kinds, objects
+from webfoot.extraction.discovery.contents import Contents, is_contents
 from webfoot.extraction.discovery.details import Subject
 from webfoot.extraction.discovery.findings import Row
 from webfoot.extraction.discovery.layouts import Finder, Layout, PageKind, fit_layout, spread
@@ -61,6 +62,9 @@ class Survey:
             self.lists.insert(0, data.pop(0)[1])
             self.odds = 2.0
         self.lists += (finder for _, finder in data)
+        if all(map(is_contents, spread(outlines, _SEARCHED_PAGES))):
+            self.lists.insert(0, Contents())
+            self.odds = _CERTAIN
 
     @property
     def kind(self) -> PageKind:

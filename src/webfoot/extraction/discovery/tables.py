@@ -1,4 +1,4 @@
-"""Tables with a header or with spans. A record is a row of the grid, and its values are named by the header."""
+"""Tables with a header or with spans. A record is a row or a column of the grid, and headers name its values."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,6 +7,8 @@ from weakref import WeakKeyDictionary
 from msgspec import Struct
 
 from webfoot.extraction.discovery.findings import UNNAMED, RecordRegion
+from webfoot.extraction.discovery.naming import distinct
+from webfoot.extraction.discovery.orientation import runs_down
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.wording import folded, type_of
 from webfoot.extraction.totals import total_rows
@@ -72,6 +74,8 @@ def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | No
     if not top and _looks_like_header(outline, wide):
         top = wide[:1]
     body = wide[len(top) :]
+    if columns := _by_columns(outline, top, body):
+        return columns
     if not top and not _has_values_that_span(body):
         return None
     headers = _headers(outline, top, max(max(row) for row in wide) + 1)
@@ -91,6 +95,22 @@ def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | No
         elif not (row[max(row)].parent in totals or row in top or _texts(outline, row) in repeated):
             regions.append(RecordRegion(list(row.values()), [headers[column] for column in row], section))
     return (list(dict.fromkeys(headers)), regions) if regions else None
+
+
+def _by_columns(outline: Outline, top: list[Cells], body: list[Cells]) -> _Table | None:
+    """A record for each column but the first, which names the values; None if the records are the rows."""
+    width = len(body[0]) if body else 0
+    if width < 3 or len(top) > 1 or any(list(row) != list(range(width)) for row in (*top, *body)):
+        return None
+    corner = outline.text_of((top or body)[0][0])
+    if not (top or corner):
+        top, body = body[:1], body[1:]
+    are_marked = (bool(top) and not corner) or all(row[0].tag == "th" for row in body)
+    if not (top or are_marked) or not runs_down([list(map(outline.text_of, row.values())) for row in body], are_marked):
+        return None
+    names = [*["Name"] * len(top), *(outline.text_of(row[0]) or UNNAMED for row in body)]
+    headers = distinct(names)
+    return headers, [RecordRegion([row[n] for row in (*top, *body)], headers) for n in range(1, width)]
 
 
 def _is_banner(row: Cells) -> bool:
@@ -148,8 +168,8 @@ def _has_values_that_span(rows: list[Cells]) -> bool:
     """Whether several short cells reach into the next row. One long cell that does is a sidebar."""
     spanning = {cell for row in rows for cell in row.values() if cell.cell and cell.cell.rows > 1}
     regular = Counter(map(len, rows)).most_common(1)[0][1] >= 0.9 * len(rows)
-    distinct = all(len(set(row.values())) == len(row) for row in rows)
-    return regular and distinct and len(spanning) > 1 and all(0 < cell.end - cell.start < 80 for cell in spanning)
+    are_narrow = all(len(set(row.values())) == len(row) for row in rows)
+    return regular and are_narrow and len(spanning) > 1 and all(0 < cell.end - cell.start < 80 for cell in spanning)
 
 
 def _headers(outline: Outline, rows: list[Cells], width: int) -> list[str]:

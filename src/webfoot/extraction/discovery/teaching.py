@@ -6,7 +6,7 @@ from typing import Any
 
 from webfoot.errors import WebfootError
 from webfoot.extraction.discovery.columns import Found
-from webfoot.extraction.discovery.findings import Finding, Row, each
+from webfoot.extraction.discovery.findings import COMPUTED, Finding, Row, each
 from webfoot.extraction.labels.occurrences import TEXT, Occurrences
 from webfoot.extraction.records import Example, Label, Position
 from webfoot.extraction.rules import Rules, learn_rules
@@ -45,7 +45,7 @@ def as_example(name: str, page: Page, records: Sequence[Mapping[str, Found]], co
             values = [
                 one
                 for one in each(record[column])
-                if occurrences.in_text(one.text) or occurrences.out_of_sight(one.text)
+                if one.origin != COMPUTED and (occurrences.in_text(one.text) or occurrences.out_of_sight(one.text))
             ]
             if values:
                 slots[column] = [one.text for one in values]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from webfoot.extraction.discovery import objects
+from webfoot.extraction.discovery.contents import Contents, is_contents
 from webfoot.extraction.discovery.layouts import Finder, PageKind
 from webfoot.extraction.discovery.lists import Repeat
 from webfoot.extraction.discovery.objects import ObjectFinder
@@ -95,15 +96,13 @@ def _belongs(group: PageGroup, larger: PageGroup) -> bool:
 
 def _has_list(outline: Outline, finder: Finder, anywhere: bool = False) -> bool:
     """Unless `anywhere`, it must be in the same place: an item's page may show related items in the listing's style."""
-    if isinstance(finder, Repeat):
-        return bool(
-            finder.regions(outline) if anywhere else finder.members(outline, outline.groups.get(finder.path, []))
-        )
-    return bool(
-        finder.regions(outline)
-        if isinstance(finder, Headed)
-        else isinstance(finder, ObjectFinder) and finder.rows(outline.page)
-    )
+    if isinstance(finder, Repeat) and not anywhere:
+        return bool(finder.members(outline, outline.groups.get(finder.path, [])))
+    if isinstance(finder, Repeat | Headed):
+        return bool(finder.regions(outline))
+    if isinstance(finder, Contents):
+        return is_contents(outline)
+    return isinstance(finder, ObjectFinder) and bool(finder.rows(outline.page))
 
 
 def all_tables(groups: Sequence[PageGroup], kind: PageKind | None) -> list[tuple[PageGroup, Finder]]:

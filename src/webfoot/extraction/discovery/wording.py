@@ -23,6 +23,7 @@ _ALPHANUMERIC = re.compile(r"[^\W_]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _LETTER = re.compile(r"[^\W\d_]")
 _ELLIPSIS = ("...", "…")
+QUESTION_MARKS = ("?", "？", "؟")
 LONGEST_LABEL = 40
 SEPARATORS = " \n:：|,;·•–—-/"
 
