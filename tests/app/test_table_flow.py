@@ -68,6 +68,12 @@ def test_a_table_is_chosen_collected_corrected_and_compared(tab, address, root, 
     assert [(row["column"], row["before"], row["now"]) for row in labeller.download(tab)] == [
         ("price", shop.item(7)["price"], "£1.00")
     ]
+    tab.click("nav >> text=Records")
+    assert labeller.download(tab)[7]["price"] == "£1.00"
+    tab.select_option(".snapshots select", "")
+    with tab.expect_navigation():
+        tab.click("text=Switch")
+    assert labeller.download(tab) == rows
 
 
 def test_a_page_looks_as_on_its_site_and_a_click_labels_what_it_holds(tab, address, root, tmp_path):

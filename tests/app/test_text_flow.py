@@ -84,4 +84,5 @@ def test_decisions_on_terms_are_kept_and_shape_the_download(tab, address):
         tab.click("text=Download CSV")
     found = list(csv.DictReader(saved.value.path().read_text("utf-8-sig").splitlines()))
     assert (found[0]["term"], found[0]["status"]) == ("viaduc à péage", "accepted")
+    assert "score" not in found[0] and found[0]["example"] in tab.inner_text("#terms")
     assert rejected not in [row["term"] for row in found]

@@ -128,3 +128,9 @@ def test_a_new_snapshot_shows_what_changed_in_records_and_pages(client, tmp_path
     client.post("/api/snapshots")
     assert not finished_job(client)["error"]
     assert "1 record changed, 1 page changed." in view(client, "/changes").text
+    shown = view(client, "/records").text
+    assert "£1.00" in shown and "<mark>1.00" in view(client, "/concordance?q=1.00").text
+    link = re.search(r'href="(/page/[^"]*)"[^>]*><div[^>]*>£1.00', shown)[1].replace("&amp;", "&")
+    assert client.get(link).is_success and "£1.00" in client.get(link.replace("/page/", "/frame/")).text
+    client.post("/api/snapshots/show", json={"name": ""})
+    assert "£1.00" not in view(client, "/records").text

@@ -1,4 +1,7 @@
+import json
 import os
+import sqlite3
+from contextlib import closing
 
 import made_up_shop as shop
 import pytest
@@ -146,9 +149,44 @@ def test_a_tables_changes_are_those_of_its_corrected_rows(tmp_path):
         page.write_text(
             whole.replace(shop.item(17)["name"], "Odd jug").replace(shop.item(16)["price"], "£1.00"), "utf-8"
         )
-        found = webfoot.changes(table.project, table.project.snapshot(), pages=False, collection=table)
+        found = webfoot.changes(table.project, table.project.snapshot(), pages=False)
     assert [(one.change, one.old, one.new) for one in found] == [
         ("changed", shop.item(16)["price"], "£1.00"),
         ("removed", shop.records()[17], None),
         ("added", None, shop.records()[17] | {"name": "Odd jug"}),
     ]
+
+
+def test_corrections_reach_the_commands_the_exports_and_the_next_days_scrape(tmp_path, cli):
+    shop.write(tmp_path / "shop")
+    table, project = webfoot.Collection(tmp_path / "project", "pots"), webfoot.Project(tmp_path / "project")
+    with serving(tmp_path / "shop") as port:
+        address = f"http://127.0.0.1:{port}/list-1.html"
+        first = webfoot.scrape(address, project=table.project, delay=0, details=False)[0]
+        table.keep([name := next(column for column in first if first[column] == shop.item(0)["name"])])
+        table.listing.rename(name, "name")
+        shop.finish(table.listing, 1)
+        assert list(webfoot.scrape(project=table.project)) == shop.records()
+        assert list(webfoot.scrape(project=tmp_path / "monday", since=table.project)) == shop.records()
+        assert list(webfoot.scrape(since=tmp_path / "monday")) == shop.records()
+    assert list(project.records()) == list(project.items("pots")) == list(table.project.items()) == shop.records()
+    assert list(map(json.loads, cli("records", "-p", "project").stdout.splitlines())) == shop.records()
+    project.export_records(tmp_path / "pots.sqlite")
+    with closing(sqlite3.connect(tmp_path / "pots.sqlite")) as database:
+        assert database.execute("SELECT name, price FROM items").fetchone() == tuple(shop.records()[0].values())
+
+
+def test_a_snapshot_of_files_differs_only_as_they_do(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes").mkdir()
+    for name in ("tide", "wind", "junk", "later"):
+        (tmp_path / f"notes/{name}.txt").write_text(f"A note on the {name}.")
+    project = webfoot.Project("project")
+    project.corpus(["notes", webfoot.Resource("piped", "From a pipe.", "text/plain")], lang="fr", keep_duplicates=True)
+    project.remove("notes/junk.txt")
+    (tmp_path / "notes/rain.txt").write_text("A note on the rain.")
+    taken = project.snapshot()
+    project.remove("notes/later.txt")
+    assert [(one.change, one.page) for one in webfoot.changes(project, taken)] == [("added", "notes/rain.txt")]
+    assert {one.lang for one in taken.documents()} == {"fr"}
+    assert "keep_duplicates" in (taken.path / "webfoot.toml").read_text()

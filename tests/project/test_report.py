@@ -77,6 +77,6 @@ def test_the_command_compares_projects_and_spares_the_users_file(full, cli, tmp_
 
 
 def test_it_names_no_local_folder(tmp_path):
-    names = ["/home/ada/secret/a.txt", "C:\\Users\\ada\\secret\\b.txt", "../secret/rows.jsonl:7", "x"]
+    names = ["/home/ada/secret/a.txt", "C:\\Users\\ada\\secret\\b.txt", "../secret/rows.jsonl:7"]
     report = built(tmp_path, [text(name, TURBINES) for name in names], lang="en").report().read_text("utf-8")
     assert "secret" not in report and "rows.jsonl:7" in report

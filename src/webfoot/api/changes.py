@@ -16,7 +16,6 @@ from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.record_changes import PAGE, PlacedRecord, changed_slots, choose_key, lost_slots, match_records
 from webfoot.extraction.rules import Rules
 from webfoot.extraction.zones import Zone
-from webfoot.project.labelling.collection import Collection
 from webfoot.sources import Resource
 from webfoot.sources.resource import readable_pages
 
@@ -91,14 +90,12 @@ def changes(
     key: str | Iterable[str] | None = None,
     rules: Rules | str | os.PathLike[str] | None = None,
     pages: bool = True,
-    collection: Collection | None = None,
 ) -> Changes:
     """List the records and pages that were added, removed or changed, with the old and the new value.
 
     `old` and `new` are two projects, any other sources of pages, or the paths of two files of records. Records are
     those of a project's scrape and rule sets, or of `rules`. They are matched by the slots in `key`; by default by
-    those that tell them apart and last best. Without `pages`, only records are compared. Two snapshots of a
-    `collection` are read with its columns and corrections.
+    those that tell them apart and last best. Without `pages`, only records are compared.
     What a crawl failed to reach is counted, and is not listed as removed or added.
     """
     given = None if key is None else [str(slot) for slot in several(key)]
@@ -106,7 +103,7 @@ def changes(
     keys, unreached = {}, Counter[str]()
     with open_sides(old, new) as (before, after):
         loaded = rules if rules is None or isinstance(rules, Rules) else Rules.load(rules)
-        tables = list(record_tables(before, after, loaded, collection))
+        tables = list(record_tables(before, after, loaded))
         known = {name: {slot for side in sides for record in side for slot in record.values} for name, *sides in tables}
         if given and not any(slots.issuperset(given) for slots in known.values()):
             offer = (

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterable
 from contextlib import ExitStack
+from dataclasses import replace
 from threading import Event
 from typing import Any
 
@@ -15,8 +16,9 @@ from webfoot.extraction.rules import Rules
 from webfoot.project import scraping
 from webfoot.project.folder import Folder, Progress
 from webfoot.project.items import Items
+from webfoot.project.labelling.corrected import corrected_items, inherit_corrections, source_of_corrections
 from webfoot.project.listings import ScrapeRequest
-from webfoot.project.project import Project, folder_of
+from webfoot.project.project import Project, folder_of, project_of
 
 File = str | os.PathLike[str]
 
@@ -66,4 +68,9 @@ def scrape(
         path = project or stack.enter_context(tempfile.TemporaryDirectory(prefix="webfoot-"))
         folder = folder_of(path) if isinstance(path, Project) else Folder(path, workers=workers, progress=progress)
         options = {"max_pages": max_pages, "delay": delay, "stop": stop} | crawl_options
-        return scraping.scrape(folder, several(urls), request, since, **options)
+        found = scraping.scrape(folder, several(urls), request, since, **options)
+        if since:
+            inherit_corrections(folder, Folder(since))
+        if not source_of_corrections(folder):
+            return found
+        return replace(corrected_items(project_of(folder)), note=found.note)

@@ -21,8 +21,8 @@ from webfoot.formats.sheets import read_sheet
 from webfoot.page.links import base_url
 from webfoot.project import scraping
 from webfoot.project.folder import Folder
-from webfoot.project.labelling.collection import Collection
-from webfoot.project.project import Project
+from webfoot.project.labelling.corrected import corrected_items
+from webfoot.project.project import project_of
 from webfoot.project.reach import unreached
 from webfoot.project.rule_sets import matches, rule_sets
 from webfoot.sources import Resource
@@ -84,14 +84,14 @@ def _unreached(side: Side, other: Side) -> set[str]:
 
 
 def record_tables(
-    before: Side, after: Side, rules: Rules | None, collection: Collection | None
+    before: Side, after: Side, rules: Rules | None
 ) -> Iterator[tuple[str, list[PlacedRecord], list[PlacedRecord]]]:
     """Each table's name, and its old and new records. A rule set that one project lacks is taken from the other."""
     if before.rows is not None and after.rows is not None:
         yield "records", *_placed(before.rows, after.rows)
         return
     if rules is None and all(side.project and scraping.load_plan(side.project) for side in (before, after)):
-        yield "items", _items(before, collection), _items(after, collection)
+        yield "items", _items(before), _items(after)
     old, new = (
         {"rules": rules} if rules else rule_sets(side.project) if side.project else {} for side in (before, after)
     )
@@ -121,9 +121,9 @@ def _extracted(side: Side, rules: Rules) -> list[PlacedRecord]:
     ]
 
 
-def _items(side: Side, collection: Collection | None) -> list[PlacedRecord]:
+def _items(side: Side) -> list[PlacedRecord]:
     assert side.project
-    items = collection.comparable(Project(side.project.path)) if collection else scraping.items(side.project)
+    items = corrected_items(project_of(side.project), labels=False)
     keys = {side.pages.names[number]: key for key, number in side.numbers.items()}
     return [
         PlacedRecord(

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
 
 from webfoot import Collection, Project, UsageError, changes
 from webfoot.app.downloads import Format, download
@@ -15,6 +16,10 @@ routes = APIRouter()
 
 TAKING = "Taking a new snapshot"
 _COLUMNS = ("change", "what", "key", "column", "before", "now", "page")
+
+
+class ChosenSnapshot(BaseModel):
+    name: str
 
 
 @routes.get("/changes")
@@ -32,13 +37,13 @@ def show(
         raise Empty
     of = subjects[0] if of is None else of
     project, collection = _subject(workspace, of)
-    taken = project.snapshots()
+    first, *taken = workspace.snapshots.of(project).values()
     names = [one.path.name for one in taken]
     values = {"of": of, "subjects": subjects, "names": names, "taking": TAKING}
     if not taken or (workspace.adding.status.running and workspace.adding.status.title == TAKING):
         return render(request, "changes", 200, rows=None, **values)
     rank = names.index(snapshot) if snapshot in names else len(names) - 1
-    work = partial(_compared, project, collection, [project, *taken][rank], taken[rank])
+    work = partial(_compared, [first, *taken][rank], taken[rank], pages=not collection)
     rows, notes = workspace.computed((of, names[rank], project.stamp()), "Comparing the snapshots", work)
     if format:
         return download(f"changes {names[rank]}", format, rows, _COLUMNS)
@@ -52,7 +57,7 @@ def show(
 def snapshot_table(workspace: Anywhere, of: str, snapshot: str, format: Format) -> Response:
     """A collection's rows as one of its snapshots has them."""
     project, collection = _subject(workspace, of)
-    taken = next((one for one in project.snapshots() if one.path.name == snapshot), None)
+    taken = workspace.snapshots.of(project).get(snapshot)
     if not collection or not taken:
         raise UsageError("There is no such snapshot of a table.")
     return download(f"{of} {snapshot}", format, (row.values for row in collection.rows(taken)), collection.columns())
@@ -63,9 +68,17 @@ def take(workspace: Anywhere, of: str = "") -> None:
     project, lane = _subject(workspace, of)[0], workspace.adding
 
     def work() -> str:
-        return "" if project.snapshot(stop=lane.stop) else "Stopped. The next snapshot goes on from there."
+        if not (taken := project.snapshot(stop=lane.stop)):
+            return "Stopped. The next snapshot goes on from there."
+        workspace.snapshots.show(project, taken.path.name)
+        return ""
 
     lane.start(TAKING, work, stoppable=True)
+
+
+@routes.post("/api/snapshots/show")
+def choose(workspace: Anywhere, given: ChosenSnapshot, of: str = "") -> None:
+    workspace.snapshots.show(_subject(workspace, of)[0], given.name)
 
 
 def _subject(workspace: Workspace, of: str) -> tuple[Project, Collection | None]:
@@ -73,26 +86,12 @@ def _subject(workspace: Workspace, of: str) -> tuple[Project, Collection | None]
     return collection.project if collection else workspace.project, collection
 
 
-def _compared(
-    project: Project, collection: Collection | None, old: Project, new: Project
-) -> tuple[list[dict[str, Any]], list[str]]:
-    """Both snapshots are read with today's rules and corrections, so that only the site's changes show."""
-    if not collection:
-        for snapshot in (one for one in (old, new) if one is not project):
-            _copy_rules(project, snapshot)
+def _compared(old: Project, new: Project, pages: bool) -> tuple[list[dict[str, Any]], list[str]]:
     with noted() as notes:
-        found = changes(old, new, pages=not collection, collection=collection)
+        found = changes(old, new, pages=pages)
     notes += (f"Left out, since a snapshot did not reach them: {n:,} {what}s." for what, n in found.unreached.items())
     parts = ((one.change, one.what, one.key, one.slot, _text(one.old), _text(one.new), one.page) for one in found)
     return [dict(zip(_COLUMNS, row, strict=True)) for row in parts], notes
-
-
-def _copy_rules(project: Project, snapshot: Project) -> None:
-    sets = project.rule_sets()
-    for name in snapshot.rule_sets().keys() - sets.keys():
-        snapshot.remove_rules(name)
-    for name, rules in sets.items():
-        snapshot.add_rules(rules, name=name)
 
 
 def _text(value: Any) -> str | None:

@@ -88,9 +88,11 @@ def collect(workspace: Anywhere, given: Choice) -> dict[str, str]:
 def go_on(workspace: Anywhere, kind: Chosen, given: More) -> None:
     project, lane = kind.project, workspace.adding
     most = given.max_pages + (summary.pages if (summary := project.crawl_summary()) else 0)
-    lane.start(
-        collecting(kind.name), lambda: str(scrape(project=project, max_pages=most, retry=True, stop=lane.stop)), True
-    )
+
+    def work() -> str:
+        return str(scrape(project=project, max_pages=most, retry=True, stop=lane.stop))
+
+    workspace.add(collecting(kind.name), work, stoppable=True, to=project)
 
 
 @routes.post("/api/collections/columns")
@@ -110,7 +112,7 @@ def remove(workspace: Anywhere, kind: Chosen) -> None:
 @routes.post("/api/collections/share")
 def share(workspace: Anywhere, kind: Chosen) -> None:
     """Give the collection's pages to the project, for its terms and search."""
-    workspace.adding.start("Reading the pages", lambda: adding.add_files(workspace.project, [kind.project.path]))
+    workspace.add("Reading the pages", lambda: adding.add_files(workspace.project, [kind.project.path]))
 
 
 def _discovered(workspace: Workspace, given: Choice) -> Discovery:

@@ -28,7 +28,7 @@ class Filters:
 
 def _filters(workspace: Filled, lang: str = "", site: str = "") -> Filters:
     workspace.ensure_corpus()
-    return Filters(lang, site, *_choices(workspace.project, workspace.project.stamp()))
+    return Filters(lang, site, *_choices(workspace.shown, workspace.shown.stamp()))
 
 
 @lru_cache(maxsize=2)

@@ -12,7 +12,10 @@ _ITEM = ".item"
 @dataclass(frozen=True, slots=True)
 class Kind:
     key: str
-    """What stands for it in an address: its name or, for the items' pages of a collection, `NAME.item`."""
+    """What stands for it in an address: its name or, for the items' pages of a collection, `NAME.item`.
+
+    `NAME@SNAPSHOT` stands for its pages in a later snapshot, which can be seen but not labelled.
+    """
     name: str
     project: Project
     """The one that holds its pages."""

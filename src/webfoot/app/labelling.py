@@ -50,6 +50,7 @@ def choose_page(request: Request, kind: Chosen, q: str = "", page: PageNumber = 
 def next_page(kind: Chosen, after: int | None = None) -> Response:
     """`after` is the page that was just left, to which the next view offers a way back."""
     doc = kind.labels.next_page()
+    kind.labels.publish()  # The user may close the app now, and ask the command for the records.
     query = urlencode({"kind": kind.key} | ({} if after is None else {"after": after}))
     return RedirectResponse(f"/records?{query}" if doc is None else f"/label/{doc}?{query}", 303)
 

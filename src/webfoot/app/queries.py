@@ -30,7 +30,7 @@ def concordance(
     page: PageNumber = 1,
     format: Format | None = None,
 ) -> Response:
-    ask = partial(workspace.project.concordance, q, sort=sort or None, **filters.keywords)
+    ask = partial(workspace.shown.concordance, q, sort=sort or None, **filters.keywords)
     found, error = _asked(workspace, q, ask if format else partial(ask, PER_PAGE, offset=(page - 1) * PER_PAGE))
     if format and found is not None:
         return download("concordance", format, found, LINE_COLUMNS)
@@ -42,7 +42,7 @@ def concordance(
 def sketch(
     request: Request, workspace: Filled, filters: Filtered, q: str = "", format: Format | None = None
 ) -> Response:
-    found, error = _asked(workspace, q, partial(workspace.project.sketch, q, 12, **filters.keywords))
+    found, error = _asked(workspace, q, partial(workspace.shown.sketch, q, 12, **filters.keywords))
     if format and found:
         return download("sketch", format, found)
     relations: dict[str, list[Any]] = {}
@@ -62,7 +62,7 @@ def trends(
     format: Literal[Format, "svg"] | None = None,
 ) -> Response:
     phrases = [phrase.strip() for phrase in q.split(";") if phrase.strip()]
-    found, error = _asked(workspace, q, partial(workspace.project.trends, phrases, by=by, **filters.keywords))
+    found, error = _asked(workspace, q, partial(workspace.shown.trends, phrases, by=by, **filters.keywords))
     if format == "svg" and found:
         with tempfile.TemporaryDirectory() as folder:
             draw_trends(found, chart := Path(folder, "trends.svg"))
@@ -74,7 +74,7 @@ def trends(
 
 def _asked(workspace: Workspace, query: str, ask: Callable[[], Any]) -> tuple[Any, str]:
     """The answer, or else the error, which is shown beside the query so that it can be corrected."""
-    workspace.ensure("Preparing the text for queries", partial(workspace.project.frequencies, 1))
+    workspace.ensure("Preparing the text for queries", partial(workspace.shown.frequencies, 1))
     try:
         return ask() if query.strip() else None, ""
     except WebfootError as error:

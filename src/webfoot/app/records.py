@@ -35,19 +35,26 @@ def records(
 
 def _collected(view: _View, collection: Collection) -> Response:
     project, kind = collection.project, view.workspace.kinds.get(collection.name)
-    rows = view.workspace.computed((kind.name, project.stamp()), "Reading the table", collection.rows)
+    shown = view.workspace.snapshots.shown(project)
+    state = kind.name, shown.path, project.stamp()
+    rows, items = view.workspace.computed(state, "Reading the table", lambda: (collection.rows(shown), shown.items()))
     columns = collection.columns()
     if view.format:
         return download(kind.name, view.format, (row.values for row in rows), columns)
-    crawl = project.crawl_summary()
-    values = {"items": project.items(), "queued": crawl.outcomes.get("queued", 0) if crawl else 0, "total": len(rows)}
-    shown, paging = rows[(view.page - 1) * PER_PAGE :][:PER_PAGE], Paging.of(view.page, len(rows))
-    return render(view.request, "collected", 200, kind=kind, rows=shown, columns=columns, paging=paging, **values)
+    crawl = shown.crawl_summary()
+    values = {
+        "items": items,
+        "is_first": shown is project,
+        "queued": crawl.outcomes.get("queued", 0) if crawl else 0,
+        "total": len(rows),
+    }
+    part, paging = rows[(view.page - 1) * PER_PAGE :][:PER_PAGE], Paging.of(view.page, len(rows))
+    return render(view.request, "collected", 200, kind=kind, rows=part, columns=columns, paging=paging, **values)
 
 
 def _extracted(view: _View) -> Response:
     workspace, labelling, name = view.workspace, view.kind.labelling, view.kind.name
-    project = workspace.project
+    project = workspace.shown
     if labelling:
         workspace.jobs.ensure((name, labelling.version()), "Learning the rules", labelling.publish)
     if not (rules := project.rule_sets().get(name)):
@@ -61,7 +68,8 @@ def _extracted(view: _View) -> Response:
         "SELECT count(*) AS records, count(DISTINCT doc) AS pages FROM records WHERE rules = $name", name=name
     )
     keys = workspace.rows(
-        "SELECT doc, page, record FROM records WHERE rules = $name ORDER BY doc, record LIMIT $size OFFSET $skip",
+        """SELECT doc, doc AS label, page, record FROM records WHERE rules = $name
+           ORDER BY doc, record LIMIT $size OFFSET $skip""",
         name=name,
         size=PER_PAGE,
         skip=(view.page - 1) * PER_PAGE,
@@ -75,13 +83,18 @@ def _extracted(view: _View) -> Response:
         last=keys[-1]["doc"] if keys else -1,
     ):
         cells[value["doc"], value["record"], value["slot"]].append(value)
+    if project is not workspace.project:  # Labels are made on the pages of the first snapshot.
+        query = "SELECT id, doc FROM pages WHERE list_contains(?::VARCHAR[], id)"
+        first = workspace.project.sql(query, [[key["page"] for key in keys]]).to_pydict()
+        docs = dict(zip(first["id"], first["doc"], strict=True))
+        keys = [key | {"label": docs.get(key["page"])} for key in keys]
     values = {"counts": counts, "keys": keys, "cells": cells, "paging": Paging.of(view.page, counts["records"])}
     return render(view.request, "records", 200, kind=view.kind, slots=slots, **values)
 
 
 def _download(workspace: Workspace, name: str, slots: list[str], format: Format) -> Response:
     """The columns that are shown. A slot called as one of the table's own columns has an underscore there."""
-    own = workspace.project.record_columns(rules=name)[4:]
+    own = workspace.shown.record_columns(rules=name)[4:]
     keys = {
         slot: slot
         if slot in own
@@ -89,5 +102,5 @@ def _download(workspace: Workspace, name: str, slots: list[str], format: Format)
         for slot in slots
     }
     keys["source page" if "page" in slots else "page"] = "page"
-    rows = ({column: row[key] for column, key in keys.items()} for row in workspace.project.records(rules=name))
+    rows = ({column: row[key] for column, key in keys.items()} for row in workspace.shown.records(rules=name))
     return download(name, format, rows, list(keys))

@@ -41,7 +41,7 @@ def fetch_assets(kind: Chosen, doc: int) -> int:
 @routes.get("/assets/{key}/{name}")
 def asset(workspace: Anywhere, key: str, name: str) -> Response:
     """Only what is stored: a page's request never leads to a fetch."""
-    if not (found := Replica.asset(workspace.kinds.get(key).project, name)):
+    if not (found := Replica.asset(workspace.kinds.get(key.partition("@")[0]).project, name)):
         raise HTTPException(404)
     return Response(found[0], headers=_ASSET_HEADERS | {"Cache-Control": "private, max-age=86400"}, media_type=found[1])
 

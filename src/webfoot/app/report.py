@@ -18,8 +18,8 @@ def report(request: Request, workspace: Filled) -> HTMLResponse:
 @routes.get("/report.html")
 def report_file(workspace: Filled) -> FileResponse:
     _write_report(workspace)
-    return FileResponse(workspace.project.report(), headers={"Content-Security-Policy": REPORT_POLICY})
+    return FileResponse(workspace.shown.report(), headers={"Content-Security-Policy": REPORT_POLICY})
 
 
 def _write_report(workspace: Workspace) -> None:
-    workspace.ensure("Writing the report", workspace.project.report)
+    workspace.ensure("Writing the report", workspace.shown.report)

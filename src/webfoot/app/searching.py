@@ -30,7 +30,7 @@ def search(
     page: PageNumber = 1,
     format: Format | None = None,
 ) -> Response:
-    project = workspace.project
+    project = workspace.shown
     workspace.ensure("Preparing the search", project.index)
     if not q.strip():
         return render(request, "search", q="", filters=filters)

@@ -42,7 +42,7 @@ def pages(
 ) -> Response:
     project, wanted = workspace.project, q.strip().strip('"')
     if project.has_pages():
-        workspace.ensure_corpus()
+        workspace.jobs.ensure(project.stamp(), "Listing the pages", project.corpus)
     elif not project.crawl_summary():
         raise Empty
     if format:

@@ -46,10 +46,10 @@ def add_source(workspace: Anywhere, given: NewSource) -> None:
     typed, lane = given.source.strip().strip('"'), workspace.adding
     path = Path(os.path.expanduser(typed))  # noqa: PTH111
     if not is_url(typed) and typed not in ("", "-") and os.path.exists(path):  # noqa: PTH110
-        lane.start("Reading the files", partial(adding.add_files, workspace.project, [path]))
+        workspace.add("Reading the files", partial(adding.add_files, workspace.project, [path]))
     elif address := adding.as_address(typed):
         work = partial(adding.add_site, workspace.project, lane.stop, address, given.max_pages)
-        lane.start("Fetching the site", work, stoppable=True)
+        workspace.add("Fetching the site", work, stoppable=True)
     else:
         raise UsageError(f'"{typed}" is neither an address, such as https://example.org/, nor a folder or file here.')
     workspace.typed = typed
@@ -67,14 +67,14 @@ async def upload(request: Request, workspace: Anywhere, name: str) -> str:
 
 @routes.post("/api/uploads")
 def add_uploads(workspace: Anywhere, given: Uploaded) -> None:
-    workspace.adding.start("Reading the files", partial(adding.add_files, workspace.project, given.paths))
+    workspace.add("Reading the files", partial(adding.add_files, workspace.project, given.paths))
     workspace.typed = ""
 
 
 @routes.post("/api/crawl/continue")
 def go_on(workspace: Anywhere, given: MorePages) -> None:
     work = partial(adding.crawl, workspace.project, workspace.adding.stop, given.max_pages, retry=given.retry)
-    workspace.adding.start("Fetching more pages", work, stoppable=True)
+    workspace.add("Fetching more pages", work, stoppable=True)
 
 
 @routes.post("/api/crawl/stop")

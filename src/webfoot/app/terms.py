@@ -7,13 +7,18 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel
 
-from webfoot import write_terms
+from webfoot import Term, write_terms
 from webfoot.app.downloads import Format, attachment, download
 from webfoot.app.filters import Filtered
 from webfoot.app.queries import LINE_COLUMNS
 from webfoot.app.workspace import PER_PAGE, Filled, PageNumber, Paging, Workspace, render
 
 routes = APIRouter()
+
+_COLUMNS = (
+    *("term", "translation", "status", "lang", "gender", "acronym", "full_form", "variants", "frequency"),
+    *("example", "example_translation"),
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ def terms(
     _find_terms(workspace)
     if is_same := bool(choice.translate) and choice.translate == filters.lang:
         choice = replace(choice, translate="")
-    project, target = workspace.project, choice.translate or None
+    project, target = workspace.shown, choice.translate or None
     listed = partial(
         project.terms,
         by=choice.by,
@@ -63,8 +68,11 @@ def terms(
         )
     if format == "tmx":
         return attachment("sentences.tmx", partial(project.export, format=format, translate=target, **filters.keywords))
+    if format == "tbx":
+        return attachment("terms.tbx", partial(write_terms, listed(top=None), format=format))
     if format:
-        return attachment(f"terms.{format}", partial(write_terms, listed(top=None), format=format))
+        columns = [name for name in _COLUMNS if target or "translation" not in name]
+        return download("terms", format, map(_shown, listed(top=None)), columns)
     found = listed(top=PER_PAGE + 1, offset=(skip := (page - 1) * PER_PAGE))
     paging = Paging(page, more=len(found) > PER_PAGE)
     values = {"terms": found[:PER_PAGE], "skip": skip, "paging": paging, "is_same": is_same}
@@ -74,7 +82,7 @@ def terms(
 @routes.post("/api/terms")
 def decide(workspace: Filled, given: Verdict) -> str | None:
     """Returns the term's own wording if the given one was emptied."""
-    project = workspace.project
+    project = workspace.shown
     term = replace(project.term(given.term_id), translation_lang=given.translate or None)
     project.decide(term, given.status, wording=given.wording, translation=given.translation)
     return project.term(given.term_id).term if given.wording == "" else None
@@ -86,10 +94,16 @@ def occurrences(
 ) -> Response:
     _find_terms(workspace)
     if format:
-        return download("occurrences", format, workspace.project.occurrences(term_id), LINE_COLUMNS)
-    lines = workspace.project.occurrences(term_id, PER_PAGE + 1, offset=(page - 1) * PER_PAGE)
+        return download("occurrences", format, workspace.shown.occurrences(term_id), LINE_COLUMNS)
+    lines = workspace.shown.occurrences(term_id, PER_PAGE + 1, offset=(page - 1) * PER_PAGE)
     return render(request, "occurrences", lines=lines[:PER_PAGE], paging=Paging(page, more=len(lines) > PER_PAGE))
 
 
+def _shown(term: Term) -> dict[str, object]:
+    """A term's row in a download: what the list shows of it."""
+    examples = {"example": term.aligned_example or term.example, "example_translation": term.aligned_translation}
+    return {name: getattr(term, name) for name in _COLUMNS if name not in examples} | examples
+
+
 def _find_terms(workspace: Workspace) -> None:
-    workspace.ensure("Finding the terms", partial(workspace.project.terms, 1))
+    workspace.ensure("Finding the terms", partial(workspace.shown.terms, 1))

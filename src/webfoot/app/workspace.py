@@ -14,6 +14,7 @@ from webfoot import Project, Resource, WebfootError
 from webfoot.app.jobs import Busy, Lane
 from webfoot.app.kinds import Kind, Kinds
 from webfoot.app.messages import plainly
+from webfoot.app.snapshots import Snapshots
 
 PER_PAGE = 50
 T = TypeVar("T")
@@ -22,6 +23,7 @@ _TEMPLATES = Environment(loader=PackageLoader("webfoot.app"), autoescape=True, u
 _TEMPLATES.filters["plainly"] = plainly
 _TEMPLATES.filters["count"] = "{:,}".format
 _TEMPLATES.filters["counted"] = lambda n, one, many="": f"{n:,} {one if n == 1 else many or one + 's'}"
+_TEMPLATES.filters["moment"] = lambda name: name[:16].replace(".", ":") or "The first"
 _TEMPLATES.filters["last_part"] = lambda name: re.split(r"[/\\]", name.rstrip("/\\"))[-1]
 
 
@@ -41,16 +43,22 @@ class Workspace:
     """The last source that was typed, to correct if it failed."""
     previewed: dict[str, Resource] = field(default_factory=dict)
     """The last pages that were fetched to look for a table, by the address that was typed."""
+    snapshots: Snapshots = field(default_factory=Snapshots)
     results: dict[str, Any] = field(default_factory=dict)
     """What each job of `computed` last gave, after its key."""
+
+    @property
+    def shown(self) -> Project:
+        """The snapshot that Records, Terms, Search and Report are of. Start, Pages and Label work on the first."""
+        return self.snapshots.shown(self.project)
 
     def require_pages(self) -> None:
         if not self.project.has_pages():
             raise Busy(self.adding) if self.adding.status.running else Empty
 
     def ensure(self, title: str, work: Callable[[], object]) -> None:
-        """Have `work` done in the background once for each state of the project. Until it is, raise `Busy`."""
-        self.jobs.ensure(self.project.stamp(), title, work)
+        """Have `work` done in the background once for each state of the snapshot. Until it is, raise `Busy`."""
+        self.jobs.ensure((self.shown.path, self.shown.stamp()), title, work)
 
     def computed(self, key: Hashable, title: str, work: Callable[[], T]) -> T:
         """The result of `work`, which is done in the background once for each `key`. Until it is, raise `Busy`."""
@@ -59,10 +67,20 @@ class Workspace:
         return latest[1] if latest[0] == key else self.computed(key, title, work)  # Another tab has asked meanwhile.
 
     def ensure_corpus(self) -> None:
-        self.ensure("Reading the pages", self.project.corpus)
+        self.ensure("Reading the pages", self.shown.corpus)
+
+    def add(self, title: str, work: Callable[[], object], stoppable: bool = False, to: Project | None = None) -> None:
+        """Start a job that adds pages to the first snapshot of the project, or of a table, and show that one."""
+        self.adding.start(title, work, stoppable)
+        self.snapshots.show(to or self.project, "")
+
+    def page_key(self, name: str = "") -> str:
+        """The `kind` in the address of a page of the snapshot that is shown."""
+        snapshot = "" if self.shown is self.project else f"@{self.shown.path.name}"
+        return (name or self.kinds.for_pages()) + snapshot
 
     def rows(self, query: str, **parameters: Any) -> list[dict[str, Any]]:
-        found: list[dict[str, Any]] = self.project.sql(query, parameters or None).to_pylist()
+        found: list[dict[str, Any]] = self.shown.sql(query, parameters or None).to_pylist()
         return found
 
 
@@ -111,7 +129,10 @@ def _chosen_kind(request: Request, kind: str = "") -> Kind:
         raise Busy(workspace.adding)
     if job.title == collecting(name) and job.error and name not in workspace.kinds.names():
         raise WebfootError(job.error)
-    chosen = workspace.kinds.get(kind)
+    key, _, snapshot = kind.partition("@")
+    chosen = workspace.kinds.get(key)
+    if later := snapshot and workspace.snapshots.of(chosen.project).get(snapshot):
+        return Kind(kind, chosen.name, later, None)
     if not chosen.collection:
         workspace.require_pages()
     if not request.url.path.startswith("/api/"):

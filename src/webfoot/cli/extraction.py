@@ -229,7 +229,7 @@ def remove_rules(
 def records(
     *,
     project: options.ProjectPath,
-    rules: Annotated[str | None, typer.Option(metavar="NAME", help="Only the records of this rule set.")] = None,
+    rules: Annotated[str | None, typer.Option(metavar="NAME", help="Only this rule set, or scraped table.")] = None,
     join: Annotated[
         str | None, typer.Option(metavar="NAME", help="Add what this rule set gives on the page that each links to.")
     ] = None,
@@ -245,7 +245,8 @@ def records(
 ) -> None:
     """Apply a project's rules to its pages and print the records.
 
-    `-o FILE.sqlite` writes a database with the tables `records` and `record_values`.
+    `-o FILE.sqlite` writes a database with the tables `records` and `record_values`. A table that was scraped, or
+    collected in the app, is given as by `scrape`, with its corrections.
     """
     format = chosen_database_format(format, output, append)
     opened = open_project(project, workers, cluster)
@@ -254,6 +255,16 @@ def records(
             raise webfoot.UsageError("--join needs the listing's --rules, and takes no --details and no selection.")
         emit_items(opened.join_records(rules, join), format, output, append)
         return
+    tables, sets = opened.tables(), opened.rule_sets()
+    if tables and ((rules not in sets and rules in tables) or not sets):
+        if details or min_confidence or any(vars(selecting).values()):
+            raise webfoot.UsageError("A scraped table takes no --details, no --min-confidence and no selection.")
+        if not rules and len(tables) > 1:
+            raise webfoot.UsageError(f"The project has several tables. Name one with --rules: {', '.join(tables)}.")
+        emit_items(opened.items(rules), format, output, append)
+        return
+    if tables and not rules:
+        say(f"The project also has scraped tables, which --rules NAME gives: {', '.join(tables)}.")
     opened.extract(rules=rules, min_confidence=min_confidence, strict=strict)
     if output and format == "sqlite":
         opened.export_records(output, rules=rules, append=append, min_confidence=min_confidence, **vars(selecting))

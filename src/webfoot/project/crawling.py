@@ -65,7 +65,7 @@ def crawl(
         frontier = stack.enter_context(_frontier(project))
         earlier = previous.frontier if previous and not frontier.seeds() else frontier
         if old and earlier is not frontier:
-            _inherit_settings(project, old)
+            inherit_settings(project, old)
             _inherit_rules(project, old)
         if not given:
             start = [read_seed(url) for url in earlier.seeds()]
@@ -140,7 +140,7 @@ def _inherit_rules(project: Folder, old: Folder) -> None:
                 partial.write_bytes(source.read_bytes())
 
 
-def _inherit_settings(project: Folder, old: Folder) -> None:
+def inherit_settings(project: Folder, old: Folder) -> None:
     for section in ("corpus", "pages"):
         project.configure(section, **old.settings(section) | project.settings(section))
     languages = {
@@ -159,7 +159,7 @@ def _inherit_language(project: Folder, old: Folder) -> None:
 
 
 def has_crawl(project: Folder) -> bool:
-    return (project.frontier).is_file()
+    return project.frontier.is_file()
 
 
 def crawl_summary(project: Folder) -> CrawlSummary | None:

@@ -1,6 +1,7 @@
 """The project folder: its paths, its format version, its settings and its lock."""
 
 import atexit
+import datetime
 import logging
 import os
 import re
@@ -29,6 +30,9 @@ FORMAT = 2
 
 Progress = Callable[[str, int, int | None], None]
 """Called with a stage's name, how much of it is done, and how much there is in all, if that is known."""
+
+_SNAPSHOTS = "snapshots"
+_SNAPSHOT_NAME = re.compile(r"\.unfinished|\d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d")
 
 _log = logging.getLogger(__name__)
 
@@ -68,11 +72,15 @@ class Folder:
             raise WebfootError(f"The path {self.path} is not UTF-8, which the tables need. Rename the folder.")
         self.settings_file = self.path / PROJECT_FILE
         self.warcs, self.tables, self.index = self.path / "warc", self.path / "tables", self.path / "index"
-        self.rules, self.labels = self.path / "rules", self.path / "labels"
+        is_later = self.path.parent.name == _SNAPSHOTS and _SNAPSHOT_NAME.fullmatch(self.path.name)
+        self.first_snapshot = first = (
+            self.path.parents[1] if is_later and is_project(self.path.parents[1]) else self.path
+        )
+        """The project of which this one is a later snapshot, or else itself. The user's work lies there."""
+        self.rules, self.labels, self.decisions = first / "rules", first / "labels", first / "terms.json"
         self.manifest, self.frontier = self.path / "sources.json", self.path / "frontier.sqlite"
-        self.uploads, self.decisions = self.path / "uploads", self.path / "terms.json"
-        self.assets, self.collections = self.path / "assets", self.path / "collections"
-        self.snapshots = self.path / "snapshots"
+        self.uploads, self.assets, self.collections = self.path / "uploads", first / "assets", self.path / "collections"
+        self.unfinished_snapshot = self.path / _SNAPSHOTS / ".unfinished"
         self.origins, self.report = self.path / "origins.json", self.path / "report.html"
         self.scrape_plan, self.items = self.path / "scrape.json", self.path / "tables" / "items.json"
         self.workers = Workers(workers, cluster)
@@ -108,13 +116,29 @@ class Folder:
         """Another project's folder, worked on with the same workers and progress."""
         return Folder(other, workers=self.workers.count, cluster=self.workers.cluster, progress=self.progress)
 
+    def relative(self, path: Path) -> str:
+        """A path as seen from the project's folder, so that the two can move together."""
+        return (Path(os.path.relpath(path, self.path)) if path.anchor == self.path.anchor else path).as_posix()
+
     def owns(self, path: Path) -> bool:
         """Whether this is one of the project's files. The user's own may lie beside them, in the project's folder."""
         return any(map(path.is_relative_to, (self.settings_file, *self._reserved())))
 
     def _reserved(self) -> tuple[Path, ...]:
         files = self.manifest, self.origins, self.frontier, self.report, self.scrape_plan, self.decisions
-        return self.warcs, self.tables, self.index, self.rules, self.labels, *files
+        paths = self.warcs, self.tables, self.index, self.rules, self.labels, *files
+        return tuple(path for path in paths if path.parent == self.path)
+
+    def snapshots(self) -> list[Path]:
+        """The later snapshots, the oldest first."""
+        return sorted(filter(is_project, (self.path / _SNAPSHOTS).glob("[0-9]*")))
+
+    def snapshot_at(self, time: datetime.datetime) -> Path:
+        return self.path / _SNAPSHOTS / f"{time:%Y-%m-%d %H.%M.%S}"
+
+    def scraped_collections(self) -> dict[str, Path]:
+        """The folders of the app's tables, by name."""
+        return {plan.parent.name: plan.parent for plan in sorted(self.collections.glob(f"*/{self.scrape_plan.name}"))}
 
     def crawled_warcs(self) -> list[Path]:
         """The finished WARC files of the spider."""

@@ -4,7 +4,8 @@ import filecmp
 import re
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PureWindowsPath
@@ -40,7 +41,9 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class _Entry:
+class Entry:
+    """A page, and the source that it came from."""
+
     doc: int
     id: str
     url: str | None
@@ -53,7 +56,7 @@ class _Entry:
 
 def sources(project: Folder) -> list[Source]:
     counts: dict[tuple[str, Kind], Counter[bool]] = defaultdict(Counter)
-    for entry in _entries(project):
+    for entry in entries(project):
         counts[entry.source, entry.kind][entry.missing] += 1
     return [Source(name, kind, gone.total(), gone[True]) for (name, kind), gone in counts.items()]
 
@@ -80,11 +83,11 @@ def remove(project: Folder, names: Sequence[str], missing: bool) -> int:
         raise UsageError("Name the sources or pages to remove. `webfoot sources` lists the sources.")
     project.require()
     with project.lock():
-        entries, manifest = list(_entries(project)), Manifest.load(project)
-        gone = {entry.doc for entry in entries if missing and entry.missing}
+        held, manifest = list(entries(project)), Manifest.load(project)
+        gone = {entry.doc for entry in held if missing and entry.missing}
         named, crawled = set[int](), set[int]()
         for name in names:
-            found, part = _named(project, entries, name)
+            found, part = _named(project, held, name)
             named.update(entry.doc for entry in found)
             if part:  # What the crawl fetches there later stays out too.
                 crawled.update(entry.doc for entry in found if entry.kind == "site")
@@ -92,6 +95,7 @@ def remove(project: Folder, names: Sequence[str], missing: bool) -> int:
         manifest.removed += sorted((gone | named) - crawled)
         manifest.excluded += sorted(named - crawled)
         manifest.save(project)
+    _in_snapshots(project, names, lambda snapshot, name: remove(snapshot, [name], missing=False))
     return len(gone | named)
 
 
@@ -99,9 +103,18 @@ def declare_language(project: Folder, names: Sequence[str], lang: str) -> None:
     code = declared_language(lang)
     project.require()
     with project.lock():
-        entries, warcs = list(_entries(project)), Manifest.load(project).warcs
-        docs = {entry.doc for name in names for entry in _named(project, entries, name)[0]}
+        held, warcs = list(entries(project)), Manifest.load(project).warcs
+        docs = {entry.doc for name in names for entry in _named(project, held, name)[0]}
         declare(project, [(warcs[doc // pages.PER_SHARD], doc) for doc in sorted(docs)], code)
+    _in_snapshots(project, names, lambda snapshot, name: declare_language(snapshot, [name], lang))
+
+
+def _in_snapshots(project: Folder, names: Sequence[str], correct: Callable[[Folder, str], object]) -> None:
+    """Make a correction in the later snapshots too, where it would otherwise show as a change."""
+    for snapshot in map(project.beside, project.snapshots()):
+        for name in names:
+            with suppress(UsageError):  # This snapshot may lack the page.
+                correct(snapshot, name)
 
 
 def upload(project: Folder, name: str, content: IO[bytes]) -> Path:
@@ -121,28 +134,28 @@ def upload(project: Folder, name: str, content: IO[bytes]) -> Path:
     return path
 
 
-def _named(project: Folder, entries: Sequence[_Entry], name: str) -> tuple[list[_Entry], str | None]:
+def _named(project: Folder, held: Sequence[Entry], name: str) -> tuple[list[Entry], str | None]:
     """The pages that a name stands for, and the site or the part of a site that it is, if it is one."""
-    if found := [entry for entry in entries if name in (entry.id, entry.url, entry.source)]:
+    if found := [entry for entry in held if name in (entry.id, entry.url, entry.source)]:
         return found, name if any(entry.kind == "site" and entry.source == name for entry in found) else None
     typed = Path(name)
     places = {typed.resolve(), typed.parent.resolve() / typed.name} if name else set()
     sources = set(map(str, places))
     if found := [
         entry
-        for entry in entries
+        for entry in held
         if entry.source in sources
         or (entry.file and any(map(entry.file.is_relative_to, places)))
         or (entry.kind == "folder" and entry.id.startswith(f"{typed.as_posix()}/"))
     ]:
         return found, None
     for part in Selection.of(name).sites[:1] if "," not in name else ():
-        if found := [entry for entry in entries if entry.url and lies_in(entry.url, part)]:
+        if found := [entry for entry in held if entry.url and lies_in(entry.url, part)]:
             return found, part
     raise UsageError(f'{project.path} has no source or page "{name}". `webfoot sources` lists the sources.')
 
 
-def _entries(project: Folder) -> Iterator[_Entry]:
+def entries(project: Folder) -> Iterator[Entry]:
     shards, origins = pages.shards(project, empty_ok=True), Origins(project)
     if not shards:
         return
@@ -151,12 +164,12 @@ def _entries(project: Folder) -> Iterator[_Entry]:
     retired, left = {doc for shard in shards for doc in shard.retired}, set(Manifest.load(project).left)
     for doc, name, url, site, origin in (row.values() for row in stream_rows(query) if row["doc"] not in retired):
         if origin in places and not origins.files[origin].path:
-            yield _Entry(doc, name, url, origins.files[origin].name, "download", None)
+            yield Entry(doc, name, url, origins.files[origin].name, "download", None)
         elif origin in places:
             source, file = places[origin]
             kind: Kind = "folder" if origins.files[origin].depth else "file"
-            yield _Entry(doc, name, url, source, kind, file, file is None or doc in left)
+            yield Entry(doc, name, url, source, kind, file, file is None or doc in left)
         elif site and origin is None:
-            yield _Entry(doc, name, url, site, "site", None)
+            yield Entry(doc, name, url, site, "site", None)
         else:
-            yield _Entry(doc, name, url, OTHERS, "other", None)
+            yield Entry(doc, name, url, OTHERS, "other", None)

@@ -53,6 +53,11 @@ class Manifest:
                 "but removed and replaced ones come back."
             ) from None
 
+    def language(self, warc: str, doc: int) -> str | None:
+        """The one that was declared for a page."""
+        lang = self.page_languages.get(warc, {}).get(str(doc)) or self.languages.get(warc)
+        return None if lang == "auto" else lang
+
     def save(self, project: Folder) -> None:
         if self != Manifest.load(project):
             content = {entry.name: getattr(self, entry.name) for entry in dataclasses.fields(self)}

@@ -92,7 +92,7 @@ class Origins:
         """Know the files of another project under the same names, so that their pages get the same ids."""
         for origin, file in other.files.items():
             if file.path and (place := other.location(file)):
-                self.files[origin] = replace(file, path=str(place), relative=self._relative(place), stamp="")
+                self.files[origin] = replace(file, path=str(place), relative=self._project.relative(place), stamp="")
 
     def recognise(
         self, sources: Sequence[SourceFile], first_ids: Mapping[str, str], resembles: Resembles
@@ -202,11 +202,7 @@ class Origins:
     def _describe(self, source: SourceFile) -> KnownFile:
         path, typed = source.path.parent.resolve() / source.path.name, os.path.abspath(source.path)  # noqa: PTH100
         name, link = well_formed(source.path.as_posix()), "" if typed == str(path) else typed
-        return KnownFile(name, str(path), self._relative(path), source.depth, link=link)
-
-    def _relative(self, path: Path) -> str:
-        same_drive = path.anchor == self._project.path.anchor
-        return (Path(os.path.relpath(path, self._project.path)) if same_drive else path).as_posix()
+        return KnownFile(name, str(path), self._project.relative(path), source.depth, link=link)
 
 
 def sample(path: Path) -> str:

@@ -205,7 +205,8 @@ class Project:
     def snapshot(self, *, stop: Event | None = None) -> Project | None:
         """Fetch the sites or the scrape again, and read the files again, into a new project in `snapshots/`.
 
-        Give the two to `webfoot.changes`. If `stop` is set meanwhile it returns None, and the next call goes on.
+        It shares this project's rules, labels and decisions on terms. Give the two to `webfoot.changes`.
+        If `stop` is set meanwhile it returns None, and the next call goes on.
         """
         from webfoot.project import retaking
 
@@ -214,9 +215,7 @@ class Project:
 
     def snapshots(self) -> list[Project]:
         """Those that `snapshot` took, the oldest first. Each one's folder is named for its date and time."""
-        from webfoot.project import retaking
-
-        return list(map(self._beside, retaking.snapshots(self._folder)))
+        return list(map(self._beside, self._folder.snapshots()))
 
     def _beside(self, path: Path) -> Project:
         return Project(path, workers=self._folder.workers.count, progress=self._folder.progress)
@@ -858,19 +857,23 @@ class Project:
 
         With `details` they are the rows of `record_values`, one for each value with its position, rule and confidence.
         Values under `min_confidence` are left out. `strict` is that of `extract`.
+        If `rules` names one of `tables`, or the project has a table and no rule set, the rows are those of `items`.
         """
         from webfoot.project.stages import records
 
+        selection = Selection.of(site, only_lang, since, until, where)
+        if (table := self._table(rules, details or min_confidence or selection)) is not None:
+            return iter(table)
         if strict:
             records.extract(self._folder, min_confidence, strict, rules)
-        selection = Selection.of(site, only_lang, since, until, where)
         return records.records(self._folder, rules, details, selection, min_confidence)
 
     def record_columns(self, *, rules: str | None = None, details: bool = False) -> list[str]:
         """The keys of the rows of `records`, which a sheet needs even if there are none."""
         from webfoot.project.stages import records
 
-        return records.column_names(self._folder, rules, details)
+        table = self._table(rules, details)
+        return records.column_names(self._folder, rules, details) if table is None else table.columns
 
     def join_records(self, listing: str, detail: str, *, on: str | None = None) -> Items:
         """One row for each record of the rule set `listing`, joined with that of `detail` on the page that it links to.
@@ -881,11 +884,37 @@ class Project:
 
         return join_records(self._folder, listing, detail, on)
 
-    def items(self) -> Items:
-        """The rows of the project's last `webfoot.scrape`, one for each item."""
-        from webfoot.project import scraping
+    def items(self, table: str | None = None) -> Items:
+        """The rows of the project's last `webfoot.scrape`, or of one of its `tables`, with the app's corrections."""
+        from webfoot.project.labelling.corrected import corrected_items
 
-        return scraping.items(self._folder)
+        known = self._tables()
+        if table is not None and table not in known:
+            raise UsageError(f'{self.path} has no table named "{table}". It has: {", ".join(known) or "none"}.')
+        if table is None and known and not self._folder.scrape_plan.exists():
+            if len(known) > 1:
+                raise UsageError(f"{self.path} has several tables. Name one: {', '.join(known)}.")
+            (table,) = known
+        return corrected_items(self if table is None or known[table] == self.path else self._beside(known[table]))
+
+    def tables(self) -> list[str]:
+        """The names of the scraped tables: "items" for the project's own scrape, and those collected in the app."""
+        return list(self._tables())
+
+    def _tables(self) -> dict[str, Path]:
+        own = {"items": self.path} if self._folder.scrape_plan.exists() else {}
+        return own | self._folder.scraped_collections()
+
+    def _table(self, rules: str | None, refined: object = False) -> Items | None:
+        """The table that `rules` names or, in a project without rule sets, its only one."""
+        from webfoot.project.rule_sets import rule_files
+
+        tables, sets = self.tables(), [path.stem for path in rule_files(self._folder)]
+        if not tables or rules in sets or (rules is None and sets) or (sets and rules not in tables):
+            return None
+        if refined:
+            raise UsageError("A scraped table has no details or confidences, and takes no selection.")
+        return self.items(rules)
 
     def fill_rates(self) -> list[dict[str, Any]]:
         """A row for each slot of each rule set: the share of records that have it, here (`rate`) and in `training`."""
@@ -906,16 +935,26 @@ class Project:
         until: Day = None,
         where: Where = None,
     ) -> None:
-        """Write an SQLite database with the tables `records` and `record_values`.
+        """Write an SQLite database with the tables `records` and `record_values`, or `items` as `records` says.
 
         With `append` the rows are added to the file, with the time of the project's crawl in a column `snapshot`.
         """
         from webfoot.project.stages import records
 
         selection = Selection.of(site, only_lang, since, until, where)
-        records.export_records(self._folder, path, rules, selection, min_confidence, append)
+        if (table := self._table(rules, min_confidence or selection)) is not None:
+            table.to_sqlite(path, append=append)
+        else:
+            records.export_records(self._folder, path, rules, selection, min_confidence, append)
 
 
 def folder_of(project: File, workers: int = 1) -> Folder:
     """The folder behind a `Project`, with its workers and progress; or that of a path, with these `workers`."""
     return project._folder if isinstance(project, Project) else Folder(project, workers=workers)
+
+
+def project_of(folder: Folder) -> Project:
+    """The `Project` of a folder that is open already. They share its lock."""
+    project = Project(folder.path)
+    project._folder = folder
+    return project

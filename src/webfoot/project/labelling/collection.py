@@ -1,15 +1,15 @@
-"""A table that was scraped for a project, and the corrections to it that labels make."""
+"""The tables that the app has scraped for a project."""
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from webfoot.errors import UsageError
-from webfoot.project.items import Items
-from webfoot.project.labelling.corrections import Corrections, Scraped
-from webfoot.project.labelling.files import texts_of
-from webfoot.project.labelling.kinds import check_name, is_name
+from webfoot.project import scraping
+from webfoot.project.labelling.corrected import CorrectedScrape
+from webfoot.project.labelling.corrections import Scraped
+from webfoot.project.labelling.kinds import check_name
 from webfoot.project.labelling.labelling import Labelling
 from webfoot.project.project import Project, folder_of
 
@@ -20,7 +20,7 @@ class CollectedRow:
 
     values: dict[str, str | list[str]]
     listing: int | None
-    """The `doc` of the listing's page that it is from; so too `item`, for the item's own page."""
+    """The `doc` of the listing's page on which to correct it; so too `item`, for the item's own page."""
     item: int | None
 
 
@@ -37,16 +37,14 @@ class Collection:
         outer, self.name = folder_of(project), name
         outer.create()
         self.project = Project(outer.collections / name, workers=outer.workers.count, progress=outer.progress)
-        self._parts = Corrections(self.project, "listing"), Corrections(self.project, "item")
-        self.listing: Labelling = self._parts[0]
-        self.item: Labelling = self._parts[1]
+        self._table = CorrectedScrape(self.project)
+        self.listing: Labelling = self._table.listing
+        self.item: Labelling = self._table.item
 
     @staticmethod
     def names(project: str | os.PathLike[str]) -> list[str]:
         """The names of a project's collections that have been scraped into."""
-        outer = folder_of(project)
-        folders = (path for path in outer.collections.glob("*") if is_name(path.name))
-        return sorted(path.name for path in folders if outer.beside(path).scrape_plan.exists())
+        return list(folder_of(project).scraped_collections())
 
     def delete(self) -> None:
         """Delete its folder, with its pages, labels and snapshots."""
@@ -54,19 +52,20 @@ class Collection:
 
     def columns(self) -> list[str]:
         """Those of the listing, then those of the items' pages."""
-        return list(dict.fromkeys([*self.listing.slots(), *self.item.slots()]))
+        return self._table.columns()
 
     def left_out(self) -> list[str]:
         """The columns of the scrape that have been removed."""
-        items, kept = self.project.items(), self.columns()
-        return [name for part in self._parts for name in part.columns(items).values() if name not in kept]
+        items, kept = scraping.items(folder_of(self.project)), self.columns()
+        parts = self._table.listing, self._table.item
+        return [name for part in parts for name in part.columns(items).values() if name not in kept]
 
     def keep(self, columns: Sequence[str]) -> None:
         """Keep only these of `columns` and `left_out`. The others lose their labels."""
         if not {*columns} & {*self.columns(), *self.left_out()}:
             raise UsageError("Keep at least one column.")
-        items = self.project.items()
-        for part in self._parts:
+        items = scraping.items(folder_of(self.project))
+        for part in (self._table.listing, self._table.item):
             part.arrange([*part.slots(), *(name for name in part.columns(items).values() if name in columns)])
             for slot in part.slots():
                 if slot not in columns:
@@ -75,36 +74,7 @@ class Collection:
     def rows(self, snapshot: Project | None = None) -> list[CollectedRow]:
         """The corrected rows, or those of one of the `project`'s snapshots."""
         scraped = Scraped(snapshot or self.project)
+        docs = (scraped if scraped.project is self.project else Scraped(self.project)).docs
         return [
-            CollectedRow(values, scraped.docs.get(url), scraped.docs.get(link or ""))
-            for values, url, link in self._corrected(scraped, labels=True)
+            CollectedRow(values, docs.get(url), docs.get(link or "")) for values, url, link in self._table.rows(scraped)
         ]
-
-    def comparable(self, snapshot: Project) -> Items:
-        """The items of the `project` or a snapshot, as the corrections' rules read them, for `changes`.
-
-        Labels hold only for the very text that was labelled, so they would show as changes on any page that changed.
-        """
-        scraped, columns = Scraped(snapshot), self.columns()
-        found = list(self._corrected(scraped, labels=False))
-        return replace(
-            scraped.items,
-            rows=[{column: values.get(column) for column in columns} for values, _, _ in found],
-            columns=columns,
-            sources=[(url, link) for _, url, link in found],
-            detail_columns=self.item.slots(),
-        )
-
-    def _corrected(
-        self, scraped: Scraped, labels: bool
-    ) -> Iterator[tuple[dict[str, str | list[str]], str, str | None]]:
-        """Each row, with the URLs of its listing's page and of its item's."""
-        own = scraped if scraped.project is self.project else Scraped(self.project)
-        listing, item = self._parts
-        lessons = [one if labels else replace(one, finished={}) for one in (listing.lesson(own), item.lesson(own))]
-        for url, numbers in scraped.by_page["listing"].items():
-            for number, record in listing.applied(lessons[0], scraped, url):
-                link = None if number is None else scraped.items.sources[numbers[number]][1]
-                details = item.applied(lessons[1], scraped, link)[:1] if link else []
-                both = {**record, **(details[0][1] if details else {})}
-                yield {slot: texts_of(marks) for slot, marks in both.items()}, url, link

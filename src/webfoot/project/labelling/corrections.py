@@ -11,6 +11,7 @@ from webfoot.extraction.labels.alignment import locate
 from webfoot.extraction.labels.examples import make_example
 from webfoot.extraction.labels.occurrences import Occurrences
 from webfoot.page import Page
+from webfoot.project import scraping
 from webfoot.project.crawling import stored_pages
 from webfoot.project.items import Items
 from webfoot.project.labelling.answers import value_of
@@ -41,7 +42,7 @@ class Scraped:
     """A scrape's rows by the page that they are from."""
 
     def __init__(self, project: Project) -> None:
-        self.project, self.items = project, project.items()
+        self.project, self.items = project, scraping.items(folder_of(project))
         self.columns: dict[str, dict[str, str]] = {}
         """For the listing and the items, the slot of each column that is kept."""
         self.by_page: dict[str, dict[str, list[int]]] = {"listing": defaultdict(list), "item": {}}
@@ -69,6 +70,8 @@ class Scraped:
 class Corrections(Labelling):
     """The labels of a collection's listing or of its items' pages. Their proposals start from what was scraped."""
 
+    _corrects = True
+
     def next_page(self) -> int | None:
         seen = {*self.pages(), *self.skipped()}
         return next((doc for doc in Scraped(self.project).urls(self.name) if doc not in seen), None)
@@ -78,7 +81,7 @@ class Corrections(Labelling):
 
     def rename(self, old: str, new: str) -> None:
         with self._writing:
-            columns = self.columns(self.project.items())
+            columns = self.columns(scraping.items(self._folder))
             super().rename(old, new)
             self._name_columns({name: new if slot == old else slot for name, slot in columns.items()})
 
@@ -134,7 +137,7 @@ class Corrections(Labelling):
         return records + [(None, record) for n, record in enumerate(new) if lesson.adds_rows and n not in taken]
 
     def _first_slots(self) -> list[str]:
-        return list(self.columns(self.project.items()).values())
+        return list(self.columns(scraping.items(self._folder)).values())
 
     def _found(self, doc: int, page: Page, learning: bool) -> list[Marks]:
         scraped = Scraped(self.project)

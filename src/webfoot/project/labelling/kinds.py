@@ -16,6 +16,8 @@ class RecordKind(msgspec.Struct):
     skipped: list[int] = []
     own_rules: bool = True
     """Whether the rule set of this name follows from the labels. One that was there first is never replaced."""
+    corrects: bool = False
+    """Whether the labels correct the project's scrape, and so are no kind of record of their own."""
     columns: dict[str, str] = {}
     """In a collection, the slot that each scraped column has been renamed to."""
 

@@ -42,6 +42,8 @@ class Labelling:
     Finished pages are in `labels/NAME.jsonl`, which `learn` reads, and the others in `labels/NAME.drafts.jsonl`.
     """
 
+    _corrects = False
+
     def __init__(self, project: str | os.PathLike[str], name: str = "labels") -> None:
         """Open the set of labels called `name`. Its rules will have the same name."""
         check_name(name)
@@ -244,7 +246,7 @@ class Labelling:
             if page.records or page.done
         ]
         kind = read_kind(self._kind)
-        kind.slots, kind.skipped, kind.own_rules = order, skipped, self.makes_rules()
+        kind.slots, kind.skipped, kind.own_rules, kind.corrects = order, skipped, self.makes_rules(), self._corrects
         finished = [page for page in pages if page.done]
         if finished != [page for page in before.values() if page.done]:  # Every record depends on this file.
             write_labels(

@@ -18,11 +18,6 @@ Rows = Sequence[Mapping[str, Any]]
 
 _LISTED = 10
 _EXAMPLES = 4
-_PUBLIC_NAME = r"""
-    CASE WHEN regexp_matches(coalesce(url, id), '^https?://')
-              OR NOT regexp_matches(coalesce(url, id), '^([/~]|\w:[/\\]|file:)|\.\w+([:#]\d+)*$') THEN coalesce(url, id)
-         ELSE parse_filename(coalesce(url, id), 'both_slash') END"""
-"""A report gets mailed, so of a local file it gives the name without the folders."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +61,7 @@ def findings(project: Folder, figures: Statistics, selection: Selection) -> Find
     }
     with connect() as database:
         database.execute(f"""
-            CREATE TABLE documents AS SELECT doc, {_PUBLIC_NAME} AS page, site, lang, date, text_bytes, dropped,
+            CREATE TABLE documents AS SELECT doc, coalesce(url, id) AS page, site, lang, date, text_bytes, dropped,
                    duplicate_doc, similarity, url, id, author, metadata, langs FROM ({documents.view(project)})
         """)
         rows = {name: database.sql(query).to_arrow_table().to_pylist() for name, query in queries.items()}

@@ -17,6 +17,7 @@ from webfoot.selection import Selection
 from webfoot.terminology.terms import Term
 
 _CONTEXT = 70
+_LOCAL = re.compile(r"^(?:[/~]|\.\./|\w:[/\\]|file:)|\.\w+(?:[:#]\d+)*$")
 
 
 def render(found: Sequence[Findings], selection: Selection, fingerprint: str) -> str:
@@ -28,7 +29,7 @@ def render(found: Sequence[Findings], selection: Selection, fingerprint: str) ->
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"shown": figure_sections.shown, "image": _image, "excerpt": _excerpt}
+    environment.filters |= {"shown": figure_sections.shown, "image": _image, "excerpt": _excerpt, "public": _public}
     environment.tests["web_address"] = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE).fullmatch
     sections = figure_sections.sections([one.figures for one in found])
     page = environment.get_template("report.html").render(
@@ -41,6 +42,15 @@ def render(found: Sequence[Findings], selection: Selection, fingerprint: str) ->
         version=__version__,
     )
     return printable(page)
+
+
+def _public(name: str) -> str:
+    r"""A report gets mailed, so of a local file it gives the name without the folders.
+
+    >>> [_public(one) for one in ("/home/ada/a.pdf", r"C:\Ada\r.jsonl:7", "https://a.test/b.pdf", "2024/17")]
+    ['a.pdf', 'r.jsonl:7', 'https://a.test/b.pdf', '2024/17']
+    """
+    return re.split(r"[/\\]", name)[-1] if _LOCAL.search(name) and not re.match(r"https?://", name) else name
 
 
 def _image(chart: Chart) -> str:
