@@ -171,7 +171,7 @@ def untimed():
     public = {
         f"{owner}.{name}"
         for owner, space in owners.items()
-        for name in (dir(space) if space is webfoot else vars(space))
+        for name in dir(space)
         if name[0] != "_" and inspect.isroutine(getattr(space, name)) and name not in UNTIMED.get(owner, "").split()
     }
     return commands | public - set(re.findall(r"\w+\.\w+", " ".join(CALLS).replace("new.", "project.")))

@@ -69,7 +69,8 @@ def api():
             elif inspect.isfunction(value.__init__) and value.__init__.__doc__:
                 parts.append(_entry(name, value.__init__))
             # A result's `of` builds it from the engine's rows.
-            methods = {key: getattr(value, key) for key in vars(value) if not key.startswith("_") and key != "of"}
+            own = [key for base in value.__mro__ if base.__module__.startswith("webfoot") for key in vars(base)]
+            methods = {key: getattr(value, key) for key in own if not key.startswith("_") and key != "of"}
             parts += [_entry(f"{name}.{key}", one) for key, one in methods.items() if callable(one) and one.__doc__]
     return "\n".join(parts)
 

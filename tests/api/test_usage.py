@@ -30,7 +30,9 @@ def test_a_path_is_no_page(rules):
 
 def selectors():
     """Each public function and method that selects documents."""
-    public = [getattr(webfoot, name) for name in webfoot.__all__] + list(vars(webfoot.Project).values())
+    public = [getattr(webfoot, name) for name in webfoot.__all__] + list(
+        dict(inspect.getmembers(webfoot.Project)).values()
+    )
     return [one for one in public if inspect.isfunction(one) and "until" in inspect.signature(one).parameters]
 
 

@@ -140,7 +140,10 @@ def test_untagged_documents_are_reported_each_time(project, caplog):
 
 
 def test_top_is_the_first_optional_argument_wherever_it_is_taken():
-    public = [*(getattr(webfoot, name) for name in webfoot.__all__), *vars(webfoot.Project).values()]
+    public = [
+        *(getattr(webfoot, name) for name in webfoot.__all__),
+        *dict(inspect.getmembers(webfoot.Project)).values(),
+    ]
     signatures = [inspect.signature(one).parameters for one in public if inspect.isfunction(one)]
     firsts = [
         next(one for one in names.values() if one.default is not one.empty) for names in signatures if "top" in names

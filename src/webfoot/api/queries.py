@@ -11,7 +11,7 @@ from webfoot.formats.charts import save_chart
 from webfoot.formats.frequency_lists import frequency_list
 from webfoot.lang.identify import language_code
 from webfoot.project.folder import distinct_names
-from webfoot.project.project import File
+from webfoot.project.methods.base import File
 from webfoot.project.stages.token_index import subcorpus
 from webfoot.queries.collocates import Collocate, CollocateChoice, list_collocates
 from webfoot.queries.concordance import Concordance, LineChoice

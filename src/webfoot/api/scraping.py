@@ -18,7 +18,7 @@ from webfoot.project.folder import Folder, Progress
 from webfoot.project.items import Items
 from webfoot.project.labelling.corrected import corrected_items, inherit_corrections, source_of_corrections
 from webfoot.project.listings import ScrapeRequest
-from webfoot.project.project import Project, folder_of, project_of
+from webfoot.project.project import Project, folder_of
 
 File = str | os.PathLike[str]
 
@@ -73,4 +73,4 @@ def scrape(
             inherit_corrections(folder, Folder(since))
         if not source_of_corrections(folder):
             return found
-        return replace(corrected_items(project_of(folder)), note=found.note)
+        return replace(corrected_items(folder), note=found.note)

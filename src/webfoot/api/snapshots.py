@@ -22,7 +22,6 @@ from webfoot.page.links import base_url
 from webfoot.project import scraping
 from webfoot.project.folder import Folder
 from webfoot.project.labelling.corrected import corrected_items
-from webfoot.project.project import project_of
 from webfoot.project.reach import unreached
 from webfoot.project.rule_sets import matches, rule_sets
 from webfoot.sources import Resource
@@ -123,7 +122,7 @@ def _extracted(side: Side, rules: Rules) -> list[PlacedRecord]:
 
 def _items(side: Side) -> list[PlacedRecord]:
     assert side.project
-    items = corrected_items(project_of(side.project), labels=False)
+    items = corrected_items(side.project, labels=False)
     keys = {side.pages.names[number]: key for key, number in side.numbers.items()}
     return [
         PlacedRecord(

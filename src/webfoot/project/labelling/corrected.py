@@ -11,7 +11,7 @@ from webfoot.project.items import Items
 from webfoot.project.labelling.corrections import Corrections, Scraped
 from webfoot.project.labelling.files import texts_of
 from webfoot.project.labelling.kinds import read_kind
-from webfoot.project.project import Project, folder_of
+from webfoot.project.project import Project, project_of
 
 _log = logging.getLogger(__name__)
 
@@ -43,16 +43,16 @@ class CorrectedScrape:
                 yield {slot: texts_of(marks) for slot, marks in both.items()}, url, link
 
 
-def corrected_items(project: Project, labels: bool = True) -> Items:
+def corrected_items(project: Folder, labels: bool = True) -> Items:
     """The rows of a project's scrape, with any corrections.
 
     Without `labels`, even a labelled page is read by the rules that the labels gave. A comparison needs that: labels
     hold only for the very text that was labelled, so they would show as changes on any page that changed.
     """
-    scraped = Scraped(project)
-    if not (source := source_of_corrections(folder_of(project))):
+    scraped = Scraped(project_of(project))
+    if not (source := source_of_corrections(project)):
         return scraped.items
-    table = CorrectedScrape(project if source.path == project.path else Project(source))
+    table = CorrectedScrape(scraped.project if source.path == project.path else project_of(source))
     found, columns = list(table.rows(scraped, labels)), table.columns()
     return replace(
         scraped.items,
