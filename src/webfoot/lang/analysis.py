@@ -75,8 +75,8 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
 
 def renumbered(numbers: Ints) -> tuple[Ints, Ints]:
     """The distinct numbers in order of appearance, and the index of each number among them."""
-    places = np.arange(len(numbers), dtype=np.int32)
-    table = np.full(numbers.max(initial=0) + 1, len(numbers), np.int32)
+    places = np.arange(len(numbers))
+    table = np.full(numbers.max(initial=0) + 1, len(numbers))
     np.minimum.at(table, numbers, places)
     distinct = numbers[np.sort(table[table < len(numbers)])]
     table[distinct] = places[: len(distinct)]

@@ -17,7 +17,7 @@ def numbered(keys: NDArray[Any]) -> Ints:
     >>> numbered(np.array([7, 3, 7])).tolist()
     [0, 1, 0]
     """
-    return np.asarray(pa.array(keys).dictionary_encode().indices)
+    return np.asarray(pa.array(keys).dictionary_encode().indices, np.intp)
 
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
@@ -35,15 +35,16 @@ def best(group: Ints, *criteria: NDArray[Any]) -> Ints:
     >>> best(np.array([0, 1, 0, 0]), np.array([2, 1, 5, 5])).tolist()
     [2, 1]
     """
-    count = group.max(initial=-1) + 1
+    first = np.full(group.max(initial=-1) + 1, len(group))
     left = np.arange(len(group))
     for criterion in criteria:
         values = criterion.take(left)
-        most = np.full(count, values.min(initial=0), values.dtype)
+        most = np.full(len(first), values.min(initial=0), values.dtype)
         np.maximum.at(most, group, values)
         kept = np.flatnonzero(values == most.take(group))
         left, group = left.take(kept), group.take(kept)
-    first = np.full(count, left.max(initial=0))
+        if len(left) == len(first):
+            break
     np.minimum.at(first, group, left)
     return first
 
@@ -65,9 +66,14 @@ def counts_within(flags: Flags, bounds: Ints) -> Ints:
 
 
 def in_order(group: NDArray[Any]) -> Ints:
-    """The indexes that sort numbers below 2**32, keeping equals in order: `argsort`, but several times as fast."""
-    packed = group.astype(np.uint64) << np.uint64(32) | np.arange(len(group), dtype=np.uint64)
-    return np.sort(packed).astype(np.uint32).astype(np.int64)
+    """The indexes that sort numbers below 2**32, keeping equals in order.
+
+    NumPy sorts numbers of 16 bits by counting, several times as fast as others. So this takes one half after the other.
+    """
+    order = np.argsort(group.astype(np.uint16), kind="stable")
+    high = group >> 16
+    top = high.max(initial=0)
+    return order.take(np.argsort(high.astype(np.min_scalar_type(top)).take(order), kind="stable")) if top else order
 
 
 def as_lists(items: Any, sizes: Ints) -> pa.ListArray:

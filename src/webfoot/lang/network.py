@@ -11,6 +11,7 @@ other texts of the batch nor on the machine's linear algebra library.
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from webfoot.lang.analysis import Ints, owners
@@ -20,7 +21,7 @@ from webfoot.lang.matrices import product
 REACH = 2
 _MOST_DISTINCT = 1 << 17
 """Words in a block. Their projections take a kilobyte each."""
-_MOST_TOKENS = 1 << 19
+_MOST_TOKENS = 1 << 21
 _SLICE = 1 << 10
 
 
@@ -70,7 +71,9 @@ class Network:
             for place in range(1, len(projections)):
                 hidden += projections[place].take(local[start + place : end + place], axis=0)
             np.maximum(hidden, zero[: end - start], out=hidden)
-            tags[start:end] = (product(hidden.astype(np.float32), output) + bias).argmax(axis=1)
+            # Arrow converts numbers three times as fast as NumPy.
+            floats = np.asarray(pa.array(hidden.ravel()).cast(pa.float32(), safe=False)).reshape(hidden.shape)
+            tags[start:end] = (product(floats, output) + bias).argmax(axis=1)
         return tags
 
 

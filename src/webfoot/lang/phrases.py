@@ -11,7 +11,7 @@ from webfoot.lang.grammar import Grammar
 from webfoot.lang.hashing import normalised
 from webfoot.lang.patterns import Automaton
 
-_HYPHENS = ("-", "‐", "‑")
+_HYPHENS = frozenset("-‐‑")
 _WORD = re.compile(r"(?!www\.|[^@]+@|\w+://)['’]?\w", re.IGNORECASE)
 _MOST_COMPOUND_TOKENS = 15
 
@@ -49,12 +49,15 @@ def _words(analysis: Analysis, slashes: bool) -> _Words:
 
     A sign or an address counts as a symbol, even where it serves as a noun ("%", "€").
     """
-    joining = np.array([form in _HYPHENS for form in analysis.forms], bool)[analysis.form[1:-1]]
+    joining = np.fromiter(map(_HYPHENS.__contains__, analysis.forms), bool)[analysis.form[1:-1]]
     if slashes and "/" in analysis.forms:
         content = tagged(analysis.tag, "NOUN", "PROPN", "X", "ADJ", "VERB")
         joining |= (analysis.form[1:-1] == analysis.forms.index("/")) & content[:-2] & content[2:]
     hyphens = np.flatnonzero(joining) + 1
-    wordy = np.array([form.isalpha() or bool(_WORD.match(form)) for form in analysis.forms], bool)[analysis.form]
+    wordy = np.fromiter(map(str.isalpha, analysis.forms), bool)
+    others = np.flatnonzero(~wordy)
+    wordy[others] = [bool(_WORD.match(analysis.forms[form])) for form in others.tolist()]
+    wordy = wordy[analysis.form]
     start, end = analysis.start, analysis.end
     touching = (end[hyphens - 1] == start[hyphens]) & (end[hyphens] == start[hyphens + 1])
     hyphens = hyphens[touching & wordy[hyphens - 1] & wordy[hyphens + 1]]

@@ -24,7 +24,7 @@ from webfoot.files import PARTIAL, partial_name, settle
 from webfoot.project.faults import crash_message, needing_room, watching
 from webfoot.project.folder import Folder
 
-_NAME = re.compile(r"([0-9a-f]{20})\.([0-9a-f]{16})\.(\d+)\.(?:parquet|arrow|index)")
+_NAME = re.compile(r"([0-9a-f]{20})\.([0-9a-f]{16})\.(\d+)\.(?:parquet|arrow|blocks|index)")
 _WORTH_A_POOL = 1 << 20
 """With fewer bytes of input than this, starting processes takes longer than the work."""
 _LIBRARIES = ("py3langid", "turbohtml", "wordfreq")

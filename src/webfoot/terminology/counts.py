@@ -24,7 +24,7 @@ from webfoot.tables import read_table, write_table
 from webfoot.terminology.partitions import SUFFIX, read_words, write_postings
 from webfoot.terminology.postings import postings
 
-_REVISION = 14
+_REVISION = 15
 """Of these stages, and of those that `Counts.build` runs."""
 _POSTINGS_PER_TOKENS = 6
 """Their usual sizes on disk."""
@@ -96,16 +96,16 @@ def _stored(store: Store, compared: bool, stack: ExitStack) -> Counts:
 
 
 def _post_shard(out: Path, batches: Iterator[Batch]) -> None:
-    _write_counts(out, list(map(_count_batch, batches)), "zstd")
+    _write_counts(out, list(map(_count_batch, batches)), compressed=True)
 
 
 def _count_batch(batch: Batch) -> tuple[pa.Table, pa.Table]:
     return postings(batch), frequencies.count_words(batch)
 
 
-def _write_counts(out: Path, counts: Sequence[tuple[pa.Table, pa.Table]], compression: str | None) -> None:
+def _write_counts(out: Path, counts: Sequence[tuple[pa.Table, pa.Table]], compressed: bool) -> None:
     words = pa.concat_tables([frequencies.SCHEMA.empty_table(), *(words for _, words in counts)])
-    write_postings(out, [rows for rows, _ in counts], words, compression)
+    write_postings(out, [rows for rows, _ in counts], words, compressed)
 
 
 def _count_with_texts(batch: Batch) -> tuple[tuple[pa.Table, pa.Table], pa.Table]:
@@ -118,9 +118,9 @@ def _spooled(corpus: Corpus, folder: Path) -> Counts:
     held: list[tuple[tuple[pa.Table, pa.Table], pa.Table]] = []
     size = 0
 
-    def flush(compression: str | None) -> None:
+    def flush(compressed: bool) -> None:
         paths.append(folder / f"postings-{len(paths)}")
-        _write_counts(paths[-1], [counts for counts, _ in held], compression)
+        _write_counts(paths[-1], [counts for counts, _ in held], compressed)
         texts.append(folder / f"texts-{len(texts)}")
         _write_texts(texts[-1], [documents for _, documents in held])
         held.clear()
@@ -129,9 +129,9 @@ def _spooled(corpus: Corpus, folder: Path) -> Counts:
         held.append((counts, documents))
         size += sum(table.nbytes for table in (*counts, documents))
         if size > _SPOOL_BYTES:
-            flush("lz4")
+            flush(compressed=True)
             size = 0
-    flush(None)
+    flush(compressed=False)  # Most corpora need no other file, and are done sooner so.
     return Counts(lambda: paths, sum(path.stat().st_size for path in paths), texts, partial(_build_unkept, folder))
 
 

@@ -129,9 +129,10 @@ def _counterparts(batch: Batch, runs: Runs, row: Ints) -> pa.Array:
 def _longer(runs: Runs) -> tuple[Ints, Ints]:
     """For runs sorted by start, then end: the next longer one with the same end, and with the same start, or -1."""
     before, after = np.full((2, len(runs.start)), -1)
-    by_end = in_order(runs.end)
-    same = np.flatnonzero(np.diff(runs.end[by_end]) == 0)
-    before[by_end[same + 1]] = by_end[same]
+    shortest = np.full(runs.end.max(initial=0) + 1, -1)
+    by_size = in_order(runs.sizes)
+    for equal in reversed(np.split(by_size, np.cumsum(np.bincount(runs.sizes)))):
+        before[equal], shortest[runs.end[equal]] = shortest[runs.end[equal]], equal
     same = np.flatnonzero(np.diff(runs.start) == 0)
     after[same] = same + 1
     return before, after

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
-from webfoot.lang.analysis import Ints
+from webfoot.lang.analysis import Flags, Ints, bounds_of, ranges
 from webfoot.lang.frequencies import Rates
-from webfoot.lang.groups import as_bytes, as_lists, best, in_order
+from webfoot.lang.groups import as_bytes, as_lists, in_order, totals
+from webfoot.lang.hashing import mix
 from webfoot.lang.nouns import GENDERS
 from webfoot.terminology import scores
 from webfoot.terminology.evidence import Evidence
@@ -140,7 +142,9 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates, phrases: Rates | 
         return SCHEMA.empty_table()
     groups = VariantGroups.of(rows)
     order = _reading_order(groups)
-    places = _places(groups, order)
+    occurrences, frequency = groups.occurrences.take(order), totals(groups.term, groups.counts)
+    as_shown = np.repeat(groups.variant == groups.variant[groups.shown][groups.term], groups.counts)[order]
+    places = _places(occurrences, frequency)
     evidence = Evidence(groups, np.asarray(places["documents"]), here, reference)
     keyness = scores.keyness(evidence).round(3)
     columns = {
@@ -159,50 +163,58 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates, phrases: Rates | 
         "keyness": keyness,
         "c_value": scores.c_value(evidence).round(3),
         "log_likelihood": scores.log_likelihood(evidence).round(3),
-        "examples": _examples(groups, order),
+        "examples": _examples(occurrences, as_shown, frequency),
         **places,
     }
     table, by_key = pa.table(columns).select(SCHEMA.names).cast(SCHEMA), np.argsort(groups.keys)
-    ranked = by_key[in_order(np.rint(1000 * (keyness.max() - keyness[by_key])))]
+    ranked = by_key[in_order(np.rint(1000 * (keyness.max() - keyness[by_key])).astype(int))]
     return table.take(ranked[evidence.admitted[ranked]])
 
 
-def _examples(groups: VariantGroups, order: Ints) -> pa.Array:
-    """The fittest sentences of each term, in different contexts. Of equals, the first in `order`."""
-    left, term = groups.occurrences.take(order), groups.occurrence_term[order]
-    as_shown = np.repeat(groups.variant == groups.variant[groups.shown][groups.term], groups.counts)[order]
-    points = left["fitness"] + _AS_SHOWN * (as_shown & (left["fitness"] >= WHOLE))
-    chosen, owners = [], []
-    for _ in range(MOST_EXAMPLES):
-        group = np.cumsum(np.diff(term, prepend=-1) > 0) - 1
-        fittest = best(group, points)
-        chosen.append(left.take(fittest))
-        owners.append(term[fittest])
-        sentence, context = left["doc"] << 28 | left["start"] - left["left"], left["context"]
-        new = (sentence != sentence[fittest][group]) & (context != context[fittest][group]) & (left["fitness"] >= WHOLE)
-        left, term, points = left.compress(new), term[new], points[new]
-    owner = np.concatenate(owners)
-    found, examples = np.concatenate(chosen).take(in_order(owner)), np.empty(len(owner), EXAMPLE)
+def _examples(occurrences: NDArray[np.void], as_shown: Flags, frequency: Ints) -> pa.Array:
+    """The fittest sentences of each term, in different contexts. Of equals, the first."""
+    fitness, context = occurrences["fitness"].astype(np.int64), occurrences["context"].copy()
+    whole, opening = fitness >= WHOLE, occurrences["start"] - occurrences["left"]
+    sentence = mix(occurrences["doc"].astype(np.uint64), 0) + opening.astype(np.uint64)
+    # The higher half holds the points, and the lower one tells which occurrence it is.
+    merit = fitness + 1 + _AS_SHOWN * (as_shown & whole) << 32 | np.arange(len(fitness), 0, -1)
+    firsts, chosen = bounds_of(frequency)[:-1], np.empty((len(frequency), MOST_EXAMPLES), np.int64)
+    for place in range(MOST_EXAMPLES):
+        chosen[:, place] = np.maximum.reduceat(merit, firsts)
+        if place < MOST_EXAMPLES - 1:
+            fittest = np.minimum(len(merit) - chosen[:, place].astype(np.uint32), len(merit) - 1)
+            merit *= whole & (sentence != sentence[fittest].repeat(frequency))
+            merit *= context != context[fittest].repeat(frequency)
+    found = occurrences.take(len(merit) - chosen[chosen > 0].astype(np.uint32))
+    examples = np.empty(len(found), EXAMPLE)
     examples["doc"], examples["start"] = found["doc"], found["start"] - found["left"]
     examples["length"] = (found["left"] + found["length"] + found["right"]) * (found["fitness"] >= WHOLE)
-    return as_bytes(examples, np.bincount(owner))
+    return as_bytes(examples, np.count_nonzero(chosen, axis=1))
 
 
 def _reading_order(groups: VariantGroups) -> Ints:
-    """The occurrences by term, then document, then place."""
-    # No document has 2**28 characters.
-    by_place = np.argsort(groups.occurrences["doc"] << 28 | groups.occurrences["start"])
-    return by_place[in_order(groups.occurrence_term[by_place])]
+    """The occurrences by term, then document, then place.
+
+    Those of a row are in order already, and so are the rows of one spelling, which a stable sort makes use of.
+    """
+    rows = in_order(groups.term)
+    order = ranges(bounds_of(groups.counts)[rows], groups.counts[rows])
+    # Complex numbers sort by their real part, then by the other. No document has 2**28 characters.
+    places = np.empty(len(order), np.complex128)
+    doc, start = groups.occurrences["doc"], groups.occurrences["start"]
+    places.real, places.imag = groups.occurrence_term << 28 | doc >> 24, (doc & (1 << 24) - 1) << 28 | start
+    return order.take(np.argsort(places.take(order), kind="stable"))
 
 
-def _places(groups: VariantGroups, order: Ints) -> dict[str, pa.Array]:
-    occurrences, term = groups.occurrences.take(order), groups.occurrence_term[order]
-    docs = occurrences["doc"]
-    firsts = np.flatnonzero(np.diff(docs, prepend=-1) | np.diff(term, prepend=-1))
-    documents = np.bincount(term[firsts])
+def _places(occurrences: NDArray[np.void], frequency: Ints) -> dict[str, pa.Array]:
+    docs, bounds = occurrences["doc"], bounds_of(frequency)
+    new = np.append(True, docs[1:] != docs[:-1])
+    new[bounds[:-1]] = True
+    firsts = np.flatnonzero(new)
+    documents = np.diff(np.searchsorted(firsts, bounds))
     return {
         "documents": pa.array(documents),
         "docs": as_lists(docs[firsts], documents),
-        "counts": as_lists(np.diff(firsts, append=len(order)), documents),
-        "spans": as_bytes(occurrences[["start", "length"]].astype(SPAN), np.bincount(term)),
+        "counts": as_lists(np.diff(firsts, append=len(docs)), documents),
+        "spans": as_bytes(occurrences[["start", "length"]].astype(SPAN), frequency),
     }
