@@ -152,7 +152,7 @@ UNTIMED = {
     "announce_output decode draw_trends is_project is_url iter_terms load_domain open_output output_format printable "
     "read_glossary read_list read_queries segment_ranges stats tabulate tune_process write_run",
     "project": "assets items join_records snapshot "
-    "crawl_summary decide declare_language exists has_pages snapshots sql_batches stamp term upload",
+    "crawl_summary decide declare_language exists has_pages snapshots sql_batches stamp tables term upload",
 }
 LABELS = {"tiny": "labels.csv", "large": "labels.jsonl"}
 _SERVER = """

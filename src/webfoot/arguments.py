@@ -1,9 +1,12 @@
 """Reading and checking the arguments that many public functions share."""
 
+import os
 from collections.abc import Iterable
 from typing import Any
 
 from webfoot.errors import UsageError
+
+File = str | os.PathLike[str]
 
 
 def several(given: object) -> tuple[Any, ...]:

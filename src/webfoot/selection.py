@@ -144,7 +144,7 @@ metadata=(('genre', ('blog',)),))
     @cached_property
     def _compiled(self) -> tuple[re.Pattern[str] | None, re.Pattern[str] | None, list[re.Pattern[str]]]:
         """The patterns for a document's site, for its URL or else its id, and for its metadata."""
-        hosts = "|".join(_escaped(site) for site in self.sites if "/" not in site)
+        hosts = "|".join(escaped(site) for site in self.sites if "/" not in site)
         paths = "|".join(_path_pattern(site) if "/" in site else _folder_pattern(site) for site in self.sites)
         return (
             re.compile(rf"(.*\.)?({hosts})(:[0-9]+)?") if hosts else None,
@@ -153,13 +153,14 @@ metadata=(('genre', ('blog',)),))
         )
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
+    """The regular expression that matches just this text, in Python and in RE2."""
     return _SPECIAL.sub(r"\\\g<0>", text.encode(errors="replace").decode())
 
 
 def _folder_pattern(name: str) -> str:
     """For the id of a file in a folder so named, and for no URL."""
-    return rf"(?:(?:\w:)?[^:]*[/\\])?(?i:{_escaped(name)})[/\\].*"
+    return rf"(?:(?:\w:)?[^:]*[/\\])?(?i:{escaped(name)})[/\\].*"
 
 
 def _path_pattern(site: str) -> str:
@@ -167,14 +168,14 @@ def _path_pattern(site: str) -> str:
     host, _, path = site.partition("/")
     spellings = dict.fromkeys((path, unquote(path), quote(unquote(path), "/?&=:;,+@~!$'()*", errors="replace")))
     before = r"(?:\w+://(?:[^/?#]*[.@])?|[^:]*[/\\]|\w:[^:]*[/\\])?"
-    paths = "|".join(_escaped(f"/{one}").replace("/", r"[/\\]") for one in spellings)
-    return rf"{before}(?i:{_escaped(host)})(?::[0-9]+)?(?:{paths})(?:[/\\?#&;.].*)?"
+    paths = "|".join(escaped(f"/{one}").replace("/", r"[/\\]") for one in spellings)
+    return rf"{before}(?i:{escaped(host)})(?::[0-9]+)?(?:{paths})(?:[/\\?#&;.].*)?"
 
 
 def _value_pattern(key: str, values: tuple[str, ...]) -> str:
     """For JSON in which a key, at any depth, has one of the values or a list that holds one, whatever their case."""
-    name, *quoted = (_escaped(json.dumps(text, ensure_ascii=False)) for text in (key, *values))
-    bare = [_escaped(value) for value in values if re.fullmatch(r"[\w.+-]+", value)]
+    name, *quoted = (escaped(json.dumps(text, ensure_ascii=False)) for text in (key, *values))
+    bare = [escaped(value) for value in values if re.fullmatch(r"[\w.+-]+", value)]
     return rf"(?i)[{{ ]{name}: {_EARLIER_ITEMS}({'|'.join([*quoted, *bare])})[,\]}}]"
 
 

@@ -1,6 +1,10 @@
 """What commands write, and what they say when they cannot."""
 
 import json
+import os
+import subprocess
+import sys
+import time
 
 import pyarrow.parquet as pq
 import pytest
@@ -72,3 +76,17 @@ def test_no_records_still_have_their_columns(cli, tmp_path):
 )
 def test_an_impossible_option_is_refused_before_any_work(cli, line, mend):
     assert mend in cli(*line.split(), "-p", "absent", status=2).stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such signal")
+def test_a_query_that_is_terminated_ends_quietly_and_leaves_no_file(tmp_path):
+    webfoot.Project(tmp_path / "p").corpus(webfoot.Resource("kettle", PAGE, "text/html"), lang="en")
+    query = "COPY (SELECT 1) TO 'begun'; SELECT sum(i % 7) FROM range(10_000_000_000_000) t(i)"
+    command = [sys.executable, "-m", "webfoot", "sql", "-p", "p", query, "-o", "out.csv", "--workers", "1"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as process:
+        while process.poll() is None and not (tmp_path / "begun").exists():
+            time.sleep(0.1)
+        time.sleep(0.3)
+        process.terminate()
+        assert (process.communicate()[1], process.returncode) == (b"", 143)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["begun", "p"]

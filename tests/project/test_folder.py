@@ -25,3 +25,11 @@ def test_a_second_process_is_refused_while_the_project_is_held(tmp_path, cli):
 def test_an_unknown_setting_is_named(tmp_path, cli):
     (tmp_path / "webfoot.toml").write_text("format = 1\n[corpus]\nkeep_dupes = true")
     assert "keep_dupes" in cli("corpus", "-p", ".", status=2).stderr
+
+
+def test_a_changed_setting_leaves_the_users_comments(tmp_path):
+    (tmp_path / "webfoot.toml").write_text("format = 1\n\n[corpus]\n# The banner.\ndrop = ['.ad']  # Since May.\n")
+    (folder := Folder(tmp_path)).configure("corpus", keep_all=True)
+    folder.upgrade()
+    assert folder.settings("corpus") == {"drop": [".ad"], "keep_all": True}
+    assert folder.settings_file.read_text().startswith("format = 2\n\n[corpus]\n# The banner.\ndrop = ['.ad']  # Since")

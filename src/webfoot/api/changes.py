@@ -65,9 +65,14 @@ class Changes(Sequence[Difference]):
     def __len__(self) -> int:
         return len(self.differences)
 
-    def __str__(self) -> str:
+    @property
+    def counts(self) -> Counter[tuple[str, str]]:
+        """How many records and pages differ, by `what` and `change`. One with several changed values counts once."""
         things = dict.fromkeys((one.what, one.change, one.table, one.key, one.page) for one in self)
-        counts = Counter((what, change) for what, change, *_ in things)
+        return Counter((what, change) for what, change, *_ in things)
+
+    def __str__(self) -> str:
+        counts = self.counts
         lines = [
             f"{what.title()}s: "
             + ", ".join(f"{counts[what, change]:,} {change}" for change in ("added", "removed", "changed"))

@@ -1,7 +1,6 @@
 """Any input as a `Corpus` of tagged documents. A project answers from its own tokens; other pages are tagged anew."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ import pyarrow as pa
 
 from webfoot.api.documents import read_batch
 from webfoot.api.inputs import Inputs, Part, lone_project, parts
+from webfoot.arguments import File
 from webfoot.corpus.document import Document
 from webfoot.corpus.maintext import TextSettings
 from webfoot.lang.analysis import Ints
@@ -31,7 +31,6 @@ from webfoot.sources.resource import well_formed
 
 T = TypeVar("T")
 U = TypeVar("U")
-File = str | os.PathLike[str]
 OnShard = Callable[[Iterator[Batch]], Iterable[T]]
 
 _NUMBER = "webfoot:doc"

@@ -1,17 +1,18 @@
 """What linguists ask of any input: concordances, word lists, n-grams, collocates, word sketches and trends."""
 
-import tempfile
+import weakref
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from webfoot.api.inputs import Inputs, lone_project, only_projects
-from webfoot.arguments import check_counts
+from webfoot.arguments import File, check_counts
 from webfoot.errors import UsageError
+from webfoot.files import scratch
 from webfoot.formats.charts import save_chart
 from webfoot.formats.frequency_lists import frequency_list
 from webfoot.lang.identify import language_code
 from webfoot.project.folder import distinct_names
-from webfoot.project.methods.base import File
 from webfoot.project.stages.token_index import subcorpus
 from webfoot.queries.collocates import Collocate, CollocateChoice, list_collocates
 from webfoot.queries.concordance import Concordance, LineChoice
@@ -215,6 +216,8 @@ def _indexed(inputs: Inputs, selection: Selection, lang: str | None, workers: in
     from webfoot.api.corpora import corpus_of
 
     corpus = corpus_of(inputs, selection, lang, workers=workers)
-    folder = tempfile.TemporaryDirectory(prefix="webfoot-", ignore_cleanup_errors=True)
-    write_index(path := Path(folder.name, "tokens.index"), corpus.map(index_batch))
-    return Subcorpus(TokenIndex(path, corpus.languages, folder))
+    with ExitStack() as stack:
+        write_index(path := stack.enter_context(scratch()) / "tokens.index", corpus.map(index_batch))
+        index = TokenIndex(path, corpus.languages)
+        weakref.finalize(index, stack.pop_all().close)
+    return Subcorpus(index)

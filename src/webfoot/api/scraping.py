@@ -1,7 +1,5 @@
 """From the address of a listing to a row for each item."""
 
-import os
-import tempfile
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
@@ -9,18 +7,17 @@ from threading import Event
 from typing import Any
 
 from webfoot.api.discovery import Discovery
-from webfoot.arguments import check_counts, several
+from webfoot.arguments import File, check_counts, several
 from webfoot.errors import UsageError
 from webfoot.extraction.discovery.choices import Choices, ColumnNames
 from webfoot.extraction.rules import Rules
+from webfoot.files import scratch
 from webfoot.project import scraping
 from webfoot.project.folder import Folder, Progress
 from webfoot.project.items import Items
 from webfoot.project.labelling.corrected import corrected_items, inherit_corrections, source_of_corrections
 from webfoot.project.listings import ScrapeRequest
 from webfoot.project.project import Project, folder_of
-
-File = str | os.PathLike[str]
 
 
 def scrape(
@@ -65,7 +62,7 @@ def scrape(
         choices, details, next_pages, [one.to_yaml() for one in sets], None if discovery is None else discovery._layout
     )
     with ExitStack() as stack:
-        path = project or stack.enter_context(tempfile.TemporaryDirectory(prefix="webfoot-"))
+        path = project or stack.enter_context(scratch())
         folder = folder_of(path) if isinstance(path, Project) else Folder(path, workers=workers, progress=progress)
         options = {"max_pages": max_pages, "delay": delay, "stop": stop} | crawl_options
         found = scraping.scrape(folder, several(urls), request, since, **options)

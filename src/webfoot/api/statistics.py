@@ -1,16 +1,13 @@
 """The figures of several projects side by side."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from webfoot.arguments import several
+from webfoot.arguments import File, several
 from webfoot.project.project import folder_of
 from webfoot.project.statistics import Statistics, sections, side_by_side
 from webfoot.selection import Day, Names, Selection, Where
-
-File = str | os.PathLike[str]
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from webfoot.api.corpora import File, corpus_of
+from webfoot.api.corpora import corpus_of
 from webfoot.api.inputs import Inputs
-from webfoot.arguments import several
+from webfoot.arguments import File, several
 from webfoot.errors import UsageError
 from webfoot.formats.conllu import conllu_parts, read_treebank, to_conllu
 from webfoot.lang.analyser import Analyser

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial, wraps
 from typing import ParamSpec
 
-from webfoot.api.corpora import File, corpus_of
+from webfoot.api.corpora import corpus_of
 from webfoot.api.inputs import Inputs, projects_among
-from webfoot.arguments import several
+from webfoot.arguments import File, several
 from webfoot.errors import UsageError
 from webfoot.formats.frequency_lists import frequency_list
 from webfoot.lang.identify import language_code

@@ -44,11 +44,9 @@ def show(
         return render(request, "changes", 200, rows=None, **values)
     rank = names.index(snapshot) if snapshot in names else len(names) - 1
     work = partial(_compared, [first, *taken][rank], taken[rank], pages=not collection)
-    rows, notes = workspace.computed((of, names[rank], project.stamp()), "Comparing the snapshots", work)
+    rows, counts, notes = workspace.jobs.ensure((of, names[rank], project.stamp()), "Comparing the snapshots", work)
     if format:
         return download(f"changes {names[rank]}", format, rows, _COLUMNS)
-    things = dict.fromkeys((row["what"], row["change"], row["key"], row["page"]) for row in rows)
-    counts = Counter((what, change) for what, change, *_ in things)
     shown, paging = rows[(page - 1) * PER_PAGE :][:PER_PAGE], Paging.of(page, len(rows))
     return render(request, "changes", 200, rows=shown, rank=rank, counts=counts, notes=notes, paging=paging, **values)
 
@@ -86,12 +84,14 @@ def _subject(workspace: Workspace, of: str) -> tuple[Project, Collection | None]
     return collection.project if collection else workspace.project, collection
 
 
-def _compared(old: Project, new: Project, pages: bool) -> tuple[list[dict[str, Any]], list[str]]:
+def _compared(
+    old: Project, new: Project, pages: bool
+) -> tuple[list[dict[str, Any]], Counter[tuple[str, str]], list[str]]:
     with noted() as notes:
         found = changes(old, new, pages=pages)
     notes += (f"Left out, since a snapshot did not reach them: {n:,} {what}s." for what, n in found.unreached.items())
     parts = ((one.change, one.what, one.key, one.slot, _text(one.old), _text(one.new), one.page) for one in found)
-    return [dict(zip(_COLUMNS, row, strict=True)) for row in parts], notes
+    return [dict(zip(_COLUMNS, row, strict=True)) for row in parts], found.counts, notes
 
 
 def _text(value: Any) -> str | None:

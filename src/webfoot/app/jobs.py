@@ -5,10 +5,14 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from webfoot import WebfootError
 from webfoot.app.messages import plainly
 
+T = TypeVar("T")
+
+_REMEMBERED = 12
 _PATIENCE = 0.6
 """A job that ends within this many seconds shows no progress page."""
 _COUNTED = {"crawl": "Fetching pages", "sources": "Reading files", "items": "Reading the items' pages"}
@@ -68,11 +72,12 @@ logging.getLogger("webfoot").addHandler(_Notes(logging.WARNING))
 @contextmanager
 def noted() -> Iterator[list[str]]:
     """The warnings that the calling thread logs in the block."""
-    _current.status = status = JobStatus()
+    outer = getattr(_current, "status", None)
+    _current.status = status = outer or JobStatus()
     try:
         yield status.notes
     finally:
-        _current.status = None
+        _current.status = outer
 
 
 class Lane:
@@ -81,7 +86,8 @@ class Lane:
     def __init__(self, name: str) -> None:
         self.name, self.status, self.stop = name, JobStatus(), threading.Event()
         self._lock = threading.Lock()
-        self._outcomes: dict[str, tuple[Hashable, JobStatus]] = {}
+        self._outcomes: dict[Hashable, tuple[JobStatus, list[Any]]] = {}
+        """The last jobs of `ensure` by title and key, each with a list that comes to hold its result."""
 
     def start(self, title: str, work: Callable[[], object], stoppable: bool = False) -> threading.Thread:
         """Begin `work`, or raise `Busy`. If it returns a string, that is its result."""
@@ -94,18 +100,21 @@ class Lane:
         thread.start()
         return thread
 
-    def ensure(self, key: Hashable, title: str, work: Callable[[], object]) -> None:
-        """Return once the job of this title is done for `key`. Until then raise `Busy`; if it failed, its error."""
-        if self._outcomes.get(title, (None,))[0] != key:
-            thread = self.start(title, work)
-            self._outcomes[title] = key, self.status
+    def ensure(self, key: Hashable, title: str, work: Callable[[], T]) -> T:
+        """The result of `work`, which is done once for each title and `key`. Until then raise `Busy`, or its error."""
+        if not (outcome := self._outcomes.get((title, key))):
+            results: list[T] = []
+            thread = self.start(title, lambda: results.append(work()))
+            outcome = self.status, results
+            self._outcomes = dict([*self._outcomes.items(), ((title, key), outcome)][-_REMEMBERED:])
             thread.join(_PATIENCE)
-        status = self._outcomes[title][1]
+        status, results = outcome
         if status.running:
             raise Busy(self)
         if status.error:
-            del self._outcomes[title]  # Reloading the view tries again.
+            self._outcomes.pop((title, key), None)  # Reloading the view tries again.
             raise WebfootError(status.error)
+        return results[0]
 
 
 def _run(work: Callable[[], object], status: JobStatus) -> None:

@@ -37,7 +37,9 @@ def _collected(view: _View, collection: Collection) -> Response:
     project, kind = collection.project, view.workspace.kinds.get(collection.name)
     shown = view.workspace.snapshots.shown(project)
     state = kind.name, shown.path, project.stamp()
-    rows, items = view.workspace.computed(state, "Reading the table", lambda: (collection.rows(shown), shown.items()))
+    rows, items = view.workspace.jobs.ensure(
+        state, "Reading the table", lambda: (collection.rows(shown), shown.items())
+    )
     columns = collection.columns()
     if view.format:
         return download(kind.name, view.format, (row.values for row in rows), columns)
@@ -93,8 +95,8 @@ def _extracted(view: _View) -> Response:
 
 
 def _download(workspace: Workspace, name: str, slots: list[str], format: Format) -> Response:
-    """The columns that are shown. A slot called as one of the table's own columns has an underscore there."""
-    own = workspace.shown.record_columns(rules=name)[4:]
+    """The columns that are shown. In `records`, a slot such as "page", whose name is taken, has an underscore."""
+    own = [key for key in workspace.shown.record_columns(rules=name) if key not in ("doc", "page", "rules", "record")]
     keys = {
         slot: slot
         if slot in own

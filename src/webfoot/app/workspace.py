@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
 from fastapi.responses import HTMLResponse
@@ -17,7 +17,6 @@ from webfoot.app.messages import plainly
 from webfoot.app.snapshots import Snapshots
 
 PER_PAGE = 50
-T = TypeVar("T")
 
 _TEMPLATES = Environment(loader=PackageLoader("webfoot.app"), autoescape=True, undefined=StrictUndefined)
 _TEMPLATES.filters["plainly"] = plainly
@@ -44,8 +43,6 @@ class Workspace:
     previewed: dict[str, Resource] = field(default_factory=dict)
     """The last pages that were fetched to look for a table, by the address that was typed."""
     snapshots: Snapshots = field(default_factory=Snapshots)
-    results: dict[str, Any] = field(default_factory=dict)
-    """What each job of `computed` last gave, after its key."""
 
     @property
     def shown(self) -> Project:
@@ -59,12 +56,6 @@ class Workspace:
     def ensure(self, title: str, work: Callable[[], object]) -> None:
         """Have `work` done in the background once for each state of the snapshot. Until it is, raise `Busy`."""
         self.jobs.ensure((self.shown.path, self.shown.stamp()), title, work)
-
-    def computed(self, key: Hashable, title: str, work: Callable[[], T]) -> T:
-        """The result of `work`, which is done in the background once for each `key`. Until it is, raise `Busy`."""
-        self.jobs.ensure(key, title, lambda: self.results.update({title: (key, work())}))
-        latest: tuple[Hashable, T] = self.results[title]
-        return latest[1] if latest[0] == key else self.computed(key, title, work)  # Another tab has asked meanwhile.
 
     def ensure_corpus(self) -> None:
         self.ensure("Reading the pages", self.shown.corpus)

@@ -7,7 +7,7 @@ import typer
 
 import webfoot
 from webfoot.cli import options
-from webfoot.cli.output import chosen_format, columns_of, destination, emit, file_of, say
+from webfoot.cli.output import chosen_format, columns_of, emit, emit_rules, say
 
 commands = typer.Typer()
 
@@ -43,16 +43,10 @@ def relearn(
     rules: Annotated[Path, typer.Argument(metavar="RULES", help="The rules that fit the old pages.")],
     old: Old,
     new: New,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="RULES", help="The YAML file to write.")],
+    output: options.RulesOutput,
 ) -> None:
     """Mend rules after a site's redesign.
 
     What the rules give on the old pages labels the same pages in their new design.
     """
-    mended = webfoot.relearn(rules, old, new)
-    if file_of(output):
-        mended.save(output)
-    else:
-        with destination(None) as stream:
-            stream.write(mended.to_yaml().encode())
-    say(f"Mended {', '.join(mended.slots)}. Pages: {mended.training.pages:,}. Records: {mended.training.records:,}.")
+    emit_rules(webfoot.relearn(rules, old, new), output, "Mended")

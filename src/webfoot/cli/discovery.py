@@ -1,4 +1,4 @@
-"""`discover` and `scrape`: records with no labels."""
+"""`discover`, and the options that it shares with `scrape`."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -10,7 +10,7 @@ from webfoot.cli import options
 from webfoot.cli.databases import Append, chosen_database_format, emit_items
 from webfoot.cli.fetching import Fetching
 from webfoot.cli.options import open_project
-from webfoot.cli.output import chosen_format, destination, emit, emit_text, file_of, say, show
+from webfoot.cli.output import chosen_format, emit, emit_rules, emit_text, say, show
 from webfoot.cli.progress import progress
 
 commands = typer.Typer()
@@ -73,7 +73,7 @@ def segment(
 @commands.command()
 def learn(
     examples: Examples,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="RULES", help="The YAML file to write.")],
+    output: options.RulesOutput,
     fetching: Fetching,
     pages: Pages = None,
     encoding: options.Encoding = None,
@@ -96,12 +96,7 @@ def learn(
         tolerance=tolerance,
         min_coverage=min_coverage,
     )
-    if file_of(output):
-        rules.save(output)
-    else:
-        with destination(None) as stream:
-            stream.write(rules.to_yaml().encode())
-    say(f"Learned {', '.join(rules.slots)}. Pages: {rules.training.pages:,}. Records: {rules.training.records:,}.")
+    emit_rules(rules, output, "Learned")
 
 
 @commands.command()
@@ -188,7 +183,6 @@ def rules(
     format: options.Format = None,
 ) -> None:
     """Say rules in plain words, or list a project's rule sets."""
-
     if rules:
         show((open_project(project).rule_set(rules) if project else webfoot.load_rules(rules)).describe())
     elif project:
@@ -210,7 +204,6 @@ def add_rules(
     ] = None,
 ) -> None:
     """Keep rules in a project, bound to some of its pages."""
-
     name = open_project(project).add_rules(rules, name=name, match=match)
     say(f'Added the rules "{name}". Get their records with: webfoot records -p {project}')
 
@@ -221,7 +214,6 @@ def remove_rules(
     project: options.ProjectPath,
 ) -> None:
     """Delete a project's rule set and its records."""
-
     open_project(project).remove_rules(name)
 
 

@@ -24,6 +24,8 @@ _JOBS = {
     "Figures and exports": ("statistics", "tables"),
 }
 """The headings of `--help`, each with the modules that hold its commands."""
+_received: list[int] = []
+"""The signals that have asked the process to end."""
 
 app = typer.Typer(
     name="webfoot",
@@ -71,6 +73,10 @@ def main() -> None:
         _narrowed(sys.argv[1:2])()
     except WebfootError as error:
         _fail(str(error), 2 if isinstance(error, UsageError) else 1)
+    except RuntimeError as error:
+        if str(error) != "Query interrupted":  # DuckDB raises this in place of a signal's own exception.
+            raise
+        sys.exit(128 + next(iter(_received), signal.SIGINT))
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.", 1)
 
@@ -85,6 +91,7 @@ def _narrowed(names: list[str]) -> typer.Typer:
 
 def _terminate(number: int, _frame: object) -> None:
     """Unwind as after Ctrl-C, so that temporary folders and unfinished files are removed."""
+    _received.append(number)
     sys.exit(128 + number)
 
 

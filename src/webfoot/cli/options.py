@@ -45,6 +45,7 @@ Format = Annotated[
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.", rich_help_panel=_OUTPUT)
 ]
+RulesOutput = Annotated[Path, typer.Option("--output", "-o", metavar="RULES", help="The YAML file to write.")]
 
 Top = Annotated[int, typer.Option(min=0, metavar="N", help="How many to list; 0 for all.")]
 

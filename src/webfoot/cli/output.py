@@ -85,6 +85,15 @@ def emit_text(pieces: Iterable[str], output: Path | None) -> None:
         stream.writelines(webfoot.printable(piece).encode() for piece in pieces)
 
 
+def emit_rules(rules: "webfoot.Rules", output: Path, verb: str) -> None:
+    if file_of(output):
+        rules.save(output)
+    else:
+        with destination(None) as stream:
+            stream.write(rules.to_yaml().encode())
+    say(f"{verb} {', '.join(rules.slots)}. Pages: {rules.training.pages:,}. Records: {rules.training.records:,}.")
+
+
 def columns_of(result: Any, *left_out: str) -> list[str]:
     """The fields of a type of result, such as `webfoot.Term`."""
     return [field.name for field in fields(result) if field.name not in left_out]

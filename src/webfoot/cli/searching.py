@@ -22,7 +22,6 @@ def index(
     project: options.ProjectPath, workers: options.Workers = options.CORES, cluster: options.Cluster = None
 ) -> None:
     """Build the search index, or bring it up to date."""
-
     say(open_project(project, workers, cluster).index())
 
 
@@ -102,7 +101,7 @@ def _phrase_rows(label: dict[str, str], found: "webfoot.Refinements") -> Iterato
 
 
 def _list(hits: "list[webfoot.Hit]", found: "webfoot.Refinements") -> None:
-    """webfoot.Hits for people to read. Styles are left out where the output is no terminal."""
+    """The hits, for people to read. Styles are left out where the output is no terminal."""
 
     def line(text: str, **style: Any) -> str:
         return typer.style(webfoot.printable(text.replace("\n", " ")), **style) if style else webfoot.printable(text)

@@ -55,7 +55,6 @@ def lexicon(
     workers: options.Workers = options.CORES,
 ) -> None:
     """List a corpus's words with their frequencies, commonest first."""
-
     rows = open_project(project, workers).lexicon(top or None, min_frequency=min_frequency, **vars(selecting))
     emit(rows, format, output, ("word", "lang", "frequency", "documents", "per_million"))
 

@@ -109,7 +109,6 @@ def compare(
     cluster: options.Cluster = None,
 ) -> None:
     """List the phrases that appeared, rose, fell and vanished between two corpora, allowing for their sizes."""
-
     before, after = (read_sources([source], workers, cluster, fetching=fetching) for source in (old, new))
     found = webfoot.compare(
         before,

@@ -33,7 +33,7 @@ def write_parquet(batches: Iterable[pa.RecordBatch], schema: pa.Schema, stream: 
     return count
 
 
-def write_lines(
+def write_parquet_rows(
     lines: Iterator[Sequence[Any]], columns: Sequence[str], stream: IO[bytes], as_text: Callable[[Any], str]
 ) -> None:
     """Write rows, inferring each column's type (text if mixed). Rows are spooled to disk until the types are known."""

@@ -37,7 +37,7 @@ def format_suffix(path: Path) -> str:
 
 @contextmanager
 def open_output(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
-    """In a `with` block, open a file to write. It appears whole or not at all, compressed if its name ends in .gz."""
+    """In a `with` block, open a file to write. It appears whole or not at all, compressed if its suffix says so."""
     path = Path(path)
     compressor = COMPRESSORS.get(path.suffix.lower(), nullcontext)
     with publishing(path) as partial, partial.open("wb") as file, compressor(file) as stream:

@@ -158,9 +158,9 @@ def _write_xlsx(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes]) 
 
 
 def _write_parquet(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes]) -> None:
-    from webfoot.formats.batches import write_lines
+    from webfoot.formats.batches import write_parquet_rows
 
-    write_lines(_cells(rows, columns), columns, stream, as_text)
+    write_parquet_rows(_cells(rows, columns), columns, stream, as_text)
 
 
 def _write_table(rows: Iterable[Row], columns: Sequence[str], stream: IO[bytes]) -> None:

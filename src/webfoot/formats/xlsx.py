@@ -1,6 +1,7 @@
 """Rows as a spreadsheet that is ready to work in: widths, wrapped text, a frozen header, a filter and links."""
 
 import datetime
+import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
@@ -30,7 +31,7 @@ _TOP, _WRAPPED = Alignment(vertical="top"), Alignment(vertical="top", wrap_text=
 def write_xlsx(
     lines: Iterable[list[Any]], columns: Sequence[str], stream: IO[bytes], show: Callable[[Any], str]
 ) -> None:
-    """`show` makes text of a value that is no number or date. Web addresses are links, and so are files as `source`."""
+    """`show` makes text of what is no number or date. Addresses are links, as are the files of a `source` column."""
     book, lines = Workbook(write_only=True), iter(lines)
     sheet, first = book.create_sheet(), list(islice(lines, _MEASURED))
     sheet.freeze_panes = "A2"
@@ -67,7 +68,8 @@ def write_xlsx(
         raise
     if columns:
         sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{number}"
-    book.save(stream)
+    book.save(packed := io.BytesIO())  # A zip file that fails on a closed pipe would print a traceback at exit.
+    stream.write(packed.getbuffer())
 
 
 def _text(text: str, number: int) -> str:

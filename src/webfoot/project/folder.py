@@ -5,21 +5,17 @@ import datetime
 import logging
 import os
 import re
-import shutil
-import tempfile
 import threading
 import tomllib
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from webfoot.errors import WebfootError
-from webfoot.files import read_text, replacing
+from webfoot.files import read_text, replacing, scratch
 from webfoot.outputs import refuse_address
 from webfoot.parallel import Workers
 from webfoot.sources import PROJECT_FILE
@@ -73,9 +69,8 @@ class Folder:
         self.settings_file = self.path / PROJECT_FILE
         self.warcs, self.tables, self.index = self.path / "warc", self.path / "tables", self.path / "index"
         is_later = self.path.parent.name == _SNAPSHOTS and _SNAPSHOT_NAME.fullmatch(self.path.name)
-        self.first_snapshot = first = (
-            self.path.parents[1] if is_later and is_project(self.path.parents[1]) else self.path
-        )
+        first = self.path.parents[1] if is_later and is_project(self.path.parents[1]) else self.path
+        self.first_snapshot = first
         """The project of which this one is a later snapshot, or else itself. The user's work lies there."""
         self.rules, self.labels, self.decisions = first / "rules", first / "labels", first / "terms.json"
         self.manifest, self.frontier = self.path / "sources.json", self.path / "frontier.sqlite"
@@ -107,10 +102,9 @@ class Folder:
     @cached_property
     def spare_tables(self) -> Path:
         """Where the missing stages of a read-only project are built. They last as long as this process."""
-        folder = tempfile.mkdtemp(prefix="webfoot-")
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        atexit.register((stack := ExitStack()).close)
         _log.warning("%s is read-only and not up to date, so what it lacks is built for this run only.", self.path)
-        return Path(folder)
+        return stack.enter_context(scratch())
 
     def beside(self, other: str | os.PathLike[str]) -> "Folder":
         """Another project's folder, worked on with the same workers and progress."""
@@ -147,6 +141,9 @@ class Folder:
     def added_warcs(self) -> list[Path]:
         """The WARC files made from other sources."""
         return sorted(self.warcs.glob("added-*.warc.gz"))
+
+    def has_pages(self) -> bool:
+        return any(self.warcs.glob("*.warc.gz")) or (not self.is_crawling and self.has_unfinished_warc())
 
     def has_unfinished_warc(self) -> bool:
         """Whether a crawl is writing one, or was killed while it did."""
@@ -246,17 +243,13 @@ class Folder:
         with self.lock():
             before = self.settings(section)
             if before | given != before:
-                self._write(self._read() | {section: before | given})
+                self._write({section: given})
 
     def upgrade(self) -> None:
         """Mark the project as being of the current format, so that an older Webfoot refuses it with the reason."""
         with self.lock():
-            text = read_text(self.settings_file)
-            if self._read()["format"] < FORMAT:  # Only that line changes, so the user's comments stay.
-                with replacing(self.settings_file) as partial:
-                    partial.write_bytes(
-                        re.sub(r"(?m)^\s*format\s*=\s*\d+", f"format = {FORMAT}", text, count=1).encode()
-                    )
+            if self._read()["format"] < FORMAT:
+                self._write({"format": FORMAT})
 
     def _read(self) -> dict[str, Any]:
         path = self.settings_file
@@ -273,6 +266,15 @@ class Folder:
             )
         return content
 
-    def _write(self, content: dict[str, Any]) -> None:
+    def _write(self, changes: dict[str, Any]) -> None:
+        """Change these values and tables' values. The user's comments and layout stay."""
+        import tomlkit
+
+        content: Any = tomlkit.parse(read_text(self.settings_file) if self.exists() else "")
+        for name, value in changes.items():
+            if isinstance(value, dict) and name in content:
+                content[name].update(value)
+            else:
+                content[name] = value
         with replacing(self.settings_file) as partial:
-            partial.write_bytes(tomli_w.dumps(content).encode())
+            partial.write_bytes(tomlkit.dumps(content).encode())

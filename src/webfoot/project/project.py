@@ -1,7 +1,7 @@
 """`Project`: every operation on a project folder. Its methods are in `methods/`, by job."""
 
+from webfoot.arguments import File
 from webfoot.project.folder import Folder
-from webfoot.project.methods.base import File
 from webfoot.project.methods.building import BuildingMethods
 from webfoot.project.methods.exports import ExportMethods
 from webfoot.project.methods.pages import PageMethods

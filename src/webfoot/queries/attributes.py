@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from webfoot.lang.analysis import TAGS, Flags
 from webfoot.queries.index import TokenIndex
+from webfoot.selection import escaped
 
 ATTRIBUTES = {
     "word": "form",
@@ -39,11 +40,6 @@ _CLASSES = {
 }
 
 _log = logging.getLogger(__name__)
-
-
-def escaped(text: str) -> str:
-    """The regular expression of RE2 that matches just this text."""
-    return _SPECIAL.sub(r"\\\g<0>", text)
 
 
 def matching(strings: pa.Array, expression: str, ignore_case: bool = False) -> Flags:

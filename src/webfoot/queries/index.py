@@ -56,9 +56,8 @@ _log = logging.getLogger(__name__)
 class TokenIndex:
     """Threads may share it."""
 
-    def __init__(self, path: Path, languages: Languages, holder: object = None) -> None:
-        """`holder` is kept for as long as the index is, such as the temporary folder that it lies in."""
-        file, self.languages, self._holder = ArrayFile(path), languages, holder
+    def __init__(self, path: Path, languages: Languages) -> None:
+        file, self.languages = ArrayFile(path), languages
         self.types, self.offsets, self.size = file["types"], file["offsets"], len(file["types"]) - 1
         self._positions, self._position_bounds = file["positions"], file["position_bounds"]
         self.vocabulary, self.documents = file.table("vocabulary"), file.table("documents")

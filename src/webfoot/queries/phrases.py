@@ -19,9 +19,10 @@ from webfoot.lang.automaton import IMPOSSIBLE, Fragment
 from webfoot.lang.grammar import load_grammar
 from webfoot.lang.keys import folded, lowered
 from webfoot.lang.scripts import UNSPACED
-from webfoot.queries.attributes import escaped, matching
+from webfoot.queries.attributes import matching
 from webfoot.queries.index import PROSE, TokenIndex
 from webfoot.queries.matching import TokenPattern
+from webfoot.selection import escaped
 
 _CLOSED = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ", "PUNCT", "X")
 """Tags of words that make no compounds: "demain" is not "de main". Without a model, nothing tells which do."""

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
+from webfoot.arguments import File
 from webfoot.errors import UsageError
 from webfoot.project.folder import Folder, Progress
 
 if TYPE_CHECKING:
     from collections.abc import Hashable, Mapping
-
-
-File = str | os.PathLike[str]
 
 
 class BaseProject:
@@ -44,15 +42,11 @@ class BaseProject:
 
     def has_pages(self) -> bool:
         """Whether anything has been crawled or added."""
-        stopped = not self._folder.is_crawling and any(self._folder.warcs.glob("crawl-*.open"))
-        return stopped or any(self._folder.warcs.glob("*.warc.gz"))
+        return self._folder.has_pages()
 
     def stamp(self) -> Hashable:
         """A value that changes whenever the pages, settings, rules or labels do: a key for what you keep of results."""
         return self._folder.stamp()
-
-    def _beside(self, path: Path) -> Self:
-        return type(self)(path, workers=self._folder.workers.count, progress=self._folder.progress)
 
     def _reference(self, against: File | Mapping[str, float]) -> Folder | Mapping[str, float]:
         from webfoot.formats.frequency_lists import frequency_list

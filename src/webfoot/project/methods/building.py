@@ -5,12 +5,13 @@ from __future__ import annotations
 import inspect
 import logging
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self, Unpack, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
-from webfoot.arguments import several
+from webfoot.arguments import File, several
 from webfoot.crawl.options import FetchOptions, checked_options
 from webfoot.files import checked_encoding
-from webfoot.project.methods.base import BaseProject, File
+from webfoot.project.methods.base import BaseProject
 from webfoot.selection import Names
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from webfoot.crawl.fetched import Fetched
     from webfoot.crawl.summary import CrawlSummary
     from webfoot.project.corpus import CorpusSummary, Sources
+    from webfoot.project.project import Project
     from webfoot.project.running import RulesSource, RunSummary
 
 _log = logging.getLogger(__name__)
@@ -127,7 +129,7 @@ class BuildingMethods(BaseProject):
 
         return crawling.crawl(self._folder, **options)
 
-    def snapshot(self, *, stop: Event | None = None) -> Self | None:
+    def snapshot(self, *, stop: Event | None = None) -> Project | None:
         """Fetch the sites or the scrape again, and read the files again, into a new project in `snapshots/`.
 
         It shares this project's rules, labels and decisions on terms. Give the two to `webfoot.changes`.
@@ -138,9 +140,14 @@ class BuildingMethods(BaseProject):
         path = retaking.take_snapshot(self._folder, stop)
         return self._beside(path) if path else None
 
-    def snapshots(self) -> list[Self]:
+    def snapshots(self) -> list[Project]:
         """Those that `snapshot` took, the oldest first. Each one's folder is named for its date and time."""
         return list(map(self._beside, self._folder.snapshots()))
+
+    def _beside(self, path: Path) -> Project:
+        from webfoot.project.project import Project
+
+        return Project(path, workers=self._folder.workers.count, progress=self._folder.progress)
 
     def assets(self, page: str, urls: Iterable[str]) -> list[Fetched]:
         """Fetch style sheets, images and fonts for the page at the URL `page`: one result for each of `urls`.

@@ -5,9 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from webfoot.arguments import several
+from webfoot.arguments import File, several
 from webfoot.lang.identify import language_code
-from webfoot.project.methods.base import BaseProject, File
+from webfoot.project.methods.base import BaseProject
 from webfoot.selection import Day, Names, Selection, Where
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ import os
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from webfoot.arguments import check_counts, several
-from webfoot.project.methods.base import BaseProject, File
+from webfoot.arguments import File, check_counts, several
+from webfoot.project.methods.base import BaseProject
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from webfoot.arguments import check_counts
+from webfoot.arguments import File, check_counts
 from webfoot.project.folder import Folder
-from webfoot.project.methods.base import BaseProject, File
+from webfoot.project.methods.base import BaseProject
 from webfoot.selection import Day, Names, Selection, Where
 
 if TYPE_CHECKING:

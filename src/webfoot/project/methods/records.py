@@ -5,8 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from webfoot.arguments import File
 from webfoot.errors import UsageError
-from webfoot.project.methods.base import BaseProject, File
+from webfoot.project.methods.base import BaseProject
 from webfoot.selection import Day, Names, Selection, Where
 
 if TYPE_CHECKING:

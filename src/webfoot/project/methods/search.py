@@ -6,8 +6,8 @@ import os
 from functools import partial
 from typing import TYPE_CHECKING
 
-from webfoot.arguments import several
-from webfoot.project.methods.base import BaseProject, File
+from webfoot.arguments import File, several
+from webfoot.project.methods.base import BaseProject
 from webfoot.selection import Day, Names, Selection, Where
 
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from webfoot.arguments import check_counts, several
+from webfoot.arguments import File, check_counts, several
 from webfoot.lang.identify import language_code
 from webfoot.project.folder import Folder
-from webfoot.project.methods.base import BaseProject, File
+from webfoot.project.methods.base import BaseProject
 from webfoot.selection import Day, Names, Selection, Where
 
 if TYPE_CHECKING:
@@ -52,18 +52,17 @@ class TermMethods(BaseProject):
 
         target = translate and language_code(translate)
         listing = Listing(
-            top,
-            offset,
-            by,
-            several(exclude),
-            min_frequency,
-            min_words,
-            containing,
-            (),
-            min_documents,
-            names,
-            target,
-            status,
+            top=top,
+            offset=offset,
+            by=by,
+            exclude=several(exclude),
+            min_frequency=min_frequency,
+            min_words=min_words,
+            containing=containing,
+            min_documents=min_documents,
+            names=names,
+            translate=target,
+            status=status,
         )
         given = None if against is None else self._reference(against)
         reference = StoredCorpus(given) if isinstance(given, Folder) else given
@@ -87,13 +86,8 @@ class TermMethods(BaseProject):
         """
         from webfoot.project.glossary import decide, named_term
 
-        decide(
-            self._folder,
-            named_term(self._folder, term) if isinstance(term, str) else term,
-            status,
-            wording,
-            translation,
-        )
+        named = named_term(self._folder, term) if isinstance(term, str) else term
+        decide(self._folder, named, status, wording, translation)
 
     def occurrences(
         self, term_id: str | Term, top: int | None = None, *, offset: int = 0, width: int = 60

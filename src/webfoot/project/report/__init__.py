@@ -1,11 +1,11 @@
 """`report.html`: one self-contained file about a project, or about several side by side."""
 
 import hashlib
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from webfoot import __version__
+from webfoot.arguments import File
 from webfoot.errors import UsageError
 from webfoot.files import replacing
 from webfoot.outputs import publishing
@@ -16,12 +16,8 @@ from webfoot.selection import Selection
 
 __all__ = ["report"]
 
-FilePath = str | os.PathLike[str]
 
-
-def report(
-    project: Folder, others: Iterable[FilePath], output: FilePath | None, word_list: FilePath, selection: Selection
-) -> Path:
+def report(project: Folder, others: Iterable[File], output: File | None, word_list: File, selection: Selection) -> Path:
     """Write the report, unless the file already shows the same findings, and return its path."""
     if output == "-" or output == Path("-"):
         raise UsageError("A report is a file. Name one, such as report.html.")
