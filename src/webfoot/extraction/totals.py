@@ -62,10 +62,10 @@ def totals(rows: _Texts, is_apart: Callable[[int], bool] = lambda _: False) -> s
         name = next((text for text in rows[number] if text and not text[0].isdigit()), "")
         is_last = number + _LAST >= len(rows) or sum(map(bool, rows[number + 1])) == 1  # Then a section's title.
         if len(name) <= _LONGEST and _NAMED.search(name):
-            is_total = (_ALONE.fullmatch(name) and is_last and is_apart(number)) or _roughly_adds_up(rows, number)
+            is_total = bool(_ALONE.fullmatch(name) and is_last and is_apart(number)) or _roughly_adds_up(rows, number)
         else:
             digits = _agreeing_digits(rows, number, found) if is_last else 0
-            is_total = digits and digits + 2 * is_apart(number) >= _NO_CHANCE
+            is_total = digits > 0 and digits + 2 * is_apart(number) >= _NO_CHANCE
         if is_total:
             found.add(number)
             if number + _LAST >= len(rows) and _leads_to_last(rows[number:]):

@@ -288,3 +288,17 @@ def test_a_remark_before_a_few_values_does_not_move_them_to_another_column():
     remarks = ["<strong>Deprecated:</strong> " * (n in (2, 7)) for n in range(len(texts))]
     rows = (f"<tr><td><a href=/m/{n}>mod{n}</a><td>{remarks[n]}<em>{text}</em>" for n, text in enumerate(texts))
     assert [one["description"] for one in records(f"<table>{''.join(rows)}</table>")] == texts
+
+
+def test_of_two_bare_prices_side_by_side_the_higher_is_the_former():
+    def card(n, name, thing, city):
+        rest = f"<p>Add {thing} to the basket</p><p class=rating>Rate it"
+        prices = f"<span class=a>${20 + n}.00</span> <span class=b>${15 + n}.00</span>"
+        return f"<li><h3><a href=/p/{n}>{thing}</a></h3>{prices}{rest}</li>"
+
+    assert records(f"<ul>{''.join(card(*one) for one in SIX)}</ul>")[1] == {
+        "title": THINGS[1],
+        "old_price": "$21.00",
+        "price": "$16.00",
+        "link": "/p/1",
+    }

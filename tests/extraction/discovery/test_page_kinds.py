@@ -111,3 +111,38 @@ def test_one_manual_page_gives_its_own_facts_and_neither_its_options_nor_its_ent
     assert records(page, kind="detail") == [
         {"title": "Module alias", "status": "Stable", "source": "alias.c", "since": "2.4"}
     ]
+
+
+def test_plans_with_prices_in_their_headers_and_icons_in_their_cells():
+    head = "".join(f"<td><div>{name}</div><div class=big>{price}</div>" for name, price in zip(*PLANS[:2], strict=True))
+    icons = {"y": "<td><i class='fa fa-check'></i>", "n": "<td><svg class='icon icon-x'></svg>"}
+    features = {"Backups": "nyy", "Audit log": "nny", "Help desk": "yyy", "Own domain": "nyy"}
+    rows = "".join(f"<tr><td>{name}{''.join(map(icons.get, own))}" for name, own in features.items())
+    found = records(f"<h1>Plans</h1><table><thead><tr>{head}<tbody>{rows}</table>")
+    assert len(found) == 3
+    assert found[1] == {
+        "name": "Pro",
+        "price": "$9",
+        "backups": "yes",
+        "audit_log": "no",
+        "help_desk": "yes",
+        "own_domain": "yes",
+    }
+
+
+def test_the_prices_of_a_filter_do_not_make_a_listing_a_product_page():
+    bands = "".join(f"<label><input type=radio><span>${n}0,000</span></label>" for n in (2, 5))
+    cards = "".join(
+        f"<div class=job><h3><a href=/j/{n}>Help to {one}</a></h3><p>Firm {n}</div>" for n, one in enumerate(TOPICS)
+    )
+    assert len(records(f"<h1>Jobs</h1><form>{bands}</form><div>{cards}</div>")) == len(TOPICS)
+
+
+def test_a_box_of_a_name_and_a_value_needs_no_colon():
+    facts = {"Registrar": "Nordic Names", "Port": "3306", "Owner": "Ada Holm"}
+    boxes = "".join(
+        f"<div class=fact><div class=fact-title>{k}</div><div class=fact-content>{v}</div></div>"
+        for k, v in facts.items()
+    )
+    (found,) = records(f"<h1>Server</h1><div>{boxes}</div>", kind="detail")
+    assert found == {"title": "Server"} | {name.lower(): value for name, value in facts.items()}

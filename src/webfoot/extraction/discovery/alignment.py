@@ -73,8 +73,8 @@ def _have_bodies(records: Sequence[Siblings]) -> bool:
     """Whether the records are a heading and running text, some with more paragraphs, lists or listings than others."""
     lengths, others = [], Counter[str]()
     for outline, children in records:
-        heading, *rest = [child for child in children if child.end > child.start] or [None]
-        blocks = [child for child in rest if isinstance(child, Node)]
+        shown = [child for child in children if child.end > child.start]
+        heading, blocks = next(iter(shown), None), [child for child in shown[1:] if isinstance(child, Node)]
         if isinstance(heading, Node) and heading.tag in _TITLES and blocks and _is_sentence(outline, blocks[0]):
             lengths.append(len(blocks))
             others.update({style_of(outline, block) for block in blocks if not _is_sentence(outline, block)})

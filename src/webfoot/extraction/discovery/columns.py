@@ -143,6 +143,8 @@ def _useful_split(whole: Candidate) -> Split | None:
     ):
         return None
     name, marks = whole.column.name, split.parts[0][0].tokens
+    if name == "address" or (name == SECTION and len(split.parts) > 1):
+        return None
     if name in ("title", "name"):
         return split if marks in (["(", ")"], ["[", "]"]) else None
     if split.complete or len(split.parts) > 1:

@@ -7,11 +7,12 @@ from itertools import islice
 from statistics import median
 
 from webfoot.extraction.discovery.columns import Candidate, candidates, with_parts
-from webfoot.extraction.discovery.detail_doubts import bears_out, doubt_one_page, doubt_repeats, settle_prices
+from webfoot.extraction.discovery.detail_doubts import doubt_one_page, doubt_repeats, settle_prices
 from webfoot.extraction.discovery.detail_merits import Merits
 from webfoot.extraction.discovery.findings import Finding, Row, each, first
 from webfoot.extraction.discovery.naming import (
     GENERIC_NAMES,
+    bears_out,
     column_name,
     field_in_markup,
     field_word,
@@ -21,6 +22,7 @@ from webfoot.extraction.discovery.naming import (
 )
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.wording import folded, has_words
+from webfoot.extraction.prices import amount_of, is_price
 from webfoot.extraction.surroundings import lineage
 
 _MOST_CANDIDATES = 130
@@ -119,11 +121,19 @@ def _name(one: Candidate) -> str:
     ):
         return "name"
     if field and field not in ("title", "name") and kind != "image":
-        return field if bears_out(field, one) else "text"
+        return field if _is_borne_out(field, one) else "text"
     if sort == "after" and len(label) > 3 and label.count("_") < 3:
         return label
     name = kind if field or kind not in GENERIC_NAMES else word_in_markup(one.findings) or kind
-    return name if bears_out(name, one) else "text"
+    return name if _is_borne_out(name, one) else "text"
+
+
+def _is_borne_out(name: str, one: Candidate) -> bool:
+    """On a page about one thing, several prices or a figure without a currency are no price of it."""
+    if name in ("price", "old_price"):
+        fitting = sum(is_price(found.text) or amount_of(found.text) is not None for found in one.findings)
+        return 2 * fitting > len(one.findings) and not one.column.many
+    return bears_out(name, one.findings)
 
 
 def _by_name(one: Candidate, trusts_unnamed: bool) -> float:

@@ -1,13 +1,12 @@
 """Columns of detail pages that would mislead: they are kept as spare ones, or lose a name that they do not bear out."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from webfoot.extraction.discovery.columns import Candidate
 from webfoot.extraction.discovery.findings import Row, each, first
 from webfoot.extraction.discovery.naming import is_section_name
 from webfoot.extraction.discovery.outline import is_definition
-from webfoot.extraction.prices import amount_of, is_price
+from webfoot.extraction.prices import amount_of
 
 SPARE = 0.1
 """A merit with which a column is shown only when asked for."""
@@ -23,27 +22,6 @@ _FEW_SECTIONS = 4
 """A job or a recipe has a few sections, each a field. A manual or an advertisement has many, and they are not."""
 _PLURAL = frozenset({"ingredients", "instructions", "features", "tags", "category", "genre", "author", "size", "color"})
 _OF_ANY_BOX = frozenset({"subtitle", "badge", "status", "region", "features", "shipping"})
-_SHORT_FIGURE = re.compile(r"(?=.*\d).{1,30}", re.S)
-_FORMS = {
-    "rating": re.compile(r"(?=.*\d).{1,30}|[★☆ ]+|\w+", re.I),
-    "phone": re.compile(r"\D{0,12}(?:\d\D{0,3}){6,}.{0,12}"),
-    "email": re.compile(r".*@.*"),
-    "availability": re.compile(r".{1,60}"),
-    **dict.fromkeys(("quantity", "reviews", "comments", "views", "votes", "zip", "discount", "weight"), _SHORT_FIGURE),
-    "date": re.compile(r"(?=.*\d).{1,50}"),
-    "tags": re.compile(r"(?:\S+ ?){1,4}"),
-}
-
-
-def bears_out(name: str, one: Candidate) -> bool:
-    """Whether most values look like the field that a class calls them. The class may be that of a box or a label."""
-    texts = [found.text for found in one.findings]
-    if name in ("price", "old_price"):
-        fitting = sum(amount_of(text) is not None or is_price(text) for text in texts)
-        return 2 * fitting > len(texts) and not one.column.many
-    if name in ("author", "brand", "company", "publisher"):
-        return one.type not in ("date", "price", "phone")
-    return name not in _FORMS or 2 * sum(bool(_FORMS[name].fullmatch(text)) for text in texts) > len(texts)
 
 
 def settle_prices(found: Sequence[Candidate], rows: Sequence[Row]) -> None:

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from webfoot.extraction.discovery import objects
 from webfoot.extraction.discovery.findings import Row, first
-from webfoot.extraction.discovery.outline import Child, Outline, is_toggle
+from webfoot.extraction.discovery.outline import Child, Outline, is_control, is_toggle
 from webfoot.extraction.discovery.pairs import add_labelled
 from webfoot.extraction.discovery.ranking import FoundList
 from webfoot.extraction.discovery.tables import Headed
@@ -131,9 +131,9 @@ def _of_the_rest(listing: FoundList) -> dict[str, float]:
     opening = (
         outline.between(headline, start if start >= headline else len(outline.text))[:_NEAR] if headline else range(0)
     )
-    near = [
-        outline.texts[n] for n in opening if n not in inside and not outline.runs[n].node.linked and page.weights[n] > 1
-    ]
+    # A price that can be clicked is a filter's, or that of another item.
+    plain = (n for n in opening if not (outline.runs[n].node.linked or is_control(outline.runs[n].node)))
+    near = [outline.texts[n] for n in plain if n not in inside and page.weights[n] > 1]
     return {
         "late": (page.weight(headline, start) / (page.total or 1)) ** 0.5 if headline <= start else 1,
         "prose": math.log1p(sum(page.weights[n] for n in outside if len(outline.texts[n]) > 100) / 40) / 3,

@@ -6,9 +6,10 @@ from statistics import fmean
 
 from webfoot.extraction.discovery import merging, roles
 from webfoot.extraction.discovery.columns import Candidate, candidates, with_parts
-from webfoot.extraction.discovery.findings import ADDRESSES, SECTION, UNNAMED, Row, first
+from webfoot.extraction.discovery.findings import ADDRESSES, COMPUTED, SECTION, UNNAMED, Row, first
 from webfoot.extraction.discovery.naming import (
     GENERIC_NAMES,
+    bears_out,
     column_name,
     field_in_markup,
     field_word,
@@ -23,6 +24,7 @@ from webfoot.extraction.surroundings import node_at
 _MOST_CANDIDATES = 120
 _PARAGRAPH = 100
 """A longer text is a description, whatever the class of its box."""
+_CONNECTIVES = frozenset({"and", "with", "the", "for"})
 _NARROW = 6
 """A table with more columns than this shows none that repeats a part of another."""
 _FIXED_FACTS = frozenset(
@@ -57,8 +59,10 @@ def list_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Candi
     has_header = any(_is_cell(one) and _label(one) for one in found)
     title = None if has_header else roles.name_title(found, len(rows))
     roles.name_links(found, title)
-    roles.name_regular_price(found)
+    roles.name_prices(found)
     roles.name_plain_texts(found, title)
+    for one in found:
+        one.merit *= 0.3 if title and one.column.name == "image_text" else 1
     found = [
         part
         for one in found
@@ -75,7 +79,7 @@ def list_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Candi
 
 def _is_cell(one: Candidate) -> bool:
     """Whether it is a whole column of a table."""
-    return one.sample.column is not None and one.sample.origin == "text"
+    return one.sample.column is not None and one.sample.origin in ("text", COMPUTED)
 
 
 def _label(one: Candidate) -> str:
@@ -99,7 +103,7 @@ def _order(one: Candidate, title: Candidate | None, starts: Sequence[int]) -> tu
 
 def _is_wanted(one: Candidate, outlines: Sequence[Outline]) -> bool:
     if one.column.keys != [SECTION]:
-        return one.sample.origin == "text" or not one.is_constant or len(one.values) < 3
+        return one.sample.origin in ("text", COMPUTED) or not one.is_constant or len(one.values) < 3
     # Some page must have its records under several headings, and several records under one.
     headings = {(outlines[number], text) for number, text in zip(one.values, one.texts, strict=True)}
     return len({outline for outline, _ in headings}) < len(headings) < 0.7 * len(one.values)
@@ -114,6 +118,7 @@ def _name(one: Candidate, outlines: Sequence[Outline]) -> str:
     if label and (_is_cell(one) or origin == "microdata"):
         return label
     field = field_in_markup(one.findings)
+    field = field if origin != "text" or (field and bears_out(field, one.findings)) else None
     if origin != "text":
         own = "datetime" if origin == "datetime" else field or kind
         return f"{label}_{column_name(origin)}" if label else own
@@ -123,11 +128,17 @@ def _name(one: Candidate, outlines: Sequence[Outline]) -> str:
     before = column_name(wording := _wording_before(one, outlines))
     if before == "by":
         return "author"
-    if len(before) > 2 and before.count("_") < 3 and (field in (None, "price") or is_label(wording)):
+    if (
+        len(before) > 2
+        and before not in _CONNECTIVES
+        and before.count("_") < 3
+        and (field in (None, "price") or is_label(wording))
+    ):
         return f"{before}_price" if field == "price" and "price" not in before else before
     if field or kind not in GENERIC_NAMES:
         return field or kind
-    return name_around(one.findings) or (kind if one.length > _PARAGRAPH else word_in_markup(one.findings) or kind)
+    word = word_in_markup(one.findings) if one.length <= _PARAGRAPH else None
+    return name_around(one.findings) or (word if word and bears_out(word, one.findings) else kind)
 
 
 def _wording_before(one: Candidate, outlines: Sequence[Outline]) -> str:
@@ -150,10 +161,12 @@ def _merit(one: Candidate, outlines: Sequence[Outline], records: int) -> float:
     sample, name, fill = one.sample, one.column.name, len(one.values) / records
     outline, control = outlines[next(iter(one.values))], is_control(sample.node)
     if _is_cell(one):
-        control = control or is_control(node_at(outline.page, sample.start))
+        control = control or (sample.origin == "text" and is_control(node_at(outline.page, sample.start)))
         is_action = control or (bool(sample.node and sample.node.linked) and not _label(one))
         return 0 if one.is_constant and is_action else 2.0 + fill
     if one.is_constant and (sample.origin != "text" or not _is_fixed_fact(one, outline, fill) or control):
+        return 0
+    if len(set(one.plain.values())) <= 2 and _is_own_name(one):
         return 0
     merit: float = fill**0.5 * (0.6 + 0.4 * one.variety) * (0.5 if one.is_constant else 1)
     if sample.origin == "text":
@@ -168,6 +181,12 @@ def _merit(one: Candidate, outlines: Sequence[Outline], records: int) -> float:
     if sample.origin in ("datetime", "class", "microdata") or name == "rating" or one.type != "text":
         return 0.9 * merit
     return merit * (0.15 if sample.label or control else 0.5)
+
+
+def _is_own_name(one: Candidate) -> bool:
+    """Whether it only says the word that its class does, as "reply" and "replies" do after their number."""
+    field = field_in_markup(one.findings)
+    return field is not None and all(text.isalpha() and text[:4] == field[:4] for text in one.plain.values())
 
 
 def _is_fixed_fact(one: Candidate, outline: Outline, fill: float) -> bool:

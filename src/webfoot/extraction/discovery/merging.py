@@ -1,6 +1,7 @@
 """Columns of a list that are one: those of records in different styles, and those that say the same."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from webfoot.extraction.discovery.columns import Candidate
@@ -101,6 +102,11 @@ def _repeats(one: Candidate, other: Candidate) -> bool:
         return sum(own == theirs for own, theirs in pairs) >= 0.8 * len(both)
     if sum(one.plain[number] == other.plain[number] for number in both) >= 0.9 * len(both):
         return True
+    if len(both) > 3 and one.column.name in GENERIC_NAMES and not other.is_constant and other.length > 8:
+        # The same in fixed wording, as in "Add TITLE to the basket".
+        rests = Counter(one.plain[n].replace(other.plain[n], "|") for n in both if other.plain[n] in one.plain[n])
+        if max(rests.values(), default=0) >= 0.9 * len(both):
+            return True
     is_contact = one.sample.text.startswith(("mailto:", "tel:"))
     if not is_contact and (one.sample.origin in ("text", "datetime") or origins & ADDRESSES or other.length < 4):
         return False

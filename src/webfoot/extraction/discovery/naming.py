@@ -17,11 +17,11 @@ from webfoot.page import Node
 GENERIC_NAMES = frozenset({"text", "description", "number"})
 """What a column is called when only its values say anything about it."""
 _WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
-_FIELD_OF, _ICON_FIELDS, _LINK_FIELDS, _TAG_FIELDS = (
+_FIELD_OF, _ICON_FIELDS, _LINK_FIELDS, _TAG_FIELDS, _TICKS = (
     {word: str(one).split("=")[0] for one in _WORDS[key].split() for word in one.split("=")}
-    for key in ("fields", "icons", "links", "tags")
+    for key in ("fields", "icons", "links", "tags", "ticks")
 )
-_FORMS = {name: re.compile(pattern) for name, pattern in _WORDS["forms"].items()}
+_FORMS: dict[str, re.Pattern[str]] = {name: re.compile(pattern) for name, pattern in _WORDS["forms"].items()}
 _AMBIGUOUS, _LAYOUT, _UTILITIES, _FORMER, _SECTIONS = (
     frozenset(_WORDS[key].split()) for key in ("ambiguous", "layout", "utilities", "former", "sections")
 )
@@ -33,6 +33,18 @@ _SIGNS = str.maketrans(
 )
 _COUNT = re.compile(r"\(?\d[\d.,]*[kKM]? ([^\W\d]{4,})\)?")
 _DRUPAL_VIEWS = re.compile(r"\bviews-(?=field|row|label|col)")
+_SHORT_FIGURE = re.compile(r"(?=.*\d).{1,30}", re.S)
+_LOOKS = {
+    "rating": re.compile(r"(?=.*\d).{1,30}|[★☆ ]+|\w+", re.I),
+    "phone": re.compile(r"\D{0,12}(?:\d\D{0,3}){6,}.{0,12}"),
+    "email": re.compile(r".*@.*"),
+    "availability": re.compile(r".{1,60}"),
+    **dict.fromkeys(("quantity", "reviews", "comments", "views", "votes", "zip", "discount", "weight"), _SHORT_FIGURE),
+    "date": re.compile(r"(?=.*\d).{1,50}|\w+( \w+)?"),
+    "website": re.compile(r"\S+\.\S+"),
+    "tags": re.compile(r"(?:\S+ ?){1,4}"),
+}
+"""What the values of some fields must look like."""
 _JUDGED = 8
 
 
@@ -110,10 +122,27 @@ def icon_word(classes: str) -> str:
     return next((_ICON_FIELDS[word] for word in _words(classes) if word in _ICON_FIELDS), "")
 
 
+def tick_of(cell: Node) -> str:
+    """ "yes" or "no" for a cell that shows only a tick or a cross, as an icon."""
+    icon = cell.element.select_one("i, svg, span, img") if cell.start == cell.end else None
+    said = _words(" ".join(icon.attr(name) or "" for name in ("aria-label", "alt", "class"))) if icon else []
+    return next(filter(None, map(_TICKS.get, said)), "")
+
+
 def field_in_markup(values: Sequence[Finding]) -> str | None:
     """What most of the values' elements call them, by `itemprop` or by a field's word in a class."""
     names = Counter(_field_of(value) for value in values[:_JUDGED] if value.node)
     return names.most_common(1)[0][0] if names else None
+
+
+def bears_out(name: str, values: Sequence[Finding]) -> bool:
+    """Whether most values look like the field that a class calls them. The class may be that of a box or a label."""
+    texts = [value.text for value in values[:40]]
+    if name in ("price", "old_price"):
+        return 2 * sum(len(text) < 60 and any(map(str.isdigit, text)) for text in texts) > len(texts)
+    if name in ("author", "brand", "company", "publisher"):
+        return common_type(texts) not in ("date", "price", "phone")
+    return name not in _LOOKS or 2 * sum(bool(_LOOKS[name].fullmatch(text)) for text in texts) > len(texts)
 
 
 def word_in_markup(values: Sequence[Finding]) -> str | None:

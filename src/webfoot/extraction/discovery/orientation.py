@@ -8,7 +8,8 @@ from webfoot.extraction.discovery.wording import type_of
 
 _QUANTITY = re.compile(r"[-+−~<>≤≥]? ?\d[\d.,/ –-]*(\D{1,12})")
 _FLAG = re.compile(r"yes|no|ja|nein|oui|non|s[ií]|true|false|[✓✔✕✗✘×•●✅❌x]\W?", re.I)
-_MOST_ROWS = 200
+MOST_ROWS = 200
+"""A longer table's records are its rows."""
 
 
 def runs_down(rows: Sequence[Sequence[str]], names_are_marked: bool) -> bool:
@@ -22,7 +23,7 @@ def runs_down(rows: Sequence[Sequence[str]], names_are_marked: bool) -> bool:
     False
     """
     names = [row[0] for row in rows]
-    if not 1 < len(rows) <= _MOST_ROWS or len(rows[0]) < 3 or any(_kind(name) not in ("text", "") for name in names):
+    if len(rows) < 2 or len(rows[0]) < 3 or any(_kind(name) not in ("text", "") for name in names):
         return False
     kinds = [list(map(_kind, row[1:])) for row in rows]
     across, down = _purity(kinds), _purity(list(zip(*kinds, strict=True)))

@@ -97,7 +97,13 @@ class Outline:
             node, text = heading
             opening = self.texts[self.between(node.start, node.end)[0]]
             echoed = any(len(one) > least and one.casefold()[:60] in titles for one, least in ((text, 3), (opening, 8)))
-            return (node.tag == "h1") + echoed * (1 + min(len(text), 40) / 80) - node.linked - self.zones[node.number]
+            is_figure = sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))  # A price may be set as a headline.
+            return (
+                (node.tag == "h1" and not is_figure)
+                + echoed * (1 + min(len(text), 40) / 80)
+                - node.linked
+                - self.zones[node.number]
+            )
 
         best = max((one for one in found if one[1]), key=merit, default=None)
         return best[0] if best and merit(best) > 0 else None

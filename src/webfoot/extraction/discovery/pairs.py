@@ -9,13 +9,14 @@ from webfoot.extraction.discovery.findings import Finding, Row, text_finding
 from webfoot.extraction.discovery.outline import Outline, is_control
 from webfoot.extraction.discovery.wording import SEPARATORS, has_words, is_label, label_prefix, may_be_label
 from webfoot.extraction.prices import PRICE
-from webfoot.extraction.surroundings import lineage, node_at
+from webfoot.extraction.surroundings import like_siblings, lineage, node_at
 from webfoot.extraction.zones import HEADINGS, Zone
 from webfoot.page import Block, Node, Run
 
 _LONGEST_VALUE = 400
 _SHORT_LINE = 70
 _MOST_REPEATS = 3
+_VALUE_CLASS = re.compile(r"(?:value|val|content|data)\b", re.I)
 _LINE = re.compile(".+")
 
 
@@ -172,6 +173,9 @@ def _is_set_as_label(outline: Outline, own: Node, inner: Node) -> bool:
         re.search(r"label|key\b|term\b", name, re.I)
         for name in (*outline.classes[own.number], *outline.classes[inner.number])
     )
+    if not named and len(siblings) == 2 and isinstance(value := siblings[1], Node) and own.parent:
+        named = bool(_VALUE_CLASS.search(value.attr("class"))) and value.end - value.start < _SHORT_LINE
+        named = named and not inner.linked and like_siblings(own.parent) > 2
     return (
         named
         and len(siblings) < 5

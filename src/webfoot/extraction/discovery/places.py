@@ -9,8 +9,16 @@ from typing import Literal
 
 from msgspec import Struct
 
-from webfoot.extraction.discovery.findings import SECTION, Finding, RecordRegion, Row, attribute_findings, text_finding
-from webfoot.extraction.discovery.naming import icon_word
+from webfoot.extraction.discovery.findings import (
+    COMPUTED,
+    SECTION,
+    Finding,
+    RecordRegion,
+    Row,
+    attribute_findings,
+    text_finding,
+)
+from webfoot.extraction.discovery.naming import icon_word, tick_of
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
 from webfoot.extraction.discovery.wording import (
     SEPARATORS,
@@ -87,6 +95,8 @@ def _read(place: Place, parts: list[Part], path: str, label: str, with_text: boo
                 _append(row, key, found)
             else:
                 row[key] = found
+        elif part.node and part.column is not None and (tick := tick_of(part.node)):
+            row[key] = Finding(tick, part.start, part.end, part.node, COMPUTED, own, part.column)
         if part.node and part.step not in place.lists:
             for name, found in attribute_findings(outline, part.node, own):
                 row[f"{key}@{name}"] = found

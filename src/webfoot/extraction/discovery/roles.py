@@ -8,6 +8,7 @@ from webfoot.extraction.discovery.naming import field_in_markup, field_word
 from webfoot.extraction.discovery.outline import enclosing_link, is_control, is_toggle
 from webfoot.extraction.discovery.splitting import find_split
 from webfoot.extraction.discovery.wording import QUESTION_MARKS
+from webfoot.extraction.prices import PRICE, amount_of
 
 _OF_OTHERS = frozenset({"author", "tags", "category", "brand", "company", "comments"})
 
@@ -29,7 +30,11 @@ def name_title(found: list[Candidate], records: int) -> Candidate | None:
 def _opening_text(found: list[Candidate], records: int) -> Candidate | None:
     """Where nothing stands out, the words that every record begins with, if they are short and its own."""
     texts = [one for one in found if one.sample.origin == "text" and len(one.values) == records and not one.extra]
-    one = min((one for one in texts if one.column.name != "section"), key=lambda one: one.sample.start, default=None)
+    one = min(
+        (one for one in texts if one.column.name != "section" and one.type != "number"),
+        key=lambda one: one.sample.start,
+        default=None,
+    )
     is_plain = one and one.column.name == "text" and not one.column.many
     return one if one and is_plain and one.variety > 0.9 and not find_split(one.texts) else None
 
@@ -116,9 +121,28 @@ def _parts_played(one: Candidate) -> Iterator[str]:
         yield "description"
 
 
-def name_regular_price(found: list[Candidate]) -> None:
-    """A "regular" price that only some records have, beside the one that they all have, is the former one."""
-    prices = sorted((one for one in found if one.column.name == "price"), key=lambda one: -len(one.values))
+def name_prices(found: list[Candidate]) -> None:
+    """Tell the price that holds from the former one, where their classes do not or mislead."""
+    prices, former = (
+        sorted((one for one in found if one.column.name == name and not one.extra), key=lambda one: -len(one.values))
+        for name in ("price", "old_price")
+    )
+    if former and not prices and not (former[0].sample.node and former[0].sample.node.struck):
+        former[0].column.name = "price"  # A "list" price that stands alone holds.
     for one in prices[1:]:
         if "regular" in one.column.keys[0].lower() and len(one.values) < len(prices[0].values):
             one.column.name = "old_price"
+            return
+    if len(prices) == 2 and not former:
+        for dearer, other in prices, prices[::-1]:
+            if len(dearer.values) <= len(other.values) and _is_reduced_to(dearer, other):
+                dearer.column.name = "old_price"
+
+
+def _is_reduced_to(dearer: Candidate, other: Candidate) -> bool:
+    """Whether two bare prices stand side by side, and the first is never the lower, nor many times the higher."""
+    pairs = [(first(value), first(other.values[n])) for n, value in dearer.values.items() if n in other.values]
+    if not all(abs(a.start - b.start) < 30 and PRICE.fullmatch(a.text) and PRICE.fullmatch(b.text) for a, b in pairs):
+        return False
+    ratios = [(amount_of(b.text) or 0) / (amount_of(a.text) or 1) for a, b in pairs]
+    return bool(ratios) and 0.2 < min(ratios) < 1 >= max(ratios)

@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 from msgspec import Struct
 
 from webfoot.extraction.discovery.findings import UNNAMED, RecordRegion
-from webfoot.extraction.discovery.naming import distinct
-from webfoot.extraction.discovery.orientation import runs_down
+from webfoot.extraction.discovery.naming import distinct, tick_of
+from webfoot.extraction.discovery.orientation import MOST_ROWS, runs_down
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.wording import folded, type_of
 from webfoot.extraction.totals import total_rows
@@ -106,11 +106,23 @@ def _by_columns(outline: Outline, top: list[Cells], body: list[Cells]) -> _Table
     if not (top or corner):
         top, body = body[:1], body[1:]
     are_marked = (bool(top) and not corner) or all(row[0].tag == "th" for row in body)
-    if not (top or are_marked) or not runs_down([list(map(outline.text_of, row.values())) for row in body], are_marked):
+    offers = [_offer(outline, row[n]) for row in top for n in range(1, width)]
+    are_offers = bool(offers) and all(offers)
+    texts = ([outline.text_of(cell) or tick_of(cell) for cell in row.values()] for row in body)
+    if not (are_offers or ((top or are_marked) and len(body) <= MOST_ROWS and runs_down(list(texts), are_marked))):
         return None
-    names = [*["Name"] * len(top), *(outline.text_of(row[0]) or UNNAMED for row in body)]
-    headers = distinct(names)
-    return headers, [RecordRegion([row[n] for row in (*top, *body)], headers) for n in range(1, width)]
+    heads = offers if are_offers else [[row[n] for row in top] for n in range(1, width)]
+    headers = distinct([*("Name", "Price")[: len(heads[0])], *(outline.text_of(row[0]) or UNNAMED for row in body)])
+    return headers, [RecordRegion([*head, *(row[n] for row in body)], headers) for n, head in enumerate(heads, 1)]
+
+
+def _offer(outline: Outline, header: Node) -> list[Node]:
+    """The elements of a header's name and of its price, if it has both."""
+    numbers = outline.between(header.start, header.end)
+    prices = [number for number in numbers if type_of(outline.texts[number]) == "price"]
+    return (
+        [outline.runs[number].node for number in (numbers[0], prices[0])] if prices and prices[0] > numbers[0] else []
+    )
 
 
 def _is_banner(row: Cells) -> bool:
