@@ -130,3 +130,8 @@ def epub(text):
             "a.xhtml": f'<html xmlns="http://www.w3.org/1999/xhtml"><body><p>{text}</p></body></html>',
         }
     )
+
+
+def with_members(data, members):
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    return zipped({name: archive.read(name) for name in archive.namelist()} | members)

@@ -9,9 +9,10 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from sample_documents import IMAGE, LOCKED, REPORT, SCAN, docx, epub, line, odt, pdf, pptx, zipped
+from sample_documents import IMAGE, LOCKED, REPORT, SCAN, docx, epub, line, odt, pdf, pptx, with_members, zipped
 
 import webfoot
+from webfoot.page import read_page
 from webfoot.web.warc.writing import record
 
 TEXT = "L'été, les éoliennes de la côte tournent déjà dès l'aube."
@@ -249,6 +250,7 @@ def test_another_tools_tags_give_terms_even_in_a_language_without_a_model(tmp_pa
         assert ("uudet tuulivoimalat", 3) in [(term.term.lower(), term.frequency) for term in terms]
     assert project.export(tmp_path / "out.conllu") == 1
     assert "tuulivoimala\tNOUN" in (tmp_path / "out.conllu").read_text(encoding="utf-8")
+    assert "tuulivoimala\tNOUN" in next(webfoot.conllu(webfoot.read(path), lang="fi"))
     assert "untagged" not in caplog.text
 
 
@@ -258,3 +260,14 @@ def test_given_tags_outrank_ours_and_a_bad_document_fails_alone(tmp_path, caplog
     given, ours = webfoot.conllu(webfoot.read(*paths), lang="en")
     assert "dogs\thound\tVERB" in given and "dogs\tdog\tNOUN" in ours
     assert "a.conllu, line 2" in caplog.text
+
+
+def test_generated_tables_of_contents_are_left_out():
+    entries = '<text:table-of-content text:name="A"><text:index-body><text:p>Tides 3</text:p></text:index-body>'
+    writer = odt(f"Ebb</text:p>{entries}</text:table-of-content><text:p>Flow")
+    entry = '<w:p><w:pPr><w:pStyle w:val="TM1"/></w:pPr><w:r><w:t>Tides 3</w:t></w:r></w:p>'
+    style = '<w:style w:type="paragraph" w:styleId="TM1"><w:name w:val="toc 1"/></w:style>'
+    styles = f'<w:styles xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">{style}</w:styles>'
+    word = with_members(docx(f"Ebb</w:t></w:r></w:p>{entry}<w:p><w:r><w:t>Flow"), {"word/styles.xml": styles})
+    for data in (writer, word):
+        assert read_page(data).text == "Tides\n\nEbb\n\nFlow"

@@ -1,19 +1,22 @@
 """Tags, lemmas and noun phrases of any input, and training a tagger."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from webfoot.api.corpora import corpus_of
+from webfoot.api.corpora import T, U, corpus_of
 from webfoot.api.inputs import Inputs
 from webfoot.arguments import File, several
 from webfoot.errors import UsageError
 from webfoot.formats.conllu import conllu_parts, read_treebank, to_conllu
 from webfoot.lang.analyser import Analyser
 from webfoot.lang.batch import Batch
-from webfoot.lang.corpus import Corpus
+from webfoot.lang.corpus import Corpus, by_document
 from webfoot.lang.grammar import load_grammar
 from webfoot.lang.identify import language_code
+from webfoot.lang.languages import Languages
 from webfoot.lang.model import save_model
 from webfoot.lang.tagged import TaggedPart, TaggedText
 from webfoot.outputs import publishing
@@ -42,7 +45,7 @@ def tag(
     model are left out, and counted in a logged warning.
     """
     selection = Selection.of(site, only_lang, since, until, where)
-    return _tagging(corpus_of(inputs, selection, lang, model, grammar, workers), lang).each(_tagged_parts, _tagged_text)
+    return _each(corpus_of(inputs, selection, lang, model, grammar, workers), lang, _tagged_parts, _tagged_text)
 
 
 def conllu(
@@ -60,7 +63,7 @@ def conllu(
 ) -> Iterator[str]:
     """Like `tag`, with each document as CoNLL-U."""
     selection = Selection.of(site, only_lang, since, until, where)
-    return _tagging(corpus_of(inputs, selection, lang, model, grammar, workers), lang).each(conllu_parts, to_conllu)
+    return _each(corpus_of(inputs, selection, lang, model, grammar, workers), lang, conllu_parts, to_conllu)
 
 
 def train_tagger(
@@ -91,9 +94,24 @@ def train_tagger(
     return score(Analyser(model, rules), held_out) if held_out else None
 
 
-def _tagging(corpus: Corpus, lang: str | None) -> Corpus:
-    corpus.languages.require(lang and language_code(lang))
-    return corpus
+def _each(
+    corpus: Corpus, lang: str | None, function: Callable[[Batch], Iterable[U]], join: Callable[[list[U]], T]
+) -> Iterator[T]:
+    """`Corpus.each`. A declared language without a model is refused, unless the texts bring their own tags."""
+    if not lang or (lang := language_code(lang)) in corpus.languages:
+        return corpus.each(function, join)
+    results = corpus.map_shards(partial(_with_given_tags, partial(by_document, function, join), corpus.languages, lang))
+    if not (first := list(islice(results, 1))):
+        corpus.languages.require(lang)
+    return chain(first, results)
+
+
+def _with_given_tags(
+    function: Callable[[Iterator[Batch]], list[T]], languages: Languages, lang: str, shard: Iterator[Batch]
+) -> list[T]:
+    if (batches := list(shard)) and not any(batch.has_tags for batch in batches):
+        languages.require(lang)
+    return function(iter(batches))
 
 
 def _tagged_parts(batch: Batch) -> Iterable[tuple[dict[str, str], TaggedPart]]:

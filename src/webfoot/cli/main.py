@@ -77,6 +77,8 @@ def main() -> None:
         if str(error) != "Query interrupted":  # DuckDB raises this in place of a signal's own exception.
             raise
         sys.exit(128 + next(iter(_received), signal.SIGINT))
+    except MemoryError:
+        _fail("There is not enough memory. Allow more, or give fewer --workers or smaller files.", 1)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.", 1)
 

@@ -10,7 +10,8 @@ import zlib
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, count, repeat
+from operator import attrgetter, is_not
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -71,7 +72,7 @@ class Sheet:
 
 
 def read_sheet(path: Path, known: Collection[str] = (), encoding: str | None = None) -> Sheet:
-    """Read a file's first worksheet, without empty rows and without a title above its header.
+    """Read the first worksheet with a `known` column, or else the first, less empty rows and any title.
 
     The header is the first row that holds one of the `known` lower-case column names, else the first that is as full
     as most. A warning names any worksheets that were not read.
@@ -83,14 +84,15 @@ def read_sheet(path: Path, known: Collection[str] = (), encoding: str | None = N
 def parse_sheet(file: IO[bytes], path: str, known: Collection[str], encoding: str | None, prose: bool = False) -> Sheet:
     """Like `read_sheet`, for an open file. `prose` tells that its cells hold whole texts, which show their encoding."""
     worksheets = _worksheets(file, path, known, encoding, prose)
-    return _sheets(worksheets, worksheets[:1], path, known)[0]
+    fitting = [one for one in worksheets if not _header(one, known).isdisjoint(known)]
+    return _sheets(worksheets, (fitting or worksheets)[:1], path, known)[0]
 
 
 def read_sheets(path: Path, known: Collection[str], encoding: str | None = None) -> list[Sheet]:
     """Like `read_sheet`, for each worksheet that has a `known` column or, if none has, the header of the first."""
     with path.open("rb") as file:
         worksheets = _worksheets(file, str(path), known, encoding)
-    headers = [set(map(_column_name, one.lines[_header_index(one.lines, known)][1])) for one in worksheets]
+    headers = [_header(one, known) for one in worksheets]
     wanted = [not header.isdisjoint(known) for header in headers]
     wanted = wanted if any(wanted) else [header == headers[0] for header in headers]
     return _sheets(worksheets, list(compress(worksheets, wanted)), str(path), known)
@@ -118,7 +120,7 @@ def _sheet(worksheet: _Worksheet, path: str, known: Collection[str]) -> Sheet:
     _, lines, formats = worksheet
     at = _header_index(lines, known)
     header = [_column_name(cell) for cell in lines[at][1]]
-    if twice := [name for name, count in Counter(header).items() if name and count > 1]:
+    if twice := [name for name, times in Counter(header).items() if name and times > 1]:
         raise WebfootError(f'{path}, row {lines[at][0]}: two columns are named "{twice[0]}". Rename one.')
     rows = []
     for number, cells in lines[at + 1 :]:
@@ -142,6 +144,10 @@ def _column_name(cell: CellValue) -> str:
 
 def _filled(line: _Line) -> int:
     return sum(cell != "" for cell in line[1])
+
+
+def _header(worksheet: _Worksheet, known: Collection[str]) -> set[str]:
+    return set(map(_column_name, worksheet.lines[_header_index(worksheet.lines, known)][1]))
 
 
 def _header_index(lines: Sequence[_Line], known: Collection[str]) -> int:
@@ -182,7 +188,8 @@ def _split(path: str, text: str, delimiter: str, strict: bool = True) -> list[_L
     try:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         for number, cells in enumerate(reader, 1):
-            lines.append((number, [_cell(cell) for cell in cells]))
+            if any(cells):  # A spreadsheet may save a million rows of separators.
+                lines.append((number, [_cell(cell) for cell in cells]))
     except csv.Error as error:
         raise WebfootError(f"{path}, row {number + 1}: {error}. Look for a quote that is not closed.") from None
     if strict and lines and text.count('"') % 2 and any("\n" in str(cell) for cell in lines[-1][1]):
@@ -212,6 +219,9 @@ def _read_xlsx(file: IO[bytes], path: str) -> list[_Worksheet]:
                 lines: list[_Line] = []
                 formats: dict[tuple[int, int], str] = {}
                 for number, row in enumerate(sheet.iter_rows(), 1):
+                    # One formatted cell far to the right makes a row 16,384 cells long.
+                    filled = compress(count(1), map(is_not, map(attrgetter("value"), row), repeat(None)))
+                    row = row[: max(filled, default=0)]
                     cells = [_cell(cell.value) for cell in row]
                     lines += [(number, cells)] if _filled((number, cells)) else []
                     formats |= {(number, i): c.number_format for i, c in enumerate(row) if type(cells[i]) is not str}

@@ -2,10 +2,11 @@
 
 import mimetypes
 import re
+from codecs import BOM_UTF8
 from functools import cache
 from pathlib import PurePosixPath
 
-from webfoot.files import decode
+from webfoot.files import decode, unix_lines
 from webfoot.formats.compression import COMPRESSORS
 from webfoot.page.readers import HTML, JSON, PDF, SUFFIXES
 
@@ -61,6 +62,10 @@ def kind_by_content(head: bytes, name: str, named: bool) -> str | None:
     text = decode(head)
     if _WHOLE_PAGE.match(text) and suffix_of(name) != ".svg":
         return HTML
+    if suffix_of(name) in (".doc", ".ppt") and head.startswith(b"PK\x03\x04"):
+        return ZIP
+    if suffix_of(name) == ".doc" and is_mhtml(head):  # Wikis export their pages "for Word" so.
+        return MHTML
     if not named or _is_of_another_type(suffix_of(name)):
         return None
     if head.startswith(b"PK\x03\x04"):
@@ -68,6 +73,10 @@ def kind_by_content(head: bytes, name: str, named: bool) -> str | None:
     if head[257:262] == b"ustar":
         return TAR
     return next((kind for kind, start in _STARTS.items() if start.match(text)), ANY_TEXT if head else ROWS)
+
+
+def is_mhtml(head: bytes) -> bool:
+    return bool(_STARTS[MHTML].match(unix_lines(head.removeprefix(BOM_UTF8).decode("latin-1"))))
 
 
 def _is_of_another_type(suffix: str) -> bool:

@@ -124,7 +124,8 @@ def _walk(folder: Path) -> Iterator[Path]:
         for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
             _log.warning("The folder %s is skipped: it is a link. To read it, name it as a source.", link)
         ignored = ignored_in(Path(parent))
-        yield from (Path(parent, name) for name in sorted(names) if name[0] != "." and name not in ignored)
+        visible = (name for name in sorted(names) if not name.startswith((".", "~$")))  # Word's mark of an open file.
+        yield from (Path(parent, name) for name in visible if name not in ignored)
 
 
 def _warn_of_folder(error: OSError) -> None:

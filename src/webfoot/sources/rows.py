@@ -4,7 +4,7 @@ import codecs
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -23,6 +23,7 @@ from webfoot.page.readers import (
     media_type_named,
     media_type_of,
 )
+from webfoot.page.readers.json import count_values
 from webfoot.sources.resource import TOO_LARGE, Resource, Skips, well_formed
 
 _MAX_LINE_BYTES = 3 * MAX_PAGE_BYTES  # Escapes make a row longer than its page.
@@ -99,7 +100,8 @@ def _from_row(row: Any, default_id: str, place: str, charset: str | None) -> Res
     content = row[key]
     if not isinstance(content, str | bytes):
         raise WebfootError(f'its "{key}" is not a string')
-    _check_depth(row)
+    if count_values(dict(row), _MAX_DEPTH) is None:
+        raise WebfootError(_TOO_DEEP)
     url, title, name = (_optional(row, field) for field in ("url", "title", "id"))
     declared = _optional(row, "media_type") if key == "content" else HTML if key == "html" else PLAIN
     media_type = media_type_named(declared) if declared else guess_media_type(content)
@@ -119,16 +121,6 @@ def _from_row(row: Any, default_id: str, place: str, charset: str | None) -> Res
         metadata={k: value for k, value in row.items() if k not in ("id", "url", "title", "media_type", key)},
         place=place,
     )
-
-
-def _check_depth(row: Mapping[str, Any]) -> None:
-    """Refuse deep nesting, on which later recursive steps would overflow the stack."""
-    level: Iterable[Any] = row.values()
-    for _ in range(_MAX_DEPTH):
-        if not (nested := [value for value in level if isinstance(value, dict | list)]):
-            return
-        level = [part for value in nested for part in (value.values() if isinstance(value, dict) else value)]
-    raise WebfootError(_TOO_DEEP)
 
 
 def _optional(row: Mapping[str, Any], key: str) -> str | None:

@@ -12,12 +12,12 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from typing import IO, Any, cast
 
 from webfoot.errors import UnreadableError
-from webfoot.page.readers import JSON, MAX_DOCUMENT_BYTES, MEDIA_TYPES, media_type_of, size_limit
+from webfoot.page.readers import HTML, JSON, MAX_DOCUMENT_BYTES, MEDIA_TYPES, media_type_of, size_limit
 from webfoot.sources import kinds
 from webfoot.sources.resource import NOT_A_PAGE, Resource, Skips, in_encoding, well_formed
 from webfoot.sources.rows import is_rows, read_rows
@@ -73,6 +73,7 @@ class StreamReader:
                     file = unseekable(stack.enter_context(unpack(file)))
                     head = file.peek(_HEAD)[:_HEAD]
                 kind = kind or kinds.kind_by_content(head, name, named)
+                kind = kinds.MHTML if kind == HTML and kinds.is_mhtml(head) else kind
                 for resource in self._read_as(kind, file, name, named):
                     yield in_encoding(resource, self.encoding)
         except UnreadableError as error:
@@ -94,7 +95,7 @@ class StreamReader:
         elif kind == kinds.TABLE and named:
             from webfoot.sources.tables import read_table
 
-            with _seekable(file) as whole:
+            with nullcontext(file) if kinds.suffix_of(name) in (".csv", ".tsv") else _seekable(file) as whole:
                 yield from read_table(whole, name, self.skips, self.encoding)
         elif kind == kinds.CONLLU:
             from webfoot.sources.treebanks import read_conllu

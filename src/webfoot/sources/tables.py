@@ -12,7 +12,8 @@ from webfoot.sources.rows import PAGE_KEYS, from_row
 
 _OTHER_TEXT_COLUMNS = ("body", "texte", "texto", "testo", "tekst")
 _KNOWN = (*PAGE_KEYS, "id", "url", "title", "date", "media_type")
-_BATCH_ROWS = 256
+_BATCH_ROWS = 16
+"""Few, since each may be a page of many megabytes, however small the file."""
 
 _Rows = Iterable[tuple[str, Mapping[str, Any]]]
 """Each with its number as the user sees it."""

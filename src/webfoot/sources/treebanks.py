@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from webfoot.errors import WebfootError
 from webfoot.formats.conllu import parse_treebank
 from webfoot.page.readers import PLAIN
-from webfoot.sources.resource import Resource, Skips
+from webfoot.sources.resource import TOO_LARGE, Resource, Skips
 from webfoot.sources.rows import lines_of
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[\s_]+id\s*=\s*(.*\S))?")
@@ -19,12 +19,15 @@ def read_conllu(file: io.BufferedReader, name: str, skips: Skips, encoding: str 
     lines: list[str] = []
     document, first, size = name, 1, 0
     for number, line in enumerate(lines_of(file, encoding), 1):
-        new = _NEW_DOCUMENT.match(line or "")
+        new = _NEW_DOCUMENT.match((line or "").lstrip())
         if new or (size > _LONGEST and not lines[-1].strip()):
             yield from _document(lines, document, name, first, skips)
             lines, first, size = [], number, 0
             document = (new and new[1]) or f"{name}:{number}"
-        lines.append(line or "\n")
+        if line is None or size > 2 * _LONGEST:
+            cause = f"at line {number} a sentence is longer than the limit of {_LONGEST >> 20} MB"
+            return skips.fault(f"The rest of {name}", f"{cause}. End each with an empty line", TOO_LARGE)
+        lines.append(line)
         size += len(lines[-1])
     yield from _document(lines, document, name, first, skips)
 

@@ -5,6 +5,7 @@ the limits of time or memory, fails alone; and PDFium, which is not thread-safe,
 """
 
 import atexit
+import faulthandler
 import gc
 import importlib
 import os
@@ -14,6 +15,7 @@ import sys
 import threading
 from contextlib import suppress
 from html import escape
+from subprocess import DEVNULL, PIPE
 
 from webfoot.errors import UnreadableError
 from webfoot.page.model import Page
@@ -52,7 +54,7 @@ class _Child:
                 self.stop()
                 start = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
                 command = [sys.executable, "-c", start, *map(str, sys.path)]
-                self._process = subprocess.Popen(command, stdin=-1, stdout=-1, stderr=subprocess.DEVNULL)
+                self._process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
             process = self._process
             assert process.stdin and process.stdout
             timer = threading.Timer(MAX_SECONDS, process.kill)
@@ -105,7 +107,11 @@ def serve() -> None:
     with os.fdopen(os.dup(1), "wb") as answers, suppress(EOFError):
         os.dup2(2, 1)  # What a library prints must not pass for an answer.
         while True:
-            text, sign = _converted(*pickle.load(sys.stdin.buffer))
+            job = pickle.load(sys.stdin.buffer)
+            # If the parent is killed, nobody else stops a reader that hangs.
+            faulthandler.dump_traceback_later(MAX_SECONDS + 5, exit=True)
+            text, sign = _converted(*job)
+            faulthandler.cancel_dump_traceback_later()
             data = text.encode(errors="replace")
             answers.write(b"%d\n%b" % (sign * len(data), data))
             answers.flush()

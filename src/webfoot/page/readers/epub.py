@@ -35,8 +35,13 @@ def _chapters(archive: zipfile.ZipFile) -> Iterator[str]:
         package = ElementTree.fromstring(archive.read(name))
         items = {item.get("id"): item for item in package.iterfind(".//{*}item")}
         for key in dict.fromkeys(reference.get("idref") for reference in package.iterfind(".//{*}itemref")):
-            if key in items and not items[key].get("media-type", "").startswith("image/"):
+            if key in items and not _is_no_text(items[key]):
                 yield posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(items[key].get("href", ""))))
+
+
+def _is_no_text(item: ElementTree.Element) -> bool:
+    """Whether it is a picture, or the table of contents."""
+    return item.get("media-type", "").startswith("image/") or "nav" in item.get("properties", "").split()
 
 
 def _values(archive: zipfile.ZipFile, name: str, tag: str, attribute: str) -> list[str]:

@@ -12,6 +12,8 @@ from webfoot.page.model import Block, Page
 from webfoot.page.readers.plain import text_of
 
 MAX_DEPTH = 100
+MAX_VALUES = 4_000_000
+"""Each takes some 300 bytes as a block, though a digit and a comma may be all that it takes in the file."""
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
 
 
@@ -23,8 +25,12 @@ def read(content: bytes | str, url: str | None, charset: str | None) -> Page:
         raise UnreadableError(_TOO_DEEP) from None
     except ValueError as error:
         raise UnreadableError(f"it is not well-formed JSON ({error})") from None
+    if (count := count_values(data, MAX_DEPTH)) is None:
+        raise UnreadableError(_TOO_DEEP)
+    if count > MAX_VALUES:
+        raise UnreadableError(f"it has more than the limit of {MAX_VALUES:,} values")
     blocks, start = [], 0
-    for text in filter(None, _texts(data, 0)):
+    for text in filter(None, _texts(data)):
         blocks.append(Block(text, start, "paragraph", None, [], 0, False))
         start += len(text) + 2
     return Page("\n\n".join([block.text for block in blocks]), blocks, [], url, None, json=data)
@@ -45,13 +51,22 @@ def is_json(content: bytes | str) -> bool:
     return True
 
 
-def _texts(value: Any, depth: int) -> Iterator[str]:
-    if depth > MAX_DEPTH:
-        raise UnreadableError(_TOO_DEEP)
+def count_values(data: Any, deepest: int) -> int | None:
+    """How many values it holds, or None if it nests deeper: recursive steps would then overflow the stack."""
+    level, count = [data], 0
+    for _ in range(deepest + 1):
+        nested = (value for value in level if isinstance(value, dict | list))
+        if not (level := [part for value in nested for part in (value.values() if isinstance(value, dict) else value)]):
+            return count
+        count += len(level)
+    return None
+
+
+def _texts(value: Any) -> Iterator[str]:
     if isinstance(value, dict | list):
         for part in value.values() if isinstance(value, dict) else value:
-            yield from _texts(part, depth + 1)
+            yield from _texts(part)
     elif isinstance(value, str):
         yield " ".join(value.encode(errors="replace").decode().split())
     elif value is not None:
-        yield json.dumps(value)
+        yield json.dumps(value) if type(value) is not int else str(value)

@@ -15,6 +15,7 @@ from webfoot.page.readers import epub, office_runs
 from webfoot.page.readers.converted import whole_page
 
 MAX_UNPACKED_BYTES = 1 << 30
+MAX_MARKUP_BYTES = 128 << 20
 _PROPERTIES = re.compile(r"docProps/core\.xml|meta\.xml|.*\.opf")
 _LOCKED = "it is locked with a password. Save a copy without one"
 
@@ -22,8 +23,7 @@ _LOCKED = "it is locked with a password. Save a copy without one"
 def to_html(data: bytes) -> str:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise UnreadableError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GB")
+            _check_size(archive.infolist())
             facts = _properties(archive)
             body = epub.body(archive) if epub.CONTAINER in archive.namelist() else _body(data, archive)
     except anydoc.EncryptedError:
@@ -38,6 +38,13 @@ def to_html(data: bytes) -> str:
     author = facts.get("initial-creator") or facts.get("creator", "")
     date = facts.get("created") or facts.get("creation-date") or facts.get("date", "")
     return whole_page(body, facts.get("title", ""), author, date[:10])
+
+
+def _check_size(members: list[zipfile.ZipInfo]) -> None:
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise UnreadableError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GB")
+    if sum(member.file_size for member in members if member.filename.endswith(("ml", ".htm"))) > MAX_MARKUP_BYTES:
+        raise UnreadableError(f"its XML unpacks to more than the limit of {MAX_MARKUP_BYTES >> 20} MB")
 
 
 def _body(data: bytes, archive: zipfile.ZipFile) -> str:

@@ -1,7 +1,7 @@
 """Rewrites the runs of text in an office file that anydoc would misread: it gives 10³ as 103, and 10‑20 as 1020.
 
 Superscripts and subscripts are fenced with characters that Unicode keeps for a program's own use. Word's no-break
-hyphens and symbols become text, and its hidden text goes.
+hyphens and symbols become text, and its hidden text goes. So do generated tables of contents and indexes.
 """
 
 import io
@@ -27,19 +27,28 @@ _SYMBOL_FONT = str.maketrans(
     string.ascii_letters + "-\xa3\xae\xb3\xb4\xb7\xb8\xb9\xbb",
     "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ" + "−≤→≥×•÷≠≈",
 ) | {ord(same): ord(same) for same in "°±+<=>"}
+_ODT_INDEX = re.compile(
+    r"<text:(table-of-content|(?:alphabetical|illustration|table|object|user)-index)\s[^<>]*(?<!/)>.*?(?:</text:\1>|\Z)",
+    re.S,
+)
+_INDEX_STYLE = re.compile(r"""<w:name w:val=["']((toc|contents|index) (\d+|heading)|table of figures)["']""", re.I)
+"""Word translates the ids of its styles, but not their names."""
+_PARAGRAPH = re.compile(r"""<w:pStyle w:val=["']([^"'<>]*).*?(?:</w:p>|\Z)""", re.S)
 _TEXT = re.compile(r"(<(?:[wa]:t|text:span)(?:\s[^<>]*)?(?<!/)>)([^<]+)")
 
 
 def prepared(data: bytes, archive: zipfile.ZipFile) -> bytes:
     """The DOCX, ODT or PPTX file `data`, which `archive` has open, with its runs rewritten."""
-    names, styles, changed = archive.namelist(), {}, {}
+    names, styles, changed, index_styles = archive.namelist(), {}, {}, set()
     for part in (name for name in _STYLE_PARTS if name in names):
         pieces = _STYLE.split(_read(archive, part))
         for name, definition in zip(pieces[1::2], pieces[2::2], strict=True):
-            styles[name] = _tag(definition.partition(":style>")[0])
+            styles[name] = _tag(definition := definition.partition(":style>")[0])
+            if _INDEX_STYLE.search(definition):
+                index_styles.add(name)
     for part in filter(_PARTS.fullmatch, names):
         xml = _read(archive, part)
-        head, *runs = _RUN.split(_SIGN.sub(_as_text, xml))
+        head, *runs = _RUN.split(_without_indexes(_SIGN.sub(_as_text, xml), index_styles))
         if (marked := head + "".join([_rewritten(run, styles) for run in runs])) != xml:
             changed[part] = marked.encode(errors="surrogateescape")
     if not changed:
@@ -59,6 +68,13 @@ def with_tags(markup: str) -> str:
 
 def _read(archive: zipfile.ZipFile, name: str) -> str:
     return archive.read(name).decode(errors="surrogateescape")
+
+
+def _without_indexes(xml: str, styles: set[str]) -> str:
+    """In Word, the entries are paragraphs in these `styles`."""
+    if styles:
+        return _PARAGRAPH.sub(lambda one: _TEXT.sub(r"\1", one[0]) if one[1] in styles else one[0], xml)
+    return _ODT_INDEX.sub("", xml)
 
 
 def _tag(properties: str) -> str | None:
