@@ -33,3 +33,10 @@ def test_a_changed_setting_leaves_the_users_comments(tmp_path):
     folder.upgrade()
     assert folder.settings("corpus") == {"drop": [".ad"], "keep_all": True}
     assert folder.settings_file.read_text().startswith("format = 2\n\n[corpus]\n# The banner.\ndrop = ['.ad']  # Since")
+
+
+@pytest.mark.parametrize("line", ["keep_all = true", "[Corpus]"])
+def test_a_setting_in_the_wrong_place_is_named(tmp_path, caplog, line):
+    (tmp_path / "webfoot.toml").write_text(f"format = 2\n{line}")
+    Folder(tmp_path)
+    assert f'"{line.split()[0].strip("[]")}" is ignored' in caplog.text

@@ -190,3 +190,14 @@ def test_a_snapshot_of_files_differs_only_as_they_do(tmp_path, monkeypatch):
     assert [(one.change, one.page) for one in webfoot.changes(project, taken)] == [("added", "notes/rain.txt")]
     assert {one.lang for one in taken.documents()} == {"fr"}
     assert "keep_duplicates" in (taken.path / "webfoot.toml").read_text()
+
+
+@pytest.mark.parametrize("emptied", ["null", '""'])
+def test_a_label_that_is_emptied_in_its_file_is_no_value(tmp_path, emptied):
+    shop.write(tmp_path / "shop")
+    (project := webfoot.Project(tmp_path / "project")).corpus(tmp_path / "shop/list-1.html", lang="en")
+    shop.finish(labelling := webfoot.Labelling(project), 1)
+    text = labelling.path.read_text("utf-8")
+    labelling.path.write_text(text.replace(f'"name": "{shop.item(0)["name"]}"', f'"name": {emptied}'), "utf-8")
+    (page,) = webfoot.Labelling(project).pages().values()
+    assert page.plain_records() == [{"price": shop.item(0)["price"]}, *shop.records(1)[1:]]

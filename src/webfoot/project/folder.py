@@ -9,7 +9,7 @@ import threading
 import tomllib
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ FORMAT = 2
 Progress = Callable[[str, int, int | None], None]
 """Called with a stage's name, how much of it is done, and how much there is in all, if that is known."""
 
+_SETTINGS = ("format", "corpus", "pages", "languages", "scrape")
 _SNAPSHOTS = "snapshots"
 _SNAPSHOT_NAME = re.compile(r"\.unfinished|\d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d")
 
@@ -48,6 +49,11 @@ def distinct_names(paths: Iterable[Path]) -> dict[Path, str]:
     paths = set(paths)
     choices = ({path: "/".join(path.parts[-depth:]) for path in paths} for depth in count(1))
     return next(names for names in choices if len(set(names.values())) == len(paths))
+
+
+@cache
+def _warn_of_setting(path: Path, name: str) -> None:
+    _log.warning('%s: "%s" is ignored. Settings stand under [corpus], [pages] or [languages.CODE].', path, name)
 
 
 class Folder:
@@ -264,6 +270,8 @@ class Folder:
             raise WebfootError(
                 f"{self.path} has project format {version}, and this webfoot reads format {FORMAT}. Upgrade webfoot."
             )
+        for name in content.keys() - _SETTINGS:
+            _warn_of_setting(path, name)
         return content
 
     def _write(self, changes: dict[str, Any]) -> None:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 
+import msgspec
+
 from webfoot.errors import UsageError, WebfootError
 from webfoot.files import read_text, replacing
 from webfoot.formats.frequency_lists import FrequencyList
@@ -31,9 +33,9 @@ def glossary(
 def decisions(project: Folder) -> list[Decision]:
     try:
         rows = json.loads(read_text(project.decisions)) if project.decisions.exists() else []
-        found = [Decision(**row) for row in rows]
+        found = msgspec.convert(rows, list[Decision])
         return [one for one in found if int(one.term_id, 16) < 1 << 64]
-    except (ValueError, TypeError) as error:
+    except (ValueError, msgspec.ValidationError, UsageError) as error:
         raise WebfootError(f"{project.decisions} is not as Webfoot saves it ({error}). Undo the edit.") from None
 
 

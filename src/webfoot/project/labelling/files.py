@@ -5,7 +5,9 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import msgspec
 
 from webfoot.errors import WebfootError
 from webfoot.extraction.labels.occurrences import TEXT, Occurrences
@@ -32,6 +34,12 @@ class Mark:
     end: int = 0
     origin: str = TEXT
     """"text"; an attribute's name; or "typed" for a value that is not on the page, and so teaches nothing."""
+
+
+class _Place(NamedTuple):
+    start: int
+    end: int
+    origin: str = TEXT
 
 
 Marks = Mapping[str, Sequence[Mark]]
@@ -86,13 +94,14 @@ def read_labels(path: Path, done: bool) -> dict[int, LabelledPage]:
             try:
                 row = json.loads(line)
                 records = [_marks(one, row) for one in enumerate(row["records"])]
-                resource, doc = from_row(row, place, place), int(row["doc"])
+                resource, doc = from_row(row, place, place), msgspec.convert(row["doc"], int, strict=False)
                 if row.get("text_version") != TEXT_VERSION:
                     records = _relocated(records, resource)
                 found[doc] = LabelledPage(doc, resource, records, done, frozenset(map(str, row.get("checked", ()))))
                 unsaid += [doc] if done and "checked" not in row else []
-            except (ValueError, KeyError, TypeError, AttributeError, WebfootError) as error:
-                raise WebfootError(f"{place} is not a page as the app saves it ({error!r}). Undo the edit.") from None
+            except (ValueError, msgspec.ValidationError, KeyError, TypeError, AttributeError, WebfootError) as error:
+                cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+                raise WebfootError(f"{place} is not a page as the app saves it ({cause}). Undo the edit.") from None
     slots = frozenset(slots_of(record for page in found.values() for record in page.records))
     return found | {doc: replace(found[doc], checked=slots) for doc in unsaid}
 
@@ -130,12 +139,14 @@ def _relocated(records: Sequence[Marks], resource: Resource) -> list[Marks]:
 
 
 def _marks(numbered: tuple[int, Mapping[str, Any]], row: Mapping[str, Any]) -> Marks:
-    """A value that was added to the file by hand has no range."""
+    """A value that was added to the file by hand has no range, and one that was emptied is no label."""
     number, record = numbered
     marks = {}
     for slot, given in record.items():
-        places = iter(row.get("ranges", {}).get(f"{number} {slot}", ()))
-        marks[slot] = [Mark(str(text), *next(places, ())) for text in (given if isinstance(given, list) else [given])]
+        places = iter(msgspec.convert(row.get("ranges", {}).get(f"{number} {slot}", ()), list[_Place], strict=False))
+        texts = ["" if text is None else str(text).strip() for text in (given if isinstance(given, list) else [given])]
+        if own := [mark for text in texts if (mark := Mark(text, *next(places, ()))).text]:
+            marks[slot] = own
     for typed in row.get(TYPED, [])[number : number + 1]:
         marks |= {slot: [Mark(str(text), origin=TYPED) for text in texts] for slot, texts in typed.items()}
     return marks

@@ -37,8 +37,8 @@ class CorpusSettings:
     drop: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        if not 0.7 <= self.similarity <= 1:
-            raise UsageError(f"The similarity must lie between 0.7 and 1, not {self.similarity}.")
+        if not isinstance(self.similarity, int | float) or not 0.7 <= self.similarity <= 1:
+            raise UsageError(f"The similarity must lie between 0.7 and 1, not {self.similarity!r}.")
         for name in ("keep_duplicates", "keep_all"):
             if getattr(self, name) not in (True, False):
                 raise UsageError(f"{name} must be true or false, without quotes.")
@@ -51,7 +51,9 @@ class CorpusSettings:
     @classmethod
     def of(cls, project: Folder) -> "CorpusSettings":
         try:
-            return cls(**project.settings("corpus"))
+            if unknown := (settings := project.settings("corpus")).keys() - (known := cls.__match_args__):
+                raise UsageError(f'There is no setting "{min(unknown)}". There are {", ".join(known)}.')
+            return cls(**settings)
         except (TypeError, UsageError) as error:
             raise UsageError(f"{project.settings_file}, [corpus]: {error}") from None
 
