@@ -149,3 +149,10 @@ def test_top_is_the_first_optional_argument_wherever_it_is_taken():
         next(one for one in names.values() if one.default is not one.empty) for names in signatures if "top" in names
     ]
     assert {(one.name, one.kind) for one in firsts} == {("top", inspect.Parameter.POSITIONAL_OR_KEYWORD)}
+
+
+def test_documents_of_a_project_and_of_loose_pages_are_counted_apart(tmp_path):
+    text = "L'énergie éolienne progresse. Cette énergie éolienne coûte peu. On aime l'énergie éolienne."
+    project = make(tmp_path, [{"id": "a", "text": text}])
+    (term,) = webfoot.terms([project, {"id": "b", "text": f"Enfin ! {text}"}], 1, min_words=2)
+    assert (term.frequency, term.documents) == (6, 2)

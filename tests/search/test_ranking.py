@@ -264,3 +264,16 @@ def test_each_paragraph_is_searched_in_its_own_language(tmp_path):
     project = make(tmp_path, {"mixed": f"{english}\n\n{french}\n\n{english}"}, "auto")
     assert ids(project, "démarrer", only_lang="fr") == ["mixed"]
     assert ids(project, "kernel", only_lang="fr") == []
+
+
+def test_forms_too_many_to_be_numbered_in_a_token_are_found_alike(tmp_path, monkeypatch):
+    def found(name):
+        (tmp_path / name).mkdir()
+        project = make(tmp_path / name, ENGLISH)
+        return [project.search(query) for query in ('"air pollution"', "fine particles", '"school library"')]
+
+    expected = found("common")
+    for module in ("index", "writing"):
+        monkeypatch.setattr(f"webfoot.search.{module}.RARE", 12)
+    assert found("rare") == expected
+    assert all(expected)

@@ -36,8 +36,8 @@ DOCUMENTS = pa.schema(
 Lookup = Callable[[Ints, Sequence[str]], pa.Table]
 """Gives some columns of `DOCUMENTS`, with a row for each `doc` asked for, in that order."""
 
-_HEADING, _CODE = 1, 2
-_KINDS = {"heading": _HEADING, "code": _CODE}
+_KINDS = ("heading", "code")
+_HEADING, _CODE = range(2)
 _FEWEST_FOREIGN_WORDS = 2
 _PATH_SIGNS = {"/": 1, "\\": 2, ".": 2, "=": 2, "_": 2}
 """Before a word, signs that weigh 2 in all make a path. One that opens the path counts double."""
@@ -156,17 +156,15 @@ class Batch:
 
     @cached_property
     def _kinds(self) -> Ints:
-        """For each sentence, `_HEADING`, `_CODE` or 0."""
-        analysis = self.analysis
-        found, openings = np.zeros(len(analysis.sentences) - 1, np.int8), analysis.sentences[:-1]
-        kinds, bounds = (
-            self.lookup(self.docs, ["kinds"])["kinds"].to_pylist(),
-            np.searchsorted(openings, analysis.documents),
-        )
-        holders = np.flatnonzero([not _KINDS.keys().isdisjoint(listed) for listed in kinds])
-        for index, text in zip(holders, self.lookup(self.docs[holders], ["text"])["text"].to_pylist(), strict=True):
-            ends = np.cumsum([len(part) + len(SEPARATOR) for part in text.split(SEPARATOR)])
-            own = slice(*bounds[index : index + 2])
-            paragraph = np.searchsorted(ends, analysis.start[openings[own]], "right")
-            found[own] = np.array([_KINDS.get(kind, 0) for kind in kinds[index]]).take(paragraph, mode="clip")
-        return found
+        """For each sentence, `_HEADING`, `_CODE` or -1."""
+        analysis, table = self.analysis, self.lookup(self.docs, ["kinds", "text"]).combine_chunks()
+        paragraphs, kinds = pc.split_pattern(table["text"].chunk(0), SEPARATOR), table["kinds"].chunk(0)
+        # All the texts are laid end to end.
+        starts = bounds_of(np.asarray(pc.utf8_length(paragraphs.flatten())) + len(SEPARATOR))
+        firsts, counts = (bounds_of(np.asarray(one.value_lengths().fill_null(0))) for one in (paragraphs, kinds))
+        openings = analysis.sentences[:-1]
+        text = np.searchsorted(analysis.documents, openings, "right") - 1
+        rank = np.searchsorted(starts, starts[firsts[text]] + analysis.start[openings], "right") - 1 - firsts[text]
+        places = np.where(np.diff(counts)[text], np.minimum(counts[text] + rank, counts[text + 1] - 1), -1)
+        listed = np.asarray(pc.index_in(kinds.flatten(), pa.array(_KINDS)).fill_null(-1))
+        return np.append(listed, -1)[places]

@@ -1,6 +1,5 @@
 """What the tagger sees of a word: its spelling, its shape, and what the dictionary says of it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webfoot.lang.analysis import Ints
-from webfoot.lang.hashing import Hashes, HashTable, Spellings, mix
+from webfoot.lang.hashing import Hashes, HashTable, Spellings, code_points, mix
 
 # The lengths at which the last part of an unknown compound is looked for, longest first.
 _TAILS = range(12, 3, -1)
-_REPEATS = re.compile(r"(.)(?=\1\1)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,17 +35,21 @@ class Dictionary:
         return sizes
 
 
-class _Kinds(dict[int, str]):
-    def __missing__(self, point: int) -> str:
-        sign = chr(point)
-        self[point] = kind = "X" if sign.isupper() else "x" if sign.isalpha() else "9" if sign.isdigit() else sign
-        return kind
+def _kind(sign: str) -> str:
+    return "X" if sign.isupper() else "x" if sign.isalpha() else "9" if sign.isdigit() else sign
 
 
 def shapes(forms: Sequence[str]) -> Spellings:
     """The pattern of capitals, small letters, digits and signs in each form: "Xxx-99" for "Covid-19"."""
-    text = _REPEATS.sub("", "\n".join(forms).translate(_Kinds()))
-    return Spellings(text.split("\n") if forms else [])
+    points = code_points("\n".join([*forms, ""]))
+    kinds = np.zeros(points.max(initial=0) + 1, np.uint32)
+    kinds[points] = 1
+    signs = np.flatnonzero(kinds)
+    kinds[signs] = [ord(_kind(chr(point))) for point in signs.tolist()]
+    kinds = kinds.take(points)
+    repeated = np.zeros(len(kinds), bool)  # Of a run of one kind, two stay.
+    repeated[2:] = (kinds[2:] == kinds[1:-1]) & (kinds[2:] == kinds[:-2]) & (kinds[2:] != ord("\n"))
+    return Spellings(kinds[~repeated].tobytes().decode("utf-32-le").split("\n")[:-1])
 
 
 def features(forms: Sequence[str], dictionary: Dictionary) -> Hashes:

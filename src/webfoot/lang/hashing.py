@@ -7,7 +7,7 @@ cumulative sum gives the hash of every prefix and suffix.
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -32,7 +32,8 @@ def normalised(forms: Sequence[str]) -> list[str]:
     text = "\n".join(forms)
     for variant, plain in _VARIANTS.items():
         text = text.replace(variant, plain)
-    return [new or old for new, old in zip(unicodedata.normalize("NFC", text).split("\n"), forms, strict=False)]
+    plain_forms = unicodedata.normalize("NFC", text).split("\n")
+    return plain_forms if all(plain_forms) else [new or old for new, old in zip(plain_forms, forms, strict=False)]
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
@@ -47,6 +48,12 @@ def mix(hashes: Hashes, *salts: int | Ints | Flags) -> Hashes:
     return hashes
 
 
+@lru_cache(maxsize=4)
+def _powers(bits: int) -> Hashes:
+    """The first 2**bits powers of the base, and of its inverse."""
+    return np.cumprod(np.array([[BASE], [pow(BASE, -1, 1 << 64)]], np.uint64).repeat(1 << bits, axis=1), axis=1)
+
+
 class Spellings:
     """A list of words whose parts can be hashed."""
 
@@ -54,9 +61,9 @@ class Spellings:
         self.sizes: Ints = np.fromiter(map(len, words), np.int64, len(words))
         self._bounds = bounds_of(self.sizes)
         points = code_points("".join(words))
-        powers = np.cumprod(np.full(len(points), BASE, np.uint64))
-        self._sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(points * powers)])
-        self._inverses = np.cumprod(np.full(len(points) + 1, pow(BASE, -1, 1 << 64), np.uint64))
+        powers, self._inverses = _powers(len(points).bit_length())
+        self._sums = np.zeros(len(points) + 1, np.uint64)
+        np.cumsum(points * powers[: len(points)], out=self._sums[1:])
 
     def whole(self) -> Hashes:
         return self._between(self._bounds[:-1], self._bounds[1:])

@@ -11,7 +11,6 @@ other texts of the batch nor on the machine's linear algebra library.
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from webfoot.lang.analysis import Ints, owners
@@ -71,9 +70,7 @@ class Network:
             for place in range(1, len(projections)):
                 hidden += projections[place].take(local[start + place : end + place], axis=0)
             np.maximum(hidden, zero[: end - start], out=hidden)
-            # Arrow converts numbers three times as fast as NumPy.
-            floats = np.asarray(pa.array(hidden.ravel()).cast(pa.float32(), safe=False)).reshape(hidden.shape)
-            tags[start:end] = (product(floats, output) + bias).argmax(axis=1)
+            tags[start:end] = (product(hidden.astype(np.float32), output) + bias).argmax(axis=1)
         return tags
 
 

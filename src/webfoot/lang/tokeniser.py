@@ -66,10 +66,12 @@ class Tokeniser:
         return _SPACED_NUMBER.sub(lambda number: number[0].translate(_HIDE), text) if self._spaced_numbers else text
 
     def split(self, chunk: str) -> list[str]:
-        """The tokens of one chunk of prepared text."""
+        """The tokens of one chunk of prepared text. It may hold white space that is not ASCII's."""
         if self._keeps_words and chunk.isalpha() and "ʼ" not in chunk and chunk.lower() not in self._fused:
             return [chunk]  # As most chunks are.
         tokens: list[str]
+        if not chunk.isprintable() and chunk.split() != [chunk]:
+            return [token for part in chunk.split() for token in self.split(part)]
         if not chunk.isascii() and len(parts := self._apart.split(chunk)) > 1:
             # The odd parts are those that the pattern set apart.
             tokens = [one for index, part in enumerate(parts) for one in ([part] if index % 2 else self._tokens(part))]

@@ -60,7 +60,7 @@ class Vocabulary:
 
     def tokens(self, text: str) -> Ints:
         """The form of each token of a prepared text."""
-        chunks = pc.utf8_split_whitespace(pa.array([text], pa.large_string())).values.dictionary_encode()
+        chunks = pc.ascii_split_whitespace(pa.array([text], pa.large_string())).values.dictionary_encode()
         numbers = self._chunks.numbers(np.asarray(chunks.dictionary).tolist()).take(np.asarray(chunks.indices))
         del chunks
         pa.default_memory_pool().release_unused()

@@ -6,7 +6,9 @@
     posting_docs              the rows that hold stem s lie, in order, at posting_bounds[s]:posting_bounds[s + 1]
     posting_impacts           beside each, BM25's saturated frequency, from 0 to SCALE
     burstiness                by stem, its mean number of uses in the documents that hold it
-    tokens                    the forms of row r lie at token_bounds[r]:token_bounds[r + 1]; 0 is a line break
+    tokens                    those of row r lie at token_bounds[r]:token_bounds[r + 1], each as 16 bits: the place
+                              of its form in common_forms, or RARE. Form 0 is a line break
+    rare_forms                the forms of the RARE tokens of row r lie at rare_bounds[r]:rare_bounds[r + 1]
     damping                   by row, BM25's k1 * (1 - b + b * length / mean length)
     keywords, keyword_weights by row, its most typical stems, by which documents are compared
 
@@ -23,12 +25,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webfoot.formats.arrays import ArrayFile
-from webfoot.lang.analysis import Ints, bounds_of
+from webfoot.lang.analysis import Ints, bounds_of, ranges
 from webfoot.search.morphology import KEY_BYTES, morphology
 
 KEY = f"S{KEY_BYTES}"
 KEYWORDS = 24
 SCALE = 255
+RARE = (1 << 16) - 1
 _FAMILY_LETTERS = 5
 _SCANNED_AT_ONCE = 1 << 21
 
@@ -62,6 +65,7 @@ class SearchIndex:
         self.part_bounds, self.part_stems = file["part_bounds"], file["part_stems"]
         self.posting_bounds, self._rows, self._impacts = (file[f"posting_{n}"] for n in ("bounds", "docs", "impacts"))
         self._tokens, self._token_bounds = file["tokens"], file["token_bounds"]
+        self._common, self._rare, self._rare_bounds = file["common_forms"], file["rare_forms"], file["rare_bounds"]
         self.damping, self.id_ranks = file["damping"], file["id_ranks"]
         self.keywords, self.keyword_weights = (file[n].reshape(-1, KEYWORDS) for n in ("keywords", "keyword_weights"))
         self.documents, self.size = file.table("documents"), len(self.damping)
@@ -88,11 +92,14 @@ class SearchIndex:
         return (packed >> 8).astype(np.uint32), packed.astype(np.uint8)
 
     def tokens(self, rows: Ints, most: int | None = None) -> tuple[Ints, Ints]:
-        """The tokens of some documents end to end, up to `most` of each, and their bounds."""
+        """The forms of some documents end to end, up to `most` of each, and their bounds."""
         starts, stops = self._token_bounds[rows], self._token_bounds[rows + 1]
         stops = np.minimum(stops, starts + most) if most else stops
         pieces = [self._tokens[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
-        return np.concatenate([*pieces, self._tokens[:0]]).astype(np.intp), bounds_of(stops - starts)
+        codes, bounds = np.concatenate([*pieces, self._tokens[:0]]), bounds_of(stops - starts)
+        forms, rare = self._common.take(codes, mode="clip"), np.flatnonzero(codes == RARE)
+        forms[rare] = self._rare[ranges(self._rare_bounds[rows], np.diff(rare.searchsorted(bounds)))]
+        return forms, bounds
 
     def holders(self, phrase: Sequence[IndexedWord]) -> Ints:
         """The rows in which these words follow each other within a line."""

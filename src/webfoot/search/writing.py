@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from webfoot.formats.arrays import ArrayWriter
 from webfoot.lang.analysis import Flags, Ints, bounds_of, owners, ranges
-from webfoot.lang.groups import Floats, counts_before
-from webfoot.search.index import KEY, KEYWORDS, SCALE, idf
+from webfoot.lang.groups import Floats, counts_before, counts_within
+from webfoot.search.index import KEY, KEYWORDS, RARE, SCALE, idf
 from webfoot.search.scoring import SCORING, Scoring
 
 Entries = Callable[[list[str]], Iterator[pa.RecordBatch]]
@@ -50,15 +50,7 @@ def write_index(out: Path, entries: Entries, documents: pa.Table, scoring: Scori
             yield numbers.take(tokens), bounds_of(np.asarray(row["sizes"].flatten()))
 
     with ArrayWriter(out) as file:
-        lengths, sizes = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
-        narrowest = np.min_scalar_type(len(vocabulary.forms))
-        for tokens, bounds in batches():
-            file.append("tokens", tokens, narrowest)
-            lengths.append(np.diff(counts_before(vocabulary.is_content.take(tokens))[bounds]))
-            sizes.append(np.diff(bounds))
-        file.append("tokens", [0], narrowest)
-        file.append("token_bounds", bounds_of(np.concatenate(sizes)), np.int64)
-        length = np.concatenate(lengths)
+        length = _write_tokens(file, batches(), vocabulary)
         damping = scoring.k1 * (1 - scoring.b + scoring.b * length * len(length) / max(1, length.sum()))
         file.append("damping", damping, np.float32)
         _write_postings(file, batches(), vocabulary, damping, scoring)
@@ -102,6 +94,30 @@ def _sorted_keys(lists: list[pa.Array]) -> tuple[NDArray[np.bytes_], list[Ints]]
     place[order] = np.arange(len(order))
     places = np.split(place[np.asarray(encoded.indices)], np.cumsum(list(map(len, lists)))[:-1])
     return np.array(encoded.dictionary.take(order).to_pylist(), KEY), list(places)
+
+
+def _write_tokens(file: ArrayWriter, batches: Iterator[tuple[Ints, Ints]], vocabulary: _Vocabulary) -> Ints:
+    """Returns each document's number of content words. The common forms are those that most entries have."""
+    nothing = np.zeros(0, np.int64)
+    spread = np.bincount(np.concatenate([nothing, *vocabulary.numbers]), minlength=len(vocabulary.forms))
+    common = np.argsort(-spread, kind="stable")[:RARE]
+    code = np.full(len(spread), RARE, np.uint16)
+    code[common] = np.arange(len(common))
+    file.append("common_forms", common, np.int64)
+    file.append("tokens", [], np.uint16)
+    file.append("rare_forms", [], np.uint32)
+    counts = [(nothing, nothing, nothing)]
+    for tokens, bounds in batches:
+        rare = np.flatnonzero((codes := code.take(tokens)) == RARE)
+        file.append("tokens", codes, np.uint16)
+        file.append("rare_forms", tokens[rare], np.uint32)
+        content = counts_within(vocabulary.is_content.take(tokens), bounds)
+        counts.append((np.diff(bounds), np.diff(rare.searchsorted(bounds)), content))
+    sizes, rare_sizes, lengths = np.concatenate(counts, axis=1)
+    file.append("token_bounds", bounds_of(sizes), np.int64)
+    file.append("rare_bounds", bounds_of(rare_sizes), np.int64)
+    content_words: Ints = lengths
+    return content_words
 
 
 def _write_postings(

@@ -57,7 +57,7 @@ class Runs:
         return counts[self.end] - counts[self.start]
 
     def hold(self, flags: Flags) -> Flags:
-        return self.count(flags) > 0
+        return self.count(flags) > 0 if flags.any() else np.zeros(len(self.start), bool)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,14 +92,14 @@ def candidates(batch: Batch) -> Candidates:
 def _phrases(batch: Batch) -> Candidates:
     analysis, firm = replace(batch.analysis, tag=_with_verbal_nouns(batch)), batch.analysis.phrases
     found = find_phrases(analysis, batch.languages.analyser(analysis.lang).grammar, recurrent=True)
-    # What only the first reading finds are the sides of a slash. "TCP" is a term, and "protocole TCP" a fragment.
-    sides = firm.end - firm.start == 1
-    start, end, head = (
-        np.concatenate([getattr(found, name), getattr(firm, name)[sides]]) for name in ("start", "end", "head")
-    )
-    spans, first = np.unique(start.astype(np.int64) << 8 | end - start, return_index=True)
-    phrases = np.append(firm.start.astype(np.int64) << 8 | firm.end - firm.start, -1)
-    tentative = phrases[np.searchsorted(phrases[:-1], spans)] != spans
+    start, end, head = (np.append(getattr(found, name), getattr(firm, name)) for name in ("start", "end", "head"))
+    spans = start.astype(np.int64) << 8 | end - start
+    order = np.argsort(spans, kind="stable")  # It only has to merge two sorted halves.
+    equals = np.flatnonzero(np.diff(spans[order], prepend=-1, append=-1))
+    first, tentative = order[equals[:-1]], order[equals[1:] - 1] < len(found.start)
+    # What only the firm patterns find are the sides of a slash. "TCP" is a term, and "protocole TCP" a fragment.
+    kept = np.flatnonzero((first < len(found.start)) | (end[first] - start[first] == 1))
+    first, tentative = first[kept], tentative[kept]
     runs = Runs(start[first], end[first])
     named = batch.matching("^/$") & np.roll(batch.matching(r"^\p{Lu}", lower=False), -1)
     return Candidates(runs, head[first], tentative & ~runs.hold(named), analysis)

@@ -17,8 +17,8 @@ from webfoot.lang.hashing import Hashes
 from webfoot.terminology.candidates import LONGEST_UNSPACED
 from webfoot.terminology.citation import CITED
 from webfoot.terminology.description import WORD
-from webfoot.terminology.postings import INNER, INTRODUCED, UNTAGGED, pattern_name
-from webfoot.terminology.variants import VariantGroups
+from webfoot.terminology.postings import INTRODUCED, UNTAGGED, pattern_name
+from webfoot.terminology.variants import VariantGroups, opens_in_lower_case
 
 _ACRONYM = r"^\p{Lu}[\p{Lu}\d&/-]+[a-z]?\d?$"
 _SHOUTED = r"\p{Lu}{7}"
@@ -104,11 +104,11 @@ class Evidence:
 
     @cached_property
     def in_lower_case(self) -> Flags:
-        return self.matching(r"^\p{Ll}")
+        return opens_in_lower_case(self.forms)
 
     @cached_property
     def acronym(self) -> Flags:
-        return self.matching(_ACRONYM) & ~self.label
+        return self.matching(_ACRONYM, ~self.in_lower_case & ~self.label)
 
     @cached_property
     def label(self) -> Flags:
@@ -118,14 +118,14 @@ class Evidence:
     @cached_property
     def bare(self) -> Flags:
         """Whether it goes without a determiner and is hardly inflected, as names, commands and placeholders do."""
-        return (self.groups.share(self.groups.occurrences["flags"] & INTRODUCED > 0) < 0.2) & (self._uniformity > 0.9)
+        return (self.groups.share(INTRODUCED) < 0.2) & (self._uniformity > 0.9)
 
     @cached_property
     def name(self) -> Flags:
         """Whether it names one thing: a person, a firm, a program or a command. An acronym is taken for a term."""
         groups = self.groups
         proper = self.by_tags(lambda tags: set(tags) <= {"PROPN", "X"})
-        inner = groups.share(groups.occurrences["flags"] & INNER > 0) > 0
+        inner = totals(groups.term, groups.inner) > 0
         capital = np.asarray(self.shown("capital")) & (inner | proper) & ~self._speaks("capital_nouns")
         coined = np.asarray(self.shown("unknown")) & (self.contexts > 1)
         # Where all nouns have a capital, the tagger takes unknown compounds for names, and commands stand out.
@@ -161,11 +161,14 @@ class Evidence:
         return self.groups.rows[column].take(self.groups.shown).combine_chunks()
 
     def by_tags(self, test: Callable[[list[str]], int]) -> Flags:
-        values = np.array([test(name.split()) for name in self.patterns.dictionary.to_pylist()])
-        return values.take(np.asarray(self.patterns.indices))
+        return np.array(list(map(test, self._tags))).take(np.asarray(self.patterns.indices))
 
-    def matching(self, pattern: str) -> Flags:
-        return np.asarray(pc.match_substring_regex(self.forms, pattern))
+    def matching(self, pattern: str, among: Flags | None = None) -> Flags:
+        """Whether an RE2 pattern is found in its citation form. Only the terms `among` which it may be are searched."""
+        rows = np.arange(len(self.forms)) if among is None else np.flatnonzero(among)
+        found = np.zeros(len(self.forms), bool)
+        found[rows] = pc.match_substring_regex(self.forms.take(rows), pattern)
+        return found
 
     def mean(self, values: Floats) -> Floats:
         """For each term, the mean of the values of its words."""
@@ -174,6 +177,10 @@ class Evidence:
 
     def least(self, values: Floats) -> Floats:
         return np.minimum.reduceat(values, bounds_of(self.words)[:-1])
+
+    @cached_property
+    def _tags(self) -> list[list[str]]:
+        return [name.split() for name in self.patterns.dictionary.to_pylist()]
 
     @cached_property
     def _uniformity(self) -> Floats:
@@ -187,4 +194,10 @@ class Evidence:
         return from_bytes(pa.chunked_array([self.shown("words")]), WORD)
 
     def _speaks(self, fact: str) -> Flags:
-        return np.asarray(pc.is_in(self.shown("lang"), pa.array(list(in_every_language(fact)))))
+        return np.isin(self._langs.dictionary.to_pylist(), list(in_every_language(fact)))[
+            np.asarray(self._langs.indices)
+        ]
+
+    @cached_property
+    def _langs(self) -> pa.DictionaryArray:
+        return self.shown("lang").dictionary_encode()

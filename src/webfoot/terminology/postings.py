@@ -92,12 +92,11 @@ def postings(batch: Batch) -> pa.Table:
     """The candidates of a batch's running text, in `SCHEMA`."""
     found = candidates(batch)
     analysis, runs = found.analysis, found.runs
-    written = mix(Spellings(analysis.forms).whole()[analysis.form[runs.tokens]], spaced(analysis, runs).view(np.uint8))
-    variant, tags = chained(np.stack([written, analysis.tag[runs.tokens].astype(np.uint64)]), runs.sizes)
-    row = numbered(mix(variant, found.tentative) + tags)
-    first = best(row)
-    columns = described(batch, found[first])
-    columns["variant"] = _halved(mix(variant[first], 0))
+    row = _readings(found)
+    distinct = found[best(row)]
+    columns, tokens = described(batch, distinct), distinct.runs.tokens
+    written = mix(Spellings(analysis.forms).whole()[analysis.form[tokens]], spaced(analysis, distinct.runs))
+    columns["variant"] = _halved(mix(chained(written, distinct.runs.sizes), 0))
     columns["counterpart"] = _counterparts(batch, runs, row)
     occurrences = _occurrences(batch, found, np.asarray(columns["key"])[row])
     columns["occurrences"] = as_bytes(occurrences.take(in_order(row)), np.bincount(row))
@@ -110,6 +109,18 @@ def pattern_name(pattern: int) -> str:
     ('NOUN ADJ', 'untagged')
     """
     return " ".join(TAGS[(pattern >> shift & 31) - 1] for shift in range(0, pattern.bit_length(), 5)) or UNTAGGED
+
+
+def _readings(found: Candidates) -> Ints:
+    """Number the candidates. Those with the same forms, tags and spaces are alike, unless only one is tentative."""
+    analysis, runs = found.analysis, found.runs
+    words = analysis.form.astype(np.int64) * len(TAGS) + analysis.tag
+    keys, longer = mix(words[runs.start].view(np.uint64), found.tentative), np.arange(len(runs.start))
+    for place in range(1, runs.sizes.max(initial=0)):
+        longer = longer[runs.sizes[longer] > place]
+        tokens = runs.start[longer] + place
+        keys[longer] = mix(keys[longer], 2 * words[tokens] + (analysis.start[tokens] == analysis.end[tokens - 1]))
+    return numbered(keys)
 
 
 def _counterparts(batch: Batch, runs: Runs, row: Ints) -> pa.Array:

@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from webfoot.tables import ZSTD
 from webfoot.terminology.scores import MEASURES
 from webfoot.terminology.terms import SCHEMA
 
@@ -19,7 +18,12 @@ Row = dict[str, Any]
 _Rank = tuple[float, float, int]
 
 LISTED = [name for name in SCHEMA.names if name not in ("docs", "counts", "spans")]
-_REPEATING = ["lang", "pattern", "gender", "reference", "docs.list.element", "counts.list.element"]
+_PACKING = {
+    "compression": "zstd",
+    "compression_level": 1,
+    "use_dictionary": ["pattern", "gender", "reference", "c_value"],
+    "column_encoding": dict.fromkeys(("docs.list.element", "counts.list.element"), "BYTE_STREAM_SPLIT"),
+}
 _AT_ONCE = 64
 _LEADERS = 256
 _GROUP_ROWS = 32768
@@ -31,13 +35,12 @@ def write_ranked(out: Path, tables: Iterable[pa.Table]) -> None:
     The leaders of each by any measure have a small row group of their own, which is all that the first pages read.
     """
     measures = list(MEASURES.values())
-    options = ZSTD | {"use_dictionary": _REPEATING, "write_statistics": measures}
-    with out.open("wb") as file, pq.ParquetWriter(file, SCHEMA, **options) as writer:
+    with out.open("wb") as file, pq.ParquetWriter(file, SCHEMA, write_statistics=measures, **_PACKING) as writer:
         for table in filter(len, tables):
             leads = np.zeros(len(table), bool)
             for measure in measures:
                 leads[np.argpartition(-np.asarray(table[measure]), min(_LEADERS, len(table) - 1))[:_LEADERS]] = True
-            for part in filter(len, (table.filter(leads), table.filter(~leads))):
+            for part in filter(len, (table.take(np.flatnonzero(chosen)) for chosen in (leads, ~leads))):
                 writer.write_table(part, _GROUP_ROWS)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+import pyarrow.compute as pc
 
 from webfoot.lang.analysis import Flags
 from webfoot.lang.groups import Floats
@@ -44,6 +45,7 @@ def keyness_parts(terms: Evidence) -> dict[str, Floats | Flags]:
     nominal = ~terms.name & ~terms.acronym
     named = ~nominal & ~terms.in_lower_case
     verb = terms.by_tags(lambda tags: tags == ["VERB"])
+    short = np.asarray(pc.utf8_length(terms.forms)) <= 2
     return {
         "ratio": terms.mean(ratios),
         "weakest word": terms.least(ratios) - terms.mean(ratios),
@@ -58,7 +60,7 @@ def keyness_parts(terms: Evidence) -> dict[str, Floats | Flags]:
         "tentative": np.asarray(terms.shown("tentative")) & ~verb,
         "holds a name": nominal * (terms.words > 1) * terms.by_tags(_names_held),
         "holds a coinage": nominal & np.asarray(terms.shown("coinage")),
-        "symbol": terms.matching("^..?$") & ~terms.matching(f"[{IDEOGRAPHS}]") | terms.matching(r"\pL\d+$") & nominal,
+        "symbol": short & ~terms.matching(f"[{IDEOGRAPHS}]", short) | terms.matching(r"\pL\d+$") & nominal,
         "vague": np.asarray(terms.shown("vague")),
         "label": terms.label | terms.adverbial,
         "name": named,

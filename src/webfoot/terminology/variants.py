@@ -1,4 +1,4 @@
-"""VariantGroups the rows of postings into terms, and choosing the citation form of each."""
+"""Grouping the rows of postings into terms, and choosing the citation form of each."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +29,8 @@ class VariantGroups:
     """Those of all the rows, end to end."""
     counts: Ints
     """How many each row has."""
+    inner: Ints
+    """How many of these are `INNER`."""
     term: Ints
     """The term of each row."""
     occurrence_term: Ints
@@ -50,6 +52,7 @@ class VariantGroups:
     def of(cls, rows: pa.Table) -> Self:
         key, written, pattern = (np.asarray(rows[name]) for name in ("key", "variant", "pattern"))
         occurrences, counts = from_bytes(rows["occurrences"], OCCURRENCE)
+        inner = counts_within(occurrences["flags"] & INNER > 0, bounds_of(counts))
         spellings = in_bucket(np.asarray(rows["spelling"]), key)
         spelling, variant = numbered(spellings), numbered(spellings + written)
         headwords, gender = in_bucket(np.asarray(rows["headword"]), key), np.asarray(rows["gender"])
@@ -80,7 +83,7 @@ class VariantGroups:
             (gender > 0).view(np.int8),
             weight(headword),
             weight(spelling),
-            weight(variant, counts_within(occurrences["flags"] & INNER > 0, bounds_of(counts))),
+            weight(variant, inner),
             np.asarray(pc.equal(pc.utf8_lower(rows["form"]), rows["form"])).view(np.int8),
             weight(variant),
             -np.asarray(pc.binary_length(rows["form"])),
@@ -91,22 +94,21 @@ class VariantGroups:
             _support(term, mix(written.astype(np.uint64), 0, gender), counts),
             gender,
         )
-        return cls(
-            rows, occurrences, counts, term, np.repeat(term, counts), variant, shown, adopted[shown], spelling, usual
-        )
+        owners = np.repeat(term, counts)
+        return cls(rows, occurrences, counts, inner, term, owners, variant, shown, adopted[shown], spelling, usual)
 
-    def share(self, flags: Flags) -> Floats:
-        """For each term, the share of its occurrences for which a flag is set."""
-        shares: Floats = np.bincount(self.occurrence_term, flags) / totals(self.term, self.counts)
+    def share(self, flag: int) -> Floats:
+        """For each term, the share of its occurrences that have a flag."""
+        flagged = counts_within(self.occurrences["flags"] & flag > 0, bounds_of(self.counts))
+        shares: Floats = totals(self.term, flagged) / totals(self.term, self.counts)
         return shares
 
     def citations(self) -> pa.Array:
         """Each term's citation form. One that is only met in headings or first in a sentence has its lemma's case."""
         rows = self.rows.select(["form", "citation", "lemma"]).take(self.shown)
         cited, lemma = pc.coalesce(rows["citation"], rows["form"]), rows["lemma"]
-        inner = counts_within(self.occurrences["flags"] & INNER > 0, bounds_of(self.counts))
-        doubtful = totals(self.variant, inner)[self.variant[self.shown]] == 0
-        small = doubtful & np.asarray(pc.match_substring_regex(lemma, r"^\p{Ll}"))
+        doubtful = totals(self.variant, self.inner)[self.variant[self.shown]] == 0
+        small = doubtful & opens_in_lower_case(lemma)
         some, lemma = cited.filter(small), lemma.filter(small)
         opened = pc.binary_join_element_wise(
             pc.utf8_lower(pc.utf8_slice_codeunits(some, 0, 1)), pc.utf8_slice_codeunits(some, 1), ""
@@ -117,7 +119,8 @@ class VariantGroups:
     def variants(self, citations: pa.Array) -> pa.ListArray:
         """The forms of each term: its citation form, then the others from the commonest down."""
         rows = best(self.variant)
-        rows = rows[np.lexsort((np.asarray(self.rows["variant"])[rows], -totals(self.variant, self.counts)))]
+        by_hash, uses = in_order(np.asarray(self.rows["variant"])[rows]), totals(self.variant, self.counts)
+        rows = rows[by_hash[in_order(uses.max() - uses[by_hash])]]
         forms, term = self.rows["form"].take(rows).combine_chunks(), self.term[rows]
         others = np.asarray(pc.not_equal(forms, citations.take(term)))
         owner = np.concatenate([np.arange(len(citations)), term[others]])
@@ -125,10 +128,13 @@ class VariantGroups:
 
     def counterparts(self) -> pa.Array:
         """For each term, the acronym or full form that most batches give it, or null."""
-        given = self.rows["counterpart"].combine_chunks()
+        rows = np.flatnonzero(self.rows["counterpart"].is_valid())
+        given, term = self.rows["counterpart"].take(rows).combine_chunks(), numbered(self.term[rows])
         rank = np.asarray(pc.rank(given, tiebreaker="dense")).astype(np.uint64)
-        votes = _support(self.term, rank, np.asarray(given.is_valid()))
-        return given.take(best(self.term, votes, rank))
+        elected = best(term, _support(term, rank, np.ones(len(rows), bool)), rank)
+        chosen = np.full(len(self.shown), -1)
+        chosen[self.term[rows[elected]]] = elected
+        return given.take(pa.array(chosen, mask=chosen < 0))
 
     @cached_property
     def contexts(self) -> tuple[Ints, Ints]:
@@ -154,6 +160,10 @@ class VariantGroups:
             hosts += np.bincount(owner, minlength=count)
             np.maximum.at(commonest, owner, counts)
         return Nesting(np.bincount(term.compress((before | after) > 0), minlength=count), hosts, commonest)
+
+
+def opens_in_lower_case(texts: pa.Array) -> Flags:
+    return np.asarray(pc.utf8_is_lower(pc.utf8_slice_codeunits(texts, 0, 1)))
 
 
 def _support(group: Ints, keys: Hashes, votes: Ints | Flags) -> Ints:

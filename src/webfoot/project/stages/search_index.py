@@ -19,7 +19,7 @@ from webfoot.search import entries
 from webfoot.search.writing import write_index
 from webfoot.tables import ZSTD, read_table
 
-_REVISION = 9
+_REVISION = 10
 _FACTS = ("doc", "id", "url", "site", "date", "lang", "author", "metadata")
 _BATCH_BYTES = 4 << 20
 
