@@ -4,7 +4,7 @@ import io
 import textwrap
 import zipfile
 
-FONTS = {"body": "Helvetica", "bold": "Helvetica-Bold", "code": "Courier"}
+FONTS = {"body": "Helvetica", "bold": "Helvetica-Bold", "code": "Courier", "italic": "Times-Italic"}
 
 
 def line(y, text, x=72, size=10, font="body"):
@@ -42,6 +42,22 @@ def pdf(*pages, information=b"", trailer=b""):
         data += b"%d 0 obj\n%b\nendobj\n" % (number, content)
     end = b"trailer\n<</Size %d /Root 1 0 R /Info 3 0 R %b>>\nstartxref\n%d\n%%%%EOF\n"
     return data + table + end % (len(objects) + 1, trailer, len(data))
+
+
+def mapped_pdf(*texts):
+    """A page of lines that end at one right margin. Each is drawn from the left, in a font with a map to Unicode."""
+    glyphs = sorted({glyph for text in texts for glyph in text} - {" "})
+    pairs = "".join(f"<{n:02x}> <{glyph.encode('utf-16-be').hex()}>" for n, glyph in enumerate(glyphs, 33))
+    cmap = f"begincmap 1 begincodespacerange <00> <ff> endcodespacerange {len(glyphs)} beginbfchar {pairs} endbfchar"
+    page = b""
+    for number, text in enumerate(texts):
+        shown = "".join(" -600 " if glyph == " " else f"<{33 + glyphs.index(glyph):02x}>" for glyph in text)
+        page += line(100 + 12 * number, f"[{shown}] TJ".encode(), 500 - 6 * len(text), font="code")
+    data = pdf(page, cmap.encode() + b" endcmap")
+    return data.replace(
+        b"Courier /Encoding/WinAnsiEncoding",
+        b"Serif /ToUnicode 7 0 R /FirstChar 33 /LastChar 122 /Widths[%b]" % (b"600 " * 90),
+    ).replace(b"/Count 2", b"/Count 1")
 
 
 IMAGE = b"600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"

@@ -1,5 +1,5 @@
 import pytest
-from sample_documents import LOCKED, REPORT, SCAN, line, lines, paragraph, pdf
+from sample_documents import LOCKED, REPORT, SCAN, line, lines, mapped_pdf, paragraph, pdf
 from sample_texts import prose
 
 from webfoot.errors import UnreadableError
@@ -62,6 +62,54 @@ def test_the_documents_own_words_decide_on_a_hyphen():
 def test_a_document_that_does_not_hyphenate_keeps_its_compounds():
     broken = ["To dredge the whole of the inner basin by hand would be much too time-", "consuming for the crew."]
     assert "time-consuming" in texts(lines(100, broken) + paragraph(150, FIRST))[0]
+
+
+def test_a_new_compound_keeps_its_hyphen_in_a_document_that_hyphenates():
+    broken = [
+        "The harbour master and the pilot agree that the best mode for the har-",
+        "bour is the one in which the ferry runs on sails and engines, a mixed-",
+        "mode drive that the crew has used since the spring of last year with-",
+        "out the least trouble.",
+    ]
+    (text,) = texts(lines(100, broken))
+    assert "the harbour is" in text and "a mixed-mode drive" in text and "year without the" in text
+
+
+ROWS = [
+    [["Service"], ["Description"], ["Price"]],
+    [["Mooring at the", "inner quay"], ["A berth for one night,", "with fresh water and", "Electric power"], ["24"]],
+    [["Waste"], [], ["Free for boats", "of this harbour"]],
+    [["Storage in the hall"], ["From November", "to March"], ["400"]],
+]
+
+
+@pytest.mark.parametrize("share", [0, 0.5, 1], ids=["top", "middle", "bottom"])
+def test_a_cell_of_several_lines_is_one_cell_in_its_column(share):
+    page, y = paragraph(60, FIRST), 120
+    for row in ROWS:
+        height = max(map(len, row))
+        page += b"".join(
+            lines(y + 12 * share * (height - len(cell)), cell, x=x) for x, cell in zip((72, 160, 330), row, strict=True)
+        )
+        y += 12 * height + 4
+    found = read_page(pdf(page + paragraph(y + 20, SECOND))).blocks
+    cells = {(one.node.cell.row, one.node.cell.column): one.text for one in found if one.kind == "cell"}
+    assert cells == {(r, c): " ".join(cell) for r, row in enumerate(ROWS) for c, cell in enumerate(row) if cell}
+    assert [one.text for one in found if one.kind == "paragraph"] == [FIRST, SECOND]
+
+
+def test_a_short_line_in_a_font_of_its_own_is_a_heading_unless_it_is_a_sentence():
+    def kind(text):
+        return blocks(paragraph(48, FIRST) + line(110, text, font="italic") + paragraph(126, SECOND))[1][0]
+
+    assert (kind("2.1 Low water"), kind("Low water"), kind("Mind the mud.")) == ("heading", "heading", "paragraph")
+
+
+def test_right_to_left_text_comes_in_the_order_in_which_it_was_typed():
+    hebrew = "בשנת 2021 נמדדו ימים רבים של גאות ושפל בנמל (לפי Harbour Office)", "ולא נרשמה שום תקלה."
+    drawn = [text[::-1].replace("1202", "2021").replace("eciffO ruobraH", "Harbour Office") for text in hebrew]
+    assert read_page(mapped_pdf(*drawn)).text == " ".join(hebrew)
+    assert read_page(mapped_pdf(["ع", "ب", "ا", "ط", " ", "م", "لا", "س"])).text == "سلام طابع"
 
 
 def test_headers_and_page_numbers_go_and_a_paragraph_runs_on_past_its_footnote():

@@ -54,7 +54,8 @@ class _Child:
                 self.stop()
                 start = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
                 command = [sys.executable, "-c", start, *map(str, sys.path)]
-                self._process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+                env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # Idle threads would count against its memory.
+                self._process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=env)
             process = self._process
             assert process.stdin and process.stdout
             timer = threading.Timer(MAX_SECONDS, process.kill)

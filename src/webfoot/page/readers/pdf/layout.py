@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from webfoot.page.readers.pdf.lines import TextLine
+from webfoot.page.readers.pdf.lines import BULLET, ENUMERATOR, TextLine
 from webfoot.page.readers.pdf.spelling import is_broken, is_unspaced
+from webfoot.page.readers.pdf.tables import TableRow, with_rows
 
-BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙▶►➢➤✓❖\ue000-\uf8ff]\s*|[-–—*·∗]\s+")
-_ENUMERATOR = re.compile(r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}\.)+\d{0,2}|[a-z]\.|\[\d{1,3}\])\s")
 _STOP = re.compile(r"[.!?:;。！？：][\s\"'”’»«)\]]*$")
 _CAPTION = re.compile(r"(?:Fig|Tab|Abb|Afb|Cuadro|Listing)\w*\.? ?\d")
+_TITLE = re.compile(r"(?:[\d.]+ )?[^\W\d_]{2}[^=\t]{1,78}(?<![.,:;。])")
 _NEIGHBOURS = 5
 _LONGEST_HEADING = 200
 _MOST_PASSED_OVER = 200
@@ -29,6 +29,8 @@ class Passage:
     """Whether its last line reaches the margin."""
     after_jump: bool = False
     """Whether it is the first in a column or on a page."""
+    cells: list[list[TextLine]] | None = None
+    """The lines of each column, if it is a row of a table that has several."""
 
     @property
     def size(self) -> float:
@@ -49,12 +51,18 @@ def passages(lines: Sequence[TextLine], body: float) -> list[Passage]:
         for line in lines:
             line.monospaced = False
     for line in lines:
-        if "\t" in line.text and (marker := BULLET.match(line.text) or _ENUMERATOR.match(line.text)):
+        if "\t" in line.text and (marker := BULLET.match(line.text) or ENUMERATOR.match(line.text)):
             line.text = f"{marker[0].rstrip()} {line.text[marker.end() :]}"
-    leading = _usual_leading(lines)
-    found = [passage for column in _columns(lines) for passage in _split(column, leading)]
-    for passage in found:
-        _classify(passage, body)
+            line.gaps = line.gaps[marker[0].count("\t") :]
+    leading, found = _usual_leading(lines), list[Passage]()
+    for part in with_rows(lines, leading.get(body, 0) / body):
+        if isinstance(part, TableRow):
+            own = [Passage([line for cell in part.cells for line in cell], "row", cells=part.cells)]
+        else:
+            own = [_classified(passage, body) for column in _columns(part) for passage in _split(column, leading)]
+        own[0].after_jump = not found or found[-1].lines[-1].page != own[0].lines[0].page
+        found += own
+    _mark_small_headings(found, body)
     return _rejoined(found)
 
 
@@ -140,17 +148,17 @@ def _continues(lines: list[TextLine], below: TextLine, room: float, leading: dic
 def _opens_item(line: TextLine, first: TextLine, stopped: bool) -> bool:
     """A dash or a number may also just happen to start a line."""
     bullet = BULLET.match(line.text)
-    if not (bullet or _ENUMERATOR.match(line.text)):
+    if not (bullet or ENUMERATOR.match(line.text)):
         return False
     sibling = _is_item(first) and abs(line.left - first.left) < line.size
     return stopped or sibling or line.left > first.left + 2 * line.size or bool(bullet and bullet[0][0] not in "-–—*")
 
 
 def _is_item(line: TextLine) -> bool:
-    return bool(BULLET.match(line.text) or _ENUMERATOR.match(line.text))
+    return bool(BULLET.match(line.text) or ENUMERATOR.match(line.text))
 
 
-def _classify(passage: Passage, body: float) -> None:
+def _classified(passage: Passage, body: float) -> Passage:
     lines = passage.lines
     short = sum(len(line.text) for line in lines) <= _LONGEST_HEADING and not BULLET.match(lines[0].text)
     larger = passage.size > 1.15 * body
@@ -163,6 +171,31 @@ def _classify(passage: Passage, body: float) -> None:
         passage.kind = "row"
     elif _is_item(lines[0]):
         passage.kind = "item"
+    return passage
+
+
+def _mark_small_headings(found: list[Passage], body: float) -> None:
+    """A heading that is neither large nor bold is a short line in a font of its own, between finished and new prose."""
+    for before, passage, after in zip(found, found[1:], found[2:], strict=False):
+        line, last, first = passage.lines[0], before.lines[-1], after.lines[0]
+        if passage.kind not in ("paragraph", "item") or len(passage.lines) > 1 or passage.full or not line.font:
+            continue
+        fonts = {one.font for one in after.lines}
+        stands_out = line.font not in fonts or line.size > 1.04 * after.size
+        opens = after.kind == "paragraph" and abs(after.size - body) < 0.04 * body and not first.text[0].islower()
+        is_prose = len(after.lines) > 1 or (len(first.text) > 2 * len(line.text) and _STOP.search(first.text[-6:]))
+        if not (stands_out and opens and is_prose and any(fonts) and line.size > 0.8 * body):
+            continue
+        is_flush = line.page == first.page and -3 < (line.left - first.left) / body < 0.5
+        above, below = line.baseline - last.baseline, first.baseline - line.baseline
+        is_apart = passage.after_jump or above > below + 0.05 * body
+        is_closed = before.kind != "paragraph" or passage.after_jump or re.search(r"[.!?:。]\W*$", last.text[-6:])
+        if is_flush and is_apart and is_closed and 0 < below < 3 * body and _is_title(line.text):
+            passage.kind = "heading"
+
+
+def _is_title(text: str) -> bool:
+    return bool(_TITLE.fullmatch(text)) and not text[0].islower() and not _CAPTION.match(text)
 
 
 def _rejoined(found: list[Passage]) -> list[Passage]:

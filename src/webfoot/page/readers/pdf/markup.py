@@ -7,9 +7,10 @@ from itertools import groupby, pairwise
 
 from webfoot.errors import UnreadableError
 from webfoot.page.readers.converted import SCANNED_PAGES, whole_page
+from webfoot.page.readers.pdf.document import read_lines
 from webfoot.page.readers.pdf.furniture import without_furniture
-from webfoot.page.readers.pdf.layout import BULLET, Passage, body_size, passages
-from webfoot.page.readers.pdf.lines import TextLine, read_lines
+from webfoot.page.readers.pdf.layout import Passage, body_size, passages
+from webfoot.page.readers.pdf.lines import BULLET, TextLine
 from webfoot.page.readers.pdf.spelling import SOFT_HYPHEN, LineJoiner
 
 _UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
@@ -70,23 +71,30 @@ def _joined(lines: Sequence[TextLine], joiner: LineJoiner) -> list[str]:
 def _body(found: Sequence[Passage], joiner: LineJoiner) -> Iterator[str]:
     sizes = sorted({round(passage.size) for passage in found if passage.kind == "heading"}, reverse=True)
     page = 0
+
+    def marked(lines: Sequence[TextLine], texts: list[str]) -> str:
+        nonlocal page
+        parts = []
+        for line, text in zip(lines, texts, strict=True):
+            parts.append((f'<a data-page="{line.page}"></a>' if line.page != page else "") + escape(text, False))
+            page = line.page
+        return "".join(parts)
+
     for kind, run in groupby(found, lambda passage: passage.kind):
         yield f"<{_WRAPPERS[kind]}>" if kind in _WRAPPERS else ""
         for passage in run:
+            if kind == "row":
+                cells = (
+                    marked(cell, _joined(cell, joiner)) if cell else "" for cell in passage.cells or [passage.lines]
+                )
+                yield "<tr><td>" + "\t".join(cells).replace("\t", "<td>")
+                continue
             texts = _listing(passage.lines) if kind == "code" else _joined(passage.lines, joiner)
             if kind == "item" and (bullet := BULLET.match(texts[0])):
                 texts[0] = texts[0][bullet.end() :]
-            parts = []
-            for line, text in zip(passage.lines, texts, strict=True):
-                parts.append((f'<a data-page="{line.page}"></a>' if line.page != page else "") + escape(text, False))
-                page = line.page
-            text = "".join(parts)
-            if kind == "row":
-                yield "<tr><td>" + text.replace("\t", "<td>")
-            else:
-                level = min(6, sizes.index(round(passage.size)) + 1) if kind == "heading" else 0
-                tag = {"heading": f"h{level}", "item": "li", "code": "pre"}.get(kind, "p")
-                yield f"<{tag}>{text}</{tag}>"
+            level = min(6, sizes.index(round(passage.size)) + 1) if kind == "heading" else 0
+            tag = {"heading": f"h{level}", "item": "li", "code": "pre"}.get(kind, "p")
+            yield f"<{tag}>{marked(passage.lines, texts)}</{tag}>"
         yield f"</{_WRAPPERS[kind]}>" if kind in _WRAPPERS else ""
 
 

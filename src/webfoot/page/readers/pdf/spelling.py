@@ -23,6 +23,8 @@ _HOST_START = re.compile(r"@|://|\bwww\.")
 _HOST_END = re.compile(r"(?:[a-z\d-]+\.)*(?:com|org|net|edu|gov)\W*|[a-z\d-]{2,}(?:\.[a-z]{2,})+\W*")
 _CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "en", "of", "og", "eller", "och"})
 """After these a hyphen stands for a word's shared end, as in "pre- and post-war"."""
+_OPEN_COMPOUNDS = {"en": ("the", "and", "is"), "fr": ("les", "et", "est")}
+"""Languages that seldom write a new compound as one word, with common words that tell a text in each."""
 
 
 def repaired(text: str) -> str:
@@ -68,6 +70,7 @@ class LineJoiner:
         # Word processors break only at hyphens that were typed, and those seldom end a line.
         attested = sum(self._words[head + tail] > 0 for head, tail in breaks)
         self._hyphenates = 5 * attested >= len(breaks) or len(breaks) > 1 + len(lines) / 30
+        self._new_compounds = self._unlisted_compounds(breaks) if self._hyphenates else set()
 
     def ending(self, line: str, following: str) -> str:
         """`line` as it must be for `following` to be added to it.
@@ -104,7 +107,26 @@ class LineJoiner:
         ):
             return "-"
         words = self._words[head] > 0 and self._words[tail] > 0 and len(head) > 2 and len(tail) > 2
-        return "-" if words and (head in self._heads or tail in self._tails) else ""
+        is_compound = words and (head in self._heads or tail in self._tails)
+        return "-" if is_compound or (head, tail) in self._new_compounds else ""
+
+    def _unlisted_compounds(self, breaks: list[tuple[str, str]]) -> set[tuple[str, str]]:
+        """The breaks between two common words that general language never writes as one, such as "mixed-mode"."""
+        words, least = self._words, self._words.total() / 50
+        lang = next(
+            (lang for lang, signs in _OPEN_COMPOUNDS.items() if sum(map(words.__getitem__, signs)) > least), None
+        )
+        unseen = (pair for pair in breaks if min(map(len, pair)) > 2 and words["".join(pair)] <= 0)
+        if not lang or not (doubtful := [(head, tail) for head, tail in unseen if max(words[head], words[tail]) > 0]):
+            return set()
+        from webfoot.lang.general import per_million  # Slow to load.
+
+        rates = per_million([word for pair in doubtful for word in (*pair, "".join(pair))], lang).reshape(-1, 3)
+        return {
+            pair
+            for pair, (head, tail, closed) in zip(doubtful, rates, strict=True)
+            if min(head, tail) > 1 and closed < 0.1
+        }
 
     def _is_compound_head(self, head: str) -> bool:
         return head in self._heads or self._words[head] > 0 or head.endswith("s")
