@@ -88,7 +88,7 @@ def files(project: Folder, settings: TextSettings, only_lang: Sequence[str] = ()
     """One file for each shard, with a row for each of its pages. With `only_lang`, other paragraphs are left out."""
     shards = pages.shards(project)
     pages.listings(project, shards)  # Names any damage, once.
-    blocks = build(project, "blocks", _score_shard, [(shard, settings) for shard in shards], revision=7)
+    blocks = build(project, "blocks", _score_shard, [(shard, settings) for shard in shards], revision=8)
     (templates,) = build(project, "templates", _find_templates, [(blocks,)])
     manifest = Manifest.load(project)
     jobs = [
