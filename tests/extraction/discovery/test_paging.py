@@ -54,3 +54,9 @@ def test_further_pages(path, pager, expected):
 )
 def test_next_request(query, answer, expected):
     assert next_request(f"{SITE}/api{query}", answer, 10) == (expected and f"{SITE}/api{expected}")
+
+
+def test_the_next_chapter_of_a_table_of_contents_is_an_item_and_no_further_page():
+    html = "<ul><li><a href=one.html>One</a><li><a href=two.html>Two</a></ul><p><a rel=next href=one.html>Next</a>"
+    outline = Outline(read_page(html, url="http://docs.test/index.html"))
+    assert further_pages(outline, [(0, 3), (5, 8)]) == []

@@ -174,3 +174,13 @@ def test_a_cell_that_spans_columns_is_a_value_in_each_that_it_suits():
     html = table("<tr><td>Elm<td colspan=2>3<tr><td colspan=2>Fir<td>5<tr><td>Ivy<td>6<td>8", header)
     wanted = records([("Elm", "3", "3"), ("Fir", "", "5"), ("Ivy", "6", "8")], slots)
     assert learned((table(rows, header), records(rows, slots))).extract(html) == wanted
+
+
+def test_records_may_be_strewn_over_sections_at_any_depth():
+    def manual(items, entry="<dl class='py function'><dt>{}</dt><dd><p>{}</p></dd></dl>"):
+        a, b, c, d = (entry.format(*one) for one in items)
+        return page(f"<section><p>One{a}</section><section><p>Two{b}</section><section><div>{c}{d}</div></section>")
+
+    rules = learned((manual(ITEMS), records(ITEMS)))
+    assert "each element dl" in rules.describe()
+    assert rules.extract(manual(OTHERS)) == records(OTHERS)

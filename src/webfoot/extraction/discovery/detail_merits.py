@@ -83,6 +83,8 @@ class Merits:
             and (one.is_constant or len(self._outlines) == 1)
         ):
             return 0.1 * nearness
+        if one.sort == "all" and node and node.tag == "a" and "#" in node.attr("href")[:-1]:  # The page's contents.
+            return 0.1 * nearness
         if node and self._outlines[page].zones[node.number] == Zone.ASIDE:
             return nearness * (0.4 if len(self._outlines) > 1 or one.sort == "label" else 0)
         return nearness

@@ -40,18 +40,7 @@ def further_pages(outline: Outline, records: Sequence[tuple[int, int]]) -> list[
     The later ones bridge a page that fails.
     """
     own = urls.address(outline.page.url or "") or ""
-    links = (
-        [
-            (node, url)
-            for node in outline.page.nodes
-            if node.tag in ("a", "link", "button")
-            and (url := _target(outline, node))
-            and urls.site(url) == urls.site(own)
-            if node.start == node.end or not any(start - 2 <= node.start and node.end <= end for start, end in records)
-        ]
-        if own
-        else []
-    )
+    links = _links_outside(outline, records, own) if own else []
     numbered, has_pager = _numbered(outline, links, own)
     scores = [
         (_nextness(outline, node, url, own, len(records), numbered[:1]), url) for node, url in links if url != own
@@ -61,6 +50,18 @@ def further_pages(outline: Outline, records: Sequence[tuple[int, int]]) -> list[
     if found or has_pager:
         return found
     return _onward(links, own) if _PAGE_NUMBER.search(own) else _lettered(outline, links, own)
+
+
+def _links_outside(outline: Outline, records: Sequence[tuple[int, int]], own: str) -> list[tuple[Node, str]]:
+    """The links within the site that lie in no record, and lead to no item: after contents, "Next" is chapter one."""
+    links, items = [], set()
+    for node in outline.page.nodes:
+        if node.tag in ("a", "link", "button") and (url := _target(outline, node)) and urls.site(url) == urls.site(own):
+            if node.start == node.end or not any(start - 2 <= node.start and node.end <= end for start, end in records):
+                links.append((node, url))
+            elif not _page_numbers(url):
+                items.add(url)
+    return [(node, url) for node, url in links if url not in items]
 
 
 def _onward(links: list[tuple[Node, str]], own: str) -> list[str]:

@@ -196,12 +196,19 @@ def _line_end(outline: Outline, number: int) -> int:
         if (
             "\n" in outline.text[outline.runs[later - 1].end : run.start]
             or is_label(text)
-            or text[0] in "|·•"
+            or (text[0] in "|·•" and not _parts_links(outline, later))
             or outline.text.startswith(":", run.end)
         ):
             break
         end = run.end if has_words(text) or text in ")]." else end
     return end
+
+
+def _parts_links(outline: Outline, number: int) -> bool:
+    """Whether a run is a bar between two links of one style, and so inside a list."""
+    before, after = number - 1, min(number + 1, len(outline.runs) - 1)
+    are_links = outline.runs[before].node.linked and outline.runs[after].node.linked
+    return are_links and outline.run_styles[before] == outline.run_styles[after]
 
 
 def add_sections(outline: Outline, row: Row) -> None:

@@ -64,7 +64,13 @@ def name_links(found: list[Candidate], title: Candidate | None) -> None:
             return 2 * len(link.values) * link.variety
         if text and text.column.name in _OF_OTHERS:
             return 0
-        return len(link.values) * link.variety * (0.8 if is_control(link.sample.node) else 1.2 if text else 1)
+        is_local = link.sample.node is not None and "//" not in link.sample.node.attr("href")
+        return (
+            len(link.values)
+            * link.variety
+            * (1.2 if is_local else 1)
+            * (0.8 if is_control(link.sample.node) else 1.2 if text else 1)
+        )
 
     main = max(texts, key=merit, default=None)
     most = max((len(one.values) for one in found), default=0)

@@ -110,6 +110,20 @@ def _candidates(pages: Sequence[Located], headings: frozenset[str]) -> Iterator[
         yield Containers("column")
     if nodes and nodes[0].tag != "br":
         yield from (Containers("siblings", css) for css in _selectors(nodes))
+    by_rarity = sorted(_named_boxes(tops), key=lambda css: sum(len(page.example.page.select(css)) for page in pages))
+    yield from (Containers("element", css) for css in by_rarity)
+
+
+def _named_boxes(tops: Sequence[tuple[Node, Node]]) -> list[str]:
+    """For records that are strewn over sections, at any depth: the classes that all have around their first value."""
+    around = [
+        [f"{node.tag}.{name}" for node in lineage(first) if node.depth >= top.depth for name in classes(node)[::-1]]
+        for top, first in tops
+    ]
+    shared = [css for css in around[0][::-1] if all(css in own for own in around)] if around else []
+    return [
+        css for css in shared if _TAG.fullmatch(css.partition(".")[0]) and _PLAIN_NAME.fullmatch(css.partition(".")[2])
+    ]
 
 
 def _selectors(nodes: Sequence[Node]) -> list[str]:

@@ -12,7 +12,7 @@ from itertools import takewhile
 
 from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.records import Value
-from webfoot.extraction.surroundings import classes, last_inside, lineage
+from webfoot.extraction.surroundings import classes, last_inside, like_siblings, lineage
 from webfoot.extraction.values.records.choosing import Draft
 from webfoot.extraction.values.records.containers import Box, ContainerIndex
 from webfoot.extraction.values.records.slots import Slot, holder_of
@@ -41,7 +41,12 @@ class Lookalikes:
         openings = {_opening(page.nodes[box.number], page) for box in self._sample}
         alike = [node for node in page.select(css) if node not in own and _opening(node, page) in openings]
         around = {above for node in own for above in lineage(node)} if alike else set()
-        return {node for node in alike if node not in around and own.isdisjoint(lineage(node))}
+        lists = defaultdict(list)
+        for node in alike:
+            if node not in around and own.isdisjoint(lineage(node)):
+                lists[node.parent].append(node)
+        # One item of a plain list may be built like a record by chance.
+        return {node for nodes in lists.values() if 2 * len(nodes) > like_siblings(nodes[0]) for node in nodes}
 
     def completed(self, record: Draft, box: Box, partition: ContainerIndex) -> Draft:
         """With the values that it lacks, if their seats hold something that no other slot has taken."""

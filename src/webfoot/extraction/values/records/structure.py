@@ -208,12 +208,12 @@ def _evened(values: list[Value], page: Page) -> list[Value]:
 
 
 def _floor(usual: float, values: Sequence[Value]) -> float:
-    """If a slot scores low in every record, its markup has changed a little, and no neighbour is standing in for it."""
-    return (
-        min(usual, max(SETTINGS.least_score, SETTINGS.near_best * values[0].confidence))
-        if values and usual < SETTINGS.firm_score
-        else usual
-    )
+    """If a slot scores low in every record, its markup has changed a little, and no neighbour is standing in for it.
+
+    After a redesign, when the usual floor is high, its values must still count as found.
+    """
+    least = SETTINGS.least_score if usual < SETTINGS.firm_score else SETTINGS.firm_score
+    return min(usual, max(least, SETTINGS.near_best * values[0].confidence)) if values else usual
 
 
 def _hand_down(name: str, headings: Sequence[Value], records: Sequence[Draft], slot: Slot, page: Page) -> None:
