@@ -1,1 +1,1 @@
-"""Webfoot's segments and CRYSTAL's rules."""
+"""Records from pages: by rules learned from labels (`values`, `fields`), or with no labels (`discovery`)."""

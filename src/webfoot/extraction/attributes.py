@@ -7,6 +7,8 @@ from webfoot.page import Node, Page
 
 _ADDRESSES = {"a": ("href",), "area": ("href",), "link": ("href",), "img": ("src", "data-src")}
 _ADDRESSES |= dict.fromkeys(("source", "video", "audio", "embed"), ("src",))
+LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src", "data-lazy")
+"""Where an image that is loaded late has its address."""
 _MICRODATA = "itemprop "
 _MEDIA = re.compile(r"href|src|poster|action|cite|style|url|link|image|img|original|lazy|zoom")
 _PATH = re.compile(r"[^\s]*(?:/|\.[a-z]{2,4}\b)[^\s]*", re.I)

@@ -33,12 +33,8 @@ def text_of(page: Page, start: int, end: int, *, struck: bool = False, cents: st
         if block.start >= end:
             break
         if part := _block_text(page.text, block, max(start, block.start), min(end, block.end), struck, cents):
-            parts += [
-                " "
-                if previous and _is_part(previous) and _is_part(block) and previous.node is not block.node
-                else "\n\n",
-                part,
-            ]
+            is_one_line = previous and _is_part(previous) and _is_part(block) and previous.node is not block.node
+            parts += [" " if is_one_line else "\n\n", part]
             previous = block
     text = "".join(parts[1:])
     if not text.isascii() and (cents or re.search(_CURRENCY, text)):
@@ -68,3 +64,7 @@ def _are_cents(text: str, before: Run, after: Run) -> bool:
 def _is_part(block: Block) -> bool:
     is_short = len(block.text) < _SHORT and not block.text.endswith((".", "!", "?"))
     return is_short and block.node is not None and block.node.tag not in ("p", "li", "pre")
+
+
+def is_cut_short(text: str) -> bool:
+    return text.endswith(("...", "…"))

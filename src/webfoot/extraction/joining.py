@@ -41,21 +41,19 @@ def link_slot(records: Sequence[PlainRecord], slots: Iterable[str]) -> str | Non
             for record in records
             if isinstance(value := record.get(slot), str) and _ADDRESS.fullmatch(value) and not _NO_PAGE.search(value)
         }
-        named = (
-            2
-            if slot == "link"
-            else 1.5
-            if _LINK_NAME.fullmatch(slot.lower())
-            else 0
-            if re.search("image|img|photo|avatar|thumb|icon|logo|website|homepage", slot, re.I)
-            else 0.8
-            if slot.endswith("_link")
-            else 1
-        )
-        return named * len(links) / (len(set(map(repr, records))) or 1)
+        return _weight_of_name(slot) * len(links) / (len(set(map(repr, records))) or 1)
 
     best = max(slots, key=merit, default=None)
     return best if best and merit(best) > 0.7 else None
+
+
+def _weight_of_name(slot: str) -> float:
+    """How much a slot's name speaks for its being the record's own link."""
+    if _LINK_NAME.fullmatch(slot.lower()):
+        return 2 if slot == "link" else 1.5
+    if re.search("image|img|photo|avatar|thumb|icon|logo|website|homepage", slot, re.I):
+        return 0
+    return 0.8 if slot.endswith("_link") else 1
 
 
 def item_address(record: PlainRecord, slot: str | None, base: str) -> str | None:

@@ -7,12 +7,12 @@ from typing import Any
 from webfoot.extraction.readings import TypedValue
 from webfoot.extraction.records import DETAILS
 
-Row = dict[str, Any]
+FlatRow = dict[str, Any]
 
 VALUE_COLUMNS = ("slot", "item", *DETAILS, *(field.name for field in fields(TypedValue)))
 
 
-def tabulate(pages: Iterable[Row], columns: Sequence[str], details: bool) -> tuple[list[str], Iterator[Row]]:
+def tabulate(pages: Iterable[FlatRow], columns: Sequence[str], details: bool) -> tuple[list[str], Iterator[FlatRow]]:
     """The header and the rows for pages `{id, records}`: a row for each record or, with `details`, for each value.
 
     The page's column is `id`, or `page` beside a slot of that name, so that the rows can be read again as labels.
@@ -27,14 +27,14 @@ def tabulate(pages: Iterable[Row], columns: Sequence[str], details: bool) -> tup
     return ["id", "record", *VALUE_COLUMNS], rows
 
 
-def flat_rows(pages: Iterable[Row], columns: Sequence[str], details: bool = False) -> Iterator[Row]:
+def flat_rows(pages: Iterable[FlatRow], columns: Sequence[str], details: bool = False) -> Iterator[FlatRow]:
     """The rows of `tabulate`, each with every column, so that a data frame has them all and in order."""
     header, rows = tabulate(pages, columns, details)
     empty = dict.fromkeys(header)
     return (empty | row for row in rows)
 
 
-def value_rows(record: Mapping[str, Any]) -> list[Row]:
+def value_rows(record: Mapping[str, Any]) -> list[FlatRow]:
     """A row for each value of a detailed record. `item` numbers the values of a list, from 1."""
     return [
         {"slot": slot, "item": item} | value

@@ -38,7 +38,7 @@ def total_rows(page: Page) -> set[Node]:
             [_text(page, cell) if cell is not after else "" for cell, after in zip(row, [*row[1:], None], strict=True)]
             for row in grid
         ]
-        numbers = totals(texts, lambda n: _is_apart(grid[n], grid[n - 1]))  # noqa: B023
+        numbers = _totals(texts, lambda n: _is_apart(grid[n], grid[n - 1]))  # noqa: B023
         found.update(cell.parent for n in numbers for cell in grid[n] if cell and cell.parent and _starts_in(cell, n))
     return found
 
@@ -46,15 +46,15 @@ def total_rows(page: Page) -> set[Node]:
 def total_records(records: Sequence[Mapping[str, str]]) -> set[int]:
     """The numbers of the totals among the records of a list that is no table."""
     names = sorted({name for record in records for name in record})
-    return totals([[record.get(name, "") for name in names] for record in records])
+    return _totals([[record.get(name, "") for name in names] for record in records])
 
 
-def totals(rows: _Texts, is_apart: Callable[[int], bool] = lambda _: False) -> set[int]:
+def _totals(rows: _Texts, is_apart: Callable[[int], bool] = lambda _: False) -> set[int]:
     """The numbers of the rows that are totals, with the charges that stand between a subtotal and the last one.
 
     A name such as "Total" is not enough, since a firm or a film may have it.
 
-    >>> totals([["Pan", "30.25"], ["Mug", "4.10"], ["Goods", "34.35"], ["Post", "5.00"], ["To pay", "39.35"]])
+    >>> _totals([["Pan", "30.25"], ["Mug", "4.10"], ["Goods", "34.35"], ["Post", "5.00"], ["To pay", "39.35"]])
     {2, 3, 4}
     """
     found: set[int] = set()

@@ -14,11 +14,11 @@ from webfoot.extraction.discovery import paging
 from webfoot.extraction.discovery.choices import Choices
 from webfoot.extraction.discovery.findings import Row, address, first
 from webfoot.extraction.discovery.layouts import Layout, plain
-from webfoot.extraction.discovery.outline import Outline, enclosing_link
+from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.survey import Survey
 from webfoot.extraction.discovery.teaching import found_records
 from webfoot.extraction.rules import Rules, parse_once
-from webfoot.extraction.surroundings import node_at
+from webfoot.extraction.surroundings import enclosing_link, node_at
 from webfoot.page import read_page
 from webfoot.web.api_paging import next_request
 from webfoot.web.pagination import next_address, pages_by_header

@@ -13,17 +13,18 @@ from webfoot.extraction.discovery.places import (
     TEXT,
     Part,
     Place,
-    as_label,
     cells_of,
     content_of,
     icon_of,
     inner_label,
+    label_of,
     parts_of,
     steps_of,
     style_of,
     with_labels,
 )
-from webfoot.extraction.discovery.wording import LONGEST_LABEL, has_words, is_label, type_of
+from webfoot.extraction.discovery.wording import has_words, type_of
+from webfoot.extraction.field_labels import LONGEST_LABEL, is_label
 from webfoot.extraction.prices import PRICE, is_price_range
 from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
@@ -90,13 +91,13 @@ def _is_sentence(outline: Outline, node: Node) -> bool:
 def _fit_labels(place: Place, records: list[list[Part]]) -> None:
     """What looks like a label is one if it recurs. Without a colon, it must also tell several siblings apart."""
     least = max(2, 0.1 * len(records))
-    labels = Counter(label for parts in records for label in dict.fromkeys(map(as_label, parts[:-1])) if label)
+    labels = Counter(label for parts in records for label in dict.fromkeys(map(label_of, parts[:-1])) if label)
     recurring = [label for label, count in labels.items() if count >= least and not _is_remark(label, records)]
     place.labels = recurring if 2 * sum(labels[label] for label in recurring) > labels.total() else []
     groups = defaultdict(list)
     for number, parts in enumerate(records):
         for part in parts:
-            if part.end > part.start and not (place.labels and as_label(part)):
+            if part.end > part.start and not (place.labels and label_of(part)):
                 groups[part.step].append((number, part))
     for step, members in groups.items():
         inner = Counter(inner_label(part) for _, part in members)
@@ -111,8 +112,8 @@ def _fit_labels(place: Place, records: list[list[Part]]) -> None:
 
 def _is_remark(label: str, records: list[list[Part]]) -> bool:
     """Whether it stands, in a few records, before what most others have without any label: "Deprecated:"."""
-    marked = [(parts, n) for parts in records for n, part in enumerate(parts[:-1]) if as_label(part) == label]
-    plain = [{part.step for part in parts} for parts in records if not any(map(as_label, parts))]
+    marked = [(parts, n) for parts in records for n, part in enumerate(parts[:-1]) if label_of(part) == label]
+    plain = [{part.step for part in parts} for parts in records if not any(map(label_of, parts))]
     steps = [parts[n + 1].step for parts, n in marked if [one.step for one in parts].count(parts[n + 1].step) == 1]
     return len(steps) == len(marked) and 3 * sum(steps[0] in own for own in plain) > 2 * len(records)
 

@@ -28,13 +28,9 @@ class Choices(Struct):
             raise UsageError(f'"{kind}" is not a kind of page. Choose list or detail.')
         if table < 1:
             raise UsageError(f"Tables are numbered from 1, so there is no table {table}.")
-        names = (
-            None
-            if columns is None
-            else dict(columns)
-            if isinstance(columns, Mapping)
-            else {name: name for name in several(columns)}
-        )
+        names = None
+        if columns is not None:
+            names = dict(columns) if isinstance(columns, Mapping) else {name: name for name in several(columns)}
         if names is not None and (not names or not all(names.values()) or len(set(names.values())) < len(names)):
             raise UsageError("Choose at least one column, and give each a name of its own.")
         return cls(kinds[kind], table, names, max_columns)

@@ -67,7 +67,7 @@ class Candidate:
 
     @property
     def sort(self) -> str:
-        """On a detail page, the first word of its key."""
+        """How its values were found on a detail page: the first word of its key, as listed in `details`."""
         return self.column.keys[0].partition(" ")[0]
 
     @cached_property

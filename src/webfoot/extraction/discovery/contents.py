@@ -7,9 +7,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from webfoot.extraction.discovery.findings import COMPUTED, SECTION, Finding, Row, address, text_finding
-from webfoot.extraction.discovery.outline import Outline, enclosing_link
+from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.wording import SEPARATORS, has_words
-from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.surroundings import enclosing_link, lineage
 from webfoot.extraction.zones import Zone
 from webfoot.page import Block, Node
 

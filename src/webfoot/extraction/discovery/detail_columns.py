@@ -7,7 +7,7 @@ from itertools import islice
 from statistics import median
 
 from webfoot.extraction.discovery.columns import Candidate, candidates, with_parts
-from webfoot.extraction.discovery.detail_doubts import doubt_one_page, doubt_repeats, settle_prices
+from webfoot.extraction.discovery.detail_doubts import doubt_glossary, doubt_one_page, doubt_repeats, settle_prices
 from webfoot.extraction.discovery.detail_merits import Merits
 from webfoot.extraction.discovery.findings import Finding, Row, each, first
 from webfoot.extraction.discovery.naming import (
@@ -60,19 +60,17 @@ def detail_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Can
     found = [one for one in found if has_words(one.sample.text) or one.sort == "label"]
     if not any(one.column.name in ("title", "name") for one in found):
         _name_title(found, outlines)
+    doubt_glossary(found, len(rows))
     doubt_repeats(found)
     if len(rows) == 1:
         doubt_one_page(found)
     names: Counter[str] = Counter()
     for one in _best(found):
         name = one.column.name
-        one.merit *= (
-            0.1
-            if name == "page_title" and (names["title"] or len(rows) == 1)
-            else _SAME_NAME ** names[name]
-            if name != "text"
-            else 1
-        )
+        if name == "page_title" and (names["title"] or len(rows) == 1):
+            one.merit *= 0.1
+        elif name != "text":
+            one.merit *= _SAME_NAME ** names[name]
         one.column.name = "name" if name == "title" and names[name] == 1 else name
         names[name] += 1
     return sorted(found, key=_order)
@@ -137,6 +135,7 @@ def _is_borne_out(name: str, one: Candidate) -> bool:
 
 
 def _by_name(one: Candidate, trusts_unnamed: bool) -> float:
+    """What its name multiplies a column's merit by: more for a usual field, less for a guess or a slogan."""
     name = one.column.name
     guessed = name in GENERIC_NAMES and one.sort not in _NAMED_BY_PAGE and not field_in_markup(one.findings)
     if not guessed and (name in _CORE or name in _LONG_CORE):
@@ -216,6 +215,7 @@ def _without_repeats(found: list[Candidate]) -> list[Candidate]:
 
 
 def _name_quality(one: Candidate) -> int:
+    """Of two columns that say the same, the one with the higher number gives its name."""
     name = one.column.name
     if (name in GENERIC_NAMES and one.sort not in _NAMED_BY_PAGE) or one.extra or name.count("_") > 2:
         return 0

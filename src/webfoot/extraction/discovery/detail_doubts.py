@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from webfoot.extraction.discovery.columns import Candidate
 from webfoot.extraction.discovery.findings import Row, each, first
 from webfoot.extraction.discovery.naming import is_section_name
-from webfoot.extraction.discovery.outline import is_definition
+from webfoot.extraction.discovery.purposes import is_definition
 from webfoot.extraction.prices import amount_of
 
 SPARE = 0.1
@@ -47,14 +47,18 @@ def settle_prices(found: Sequence[Candidate], rows: Sequence[Row]) -> None:
         one.merit = one.merit if one is best or (one.sort == "label" and one not in agreeing) else SPARE
 
 
+def doubt_glossary(found: Sequence[Candidate], pages: int) -> None:
+    """Many terms with their definitions, such as a command's options, are no fields unless most pages share them."""
+    definitions = [one for one in found if one.sort in ("label", "first") and is_definition(one.sample.node)]
+    if sum(map(_is_prose, definitions)) > max(_FEW_SECTIONS, len(definitions) / 2):
+        _spare(one for one in definitions if len(one.values) < max(2, 0.7 * pages))
+
+
 def doubt_one_page(found: Sequence[Candidate]) -> None:
     """One page does not show what its template is. So a name counts once, and prose needs a name that is a field's."""
     prose = [one for one in found if one.sort in ("label", "under") and _is_prose(one) and one.merit > SPARE]
-    definitions = [one for one in found if one.sort == "label" and is_definition(one.sample.node)]
     if len(prose) > _FEW_SECTIONS:
         _spare(one for one in prose if not is_section_name(one.column.name))
-    if sum(map(_is_prose, definitions)) > max(_FEW_SECTIONS, len(definitions) / 2):  # A glossary, or a list of options.
-        _spare(definitions)
     _spare(one for one in found if one.sort in ("at", "all", "line") and _is_furniture(one))
     best: dict[str, Candidate] = {}
     for one in sorted(found, key=lambda one: -one.merit):

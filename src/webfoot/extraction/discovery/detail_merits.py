@@ -8,8 +8,10 @@ from statistics import fmean, median
 
 from webfoot.extraction.discovery.columns import Candidate
 from webfoot.extraction.discovery.findings import Finding, Row, each, first
-from webfoot.extraction.discovery.outline import Outline, holds_link, is_control, likeness
-from webfoot.extraction.discovery.wording import folded, has_words, is_label, type_of
+from webfoot.extraction.discovery.outline import Outline, likeness
+from webfoot.extraction.discovery.purposes import holds_link, is_control
+from webfoot.extraction.discovery.wording import folded, has_words, type_of
+from webfoot.extraction.field_labels import is_label
 from webfoot.extraction.surroundings import lineage
 from webfoot.extraction.zones import Zone
 from webfoot.page import Node

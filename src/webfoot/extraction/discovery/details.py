@@ -22,7 +22,8 @@ from webfoot.extraction.discovery.findings import Finding, Row, attribute_findin
 from webfoot.extraction.discovery.naming import field_word
 from webfoot.extraction.discovery.outline import EMPHASIS, Outline
 from webfoot.extraction.discovery.pairs import add_labelled, add_sections
-from webfoot.extraction.discovery.wording import has_words, label_prefix, may_be_label, type_of
+from webfoot.extraction.discovery.wording import has_words, type_of
+from webfoot.extraction.field_labels import label_prefix, may_be_label
 from webfoot.extraction.prices import PRICE
 from webfoot.extraction.surroundings import lineage
 from webfoot.extraction.zones import Zone

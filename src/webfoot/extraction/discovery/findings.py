@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 
 from webfoot.extraction import element_text
+from webfoot.extraction.attributes import LAZY_SOURCES
 from webfoot.extraction.discovery.outline import Child, Outline
 from webfoot.page import Node
 from webfoot.page.links import base_url
 from webfoot.web import urls
 
-_IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "src", "data-srcset", "srcset")
+_IMAGE_SOURCES = (*LAZY_SOURCES, "src", "data-srcset", "srcset")
 _PLAIN_ATTRIBUTES = frozenset({"title", "alt", "datetime", "content", "aria-label"})
 _RATING = re.compile(r"(?<![a-z])(?:stars?|rating|rated)(?![a-z])", re.I)
 # A class such as "mr-1" says how the stars are set, and not how many they are.

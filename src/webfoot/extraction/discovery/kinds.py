@@ -7,8 +7,9 @@ from statistics import fmean
 
 from webfoot.extraction.discovery import objects
 from webfoot.extraction.discovery.findings import Row, first
-from webfoot.extraction.discovery.outline import Child, Outline, is_control, is_toggle
+from webfoot.extraction.discovery.outline import Child, Outline
 from webfoot.extraction.discovery.pairs import add_labelled
+from webfoot.extraction.discovery.purposes import is_control, is_toggle
 from webfoot.extraction.discovery.ranking import FoundList
 from webfoot.extraction.discovery.tables import Headed
 from webfoot.extraction.discovery.wording import QUESTION_MARKS, folded, type_of

@@ -14,12 +14,13 @@ from webfoot.extraction.discovery.detail_columns import detail_columns
 from webfoot.extraction.discovery.details import Subject
 from webfoot.extraction.discovery.findings import RecordRegion, Row
 from webfoot.extraction.discovery.list_columns import list_columns
-from webfoot.extraction.discovery.lists import Repeat, mark_sections
+from webfoot.extraction.discovery.lists import Repeat
 from webfoot.extraction.discovery.naming import column_name, distinct, field_word
 from webfoot.extraction.discovery.objects import ObjectFinder
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.places import Place, read
 from webfoot.extraction.discovery.ranking import Locator
+from webfoot.extraction.discovery.sections import mark_sections
 from webfoot.extraction.discovery.tables import Headed
 
 Finder = Repeat | Headed | Contents | ObjectFinder | Subject

@@ -17,8 +17,10 @@ from webfoot.extraction.discovery.naming import (
     name_from_values,
     word_in_markup,
 )
-from webfoot.extraction.discovery.outline import Outline, is_control
-from webfoot.extraction.discovery.wording import SEPARATORS, is_label, may_be_label
+from webfoot.extraction.discovery.outline import Outline
+from webfoot.extraction.discovery.purposes import is_control
+from webfoot.extraction.discovery.wording import SEPARATORS
+from webfoot.extraction.field_labels import is_label, may_be_label
 from webfoot.extraction.surroundings import node_at
 
 _MOST_CANDIDATES = 120

@@ -8,11 +8,11 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from functools import cached_property, lru_cache
-from itertools import islice
 
-from webfoot.extraction.discovery.wording import has_words, is_label, label_prefix
+from webfoot.extraction.discovery.wording import has_words
+from webfoot.extraction.field_labels import is_label, label_prefix
 from webfoot.extraction.prices import CURRENCY
-from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.surroundings import enclosing_link
 from webfoot.extraction.zones import zones_of
 from webfoot.page import Block, Node, Page, Run
 
@@ -25,7 +25,6 @@ _DIGITS = re.compile(r"\d+")
 _STATE = re.compile(r"(?:.*[-_])?(?:odd|even|first|last|alt|active|current|selected|clearfix|loaded|lazyload)")
 _COLUMN_GAP = re.compile(r"\S+(?: \S+)*")
 _FOOTNOTE = re.compile(r"\[?\w{0,3}\]|\[|\W{1,2}")
-_BUTTON = re.compile(r"btn|button")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
 _HIDING_CLASSES = frozenset({"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "sortkey"})
 
@@ -235,46 +234,6 @@ def _is_spoken_wording(page: Page, run: Run) -> bool:
         return False
     text = page.text[run.start : run.end]
     return not any(map(str.isdigit, text)) or (bool(CURRENCY.search(text)) and len(text.split()) > 2)
-
-
-def is_control(node: Node | None) -> bool:
-    """Whether an element is on a button, or on a link that looks like one or leads to no page."""
-    for above in islice(lineage(node), 3):
-        if above.tag == "button" and above.kind == "heading":  # The title of a panel that unfolds.
-            return False
-        if above.tag in ("button", "select", "label"):
-            return True
-        if above.tag == "a":
-            return bool(_BUTTON.search(above.attr("class"))) or above.attr("href").partition(":")[0] in (
-                "#",
-                "javascript",
-            )
-    return False
-
-
-def is_definition(node: Node | None) -> bool:
-    """Whether an element lies in a `<dd>`."""
-    return any(above.tag == "dd" for above in islice(lineage(node), 5))
-
-
-def is_toggle(node: Node) -> bool:
-    """Whether a click on an element unfolds a panel."""
-    return any(
-        above.tag == "summary"
-        or above.attr("aria-expanded")
-        or "collapse" in above.attr("data-bs-toggle") + above.attr("data-toggle")
-        for above in islice(lineage(node), 3)
-    )
-
-
-def holds_link(node: Node) -> bool:
-    return node.linked or node.element.select_one("a[href]") is not None
-
-
-def enclosing_link(node: Node | None) -> Node | None:
-    while node and node.linked and node.tag != "a":
-        node = node.parent
-    return node if node and node.linked else None
 
 
 @lru_cache(maxsize=8192)

@@ -6,8 +6,10 @@ from itertools import dropwhile, islice, takewhile
 from statistics import fmean
 
 from webfoot.extraction.discovery.findings import Finding, Row, text_finding
-from webfoot.extraction.discovery.outline import Outline, is_control
-from webfoot.extraction.discovery.wording import SEPARATORS, has_words, is_label, label_prefix, may_be_label
+from webfoot.extraction.discovery.outline import Outline
+from webfoot.extraction.discovery.purposes import is_control
+from webfoot.extraction.discovery.wording import SEPARATORS, has_words
+from webfoot.extraction.field_labels import is_label, is_subheading, label_prefix, may_be_label
 from webfoot.extraction.prices import PRICE
 from webfoot.extraction.surroundings import like_siblings, lineage, node_at
 from webfoot.extraction.zones import HEADINGS, Zone
@@ -243,10 +245,7 @@ def _section(outline: Outline, blocks: list[Block], label: str, lists: bool) -> 
 
 
 def _is_heading(block: Block) -> bool:
-    bold = all(run.node.tag in ("b", "strong") for run in block.runs) and block.kind == "paragraph"
-    return not block.link_length and (
-        block.kind == "heading" or bold or (is_label(block.text) and block.kind == "paragraph")
-    )
+    return not block.link_length and block.kind in ("heading", "paragraph") and is_subheading(block)
 
 
 def _items(blocks: list[Block]) -> list[Node]:

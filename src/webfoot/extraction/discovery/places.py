@@ -20,14 +20,8 @@ from webfoot.extraction.discovery.findings import (
 )
 from webfoot.extraction.discovery.naming import icon_word, tick_of
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
-from webfoot.extraction.discovery.wording import (
-    SEPARATORS,
-    has_words,
-    is_label,
-    label_prefix,
-    may_be_label,
-    type_of,
-)
+from webfoot.extraction.discovery.wording import SEPARATORS, has_words, type_of
+from webfoot.extraction.field_labels import LABEL_TAGS, is_label, label_prefix, may_be_label
 from webfoot.extraction.prices import is_price_range
 from webfoot.extraction.surroundings import icon_names
 from webfoot.page import Node
@@ -193,7 +187,7 @@ def _group(place: Place, outline: Outline, node: Node) -> str | None:
     return place.groups[best] if best and (len(names & set(best.split())) > 1 or best == node.tag) else None
 
 
-def as_label(part: Part) -> str:
+def label_of(part: Part) -> str:
     """The label that a part is, to judge by its looks alone."""
     text = part.text
     return (
@@ -216,7 +210,7 @@ def inner_label(part: Part) -> str:
 
 
 def _is_label_element(node: Node) -> bool:
-    return node.tag in ("dt", "th", "label") or "label" in node.attr("class")
+    return node.tag in LABEL_TAGS or "label" in node.attr("class")
 
 
 def with_labels(place: Place, parts: list[Part]) -> list[Part]:
@@ -226,7 +220,7 @@ def with_labels(place: Place, parts: list[Part]) -> list[Part]:
     values: list[Part] = []
     label, owned = "", list[Part]()
     for part in parts:
-        if place.labels and (own := as_label(part)) and (own in place.labels or is_label(part.text)):
+        if place.labels and (own := label_of(part)) and (own in place.labels or is_label(part.text)):
             label, owned = own, []
             continue
         values.append(part)

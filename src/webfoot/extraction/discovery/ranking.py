@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from webfoot.extraction.discovery.findings import RecordRegion
 from webfoot.extraction.discovery.lists import Repeat, repeats
-from webfoot.extraction.discovery.outline import Outline, holds_link, likeness
+from webfoot.extraction.discovery.outline import Outline, likeness
+from webfoot.extraction.discovery.purposes import holds_link
 from webfoot.extraction.discovery.tables import Headed, headed_tables, table_nodes
 from webfoot.extraction.prices import CURRENCY
 from webfoot.extraction.zones import HEADINGS, Zone

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from webfoot.extraction.discovery.columns import Candidate
 from webfoot.extraction.discovery.findings import first
 from webfoot.extraction.discovery.naming import field_in_markup, field_word
-from webfoot.extraction.discovery.outline import enclosing_link, is_control, is_toggle
+from webfoot.extraction.discovery.purposes import is_control, is_toggle
 from webfoot.extraction.discovery.splitting import find_split
 from webfoot.extraction.discovery.wording import QUESTION_MARKS
 from webfoot.extraction.prices import PRICE, amount_of
+from webfoot.extraction.surroundings import enclosing_link
 
 _OF_OTHERS = frozenset({"author", "tags", "category", "brand", "company", "comments"})
 

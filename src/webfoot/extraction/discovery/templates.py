@@ -1,6 +1,6 @@
 """Tell pages of different templates apart, and list the tables of them all."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from webfoot.extraction.discovery import objects
@@ -11,6 +11,7 @@ from webfoot.extraction.discovery.objects import ObjectFinder
 from webfoot.extraction.discovery.outline import EMPHASIS, Outline
 from webfoot.extraction.discovery.survey import Survey
 from webfoot.extraction.discovery.tables import Headed
+from webfoot.extraction.page_groups import COMPARED, group_alike
 from webfoot.extraction.zones import Zone
 from webfoot.page.data import JSON, leaves
 
@@ -19,7 +20,6 @@ _SAME = 0.65
 _AKIN = 0.4
 """These have one too, if they also have the same kind of records."""
 _SURE = 2.0
-_COMPARED = 8
 
 
 def marks(outline: Outline) -> frozenset[str]:
@@ -35,7 +35,7 @@ def marks(outline: Outline) -> frozenset[str]:
     )
 
 
-def resemblance(own: frozenset[str], usual: frozenset[str]) -> float:
+def resemblance(own: Set[str], usual: Set[str]) -> float:
     """The mean of the shared marks' part of all and of the smaller set: a page may have optional sections."""
     shared = len(own & usual)
     return (shared / len(own | usual) + shared / min(len(own), len(usual))) / 2 if shared else float(own == usual)
@@ -61,17 +61,10 @@ def is_of_first(outline: Outline, groups: Sequence[list[frozenset[str]]], finder
 
 def group_by_template(outlines: Sequence[Outline]) -> list[PageGroup]:
     """The largest group first. Pages that are nearly the same go together, then groups with the same records."""
-    all_marks = {outline: marks(outline) for outline in outlines}
-    close: list[list[Outline]] = []
-    for outline, own in all_marks.items():
-        alike = [max(resemblance(own, all_marks[other]) for other in group[:_COMPARED]) for group in close]
-        if alike and max(alike) >= _SAME:
-            close[alike.index(max(alike))].append(outline)
-        else:
-            close.append([outline])
+    all_marks = list(map(marks, outlines))
     groups: dict[PageGroup, list[Outline]] = {}
-    for pages in sorted(close, key=len, reverse=True):
-        own_marks = [all_marks[page] for page in pages[:_COMPARED]]
+    for numbers in group_alike(all_marks, resemblance, _SAME):
+        pages, own_marks = [outlines[n] for n in numbers], [all_marks[n] for n in numbers[:COMPARED]]
         group = PageGroup(Survey(pages), own_marks)
         home = next((other for other in groups if _belongs(group, other)), group)
         groups.setdefault(home, []).extend(pages)

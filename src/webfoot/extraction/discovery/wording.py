@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from webfoot.extraction.element_text import is_cut_short
 from webfoot.extraction.prices import is_price
 
 _TYPES = re.compile(
@@ -18,13 +19,9 @@ _TYPES = re.compile(
     | (?P<website> (?:https?://|www\.)\S+ )""",
     re.X,
 )
-_LABEL_PREFIX = re.compile(r"([^\W\d][^:：.!?]{0,30}?) ?(?:: |：)\s*(?=\S)")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_LETTER = re.compile(r"[^\W\d_]")
-_ELLIPSIS = ("...", "…")
 QUESTION_MARKS = ("?", "？", "؟")
-LONGEST_LABEL = 40
 SEPARATORS = " \n:：|,;·•–—-/"
 
 
@@ -47,28 +44,9 @@ def has_words(text: str) -> bool:
     return _ALPHANUMERIC.search(text) is not None
 
 
-def may_be_label(text: str) -> bool:
-    return len(text) <= LONGEST_LABEL and _LETTER.search(text) is not None
-
-
-def is_label(text: str) -> bool:
-    """Whether it is short and ends in a colon."""
-    return text.endswith((":", "：")) and may_be_label(text)
-
-
-def label_prefix(text: str) -> tuple[str, int] | None:
-    """The label that a text begins with, and where the value starts.
-
-    >>> label_prefix("Pages: 320"), label_prefix("At 12:30")
-    (('Pages', 7), None)
-    """
-    match = _LABEL_PREFIX.match(text)
-    return (match[1], match.end()) if match else None
-
-
 def is_shortened(short: str, full: str) -> bool:
     """Whether `short` is the start of `full` with an ellipsis."""
-    return short.endswith(_ELLIPSIS) and len(stem := short.rstrip(". …")) > 2 and full.startswith(stem)
+    return is_cut_short(short) and len(stem := short.rstrip(". …")) > 2 and full.startswith(stem)
 
 
 @lru_cache(maxsize=8192)

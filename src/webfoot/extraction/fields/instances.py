@@ -31,7 +31,7 @@ class FieldPattern(NamedTuple):
     slots: tuple[str, ...] = ()
 
 
-Definition = tuple[FieldPattern, ...]
+FieldDefinition = tuple[FieldPattern, ...]
 """Patterns that fields of one segment must match in this order, with any other fields between them."""
 
 Frame = tuple[tuple[str, int], ...]
@@ -75,7 +75,7 @@ class Instances:
     def _by_digest(self) -> dict[str, str]:
         return {digest(constraint): constraint for constraint in self._postings}
 
-    def frames(self, definition: Definition) -> Iterator[Frame]:
+    def frames(self, definition: FieldDefinition) -> Iterator[Frame]:
         """Each pattern takes the first field that it can. After a match the rest of the segment is tried again."""
         matches = [self.including(pattern.constraints) for pattern in definition]
         for fields in dict.fromkeys(self.segments[number] for number in min(matches, key=len)):
@@ -99,7 +99,7 @@ class Instances:
         self.pages.append(range(first, len(self.fields)))
 
 
-def frame_of(definition: Definition, fields: Sequence[int]) -> Frame:
+def frame_of(definition: FieldDefinition, fields: Sequence[int]) -> Frame:
     return tuple((slot, field) for pattern, field in zip(definition, fields, strict=True) for slot in pattern.slots)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from webfoot.extraction.domain import Domain
-from webfoot.extraction.fields.instances import Definition, FieldPattern, Frame, Instances
+from webfoot.extraction.fields.instances import FieldDefinition, FieldPattern, Frame, Instances
 from webfoot.extraction.fields.model import FieldModel, FieldRule
 from webfoot.extraction.induction import Tested, cover
 from webfoot.extraction.labels.alignment import locate
@@ -53,7 +53,7 @@ def learn(
     return replace(model, doubts=doubts(located, extracted))
 
 
-def _redacted(definition: Definition, wording: Wording) -> Definition:
+def _redacted(definition: FieldDefinition, wording: Wording) -> FieldDefinition:
     def kept(term: str) -> str:
         if len(term) > 1 and term[0] in "{<":  # A semantic class or a tag.
             return term if term[0] == "{" else wording.name(term)
@@ -84,7 +84,7 @@ class _Training:
         self.bits = {frame: 1 << number for number, frame in enumerate(frames)}
         self.seeds = [self._seed(frame) for frame in frames]
 
-    def _seed(self, frame: Frame) -> Definition:
+    def _seed(self, frame: Frame) -> FieldDefinition:
         slots = {field: tuple(slot for slot, _ in pairs) for field, pairs in groupby(frame, key=lambda pair: pair[1])}
         last = frame[-1][1]
         return tuple(
@@ -93,14 +93,14 @@ class _Training:
             if any(0 <= extracted - field <= _CONTEXT for extracted in slots) or 0 < field - last <= _CONTEXT
         )
 
-    def similarity(self, definition: Definition, seed: Definition) -> float:
+    def similarity(self, definition: FieldDefinition, seed: FieldDefinition) -> float:
         theirs = [pattern for pattern in seed if pattern.slots]
         ours = [pattern for pattern in definition if pattern.slots]
         if [pattern.slots for pattern in ours] != [pattern.slots for pattern in theirs]:
             return -1.0
         return sum(len(one.constraints & other.constraints) for one, other in zip(ours, theirs, strict=True))
 
-    def unify(self, definition: Definition, seed: Definition) -> Definition | None:
+    def unify(self, definition: FieldDefinition, seed: FieldDefinition) -> FieldDefinition | None:
         """Extracted fields pair up by their slots, and the others with the likest field between the same two."""
         if self.similarity(definition, seed) < 0:
             return None
@@ -114,7 +114,7 @@ class _Training:
                 rest = rest[place + 1 :]
         return tuple(unified)
 
-    def test(self, definition: Definition) -> Tested[Definition]:
+    def test(self, definition: FieldDefinition) -> Tested[FieldDefinition]:
         bits = [self.bits.get(frame, 0) for frame in self.instances.frames(definition)]
         return Tested(definition, sum(bits), bits.count(0))
 

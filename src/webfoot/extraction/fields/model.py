@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from webfoot.extraction.domain import Domain
-from webfoot.extraction.fields.instances import Definition, FieldPattern, Instances
+from webfoot.extraction.fields.instances import FieldDefinition, FieldPattern, Instances
 from webfoot.extraction.records import Doubt, Record, Value
 from webfoot.page import Page
 
@@ -15,7 +15,7 @@ _SLOT_KEYS = ("slots", "headings", "openers", "lists")
 
 @dataclass(frozen=True, slots=True)
 class FieldRule:
-    definition: Definition
+    definition: FieldDefinition
     coverage: int
     errors: int
 
@@ -175,7 +175,7 @@ def _in_words(pattern: FieldPattern) -> str:
     return f"{field} -> {' and '.join(pattern.slots)}" if pattern.slots else field
 
 
-def _failures(definition: Definition, instances: Instances) -> Iterator[str]:
+def _failures(definition: FieldDefinition, instances: Instances) -> Iterator[str]:
     """Why a definition extracts nothing, the plainest reason first."""
     for pattern in definition:
         if not instances.including(pattern.constraints):

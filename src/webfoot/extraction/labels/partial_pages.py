@@ -12,7 +12,7 @@ from webfoot.extraction.domain import Domain
 from webfoot.extraction.labels.alignment import locate
 from webfoot.extraction.labels.lookup import Located
 from webfoot.extraction.labels.occurrences import Spot
-from webfoot.extraction.records import Doubt, Example, Record, Value
+from webfoot.extraction.records import Doubt, Example, Record, values_of
 from webfoot.extraction.surroundings import classes, last_inside, outermost
 from webfoot.page import Node
 from webfoot.page.truncation import cut_after
@@ -80,7 +80,7 @@ class _Labelled:
         widest = _WIDEST_GAP * max(after - before for before, after in pairwise(self.ends))
         count, in_list, last = 0, 0, self.ends[-1]
         for record in records:
-            found = (value for one in record.values() for value in ([one] if isinstance(one, Value) else one))
+            found = (value for one in record.values() for value in values_of(one))
             end = max(value.end for value in found)
             is_in_list = bool(self.siblings) and self.siblings[0].start < end <= self.siblings[-1].end
             if last < end and (is_in_list or end <= last + widest) and usual <= record.keys():

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from webfoot.extraction.records import Record
+from webfoot.extraction.records import Record, values_of
 from webfoot.extraction.values.features.index import PageIndexes, UnitIndex
 from webfoot.extraction.values.features.layers import ADDRESSES, ELEMENTS
 from webfoot.extraction.values.features.table import in_words
@@ -95,7 +95,7 @@ def explain(template: Template, candidates: Candidates, records: list[Record], i
     lines = []
     for name, slot in template.slots.items():
         found = (record[name] for record in records if name in record)
-        values = [value for one in found for value in (one if isinstance(one, list) else [one])]
+        values = [value for one in found for value in values_of(one)]
         if values:
             more = f" and {len(values) - 1} more" if len(values) > 1 else ""
             lines.append(

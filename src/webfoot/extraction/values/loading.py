@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from webfoot.extraction.field_labels import as_label
 from webfoot.extraction.json_paths import SOURCES
 from webfoot.extraction.patterns import compiled
-from webfoot.extraction.surroundings import as_label
 from webfoot.extraction.values.features.layers import ADDRESSES, ELEMENTS, SPANS, Grain
 from webfoot.extraction.values.features.table import FEATURES, Constraint, Side, features_of
 from webfoot.extraction.values.file_parts import FilePart

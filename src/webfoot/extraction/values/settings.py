@@ -1,7 +1,7 @@
 """Every tuned number of the learner. The costs of single features stand beside them, in `features/table.py`,
 and bounds on time and size beside the code that they bound.
 
-They were chosen on sites and sources that the rules were not learned from (docs/benchmarks/running-text.md).
+They were chosen by the errors on the benchmark sets, always on pages that the rules were not learned from.
 """
 
 from dataclasses import dataclass

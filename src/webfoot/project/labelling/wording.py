@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from webfoot.extraction.field_labels import column_name
 from webfoot.extraction.labels.occurrences import TEXT, is_declared
-from webfoot.extraction.surroundings import column_name, lineage, node_at, text_range
+from webfoot.extraction.surroundings import lineage, node_at, text_range
 from webfoot.page import Page
 from webfoot.project.labelling.files import Mark
 from webfoot.project.labelling.values import PICTURE_SOURCES

@@ -3,17 +3,16 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache, lru_cache
 from itertools import accumulate, compress
-from typing import TypeVar
 
 from webfoot.extraction.values.features.layers import Described, Layers, NodeLayers
+from webfoot.extraction.values.features.searchable import Attributes, Keys, places
 from webfoot.extraction.values.features.texts import key, last_word, shape, size, stem
 from webfoot.page import Cell, Node
 
-T = TypeVar("T")
-Column = Callable[[Layers], Sequence[str]]
+FeatureColumn = Callable[[Layers], Sequence[str]]
 
 _LABEL = re.compile(r"([^\W\d_][^\n:.]{0,28}?)\s*(?::(?!//)|：|\.{3})")
 _ENCLOSED = re.compile(
@@ -21,73 +20,11 @@ _ENCLOSED = re.compile(
 )
 
 
-class Searchable(Described):
-    """A column that finds a value without describing every item."""
-
-    def find(self, value: str) -> list[int]:
-        raise NotImplementedError
-
-    @cached_property
-    def vocabulary(self) -> set[str] | None:
-        """All its values, if it can list them without describing every item. A digest is looked up among them."""
-        return None
-
-
-class Keys(Searchable):
-    """The `key` of each run."""
-
-    def __init__(self, layout: Layers) -> None:
-        text, self._layout = layout.page.text, layout
-        super().__init__(layout.text_nodes, lambda run: key(text[run.start : run.end]))
-
-    @cached_property
-    def vocabulary(self) -> set[str]:
-        return set(map(key, set(self._layout.texts("runs"))))
-
-    def find(self, value: str) -> list[int]:
-        """The runs that have this key. Only those that hold its longest word are described."""
-        word, layout = max(value.replace("0", " ").split(), key=len, default=""), self._layout
-        suspects: Iterable[int] = range(len(self))
-        if len(word) > 1 and word.isascii() and len(layout.lower) == len(layout.page.text):
-            starts = layout.run_starts
-            ends = accumulate(len(piece) + len(word) for piece in layout.lower.split(word)[:-1])
-            suspects = dict.fromkeys(bisect_left(starts, end) - 1 for end in ends)
-        return [number for number in suspects if number >= 0 and self[number] == value]
-
-
-class Attributes(Described):
-    """An attribute of each element."""
-
-    def __init__(self, nodes: Sequence[Node], name: str) -> None:
-        super().__init__(nodes, lambda node: node.element.attr(name) or "")
-        self._name = name
-
-    def __iter__(self) -> Iterator[str]:
-        name = self._name
-        return iter([node.element.attr(name) or "" for node in self.items])
-
-
 def keys(layout: Layers) -> Sequence[str]:
     return list(map(key, layout.texts("runs"))) if isinstance(layout, NodeLayers) else Keys(layout)
 
 
-def places(column: list[T], item: T) -> list[int]:
-    """Everywhere that an item stands.
-
-    >>> places(["a", "b", "a"], "a")
-    [0, 2]
-    """
-    if column and column[0] == item == column[-1] and column.count(item) == len(column):
-        return list(range(len(column)))
-    found, place = [], -1
-    try:
-        while True:
-            found.append(place := column.index(item, place + 1))
-    except ValueError:
-        return found
-
-
-def of(layer: str, describe: Callable[[str], str]) -> Column:
+def of(layer: str, describe: Callable[[str], str]) -> FeatureColumn:
     """Describe each range by its own text."""
     return lambda layout: Described(layout.texts(layer), describe)
 
@@ -96,16 +33,16 @@ def tags(layout: Layers) -> list[str]:
     return [node.tag for node in layout.holders]
 
 
-def of_holders(describe: Callable[[Node], str]) -> Column:
+def of_holders(describe: Callable[[Node], str]) -> FeatureColumn:
     """Describe each run by its element."""
     return lambda layout: Described(layout.holders, describe)
 
 
-def of_elements(describe: Callable[[Node], str]) -> Column:
+def of_elements(describe: Callable[[Node], str]) -> FeatureColumn:
     return lambda layout: Described(layout.page.nodes, describe)
 
 
-def every(layer: str) -> Column:
+def every(layer: str) -> FeatureColumn:
     return lambda layout: ["yes"] * len(layout.layer(layer).starts)
 
 
@@ -199,7 +136,7 @@ def line_labels(layout: Layers) -> list[str]:
     return column
 
 
-def number_in(layer: str, outer: str) -> Column:
+def number_in(layer: str, outer: str) -> FeatureColumn:
     """Count a layer's ranges from the start of the outer range that holds them."""
 
     def column(layout: Layers) -> list[str]:
@@ -212,19 +149,19 @@ def number_in(layer: str, outer: str) -> Column:
     return column
 
 
-def number_on_page(layer: str) -> Column:
+def number_on_page(layer: str) -> FeatureColumn:
     return lambda layout: [size(number + 1) for number in range(len(layout.layer(layer).starts))]
 
 
 # Runs and their elements
 
 
-def attribute(name: str, layer: str) -> Column:
+def attribute(name: str, layer: str) -> FeatureColumn:
     """An attribute of the "elements", or of those that hold the "runs"."""
     return lambda layout: Attributes(layout.holders if layer == "runs" else layout.page.nodes, name)
 
 
-def path(height: int) -> Column:
+def path(height: int) -> FeatureColumn:
     """The tags of each run's nearest ancestors."""
 
     def describe(node: Node) -> str:
@@ -236,7 +173,7 @@ def path(height: int) -> Column:
     return of_holders(describe)
 
 
-def place(height: int) -> Column:
+def place(height: int) -> FeatureColumn:
     """Which child of its parent each run's element is, or its ancestor at that height."""
 
     def describe(node: Node) -> str:
@@ -293,7 +230,7 @@ def column_number(node: Node) -> str:
     return str(node.cell.column + 1) if node.cell else ""
 
 
-def headers(axis: str) -> Column:
+def headers(axis: str) -> FeatureColumn:
     """The first text of each run's "row" or "column" of a table."""
 
     def column(layout: Layers) -> Sequence[str]:
@@ -325,7 +262,7 @@ def in_title(layout: Layers) -> Sequence[str]:
     return Described(layout.texts("runs"), describe)
 
 
-def same_as(layer: str) -> Column:
+def same_as(layer: str) -> FeatureColumn:
     """The meta tags and JSON-LD values that repeat each range's text."""
     return lambda layout: Described(layout.texts(layer), lambda text: layout.origins.get(text.replace(" ", ""), ""))
 
@@ -333,7 +270,7 @@ def same_as(layer: str) -> Column:
 # Addresses
 
 
-def of_addresses(describe: Callable[[str, str], str]) -> Column:
+def of_addresses(describe: Callable[[str, str], str]) -> FeatureColumn:
     """Describe each attribute by its name and its value."""
     return lambda layout: [describe(*one[1:]) for one in layout.attributes] if isinstance(layout, NodeLayers) else []
 

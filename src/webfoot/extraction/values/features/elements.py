@@ -7,10 +7,12 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import attrgetter
 
-from webfoot.extraction.surroundings import as_label, column_name, icon_names, lineage
+from webfoot.extraction.field_labels import as_label, column_name
+from webfoot.extraction.surroundings import enclosing_link, icon_names, lineage
 from webfoot.extraction.values.features import texts
-from webfoot.extraction.values.features.columns import Attributes, Column, Keys, Searchable
+from webfoot.extraction.values.features.columns import FeatureColumn
 from webfoot.extraction.values.features.layers import Described, Layers, NodeLayers
+from webfoot.extraction.values.features.searchable import Attributes, Keys, Searchable
 from webfoot.page import Block, Node
 
 _UNTELLING = {"class", "id", "style", "href", "src", "itemprop"}
@@ -20,7 +22,7 @@ _NAME = re.compile(r"[A-Za-z][A-Za-z_-]{2,39}")
 
 
 class _Lifted(Searchable):
-    def __init__(self, layout: NodeLayers, column: Column, where: str) -> None:
+    def __init__(self, layout: NodeLayers, column: FeatureColumn, where: str) -> None:
         self._layout, self._where, self._runs = layout, where, (runs := column(layout.text_layers))
         count, number_of = len(runs), layout.run_number(where)
         self._number_of = number_of
@@ -71,7 +73,7 @@ def _singular(label: str) -> str:
     return _PLURAL.sub(":", label) if label.endswith("s:") else label
 
 
-def of_run(column: Column, where: str) -> Column:
+def of_run(column: FeatureColumn, where: str) -> FeatureColumn:
     """What a column of text nodes says about an element's "first" one, or about the "previous" or the "next"."""
 
     def lifted(layout: Layers) -> Sequence[str]:
@@ -81,7 +83,7 @@ def of_run(column: Column, where: str) -> Column:
     return lifted
 
 
-def with_page(describe: Callable[[Layers, Node], str]) -> Column:
+def with_page(describe: Callable[[Layers, Node], str]) -> FeatureColumn:
     return lambda layout: Described(layout.holders, lambda node: describe(layout, node))
 
 
@@ -140,9 +142,7 @@ class LinkWords(Searchable):
 
 
 def _address(node: Node) -> str:
-    while node.linked and node.tag != "a" and node.parent:
-        node = node.parent
-    return node.attr("href") if node.linked else ""
+    return link.attr("href") if (link := enclosing_link(node)) else ""
 
 
 def extent(layout: Layers, node: Node) -> str:
@@ -176,7 +176,7 @@ def item_places(layout: Layers) -> Sequence[str]:
     return Described(layout.holders, lambda node: ways[node.number])
 
 
-def last_block(is_wanted: Callable[[Block], bool]) -> Column:
+def last_block(is_wanted: Callable[[Block], bool]) -> FeatureColumn:
     """The words of the last such block before each element."""
 
     def column(layout: Layers) -> Sequence[str]:

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING
 from webfoot.extraction.domain import Domain
 from webfoot.extraction.induction import members
 from webfoot.extraction.surroundings import lineage
-from webfoot.extraction.values.features.columns import Column, Searchable, places
+from webfoot.extraction.values.features.columns import FeatureColumn
 from webfoot.extraction.values.features.layers import ELEMENTS, Grain, Layers, lay_out
+from webfoot.extraction.values.features.searchable import Searchable, places
 from webfoot.extraction.values.features.table import FEATURES, Constraint, Feature
 from webfoot.extraction.wording import digest, is_digest
 from webfoot.page import Page
@@ -45,8 +46,8 @@ class UnitIndex:
         self.layout = layout
         self.size = len(layout.tokens.starts if layout.grain == "tokens" else layout.holders)
         self.everything = (1 << self.size) - 1
-        self._columns: dict[Column, Sequence[str]] = {}
-        self._split: dict[Column, tuple[Numbers, list[str]]] = {}
+        self._columns: dict[FeatureColumn, Sequence[str]] = {}
+        self._split: dict[FeatureColumn, tuple[Numbers, list[str]]] = {}
         self._meeting: dict[Constraint, int] = {}
         self._having: dict[str, frozenset[int]] = {}
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from webfoot.extraction.values.features.columns import Column
+from webfoot.extraction.values.features.columns import FeatureColumn
 from webfoot.extraction.values.features.index import UnitIndex
 from webfoot.extraction.values.features.stretches import Numbers
 from webfoot.extraction.values.features.table import FEATURES, Constraint
@@ -67,7 +67,7 @@ class _Codes(dict[str, int]):
 class Catalogue:
     """Numbers constraints. Features that read one column share its values, so that each is looked up once."""
 
-    def __init__(self, names: Iterable[str], values: Mapping[Column, Iterable[str]]) -> None:
+    def __init__(self, names: Iterable[str], values: Mapping[FeatureColumn, Iterable[str]]) -> None:
         self._features = [FEATURES[name] for name in names]
         self._values = {column: list(dict.fromkeys(texts)) for column, texts in values.items()}
         self._codes = {column: _Codes(texts) for column, texts in self._values.items()}
@@ -113,7 +113,7 @@ class Catalogue:
 
     def _stretches(self, index: UnitIndex) -> tuple[Numbers, Numbers, Numbers]:
         """The first unit, the stop and the row of each stretch of units that meet a constraint. Some are empty."""
-        columns: dict[Column, tuple[Numbers, Numbers]] = {}
+        columns: dict[FeatureColumn, tuple[Numbers, Numbers]] = {}
         stretches, codes = [np.empty((2, 0), np.intp)], [np.empty(0, np.intp)]
         for feature in self._features:
             if feature.column not in columns:
@@ -129,7 +129,7 @@ class Catalogue:
 
 
 def catalogue_of(constraints: Sequence[Constraint]) -> Catalogue:
-    values: dict[Column, list[str]] = {}
+    values: dict[FeatureColumn, list[str]] = {}
     for name, value in constraints:
         values.setdefault(FEATURES[name].column, []).append(value)
     return Catalogue(dict.fromkeys(name for name, _ in constraints), values)

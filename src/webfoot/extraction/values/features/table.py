@@ -6,7 +6,7 @@ from functools import cache
 from operator import attrgetter
 from typing import Literal
 
-from webfoot.extraction.surroundings import is_subheading
+from webfoot.extraction.field_labels import is_subheading
 from webfoot.extraction.values.features import columns as c, elements as e, texts
 from webfoot.extraction.values.features.layers import ELEMENTS, Grain
 from webfoot.extraction.wording import is_digest
@@ -21,7 +21,7 @@ Constraint = tuple[str, str]
 class Feature:
     name: str
     layer: str
-    column: c.Column
+    column: c.FeatureColumn
     cost: float
     """How likely a rule is to fit by accident when it uses this feature. Pruning prefers cheap ones."""
     wording: str
@@ -66,14 +66,14 @@ def _around(feature: Feature, before: int, after: int, cost: float, step: float 
     ]
 
 
-def _edges(name: str, layer: str, column: c.Column, cost: float, noun: str, many: bool = False) -> list[Feature]:
+def _edges(name: str, layer: str, column: c.FeatureColumn, cost: float, noun: str, many: bool = False) -> list[Feature]:
     return [
         Feature(f"starts_{name}", layer, column, cost, f"it starts {noun}", many, "first"),
         Feature(f"ends_{name}", layer, column, cost, f"it ends {noun}", many, "last"),
     ]
 
 
-def _element(name: str, column: c.Column, cost: float, noun: str, many: bool = False) -> list[Feature]:
+def _element(name: str, column: c.FeatureColumn, cost: float, noun: str, many: bool = False) -> list[Feature]:
     inside = Feature(f"in_{name}", "elements", column, cost, f"it is inside {noun}", many)
     return [inside, *_edges(name, "elements", column, cost + 0.3, noun, many)]
 

@@ -4,21 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from webfoot.extraction.field_labels import LABEL_TAGS, as_label, column_name, label_before, labels_beside
 from webfoot.extraction.labels.lookup import Located
 from webfoot.extraction.labels.occurrences import TEXT, Spot, fold
-from webfoot.extraction.surroundings import (
-    as_label,
-    classes,
-    column_name,
-    label_before,
-    labels_beside,
-    like_siblings,
-    lineage,
-)
+from webfoot.extraction.surroundings import classes, like_siblings, lineage
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Page
 
-_LABEL_TAGS = {"th", "dt", "label"}
 _SHORT = 12
 _PAIRS = 3  # So many like elements in a row make a list of labels and values.
 
@@ -99,7 +91,7 @@ def _follows_label(page: Page, spot: Spot, slot: str, proven: bool) -> bool:
         return True
     around = set(lineage(spot.node))
     own = [node for node in lineage(run.node) if node not in around]
-    if any(node.tag in _LABEL_TAGS for node in own) or as_label(slot.replace("_", " ")) in as_label(text):
+    if any(node.tag in LABEL_TAGS for node in own) or as_label(slot.replace("_", " ")) in as_label(text):
         return True
     pair = own[-1].parent if own else None
     if not pair or re.search(r"\d", text):

@@ -13,19 +13,18 @@ from typing import NamedTuple
 from webfoot.extraction.labels.lookup import Located
 from webfoot.extraction.labels.occurrences import Spot, is_declared
 from webfoot.extraction.records import Value
+from webfoot.extraction.values.records.choosing import Draft
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Page
 
-Found = tuple[str, Value]
+SlotValue = tuple[str, Value]
 """A slot's name and a value of it."""
-Draft = dict[str, list[Value]]
-
 EDGE = "(page edge)"
 
 
 class _Path(NamedTuple):
     score: float
-    last: Found | None = None
+    last: SlotValue | None = None
     before: "_Path | None" = None
 
 
@@ -44,7 +43,7 @@ class Grouping:
     follows: Mapping[tuple[str, str], int]
     """How often a value of the second slot came next after one of the first. `EDGE` is that of the page."""
 
-    def sift(self, found: list[Found]) -> list[Found]:
+    def sift(self, found: list[SlotValue]) -> list[SlotValue]:
         """Keep, in page order, the values that are sure enough and the doubtful ones that fit the usual sequence."""
         paths = {EDGE: _Path(0.0)}  # The best that ends in each slot.
 
@@ -64,7 +63,9 @@ class Grouping:
             path = path.before
         return kept[::-1] + [one for one in found if is_declared(one[1].origin)]
 
-    def headed(self, found: list[Found], slot: str, candidates: list[Value], optional: bool, page: Page) -> list[Found]:
+    def headed(
+        self, found: list[SlotValue], slot: str, candidates: list[Value], optional: bool, page: Page
+    ) -> list[SlotValue]:
         """If pages usually have this heading and none was found, add a candidate that stands out above the records."""
         pages = sum(count for (first, _), count in self.follows.items() if first == EDGE)
         expected = not optional or 2 * self.follows.get((EDGE, slot), 0) > pages
@@ -87,7 +88,7 @@ class Grouping:
             return found
         return sorted([*found, (slot, rivals[scores.index(max(scores))])], key=lambda one: one[1].start)
 
-    def assemble(self, found: list[Found], lists: frozenset[str], required: Set[str], page: Page) -> list[Draft]:
+    def assemble(self, found: list[SlotValue], lists: frozenset[str], required: Set[str], page: Page) -> list[Draft]:
         """Group values that come in page order. A record may have several of `lists`, and should have `required`."""
         placed = [one for one in found if not is_declared(one[1].origin)]
         drafts: list[Draft] = []
@@ -105,7 +106,7 @@ class Grouping:
         records = [record for record in self._inherit(drafts) if not self._is_stray(record, wanted)]
         return _with_declared(records, found, lists)
 
-    def _firsts(self, placed: list[Found]) -> Iterator[Found]:
+    def _firsts(self, placed: list[SlotValue]) -> Iterator[SlotValue]:
         """Leave out what follows a good value of its own slot, if no label did: it is in the wrong place."""
         taken = None
         for slot, value in placed:
@@ -164,7 +165,7 @@ def _logit(chance: float) -> float:
     return math.log((chance + 0.001) / (1.02 - chance))
 
 
-def _with_declared(records: list[Draft], found: list[Found], lists: frozenset[str]) -> list[Draft]:
+def _with_declared(records: list[Draft], found: list[SlotValue], lists: frozenset[str]) -> list[Draft]:
     """Add meta and JSON-LD values. They have no place in the text, so only their number says whose they are."""
     slots = defaultdict(list)
     for slot, value in found:
@@ -180,7 +181,7 @@ def _with_declared(records: list[Draft], found: list[Found], lists: frozenset[st
     return records
 
 
-def _by_columns(found: list[Found], page: Page) -> list[Found]:
+def _by_columns(found: list[SlotValue], page: Page) -> list[SlotValue]:
     """Read a table column by column if each slot has its row there."""
     runs = [run for block in page.blocks for run in block.runs]
     starts = [run.start for run in runs]

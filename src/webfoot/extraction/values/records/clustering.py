@@ -1,7 +1,8 @@
 """Template clustering: which of the labelled pages share their markup."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
+from webfoot.extraction.page_groups import group_alike
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Page
 
@@ -10,21 +11,12 @@ _MAX_KINDS = 20
 
 def cluster_by_template(pages: Sequence[Page]) -> list[list[int]]:
     """The numbers of the pages of each kind, the commonest kind first. All plain text is of one kind."""
-    markup = list(map(_markup, pages))
-    found: list[list[int]] = []
-    for number, own in enumerate(markup):
-        kin = (
-            kind
-            for kind in found
-            if any(len(own & markup[n]) >= SETTINGS.alike_markup * len(own | markup[n]) for n in kind[:10])
-        )
-        if kind := next(kin, None):
-            kind.append(number)
-        elif len(found) == _MAX_KINDS:
-            return [list(range(len(pages)))]
-        else:
-            found.append([number])
-    return sorted(found, key=lambda kind: -len(kind))
+    kinds = group_alike(list(map(_markup, pages)), _shared_part, SETTINGS.alike_markup)
+    return kinds if len(kinds) <= _MAX_KINDS else [list(range(len(pages)))]
+
+
+def _shared_part(one: Set[str], other: Set[str]) -> float:
+    return len(one & other) / len(one | other) if one or other else 1.0
 
 
 def _markup(page: Page) -> set[str]:

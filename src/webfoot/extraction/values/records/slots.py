@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from webfoot.extraction.element_text import text_of
+from webfoot.extraction.field_labels import as_label, is_subheading, labels_beside
 from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.prices import is_price, successor
 from webfoot.extraction.records import Value
-from webfoot.extraction.surroundings import as_label, block_at, is_subheading, labels_beside, node_at, text_range
+from webfoot.extraction.surroundings import block_at, node_at, text_range
 from webfoot.extraction.values.features.index import PageIndexes
 from webfoot.extraction.values.rules.finder import Finder, Odds
 from webfoot.extraction.values.rules.node_finder import NodeFinder
@@ -101,7 +102,7 @@ class Slot:
             is_settled = self.labels or (len(places) == 1 and values[0].confidence >= SETTINGS.settled_score)
             if selector.shown and not self.listed and is_settled:
                 continue
-            own = list(selector.find(page, False))
+            own = list(selector.find(page))
             visible = [value for value in own if value.origin == TEXT]
             if own and not selector.shown:
                 return own + values

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from webfoot.extraction.field_labels import as_label, column_names
 from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.records import Value
-from webfoot.extraction.surroundings import as_label, column_names, last_inside, lineage, text_range
+from webfoot.extraction.surroundings import last_inside, lineage, text_range
 from webfoot.extraction.values.features.texts import kind
 from webfoot.extraction.values.records.choosing import Candidates, Draft
 from webfoot.extraction.values.records.slots import Slot, holder_of, raised

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, get_args
 from webfoot.extraction.records import Record, Value
 from webfoot.extraction.values.features.index import PageIndexes
 from webfoot.extraction.values.features.table import Constraint
-from webfoot.extraction.values.records.assembly import Found, Grouping
+from webfoot.extraction.values.records.assembly import Grouping, SlotValue
 from webfoot.extraction.values.records.choosing import Candidates, choose, one_record
 from webfoot.extraction.values.records.landmarks import Kinship, Landmarks, PageMarks
 from webfoot.extraction.values.records.redesigns import adapted
@@ -117,7 +117,7 @@ class Template:
         marks, sure = self.landmarks, SETTINGS.fixed_line_score
         return [one for one in values if one.confidence >= sure or not (marks and marks.is_fixed(one.text, page))]
 
-    def _in_sequence(self, grouping: Grouping, candidates: Candidates, page: Page) -> list[Found]:
+    def _in_sequence(self, grouping: Grouping, candidates: Candidates, page: Page) -> list[SlotValue]:
         found = grouping.sift(choose(candidates, self.slots, self._floors, page, False))
         for name, slot in self.slots.items():
             # Where markup tells a heading, a low score means that it is gone.

@@ -141,10 +141,6 @@ def before_remark(page: Page, start: int, end: int) -> int:
     return end
 
 
-def is_cut_short(text: str) -> bool:
-    return text.endswith(("...", "…"))
-
-
 def whole_title(page: Page, node: Node, text: str) -> Node | None:
     """The element, at or near one whose text is cut short, that has all of it as its `title`."""
     start = fold(text.rstrip(".… "))

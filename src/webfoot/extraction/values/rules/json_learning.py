@@ -160,5 +160,5 @@ class _Fit:
 
     def _values(self, selector: Selector) -> list[list[Value]]:
         if selector not in self._found:
-            self._found[selector] = [list(selector.find(page, False)) for page in self.indexes]
+            self._found[selector] = [list(selector.find(page)) for page in self.indexes]
         return self._found[selector]

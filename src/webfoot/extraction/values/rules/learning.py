@@ -75,13 +75,8 @@ def _finder(name: str, marks: Marks, training: TrainingSet, has_crf: bool, many:
         boundary = Boundary(training, answers, rivals & training.everything & ~right, side)
         definitions = boundary.induce(_MAX_DEFINITIONS[has_crf])
         always = tuple(one for one in WHOLE[side] if grain == "tokens" and _uncut(one, units, spans, training))
-        least = (
-            SETTINGS.crf_part_in_free_text
-            if is_free_text
-            else SETTINGS.crf_part_in_start
-            if side == "first"
-            else SETTINGS.crf_part_in_end
-        )
+        usual = SETTINGS.crf_part_in_start if side == "first" else SETTINGS.crf_part_in_end
+        least = SETTINGS.crf_part_in_free_text if is_free_text else usual
         return Edge(definitions, _trust(definitions, len(answers), least) if has_crf else 0.0, always)
 
     start = edge("first", [units[0] for units in spans], ~bits(marks.neutral, training.size))

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from webfoot.extraction.attributes import base_of, resolved
+from webfoot.extraction.attributes import LAZY_SOURCES, base_of, resolved
+from webfoot.extraction.element_text import is_cut_short
 from webfoot.extraction.induction import members
 from webfoot.extraction.patterns import captured
 from webfoot.extraction.prices import is_former_price, range_around, reductions
@@ -16,7 +17,6 @@ from webfoot.extraction.values.rules.extents import (
     ALL,
     Extent,
     before_remark,
-    is_cut_short,
     paragraph_run,
     starts_with_label,
     whole_title,
@@ -36,7 +36,6 @@ _LONGEST_FIGURE = 24
 _NAMES = ("class", "id", "itemprop")
 _ICON = "icon_class"
 _NAME_PART = re.compile(r"[A-Z]?[a-z]{3,}")
-_LAZY = ("data-src", "data-lazy-src", "data-original")
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,7 +140,7 @@ class NodeFinder:
     def _attribute(self, value: Value, node: Node, name: str, text: str, base: str) -> Value:
         """An image that is loaded late has a stand-in as its `src`."""
         if name == "src" and text.startswith("data:"):
-            name, text = next(((one, node.attr(one)) for one in _LAZY if node.attr(one)), (name, text))
+            name, text = next(((one, node.attr(one)) for one in LAZY_SOURCES if node.attr(one)), (name, text))
         part = captured(self.regex, text)
         return replace(value, text=resolved(part, name, base) if part else "", origin=name)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from webfoot.extraction.attributes import is_address
+from webfoot.extraction.element_text import is_cut_short
 from webfoot.extraction.labels.lookup import Located, Mention
 from webfoot.extraction.labels.occurrences import TEXT, Spot
 from webfoot.extraction.prices import is_former_price, is_price, range_around
@@ -18,15 +19,7 @@ from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.extraction.values.rules.attribute_parts import learn_part
 from webfoot.extraction.values.rules.boundaries import Boundary
 from webfoot.extraction.values.rules.examples import Answer, likely_spots
-from webfoot.extraction.values.rules.extents import (
-    MAX_SKIPPED,
-    Extent,
-    Filled,
-    filled,
-    is_cut_short,
-    is_paragraph,
-    starts_with_label,
-)
+from webfoot.extraction.values.rules.extents import MAX_SKIPPED, Extent, Filled, filled, is_paragraph, starts_with_label
 from webfoot.extraction.values.rules.node_finder import CUT_SHORT, END_OF_RANGE, FORMER, LABEL_FIRST, NodeFinder
 from webfoot.extraction.values.rules.traits import OF_TEXT, text_traits
 from webfoot.extraction.values.settings import SETTINGS

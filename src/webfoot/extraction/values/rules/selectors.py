@@ -57,7 +57,7 @@ class Selector:
     def rule_id(self) -> str:
         return f"{self.slot}.{self.kind}"
 
-    def find(self, page: PageIndexes, best_only: bool) -> Iterator[Value]:
+    def find(self, page: PageIndexes) -> Iterator[Value]:
         for value in self._values(page.page):
             if not self.regex:
                 yield _in_text(value, page.page) if self.shown else value
