@@ -117,6 +117,18 @@ def test_a_table_continues_lends_its_pages_and_is_deleted(client, tmp_path, monk
     assert client.get(records).status_code == 400
 
 
+def test_a_table_that_is_stopped_before_its_first_page_leaves_nothing(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "webfoot.app.collecting.scrape", lambda *url, **given: given["stop"].set() or webfoot.scrape(*url, **given)
+    )
+    shop.write(tmp_path / "shop")
+    with serving(tmp_path / "shop") as port:
+        client.post("/api/preview", json=(given := {"address": f"http://127.0.0.1:{port}/list-1.html"}))
+        client.post("/api/collections", json=given | {"table": 1, "columns": [["price", "price"]], "name": "pots"})
+        assert finished_job(client)["error"] == "Stopped before the first page was fetched."
+    assert not (tmp_path / "project/collections/pots").exists()
+
+
 def test_a_new_snapshot_shows_what_changed_in_records_and_pages(client, tmp_path):
     shop.write(tmp_path / "shop")
     project = webfoot.Project(tmp_path / "project")

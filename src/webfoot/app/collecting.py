@@ -74,11 +74,18 @@ def download_table(workspace: Anywhere, format: Format, given: Choice) -> Respon
 @routes.post("/api/collections")
 def collect(workspace: Anywhere, given: Choice) -> dict[str, str]:
     found, name, lane = _discovered(workspace, given), workspace.kinds.free_name(given.name), workspace.adding
-    project = Collection(workspace.project, name).project
+    table = Collection(workspace.project, name)
 
     def work() -> str:
         follow = {"details": given.details, "next_pages": given.next_pages, "max_pages": given.max_pages}
-        return str(scrape(given.address, project=project, discovery=found, stop=lane.stop, **follow))  # type: ignore[arg-type]
+        try:
+            return str(scrape(given.address, project=table.project, discovery=found, stop=lane.stop, **follow))  # type: ignore[arg-type]
+        except WebfootError:
+            if table.project.exists() and not table.project.has_pages():
+                table.delete()  # Or the next table of this name would go on with this one's crawl.
+                if lane.stop.is_set():
+                    raise WebfootError("Stopped before the first page was fetched.") from None
+            raise
 
     lane.start(collecting(name), work, stoppable=True)
     return {"go": f"/records?{urlencode({'kind': name})}"}
