@@ -38,6 +38,12 @@ def test_a_limit_is_of_the_new_site_and_a_path_bounds_it(tab, tmp_path):
         "blog/index.html",
         "blog/post.html",
     ]
+    tab.click("nav >> text=Pages")
+    tab.fill("#part [name=name]", f"http://127.0.0.1:{other}/blog")
+    tab.once("dialog", lambda dialog: dialog.accept())
+    with tab.expect_navigation():
+        tab.click("#part button")
+    assert all(f":{one}/" in name for name in ids(tmp_path)) and len(ids(tmp_path)) == 2
 
 
 def test_a_crawl_stops_and_continues_while_the_views_answer(tab, address, tmp_path):

@@ -70,9 +70,8 @@ def test_a_table_is_chosen_collected_corrected_and_compared(tab, address, root, 
     ]
     tab.click("nav >> text=Records")
     assert labeller.download(tab)[7]["price"] == "£1.00"
-    tab.select_option(".snapshots select", "")
     with tab.expect_navigation():
-        tab.click("text=Switch")
+        tab.select_option(".snapshots select", "")
     assert labeller.download(tab) == rows
 
 

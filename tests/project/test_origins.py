@@ -59,6 +59,21 @@ def test_a_project_of_format_1_knows_its_files_too(project):
     assert texts(project) == EDITED and count(project) == 3
 
 
+def test_a_project_of_format_1_knows_a_folder_that_was_renamed(project):
+    (project.path / "origins.json").unlink()
+    Path("pages").rename("renamed")
+    Path("renamed/a.txt").write_text("Page a, edited.")
+    project.corpus("renamed")
+    assert texts(project) == EDITED and count(project) == 3
+
+
+def test_a_second_edition_beside_the_first_replaces_nothing_in_format_1(project):
+    (project.path / "origins.json").unlink()
+    shutil.copytree("pages", "second")
+    project.corpus("second")
+    assert count(project) == 6
+
+
 def test_another_folder_with_the_same_file_names_replaces_nothing(project):
     shutil.rmtree("pages")
     Path("other").mkdir()

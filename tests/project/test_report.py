@@ -80,3 +80,12 @@ def test_it_names_no_local_folder(tmp_path):
     names = ["/home/ada/secret/a.txt", "C:\\Users\\ada\\secret\\b.txt", "../secret/rows.jsonl:7"]
     report = built(tmp_path, [text(name, TURBINES) for name in names], lang="en").report().read_text("utf-8")
     assert "secret" not in report and "rows.jsonl:7" in report
+
+
+def test_it_follows_the_decisions_on_terms(tmp_path):
+    project = built(tmp_path, [text("a", TURBINES)], lang="en")
+    first, second = project.terms(2)
+    project.decide(first, "rejected")
+    project.decide(second, wording="my own wording")
+    report = project.report().read_text("utf-8")
+    assert f'lang="en">{first.term}<' not in report and "my own wording" in report

@@ -13,6 +13,7 @@ _REWORDED = {
     r"(?i)mend (?:its rules|them)(?: with|:) webfoot relearn(?: RULES OLD NEW -o RULES)?": "label one of its new pages",
     r"Select documents with --site, --where and --since": "Choose a site in the list",
     r"The fetches table tells": "The Pages view tells",
+    r", being past a limit or on another site": "",  # Or the user pressed Stop.
     r"The seed ": "The address ",
     r"The crawl got no page\.\s*|URLs by outcome: [^\n]*\n?": "",
     r"HTTP 404": "there is no such page (404)",

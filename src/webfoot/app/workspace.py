@@ -22,7 +22,7 @@ _TEMPLATES = Environment(loader=PackageLoader("webfoot.app"), autoescape=True, u
 _TEMPLATES.filters["plainly"] = plainly
 _TEMPLATES.filters["count"] = "{:,}".format
 _TEMPLATES.filters["counted"] = lambda n, one, many="": f"{n:,} {one if n == 1 else many or one + 's'}"
-_TEMPLATES.filters["moment"] = lambda name: name[:16].replace(".", ":") or "The first"
+_TEMPLATES.filters["moment"] = lambda name: name[:16].replace(".", ":") or "First snapshot"
 _TEMPLATES.filters["last_part"] = lambda name: re.split(r"[/\\]", name.rstrip("/\\"))[-1]
 
 

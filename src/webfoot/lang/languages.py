@@ -123,6 +123,6 @@ def report_untagged(counts: Mapping[str, int]) -> None:
 
 
 def _mends(langs: Container[str]) -> str:
-    mends = [f'`pip install "webfoot[{lang}]"` adds {lang}.' for lang in EXTRAS if lang in langs]
+    mends = [f'In the checkout, `pip install ".[{lang}]"` adds {lang}.' for lang in EXTRAS if lang in langs]
     mends += ["Declare the language of short texts with --lang."] if UNKNOWN in langs else []
     return " ".join([*mends, "`webfoot train-tagger` makes models."])

@@ -5,12 +5,14 @@ An *origin* is the name under which a project knows a source file for good. Each
 
 import hashlib
 import json
+import logging
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
+from heapq import nlargest
 from itertools import count
 from pathlib import Path, PurePosixPath
 
@@ -22,10 +24,14 @@ from webfoot.sources.resource import well_formed
 
 _SAMPLE = 1 << 16
 _MOST_COMPARED = 12
-"""So many files of a folder are read to tell whether it is a vanished one under a new name."""
+"""A new folder is compared with so many vanished ones, in so many of their files."""
+_ROW = re.compile(r":\d+(?:#\d+)?$")
+"""The end of the id of a row that had none."""
 
 Resembles = Callable[[str, SourceFile], bool]
 """Whether a file looks like an edited version of an origin."""
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
@@ -107,7 +113,13 @@ class Origins:
         if unknown := {path: file for path, file in here.items() if path not in found}:
             found = self._rotated(unknown, found, first_ids)
             unknown = {path: file for path, file in here.items() if path not in found}
-            found |= self._moved(unknown, set(found.values()), lambda origin, path: resembles(origin, regular[path]))
+            gone = self._gone(set(found.values()), first_ids)
+            moved = _moved(unknown, gone, lambda origin, path: resembles(origin, regular[path]))
+            for path, origin in moved.items():
+                found[path], self.files[origin] = origin, gone[origin]
+            if moved:
+                path, origin = min(moved.items())
+                _log.info("Files that have moved: %s, such as %s to %s.", f"{len(moved):,}", gone[origin].name, path)
         for path, origin in found.items():
             known, file = self.files[origin], here[path]
             known.path, known.relative, known.depth = file.path, file.relative, file.depth
@@ -138,41 +150,20 @@ class Origins:
         rewritten = {
             self.files[origin].sample: path
             for path, origin in found.items()
-            if re.search(r":\d+(?:#\d+)?$", first_ids.get(origin, "")) and sample(path) != self.files[origin].sample
+            if _ROW.search(first_ids.get(origin, "")) and sample(path) != self.files[origin].sample
         }
         for path in unknown if rewritten else ():
             if (former := rewritten.pop(sample(path), None)) is not None:
                 found[path] = found.pop(former)
         return found
 
-    def _moved(
-        self, unknown: Mapping[Path, KnownFile], taken: set[str], resembles: Callable[[str, Path], bool]
-    ) -> dict[Path, str]:
-        """Pair unknown files with vanished ones: by name if half their folder is alike, and else by equal content."""
-        others = ((origin, file) for origin, file in self.files.items() if unknown and origin not in taken)
-        gone = {origin: file for origin, file in others if file.path and not self.location(file)}
-        by_name, by_sample = defaultdict(list), {file.sample: origin for origin, file in gone.items()}
-        for origin, file in gone.items():
-            by_name[_split(file)[1]].append(origin)
-        samples = {path: sample(path) for path in (unknown if gone else ())}
-        folders = defaultdict(list)
-        for path in samples:
-            folder, name = _split(unknown[path])
-            for origin in by_name.get(name, ()):
-                folders[folder, _split(gone[origin])[0]].append((path, origin))
-        found: dict[str, Path] = {}
-        paired: set[Path] = set()
-        for pairs in folders.values():
-            pairs = [(path, origin) for path, origin in pairs if path not in paired and origin not in found]
-            some = pairs[:: len(pairs) // _MOST_COMPARED + 1]
-            alike = sum(samples[path] == gone[origin].sample or resembles(origin, path) for path, origin in some)
-            if 2 * alike >= len(some):
-                found |= {origin: path for path, origin in pairs}
-                paired.update(path for path, _ in pairs)
-        for path, content in samples.items():
-            if content and path not in paired and (same := by_sample.get(content)) and same not in found:
-                found[same] = path
-        return {path: origin for origin, path in found.items()}
+    def _gone(self, taken: set[str], first_ids: Mapping[str, str]) -> dict[str, KnownFile]:
+        """The files that are no longer in their place, and those of format 1 that their ids do not lead to."""
+        names = {key: _ROW.sub("", name) for key, name in first_ids.items() if key and key not in self.files}
+        others = ((origin, file) for origin, file in self.files.items() if origin not in taken and file.path)
+        gone = {origin: file for origin, file in others if not self.location(file)}
+        unplaced = {origin: KnownFile(name, name, f"../{name}") for origin, name in names.items()}
+        return gone | {origin: file for origin, file in unplaced.items() if not self.location(file)}
 
     def _admit(self, unknown: Mapping[Path, KnownFile], first_ids: Mapping[str, str]) -> dict[Path, str]:
         """Give each file a new origin, unless it is a known one under a second name, as a link to it is."""
@@ -203,6 +194,43 @@ class Origins:
         path, typed = source.path.parent.resolve() / source.path.name, os.path.abspath(source.path)  # noqa: PTH100
         name, link = well_formed(source.path.as_posix()), "" if typed == str(path) else typed
         return KnownFile(name, str(path), self._project.relative(path), source.depth, link=link)
+
+
+def _moved(
+    unknown: Mapping[Path, KnownFile], gone: Mapping[str, KnownFile], resembles: Callable[[str, Path], bool]
+) -> dict[Path, str]:
+    """Pair unknown files with vanished ones: by name if half their folder is alike, and else by equal content."""
+    samples = {path: sample(path) for path in (unknown if gone else ())}
+    found: dict[str, Path] = {}
+    for pairs in _namesakes({path: unknown[path] for path in samples}, gone):
+        pairs = [(path, origin) for path, origin in pairs if path in samples and origin not in found]
+        some = pairs[:: len(pairs) // _MOST_COMPARED + 1]
+        alike = sum(samples[path] == gone[origin].sample or resembles(origin, path) for path, origin in some)
+        for path, origin in pairs if 2 * alike >= len(some) else ():
+            found[origin] = path
+            del samples[path]
+    by_sample = {file.sample: origin for origin, file in gone.items() if file.sample and origin not in found}
+    found |= {by_sample.pop(content): path for path, content in samples.items() if content in by_sample}
+    return {path: origin for origin, path in found.items()}
+
+
+def _namesakes(unknown: Mapping[Path, KnownFile], gone: Mapping[str, KnownFile]) -> Iterator[list[tuple[Path, str]]]:
+    """For a new folder and a vanished one, the files that have the same path in both. The likeliest come first."""
+    depths, by_name = {file.depth or 1 for file in unknown.values()}, defaultdict(list)
+    for origin, file in gone.items():
+        parts = Path(file.path).parts
+        for depth in (depth for depth in depths if depth <= len(parts)):
+            by_name[parts[-depth:]].append((parts[:-depth], origin))
+    by_folder = defaultdict(list)
+    for path, file in unknown.items():
+        folder, name = _split(file)
+        by_folder[folder].append((path, name))
+    for files in by_folder.values():
+        pairs = defaultdict(list)
+        for path, name in files:
+            for old_folder, origin in by_name.get(name, ()):
+                pairs[old_folder].append((path, origin))
+        yield from nlargest(_MOST_COMPARED, pairs.values(), key=len)
 
 
 def sample(path: Path) -> str:

@@ -19,6 +19,8 @@ addEventListener("submit", (event) => {
     .finally(() => Object.assign(button, { disabled: false, textContent: words }));
 });
 
+addEventListener("change", ({ target }) => "submit" in target.dataset && target.form.requestSubmit());
+
 addEventListener("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".menu[open]")) if (target.closest("summary")?.parentNode !== menu) menu.open = false;
 });

@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from webfoot.database import connect
 from webfoot.project import crawling
 from webfoot.project.folder import Folder
+from webfoot.project.glossary import glossary
 from webfoot.project.stages import documents, records
 from webfoot.project.statistics import Statistics
 from webfoot.project.stored import StoredCorpus
 from webfoot.selection import Selection
-from webfoot.terminology.listing import Listing, list_terms
+from webfoot.terminology.listing import Listing
 from webfoot.terminology.terms import Term
 
 Rows = Sequence[Mapping[str, Any]]
@@ -65,14 +67,14 @@ def findings(project: Folder, figures: Statistics, selection: Selection) -> Find
                    duplicate_doc, similarity, url, id, author, metadata, langs FROM ({documents.view(project)})
         """)
         rows = {name: database.sql(query).to_arrow_table().to_pylist() for name, query in queries.items()}
-    corpus = StoredCorpus(project, selection)
-    terms = list(list_terms(corpus, Listing(_LISTED)))
-    long_terms = [term for term in list_terms(corpus, Listing(2 * _LISTED, min_words=2)) if term not in terms]
+    listed = partial(glossary, StoredCorpus(project, selection), [project], against=None)
+    terms = list(listed(Listing(_LISTED)))
+    long_terms = [term for term in listed(Listing(2 * _LISTED, min_words=2)) if term not in terms]
     return Findings(
         figures=figures,
         terms=terms,
         long_terms=long_terms[:_LISTED],
-        phrases=list(list_terms(corpus, Listing(_LISTED, by="frequency", min_words=2))),
+        phrases=list(listed(Listing(_LISTED, by="frequency", min_words=2))),
         years={row["year"]: row["n"] for row in rows.pop("years")},
         slots=records.fill_rates(project),
         **rows,
