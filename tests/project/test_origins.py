@@ -9,6 +9,8 @@ import pytest
 
 from webfoot import Project, UsageError, WebfootError
 from webfoot.demo.server import serving
+from webfoot.project import intake
+from webfoot.web.warc.writing import record
 
 
 @pytest.fixture
@@ -258,3 +260,26 @@ def test_a_read_only_project_answers_even_if_nothing_was_built(tmp_path, monkeyp
     with pytest.raises(WebfootError, match="is read-only"):
         project.remove(project.sources()[0].name)
     assert sorted(project.path.rglob("*")) == before
+
+
+def test_large_archives_that_workers_copy_give_the_pages_that_one_reader_does(tmp_path, monkeypatch):
+    def append(name, *captures):
+        with (tmp_path / "crawl" / name).open("ab") as file:
+            for page, text in captures:
+                fields = {"WARC-Target-URI": f"http://a.example/{page}", "WARC-Date": "2026-01-01T00:00:00Z"}
+                file.write(record("resource", "text/html", f"<p>{text}</p>".encode(), fields))
+
+    def pages(one):
+        one.corpus([tmp_path / "crawl"])
+        return one.sql("SELECT id, text FROM documents ORDER BY doc").to_pylist()
+
+    (tmp_path / "crawl").mkdir()
+    append("1.warc.gz", ("a", "First"), ("b", "Second"))
+    append("2.warc.gz", ("a", "First"), ("b", "Second, edited"), ("c", "Third"))
+    plain, copied = Project(tmp_path / "plain"), Project(tmp_path / "copied", workers=2)
+    expected = pages(plain)
+    monkeypatch.setattr(intake, "_LARGE_ARCHIVE", 0)
+    assert pages(copied) == pages(copied) == expected
+    assert (len(expected), len(list(copied.path.glob("warc/*.warc.gz")))) == (4, 2)
+    append("2.warc.gz", ("d", "Fourth"))
+    assert pages(copied) == pages(plain) != expected

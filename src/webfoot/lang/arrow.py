@@ -63,6 +63,7 @@ def from_arrow(rows: pa.Table) -> Analysis:
     forms = written.dictionary_encode()
     lemmas = pc.if_else(pc.equal(differing, ""), written, differing).dictionary_encode()
     start, first, maximal = np.asarray(items["start"]), tokens("phrase_start"), np.asarray(items["phrase_maximal"])
+    after, head = (first + np.asarray(items[name]) for name in ("phrase_length", "phrase_head"))
     return Analysis(
         lang=rows["lang"][0].as_py(),
         forms=np.asarray(forms.dictionary).tolist(),
@@ -74,7 +75,7 @@ def from_arrow(rows: pa.Table) -> Analysis:
         end=start + np.asarray(pc.utf8_length(written)).take(reading),
         sentences=np.append(tokens("sentence"), documents[-1]),
         documents=documents,
-        phrases=Phrases(first, *(first + np.asarray(items[f"phrase_{part}"]) for part in ("length", "head")), maximal),
+        phrases=Phrases(first, after, head, maximal),
     )
 
 

@@ -1,4 +1,4 @@
-"""Remote archives on their way into a project. Each worker streams one, and writes its pages as shards."""
+"""Large or remote archives on their way into a project. Each worker streams one, and writes its pages as shards."""
 
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,8 @@ def download(project: Folder, jobs: Sequence[tuple[SourceFile, str]], limits: tu
         leftover.unlink()
     project.warcs.mkdir(parents=True, exist_ok=True)
     workers = project.workers
-    if len(jobs) < 2 or (workers.count == 1 and not workers.cluster):
+    # A cluster's machines may not see this one's files.
+    if len(jobs) < 2 or not (all(source.url for source, _ in jobs) if workers.cluster else workers.count > 1):
         yield from (_stream(project.warcs, limits, *job) for job in jobs)
         return
     futures = (workers.submit(_stream, project.warcs.resolve(), limits, *job) for job in jobs)
@@ -47,7 +48,9 @@ def download(project: Folder, jobs: Sequence[tuple[SourceFile, str]], limits: tu
 
 def _stream(folder: Path, limits: tuple[int, int], source: SourceFile, origin: str) -> Downloaded:
     skips, shards = Skips(), {}
-    records = _records(with_distinct_ids(read_file(source, skips)), origin, skips)
+    resources = read_file(source, skips)
+    # A local file may be read again after a change, and then its ids must come out the same: so the intake gives them.
+    records = _records(with_distinct_ids(resources) if source.url else resources, origin, skips)
     for shard in pages.in_shards(records, *limits):
         path = partial_name(folder / _STEM)
         with path.open("wb") as file:

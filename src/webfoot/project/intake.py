@@ -3,9 +3,9 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, count
+from itertools import chain, count, takewhile
 from pathlib import Path
 
 from webfoot.errors import WebfootError
@@ -24,6 +24,8 @@ from webfoot.web.warc.writing import record
 
 SHARD_PAGES = 2000
 SHARD_BYTES = 24 << 20
+_LARGE_ARCHIVE = 8 << 20
+"""Bytes. Such a file fills shards of its own, so a worker can make them."""
 _DOWNLOADED = "downloaded"
 """The stamp of a remote web archive that was read to its end. Such files do not change."""
 
@@ -46,6 +48,7 @@ def add(
         local = [file for file in files if not file.url]
         intake = _Intake(project, local, skips)
         intake.download([file for file in files if file.url])
+        intake.copy(list(takewhile(intake.is_large_new_archive, local)))
         singles = (intake.take([page], intake.origins.of_url(page.id)) for page in fetched)
         intake.write(chain.from_iterable(chain(map(intake.read, local), singles, [intake.take(given, "")])))
         return intake.close()
@@ -85,35 +88,59 @@ class _Intake:
     def read(self, source: SourceFile) -> Iterator[tuple[bytes, int]]:
         before = self.skips.counts.copy()
         if origin := self.origin_of.get(source.path, ""):
-            known, stat = self.origins.files[origin], source.path.stat()
+            known = self.origins.files[origin]
             source = replace(source, encoding=source.encoding or known.encoding)
-            # A tool that keeps a file's time of modification, as `cp -p` does, still changes its other time.
-            stamp = f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {source.encoding}"
+            stamp = _stamp(source)
             if origin in self.done or self._is_held(origin, stamp):
                 return
             self.done.add(origin)
             typed = well_formed(source.path.as_posix())
             renamed = (_renamed(one, typed, known.name) for one in read_file(source, self.skips))
             total = yield from self.take(renamed, origin, whole=True)
-            known.stamp, known.sample, known.encoding = f"{stamp} {total}", sample(source.path), source.encoding
+            self._note_read(source, f"{stamp} {total}")
         else:  # A pipe never gives the same twice.
             yield from self.take(read_file(source, self.skips), "")
         self._note_skips(origin, self.skips.counts - before)
 
+    def _note_read(self, source: SourceFile, stamp: str) -> None:
+        known = self.origins.files[self.origin_of[source.path]]
+        known.stamp, known.sample, known.encoding = stamp, sample(source.path), source.encoding
+
+    def is_large_new_archive(self, source: SourceFile) -> bool:
+        origin = self.origin_of.get(source.path, "")
+        if not origin or kinds.kind_by_name(source.name) not in kinds.WEB_ARCHIVES:
+            return False
+        is_new = not (self.holdings.pages.get(origin) or self.holdings.excluded.get(origin))
+        return is_new and source.path.stat().st_size >= _LARGE_ARCHIVE
+
+    def copy(self, archives: Sequence[SourceFile]) -> None:
+        """Take over the shards that workers make of local archives that are new to the project."""
+        by_origin = {self.origin_of[source.path]: source for source in archives}
+        stamps = {origin: _stamp(source) for origin, source in by_origin.items()}
+        for origin, total, _ in self._from_workers("sources", by_origin):
+            self.done.add(origin)
+            self._note_read(by_origin[origin], f"{stamps[origin]} {total}")
+
     def download(self, sources: Sequence[SourceFile]) -> None:
-        """Take over the shards that workers make of remote files. Each finished file is kept, whatever comes after."""
+        """The same for remote files."""
         by_origin = {self.origins.of_url(source.name): source for source in sources}
-        jobs = [(source, origin) for origin, source in by_origin.items() if not self._is_held(origin, _DOWNLOADED)]
+        wanted = {origin: source for origin, source in by_origin.items() if not self._is_held(origin, _DOWNLOADED)}
+        for origin, total, skipped in self._from_workers("downloads", wanted):
+            whole = NOT_FETCHED not in skipped and kinds.kind_by_name(wanted[origin].name) in kinds.WEB_ARCHIVES
+            self.origins.files[origin].stamp = f"{_DOWNLOADED} {total}" if whole else ""
+
+    def _from_workers(self, stage: str, by_origin: Mapping[str, SourceFile]) -> Iterator[tuple[str, int, Counter[str]]]:
+        """Each origin, its number of pages and its skips. Each finished file is kept, whatever comes after."""
+        jobs = [(source, origin) for origin, source in by_origin.items()]
         results = downloads.download(self.project, jobs, (SHARD_PAGES, SHARD_BYTES)) if jobs else ()
-        for done, (result, (source, origin)) in enumerate(zip(results, jobs, strict=True), 1):
+        for done, (result, origin) in enumerate(zip(results, by_origin, strict=True), 1):
             held = len(self.holdings.pages.get(origin, []))
             total = held + sum(self._adopt(path, inside, origin) for path, inside in result.shards.items())
-            whole = NOT_FETCHED not in result.skipped and kinds.kind_by_name(source.name) in kinds.WEB_ARCHIVES
-            self.origins.files[origin].stamp = f"{_DOWNLOADED} {total}" if whole else ""
+            yield origin, total, result.skipped
             self.skips.counts += result.skipped
             self._note_skips(origin, result.skipped)
             self._save()
-            self.project.progress("downloads", done, len(jobs))
+            self.project.progress(stage, done, len(jobs))
 
     def _adopt(self, shard: Path, inside: list[tuple[str, str]], origin: str) -> int:
         """Return how many pages a shard adds. If they and their ids are all new, it is only renamed."""
@@ -263,6 +290,12 @@ class _Intake:
         for doc in self.touched:
             name = self.manifest.warcs[number := doc // pages.PER_SHARD]
             yield (name, doc) if number in mixed else name
+
+
+def _stamp(source: SourceFile) -> str:
+    """A tool that keeps a file's time of modification, as `cp -p` does, still changes its other time."""
+    stat = source.path.stat()
+    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {source.encoding}"
 
 
 def _renamed(resource: Resource, typed: str, first: str) -> Resource:

@@ -106,7 +106,7 @@ def _write_tokens(file: ArrayWriter, batches: Iterator[tuple[Ints, Ints]], vocab
     file.append("common_forms", common, np.int64)
     file.append("tokens", [], np.uint16)
     file.append("rare_forms", [], np.uint32)
-    counts = [(nothing, nothing, nothing)]
+    counts: list[tuple[Ints, ...]] = [(nothing, nothing, nothing)]
     for tokens, bounds in batches:
         rare = np.flatnonzero((codes := code.take(tokens)) == RARE)
         file.append("tokens", codes, np.uint16)

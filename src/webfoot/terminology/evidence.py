@@ -194,9 +194,8 @@ class Evidence:
         return from_bytes(pa.chunked_array([self.shown("words")]), WORD)
 
     def _speaks(self, fact: str) -> Flags:
-        return np.isin(self._langs.dictionary.to_pylist(), list(in_every_language(fact)))[
-            np.asarray(self._langs.indices)
-        ]
+        held = np.isin(self._langs.dictionary.to_pylist(), list(in_every_language(fact)))
+        return held.take(np.asarray(self._langs.indices))
 
     @cached_property
     def _langs(self) -> pa.DictionaryArray:
