@@ -1,11 +1,16 @@
 import textwrap
 
+import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
 import webfoot
+from webfoot.corpus import maintext
 from webfoot.corpus.blocks.classifier import MOST_BLOCKS, block_scores
-from webfoot.corpus.maintext import Paragraph, TextSettings, choose, score
+from webfoot.corpus.blocks.corrections import THRESHOLD, correct
+from webfoot.corpus.blocks.features import measure_blocks
+from webfoot.corpus.maintext import Paragraph, TextSettings, score
+from webfoot.corpus.templates import Outline, template_places
 from webfoot.errors import UsageError
 from webfoot.page import HTML, PLAIN, read_page
 from webfoot.sources import Resource
@@ -44,9 +49,29 @@ def test_a_page_of_one_paragraph_keeps_it(text):
     assert texts(f"<title>Notice</title><p>{text}") == [text]
 
 
+def choose(paragraphs, shares):
+    cut = template_places([Outline(one.kind, one.score, len(one.text)) for one in paragraphs], shares)
+    return maintext.choose(one for place, one in enumerate(paragraphs) if place not in cut)
+
+
 def test_a_figure_above_a_long_text_is_no_byline():
     notes = " ".join(f"Note {number} tells how the boat is rigged and stored." for number in range(30))
     assert texts(f"<title>Dinghy</title><h1>Dinghy</h1><p>Price: <b>950</b> euros<p>{notes}")[1] == "Price: 950 euros"
+
+
+@pytest.mark.parametrize(
+    ("line", "score", "kept"),
+    [
+        ("<p>Oh well.</p>", 0.2, True),
+        ("<p>Oh well.</p>", 0.01, False),
+        ("<p class=credit>Ann Lee</p>", 0.2, False),
+        ("<p><a href=/b>A new lifeboat</a></p>", 0.2, False),
+    ],
+)
+def test_a_doubtful_line_amid_the_text_stays_if_it_is_marked_up_like_the_text(line, score, kept):
+    page, scores = read_page(f"<p>{STORY[0]}</p>{line}<p>{STORY[1]}</p>{line}", HTML), np.array([0.9, score] * 2)
+    correct([page], measure_blocks([page]), scores)
+    assert (scores >= THRESHOLD).tolist() == [True, kept, True, False]
 
 
 def test_lists_tables_and_code_in_the_story_stay_with_their_kinds():

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 import warcio
+from sample_documents import paragraph, pdf
 from sample_texts import prose, text_rows, write_rows
 
 from webfoot import Project
@@ -9,8 +10,9 @@ from webfoot.database import connect
 from webfoot.errors import UsageError, WebfootError
 from webfoot.project import intake
 from webfoot.project.project import folder_of
-from webfoot.project.stages import documents, pages, texts
+from webfoot.project.stages import blocks, documents, pages
 from webfoot.selection import Selection
+from webfoot.tables import read_table
 
 FRENCH = "Les éoliennes tournent au large des côtes bretonnes depuis le début de l'hiver."
 
@@ -63,6 +65,34 @@ def test_the_copy_that_is_kept_does_not_depend_on_order(tmp_path):
     for name, order in (("one", rows), ("other", rows[::-1])):
         Project(tmp_path / name).corpus(write_rows(tmp_path / f"{name}.jsonl", order))
         assert table(Project(tmp_path / name)) == [("a", None), ("b", "a"), ("c", "a")]
+
+
+def test_a_page_is_kept_before_its_twin_in_pdf(project, tmp_path):
+    (folder := tmp_path / "site").mkdir()
+    (folder / "a.pdf").write_bytes(pdf(paragraph(100, prose(1))))
+    (folder / "the-same.html").write_text(f"<p>{prose(1)}</p>")
+    project.corpus(folder)
+    assert table(project, "media_type, dropped") == [("application/pdf", "duplicate"), ("text/html", None)]
+
+
+def site_rows(site, seeds):
+    notice = "The harbour office is closed on public holidays, and its gauges are then read only once in the day."
+    return [{"url": f"http://{site}/{n}", "html": f"<p>{prose(n)}</p><p>{notice}</p>"} for n in seeds]
+
+
+def test_later_pages_show_the_template_of_earlier_ones_whose_text_is_stored_once(project, tmp_path):
+    project.corpus(write_rows(tmp_path / "a.jsonl", site_rows("a.test", range(2))))
+    assert all("harbour office" in text for (text,) in table(project, "text"))
+    project.corpus(write_rows(tmp_path / "b.jsonl", site_rows("a.test", range(2, 6))))
+    assert table(project, "text") == sorted((prose(n),) for n in range(6))
+    assert not any(prose(1) in str(read_table(path).to_pylist()) for path in project.path.glob("tables/blocks/*"))
+
+
+def test_another_sites_template_leaves_the_earlier_texts(project, tmp_path):
+    project.corpus(write_rows(tmp_path / "a.jsonl", site_rows("a.test", range(6))))
+    before = set(project.path.glob("tables/texts/*"))
+    project.corpus(write_rows(tmp_path / "b.jsonl", site_rows("b.test", range(6, 12))))
+    assert before < set(project.path.glob("tables/texts/*"))
 
 
 def test_a_mirror_site_yields_to_the_larger_one_and_is_listed(project, tmp_path):
@@ -163,7 +193,7 @@ def test_a_copy_in_a_language_that_is_left_out_displaces_no_document(project, tm
 
 
 def test_a_page_that_raises_is_named_and_costs_no_other(project, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(texts, "description", lambda resource, *_: 1 / 0 if resource.id == "text-1" else {})
+    monkeypatch.setattr(blocks, "description", lambda resource, *_: 1 / 0 if resource.id == "text-1" else {})
     summary = project.corpus(write_rows(tmp_path / "a.jsonl", text_rows(range(3))))
     assert (summary.kept, summary.dropped) == ({"en": 2}, {"unreadable": 1})
     assert "text-1" in caplog.text

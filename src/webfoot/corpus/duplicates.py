@@ -26,7 +26,7 @@ class Duplicate:
     similarity: float
 
 
-def buckets(sketches: NDArray[np.uint32]) -> NDArray[np.int64]:
+def buckets(sketches: NDArray[np.uint16]) -> NDArray[np.int64]:
     """For each document and band, the number of the bucket that it shares with others, or -1 if it is alone there."""
     shared = np.empty((len(sketches), BANDS), np.int64)
     for band in range(BANDS):
@@ -41,7 +41,7 @@ def suspects(shared: NDArray[np.int64]) -> NDArray[np.intp]:
 
 
 def find_duplicates(
-    sketches: NDArray[np.uint32],
+    sketches: NDArray[np.uint16],
     shared: NDArray[np.int64],
     ranks: NDArray[np.int64],
     shingles_of: Callable[[int], Hashes],

@@ -1,4 +1,4 @@
-"""A page's main text: `score` judges each page alone, and `choose` decides, with what is known of the page's site."""
+"""A page's main text: `score` finds its paragraphs and its metadata, and `choose` keeps the likely paragraphs."""
 
 import datetime
 from collections import Counter
@@ -27,9 +27,6 @@ __all__ = ["Paragraph", "ScoredPage", "TextSettings", "choose", "read", "score"]
 
 _FLOOR = 0.05
 """Paragraphs from this score up are candidates: a template that passes on a few pages must be counted on all."""
-_TEMPLATE_SHARE = 0.5
-_WHOLE_SITE = 0.8
-_LEAST_TEXT = 60
 _SHORTEST_DOUBLE = 40
 _REFRAIN = 10
 _DATA = "it is JSON data, which gives records but no text. Save texts as JSON Lines, as `jq -c '.[]'` does"
@@ -134,43 +131,9 @@ def _lead_with(headline: Block, paragraphs: list[Paragraph], move: bool) -> None
         above += len(paragraph.text) * (paragraph.score >= THRESHOLD)
 
 
-def choose(paragraphs: Sequence[Paragraph], shares: Sequence[float] | None = None) -> list[Paragraph]:
-    """The main text among a page's scored paragraphs.
-
-    `shares[i]` is the share of the site's distinct pages that hold paragraph i, or 0 if it does not repeat.
-    """
-    likely = [index for index, paragraph in enumerate(paragraphs) if paragraph.score >= THRESHOLD]
-    if shares is not None and any(shares):
-        likely = _without_template(paragraphs, shares, likely)
-    return [paragraphs[index] for index in likely]
-
-
-def _without_template(paragraphs: Sequence[Paragraph], shares: Sequence[float], likely: list[int]) -> list[int]:
-    """The more pages hold a paragraph, the surer the classifier must be of it.
-
-    A heading such as "Examples", a table's header or a line of code may well recur, so amid the page's own text it
-    stays. So does the text of a page that is one of several copies: next to nothing else would be left, or the text
-    is most of the page and yet not on most of the site.
-    """
-
-    def length(indexes: Iterable[int]) -> int:
-        return sum(len(paragraphs[index].text) for index in indexes if paragraphs[index].kind != "heading")
-
-    own = {
-        index
-        for index in likely
-        if paragraphs[index].score >= THRESHOLD + (CERTAIN - THRESHOLD) * min(shares[index] / _TEMPLATE_SHARE, 1)
-    }
-    repeated = set(likely) - own
-    if not own or length(own) < _LEAST_TEXT < length(repeated):
-        return likely
-    copied = {index for index in repeated if shares[index] < _WHOLE_SITE}
-    if length(copied) > 2 * length(own):
-        own |= copied
-    first, last = min(own), max(own)
-    own |= {index for index in likely if first < index < last and paragraphs[index].kind in ("code", "row", "item")}
-    own |= {index for index in likely if first < index and index + 1 in own and paragraphs[index].kind == "heading"}
-    return sorted(own)
+def choose(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
+    """The main text among a page's scored paragraphs."""
+    return [paragraph for paragraph in paragraphs if paragraph.score >= THRESHOLD]
 
 
 def _without_copies(paragraphs: list[Paragraph]) -> list[Paragraph]:

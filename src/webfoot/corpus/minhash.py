@@ -65,15 +65,15 @@ def shingle_set(text: str) -> Hashes:
     return np.unique(shingles(text))
 
 
-def sketch(hashes: Hashes) -> NDArray[np.uint32]:
-    """The smallest shingle under each of 126 permutations."""
+def sketch(hashes: Hashes) -> NDArray[np.uint16]:
+    """The smallest shingle under each of 126 permutations. Its last 16 bits are enough to tell it from another."""
     values = (hashes >> np.uint64(32)).astype(np.uint32)
     minima = [(_PERMUTATIONS * values[at : at + _CHUNK]).min(axis=1) for at in range(0, len(values), _CHUNK)]
-    smallest: NDArray[np.uint32] = np.min(minima, axis=0)
+    smallest: NDArray[np.uint16] = np.min(minima, axis=0).astype(np.uint16)
     return smallest
 
 
-def band_keys(sketches: NDArray[np.uint32], band: int) -> Hashes:
+def band_keys(sketches: NDArray[np.uint16], band: int) -> Hashes:
     """For each row of `sketches`, one number that stands for its minima in `band`."""
     keys: Hashes = (sketches[:, band * ROWS : (band + 1) * ROWS] * _BAND_WEIGHTS).sum(axis=1, dtype=np.uint64)
     return keys

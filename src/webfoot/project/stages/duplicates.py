@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from webfoot.corpus import minhash
 from webfoot.corpus.duplicates import buckets, find_duplicates, suspects
-from webfoot.database import connect, parquet
+from webfoot.database import connect, literal, parquet
+from webfoot.page.readers import MEDIA_TYPES, PDF, is_document
 from webfoot.project.folder import Folder
 from webfoot.project.runner import build
 from webfoot.selection import Selection
@@ -28,8 +29,8 @@ _ROW_GROUP = 1024
 
 def file(project: Folder, texts: Sequence[Path], similarity: float, wanted: Selection) -> Path:
     """One row for each `wanted` document that repeats a kept one. No other can be the copy that is kept."""
-    sketches = build(project, "sketches", _sketch_shard, [(path,) for path in texts])
-    return build(project, "duplicates", _compare, [(texts, sketches, similarity, wanted)])[0]
+    sketches = build(project, "sketches", _sketch_shard, [(path,) for path in texts], revision=2)
+    return build(project, "duplicates", _compare, [(texts, sketches, similarity, wanted)], revision=2)[0]
 
 
 def _contents(texts: Path) -> pa.Table:
@@ -41,7 +42,7 @@ def _contents(texts: Path) -> pa.Table:
 
 def _sketch_shard(out: Path, texts: Path) -> None:
     table = _contents(texts)
-    sketches = [minhash.sketch(minhash.shingles(text)).astype("<u4").tobytes() for text in table["content"].to_pylist()]
+    sketches = [minhash.sketch(minhash.shingles(text)).astype("<u2").tobytes() for text in table["content"].to_pylist()]
     write_table(out, pa.table({"doc": table["doc"], "sketch": pa.array(sketches, pa.binary())}))
 
 
@@ -49,11 +50,16 @@ def _compare(
     out: Path, texts: Sequence[Path], sketch_files: Sequence[Path], similarity: float, wanted: Selection
 ) -> None:
     with connect(out.parent) as database:
-        # The copy to keep is on the largest site, then has the shortest id. Nothing here depends on the order of
-        # arrival, and the pages of a mirror all yield to the same site.
+        # The copy to keep is not converted, least of all from PDF, whose paragraphs are guessed. Then it is on the
+        # largest site, and has the shortest id. Nothing here depends on the order of arrival, and the pages of a
+        # mirror all yield to the same site.
+        converted = ", ".join(literal(name) for name in MEDIA_TYPES if is_document(name))
         query = f"""
-            SELECT doc, id, row_number() OVER (ORDER BY size DESC, length(site), site, length(id), id, doc) AS rank
-            FROM (SELECT doc, id, site, count(site) OVER (PARTITION BY site) AS size
+            SELECT doc, id, row_number() OVER (
+                ORDER BY media_type IN ({converted}), media_type = {literal(PDF)},
+                         size DESC, length(site), site, length(id), id, doc
+            ) AS rank
+            FROM (SELECT doc, id, site, media_type, count(site) OVER (PARTITION BY site) AS size
                   FROM {parquet(texts)} WHERE dropped IS NULL AND {wanted.where()})
             ORDER BY doc
         """
@@ -72,11 +78,11 @@ def _compare(
     write_table(out, table, _ROW_GROUP)
 
 
-def _load_sketches(files: Sequence[Path], docs: NDArray[Any]) -> NDArray[np.uint32]:
-    sketches, filled = np.empty((len(docs), minhash.HASHES), np.uint32), 0
+def _load_sketches(files: Sequence[Path], docs: NDArray[Any]) -> NDArray[np.uint16]:
+    sketches, filled = np.empty((len(docs), minhash.HASHES), np.uint16), 0
     for path in files:
         table = read_table(path)
-        part = np.frombuffer(b"".join(table["sketch"].to_pylist()), "<u4").reshape(-1, minhash.HASHES)
+        part = np.frombuffer(b"".join(table["sketch"].to_pylist()), "<u2").reshape(-1, minhash.HASHES)
         own = table["doc"].to_numpy()
         part = part[np.isin(own, docs[filled : filled + len(own)])]  # Against all of `docs`, it would be quadratic.
         sketches[filled : filled + len(part)] = part
