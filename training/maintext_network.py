@@ -11,9 +11,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from webfoot.corpus.blocks.network import NEIGHBOURS, POOLS, ROUNDS, Graph, logits
 from webfoot.corpus.blocks.tree import Reals
 
-WIDTH = 64
+WIDTH = 48
 MESSAGE = 8
-EPOCHS = 14
+EPOCHS = 22
 BATCH = 8
 RATE = 0.004
 DECAY = 0.2

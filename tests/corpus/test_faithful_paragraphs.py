@@ -39,6 +39,8 @@ def test_the_headline_opens_the_text(headline):
         ("So <span style=display:none><math><mi>x</mi></math></span><img aria-hidden=true> is", "So x is"),
         ("10<span style='vertical-align: super'>3</span> m<b style='DISPLAY : none'>x</b>", "10³ m"),
         ("Le cafÃ© dâ€™en face", "Le café d’en face"),
+        ("It isnâ€™t far", "It isn’t far"),
+        ("æ–‡ç½‘é¡µ", "文网页"),
     ],
 )
 def test_inline_text_is_as_shown(html, expected):

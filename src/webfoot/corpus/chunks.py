@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from webfoot.errors import UsageError
+from webfoot.lang.passages import SEPARATOR
 from webfoot.lang.scripts import FULL_WIDTH_ENDS, SPACED_ENDS
 
 CHUNK_SIZE = 1000
@@ -55,15 +56,13 @@ def chunk_spans(text: str, levels: Sequence[int], lang: str, size: int) -> Itera
             end = ends[-1] if ends[-1] - start <= size else _cut(text, start, start + size, body, ends, lang)
             if last := len(text[start:end].rstrip()):
                 yield headings, start, start + last
-            space = _SPACE.match(text, end)
-            # A line of code keeps its indentation.
-            start = (
-                end
-                if not space
-                else max(text.rfind("\n", end, space.end()) + 1, end)
-                if "\n" in space[0]
-                else space.end()
-            )
+            start = _next_start(text, end)
+
+
+def _next_start(text: str, end: int) -> int:
+    """Past the white space at `end`, but for the indentation of a new line, which code needs."""
+    space = _SPACE.match(text, end)
+    return (text.rfind("\n", end, space.end()) + 1 or space.end()) if space else end
 
 
 def _sections(text: str, levels: Sequence[int]) -> Iterator[tuple[tuple[str, ...], int, int, list[int]]]:
@@ -74,7 +73,7 @@ def _sections(text: str, levels: Sequence[int]) -> Iterator[tuple[tuple[str, ...
     path: list[tuple[int, str]] = []
     start = body = position = 0
     ends: list[int] = []
-    for index, paragraph in enumerate(text.split("\n\n") if text else ()):
+    for index, paragraph in enumerate(text.split(SEPARATOR) if text else ()):
         if level := levels[index] if index < len(levels) else 0:
             if ends and (ends[-1] > body or level <= path[-1][0]):
                 yield tuple(name for _, name in path), start, body, ends
@@ -82,7 +81,7 @@ def _sections(text: str, levels: Sequence[int]) -> Iterator[tuple[tuple[str, ...
             path = [*(outer for outer in path if outer[0] < level), (level, paragraph)]
             body = position + len(paragraph)
         ends.append(position + len(paragraph))
-        position = ends[-1] + 2
+        position = ends[-1] + len(SEPARATOR)
     if ends:
         yield tuple(name for _, name in path), start, body, ends
 
@@ -93,7 +92,7 @@ def _cut(text: str, start: int, limit: int, body: int, ends: list[int], lang: st
     paragraph = ends[fitting - 1] if fitting else start
     if paragraph > max(start, body):
         return paragraph
-    first = max(start, body + 2) if start < body else start
+    first = max(start, body + len(SEPARATOR)) if start < body else start
     marks = (mark for mark in _SENTENCE_END.finditer(text, first, limit + 10) if first < mark.end() <= limit)
     if sentences := [mark.end() for mark in marks if _ends_sentence(text, mark, lang)]:
         return sentences[-1]

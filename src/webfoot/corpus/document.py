@@ -138,7 +138,7 @@ def from_pages(
 
 
 def stored_in_markdown(stored: Document, resource: Resource, settings: maintext.TextSettings) -> Document:
-    """A project keeps no links or lists, so read the page again, and take the paragraphs that the project chose."""
+    """A project's document as Markdown. A project keeps no links or lists, so this reads the page again."""
     page = maintext.read(resource, settings)
     wanted, chosen = deque(stored.text.split(SEPARATOR)), []
     for paragraph in maintext.choose(maintext.score([page], settings)[0].paragraphs):
@@ -149,7 +149,7 @@ def stored_in_markdown(stored: Document, resource: Resource, settings: maintext.
 
 
 def _in_markdown(plain: Document, paragraphs: Sequence[Paragraph], page: Page) -> Document:
-    """What is known by paragraph or by offset does not hold of the Markdown."""
+    """The document with Markdown as its text, and without the fields that refer to paragraphs or offsets."""
     return replace(plain, text=to_markdown(paragraphs, page), kinds=(), levels=(), langs=(), page_starts=(), tags=None)
 
 

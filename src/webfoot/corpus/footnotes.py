@@ -41,7 +41,7 @@ def footnote_blocks(page: Page, scores: Sequence[float]) -> list[int]:
 
 
 def _blocks_of(note: Node, page: Page, starts: list[int]) -> range:
-    """An anchor stands for the block that it opens."""
+    """The indexes of a note's blocks. An empty anchor stands for the block that it opens. A heading is no note."""
     first = bisect_left(starts, note.start)
     last = max(bisect_left(starts, note.end), first + 1)
     if first and page.blocks[first - 1].end > note.start:

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from turbohtml import Element
+from turbohtml import Element, query
 
 from webfoot.page import Block, Node
 
 _ICONS = map(chr, range(0xE000, 0xF900))
 """Unicode's private use area, where icon fonts keep their drawings."""
 _LINK_SIGNS = frozenset("¶#§🔗\u200b↩↑^\ufe0e\ufe0f").union(_ICONS)
+_MAY_BE_HIDDEN = query.compile("[class], [style], [hidden], [aria-hidden]")
 _UNSHOWN_STYLE = re.compile(
     r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?:px)?\s*(?:;|$)", re.IGNORECASE
 )
@@ -32,6 +33,7 @@ def link_signs(blocks: Iterable[Block]) -> list[Node]:
     return [
         run.node
         for block in blocks
+        if block.link_length and (block.text[-1] in _LINK_SIGNS or block.text[0] in _LINK_SIGNS)
         for run, sign in ((block.runs[-1], block.text[-1]), (block.runs[0], block.text[0].strip("#§")))
         if sign in _LINK_SIGNS
         and run.node.linked
@@ -46,20 +48,21 @@ def hidden_nodes(blocks: Iterable[Block]) -> list[Node]:
 
     A whole hidden block is left to the classifier, since it is often a tab or an answer that opens on a click.
     """
-    found: list[Node] = []
+    numbers: list[Node] = []
+    inner: dict[Element, Node] = {}
     for block in blocks:
         if block.preformatted:
-            found += _line_numbers(block)
+            numbers += _line_numbers(block)
         elif len(block.runs) > 1:
-            seen = {block.node}
+            start, end, size, seen = block.start - 2, block.end, len(block.text), {block.node}
             for run in block.runs:
                 node: Node | None = run.node
-                while node and node not in seen and node.start >= block.start - 2 and node.end <= block.end:
+                while node and node not in seen and node.start >= start and node.end <= end:
                     seen.add(node)
-                    if node.end - node.start < len(block.text) and _is_hidden(node):
-                        found.append(node)
+                    if node.end - node.start < size:
+                        inner[node.element] = node
                     node = node.parent
-    return found
+    return numbers + [inner[element] for element in _MAY_BE_HIDDEN.filter(inner) if _is_hidden(inner[element])]
 
 
 def _is_hidden(node: Node) -> bool:
@@ -110,7 +113,10 @@ def _line_numbers(block: Block) -> Iterator[Node]:
 
 
 def _in_gutter(node: Node, alone: bool) -> bool:
-    """By its own class or, for a number `alone` in its block, by that of a column. A wrapper's only asks for some."""
+    """Whether its class names a line number or, if it stands `alone` in its block, its column's class does.
+
+    The class of an element around the code does not count: there "linenos" only says that the lines are numbered.
+    """
     if _LINE_NUMBER.search(f"{node.attr('class')} {node.attr('style')}"):
         return True
     around = (node.parent, node.parent and node.parent.parent)

@@ -17,7 +17,7 @@ _DEEPEST = 12
 
 
 def to_markdown(paragraphs: Sequence[Paragraph], page: Page) -> str:
-    """Some paragraphs of the page, which must still have their blocks."""
+    """The Markdown of some paragraphs of the page. They must still have their `blocks`."""
     inline, numbers = InlineMarkdown(page), _ListNumbers()
     parts: list[str] = []
     opened: set[Node] = set()
@@ -111,7 +111,7 @@ def _plain_item(marker: str, text: str) -> str:
 
 
 def _fenced(pieces: list[Paragraph]) -> str:
-    """With the listing's own blank lines, if all of it was kept."""
+    """A listing as fenced code, with its own blank lines if all of it was kept."""
     blocks = pieces[0].blocks
     code, whole = "\n\n".join(piece.text for piece in pieces), without_mojibake(listing_text(blocks))
     code = textwrap.dedent(whole.strip("\n").rstrip() if whole.split() == code.split() else code)
@@ -126,7 +126,7 @@ def _fenced(pieces: list[Paragraph]) -> str:
 
 
 def _table(rows: list[Paragraph], inline: InlineMarkdown) -> Iterator[str]:
-    """The dialect demands a header, so the first row is one."""
+    """The lines of a table. The dialect demands a header, so the first row is one."""
     width = max(row.text.count("\n") + 1 for row in rows)
     for number, row in enumerate(rows):
         texts = (" ".join(map(inline.of, blocks)) for _, blocks in sorted(by_column(row.blocks).items()))

@@ -45,7 +45,7 @@ class InlineMarkdown:
         self._base = base_url(page.document, page.url or "") if page.document else ""
 
     def of(self, block: Block, plain: bool = False) -> str:
-        """With `plain`, as in a heading, only code is marked."""
+        """The block's Markdown. With `plain`, as in a heading, only code is marked."""
         found = [_Piece(gap, words, *self._style(node, block, plain)) for gap, words, node in pieces(block)]
         text = ""
         for address, members in groupby(found, lambda piece: piece.address):
@@ -69,7 +69,7 @@ class InlineMarkdown:
         return ("", mark * (mark == "`")) if plain else (address, mark)
 
     def _absolute(self, address: str) -> str:
-        """Nothing for a script, or for a place in the page itself, which the Markdown has no anchor for."""
+        """The link's full address. Empty for a script, or a place in the page itself: the Markdown has no anchors."""
         if not address or address.startswith("#"):
             return ""
         try:

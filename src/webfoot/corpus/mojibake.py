@@ -2,8 +2,13 @@
 
 import re
 
-_NON_ASCII_PAIR = re.compile("[Â-ôĂĹĐ√‚¬РСГв](?:[^\x00-\x7fа-я]|(?<=[ÂÃÅ]) )")
-"""A lead byte and a continuation, or the space that stands for one. ftfy's own test costs a third of a page's time."""
+_GARBLED = re.compile(
+    "[Â-ôĂĹĐ√‚¬РСГв](?:(?<![à-ô])[^\x00-\x7fа-я]|(?<=[ÂÃÅ]) |(?<=[à-ô])[^\x00-\x7fÀ-ÿа-я][^\x00-\x1f!->@-\x7f])"
+)
+"""A lead byte and its continuations, or a space or "?" in place of one. ftfy's own test costs a third of a page's time.
+
+From à to ô, a lead byte has two continuations or more. So "é’" and "çã" are spared that test.
+"""
 _PART = re.compile(r".{1,5000}[^ ]* *", re.DOTALL)
 """One bad word need not send all of a book-long paragraph through ftfy."""
 
@@ -14,8 +19,8 @@ def without_mojibake(text: str) -> str:
     >>> without_mojibake("Le cafÃ© dâ€™Ã  cÃ´tÃ©"), without_mojibake("NÃO É")
     ('Le café d’à côté', 'NÃO É')
     """
-    if text.isascii() or not _NON_ASCII_PAIR.search(text):
+    if text.isascii() or not _GARBLED.search(text):
         return text
     import ftfy
 
-    return "".join(ftfy.fix_encoding(part) if _NON_ASCII_PAIR.search(part) else part for part in _PART.findall(text))
+    return "".join(ftfy.fix_encoding(part) if _GARBLED.search(part) else part for part in _PART.findall(text))

@@ -1,4 +1,4 @@
-"""Applies users' CSS selectors to a page's blocks."""
+"""Checks users' CSS selectors, and cuts the text of some elements out of a page's blocks."""
 
 from bisect import bisect_right
 from collections.abc import Iterable

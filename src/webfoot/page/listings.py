@@ -25,7 +25,7 @@ def _is_highlighted(table: Element) -> bool:
 
 
 def _is_styled_as_code(element: Element) -> bool:
-    """`pre-wrap` is also how editors paste prose and how sites show comments, so it needs another sign."""
+    """Whether its style keeps its lines. Pasted prose and comments have `pre-wrap` too, so that needs another sign."""
     style = element.attr("style") or ""
     if not (values := _KEEPS_SPACES.findall(style)):
         return False

@@ -23,7 +23,10 @@ def meta_tags(document: Document) -> dict[str, str]:
 
 
 def json_ld(document: Document) -> list[Any]:
-    """Sites wrap the JSON in CDATA or comments, end it with a semicolon, and leave line feeds in its strings."""
+    """The value of each JSON-LD script that can be read.
+
+    Sites wrap the JSON in CDATA or comments, end it with a semicolon, and leave line feeds in its strings.
+    """
     found = []
     for script in document.find_all("script"):
         if "ld+json" in (script.attr("type") or "").lower() and (start := _JSON_START.search(text := script.text)):

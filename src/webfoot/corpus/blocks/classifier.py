@@ -7,7 +7,7 @@ from importlib.resources import files
 import numpy as np
 
 from webfoot.corpus.blocks.corrections import ASSUMED, correct
-from webfoot.corpus.blocks.features import BlockFeatures, measure_blocks
+from webfoot.corpus.blocks.features import BlockFeatures, logarithmic, measure_blocks
 from webfoot.corpus.blocks.network import graph, logits
 from webfoot.corpus.blocks.tree import Reals
 from webfoot.page import Page
@@ -48,21 +48,9 @@ def shipped_model() -> BlockModel:
 
 
 def feature_matrix(features: BlockFeatures, names: Reals, words: Reals) -> Reals:
-    """A row for each input of the network and a column for each block, on a logarithmic scale."""
-    rows = np.concatenate(
-        [
-            features.measures,
-            features.families,
-            features.declared,
-            _name_odds(features, names),
-            _word_odds(features, words),
-        ],
-        dtype=np.float32,
-    )
-    scaled: Reals = np.abs(rows)
-    scaled += 1
-    np.copysign(np.log(scaled, out=scaled), rows, out=scaled)
-    return scaled
+    """A row for each input of the network and a column for each block."""
+    odds = logarithmic(np.array([*_name_odds(features, names), *_word_odds(features, words)], np.float32))
+    return np.concatenate([features.measures, features.families, features.declared, odds])
 
 
 def standardised(rows: Reals, model: BlockModel) -> Reals:
@@ -72,18 +60,16 @@ def standardised(rows: Reals, model: BlockModel) -> Reals:
     return inputs.clip(-5, 5, out=inputs)
 
 
-def _name_odds(features: BlockFeatures, weights: Reals) -> Reals:
+def _name_odds(features: BlockFeatures, weights: Reals) -> list[Reals]:
     """The learned log odds of the names of the elements around each block."""
     tree, names = features.tree, features.names
     by_name = np.bincount(names.owners, weights[names.words]) / np.sqrt(np.bincount(names.owners) + 1)
     by_unit = np.bincount(features.units, by_name[names.of_node], len(tree.parent))
     against, favour = np.minimum(by_unit, 0) ** 2, np.maximum(by_unit, 0) ** 2
-    return np.array(
-        [by_unit[: tree.size], *by_unit[tree.ancestors()], *map(tree.inherited, (by_unit, against, favour))]
-    )
+    return [by_unit[: tree.size], *by_unit[tree.ancestors], *map(tree.inherited, (by_unit, against, favour))]
 
 
-def _word_odds(features: BlockFeatures, weights: Reals) -> Reals:
+def _word_odds(features: BlockFeatures, weights: Reals) -> list[Reals]:
     """The learned log odds of each block's words, and of the block that opens its parent, such as "Related"."""
     tree, text = features.tree, features.text
     said = weights[text.words]
@@ -91,7 +77,7 @@ def _word_odds(features: BlockFeatures, weights: Reals) -> Reals:
     sums = np.bincount(text.owners, said, tree.size)
     mean, of_page = sums / words, tree.in_page(sums) / tree.in_page(words)
     against = np.bincount(text.owners, np.minimum(said, 0) ** 2, tree.size) / words
-    return np.array([mean, against, mean - of_page, *mean[tree.first[tree.ancestors()[:2]]]])
+    return [mean, against, mean - of_page, *mean[tree.first[tree.ancestors[:2]]]]
 
 
 def _thresholds(probabilities: Reals, features: BlockFeatures) -> Reals:

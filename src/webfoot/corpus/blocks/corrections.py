@@ -1,6 +1,7 @@
 """Rules applied after the network, for mistakes that cost few words but that a reader notices."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +10,7 @@ from webfoot.corpus.blocks.features import BlockFeatures
 from webfoot.corpus.blocks.name_features import FAMILIES
 from webfoot.corpus.blocks.tree import Reals
 from webfoot.lang.dates import find_dates
-from webfoot.page import Page
+from webfoot.page import Block, Page
 
 THRESHOLD = 0.5
 """The score from which a block is main text."""
@@ -18,14 +19,16 @@ ASSUMED = 0.8
 
 _HOPELESS = 0.05
 _LONG = 200
+_WIDEST_GAP = 5
 _FIGURE = re.compile(r"[^\W\d][^:\d]{1,30}: \W{0,2}\d[^:]{0,40}")
 """A label and a quantity."""
-_NAVIGATION = 1 << list(FAMILIES).index("navigation")
+_SURE_CAPTION = 0.7
 
 
 def correct(pages: Sequence[Page], features: BlockFeatures, scores: Reals) -> None:
     """Change the scores of the pages' blocks in place."""
     _drop_navigation(features, scores)
+    _doubt_captions(features, scores)
     long_prose = (features.length > _LONG) & (features.prose > 0.7)
     for page, span in zip(pages, features.tree.pages(), strict=True):
         _keep_figures(page, scores[span])
@@ -33,10 +36,11 @@ def correct(pages: Sequence[Page], features: BlockFeatures, scores: Reals) -> No
 
 
 def _drop_navigation(features: BlockFeatures, scores: Reals) -> None:
-    """On a short page, the titles of the previous and next ones can pass for text. A restaurant's menu is longer."""
-    tree, names = features.tree, features.names
-    named = np.zeros(len(tree.parent))
-    named[features.units[names.families[names.of_node] & _NAVIGATION > 0]] = 1
+    """Drop a little text that is named as navigation, such as the titles of the previous and next pages.
+
+    On a short page these can pass for text. More text than that is kept: it may be a restaurant's "menu".
+    """
+    tree, named = features.tree, _named(features, "navigation")
     kept = scores >= THRESHOLD
     # An element that holds much of the text is a table of contents, or merely has navigation, as in "with-menu".
     whole = tree.in_page(features.length)[tree.first]
@@ -45,23 +49,58 @@ def _drop_navigation(features: BlockFeatures, scores: Reals) -> None:
     scores[links & (tree.in_page(features.length * links) < 2 * _LONG)] = 0  # A bar above the text, and one below.
 
 
+def _doubt_captions(features: BlockFeatures, scores: Reals) -> None:
+    """Captions read like the text. In a gallery that is not most of that text, a block needs a higher score."""
+    tree, kept = features.tree, scores >= THRESHOLD
+    if (unsure := kept & (scores < _SURE_CAPTION)).any():
+        length = features.length * kept
+        small = 2 * tree.totals(length) < tree.in_page(length)[tree.first]
+        scores[unsure & (tree.inherited(_named(features, "caption") * small) > 0)] = THRESHOLD / 2
+
+
+def _named(features: BlockFeatures, family: str) -> Reals:
+    """For each unit, 1 if one of its elements has a name of this family."""
+    names, named = features.names, np.zeros(len(features.tree.parent))
+    named[features.units[names.families[names.of_node] & (1 << list(FAMILIES).index(family)) > 0]] = 1
+    return named
+
+
 def _keep_figures(page: Page, scores: Reals) -> None:
-    """A line such as "Weight: 2 kg" looks like a byline. It stays if it is a plain paragraph like the text below it."""
+    """Keep a line such as "Weight: 2 kg", which looks like a byline, if it is marked up like the text below it."""
     for index in reversed(((scores[:-1] > _HOPELESS) & (scores[:-1] < THRESHOLD)).nonzero()[0].tolist()):
-        block, below = page.blocks[index], page.blocks[index + 1].node
-        if scores[index + 1] < THRESHOLD or not (block.node and below and block.node.parent is below.parent):
-            continue
-        plain = block.node.tag == below.tag == "p" and block.node.attr("class") == below.attr("class")
-        if plain and not block.link_length and _FIGURE.fullmatch(block.text) and not any(find_dates(block.text)):
+        block = page.blocks[index]
+        plain = scores[index + 1] >= THRESHOLD and block.node and block.node.tag == "p" and not block.link_length
+        is_figure = plain and _FIGURE.fullmatch(block.text) and not any(find_dates(block.text))
+        if is_figure and _alike(block, page.blocks[index + 1]):
             scores[index] = ASSUMED
 
 
 def _fill_gaps(page: Page, long_prose: Reals, scores: Reals) -> None:
-    """Long prose amid the text, such as a boxed note, belongs to it, and a heading goes with the text under it."""
-    kept = (scores >= THRESHOLD).nonzero()[0]
-    if not len(kept):
-        return
-    doubtful = ((scores > _HOPELESS) & (scores < THRESHOLD)).nonzero()[0]
-    for index in reversed(doubtful[(kept[0] < doubtful) & (doubtful < kept[-1])].tolist()):
-        if long_prose[index] or (page.blocks[index].kind == "heading" and scores[index + 1] >= THRESHOLD):
+    """Keep what is doubtful amid the text, if it is long prose, a heading above text, or a line of that text."""
+    kept = (scores >= THRESHOLD).nonzero()[0].tolist()
+    doubtful = ((scores > _HOPELESS) & (scores < THRESHOLD)).nonzero()[0].tolist()
+    for index in reversed(doubtful):
+        if not 0 < (place := bisect_left(kept, index)) < len(kept):
+            continue
+        block, above, below = page.blocks[index], kept[place - 1], kept[place]
+        if (
+            long_prose[index]
+            or (block.kind == "heading" and scores[index + 1] >= THRESHOLD)
+            or (below - above <= _WIDEST_GAP and _continues(block, page.blocks[above], page.blocks[below]))
+        ):
             scores[index] = ASSUMED
+
+
+def _continues(block: Block, above: Block, below: Block) -> bool:
+    """Whether a line is marked up like the text around it, or is announced by a colon. A link must be a list's item."""
+    if block.link_length:
+        return block.kind == "item" and (_alike(block, above) or _alike(block, below))
+    return _alike(block, above) or _alike(block, below) or above.text.endswith(":")
+
+
+def _alike(block: Block, other: Block) -> bool:
+    """Whether two blocks have the same parent, tag and class."""
+    one, two = block.node, other.node
+    return bool(
+        one and two and one.parent is two.parent and one.tag == two.tag and one.attr("class") == two.attr("class")
+    )

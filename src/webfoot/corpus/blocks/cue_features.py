@@ -5,7 +5,7 @@ The headings are known in every language of `lang/data`, so what the network lea
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -42,14 +42,13 @@ def page_kinds(pages: Sequence[Page]) -> Reals:
     return np.array(columns).T
 
 
-def sections(blocks: Sequence[Block], tree: BlockTree, mass: Reals) -> Reals:
+def sections(blocks: Sequence[Block], tree: BlockTree, before: Reals) -> Reals:
     """Two rows for comments, and two for teasers.
 
     The first says whether each block lies in a section with such a heading. The second gives the share of the page's
-    prose that came before the last such heading above the block.
+    prose that came `before` the last such heading above the block.
     """
     rows = np.zeros((2 * len(_SECTIONS), tree.size))
-    before = tree.so_far(mass) / (tree.in_page(mass) + 1)
     for index, block in enumerate(blocks):
         if len(block.text) > (_LONGEST_HEADING if block.kind == "heading" else _LONGEST_LABEL) or block.link_length:
             continue
@@ -62,6 +61,7 @@ def sections(blocks: Sequence[Block], tree: BlockTree, mass: Reals) -> Reals:
     return rows
 
 
+@lru_cache(1 << 12)  # The pages of a site have the same labels.
 def section_under(heading: str) -> int:
     """1 if a heading announces comments, 2 if links to other articles, else 0.
 
@@ -81,7 +81,7 @@ def declared_text(pages: Sequence[Page]) -> Reals:
     for page in pages:
         values = [item.get(key) for item in items(page) for key in ("articleBody", "description", "text")]
         body = " ".join(" ".join(value[:_LONGEST_BODY] for value in values[:30] if isinstance(value, str)).split())
-        quoted += [len(block.text) > _QUOTED and block.text[:_QUOTED] in body for block in page.blocks]
+        quoted += [bool(body) and len(block.text) > _QUOTED and block.text[:_QUOTED] in body for block in page.blocks]
         lengths.append(len(body))
     return np.array([quoted, np.repeat(lengths, [len(page.blocks) for page in pages])])
 

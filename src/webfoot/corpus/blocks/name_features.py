@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count, groupby, repeat
@@ -10,7 +9,7 @@ from typing import Any
 from zlib import crc32
 
 import numpy as np
-from turbohtml import Document, Element
+from turbohtml import Element, query
 
 from webfoot.corpus.blocks.tree import Integers
 from webfoot.page import Node
@@ -55,7 +54,8 @@ _HASH = (1 << NAME_BITS) - 1
 _END_OF_NAME = -1
 _STEM = 7
 _LONGEST_NAME = 120
-_UNSEEN = '[hidden], [aria-hidden=true], [style*="display:none"], [style*="display: none"]'
+_WITH_ROLE = query.compile("[role], [itemprop]")
+_UNSEEN = query.compile('[hidden], [aria-hidden=true], [style*="display:none"], [style*="display: none"]')
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,13 +74,13 @@ class NameFeatures:
     """For each name, a short hash of its tag and first class, which elements that play the same part have in common."""
 
 
-def read_names(documents: Iterable[Document], nodes: list[Node]) -> NameFeatures:
+def read_names(nodes: list[Node]) -> NameFeatures:
     elements = [node.element for node in nodes]
     keys = zip(
         [node.tag for node in nodes],
         map(Element.attr, elements, repeat("class"), repeat("")),
         map(Element.attr, elements, repeat("id"), repeat("")),
-        map(_roles(documents).get, elements, repeat("")),
+        map(_roles(elements).get, elements, repeat("")),
         strict=True,
     )
     numbers: dict[tuple[str, Any, Any, str], int] = defaultdict(count().__next__)
@@ -97,15 +97,10 @@ def read_names(documents: Iterable[Document], nodes: list[Node]) -> NameFeatures
     return NameFeatures(of_node, owners, codes & _HASH, families, styles >> 12)
 
 
-def _roles(documents: Iterable[Document]) -> dict[Element, str]:
+def _roles(elements: list[Element]) -> dict[Element, str]:
     """Words for the few elements that have a role or are hidden. One query costs less than asking each element."""
-    roles = {}
-    for document in documents:
-        for element in document.select("[role], [itemprop]"):
-            roles[element] = f"{element.attr('role') or ''} {element.attr('itemprop') or ''}"
-        for element in document.select(_UNSEEN):
-            roles[element] = f"unseen {roles.get(element, '')}"
-    return roles
+    roles = {one: f"{one.attr('role') or ''} {one.attr('itemprop') or ''}" for one in _WITH_ROLE.filter(elements)}
+    return roles | {one: f"unseen {roles.get(one, '')}" for one in _UNSEEN.filter(elements)}
 
 
 @lru_cache(1 << 16)

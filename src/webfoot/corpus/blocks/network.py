@@ -38,15 +38,12 @@ class Graph:
 def graph(features: BlockFeatures) -> Graph:
     """The pools are numbered in this order: the pages, the units of several blocks, the styles."""
     tree, size, pages = features.tree, features.tree.size, len(features.headlines)
-    blocks, by_style = np.arange(size), np.lexsort((features.styles, tree.page))
-    styles = features.styles[by_style]
-    opens = np.append(True, styles[1:] != styles[:-1])
-    opens[tree.edges[:-1]] = True
-    edges = np.append(opens.nonzero()[0], size) + size
+    blocks, by_style = np.arange(size), features.styles.argsort(kind="stable")
+    edges = np.concatenate([[size], np.bincount(features.styles)]).cumsum()
     pools = np.empty((size, POOLS), np.intp)
-    above = tree.ancestors()
+    above = tree.ancestors
     pools[:, :3] = np.where(above < size, tree.page, above + (pages - size)).T  # A page's only block is its root.
-    pools[by_style, 3] = opens.cumsum() + (pages + len(tree.first) - size - 1)
+    pools[:, 3] = features.styles + (pages + len(tree.first) - size)
     pools[:, 4] = tree.page
     return Graph(
         features.length.astype(np.float32)[:, None],
@@ -54,7 +51,7 @@ def graph(features: BlockFeatures) -> Graph:
         np.concatenate([tree.edges[:-1], tree.first[size:], edges[:-1]]),
         np.concatenate([tree.edges[1:], tree.last[size:], edges[1:]]),
         pools,
-        (blocks + NEIGHBOURS[:, None]).clip(tree.edges[tree.page], tree.edges[tree.page + 1] - 1).T,
+        np.minimum(np.maximum(blocks + NEIGHBOURS[:, None], tree.edges[tree.page]), tree.edges[1:][tree.page] - 1).T,
     )
 
 

@@ -4,12 +4,12 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from webfoot.corpus.blocks.tree import Integers, Reals
+from webfoot.corpus.blocks.tree import Integers, Reals, steps
 from webfoot.lang.scripts import IDEOGRAPH_RANGES, SENTENCE_ENDS
 
 WORD_BITS = 18
@@ -59,18 +59,18 @@ def measure_text(text: str, starts: Integers, ends: Integers, edges: Integers, h
     sort_of, folding = _tables()
     sorts, folded = sort_of.take(codes, mode="clip"), folding.take(codes, mode="clip")
     places, hashes, long = _words(sorts, folded)
-    cuts = places.searchsorted(np.cumsum([len(text) + 2, *(len(heading) + 1 for heading in headings)])).tolist()
+    cuts = places.searchsorted(list(accumulate([len(text) + 2, *(len(heading) + 1 for heading in headings)]))).tolist()
 
     size, count = len(starts), cuts[0]
     rows = (np.arange(size) * SORTS).repeat(ends + 2 - starts)[:-2]
     rows += sorts[: len(text)]
     counts = np.bincount(rows, minlength=size * SORTS).reshape(-1, SORTS).T
     counts[BREAK, :-1] -= 2
-    bounds = np.append(places.searchsorted(starts), count)
+    bounds = np.concatenate([places.searchsorted(starts), [count]])
     closing = sorts[ends - 1]
     closing[(closing == STOP) & (sorts[ends - 2] == STOP)] = ELLIPSIS
     overlaps = _overlaps(hashes[:count], bounds, edges, [hashes[start:end] for start, end in pairwise(cuts)])
-    lengths = np.diff(bounds)
+    lengths = steps(bounds)
     return TextFeatures(
         counts, sorts[starts], closing, hashes[:count], np.arange(size).repeat(lengths), long[:count], overlaps
     )
@@ -91,17 +91,20 @@ def _words(sorts: NDArray[np.uint8], folded: NDArray[np.uint16]) -> tuple[Intege
 
 
 def _overlaps(words: Integers, bounds: Integers, edges: Integers, sources: list[Integers]) -> Reals:
-    """`bounds` parts the words into blocks. Each page has two sources, which take a bit each in `known`."""
+    """The rows of `TextFeatures.overlaps`. `bounds` parts the words into blocks.
+
+    `sources` holds the words of each page's title and summary. In the table `known`, each of the two has a bit.
+    """
     known, found = np.zeros(1 << WORD_BITS, np.uint8), []
     for (start, end), title, summary in zip(pairwise(bounds[edges].tolist()), sources[::2], sources[1::2], strict=True):
         known[title] = 1
         known[summary] |= 2
         found.append(known.take(words[start:end]))
         known[title] = known[summary] = 0
-    bits, lengths, rows = np.concatenate(found), np.diff(bounds) + 0.5, []
+    bits, lengths, rows = np.concatenate(found), steps(bounds) + 0.5, []
     for which in (0, 1):
-        shared = np.diff((bits & (1 << which) > 0).nonzero()[0].searchsorted(bounds))
-        offered = np.repeat([len(source) + 0.5 for source in sources[which::2]], np.diff(edges))
+        shared = steps((bits & (1 << which) > 0).nonzero()[0].searchsorted(bounds))
+        offered = np.array([len(source) + 0.5 for source in sources[which::2]]).repeat(steps(edges))
         rows += [shared / lengths, np.minimum(shared / offered, 1)]
     return np.array(rows)
 

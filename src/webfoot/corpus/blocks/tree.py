@@ -29,6 +29,8 @@ class BlockTree:
     """The first block of each page, and then `size`."""
     page: Integers
     """For each block, its page."""
+    ancestors: Integers
+    """A row for the blocks' parents, one for their grandparents, and one for the level above."""
 
     def pages(self) -> list[slice]:
         return [slice(*edges) for edges in pairwise(self.edges.tolist())]
@@ -51,14 +53,14 @@ class BlockTree:
 
     def inherited(self, values: Reals) -> Reals:
         """For each block, the sum over the units that hold it, itself included."""
-        steps = np.bincount(self.first, values, self.size + 1) - np.bincount(self.last, values, self.size + 1)
-        return steps.cumsum()[:-1]
+        changes = np.bincount(self.first, values, self.size + 1) - np.bincount(self.last, values, self.size + 1)
+        return changes.cumsum()[:-1]
 
-    def ancestors(self) -> Integers:
-        """A row for the blocks' parents, one for their grandparents, and one for the level above."""
-        parents = self.parent[: self.size]
-        grandparents = self.parent[parents]
-        return np.array([parents, grandparents, self.parent[grandparents]])
+
+def steps(values: Reals) -> Reals:
+    """From each value to the next. On a page's few numbers, `np.diff` takes five times as long."""
+    differences: Reals = values[1:] - values[:-1]
+    return differences
 
 
 def block_tree(first: Integers, last: Integers, edges: Integers) -> tuple[BlockTree, Integers]:
@@ -84,4 +86,6 @@ def block_tree(first: Integers, last: Integers, edges: Integers) -> tuple[BlockT
     places = depth * size + first
     order = places.argsort()
     parent = np.where(depth > 0, order[places[order].searchsorted(places - size, "right") - 1], np.arange(len(depth)))
-    return BlockTree(first, last, parent, depth, size, edges, np.arange(len(edges) - 1).repeat(np.diff(edges))), units
+    page, grandparent = np.arange(len(edges) - 1).repeat(steps(edges)), parent[parent[:size]]
+    ancestors = np.array([parent[:size], grandparent, parent[grandparent]])
+    return BlockTree(first, last, parent, depth, size, edges, page, ancestors), units

@@ -40,6 +40,7 @@ def author(byline: Byline, linked: LinkedData) -> str | None:
 
 
 def _statements(byline: Byline, linked: LinkedData, lang: str | None) -> Iterator[list[str]]:
+    """The texts that may name authors: a list for each place, the most trusted first."""
     page = byline.page
     if page.whole and "author" in page.meta:
         yield page.meta["author"].split(";")
@@ -140,7 +141,7 @@ def _names(text: str, lang: str | None) -> Iterator[str]:
 
 
 def _known(lang: str) -> str | None:
-    """English is also what templates declare by default, so there the phrases of all languages count."""
+    """The language whose byline phrases count, or None for all. Templates declare English by default: it tells none."""
     return lang if lang != "en" and lang in in_every_language("byline") else None
 
 

@@ -115,7 +115,7 @@ class Byline:
         return set(article.ancestors) if article else set()
 
     def _short(self, indexes: Iterable[int], longest: int = LONGEST) -> list[Block]:
-        """What stands in code, or in a table below the headline, is data."""
+        """The blocks at these indexes that are short enough for a byline. Code and tables in the text hold none."""
         blocks, found = self.page.blocks, []
         for block in (blocks[index] for index in indexes if 0 <= index < len(blocks)):
             cell = block.node and block.node.cell

@@ -77,7 +77,7 @@ def _declared(byline: Byline, linked: LinkedData) -> Iterator[str]:
 
 
 def _shown(byline: Byline, order: str | None) -> Iterator[date]:
-    """In the byline, then in the address. The 10 of /2021/04/10-best-beaches is no day."""
+    """The dates in the byline, then those in the address. The 10 of /2021/04/10-best-beaches is no day."""
     yield from _in_blocks(byline.opening, byline, order, _Evidence.ALONE)
     for match in _IN_ADDRESS.finditer(re.split("[?#]", byline.page.url or byline.page.meta.get("og:url", ""))[0]):
         yield from filter(None, [first_date("-".join(filter(None, match.groups())))])
@@ -129,7 +129,7 @@ def _is_unlabelled(time: Element) -> bool:
 
 
 def _only(texts: list[str]) -> date | None:
-    """Several different dates are those of a list's items."""
+    """The date that the texts agree on. Several different dates are those of a list's items, and give none."""
     days = {first_date(text[:200]) for text in texts[:100]} - {None}
     return days.pop() if len(days) == 1 else None
 
@@ -167,6 +167,8 @@ def _in_blocks(blocks: Iterable[Block], byline: Byline, order: str | None, least
 def _written(block: Block, order: str | None) -> list[tuple[int, int, date | None]]:
     """The start, end and meaning of the block's `<time>` elements and of the dates in its text."""
     nodes = {node: None for run in block.runs for node in (run.node, run.node.parent) if node and node.tag == "time"}
+    if not nodes:
+        return written_dates(block.text, order)
     times = [
         (max(node.start - block.start, 0), node.end - block.start, day)
         for node in nodes
@@ -176,7 +178,7 @@ def _written(block: Block, order: str | None) -> list[tuple[int, int, date | Non
 
 
 def _evidence(block: Block, start: int, end: int, label: str | None, names: str) -> _Evidence | None:
-    """None if a word calls the date something else, or if it is part of a sentence or a heading."""
+    """Why the date may be that of publication. None if a word calls it otherwise, or it is part of a sentence."""
     before, after = block.text[:start].rpartition("\n")[2], block.text[end:].partition("\n")[0]
     line, words = before + block.text[start:end] + after, len(f"{before} {after}".split())
     in_heading = block.kind == "heading" and not _TIME_OF_DAY.match(after)
@@ -196,7 +198,7 @@ def _evidence(block: Block, start: int, end: int, label: str | None, names: str)
 
 
 def _ends_sentence(text: str) -> bool:
-    """A stop after an abbreviation, as in "3 p.m." or "2019 г.", ends none."""
+    """Whether it ends with a full stop, other than that of an abbreviation such as "3 p.m." or "2019 г."."""
     return text.endswith((".", "!", "?")) and not re.search(r"\b[^\W\d]\.$", text)
 
 

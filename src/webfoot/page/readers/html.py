@@ -40,6 +40,7 @@ _ROLES = {
     "sub": _SHIFTED,
     **dict.fromkeys(_UNSEEN_TAGS.split(), _UNSEEN),
 }
+_ROLES_IN_MAIN_TEXT = _ROLES | {"link": _UNSEEN, "source": _UNSEEN}  # Only records need their attributes.
 _parse = partial(turbohtml.parse, positions=False, allow_declarative_shadow_roots=False)
 
 
@@ -64,9 +65,9 @@ def parse(content: bytes | str, charset: str | None = None) -> Document:
 
 
 def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
-    """Read every visible text node once, in document order. Unless `with_menus`, these count as empty elements.
+    """Read every visible text node once, in document order. Unless `with_menus`, menus count as empty elements.
 
-    One loop with its state in local variables: this is the hottest code of both halves of the product.
+    It is one loop with its state in local variables, because both main text and records spend most time here.
     """
     nodes: list[Node] = []
     blocks: list[Block] = []
@@ -77,8 +78,8 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
     length = link_length = depth = 0
     position = -1  # Of the last element met in this parent.
     gap = ""  # The white space owed before the next word of this block.
-    roles = _ROLES.get
-    menu_tags = () if with_menus else menus.TAGS
+    roles = (_ROLES if with_menus else _ROLES_IN_MAIN_TEXT).get
+    named_menus = set() if with_menus else menus.named(document)
     listings = find_listings(document)
     has_listings = bool(listings)
     raised = formulas.raised_by_style(document)
@@ -170,7 +171,7 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
                     if role == _TABLE_PART:
                         _enter_table_part(node, grids)
                         cell = node.cell
-                    elif tag in menu_tags and depth < menus.DEEPEST and menus.is_menu(child, tag):
+                    elif named_menus and child in named_menus and depth < menus.DEEPEST and menus.is_menu(child):
                         children = iter(())
                 elif role == _FORMULA:
                     children = iter([Text(formulas.linear(child))])
