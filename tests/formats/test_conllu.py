@@ -69,3 +69,10 @@ def test_the_text_is_rebuilt_where_it_is_missing_and_empty_nodes_are_skipped():
 def test_a_faulty_treebank_is_named_with_its_line(text, message):
     with pytest.raises(WebfootError, match=message):
         parse_treebank(text, "bank")
+
+
+def test_sentence_by_sentence_gives_the_same_file():
+    texts = ["Le vent souffle. La mer monte.", "Les pales tournent."]
+    sentences = list(webfoot.conllu(texts, lang="fr", by_sentence=True))
+    assert len(sentences) == 3
+    assert "".join(sentences) == "".join(webfoot.conllu(texts, lang="fr"))

@@ -10,7 +10,7 @@ from webfoot.api.corpora import T, U, corpus_of
 from webfoot.api.inputs import Inputs
 from webfoot.arguments import File, several
 from webfoot.errors import UsageError
-from webfoot.formats.conllu import conllu_parts, read_treebank, to_conllu
+from webfoot.formats.conllu import conllu_parts, conllu_sentences, read_treebank, to_conllu
 from webfoot.lang.analyser import Analyser
 from webfoot.lang.batch import Batch
 from webfoot.lang.corpus import Corpus, by_document
@@ -60,10 +60,12 @@ def conllu(
     since: Day = None,
     until: Day = None,
     where: Where = None,
+    by_sentence: bool = False,
 ) -> Iterator[str]:
-    """Like `tag`, with each document as CoNLL-U."""
+    """Like `tag`, with each document as CoNLL-U; or each sentence, which takes less memory for a book."""
     selection = Selection.of(site, only_lang, since, until, where)
-    return _each(corpus_of(inputs, selection, lang, model, grammar, workers), lang, conllu_parts, to_conllu)
+    documents = _each(corpus_of(inputs, selection, lang, model, grammar, workers), lang, conllu_parts, list)
+    return chain.from_iterable(map(conllu_sentences, documents)) if by_sentence else map(to_conllu, documents)
 
 
 def train_tagger(

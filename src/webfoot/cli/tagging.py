@@ -31,16 +31,17 @@ def tag(
 
     Documents in a language without a model are counted and left out.
     """
-    documents = webfoot.conllu(
+    sentences = webfoot.conllu(
         reading.pages(),
         lang=lang,
         model=model,
         grammar=grammar,
         workers=reading.workers,
+        by_sentence=True,
         **vars(selecting),
     )
     with destination(output) as stream:
-        stream.writelines(document.encode() for document in documents)
+        stream.writelines(map(str.encode, sentences))
 
 
 @commands.command("train-tagger")

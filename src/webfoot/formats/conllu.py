@@ -22,7 +22,7 @@ from webfoot.lang.passages import in_text_order
 
 _ID = re.compile(r"([0-9]{1,6})(?:([-.])([0-9]{1,6}))?")
 _TEXT = re.compile(r"#\s*text\s*=(.*)")
-_TOKENS_AT_ONCE = 1 << 18
+_TOKENS_AT_ONCE = 1 << 16
 _UNKNOWN_COLUMNS = "\t_" * 5
 
 
@@ -83,10 +83,15 @@ class ConlluPart(NamedTuple):
 
 def to_conllu(parts: Sequence[ConlluPart]) -> str:
     """A document as CoNLL-U, under its id. One without a token gives ""."""
+    return "".join(conllu_sentences(parts))
+
+
+def conllu_sentences(parts: Sequence[ConlluPart]) -> Iterator[str]:
+    """The same, a sentence at a time."""
     name = printable(unicodedata.normalize("NFC", " ".join(parts[0].id.split())))
-    prefix, sentences = re.sub(r"[ /]", "_", name), in_text_order(part.sentences for part in parts)
-    numbered = chain.from_iterable((f"# sent_id = {prefix}-{number}\n", one) for number, one in enumerate(sentences, 1))
-    return "".join([f"# newdoc id = {name}\n", *numbered]) if sentences else ""
+    prefix, opening = re.sub(r"[ /]", "_", name), f"# newdoc id = {name}\n"
+    for number, sentence in enumerate(in_text_order(part.sentences for part in parts), 1):
+        yield f"{opening if number == 1 else ''}# sent_id = {prefix}-{number}\n{sentence}"
 
 
 def conllu_parts(batch: Batch) -> Iterator[ConlluPart]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from webfoot.lang.analysis import Analysis, Phrases, bounds_of, renumbered
+from webfoot.lang.analysis import Analysis, Ints, Phrases, bounds_of, renumbered
 from webfoot.lang.grammar import Grammar
 from webfoot.lang.hashing import code_points
 from webfoot.lang.model import Tagger
@@ -24,6 +24,17 @@ _INK, _SPACE, _BREAK = range(3)
 _KINDS = np.array([chr(point).isspace() for point in range(0x3002)], np.uint8)
 _KINDS[code_points("\n\r\v\f\x85\u2028\u2029")] = _BREAK
 _NONE = np.zeros(0, np.int64)
+
+
+def _starts(sizes: Ints, spaces: Ints) -> Ints:
+    """Where tokens of these sizes start, if they cover all of a text but the white space at these places.
+
+    >>> _starts(np.array([2, 1, 3]), np.array([3, 4, 8])).tolist()
+    [0, 2, 5]
+    """
+    ink = bounds_of(sizes)
+    following = np.searchsorted(ink, spaces - np.arange(len(spaces)))
+    return (ink + np.cumsum(np.bincount(following, minlength=len(ink))))[:-1]
 
 
 class Analyser:
@@ -65,8 +76,7 @@ class Analyser:
         sizes = vocabulary.sizes.values[known]
         slices = (code_points(text[at : at + _SLICE]) for at in range(0, len(text) + 1, _SLICE))
         kinds = np.concatenate([_KINDS.take(points, mode="clip") for points in slices])
-        # Tokens cover all that is not white space, so the sizes before a token say where it starts.
-        start = np.flatnonzero(kinds == _INK)[bounds_of(sizes)[:-1]]
+        start = _starts(sizes, np.flatnonzero(kinds != _INK))
         lines = np.searchsorted(start, np.flatnonzero(kinds == _BREAK))
         sentences = sentence_bounds(vocabulary.roles.values[known], kinds[start - 1] != _INK, lines)
         origins = bounds_of(np.array([len(text) + 1 for text in texts], np.int64))
