@@ -113,7 +113,7 @@ def test_postings_go_once_the_terms_are_scored_and_are_not_made_again(tmp_path):
     project = Project(make(tmp_path, ROWS[:2]).path, progress=lambda stage, *_: stages.append(stage))
     found = project.terms()
     assert "postings" in stages
-    assert not list((project.path / "tables" / "postings").iterdir())
+    assert not (project.path / "tables" / "postings").exists()
     stages.clear()
     assert project.terms() == found
     assert not stages

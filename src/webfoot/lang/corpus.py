@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -28,8 +27,8 @@ class Store(Protocol):
     def map(self, stage: str, write: ShardWriter, revision: int, suffix: str) -> list[Path]:
         """A file for each shard, which `write` makes from the shard's batches."""
 
-    def passing(self, stage: str, write: ShardWriter, revision: int, suffix: str) -> AbstractContextManager[list[Path]]:
-        """The same files, for the length of a block. If it fails, they stay for the next try."""
+    def drop(self, stage: str) -> None:
+        """Remove the files of a stage that has served."""
 
     def build(
         self, stage: str, write: Callable[..., None], jobs: Iterable[Job], needs: Callable[[], Job], revision: int

@@ -11,6 +11,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
+from contextlib import suppress
 from functools import cache, partial
 from importlib.metadata import version
 from itertools import accumulate
@@ -57,37 +58,39 @@ def build(
     folder = project.tables / stage
     known: _Known = {}
     keyed = [(_key([stage, _versions(), revision, job], known), job) for job in jobs]
-    done, stale = _survey(folder, {key for key, _ in keyed})
-    if (stale or any(key not in done for key, _ in keyed)) and project.is_read_only():
-        for key, job in keyed:
-            if key not in done:
-                (spare := project.spare_tables / stage).mkdir(exist_ok=True)
-                done[key] = _survey(spare, {key})[0].get(key) or _produce(
-                    spare, function, suffix, key, [*job, *needs()]
-                )
-    elif stale or any(key not in done for key, _ in keyed):
+    keys = {key for key, _ in keyed}
+    done, stale = _survey(folder, keys)
+
+    def undone() -> dict[str, Job]:
+        further = needs() if keys - done.keys() else ()
+        return {key: (key, [*job, *further]) for key, job in keyed if key not in done}
+
+    if (stale or keys - done.keys()) and project.is_read_only():
+        if keys - done.keys():
+            (spare := project.spare_tables / stage).mkdir(exist_ok=True)
+            done |= _survey(spare, keys)[0]
+            done |= {key: _produce(spare, function, suffix, *job) for key, job in undone().items()}
+    elif stale or keys - done.keys():
         with project.lock(), needing_room(project.path):
             folder.mkdir(parents=True, exist_ok=True)
             _sweep(folder)
-            done, _ = _survey(folder, {key for key, _ in keyed})  # Another thread may have been here first.
-            further = needs() if any(key not in done for key, _ in keyed) else ()
-            todo = {key: (key, [*job, *further]) for key, job in keyed if key not in done}
-            if todo:
+            done, _ = _survey(folder, keys)  # Another thread may have been here first.
+            if todo := undone():
                 project.progress(stage, 0, len(todo))
             produce = partial(_produce, folder, function, suffix)
             for count, (key, path) in enumerate(run_jobs(project, folder, produce, todo), 1):
                 done[key] = path
                 project.progress(stage, count, len(todo))
-            for path in _survey(folder, set(done))[1]:
+            for path in _survey(folder, keys)[1]:
                 path.unlink(missing_ok=True)
     return [done[key] for key, _ in keyed]
 
 
-def discard(project: Folder, paths: Iterable[Path]) -> None:
-    """Remove files of `build` that have served. A read-only project keeps those that it came with."""
-    for path in paths:
-        if not (project.is_read_only() and path.is_relative_to(project.tables)):
-            path.unlink(missing_ok=True)
+def drop(project: Folder, stage: str) -> None:
+    """Remove the files of a stage that has served. If another process holds the project, they wait for a later call."""
+    if (folder := project.tables / stage).exists() and not project.is_read_only():
+        with suppress(WebfootError), project.lock():
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def stage_files(project: Folder, stage: str) -> set[Path]:

@@ -1,7 +1,6 @@
 """A project's kept documents as a `Corpus`, read from its `tokens` stage."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -13,7 +12,7 @@ from webfoot.lang.languages import Languages
 from webfoot.lang.lookup import TextFiles
 from webfoot.parallel import map_in_order
 from webfoot.project.folder import Folder
-from webfoot.project.runner import build, discard
+from webfoot.project.runner import build, drop
 from webfoot.project.stages import tokens
 from webfoot.selection import Selection
 
@@ -58,11 +57,8 @@ class _Stages:
         jobs = [(shard, self._languages) for shard in self._shards]
         return build(self._project, stage, partial(_write_shard, write), jobs, revision, suffix)
 
-    @contextmanager
-    def passing(self, stage: str, write: ShardWriter, revision: int, suffix: str) -> Iterator[list[Path]]:
-        with nullcontext() if self._project.is_read_only() else self._project.lock():
-            yield (paths := self.map(stage, write, revision, suffix))
-            discard(self._project, paths)
+    def drop(self, stage: str) -> None:
+        drop(self._project, stage)
 
     def build(
         self, stage: str, write: Callable[..., None], jobs: Iterable[Job], needs: Callable[[], Job], revision: int

@@ -6,9 +6,9 @@ project keeps them only for comparisons, which read them each time.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +19,7 @@ from webfoot.errors import WebfootError
 from webfoot.files import scratch
 from webfoot.lang import frequencies
 from webfoot.lang.batch import DOCUMENTS, Batch
-from webfoot.lang.corpus import Corpus, Job, Store
+from webfoot.lang.corpus import Corpus, Job
 from webfoot.tables import read_table, write_table
 from webfoot.terminology.partitions import SUFFIX, read_words, write_postings
 from webfoot.terminology.postings import postings
@@ -76,23 +76,17 @@ class Counts:
 @contextmanager
 def counted(corpus: Corpus, compared: bool = False) -> Iterator[Counts]:
     """Count a corpus. A whole project that is to be `compared` keeps its postings, and later adds to them."""
-    with ExitStack() as stack:
-        if store := corpus.store:
-            yield _stored(store, compared, stack)
-        else:
-            yield _spooled(corpus, stack.enter_context(scratch()))
-
-
-def _stored(store: Store, compared: bool, stack: ExitStack) -> Counts:
-    @cache
-    def made() -> list[Path]:
-        if compared:
-            return store.map("compared-postings", _post_shard, _REVISION, SUFFIX)
-        stack.callback(made.cache_clear)
-        return stack.enter_context(store.passing("postings", _post_shard, _REVISION, SUFFIX))
-
-    builder = partial(store.build, revision=_REVISION)
-    return Counts(made, _POSTINGS_PER_TOKENS * store.size(), store.texts(), builder, stack.close)
+    if store := corpus.store:
+        yield Counts(
+            partial(store.map, "compared-postings" if compared else "postings", _post_shard, _REVISION, SUFFIX),
+            _POSTINGS_PER_TOKENS * store.size(),
+            store.texts(),
+            partial(store.build, revision=_REVISION),
+            partial(store.drop, "postings"),
+        )
+    else:
+        with scratch() as folder:
+            yield _spooled(corpus, folder)
 
 
 def _post_shard(out: Path, batches: Iterator[Batch]) -> None:
