@@ -134,7 +134,8 @@ def test_a_new_snapshot_shows_what_changed_in_records_and_pages(client, tmp_path
     project = webfoot.Project(tmp_path / "project")
     project.corpus(tmp_path / "shop", lang="en")
     shop.finish(webfoot.Labelling(project), 1)
-    view(client, "/records")
+    client.get("/label/next")
+    assert list(project.rule_sets()) == ["labels"]
     page = tmp_path / "shop/list-2.html"
     page.write_text(page.read_text("utf-8").replace(shop.item(7)["price"], "£1.00"), "utf-8")
     client.post("/api/snapshots")

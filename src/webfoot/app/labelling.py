@@ -1,6 +1,7 @@
 """The Label view: the list of pages, one page to label, and what its script asks for."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 from urllib.parse import urlencode
@@ -9,7 +10,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel
 
-from webfoot import Labelling, Mark, Marks, segment_ranges
+from webfoot import Labelling, Mark, Marks, WebfootError, segment_ranges
 from webfoot.app.messages import plainly
 from webfoot.app.workspace import PER_PAGE, Chosen, Filled, PageNumber, Paging, render
 
@@ -50,7 +51,9 @@ def choose_page(request: Request, kind: Chosen, q: str = "", page: PageNumber = 
 def next_page(kind: Chosen, after: int | None = None) -> Response:
     """`after` is the page that was just left, to which the next view offers a way back."""
     doc = kind.labels.next_page()
-    kind.labels.publish()  # The user may close the app now, and ask the command for the records.
+    # The user may close the app now, and ask the command for the records. If this fails, Records will say why.
+    with suppress(WebfootError):
+        kind.labels.publish()
     query = urlencode({"kind": kind.key} | ({} if after is None else {"after": after}))
     return RedirectResponse(f"/records?{query}" if doc is None else f"/label/{doc}?{query}", 303)
 

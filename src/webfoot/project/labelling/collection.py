@@ -9,7 +9,7 @@ from webfoot.errors import UsageError
 from webfoot.project import scraping
 from webfoot.project.labelling.corrected import CorrectedScrape
 from webfoot.project.labelling.corrections import Scraped
-from webfoot.project.labelling.kinds import check_name
+from webfoot.project.labelling.kinds import check_name, is_name
 from webfoot.project.labelling.labelling import Labelling
 from webfoot.project.project import Project, folder_of
 
@@ -44,7 +44,7 @@ class Collection:
     @staticmethod
     def names(project: str | os.PathLike[str]) -> list[str]:
         """The names of a project's collections that have been scraped into."""
-        return list(folder_of(project).scraped_collections())
+        return list(filter(is_name, folder_of(project).scraped_collections()))
 
     def delete(self) -> None:
         """Delete its folder, with its pages, labels and snapshots."""
