@@ -200,6 +200,15 @@ def test_a_batch_of_rows_that_makes_way_for_the_next_is_not_doubled(project):
     assert count(project) == 6
 
 
+def test_a_backup_of_rows_with_ids_does_not_take_the_place_of_their_file(project):
+    Path("r.jsonl").write_text('{"id": "urn:1", "text": "One."}')
+    project.corpus("r.jsonl")
+    shutil.copy("r.jsonl", "backup.jsonl")
+    Path("r.jsonl").write_text('{"id": "urn:1", "text": "One, edited."}')
+    project.corpus(["r.jsonl", "backup.jsonl"])
+    assert texts(project)["urn:1"] == "One, edited."
+
+
 def test_rows_that_left_their_file_are_named_and_can_be_removed(project, caplog):
     project.corpus(rows("One.", "Two."))
     project.corpus(rows("Two."))

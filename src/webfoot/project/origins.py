@@ -147,10 +147,11 @@ class Origins:
         self, unknown: Mapping[Path, KnownFile], found: dict[Path, str], first_ids: Mapping[str, str]
     ) -> dict[Path, str]:
         """A file of rows without ids that was renamed to make way for the next batch keeps its origin."""
+        rows = {path: self.files[origin] for path, origin in found.items() if _ROW.search(first_ids.get(origin, ""))}
         rewritten = {
-            self.files[origin].sample: path
-            for path, origin in found.items()
-            if _ROW.search(first_ids.get(origin, "")) and sample(path) != self.files[origin].sample
+            file.sample: path
+            for path, file in rows.items()
+            if first_ids[found[path]].startswith(file.name) and sample(path) != file.sample
         }
         for path in unknown if rewritten else ():
             if (former := rewritten.pop(sample(path), None)) is not None:

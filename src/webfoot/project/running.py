@@ -8,7 +8,7 @@ from pathlib import Path
 from webfoot.crawl.summary import CrawlSummary
 from webfoot.errors import UsageError
 from webfoot.extraction.rules import Rules
-from webfoot.project import corpus, manifest as manifest, rule_sets, searching
+from webfoot.project import corpus, manifest, rule_sets, searching
 from webfoot.project.folder import Folder
 from webfoot.project.report import report
 from webfoot.project.stages import records

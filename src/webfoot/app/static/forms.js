@@ -1,6 +1,6 @@
 // A form with `data-post` sends its fields to that address, after asking `data-confirm`. Then the view is shown
 // again, or the one at `data-then`, or the one that the answer says to `go` to.
-// An error leaves the fields as they were typed.
+// An error leaves the fields as they were typed. A field with `data-submit` sends its form when it changes.
 
 import { call, report } from "./requests.js";
 
