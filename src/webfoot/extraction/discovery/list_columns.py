@@ -174,6 +174,7 @@ def _merit(one: Candidate, outlines: Sequence[Outline], records: int) -> float:
     if sample.origin == "text":
         is_named = bool(field_word(name.replace("_", "-")) or _label(one))
         merit *= 1.3 if is_named else 0.5 if fill < 0.1 else 1
+        merit *= 0.9 if name == "price" and any(":" in text for text in one.texts) else 1  # Better without its label.
         merit *= 0.6 if outline.is_hidden(sample.node, sample.start - 40) else 1
         return merit * (0.15 if control and one.variety < 0.5 else 1)
     if sample.origin in ADDRESSES:

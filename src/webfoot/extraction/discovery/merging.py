@@ -8,6 +8,7 @@ from webfoot.extraction.discovery.columns import Candidate
 from webfoot.extraction.discovery.findings import ADDRESSES
 from webfoot.extraction.discovery.naming import GENERIC_NAMES, field_word
 from webfoot.extraction.discovery.wording import is_shortened
+from webfoot.extraction.prices import PRICE
 
 _TOOLTIPS = ("title", "alt", "aria-label", "data-title", "data-name")
 
@@ -106,6 +107,10 @@ def _repeats(one: Candidate, other: Candidate) -> bool:
         # The same in fixed wording, as in "Add TITLE to the basket".
         rests = Counter(one.plain[n].replace(other.plain[n], "|") for n in both if other.plain[n] in one.plain[n])
         if max(rests.values(), default=0) >= 0.9 * len(both):
+            return True
+    if one.column.name == other.column.name == "price":
+        amounts = [[PRICE.findall(text) for text in pair] for pair in _pairs(one, other)]
+        if all(own == theirs != [] for own, theirs in amounts):
             return True
     is_contact = one.sample.text.startswith(("mailto:", "tel:"))
     if not is_contact and (one.sample.origin in ("text", "datetime") or origins & ADDRESSES or other.length < 4):

@@ -122,6 +122,11 @@ def icon_word(classes: str) -> str:
     return next((_ICON_FIELDS[word] for word in _words(classes) if word in _ICON_FIELDS), "")
 
 
+def picture_name(cell: Node) -> str:
+    named = cell.element.select_one("[alt], [title]")
+    return (named.attr("alt") or named.attr("title") or "") if named else ""
+
+
 def tick_of(cell: Node) -> str:
     """ "yes" or "no" for a cell that shows only a tick or a cross, as an icon."""
     icon = cell.element.select_one("i, svg, span, img") if cell.start == cell.end else None

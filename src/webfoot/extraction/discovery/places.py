@@ -18,7 +18,7 @@ from webfoot.extraction.discovery.findings import (
     attribute_findings,
     text_finding,
 )
-from webfoot.extraction.discovery.naming import icon_word, tick_of
+from webfoot.extraction.discovery.naming import icon_word, picture_name, tick_of
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
 from webfoot.extraction.discovery.wording import SEPARATORS, has_words, type_of
 from webfoot.extraction.field_labels import LABEL_TAGS, is_label, label_prefix, may_be_label
@@ -89,8 +89,8 @@ def _read(place: Place, parts: list[Part], path: str, label: str, with_text: boo
                 _append(row, key, found)
             else:
                 row[key] = found
-        elif part.node and part.column is not None and (tick := tick_of(part.node)):
-            row[key] = Finding(tick, part.start, part.end, part.node, COMPUTED, own, part.column)
+        elif part.node and part.column is not None and (shown := _pictured(part.node, part.step)):
+            row[key] = Finding(shown, part.start, part.end, part.node, COMPUTED, own, part.column)
         if part.node and part.step not in place.lists:
             for name, found in attribute_findings(outline, part.node, own):
                 row[f"{key}@{name}"] = found
@@ -100,6 +100,11 @@ def _read(place: Place, parts: list[Part], path: str, label: str, with_text: boo
         elif part.node and key not in row:
             for name, found in attribute_findings(outline, part.node, own):
                 row.setdefault(f"{key}@{name}", found)
+
+
+def _pictured(cell: Node, header: str) -> str:
+    """What a cell without text shows: the name in a logo, or a tick."""
+    return picture_name(cell) if header == "name" and cell.start == cell.end else tick_of(cell)
 
 
 def _append(row: Row, key: str, found: Finding) -> None:

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from msgspec import Struct
 
 from webfoot.extraction.discovery.findings import UNNAMED, RecordRegion
-from webfoot.extraction.discovery.naming import distinct, tick_of
+from webfoot.extraction.discovery.naming import distinct, picture_name, tick_of
 from webfoot.extraction.discovery.orientation import MOST_ROWS, runs_down
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.wording import folded, type_of
@@ -189,15 +189,10 @@ def _headers(outline: Outline, rows: list[Cells], width: int) -> list[str]:
     headers, seen = [], Counter[str]()
     for column in range(width):
         cells = dict.fromkeys(row[column] for row in rows if column in row)
-        name = " ".join(filter(None, (outline.text_of(cell) or _picture_name(cell) for cell in cells))) or UNNAMED
+        name = " ".join(filter(None, (outline.text_of(cell) or picture_name(cell) for cell in cells))) or UNNAMED
         seen[name] += 1
         headers.append(name if seen[name] == 1 else f"{name} {seen[name]}")
     return headers
-
-
-def _picture_name(cell: Node) -> str:
-    named = cell.element.select_one("[alt], [title]")
-    return (named.attr("alt") or named.attr("title") or "") if named else ""
 
 
 def _texts(outline: Outline, row: Cells) -> tuple[str, ...]:
