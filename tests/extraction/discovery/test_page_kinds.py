@@ -146,3 +146,22 @@ def test_a_box_of_a_name_and_a_value_needs_no_colon():
     )
     (found,) = records(f"<h1>Server</h1><div>{boxes}</div>", kind="detail")
     assert found == {"title": "Server"} | {name.lower(): value for name, value in facts.items()}
+
+
+def test_a_definition_stays_with_its_terms_and_is_whole_around_its_links():
+    texts = [ANSWER.format(topic, n) for n, topic in enumerate(TOPICS)]
+    linked = [text.replace("account", "<a href=/a>account</a>", n % 2) for n, text in enumerate(texts)]
+    terms = [[f"--step{n}", f"-{n}"][: 1 + (n in (1, 4))] for n in range(len(texts))]
+    entries = (f"<dt>{'<dt>'.join(own)}<dd><p>{text}" for own, text in zip(terms, linked, strict=True))
+    found = records(f"<dl>{''.join(entries)}</dl>", kind="list")
+    assert [(one["title"], one["description"]) for one in found] == [
+        (term, text) for own, text in zip(terms, texts, strict=True) for term in own
+    ]
+
+
+def test_an_answer_stays_with_the_bold_question_before_it():
+    texts = [ANSWER.format(topic, n) for n, topic in enumerate(TOPICS)]
+    quotes = [f"<blockquote>{'<p>' * (n != 1)}{text}</blockquote>" for n, text in enumerate(texts)]
+    page = "".join(f"<p><b>How do I {topic}?</b></p>{quote}" for topic, quote in zip(TOPICS, quotes, strict=True))
+    found = records(f"{page}<p>Last changed in May.</p>")
+    assert [tuple(one.values()) for one in found] == [(f"How do I {a}?", b) for a, b in zip(TOPICS, texts, strict=True)]

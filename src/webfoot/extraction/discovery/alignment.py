@@ -23,6 +23,7 @@ from webfoot.extraction.discovery.places import (
     style_of,
     with_labels,
 )
+from webfoot.extraction.discovery.prose import are_prose, have_bodies
 from webfoot.extraction.discovery.wording import has_words, type_of
 from webfoot.extraction.field_labels import LONGEST_LABEL, is_label
 from webfoot.extraction.prices import PRICE, is_price_range
@@ -31,7 +32,6 @@ from webfoot.page import Node
 
 _ONE_VALUE = frozenset({"dt", "dd", *HEADINGS})
 """Elements whose tag says what they hold, so that a class is only a variant."""
-_TITLES = frozenset({"summary", *HEADINGS})
 _IN_SENTENCE = re.compile(r"[^\W\d] \0 [a-zA-Z]")
 _DEEPEST = 30
 _PHRASES = INLINE - {"span", "small", "time"}
@@ -56,7 +56,7 @@ def fit(regions: Sequence[tuple[Outline, RecordRegion]]) -> Place:
 def _fit(records: Sequence[Siblings], depth: int) -> Place:
     place = Place()
     _fit_groups(place, records)
-    place.has_body = _have_bodies(records)
+    place.has_body = have_bodies(records)
     parts = [parts_of(place, *siblings) for siblings in records]
     _fit_labels(place, parts)
     _fit_repeats(place, [with_labels(place, siblings) for siblings in parts])
@@ -68,24 +68,6 @@ def _fit(records: Sequence[Siblings], depth: int) -> Place:
         is_leaf = step in place.lists or depth > _DEEPEST or not any(part.node for part in found)
         place.children[step] = Place(gives="whole") if is_leaf else _fit_element(found, depth + 1)
     return place
-
-
-def _have_bodies(records: Sequence[Siblings]) -> bool:
-    """Whether the records are a heading and running text, some with more paragraphs, lists or listings than others."""
-    lengths, others = [], Counter[str]()
-    for outline, children in records:
-        shown = [child for child in children if child.end > child.start]
-        heading, blocks = next(iter(shown), None), [child for child in shown[1:] if isinstance(child, Node)]
-        if isinstance(heading, Node) and heading.tag in _TITLES and blocks and _is_sentence(outline, blocks[0]):
-            lengths.append(len(blocks))
-            others.update({style_of(outline, block) for block in blocks if not _is_sentence(outline, block)})
-    has_field = any(count > 0.7 * len(lengths) for count in others.values())  # Such as a date, or a row of tags.
-    return len(lengths) >= 0.7 * len(records) and len(set(lengths)) > 1 and not has_field
-
-
-def _is_sentence(outline: Outline, node: Node) -> bool:
-    is_plain = node.tag == "p" and not outline.classes[node.number]
-    return is_plain and outline.text[node.start : node.end].rstrip('”’")').endswith((".", "!", "?", ":", "。"))
 
 
 def _fit_labels(place: Place, records: list[list[Part]]) -> None:
@@ -121,7 +103,7 @@ def _is_remark(label: str, records: list[list[Part]]) -> bool:
 def _fit_element(parts: list[Part], depth: int, is_cell: bool = False) -> Place:
     records = [(part.outline, part.outline.children[part.node.number]) for part in parts if part.node]
     shown = [part for part in parts if part.end > part.start]
-    if depth > 1 and (_is_prose(shown) or all(part.node and part.node.tag == "pre" for part in parts)):
+    if depth > 1 and (are_prose(shown) or all(part.node and part.node.tag == "pre" for part in parts)):
         return Place(gives="whole")
     place = _fit(records, depth)
     patterns = Counter(
@@ -133,25 +115,15 @@ def _fit_element(parts: list[Part], depth: int, is_cell: bool = False) -> Place:
         PRICE.fullmatch(part.text) or is_price_range(part.text) for part in shown
     ):
         place.gives = "whole"
+    elif (
+        place.lists and lines == len(shown) and all(part.node and part.node.tag in ("dt", *HEADINGS) for part in parts)
+    ):
+        place.gives = "whole"  # A title is no list, however many anchors it has.
     elif is_cell or any(not part.node for part in parts):
         place.gives = "whole" if lines > 0.7 * len(shown) and not (regular and min(map(len, patterns)) > 1) else "both"
     elif lines == len(shown) and not (place.labels or place.labelled) and not regular and _reads_as_one(shown):
         place.gives = "both"
     return place
-
-
-def _is_prose(parts: list[Part]) -> bool:
-    """Whether the elements hold plain paragraphs, some more and some fewer, and no heading or picture of their own."""
-    counts = []
-    for part in parts:
-        children = part.outline.children[part.node.number] if part.node else []
-        blocks = [child for child in children if isinstance(child, Node) and child.end > child.start]
-        is_plain = blocks and blocks[0].tag == "p" and not part.outline.classes[blocks[0].number]
-        if not is_plain or any(block.tag in HEADINGS for block in blocks):
-            counts.append(0)
-        elif blocks[0].end - blocks[0].start > 40:
-            counts.append(len(blocks))
-    return len(set(counts) - {0}) > 1 and sum(map(bool, counts)) >= 0.7 * len(parts)
 
 
 def _reads_as_one(parts: list[Part]) -> bool:

@@ -137,9 +137,9 @@ def _name(one: Candidate, outlines: Sequence[Outline]) -> str:
         and (field in (None, "price") or is_label(wording))
     ):
         return f"{before}_price" if field == "price" and "price" not in before else before
-    if field or kind not in GENERIC_NAMES:
+    if field or kind not in GENERIC_NAMES or one.length > _PARAGRAPH:
         return field or kind
-    word = word_in_markup(one.findings) if one.length <= _PARAGRAPH else None
+    word = word_in_markup(one.findings)
     return name_around(one.findings) or (word if word and bears_out(word, one.findings) else kind)
 
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 from webfoot.extraction.discovery.findings import UNNAMED, RecordRegion
 from webfoot.extraction.discovery.naming import distinct
 from webfoot.extraction.discovery.outline import Child, Outline, likeness
+from webfoot.extraction.discovery.sections import share_definitions, titled_runs
 from webfoot.extraction.discovery.wording import has_words
 from webfoot.extraction.surroundings import lineage
 from webfoot.extraction.zones import HEADINGS
@@ -44,7 +45,9 @@ class Repeat(Struct, tag="repeat"):
             anchors = self._continued(outline, anchors)
         if not self.followers:
             return _under_header(outline, anchors) or [RecordRegion([anchor]) for anchor in anchors]
-        return [region for siblings in _by_parent(anchors) for region in self._runs(outline, siblings)]
+        regions = [region for siblings in _by_parent(anchors) for region in self._runs(outline, siblings)]
+        share_definitions(regions)
+        return regions
 
     def members(self, outline: Outline, nodes: list[Node]) -> list[Node]:
         """The elements that resemble the core.
@@ -106,6 +109,9 @@ class Repeat(Struct, tag="repeat"):
 
     def _runs(self, outline: Outline, anchors: list[Node]) -> Iterator[RecordRegion]:
         siblings, places = _places(outline, anchors)
+        if titled := titled_runs(outline, siblings, places):
+            yield from titled
+            return
         if _close_records(outline, siblings, places):
             first = places[0] - (places[1] - places[0])
             yield from (RecordRegion(siblings[before + 1 : place + 1]) for before, place in pairwise([first, *places]))

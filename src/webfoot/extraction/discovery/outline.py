@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from functools import cached_property, lru_cache
 
-from webfoot.extraction.discovery.wording import has_words
+from webfoot.extraction.discovery.wording import ends_sentence, has_words
 from webfoot.extraction.field_labels import is_label, label_prefix
 from webfoot.extraction.prices import CURRENCY
 from webfoot.extraction.surroundings import enclosing_link
@@ -203,7 +203,7 @@ def _is_running_text(block: Block) -> bool:
 
 
 def _is_sentence(block: Block) -> bool:
-    if block.kind == "code" or not block.text.endswith((".", ":", "!", "?", "。")):
+    if block.kind == "code" or not ends_sentence(block.text):
         return block.kind == "code"
     is_line = "\n" not in block.text and block.text.count(" ") > 4 and not label_prefix(block.text)
     return is_line and (bool(block.node and block.node.tag == "p") or _is_running_text(block))

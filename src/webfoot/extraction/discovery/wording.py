@@ -44,6 +44,10 @@ def has_words(text: str) -> bool:
     return _ALPHANUMERIC.search(text) is not None
 
 
+def ends_sentence(text: str) -> bool:
+    return text.rstrip('”’")').endswith((".", "!", "?", ":", "。"))
+
+
 def is_shortened(short: str, full: str) -> bool:
     """Whether `short` is the start of `full` with an ellipsis."""
     return is_cut_short(short) and len(stem := short.rstrip(". …")) > 2 and full.startswith(stem)

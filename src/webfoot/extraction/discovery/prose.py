@@ -1,0 +1,66 @@
+"""Running text in a list's records. It is one value, whatever links, lists and paragraphs it has."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from webfoot.extraction.discovery.outline import Child, Outline
+from webfoot.extraction.discovery.places import Part, style_of
+from webfoot.extraction.discovery.sections import is_title
+from webfoot.extraction.discovery.wording import ends_sentence
+from webfoot.extraction.surroundings import block_at
+from webfoot.extraction.zones import HEADINGS
+from webfoot.page import Node
+
+
+def have_bodies(records: Sequence[tuple[Outline, Sequence[Child]]]) -> bool:
+    """Whether the records are a heading and running text, some with more paragraphs, lists or listings than others."""
+    lengths, others = [], Counter[str]()
+    for outline, children in records:
+        shown = [child for child in children if child.end > child.start]
+        heading, blocks = next(iter(shown), None), [child for child in shown[1:] if isinstance(child, Node)]
+        if heading and blocks and is_title(outline, heading) and _is_sentence(outline, blocks[0]):
+            lengths.append(len(blocks))
+            others.update({style_of(outline, block) for block in blocks if not _is_sentence(outline, block)})
+    has_field = any(count > 0.7 * len(lengths) for count in others.values())  # Such as a date, or a row of tags.
+    return len(lengths) >= 0.7 * len(records) and len(set(lengths)) > 1 and not has_field
+
+
+def are_prose(parts: list[Part]) -> bool:
+    """Whether the elements at one place of the records hold running text."""
+    return _have_paragraphs(parts) or _have_cut_sentences(parts)
+
+
+def _is_sentence(outline: Outline, node: Node) -> bool:
+    return node.tag == "p" and not outline.classes[node.number] and ends_sentence(outline.text[node.start : node.end])
+
+
+def _have_paragraphs(parts: list[Part]) -> bool:
+    """Whether the elements hold plain paragraphs, some more and some fewer, and no heading or picture of their own."""
+    counts = []
+    for part in parts:
+        children = part.outline.children[part.node.number] if part.node else []
+        blocks = [child for child in children if isinstance(child, Node) and child.end > child.start]
+        is_plain = blocks and blocks[0].tag == "p" and not part.outline.classes[blocks[0].number]
+        if not is_plain or any(block.tag in HEADINGS for block in blocks):
+            counts.append(0)
+        elif blocks[0].end - blocks[0].start > 40:
+            counts.append(len(blocks))
+    return len(set(counts) - {0}) > 1 and sum(map(bool, counts)) >= 0.7 * len(parts)
+
+
+def _have_cut_sentences(parts: list[Part]) -> bool:
+    """Whether most open with a sentence and end with one, and links or emphasis stand in the middle of some."""
+    sentences = cut = closed = 0
+    for part in parts:
+        block = block_at(part.outline.page, part.start)
+        line = block.text.partition("\n")[0]
+        if (
+            block.start == part.start
+            and block.runs[0].node is block.node
+            and line.count(" ") > 4
+            and ends_sentence(line)
+        ):
+            sentences += 1
+            cut += block.runs[0].end < block.start + len(line)
+            closed += ends_sentence(part.text) or (part.node is not None and part.node.tag in ("dd", "blockquote"))
+    return min(sentences, closed) > 0.6 * len(parts) and cut > 0.1 * len(parts)
