@@ -2,13 +2,13 @@
 
 import datetime
 import glob
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from webfoot.errors import WebfootError
+from webfoot.files import scratch
 
 if TYPE_CHECKING:
     import duckdb
@@ -23,12 +23,12 @@ def connect(spill: Path | None = None, threads: int = 1) -> Iterator["duckdb.Duc
     """A database in memory. What outgrows the limit goes to a temporary folder inside `spill`, or the system's."""
     import duckdb
 
-    with tempfile.TemporaryDirectory(prefix=SPILL, dir=spill, ignore_cleanup_errors=True) as folder:
+    with scratch(spill, SPILL) as folder:
         settings: dict[str, str | bool | int | float | list[str]] = {
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "memory_limit": MEMORY_LIMIT,
-            "temp_directory": folder,
+            "temp_directory": str(folder),
             "threads": threads,
         }
         with duckdb.connect(config=settings) as connection:
@@ -37,7 +37,7 @@ def connect(spill: Path | None = None, threads: int = 1) -> Iterator["duckdb.Duc
                 yield connection
             except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
                 raise WebfootError(
-                    f"DuckDB stopped while working in {Path(folder).parent}: {str(error).splitlines()[0]}\n"
+                    f"DuckDB stopped while working in {folder.parent}: {str(error).splitlines()[0]}\n"
                     "Finished work is kept: make room on the disk if it is full, and run the same command again."
                 ) from None
 

@@ -98,10 +98,10 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def scratch() -> Iterator[Path]:
+def scratch(inside: Path | None = None, prefix: str = "webfoot-") -> Iterator[Path]:
     """A temporary folder for the length of a block. Outside Windows, it also goes if the process is killed."""
     with ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="webfoot-", ignore_cleanup_errors=True))
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix=prefix, dir=inside, ignore_cleanup_errors=True))
         with suppress(OSError):  # There may be no shell.
             # Its input ends when we do. The pause lets our other children end, which may still be writing.
             command = ["/bin/sh", "-c", 'read _; sleep 1; rm -rf -- "$0" || { sleep 9; rm -rf -- "$0"; }', folder]

@@ -182,15 +182,17 @@ def test_without_a_browser_the_pages_are_named_and_a_later_run_renders_them(serv
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-def test_no_browser_and_no_folder_outlives_a_killed_command(serve, tmp_path_factory):
+@pytest.mark.parametrize("kill", ["kill", "killpg"])
+def test_no_browser_and_no_folder_outlives_a_killed_command(serve, tmp_path_factory, kill):
     site = serve({"/": shell("fetch('/slow')"), "/slow": lambda hit: time.sleep(20)})
     command = [sys.executable, "-m", "webfoot", "text", site.url, "--no-browser-sandbox", "--delay", "0"]
     temporary = tmp_path_factory.mktemp("t")  # The path of the browser's socket must be short.
-    with subprocess.Popen([*command, "--workers", "1"], env=os.environ | {"TMPDIR": str(temporary)}) as process:
+    env = os.environ | {"TMPDIR": str(temporary)}
+    with subprocess.Popen([*command, "--workers", "1"], env=env, start_new_session=True) as process:
         while "/slow" not in site.asked and process.poll() is None:
             time.sleep(0.05)
         started = browsers(process.pid)
-        process.kill()
+        getattr(os, kill)(process.pid, 9)
     _, alive = psutil.wait_procs(started, timeout=10)
     assert len(started) > 2 and [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
     assert list(temporary.iterdir()) == []

@@ -9,6 +9,7 @@ import pytest
 from lxml import etree
 
 import webfoot
+from webfoot.terminology.translation import bitext
 
 THINGS = [
     ("le pare-feu", "the firewall"),
@@ -225,3 +226,9 @@ def test_an_untagged_term_is_translated_by_a_noun():
     ]
     found = translated("ca", things, frames)
     assert [found[word] for word, _ in things] == [word for _, word in things]
+
+
+def test_a_page_past_the_limit_of_sentences_is_named_and_not_aligned(project, monkeypatch, caplog):
+    monkeypatch.setattr(bitext, "MAX_SENTENCES", 5)
+    assert not any(term.translation for term in project.terms(only_lang="fr", translate="en"))
+    assert "https://a.example/fr/0 is not aligned" in caplog.text

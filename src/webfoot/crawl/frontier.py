@@ -26,6 +26,7 @@ INCOMPLETE = "rendered in part"
 REPEATED_ANSWER = "it repeats the page before it"
 """The `detail` of an API's next page, if the API ignored the parameter that asks for it."""
 _LAST = 1 << 46
+"""Added to a turn, it puts a URL behind all others."""
 
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
@@ -70,6 +71,7 @@ class Hold(IntEnum):
     TOO_LONG = 5
 
 
+_IS_SEED = f"role = {Role.SEED}"
 _MAY_BE_RELEASED = f"held IN (0, {Hold.TRAP}, {Hold.EXCLUDED})"
 _MET_AGAIN = f"""UPDATE queue SET depth = min(depth, :depth),
     role = CASE WHEN min(role, :role) >= {Role.LINK} THEN max(role, :role) ELSE min(role, :role) END,
@@ -106,6 +108,7 @@ class QueuedUrl:
     due: float = 0.0
     """The earliest time for the next attempt."""
     turn: int = 0
+    """Its place in the queue. No two URLs have the same."""
 
 
 class Frontier:
@@ -195,14 +198,14 @@ class Frontier:
         hosts = {self.host_number(urls.split(url)[1]) for url in ends}
         values = json.dumps(list(hosts)), json.dumps(list(ends))
         listed = "host IN (SELECT value FROM json_each(?)) AND url IN (SELECT value FROM json_each(?))"
-        read = "(outcome IN ('sitemap', 'noindex') AND detail IS NULL) OR (outcome = 'merged' AND role = 0)"
+        read = f"(outcome IN ('sitemap', 'noindex') AND detail IS NULL) OR (outcome = 'merged' AND {_IS_SEED})"
         self._undo(f"{listed} AND warc IS NULL AND NOT ({read})", *values)
         self._cursors.clear()
-        self._run(f"UPDATE queue SET held = 0, role = 0, depth = 0, family = '' WHERE {listed}", values)
+        self._run(f"UPDATE queue SET held = 0, role = {Role.SEED}, depth = 0, family = '' WHERE {listed}", values)
 
     def destinations(self, seeds: Iterable[str]) -> dict[str, str]:
         """Where the redirects of each seed have led."""
-        redirects = dict(self.db.execute("SELECT url, detail FROM fetches WHERE outcome = 'redirect' AND role = 0"))
+        redirects = dict(self.db.execute(f"SELECT url, detail FROM fetches WHERE outcome = 'redirect' AND {_IS_SEED}"))
         ends = {}
         for seed in seeds:
             chain = [seed]
@@ -212,7 +215,7 @@ class Frontier:
         return ends
 
     def poll_feeds(self) -> None:
-        self._undo("role = 0 AND outcome = 'sitemap' AND detail = 'feed'")
+        self._undo(f"{_IS_SEED} AND outcome = 'sitemap' AND detail = 'feed'")
 
     def unmerge(self, bare: str | None = None) -> None:
         """Queue again the URLs that were merged with `bare`, or with any URL."""

@@ -144,9 +144,9 @@ def _state(in_scope: bool, held: int, too_deep: bool) -> str:
     """Why a URL is still in the queue."""
     if not in_scope:
         return "out of scope"
-    return (
-        Hold(held).name.lower().replace("_", " ") if held not in (0, Hold.WALL) else "too deep" if too_deep else QUEUED
-    )
+    if held not in (0, Hold.WALL):
+        return Hold(held).name.lower().replace("_", " ")
+    return "too deep" if too_deep else QUEUED
 
 
 def _problems(frontier: Frontier, scope: Scope, waiting: set[str]) -> Iterator[tuple[str, str]]:

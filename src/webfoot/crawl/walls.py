@@ -68,14 +68,14 @@ class WallDetector:
             self._hold(visit, visit.wall, RUN)
             return []
         if not may_be_wall(visit) or (host not in self._watches and len(self._watches) >= _WATCHED_HOSTS):
-            host.walls_in_a_row *= not visit.page
+            host.walls_in_a_row = 0 if visit.page else host.walls_in_a_row
             return [visit]
         watch = self._watches.setdefault(host, Watch())
         if not joins(watch, visit):
             if not self._ask_again(host, watch, visit) and not self._fail_missing(watch):
                 watch.canary = watch.run[-1] if watch.run and watch.run[-1].page and not watch.verdict else watch.canary
             watch = self._watches[host] = Watch(watch.parked, canary=watch.canary)
-            host.walls_in_a_row *= not visit.page
+            host.walls_in_a_row = 0 if visit.page else host.walls_in_a_row
         self._park(watch, visit)
         watch.run.append(visit)
         if watch.tested:

@@ -11,6 +11,7 @@ from webfoot.page.readers import may_be_readable, media_type_named, media_type_o
 from webfoot.sources.resource import NOT_A_PAGE, Resource, Skips
 from webfoot.web.warc import reading, writing
 from webfoot.web.warc.arc import arc_captures
+from webfoot.web.warc.responses import RENDERED
 
 _ROW = "Webfoot-Row"
 """The header field that holds a page's id, address, title, metadata and any tags, as a line of JSON."""
@@ -29,7 +30,7 @@ def read_archive(
             else:
                 cause = f"it is damaged after byte {capture.offset:,} ({capture.cause})"
                 skips.fault(f"Part of {name}", cause, "damaged")
-        elif "webfoot-rendered" in capture.fields:
+        elif RENDERED.lower() in capture.fields:
             continue  # The next record holds the page as a browser showed it.
         elif (kind := capture.fields.get("warc-type", "").lower()) in ("revisit", "continuation"):
             skips.count(f"{kind} record")

@@ -26,9 +26,14 @@ _KINDS = {
     ".wacz": WACZ,
     ".conllu": CONLLU,
 }
-UNREAD_DOCUMENTS = frozenset({".doc", ".ppt", ".rtf", ".odp", ".pages", ".wpd", ".djvu", ".mobi", ".ps", ".xps"})
+UNREAD_DOCUMENTS = frozenset(
+    {".doc", ".ppt", ".rtf", ".odp", ".fodt", ".pages", ".wpd", ".djvu", ".mobi", ".ps", ".xps"}
+)
 """Even in a folder, their owner will want to know that these were left out."""
-_NOT_PROSE = frozenset({".yaml", ".yml", ".toml", ".ini", ".sql", ".tmx", ".tbx", ".xlf", ".ipynb", ".ics", ".mbox"})
+UNREAD_SHEETS = frozenset({".xls", ".ods", ".numbers"})
+_NOT_PROSE = UNREAD_SHEETS | frozenset(
+    {".yaml", ".yml", ".toml", ".ini", ".sql", ".tmx", ".tbx", ".xlf", ".ipynb", ".ics", ".mbox"}
+)
 _WHOLE_PAGE = re.compile(r"\s*(?:<[?!][^>]*>\s*){0,20}<(?:!doctype\s+html|html|head|title|body)\b", re.IGNORECASE)
 _STARTS = {
     WARC: re.compile(r"WARC/\d"),

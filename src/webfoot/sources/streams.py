@@ -108,6 +108,8 @@ class StreamReader:
                 yield read_mhtml(content, name)
         elif kind in MEDIA_TYPES or kind == kinds.ANY_TEXT:
             yield from self._page(file, name, None if kind == kinds.ANY_TEXT else kind, named)
+        elif named and kinds.suffix_of(name) in kinds.UNREAD_SHEETS:
+            self.skips.fault(name, "its format is not read. Save it as xlsx or CSV", NOT_A_PAGE)
         elif kinds.suffix_of(name) in kinds.UNREAD_DOCUMENTS:
             self.skips.fault(name, "its format is not read. Save it as PDF, DOCX or ODT", NOT_A_PAGE)
         elif named:

@@ -7,7 +7,6 @@ There are never more than `_MOST_PARTITIONS` jobs, so each file is opened a boun
 partition is too large for memory cuts it into smaller ones in the same way, through temporary files.
 """
 
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -17,6 +16,7 @@ import numpy as np
 import pyarrow as pa
 
 from webfoot.database import SPILL
+from webfoot.files import scratch
 from webfoot.formats.blocks import BlockFile, write_blocks
 from webfoot.lang import frequencies
 from webfoot.lang.analysis import bounds_of
@@ -53,10 +53,10 @@ class Partition:
         if self.pieces == 1:
             yield _joined(tables)
             return
-        with tempfile.TemporaryDirectory(prefix=SPILL, dir=spill, ignore_cleanup_errors=True) as folder:
+        with scratch(spill, SPILL) as folder:
             spooled = []
             for number, run in enumerate(batches(tables, lambda table: table.nbytes, _PARTITION_BYTES)):
-                spooled.append(Path(folder, str(number)))
+                spooled.append(folder / str(number))
                 write_blocks(spooled[-1], _cut(_joined(run), self.split(self.pieces)), compressed=False)
             for piece in range(self.pieces):
                 yield _joined(BlockFile(path).read(piece, postings.SCHEMA) for path in spooled)

@@ -114,7 +114,8 @@ class Interceptor:
         page.size += len(response.body)
         kind = event["resourceType"]
         if (response.fault or response.status in (401, 403, 429) or response.status >= 500) and kind != "Stylesheet":
-            page.failures += [(event["request"]["url"], response)][: MAX_REQUESTS - len(page.failures)]
+            if len(page.failures) < MAX_REQUESTS:
+                page.failures.append((event["request"]["url"], response))
         elif response.status == 200 and kind in ("XHR", "Fetch"):
             page.failures = [failure for failure in page.failures if failure[0] != event["request"]["url"]]
             page.has_data = True

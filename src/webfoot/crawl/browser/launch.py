@@ -2,6 +2,9 @@
 
 import os
 import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +18,7 @@ _CHANNELS = ("chrome", "msedge")
 _PROGRAMS = ("google-chrome", "microsoft-edge", "chromium", "chromium-browser")
 _ABSENT = ("is not found at", "doesn't exist", "is not supported on")
 _HEAP_MB = 1024
+_ENVIRONMENT = threading.Lock()
 
 # Interception misses WebSockets, WebTransport, WebRTC, prefetching, preconnecting and the browser's own background
 # requests. These switches, with a proxy that refuses every connection, leave none of them anywhere to go.
@@ -45,15 +49,28 @@ _ECONOMY = (
 )
 
 
-async def launch(playwright: Playwright, settings: CrawlSettings, dead_port: int, scratch: Path) -> Browser:
-    """Start a headless browser with a fresh profile.
+@contextmanager
+def temporary_files_in(folder: Path) -> Iterator[None]:
+    """Have a Playwright that starts in this block, and its browsers, keep in `folder` what a kill would leave behind.
 
-    `dead_port` is a loopback port that we hold shut, and `scratch` a folder for what a killed browser leaves behind.
+    It has no option for that, and copies our environment.
     """
+    with _ENVIRONMENT:
+        before, os.environ["TMPDIR"] = os.environ.get("TMPDIR"), str(folder)
+        try:
+            yield
+        finally:
+            if before is None:
+                del os.environ["TMPDIR"]
+            else:
+                os.environ["TMPDIR"] = before
+
+
+async def launch(playwright: Playwright, settings: CrawlSettings, dead_port: int) -> Browser:
+    """Start a headless browser with a fresh profile. `dead_port` is a loopback port that we hold shut."""
     options: dict[str, Any] = {
         "args": [f"--proxy-server=http://127.0.0.1:{dead_port}", *_ISOLATION, *_ECONOMY],
         "chromium_sandbox": settings.browser_sandbox,
-        "env": os.environ | {"TMPDIR": str(scratch)},
         "handle_sigint": False,
         "ignore_default_args": ["--disable-popup-blocking"],
     }

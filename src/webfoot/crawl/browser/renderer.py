@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 import psutil
 from playwright.async_api import Browser, Error, async_playwright
 
-from webfoot.crawl.browser.launch import launch
+from webfoot.crawl.browser.launch import launch, temporary_files_in
 from webfoot.crawl.browser.tab import Tab
 from webfoot.crawl.credentials import Credentials
 from webfoot.crawl.settings import CrawlSettings
@@ -92,7 +92,8 @@ class Renderer(Generic[Job]):
             self._dead_proxy = stack.enter_context(socket.socket())
             self._dead_proxy.bind(("127.0.0.1", 0))
             self._loader = stack.enter_context(closing(SubresourceLoader(self._credentials, self._settings, self._jar)))
-            self._playwright = await stack.enter_async_context(async_playwright())
+            with temporary_files_in(self._scratch):
+                self._playwright = await stack.enter_async_context(async_playwright())
             stack.push_async_callback(self._quit)
             await self._start()
             self._results.put(None)
@@ -105,7 +106,7 @@ class Renderer(Generic[Job]):
                 self._results.put((job, await self._render(url, answer)))
 
     async def _start(self) -> None:
-        self._browser = await launch(self._playwright, self._settings, self._dead_proxy.getsockname()[1], self._scratch)
+        self._browser = await launch(self._playwright, self._settings, self._dead_proxy.getsockname()[1])
         try:
             self._tab = await Tab.open(self._browser, self._loader, self._settings)
             self._processes = [psutil.Process(await self._tab.browser_pid())]

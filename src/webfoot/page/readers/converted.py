@@ -24,6 +24,7 @@ from webfoot.page.readers import html
 MAX_SECONDS = 120
 MAX_MEMORY = 4 << 30
 MAX_CHARACTERS = 32 << 20
+LOCKED = "it is locked with a password. Save a copy without one"
 SCANNED_PAGES = "scanned-pages"
 """The name of the `<meta>` tag that says how much of a document could not be read."""
 

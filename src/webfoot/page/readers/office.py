@@ -12,12 +12,11 @@ import anydoc
 
 from webfoot.errors import UnreadableError
 from webfoot.page.readers import epub, office_runs
-from webfoot.page.readers.converted import whole_page
+from webfoot.page.readers.converted import LOCKED, whole_page
 
 MAX_UNPACKED_BYTES = 1 << 30
 MAX_MARKUP_BYTES = 128 << 20
 _PROPERTIES = re.compile(r"docProps/core\.xml|meta\.xml|.*\.opf")
-_LOCKED = "it is locked with a password. Save a copy without one"
 
 
 def to_html(data: bytes) -> str:
@@ -27,12 +26,12 @@ def to_html(data: bytes) -> str:
             facts = _properties(archive)
             body = epub.body(archive) if epub.CONTAINER in archive.namelist() else _body(data, archive)
     except anydoc.EncryptedError:
-        raise UnreadableError(_LOCKED) from None
+        raise UnreadableError(LOCKED) from None
     except anydoc.ResourceLimitError as error:
         raise UnreadableError(f"it is past a limit of unpacking ({error})") from None
     except (anydoc.ConvertError, zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError) as error:
         locked = "EncryptedPackage".encode("utf-16-le") in data  # Office wraps a locked file in its older container.
-        raise UnreadableError(_LOCKED if locked else f"it is damaged, or not what its name says ({error})") from None
+        raise UnreadableError(LOCKED if locked else f"it is damaged, or not what its name says ({error})") from None
     if not re.search(r">[^<]*[^<\s]", body):
         raise UnreadableError("it has no text")
     author = facts.get("initial-creator") or facts.get("creator", "")

@@ -49,6 +49,7 @@ class Bead(NamedTuple):
 def align(source: Sentences, target: Sentences, ratio: float) -> list[Bead]:
     """The beads that have both sides, in order. A translation is about `ratio` times as long as its source."""
     scores, rows, columns = _Scores(source, target, ratio), len(source.lengths), len(target.lengths)
+    # The best score of a chain up to each target sentence: for the last source sentence, and for the one before it.
     best = [_GAP * np.arange(columns + 1), np.full(columns + 1, -np.inf)]
     steps: list[tuple[int, Ints, Floats]] = []
     reach = _BAND + columns // max(rows, 1)
@@ -72,7 +73,8 @@ def align(source: Sentences, target: Sentences, ratio: float) -> list[Bead]:
                 gains[chosen, np.arange(high - low)].astype(np.float32),
             )
         )
-        best = [np.full(columns + 1, -np.inf), best[0]]
+        best.reverse()
+        best[0][slice(steps[row - 2][0], low) if row > 1 else slice(None)] = -np.inf  # What the band has left.
         best[0][low:high] = reached + slope
     beads, row, column = [], rows, columns
     while row:
@@ -98,36 +100,42 @@ class _Scores:
         # Only an anchor that both pages have could have been matched, and a rare one tells more.
         self._weights = {key: np.log(size / (n + len(holders[key])) + 1) for key, n in own.items() if key in holders}
         self._holders = {key: np.array(holders[key]) for key in self._weights}
+        self._keys = [sorted(keys & self._weights.keys()) for keys in source.anchors]
         self._own, theirs = ([self._weight(keys) for keys in side.anchors] for side in (source, target))
         self._theirs, self._lengths, self._opens, self._kinds = (
             np.concatenate([[0, 0], values]) for values in (theirs, target.lengths / ratio, target.opens, target.kinds)
         )
-        self._earlier = np.zeros(len(self._theirs))
 
     def ending_at(self, row: int, low: int, high: int) -> Floats:
-        """The scores of the first four kinds of bead that end with this source sentence. Rows must come in order."""
-        source, shared = self._source, np.zeros(len(self._theirs))
-        for key in sorted(source.anchors[row] & self._weights.keys()):
-            shared[self._holders[key]] += self._weights[key]
+        """The scores of the first four kinds of bead that end with this source sentence."""
         last, before, above = slice(low + 1, high + 1), slice(low, high), max(row - 1, 0)
+        source, shared = self._source, self._shared(row, low, high + 1)
+        earlier = self._shared(above, low + 1, high + 1) if row else 0
         length, weight, lengths, weights = source.lengths[row], self._own[row], self._lengths[last], self._theirs[last]
-        one = _fit(length, lengths, shared[last], weight + weights) + self._layout(row, last)
+        one = _fit(length, lengths, shared[1:], weight + weights) + self._layout(row, last)
         split = _fit(
             length,
             lengths + self._lengths[before],
-            np.minimum(shared[last] + shared[before], weight),
+            np.minimum(shared[1:] + shared[:-1], weight),
             weight + weights + self._theirs[before],
         )
         joined = _fit(
             length + source.lengths[above],
             lengths,
-            np.minimum(shared[last] + self._earlier[last], weights),
+            np.minimum(shared[1:] + earlier, weights),
             weight + self._own[above] + weights,
         )
         split += self._layout(row, before) + _MERGE + _MERGE_OF_PARAGRAPHS * self._opens[last]
         joined += self._layout(above, last) + _MERGE + _MERGE_OF_PARAGRAPHS * source.opens[row]
-        self._earlier = shared
         return np.stack([one, split, joined, np.full(high - low, _GAP)])
+
+    def _shared(self, row: int, low: int, high: int) -> Floats:
+        """The weight of the anchors that a source sentence shares with the target at each of these places."""
+        shared = np.zeros(high - low)
+        for key in self._keys[row]:
+            places = self._holders[key]
+            shared[places[places.searchsorted(low) : places.searchsorted(high)] - low] += self._weights[key]
+        return shared
 
     def _weight(self, keys: set[str]) -> float:
         return float(sum(self._weights[key] for key in sorted(keys & self._weights.keys())))

@@ -11,7 +11,8 @@ _SPELLED_ALIKE = str.maketrans("kzy", "csi")
 
 
 def anchors(text: str) -> set[str]:
-    """
+    """The numbers of a text, and the starts of its words.
+
     >>> sorted(anchors("La sécurité du système 12") & anchors("System security in 12 steps"))
     ['12', 'secur', 'siste']
     """

@@ -27,6 +27,11 @@ _SIDE = {"doc": pa.int64(), "start": pa.int32(), "end": pa.int32(), "text": pa.s
 SCHEMA = pa.schema(
     {f"{side}_{name}": kind for side in ("source", "target") for name, kind in _SIDE.items()} | {"score": pa.float64()}
 )
+MAX_SENTENCES = 100_000
+"""Of one page. Aligning takes 13 kB for each."""
+_TOO_LONG = (
+    "%s is not aligned: it or its translation has more than the limit of %s sentences. Split them into chapters."
+)
 _KINDS = {"heading": 1, "code": 2}
 _LEAST_FIT = 2.0
 """The score for each sentence of the shorter page below which two pages are not taken for translations."""
@@ -136,11 +141,13 @@ def _confirmed(
         typical = median(len(other["text"]) / len(one["text"]) for one, other in zip(*sides, strict=True))
         cut = (_cut(side, languages, lang) for side, lang in zip(sides, (source, target), strict=True))
         for one, other in zip(*cut, strict=True):
+            if max(len(one.starts), len(other.starts)) > MAX_SENTENCES:
+                _log.warning(_TOO_LONG, one.page["id"], f"{MAX_SENTENCES:,}")
+                continue
             # One page may hold more than the other. Then the ratio of their lengths misleads, and a usual one serves.
             ratios = dict.fromkeys(round(ratio, 1) or 0.1 for ratio in (len(other.text) / len(one.text), typical, 1))
-            if beads := next(
-                filter(None, (_parallel(one.sentences, other.sentences, ratio) for ratio in ratios)), None
-            ):
+            tried = (_parallel(one.sentences, other.sentences, ratio) for ratio in ratios)
+            if beads := next(filter(None, tried), None):
                 found[one.page["doc"]] = pa.Table.from_pylist(list(_rows(one, other, beads)), SCHEMA)
     return found
 

@@ -82,6 +82,8 @@ class _Side:
 
 
 class Translator:
+    """Finds translations in the aligned sentence `pairs`. `terms` are the files of the terms of both languages."""
+
     def __init__(self, terms: Sequence[Path], pairs: pa.Table, source: str, target: str) -> None:
         self._pairs = pairs
         self._source, self._target = _Side(terms, pairs, "source", source), _Side(terms, pairs, "target", target)
@@ -93,9 +95,7 @@ class Translator:
 
     def translated(self, term: Term) -> Term:
         """The term with its translation, or as it is where the evidence is weak."""
-        number = self._numbers.get(term.term_id)
-        ranked = [] if number is None else self._ranked(number)
-        if number is None or not ranked:
+        if (number := self._numbers.get(term.term_id)) is None or not (ranked := self._ranked(number)):
             return term
         score, best, words = ranked[0][0], self._fitted(number, ranked), self._target.words
         rival = next((one for one, other in ranked if not set(words[best]) & set(words[other])), 0.0)
@@ -169,6 +169,5 @@ def _words(lemma: str, pattern: str, lang: str) -> list[str]:
     words, tags = lemma.lower().split(), pattern.split()
     if len(words) == len(tags):
         words = [word for word, tag in zip(words, tags, strict=True) if tag not in LINKS]
-    return [part for word in words for piece in word.split("-") if piece for part in compound_parts(piece, lang)] or [
-        lemma
-    ]
+    pieces = (piece for word in words for piece in word.split("-") if piece)
+    return [part for piece in pieces for part in compound_parts(piece, lang)] or [lemma]

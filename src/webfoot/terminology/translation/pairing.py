@@ -106,7 +106,8 @@ def _marker(langs: Sequence[str]) -> re.Pattern[str]:
 
 
 def _unmarked(address: str, marker: re.Pattern[str]) -> tuple[str, ...]:
-    """
+    """The parts of an address that its editions in all languages share.
+
     >>> {_unmarked(one, _marker(["fr", "en"])) for one in ("fr.a.org/b", "https://a.org/en-US/b", "a.org/b?hl=fr")}
     {('a', 'org', 'b')}
     """

@@ -8,6 +8,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from webfoot.errors import UnreadableError
+from webfoot.page.readers.converted import LOCKED
 from webfoot.page.readers.pdf.lines import TextLine
 from webfoot.page.readers.pdf.reading import PageReader
 
@@ -36,7 +37,7 @@ def read_lines(data: bytes) -> PdfText:
             )
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
-            raise UnreadableError("it is locked with a password. Save a copy without one") from None
+            raise UnreadableError(LOCKED) from None
         raise UnreadableError("it is a damaged or incomplete PDF file") from None
 
 
