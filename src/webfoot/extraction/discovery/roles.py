@@ -1,6 +1,7 @@
 """The columns of a list that have a role: its title, its own link, and the price that no longer holds."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from webfoot.extraction.discovery.columns import Candidate
 from webfoot.extraction.discovery.findings import first
@@ -9,7 +10,7 @@ from webfoot.extraction.discovery.purposes import is_control, is_toggle
 from webfoot.extraction.discovery.splitting import find_split
 from webfoot.extraction.discovery.wording import QUESTION_MARKS
 from webfoot.extraction.prices import PRICE, amount_of
-from webfoot.extraction.surroundings import enclosing_link
+from webfoot.extraction.surroundings import enclosing_link, lineage
 
 _OF_OTHERS = frozenset({"author", "tags", "category", "brand", "company", "comments"})
 
@@ -46,7 +47,7 @@ def _titleness(one: Candidate) -> float:
         return 0
     if one.column.many or one.extra or name == "section":
         return 0
-    stressed = node.tag in ("b", "strong", "dt", "th") or bool(node.parent and node.parent.tag == "dt")
+    stressed = node.tag in ("b", "strong", "th") or any(above.tag == "dt" for above in islice(lineage(node), 4))
     prominence = 2 * (node.kind == "heading" or is_toggle(node)) + 1.5 * node.linked + 0.8 * stressed
     is_other = (field_word(name) and name != "description") or one.sample.label
     prominence += 2 if name in ("title", "name") else -2 if is_other else 0
