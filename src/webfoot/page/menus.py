@@ -13,11 +13,13 @@ def _holding(attribute: str, words: str) -> str:
 
 
 _NAMED = (
-    f"nav, footer, select, ul:is({_holding('class', 'nav menu')}, {_holding('id', 'nav menu')}), header, aside, dialog,"
-    f"div:is({_holding('class', 'nav menu header footer sidebar')}, {_holding('id', 'nav menu footer sidebar')})"
+    *("nav", "footer", "select", "header", "aside", "dialog"),
+    f"ul:is({_holding('class', 'nav menu')}, {_holding('id', 'nav menu')})",
+    f"div:is({_holding('class', 'nav menu header footer sidebar')}, {_holding('id', 'nav menu footer sidebar')})",
 )
+"""A selector for one tag reads only the elements with that tag. A list of selectors would read them all."""
 _SURE_TAGS = ("nav", "footer", "ul")
-"""The others also hold bylines and headlines."""
+"""Elements with the other tags may also hold a byline or a headline, so they are tested further."""
 _WITH_TEXT = re.compile(r"\b(?:has|with|no)(?![a-z])|layout|content|post|entry|arti[ck]|story|meta", re.IGNORECASE)
 """Names, such as "has-sidebar" and "post-footer", of an element that holds the text or its byline."""
 _OF_THE_TEXT = "h1, main, article, time, [rel=author], [id^=fn], [id*=footnote], [role^=doc-]"
@@ -29,7 +31,7 @@ _UNLINKED_TEXT = 150
 
 def named(document: Document) -> set[Element]:
     """The elements that may be menus, by their tag, class or id."""
-    return set(document.select(_NAMED))
+    return {element for selector in _NAMED for element in document.select(selector)}
 
 
 def is_menu(element: Element) -> bool:
@@ -41,11 +43,13 @@ def is_menu(element: Element) -> bool:
         return True
     if len(links := element.find_all("a")) < _FEWEST_LINKS:
         return False
-    lengths = list(map(len, element.stripped_strings))
-    if max(lengths, default=0) > _LONGEST_TEXT or element.select_one(_OF_THE_TEXT):
-        return False
     if element.tag not in _SURE_TAGS and (
-        element.closest("article") or _WITH_TEXT.search(f"{element.attr('class')} {element.attr('id')}")
+        element.closest("main, article") or _WITH_TEXT.search(f"{element.attr('class')} {element.attr('id')}")
     ):
         return False
-    return sum(lengths) <= _UNLINKED_TEXT + 2 * sum([len(link.text.strip()) for link in links])
+    lengths = list(map(len, element.stripped_strings))
+    return (
+        max(lengths, default=0) <= _LONGEST_TEXT
+        and sum(lengths) <= _UNLINKED_TEXT + 2 * sum([len(link.text.strip()) for link in links])
+        and element.select_one(_OF_THE_TEXT) is None
+    )
