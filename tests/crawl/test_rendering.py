@@ -19,6 +19,7 @@ from webfoot.crawl.browser import fetcher
 from webfoot.errors import WebfootError
 
 psutil = pytest.importorskip("psutil")
+processes = pytest.importorskip("processes")
 pytest.importorskip("playwright")
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
 
@@ -193,8 +194,7 @@ def test_no_browser_and_no_folder_outlives_a_killed_command(serve, tmp_path_fact
             time.sleep(0.05)
         started = browsers(process.pid)
         getattr(os, kill)(process.pid, 9)
-    _, alive = psutil.wait_procs(started, timeout=10)
-    assert len(started) > 2 and [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
+    assert len(started) > 2 and processes.still_running(one.pid for one in started) == []
     assert list(temporary.iterdir()) == []
 
 

@@ -91,7 +91,7 @@ def test_an_outage_that_begins_at_the_last_url_keeps_it_queued(serve, project):
     assert project.crawl(site.url, connections=1).outcomes == {"page": 40, "queued": 1}
 
 
-@pytest.mark.parametrize("dead", [[0], [39], [5, 6], range(2, 40, 3)], ids=str)
+@pytest.mark.parametrize("dead", [[0], [39], [5, 6], range(2, 40, 3), [3, 9, 37, 38, 39]], ids=str)
 @pytest.mark.parametrize("form", ["/doc/{}", "/show.php?id={}"])
 def test_the_page_for_missing_urls_is_not_stored_but_a_short_page_is(serve, project, form, dead):
     def missing(hit):
@@ -103,6 +103,15 @@ def test_the_page_for_missing_urls_is_not_stored_but_a_short_page_is(serve, proj
     site = serve(lambda hit: pages.get(hit.path, missing))
     assert project.crawl(site.url, connections=1).outcomes == {"page": 41 - len(dead), "failed": len(dead)}
     assert project.paths() == sorted(pages)
+
+
+def test_without_a_browser_a_missing_page_with_a_script_fails_and_a_shell_waits(serve, project):
+    site, script = library(serve), "<script src=/a.js></script>"
+    real = site.pages | {"/doc/9": f"{script}<div id=app></div>"}
+    del real["/doc/20"]
+    site.pages = lambda hit: real.get(hit.path, f"{script}<h1>Hupsista</h1>")
+    summary = project.crawl(site.url, render="never")
+    assert project.outcomes()["/doc/20"] == "failed" and summary.pages == 40 and summary.need_javascript
 
 
 def test_a_thin_page_is_kept_on_a_site_that_ignores_part_of_its_urls(serve, project):

@@ -10,7 +10,7 @@ from sample_documents import docx, paragraph, pdf
 
 import webfoot
 
-psutil = pytest.importorskip("psutil")
+processes = pytest.importorskip("processes")
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 KILLED_AFTER = """
@@ -41,8 +41,7 @@ def translations(project):
 def kill_in(module, function, command, temporary):
     program = [sys.executable, "-c", KILLED_AFTER, module, function, *command, "--workers", "1"]
     killed = subprocess.run(program, env=os.environ | {"TMPDIR": str(temporary)}, stdout=subprocess.PIPE, check=False)
-    children = [psutil.Process(int(pid)) for pid in killed.stdout.split() if psutil.pid_exists(int(pid))]
-    alive = [one for one in psutil.wait_procs(children, timeout=5)[1] if one.status() != psutil.STATUS_ZOMBIE]
+    alive = processes.still_running(map(int, killed.stdout.split()))
     assert (killed.returncode, alive, list(temporary.iterdir())) == (-9, [], [])
 
 

@@ -56,7 +56,7 @@ def joins(watch: Watch, visit: Visit) -> bool:
     if not watch.run:
         return False
     last = watch.run[-1]
-    if last.page and visit.page and not last.entry.via and _plainly_differ(last.page, visit.page):
+    if last.page and visit.page and not last.entry.via and plainly_differ(last.page, visit.page):
         return False
     if last.wall and visit.wall:
         watch.answer = answer_to(visit)
@@ -76,7 +76,7 @@ def is_suspect(watch: Watch) -> bool:
     return len({fingerprint(page, _TIME) for page in pages}) == 1 and answer_to(watch.canary) != watch.answer
 
 
-def _plainly_differ(one: Response, other: Response) -> bool:
+def plainly_differ(one: Response, other: Response) -> bool:
     return abs(len(one.body) - len(other.body)) > _NEAR or raw_title(one) != raw_title(other)
 
 

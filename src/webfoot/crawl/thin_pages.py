@@ -6,6 +6,7 @@ exist (Bar-Yossef et al., 2004). A thin page that says the same as the decoy sta
 """
 
 import re
+from bisect import bisect_right
 from collections import deque
 from hashlib import blake2b
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from urllib.parse import unquote
 
 from webfoot.crawl.fingerprints import NOISE, raw_title
 from webfoot.crawl.frontier import UNRENDERED
+from webfoot.crawl.runs import plainly_differ
 from webfoot.crawl.traps import url_pattern
 from webfoot.crawl.visits import Visit
 from webfoot.crawl.wall_pages import NOT_FOUND
@@ -30,6 +32,7 @@ _FREE_DOUBTS, _PAGES_PER_DOUBT = 8, 50
 """On a site of stubs, only so many are asked for twice."""
 _MOST_DECOYS = 5
 _HOME = re.compile(r"/(?:(?:index|default)\.\w+)?", re.I)
+_HEADLINE = re.compile(rb"<h1[\s>]", re.I)
 _NAME = re.compile(r"[^/?&=]+")
 _VARIABLE = re.compile(r"(?<==)[^&]+|\d+|(?<=/)[^/.?]+(?=(?:\.\w+|/)?$)")
 """The parts of a URL that say which page it is: values, numbers, and the last name if there is no query."""
@@ -37,7 +40,6 @@ _VARIABLE = re.compile(r"(?<==)[^&]+|\d+|(?<=/)[^/.?]+(?=(?:\.\w+|/)?$)")
 
 class _Content(NamedTuple):
     passages: frozenset[str]
-    """Its texts, less the time and the words of its own URL, which an error page may quote."""
     targets: frozenset[str]
     headings: str
 
@@ -64,9 +66,9 @@ class ThinPages:
             return False
         self._pages += 1
         size, title = len(visit.page.body), raw_title(visit.page)
-        sizes = [*self._sizes, *(len(one.page.body) for one in neighbours if one.page)]
+        sizes = sorted([*self._sizes, *(len(one.page.body) for one in neighbours if one.page)])
         # Parsing every page again would halve the spider's speed. An error page is among a site's smallest.
-        is_small = sum(other <= size for other in sizes) <= max(1, min(2, len(sizes) - 1))
+        is_small = bisect_right(sizes, size) <= max(1, min(2, len(sizes) - 1))
         if title and NOT_FOUND.search(title.decode(errors="replace")):
             doubtful = True
         else:
@@ -74,20 +76,20 @@ class ThinPages:
             doubtful = may_be and (self.is_missing(visit) or _stands_out(visit, neighbours, len(run) > 1))
         if not doubtful:
             self._sizes.append(size)
-            if len(self._sound) < _RECENT:
+            if len(self._sound) < _RECENT and (self._pages < _RECENT or not self._pages % 8):  # A sample will do.
                 self._sound.setdefault(_pattern(visit.url), visit.url)
             return False
         if not self.is_missing(visit):
             if self._doubts >= _FREE_DOUBTS + self._pages // _PAGES_PER_DOUBT:
                 return False
             self._doubts += 1
-        self._doubted.update((one.url, hash(_content(one.url, one.page).passages)) for one in run if one.page)
+        self._doubted.update((one.url, hash(_message(one.url, one.page))) for one in run if one.page)
         return True
 
     def persists(self, visit: Visit) -> bool:
         """Whether a page was doubted, and now says the same."""
         first = self._doubted.get(visit.url)
-        return first is not None and visit.page is not None and first == hash(_content(visit.url, visit.page).passages)
+        return first is not None and visit.page is not None and first == hash(_message(visit.url, visit.page))
 
     def decoy(self, visit: Visit, neighbours: list[Visit]) -> str | None:
         """A URL that cannot exist, unless one like it was asked for.
@@ -109,7 +111,7 @@ class ThinPages:
     def decoy_answered(self, url: str, response: Response) -> None:
         if response.location:
             self._missing.add((urls.address(response.location, url) or "").partition("?")[0])
-        elif response.status in (200, 404, 410) and (passages := _content(url, response).passages):
+        elif response.status in (200, 404, 410) and (passages := _message(url, response)):
             self._missing.add(passages)
             self._missing_titles.add(raw_title(response) or b"")
 
@@ -119,31 +121,34 @@ class ThinPages:
             return False
         if visit.entry.via and visit.url.partition("?")[0] in self._missing:
             return True
-        return _content(visit.url, visit.page).passages in self._missing
+        return _message(visit.url, visit.page) in self._missing
 
 
 def says_not_found(visit: Visit) -> bool:
     """Whether a page says so in its title or headline, and says little else."""
     if not visit.page:
         return False
-    content = _content(visit.url, visit.page)
+    content = _content(visit.page)
     found = NOT_FOUND.search(re.sub(r"\d|no results", "", content.headings, flags=re.I))  # "Room 404" is a page.
     sizes = list(map(len, content.passages))
     return bool(found) and max(sizes, default=0) < _SUBSTANTIAL and sum(sizes) < 2 * _THIN
 
 
 def _may_stand_in(visit: Visit) -> bool:
-    """Some sites show their home page for every unknown URL, and all pages that wait for a browser look alike."""
-    is_html = visit.page is not None and media_type_named(visit.page.media_type or "") == HTML
-    return is_html and not (visit.detail or "").startswith(UNRENDERED) and not _HOME.fullmatch(urls.split(visit.url)[2])
+    """Some sites show their home page for every unknown URL, and an application's shells all look alike."""
+    if visit.page is None or media_type_named(visit.page.media_type or "") != HTML:
+        return False
+    is_shell = (visit.detail or "").startswith(UNRENDERED) and not _HEADLINE.search(visit.page.body)
+    return not is_shell and not _HOME.fullmatch(urls.split(visit.url)[2])
 
 
 def _stands_out(visit: Visit, neighbours: list[Visit], repeated: bool) -> bool:
     """Whether a page has far less of its own than its neighbours. One that is `repeated` may be of any length."""
     assert visit.page
-    content = _content(visit.url, visit.page)
+    content = _content(visit.page)
+    neighbours = [one for one in neighbours if not _says_the_same(one, visit)]
     peers = [one for one in neighbours if _pattern(one.url) == _pattern(visit.url) and _may_stand_in(one)]
-    others = [_content(one.url, one.page) for one in peers or neighbours if one.page]
+    others = [_content(one.page) for one in peers or neighbours if one.page]
     own = sum(map(len, content.passages.difference(*(other.passages for other in others))))
     theirs = min((sum(map(len, other.passages - content.passages)) for other in others), default=0)
     leads_on = len(content.targets.difference(*(other.targets for other in others))) > 1
@@ -151,14 +156,25 @@ def _stands_out(visit: Visit, neighbours: list[Visit], repeated: bool) -> bool:
     return theirs >= _SUBSTANTIAL and (is_thin or repeated or bool(NOT_FOUND.search(content.headings)))
 
 
-def _content(url: str, page: Response) -> _Content:
+def _says_the_same(one: Visit, other: Visit) -> bool:
+    if not one.page or not other.page or plainly_differ(one.page, other.page):
+        return False
+    return _message(one.url, one.page) == _message(other.url, other.page)
+
+
+def _content(page: Response) -> _Content:
     document = parse(page.body, page.charset)
     targets = frozenset(links.hyperlinks(document))
     headings = " ".join(element.text for element in document.select("title, h1"))
+    return _Content(frozenset(document.remove("script, style, nav").stripped_strings), targets, headings)
+
+
+def _message(url: str, page: Response) -> frozenset[str]:
+    """A page's passages, less the time and the words of its own URL, which an error page may quote."""
     quoted = set(_NAME.findall(unquote(urls.split(url)[2])))
-    texts = (NOISE.sub("", text).split() for text in document.remove("script, style, nav").stripped_strings)
+    texts = (NOISE.sub("", text).split() for text in _content(page).passages)
     passages = (" ".join(word for word in words if word.strip("\"'“”«»„#.,:") not in quoted) for words in texts)
-    return _Content(frozenset(filter(None, passages)), targets, headings)
+    return frozenset(filter(None, passages))
 
 
 def _pattern(url: str) -> str:

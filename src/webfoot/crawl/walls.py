@@ -99,7 +99,7 @@ class WallDetector:
             self._remember(host, watch.answer, wall)
             watch.run = [one for one in watch.parked if one.wall or answer_to(one) == watch.answer]
         else:
-            watch.verdict = Outcome.FAILED if self._is_missing(watch.run[-1]) else judge_by_look(watch.run)
+            watch.verdict = Outcome.FAILED if self._is_missing(watch.run) else judge_by_look(watch.run)
             if not watch.verdict and len(watch.run) >= RUN and is_suspect(watch):
                 watch.verdict, watch.limit = Wall.ERROR, _UNEXPLAINED_RUN
         watch.tested = True
@@ -109,7 +109,7 @@ class WallDetector:
         """The host has nothing left to ask. If its last pages were all alike, its canary is asked first."""
         watch = self._watches.get(host)
         if watch and watch.run and not watch.tested:
-            if watch.canary and (is_suspect(watch) or self._thin[host].persists(watch.run[-1])):
+            if watch.canary and (is_suspect(watch) or any(map(self._thin[host].persists, watch.run))):
                 watch.answer = watch.answer or answer_to(watch.run[-1])
                 if answer_to(watch.canary) != watch.answer:
                     host.canary, watch.needed = watch.canary.url, len(watch.run)
@@ -152,15 +152,16 @@ class WallDetector:
 
     def _fail_missing(self, watch: Watch) -> bool:
         """If a run's page stands for missing ones, its URLs have failed."""
-        if not watch.run or watch.tested or not self._is_missing(watch.run[-1]):
+        if not watch.run or watch.tested or not self._is_missing(watch.run):
             return False
         for visit in watch.run:
             visit.outcome, visit.detail = Outcome.FAILED, _MISSING
         return True
 
-    def _is_missing(self, visit: Visit) -> bool:
-        thin = self._thin[visit.host]
-        return thin.persists(visit) and (thin.is_missing(visit) or says_not_found(visit))
+    def _is_missing(self, run: list[Visit]) -> bool:
+        """A run's pages are alike, so one that has come twice speaks for all."""
+        thin = self._thin[run[0].host]
+        return any(thin.persists(visit) and (thin.is_missing(visit) or says_not_found(visit)) for visit in run)
 
     def _remember(self, host: Host, answer: str | None, wall: Wall | None) -> None:
         self._known.pop(host.site, None)
