@@ -11,7 +11,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from importlib.metadata import version
 from itertools import accumulate
@@ -56,8 +56,7 @@ def build(
     `needs` is called only if there is work to do. It gives further arguments, which must follow from the job's.
     """
     folder = project.tables / stage
-    known: _Known = {}
-    keyed = [(_key([stage, _versions(), revision, job], known), job) for job in jobs]
+    keyed = _keyed(stage, jobs, revision)
     keys = {key for key, _ in keyed}
     done, stale = _survey(folder, keys)
 
@@ -84,6 +83,27 @@ def build(
             for path in _survey(folder, keys)[1]:
                 path.unlink(missing_ok=True)
     return [done[key] for key, _ in keyed]
+
+
+@contextmanager
+def head_start(
+    project: Folder, stage: str, function: Callable[..., None], jobs: Sequence[Job], revision: int, suffix: str
+) -> Iterator[None]:
+    """Have a worker do a reduce while the block runs other stages, so that the same `build` then finds it done.
+
+    If the job fails, that `build` does it again, and tells why.
+    """
+    folder, workers, ((key, job),) = project.tables / stage, project.workers, _keyed(stage, jobs, revision)
+    if workers.count == 1 or project.is_read_only() or _survey(folder, {key})[0] or not _worth_a_pool(jobs):
+        yield
+        return
+    with project.lock():
+        folder.mkdir(parents=True, exist_ok=True)
+        _sweep(folder)
+        future = workers.submit(_produce, folder, function, suffix, key, job)
+        yield
+        with suppress(Exception):
+            workers.result(future)
 
 
 def drop(project: Folder, stage: str) -> None:
@@ -168,6 +188,11 @@ def _produce(folder: Path, function: Callable[..., None], suffix: str, key: str,
 @cache
 def _versions() -> str:
     return " ".join([__version__, *map(version, _LIBRARIES)])
+
+
+def _keyed(stage: str, jobs: Iterable[Job], revision: int) -> list[tuple[str, Job]]:
+    known: _Known = {}
+    return [(_key([stage, _versions(), revision, job], known), job) for job in jobs]
 
 
 def _key(value: Any, known: _Known) -> str:

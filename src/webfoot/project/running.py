@@ -55,9 +55,9 @@ def run(
             manifest.declare(project, [path.name for path in project.crawled_warcs()], lang)
         documents = corpus.build(project, local, lang if local or not crawl else None, encoding)
         list(list_terms(StoredCorpus(project), Listing(top=1)))
-        index = searching.index(project)
         found = records.extract(project, strict=strict) if rule_sets.rule_files(project) else None
-        return RunSummary(crawled, documents, index, found, report(project, (), None, DEFAULT_LIST, Selection()))
+        index = searching.index(project, meanwhile=lambda: report(project, (), None, DEFAULT_LIST, Selection()))
+        return RunSummary(crawled, documents, index, found, project.report)
 
 
 def named_rules(given: Iterable[RulesSource]) -> dict[str, Rules]:

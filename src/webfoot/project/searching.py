@@ -1,7 +1,7 @@
 """Searching a project. The index is first brought up to date."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -36,7 +36,7 @@ class OpenSearchIndex:
     """A project's index as it is now, and the texts that it was made of."""
 
     def __init__(self, project: Folder) -> None:
-        path, self._shards, self.added = search_index.update(project)
+        path, self._shards, _ = search_index.update(project)
         self.index = index = SearchIndex(path)
         self._selected = lru_cache(8)(lambda selection: selection.keeps(index.documents) if selection else None)
 
@@ -63,11 +63,11 @@ def searchable(project: Folder) -> OpenSearchIndex:
     return kept_open(project, OpenSearchIndex)
 
 
-def index(project: Folder) -> IndexSummary:
-    """Index the kept documents. Only the shards that have changed are read again."""
+def index(project: Folder, meanwhile: Callable[[], object] | None = None) -> IndexSummary:
+    """Index the kept documents. Only the shards that have changed are read again. `meanwhile` runs during the merge."""
     project.require()
-    updated = OpenSearchIndex(project)
-    return IndexSummary(updated.index.size, updated.added)
+    path, _, added = search_index.update(project, meanwhile)
+    return IndexSummary(SearchIndex(path).size, added)
 
 
 def check_page(top: int | None, offset: int = 0) -> int:

@@ -1,7 +1,7 @@
 """The stages of the search index: `entries` cuts each shard into words, and `search-index` merges them."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import Stemmer
 
 from webfoot.project.folder import Folder
-from webfoot.project.runner import build, stage_files
+from webfoot.project.runner import build, head_start, stage_files
 from webfoot.project.stages import documents
 from webfoot.project.stages.documents import DocumentShard
 from webfoot.search import entries
@@ -24,11 +24,18 @@ _FACTS = ("doc", "id", "url", "site", "date", "lang", "author", "metadata")
 _BATCH_BYTES = 4 << 20
 
 
-def update(project: Folder) -> tuple[Path, list[DocumentShard], int]:
-    """Bring the index up to date. Returns its file, the shards that it covers, and how many documents it read anew."""
+def update(project: Folder, meanwhile: Callable[[], object] | None = None) -> tuple[Path, list[DocumentShard], int]:
+    """Bring the index up to date. Returns its file, the shards that it covers, and how many documents it read anew.
+
+    The merge takes one worker, so `meanwhile` may give the others work.
+    """
     shards, before = documents.shards(project), stage_files(project, "entries")
     files = build(project, "entries", _enter, [(shard, Stemmer.version()) for shard in shards], _REVISION)
-    (path,) = build(project, "search-index", _merge, [(shards, files)], _REVISION, ".index")
+    merge = project, "search-index", _merge, [(shards, files)], _REVISION, ".index"
+    if meanwhile:
+        with head_start(*merge):
+            meanwhile()
+    (path,) = build(*merge)
     if (project.index / "catalogue.arrow").exists():  # The index of version 0.1, and no folder of the user's.
         shutil.rmtree(project.index, ignore_errors=True)
     added = sum(len(read_table(file, ["sizes"])["sizes"].combine_chunks().flatten()) for file in {*files} - before)
