@@ -34,7 +34,8 @@ class Sample:
         documents = np.bincount(tally(groups.occurrence_term, groups.occurrences["doc"].astype(np.uint32))[0])
         self.evidence = Evidence(groups, documents, Rates.counted(words), Rates.general(words))
         self.parts = scores.keyness_parts(self.evidence)
-        self.variants = groups.variants(self.evidence.forms).to_pylist()
+        others = groups.other_forms(self.evidence.forms).to_pylist()
+        self.variants = [[form, *rest] for form, rest in zip(self.evidence.forms.to_pylist(), others, strict=True)]
         gold = {line.split("\t")[0] for line in lines(data, f"{lang}_{domain}.terms.tsv")}
         forms = [set(map(str.lower, variants)) for variants in self.variants]
         self.sizes, self.hits = np.array([(len(own), len(own & gold)) for own in forms]).T

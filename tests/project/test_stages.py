@@ -10,7 +10,7 @@ from webfoot.database import SPILL, connect, copy_to
 from webfoot.errors import WebfootError
 from webfoot.project import runner as stages
 from webfoot.project.folder import Folder
-from webfoot.project.runner import build
+from webfoot.project.runner import build, head_start
 from webfoot.tables import write_table
 
 
@@ -30,6 +30,18 @@ def test_a_pool_writes_the_files_of_a_single_process_and_passes_on_warnings(tmp_
     assert [path.name for path in pooled] == [path.name for path in alone]
     assert len(caplog.messages) == 3
     assert f"copied by {os.getpid()}" not in caplog.messages
+
+
+@pytest.mark.parametrize("function", [copy, copy_after_dying_once])
+def test_a_reduce_with_a_head_start_is_done_once_and_outlives_its_worker(tmp_path, inputs, function):
+    inputs[0].write_bytes(bytes(2 << 20))
+    started, job = [], (inputs[0],) if function is copy else (inputs[0], str(tmp_path / "died"))
+    project = Folder(tmp_path / "a", workers=2, progress=lambda stage, *_: started.append(stage))
+    with head_start(project, "copies", function, [job], 1, ".parquet"):
+        pass
+    (path,) = build(project, "copies", function, [job])
+    assert path.read_bytes() == inputs[0].read_bytes()
+    assert bool(started) == (function is not copy)
 
 
 def test_stale_files_go_and_foreign_ones_stay(tmp_path, inputs):

@@ -14,7 +14,7 @@ from webfoot.project.stages import pages
 from webfoot.sources import Resource, Skips, SourceFile, read_file
 from webfoot.sources.archives import stored
 from webfoot.sources.resource import TOO_LARGE, with_distinct_ids
-from webfoot.web.warc.writing import record
+from webfoot.web.warc.writing import SMALL, record
 
 _STEM = "download"
 
@@ -65,5 +65,5 @@ def _records(resources: Iterator[Resource], origin: str, skips: Skips) -> Iterat
         except WebfootError as error:
             skips.fault(resource.place or resource.id, str(error), TOO_LARGE)
         else:
-            data = record("resource", content_type, block, fields | {pages.ORIGIN: origin})
+            data = record("resource", content_type, block, fields | {pages.ORIGIN: origin}, SMALL)
             yield data, len(block), (resource.id, pages.digest(fields))

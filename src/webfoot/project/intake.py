@@ -20,7 +20,7 @@ from webfoot.project.stages import pages
 from webfoot.sources import Resource, Skips, SourceFile, kinds, read_file
 from webfoot.sources.archives import read_archive, stored
 from webfoot.sources.resource import NOT_FETCHED, TOO_LARGE, warn_of_repeated_ids, well_formed, with_free_id
-from webfoot.web.warc.writing import record
+from webfoot.web.warc.writing import SMALL, record
 
 SHARD_PAGES = 2000
 SHARD_BYTES = 24 << 20
@@ -219,7 +219,7 @@ class _Intake:
                 digest = pages.digest(fields)
             if digest not in self.digests:
                 self.digests[digest], added = None, added + 1
-                yield record("resource", content_type, block, fields | {pages.ORIGIN: origin}), len(block)
+                yield record("resource", content_type, block, fields | {pages.ORIGIN: origin}, SMALL), len(block)
             elif (doc := self.digests[digest]) is not None and digest not in digests:
                 self.touched.add(doc)
             else:

@@ -25,7 +25,7 @@ SCHEMA = pa.schema(
         "stem": pa.list_(pa.binary()),
         "parts": pa.list_(pa.list_(pa.binary())),
         "is_content": pa.list_(pa.bool_()),
-        "tokens": pa.binary(),  # Little-endian numbers of 32 bits, which Parquet reads faster than a list.
+        "tokens": pa.binary(),  # Numbers of `token_type`, which Parquet reads faster than a list.
         "sizes": pa.list_(pa.int64()),  # Of each document, in tokens.
         "langs": pa.map_(pa.string(), pa.int64()),  # How many documents have a passage in each.
     }
@@ -51,11 +51,15 @@ def entry(documents: pa.Table) -> pa.Table:
     bounds = words.bounds[bounds_of(np.array(list(map(len, passages))))]
     columns = [
         *(zip(*keys, strict=True) if keys else [()] * 4),
-        np.insert(word + 1, words.breaks, BREAK).astype("<u4").tobytes(),
+        np.insert(word + 1, words.breaks, BREAK).astype(token_type(len(keys))).tobytes(),
         np.diff(bounds + words.breaks.searchsorted(bounds)),
         list(holders.items()),
     ]
     return pa.table([[column] for column in columns], schema=SCHEMA)
+
+
+def token_type(forms: int) -> str:
+    return "<u2" if forms < 1 << 16 else "<u4"
 
 
 def _passages(title: str | None, text: str, lang: str, langs: Sequence[str] | None) -> Iterator[tuple[str, str]]:

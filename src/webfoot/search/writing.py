@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from webfoot.formats.arrays import ArrayWriter
 from webfoot.lang.analysis import Flags, Ints, bounds_of, owners, ranges
 from webfoot.lang.groups import Floats, counts_before, counts_within
+from webfoot.search.entries import token_type
 from webfoot.search.index import KEY, KEYWORDS, RARE, SCALE, idf
 from webfoot.search.scoring import SCORING, Scoring
 
@@ -46,7 +47,7 @@ def write_index(out: Path, entries: Entries, documents: pa.Table, scoring: Scori
 
     def batches() -> Iterator[tuple[Ints, Ints]]:
         for row, numbers in zip(entries(["tokens", "sizes"]), vocabulary.numbers, strict=True):
-            tokens = np.frombuffer(row["tokens"][0].as_buffer(), "<u4")
+            tokens = np.frombuffer(row["tokens"][0].as_buffer(), token_type(len(numbers) - 1))
             yield numbers.take(tokens), bounds_of(np.asarray(row["sizes"].flatten()))
 
     with ArrayWriter(out) as file:

@@ -28,7 +28,7 @@ class Known:
             self._keys[term["lang"]] = self._analysed(term["lang"])
         if term["term_id"] in self._keys[term["lang"]]:
             return True
-        return not self._spellings.isdisjoint(folded([term["lemma"], *term["variants"]]))
+        return not self._spellings.isdisjoint(folded([term["lemma"], term["term"], *term["other_forms"]]))
 
     def _analysed(self, lang: str) -> set[int]:
         analysis = self._languages.analyser(lang).analyse(self._entries)

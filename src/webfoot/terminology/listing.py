@@ -77,7 +77,9 @@ class Listing:
         if self.langs:
             keep &= pc.field("lang").isin(self.langs)
         if self.containing:
-            variants = pc.binary_join(pc.field("variants"), "\n")
+            variants = pc.binary_join_element_wise(
+                pc.field("term"), pc.binary_join(pc.field("other_forms"), "\n"), "\n"
+            )
             keep &= pc.match_substring_regex(
                 variants, pattern=loose_pattern(well_formed(self.containing)), ignore_case=True
             )
@@ -138,7 +140,9 @@ def terms_spelled(corpus: Corpus, wording: str) -> list[Term]:
     """The terms that have this form, whatever its case: as a rule, one in each language that uses it."""
     with counted(corpus) as own:
         (wanted,), keep = folded([wording]), Listing(containing=wording).keep()
-        rows = [row for row in ranked(files(own), "keyness", keep) if wanted in folded([row["term"], *row["variants"]])]
+        rows = [
+            row for row in ranked(files(own), "keyness", keep) if wanted in folded([row["term"], *row["other_forms"]])
+        ]
         return _illustrated(rows, "keyness", TextFiles(own.texts))
 
 

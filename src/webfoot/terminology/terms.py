@@ -29,7 +29,7 @@ SCHEMA = pa.schema(
         "name": pa.bool_(),
         "counterpart": pa.string(),
         "words": pa.int32(),
-        "variants": pa.list_(pa.string()),
+        "other_forms": pa.list_(pa.string()),
         "frequency": pa.int64(),
         "documents": pa.int64(),
         "reference": pa.float64(),
@@ -49,7 +49,7 @@ EXAMPLE = np.dtype([("doc", "<i8"), ("start", "<i4"), ("length", "<u2")])
 MOST_EXAMPLES = 3
 _AS_SHOWN = 40
 """Points of fitness for an example that holds the very form that is listed."""
-_AS_STORED = ("term", "lemma", "variants", "lang", "pattern", "frequency", "documents", "gender", "name", "reference")
+_AS_STORED = ("term", "lemma", "lang", "pattern", "frequency", "documents", "gender", "name", "reference")
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +113,7 @@ class Term:
         other, short = row["counterpart"], len(row["term"]) < len(row["counterpart"] or "")
         return cls(
             **{name: row[name] for name in _AS_STORED},
+            variants=[row["term"], *row["other_forms"]],
             score=row[measure],
             example=examples[0].text,
             source=examples[0].source,
@@ -157,7 +158,7 @@ def score_terms(rows: pa.Table, here: Rates, reference: Rates, phrases: Rates | 
         "name": evidence.name,
         "counterpart": groups.counterparts(),
         "words": np.where(evidence.name, 1, evidence.shown("size")),
-        "variants": groups.variants(evidence.forms),
+        "other_forms": groups.other_forms(evidence.forms),
         "frequency": evidence.frequency,
         "reference": (phrases.get(groups.keys) if phrases else evidence.least(evidence.reference)).round(2),
         "keyness": keyness,

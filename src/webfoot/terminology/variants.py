@@ -116,15 +116,15 @@ class VariantGroups:
         recased = pc.if_else(pc.utf8_is_lower(lemma), pc.utf8_lower(some), opened)
         return pc.replace_with_mask(cited.combine_chunks(), pa.array(small), recased.combine_chunks())
 
-    def variants(self, citations: pa.Array) -> pa.ListArray:
-        """The forms of each term: its citation form, then the others from the commonest down."""
+    def other_forms(self, citations: pa.Array) -> pa.ListArray:
+        """The forms of each term but its citation form, from the commonest down."""
         rows = best(self.variant)
         by_hash, uses = in_order(np.asarray(self.rows["variant"])[rows]), totals(self.variant, self.counts)
         rows = rows[by_hash[in_order(uses.max() - uses[by_hash])]]
         forms, term = self.rows["form"].take(rows).combine_chunks(), self.term[rows]
-        others = np.asarray(pc.not_equal(forms, citations.take(term)))
-        owner = np.concatenate([np.arange(len(citations)), term[others]])
-        return as_lists(pa.concat_arrays([citations, forms.filter(others)]).take(in_order(owner)), np.bincount(owner))
+        others = np.flatnonzero(pc.not_equal(forms, citations.take(term)))
+        sizes = np.bincount(term[others], minlength=len(citations))
+        return as_lists(forms.take(others[in_order(term[others])]), sizes)
 
     def counterparts(self) -> pa.Array:
         """For each term, the acronym or full form that most batches give it, or null."""

@@ -19,9 +19,9 @@ from webfoot.search import entries
 from webfoot.search.writing import write_index
 from webfoot.tables import ZSTD, read_table
 
-_REVISION = 10
+_REVISION = 11
 _FACTS = ("doc", "id", "url", "site", "date", "lang", "author", "metadata")
-_BATCH_BYTES = 4 << 20
+_BATCH_BYTES = 6 << 20
 
 
 def update(project: Folder, meanwhile: Callable[[], object] | None = None) -> tuple[Path, list[DocumentShard], int]:

@@ -13,7 +13,8 @@ def view(project: Folder) -> str:
     `counterpart` is the full form of an acronym, or the acronym of a full form.
     """
     return f"""
-        SELECT printf('%016x', term_id) AS term_id, term, lemma, lang, pattern, words, variants, frequency, documents,
+        SELECT printf('%016x', term_id) AS term_id, term, lemma, lang, pattern, words,
+               list_prepend(term, other_forms) AS variants, frequency, documents,
                keyness AS score, c_value, log_likelihood, gender, name, counterpart, reference
         FROM {_stored(project)}
     """

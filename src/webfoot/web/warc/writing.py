@@ -9,8 +9,8 @@ from itertools import product
 from isal import isal_zlib
 
 _GZIP = 31
-_LEVEL = 0
-"""ISA-L's fastest. On web pages its next level takes half as long again, for 7% fewer bytes."""
+FAST, SMALL = 0, 1
+"""ISA-L's levels. On web pages the second takes two thirds longer, for a tenth fewer bytes."""
 _DIGIT_PAIRS = ["".join(pair) for pair in product("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", repeat=2)]
 
 
@@ -24,7 +24,7 @@ def digest(data: bytes) -> str:
     return "sha1:" + "".join([_DIGIT_PAIRS[bits >> shift & 1023] for shift in range(150, -1, -10)])
 
 
-def record(kind: str, content_type: str, block: bytes, fields: Mapping[str, str]) -> bytes:
+def record(kind: str, content_type: str, block: bytes, fields: Mapping[str, str], level: int = FAST) -> bytes:
     """One compressed record. `fields` adds header fields or replaces the usual ones; no value may hold a line break."""
     header = {
         "WARC-Type": kind,
@@ -36,4 +36,4 @@ def record(kind: str, content_type: str, block: bytes, fields: Mapping[str, str]
         "Content-Length": str(len(block)),
     }
     lines = "".join(f"{name}: {value}\r\n" for name, value in header.items())
-    return isal_zlib.compress(b"WARC/1.1\r\n%b\r\n%b\r\n\r\n" % (lines.encode(), block), _LEVEL, _GZIP)
+    return isal_zlib.compress(b"WARC/1.1\r\n%b\r\n%b\r\n\r\n" % (lines.encode(), block), level, _GZIP)
