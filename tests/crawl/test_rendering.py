@@ -88,6 +88,19 @@ def test_an_application_is_crawled_whole(serve, project):
     assert browsers() == before
 
 
+def test_a_scrape_follows_the_routes_of_an_application(serve):
+    shop = """(onhashchange = () => { const [, kind, n = 1] = location.hash.split("/"); app.innerHTML = "";
+        if (kind == "tea") return show(`<h1>Tea ${n}</h1><dl><dt>Weight<dd>${n}0 g<dt>Estate<dd>Hill ${n}</dl>`);
+        for (let i = 3 * n - 2; i <= 3 * n; i++)
+            show(`<div class=card><h3><a href="#/tea/${i}">Tea ${i}</a></h3><p class=price>$${i}.50</div>`);
+        if (n == 1) show(`<a href="#/page/2">Next</a>`) })()"""
+    site = serve({"/": shell(shop)})
+    items = webfoot.scrape(site.url, delay=0, **OPTIONS)
+    assert [(row["link"], row["price"], row["weight"]) for row in items] == [
+        (f"{site.url}/#/tea/{n}", f"${n}.50", f"{n}0 g") for n in range(1, 7)
+    ]
+
+
 def test_no_request_escapes_the_guards(serve, project):
     """The listeners share the seed's host, which is trusted: only the browser's isolation keeps them silent."""
     private, other = serve({"/": "Secret"}, host="127.0.0.2"), serve({"/lib.js": script("show('From elsewhere')")})

@@ -169,3 +169,21 @@ def test_like_items_stay_apart_if_only_a_parameter_called_ref_names_them(site):
 def test_a_price_that_the_item_s_data_repeats_as_a_number_gets_no_second_column():
     pairs = [({"price": f"${n}.00 USD"}, {"price_2": str(n), "weight": str(n + 1)}) for n in (12, 30, 45)]
     assert plan_join(pairs, ["price"], ["price_2", "weight"]) == {"price_2": "price", "weight": "weight"}
+
+
+@pytest.mark.parametrize(
+    ("button", "named"),
+    [
+        ("<a role=link tabindex=0>Next</a>", "Next"),
+        ("<button>Load more books</button>", "Load more books"),
+        ('<a href="#" aria-label="Page suivante">›</a>', "Page suivante"),
+        ("<button disabled>Next</button>", None),
+        ("<div class=carousel><button>Next</button></div>", None),
+    ],
+)
+def test_items_behind_a_button_that_only_a_script_works_are_said_to_be_missing(site, button, named):
+    rows = "".join(f"<tr><td>{book.title}<td>{book.price}" for book in BOOKS)
+    site.pages["/all"] = f"<table><tr><th>Title<th>Price{rows}</table><p>Showing 1 to 14 of 90</p><div>{button}</div>"
+    items = scrape(site)
+    assert len(items) == 14
+    assert str(items).startswith(f'Items are missing: "{named}" on {site.url}/all' if named else "Found 14")

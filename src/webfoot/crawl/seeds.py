@@ -42,12 +42,12 @@ def read_seed(typed: str, secret: bool = False) -> Seed:
     whole = urls.with_scheme(typed)
     if (secret or "@" in typed.partition("/")[0]) and not is_local_name(urls.host_name(urls.site(whole))):
         whole = urls.with_scheme(typed, "https")
-    url = urls.address(whole)
+    url = urls.routed_address(whole)
     if url is None or _NO_ADDRESS.match(typed) or not _SITE.fullmatch(urls.split(url)[1]):
         shown = typed.rpartition("@")[2]
         raise UsageError(f"'{shown}' is not a web address. Write one such as https://example.org/ or example.org.")
     parts = urlsplit(urls.resolve(whole, None) or url)
-    url = urls.without_tracking(url) + urls.route(parts.geturl())
+    url = urls.without_tracking(url)
     if parts.username is None:
         return Seed(url)
     pair = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")

@@ -49,7 +49,7 @@ class Snapshot:
             self.frontier.db.create_function("clean", 1, urls.clean)
             self.frontier.db.executescript(_OUTCOMES)
             self._indexed = True
-        url = urls.without_tracking(urls.address(url) or url) + urls.route(url)
+        url = urls.without_tracking(urls.routed_address(url) or url)
         for _ in range(MAX_REDIRECTS + 1):
             if not (row := self._outcome(url) or self._outcome(without_session(url))):
                 return Fetched(url, error="it was not fetched")

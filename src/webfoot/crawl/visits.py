@@ -84,8 +84,8 @@ class ResponseReader:
                 return _walled(visit)
         if self.guide:
             for url, depth in self.guide(visit.url, entry.depth, response):
-                if address := urls.address(url):
-                    self.follower.add(QueuedUrl(urls.without_tracking(address) + urls.route(url), depth, Role.LINK))
+                if address := urls.routed_address(url):
+                    self.follower.add(QueuedUrl(urls.without_tracking(address), depth, Role.LINK))
         elif self.follow and "noindex" in self._follow_links(host, entry, response, document):
             visit.outcome = Outcome.NOINDEX
         return visit

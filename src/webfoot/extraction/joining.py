@@ -37,7 +37,7 @@ def link_slot(records: Sequence[PlainRecord], slots: Iterable[str]) -> str | Non
 
     def merit(slot: str) -> float:
         links = {
-            value.partition("#")[0]
+            urls.without_anchor(value)
             for record in records
             if isinstance(value := record.get(slot), str) and _ADDRESS.fullmatch(value) and not _NO_PAGE.search(value)
         }
@@ -62,9 +62,9 @@ def item_address(record: PlainRecord, slot: str | None, base: str) -> str | None
     if not isinstance(written, str) or _NO_PAGE.search(written):
         return None
     if "://" not in base:  # Saved pages link to each other by their paths.
-        return urls.address(written) or urljoin(base, written).partition("#")[0]
-    url = urls.address(written, base)
-    return urls.without_tracking(url) if url and url != urls.address(base) else None
+        return urls.routed_address(written) or urljoin(base, written).partition("#")[0]
+    url = urls.routed_address(written, base)
+    return urls.without_tracking(url) if url and url != urls.routed_address(base) else None
 
 
 def without_sessions(links: Sequence[str | None]) -> list[str | None]:

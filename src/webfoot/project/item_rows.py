@@ -128,6 +128,11 @@ def _pages_with_records(reader: ListingReader, lookup: Lookup, listed: _Listed) 
         if isinstance(page, str):
             listed.failed[url] = page
         elif page.records:
+            if page.button:
+                listed.note = (
+                    f'Items are missing: "{page.button}" on {url} has no address, and is not clicked. '
+                    "Scrape the API behind it, which a browser's network panel shows."
+                )
             yield page
         elif url in reader.plan.seeds:
             listed.failed[url] = "it has no such records"

@@ -65,6 +65,8 @@ class ListingPage:
     targets: list[str | None]
     """Where each record links to, with any session id."""
     following: list[str]
+    button: str | None = None
+    """The name of a button that leads to more records, but only by a script."""
 
     @property
     def links(self) -> list[str | None]:
@@ -102,7 +104,9 @@ class ListingReader:
         linking = records if self.plan.link or layout else [{"": _link_around(outline, row)} for row in rows]
         links = [joining.item_address(record, self.plan.link, fetched.url) for record in linking]
         follows = rows and is_list and self.plan.request.next_pages
-        return ListingPage(fetched.url, outline, records, links, _following(fetched, outline, rows) if follows else [])
+        following = _following(fetched, outline, rows) if follows else []
+        button = paging.scripted_button(outline, list(map(_span, rows))) if follows and not following else None
+        return ListingPage(fetched.url, outline, records, links, following, button)
 
     def _rows(self, outline: Outline) -> list[Row]:
         """By the plan's layout, which is discovered if there is none yet or the site has changed."""

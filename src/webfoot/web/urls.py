@@ -58,6 +58,21 @@ def route(url: str) -> str:
     return url[start:] if start >= 0 and _ROUTE.match(url, start) else ""
 
 
+def routed_address(reference: str, base: str | None = None) -> str | None:
+    """`address`, with the `route` of a single-page application.
+
+    >>> routed_address("#/guide", "http://example.org/#/faq"), routed_address("#top", "http://example.org/")
+    ('http://example.org/#/guide', 'http://example.org/')
+    """
+    url = address(reference, base)
+    return url + route(resolve(reference, base) or "") if url and "#" in reference else url
+
+
+def without_anchor(link: str) -> str:
+    """A link without its fragment, unless that is a `route`."""
+    return link.partition("#")[0] + route(link)
+
+
 def with_scheme(typed: str, default: str = "http") -> str:
     """A URL as people type it, with the scheme that they left out.
 

@@ -33,6 +33,9 @@ SITE = "http://shop.test"
         ("/c", '<a href="/delivery">Next day delivery</a> <a href="/brands/next">Next jeans</a>', []),
         ("/c", '<a href="http://other.test/c?page=2">Next</a> <a href="/about">More</a>', []),
         ("/c", '<div class=carousel><a class=next href="/offer/2">›</a></div>', []),
+        ("/", '<a href="#/basket">Basket</a> <a href="#top">Next</a> <a href="#/page/2">Suivant</a>', ["/#/page/2"]),
+        ("/#!/c/2", '<a href="#!/c/1">1</a> 2 <a href="#!/c/3">3</a>', ["/#!/c/3"]),
+        ("/#/page/2", '<a href="#/page/1">Next</a>', []),
         ("/a", "A " + " ".join(f'<a href="/{x}">{x}</a>' for x in "bcdefghij"), [f"/{x}" for x in "bcdefghij"]),
     ],
 )

@@ -9,6 +9,7 @@ from webfoot.extraction.discovery.findings import ADDRESSES
 from webfoot.extraction.discovery.naming import GENERIC_NAMES, field_word
 from webfoot.extraction.discovery.wording import is_shortened
 from webfoot.extraction.prices import PRICE
+from webfoot.web import urls
 
 _TOOLTIPS = ("title", "alt", "aria-label", "data-title", "data-name")
 
@@ -98,7 +99,7 @@ def _repeats(one: Candidate, other: Candidate) -> bool:
         pairs = (
             paths
             if telling
-            else [(own.partition("#")[0], theirs.partition("#")[0]) for own, theirs in _pairs(one, other)]
+            else [(urls.without_anchor(own), urls.without_anchor(theirs)) for own, theirs in _pairs(one, other)]
         )
         return sum(own == theirs for own, theirs in pairs) >= 0.8 * len(both)
     if sum(one.plain[number] == other.plain[number] for number in both) >= 0.9 * len(both):

@@ -21,6 +21,11 @@ _NEXT = re.compile(
     re.I | re.X,
 )
 _MORE = re.compile(r"(?<![a-z])(?:more|mehr|plus|más|meer|altri|mais)(?![a-z])", re.I)
+_LOAD_MORE = re.compile(
+    r"\W*(?:(?:load|show|view|see) more|(?:voir|afficher|charger) plus"
+    r"|mehr (?:laden|anzeigen)|(?:ver|cargar|mostrar) más)\b.{0,20}",
+    re.I,
+)
 _ARROW = re.compile(r"[>›→⟩❯▶►〉＞]|[»≫]|>>")
 _NEXT_CLASS = re.compile(r"(?<![a-z])next(?![a-z])|next(?:page|link|posts)", re.I)
 _PAGER = re.compile(r"pagina|pager|paging|page-?(?:num|link|item|nav)|pages", re.I)
@@ -32,6 +37,8 @@ _NOT_A_PAGE = re.compile(
 )
 _DIGITS = re.compile(r"\d+")
 _LETTERS = 8
+_PAGER_DISTANCE = 200
+"""The most characters between the last record and its pager."""
 
 
 def further_pages(outline: Outline, records: Sequence[tuple[int, int]]) -> list[str]:
@@ -39,7 +46,7 @@ def further_pages(outline: Outline, records: Sequence[tuple[int, int]]) -> list[
 
     The later ones bridge a page that fails.
     """
-    own = urls.address(outline.page.url or "") or ""
+    own = urls.routed_address(outline.page.url or "") or ""
     links = _links_outside(outline, records, own) if own else []
     numbered, has_pager = _numbered(outline, links, own)
     scores = [
@@ -50,6 +57,23 @@ def further_pages(outline: Outline, records: Sequence[tuple[int, int]]) -> list[
     if found or has_pager:
         return found
     return _onward(links, own) if _PAGE_NUMBER.search(own) else _lettered(outline, links, own)
+
+
+def scripted_button(outline: Outline, records: Sequence[tuple[int, int]]) -> str | None:
+    """The name of a button under the records that promises more of them, but has no address to follow."""
+    last = max(end for _, end in records)
+    for node in outline.page.nodes:
+        if node.tag in ("a", "button") and last <= node.start <= last + _PAGER_DISTANCE and not _target(outline, node):
+            names = _names(node, outline.text_of(node))
+            name = next((name for name in names if _NEXT.fullmatch(name) or _LOAD_MORE.fullmatch(name)), None)
+            if name and _may_turn_page(node) and not _is_in_every_record(outline, name, len(records)):
+                return name
+    return None
+
+
+def _is_in_every_record(outline: Outline, name: str, records: int) -> bool:
+    """As a "Show more" is that unfolds a record's own text."""
+    return outline.text.count(name) >= max(records, 3)
 
 
 def _links_outside(outline: Outline, records: Sequence[tuple[int, int]], own: str) -> list[tuple[Node, str]]:
@@ -80,30 +104,20 @@ def _target(outline: Outline, node: Node) -> str | None:
         if node.tag != "button"
         else node.attr("data-href") or node.attr("data-url") or node.attr("hx-get")
     )
-    return urls.address(url) if (url := address(outline, written)) else None
+    return urls.routed_address(url) if (url := address(outline, written)) else None
 
 
 def _nextness(outline: Outline, node: Node, url: str, own: str, records: int, numbered: list[str]) -> float:
     """From 2 up, a link leads to the next page."""
     text = outline.text_of(node)
-    if len(text) > 40 or node.attr("aria-disabled") == "true":
-        return 0
-    picture = node.element.select_one("img[alt], [aria-label], [title]") if not text else None
-    names = [
-        text,
-        node.attr("aria-label"),
-        node.attr("title"),
-        *(picture.attr(name) or "" for name in ("alt", "aria-label", "title") if picture),
-    ]
-    classes = _classes_around(node, 2)
-    if "disabled" in classes or _SLIDER.search(classes) or re.search(r"(?<![a-z])prev", node.attr("rel"), re.I):
+    if len(text) > 40 or not _may_turn_page(node) or re.search(r"(?<![a-z])prev", node.attr("rel"), re.I):
         return 0
     step = _step(own, url, records)
-    said = "next" in node.attr("rel").lower().split() or any(map(_NEXT.fullmatch, names))
+    said = "next" in node.attr("rel").lower().split() or any(map(_NEXT.fullmatch, _names(node, text)))
     # "Older jobs", "Nächste Treffer": any word may follow, if the address is that of a page of this listing.
     is_page = bool(_page_numbers(url)) and _without_page(own) == _without_page(url)
     said = said or (is_page and bool(_NEXT.fullmatch(text.partition(" ")[0])))
-    hinted = bool(_NEXT_CLASS.search(classes) or _ARROW.fullmatch(text))
+    hinted = bool(_NEXT_CLASS.search(_classes_around(node, 2)) or _ARROW.fullmatch(text))
     in_pager = bool(_PAGER.search(_classes_around(node, 4)))
     related = _same_listing(own, url)
     # "Next" also leads to another chapter or category, so a link that is sure to stay in the listing is preferred.
@@ -115,6 +129,20 @@ def _nextness(outline: Outline, node: Node, url: str, own: str, records: int, nu
         + 0.5 * in_pager * (said or hinted)
     )
     return 0 if step < 0 else signs + 1.5 * step + 2 * (url in numbered) - 0.2 * (text in ("»", ">>"))
+
+
+def _names(node: Node, text: str) -> list[str]:
+    """What a link or button is called: its text, its tooltip, and the name of its icon."""
+    icon = None if text else node.element.select_one("img[alt], [aria-label], [title]")
+    own = [text, node.attr("aria-label"), node.attr("title")]
+    return own + [icon.attr(name) or "" for name in ("alt", "aria-label", "title") if icon]
+
+
+def _may_turn_page(node: Node) -> bool:
+    """Whether a link or button is enabled, and no part of a slide show or calendar."""
+    classes = _classes_around(node, 2)
+    is_off = "disabled" in classes or node.attr("aria-disabled") == "true" or node.element.attr("disabled") is not None
+    return not (is_off or _SLIDER.search(classes))
 
 
 def _classes_around(node: Node | None, levels: int) -> str:
@@ -150,7 +178,7 @@ def _without_page(url: str) -> list[str]:
     kept = _PAGE_NUMBER.sub(
         lambda match: match[0] if _NOT_A_PAGE.search(match[0][: match.start(1) - match.start()]) else "", url
     )
-    return sorted(set(re.findall(r"[^/?&]+", re.sub(r"index\b|\.(?:html?|php|aspx?)\b", "", kept))) - {"-", "_"})
+    return sorted(set(re.findall(r"[^/?&#!]+", re.sub(r"index\b|\.(?:html?|php|aspx?)\b", "", kept))) - {"-", "_"})
 
 
 def _same_listing(own: str, url: str) -> bool:
@@ -165,11 +193,11 @@ def _numbered(outline: Outline, links: list[tuple[Node, str]], own: str) -> tupl
         if node.end - node.start < 16 and (
             number := re.fullmatch(r"(?:\w+ )?\W{0,2}(\d{1,5})\W{0,2}", outline.text_of(node))
         ):
-            pagers[_DIGITS.sub("#", url)].setdefault(int(number[1]), (node, url))
+            pagers[_DIGITS.sub("0", url)].setdefault(int(number[1]), (node, url))
     found = False
     for pattern, pages in sorted(pagers.items(), key=lambda item: -len(item[1])):
         first, url = pages[min(pages)]
-        before = pattern.rpartition("#")[0]
+        before = pattern.rpartition("0")[0]
         if _NOT_A_PAGE.search(before) and not _page_numbers(url):
             continue
         nodes = [node for node, _ in pages.values()]
