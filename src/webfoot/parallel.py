@@ -1,5 +1,6 @@
 """Where work runs: in a pool of processes, or on a Dask cluster."""
 
+import atexit
 import gc
 import logging
 import multiprocessing
@@ -122,6 +123,7 @@ def tune_process() -> None:
         os.environ.setdefault(name, "1")  # Our matrices are small: more threads only burn CPU.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # So Arrow and NumPy reuse what the other has freed.
     gc.set_threshold(100_000, 50, 100)  # A page makes thousands of objects, and no cycles.
+    atexit.register(gc.freeze)  # Seeking cycles among all that is left would delay the exit by a tenth of a second.
 
 
 def _start_worker() -> None:
