@@ -19,7 +19,7 @@ _SHORT_RUN = 3
 """So many are tested if the site's queue ends with them. If other pages follow, they are asked for once more."""
 DOUBTFUL_RUN = 24
 """So many walls in a row end the requests to a site whose canary was sound: only a part of it may be broken."""
-_LARGEST_WALL = 512 << 10
+LARGEST_WALL = 512 << 10
 _NEAR = 256
 """Bytes by which two copies of a wall may differ in length."""
 _SHORT = 1000
@@ -46,7 +46,7 @@ class Watch:
 def may_be_wall(visit: Visit) -> bool:
     """Whether it is a kind of answer that could stand in for others: a small page, a redirect or a refusal."""
     response = visit.response
-    if response is None or len(response.body) > _LARGEST_WALL or visit.outcome is Outcome.UNCHANGED:
+    if response is None or len(response.body) > LARGEST_WALL or visit.outcome is Outcome.UNCHANGED:
         return False
     return bool(visit.page or visit.wall) or visit.outcome is Outcome.REDIRECT or response.status in (401, 403)
 

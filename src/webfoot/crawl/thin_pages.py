@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from webfoot.crawl.fingerprints import NOISE, raw_title
 from webfoot.crawl.frontier import UNRENDERED
-from webfoot.crawl.runs import plainly_differ
+from webfoot.crawl.runs import LARGEST_WALL, plainly_differ
 from webfoot.crawl.traps import url_pattern
 from webfoot.crawl.visits import Visit
 from webfoot.crawl.wall_pages import NOT_FOUND
@@ -31,6 +31,8 @@ _RECENT = 48
 _FREE_DOUBTS, _PAGES_PER_DOUBT = 8, 50
 """On a site of stubs, only so many are asked for twice."""
 _MOST_DECOYS = 5
+_NEAR = 1024
+"""Bytes by which two copies of the page for missing URLs may differ in length."""
 _HOME = re.compile(r"/(?:(?:index|default)\.\w+)?", re.I)
 _HEADLINE = re.compile(rb"<h1[\s>]", re.I)
 _NAME = re.compile(r"[^/?&=]+")
@@ -57,7 +59,7 @@ class ThinPages:
         self._decoys: set[str] = set()
         self._missing: set[frozenset[str] | str] = set()
         """What the decoys gave: the passages of a page, or the target of a redirect."""
-        self._missing_titles: set[bytes | None] = set()
+        self._missing_pages: list[Response] = []
 
     def doubts(self, run: list[Visit], neighbours: list[Visit]) -> bool:
         """Whether to ask again for these like pages. The `neighbours` came just before and after them."""
@@ -65,15 +67,16 @@ class ThinPages:
         if not visit.page or not all(map(_may_stand_in, run)) or any(one.url in self._doubted for one in run):
             return False
         self._pages += 1
-        size, title = len(visit.page.body), raw_title(visit.page)
+        size = len(visit.page.body)
         sizes = sorted([*self._sizes, *(len(one.page.body) for one in neighbours if one.page)])
         # Parsing every page again would halve the spider's speed. An error page is among a site's smallest.
-        is_small = bisect_right(sizes, size) <= max(1, min(2, len(sizes) - 1))
-        if title and NOT_FOUND.search(title.decode(errors="replace")):
+        is_small = bisect_right(sizes, size) <= (2 if 2 < len(sizes) < _RECENT else 1)
+        is_large = len(sizes) > 2 and size > sizes[len(sizes) // 2]
+        if not is_large and NOT_FOUND.search((raw_title(visit.page) or b"").decode(errors="replace")):
             doubtful = True
         else:
-            may_be = is_small or len(run) > 1 or title in self._missing_titles
-            doubtful = may_be and (self.is_missing(visit) or _stands_out(visit, neighbours, len(run) > 1))
+            may_stand_out = is_small or len(run) > 1
+            doubtful = self.is_missing(visit) or (may_stand_out and _stands_out(visit, neighbours, len(run) > 1))
         if not doubtful:
             self._sizes.append(size)
             if len(self._sound) < _RECENT and (self._pages < _RECENT or not self._pages % 8):  # A sample will do.
@@ -111,17 +114,21 @@ class ThinPages:
     def decoy_answered(self, url: str, response: Response) -> None:
         if response.location:
             self._missing.add((urls.address(response.location, url) or "").partition("?")[0])
-        elif response.status in (200, 404, 410) and (passages := _message(url, response)):
+        elif (
+            response.status in (200, 404, 410)
+            and len(response.body) <= LARGEST_WALL
+            and (passages := _message(url, response))
+        ):
             self._missing.add(passages)
-            self._missing_titles.add(raw_title(response) or b"")
+            self._missing_pages.append(response)
 
     def is_missing(self, visit: Visit) -> bool:
         """Whether a page is what the site shows for a URL that it does not have."""
-        if not visit.page or not self._missing or not _may_stand_in(visit):
+        if not (page := visit.page) or not self._missing:
             return False
-        if visit.entry.via and visit.url.partition("?")[0] in self._missing:
-            return True
-        return _message(visit.url, visit.page) in self._missing
+        is_target = visit.entry.via and visit.url.partition("?")[0] in self._missing
+        is_near = any(abs(len(page.body) - len(other.body)) < _NEAR for other in self._missing_pages)
+        return bool(is_target or (is_near and _message(visit.url, page) in self._missing)) and _may_stand_in(visit)
 
 
 def says_not_found(visit: Visit) -> bool:
@@ -143,15 +150,15 @@ def _may_stand_in(visit: Visit) -> bool:
 
 
 def _stands_out(visit: Visit, neighbours: list[Visit], repeated: bool) -> bool:
-    """Whether a page has far less of its own than its neighbours. One that is `repeated` may be of any length."""
+    """Whether a page has far less of its own than its smaller neighbour. A `repeated` one may be of any length."""
     assert visit.page
-    content = _content(visit.page)
     neighbours = [one for one in neighbours if not _says_the_same(one, visit)]
     peers = [one for one in neighbours if _pattern(one.url) == _pattern(visit.url) and _may_stand_in(one)]
-    others = [_content(one.page) for one in peers or neighbours if one.page]
-    own = sum(map(len, content.passages.difference(*(other.passages for other in others))))
-    theirs = min((sum(map(len, other.passages - content.passages)) for other in others), default=0)
-    leads_on = len(content.targets.difference(*(other.targets for other in others))) > 1
+    if not (pages := [one.page for one in peers or neighbours if one.page]):
+        return False
+    content, other = _content(visit.page), _content(min(pages, key=lambda page: len(page.body)))
+    own, theirs = sum(map(len, content.passages - other.passages)), sum(map(len, other.passages - content.passages))
+    leads_on = len(content.targets - other.targets) > 1
     is_thin = own < min(_THIN, theirs / (10 if leads_on else 3))  # A list of links is often short.
     return theirs >= _SUBSTANTIAL and (is_thin or repeated or bool(NOT_FOUND.search(content.headings)))
 

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from webfoot.errors import UnreadableError
 from webfoot.files import decode, is_binary
@@ -98,6 +98,7 @@ def size_limit(label: str | None) -> int:
     return MAX_DOCUMENT_BYTES if binary else MAX_PAGE_BYTES
 
 
+@lru_cache(256)
 def media_type_named(label: str) -> str | None:
     """The table's name for a `Content-Type` or a bare suffix, or None if no reader takes it.
 
