@@ -19,7 +19,11 @@ def without_mojibake(text: str) -> str:
     >>> without_mojibake("Le cafÃ© dâ€™Ã  cÃ´tÃ©"), without_mojibake("NÃO É")
     ('Le café d’à côté', 'NÃO É')
     """
-    if text.isascii() or not _GARBLED.search(text):
+    if text.isascii():
+        return text
+    # Two characters in a row that are not ASCII are far quicker to look for.
+    suspect = b"??" in text.encode("ascii", "replace") or "Â" in text or "Ã" in text or "Å" in text
+    if not (suspect and _GARBLED.search(text)):
         return text
     import ftfy
 

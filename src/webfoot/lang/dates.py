@@ -42,7 +42,7 @@ _UNAMBIGUOUS = [
     )
 ]
 _NUMERIC = re.compile(r"(?<![\d/.-])(\d\d?)([-/.]|\.\s)(\d\d?)\2(\d{4}|\d\d)(?![-/.]?\d)")
-_SURE = re.compile(r"\d{4}|\d\d[./]\d\d[./][0-2]\d")
+_SURE = re.compile(r"\d\d(?:\d\d|[./]\d\d[./][0-2]\d)")
 """A year of four figures, or two figures for each part. Version 1.2.20 has neither."""
 
 

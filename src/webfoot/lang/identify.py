@@ -1,9 +1,9 @@
 """Which language a text is in."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from itertools import accumulate, islice
-from operator import itemgetter
 from typing import Any
 
 from webfoot.errors import UsageError
@@ -16,6 +16,7 @@ _FEWEST_BYTES = 20
 """Of letters in UTF-8: about four words, or seven ideographs."""
 _NOT_WORDS = re.compile(r"\S*[/@_=]\S*|[\d\W]+")
 _NO_LANGUAGE = "zxx"
+_LIKELIEST = 4
 _LEAD = 20
 """In log odds. A language without a two-letter code is rare on the web, and a list of English names is no Pidgin."""
 
@@ -47,25 +48,34 @@ def _sample(text: str, size: int) -> str:
     return " ".join(text[start : start + part] for start in range((step - part) // 2, 4 * step, step))
 
 
-def log_odds(text: str) -> dict[str, float]:
-    """How well each language fits the text, the best first. "unknown" stands for text that is in none."""
-    odds = dict(_identifier().rank(text))
-    odds[UNKNOWN] = odds.pop(_NO_LANGUAGE)
-    for code in _rare_languages():
-        odds[code] -= _LEAD
-    return dict(sorted(odds.items(), key=itemgetter(1), reverse=True))
+def log_odds(text: str, also: Iterable[str] = ()) -> dict[str, float]:
+    """How well the four likeliest languages fit the text, and those named `also`, the best first.
+
+    "unknown" stands for text that is in none.
+    """
+    identifier, languages, handicaps = _model()
+    odds = identifier.log_odds(text) - handicaps
+    found: dict[str, float] = {}
+    missing = set(also)
+    for index in (-odds).argsort(kind="stable").tolist():
+        if len(found) < _LIKELIEST or languages[index] in missing:
+            found.setdefault(languages[index], float(odds[index]))
+            missing.discard(languages[index])
+        elif not missing:
+            break
+    return found
 
 
 @cache
-def _rare_languages() -> list[str]:
-    return [code for code in _identifier().labels if len(code) > 2 and code != _NO_LANGUAGE]
+def _model() -> tuple[Any, list[str], Any]:
+    """The identifier, our code for each of its languages, and the lead that each must have."""
+    import numpy as np
 
+    from webfoot.lang.identifier_model import Identifier
 
-@cache
-def _identifier() -> Any:
-    from webfoot.lang.identifier_model import load_identifier  # It needs NumPy.
-
-    return load_identifier()
+    codes = (identifier := Identifier()).languages
+    handicaps = np.array([_LEAD * (len(code) > 2 and code != _NO_LANGUAGE) for code in codes], float)
+    return identifier, [UNKNOWN if code == _NO_LANGUAGE else code for code in codes], handicaps
 
 
 def language_code(given: str) -> str:

@@ -57,7 +57,8 @@ def paragraph_languages(texts: Sequence[str], kinds: Sequence[str], main: str) -
     found = []
     for sample in samples:
         found.append(lang := _evident(sample, present))
-        present += [lang] if lang and lang not in present else []
+        if lang and lang not in present:
+            present.append(lang)
     if len(present) == 1:
         return [main] * len(texts)
     found = [lang or _likelier(sample, present) for lang, sample in zip(found, samples, strict=True)]
@@ -75,17 +76,19 @@ def in_text_order(parts: Iterable[Iterable[tuple[int, T]]]) -> list[T]:
 
 def _evident(sample: str, present: Sequence[str]) -> str | None:
     """The paragraph's language if it leaves no doubt. Most are settled by the common words of one that is `present`."""
-    if len(sample.encode()) < _FEWEST_BYTES:
+    if len(sample) < _FEWEST_BYTES and len(sample.encode()) < _FEWEST_BYTES:
         return None
     words = set(sample.lower().split())
     for lang in present:
-        own, foreign = (len(words & common) for common in _common_words(lang))
+        native, marking = _common_words(lang)
+        own = len((marks := words & marking) & native)
+        foreign = len(marks) - own
         if own >= _PLAIN_SHARE * len(words) and own > 4 * foreign and (own > 2 or lang == present[0]):
             return lang
     sample = _NOT_WORDS.sub("", sample[:_CLASSIFIED])
     if len(sample.encode()) < _FEWEST_BYTES:
         return None
-    odds = log_odds(sample.lower())
+    odds = log_odds(sample.lower(), present[:1])
     top = max(odds.values())
     # The classifier is unsure between close languages, such as Spanish and Galician.
     close = {lang: len(words & _common_words(lang)[0]) for lang in islice(odds, 4) if odds[lang] > top - _CLEAR}
@@ -101,14 +104,14 @@ def _evident(sample: str, present: Sequence[str]) -> str | None:
 
 @cache
 def _common_words(lang: str) -> tuple[set[str], set[str]]:
-    """The commonest words of `lang`, and those of other languages that are rare in it."""
+    """The commonest words of `lang`, and the same with those of other languages that are rare in it."""
     own = {word for word, side in markers(lang).items() if side > 0}
-    return own, set(markers(lang)) - own
+    return own, set(markers(lang))
 
 
 def _likelier(sample: str, langs: Collection[str]) -> str | None:
     if not any(map(str.isalpha, sample := _NOT_WORDS.sub("", sample[:_CLASSIFIED]))):
         return None
-    odds = log_odds(sample.lower())
+    odds = log_odds(sample.lower(), langs)
     ranked = [lang for lang in odds if lang in langs]
     return ranked[0] if len(ranked) > 1 and odds[ranked[0]] - odds[ranked[1]] > _SLIGHT else None

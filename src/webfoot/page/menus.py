@@ -1,6 +1,7 @@
 """Recognising menus by their names and their links. They hold a third of a page's elements: main text skips them."""
 
 import re
+from itertools import accumulate
 
 from turbohtml import Document, Element
 
@@ -15,7 +16,8 @@ def _holding(attribute: str, words: str) -> str:
 _NAMED = (
     *("nav", "footer", "select", "header", "aside", "dialog"),
     f"ul:is({_holding('class', 'nav menu')}, {_holding('id', 'nav menu')})",
-    f"div:is({_holding('class', 'nav menu header footer sidebar')}, {_holding('id', 'nav menu footer sidebar')})",
+    f"div[class]:is({_holding('class', 'nav menu header footer sidebar')})",
+    f"div[id]:is({_holding('id', 'nav menu footer sidebar')})",
 )
 """A selector for one tag reads only the elements with that tag. A list of selectors would read them all."""
 _SURE_TAGS = ("nav", "footer", "ul")
@@ -48,8 +50,9 @@ def is_menu(element: Element) -> bool:
     ):
         return False
     lengths = list(map(len, element.stripped_strings))
+    linked, enough = accumulate((len(link.text.strip()) for link in links), initial=0), sum(lengths) - _UNLINKED_TEXT
     return (
         max(lengths, default=0) <= _LONGEST_TEXT
-        and sum(lengths) <= _UNLINKED_TEXT + 2 * sum([len(link.text.strip()) for link in links])
+        and any(2 * length >= enough for length in linked)
         and element.select_one(_OF_THE_TEXT) is None
     )

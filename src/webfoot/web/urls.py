@@ -5,11 +5,13 @@ a page that a script draws may end in a *route*, such as `#/guide`.
 """
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from ada_url import URL, join_url
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))(?![^/]*@)|mailto:", re.I)
+_ORIGIN = re.compile(r"https?://[a-z0-9.:-]+/")
 _ESCAPE = re.compile(r"%(?:[0-9a-fA-F]{2})?")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _PLAIN_PATH = re.compile(r"(?:/[A-Za-z0-9._~-]+)*/?")
@@ -91,6 +93,11 @@ def site(url: str) -> str:
     >>> site("https://Example.org:443/a"), site("http://localhost:8000"), site("notes.txt")
     ('example.org', 'localhost:8000', '')
     """
+    return _host(origin[0] if (origin := _ORIGIN.match(url)) else url)
+
+
+@lru_cache(1 << 10)
+def _host(url: str) -> str:
     try:
         return str(URL(url).host)
     except ValueError:

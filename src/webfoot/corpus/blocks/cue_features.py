@@ -5,7 +5,7 @@ The headings are known in every language of `lang/data`, so what the network lea
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -27,7 +27,7 @@ _KINDS = [
     )
 ]
 _WORDS = re.compile(r"[^\W\d]+")
-_LONGEST_LABEL, _LONGEST_HEADING = 40, 120
+_LONGEST_LABEL, LONGEST_HEADING = 40, 120
 _QUOTED, _LONGEST_BODY = 25, 10_000
 _SECTIONS = ("comments", "teasers")
 
@@ -42,17 +42,16 @@ def page_kinds(pages: Sequence[Page]) -> Reals:
     return np.array(columns).T
 
 
-def sections(blocks: Sequence[Block], tree: BlockTree, before: Reals) -> Reals:
+def sections(blocks: Sequence[Block], short: Reals, tree: BlockTree, before: Reals) -> Reals:
     """Two rows for comments, and two for teasers.
 
     The first says whether each block lies in a section with such a heading. The second gives the share of the page's
-    prose that came `before` the last such heading above the block.
+    prose that came `before` the last such heading above the block. Only a `short` block can be such a heading.
     """
     rows = np.zeros((2 * len(_SECTIONS), tree.size))
-    for index, block in enumerate(blocks):
-        if len(block.text) > (_LONGEST_HEADING if block.kind == "heading" else _LONGEST_LABEL) or block.link_length:
-            continue
-        if found := section_under(block.text):
+    for index in short.nonzero()[0].tolist():
+        block = blocks[index]
+        if (len(block.text) <= _LONGEST_LABEL or block.kind == "heading") and (found := section_under(block.text)):
             unit = tree.parent[index]
             while tree.last[unit] < index + 3 and tree.depth[unit]:
                 unit = tree.parent[unit]
@@ -61,16 +60,16 @@ def sections(blocks: Sequence[Block], tree: BlockTree, before: Reals) -> Reals:
     return rows
 
 
-@lru_cache(1 << 12)  # The pages of a site have the same labels.
 def section_under(heading: str) -> int:
     """1 if a heading announces comments, 2 if links to other articles, else 0.
 
     >>> [section_under(text) for text in ("12 reacties", "Czytaj także:", "Read the chart")]
     [1, 2, 0]
     """
-    openings, words = _openings(), tuple(_WORDS.findall(heading[:_LONGEST_LABEL].lower()))
-    if words[:1] not in openings:
+    openings, label = _openings(), heading[:_LONGEST_LABEL].lower()
+    if not (first := _WORDS.search(label)) or (first[0],) not in openings:
         return 0
+    words = tuple(_WORDS.findall(label))
     return openings.get(words[:3]) or openings.get(words[:2]) or openings[words[:1]]
 
 

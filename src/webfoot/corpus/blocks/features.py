@@ -4,6 +4,7 @@ A call to NumPy costs as much as its work on the blocks of one page, so several 
 measure of a page depends on the others.
 """
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, count
@@ -11,7 +12,7 @@ from itertools import accumulate, chain, count
 import numpy as np
 
 from webfoot.corpus.blocks import text_features
-from webfoot.corpus.blocks.cue_features import declared_text, page_kinds, sections
+from webfoot.corpus.blocks.cue_features import LONGEST_HEADING, declared_text, page_kinds, sections
 from webfoot.corpus.blocks.name_features import FAMILIES, NameFeatures, read_names
 from webfoot.corpus.blocks.text_features import TextFeatures, measure_text
 from webfoot.corpus.blocks.tree import BlockTree, Integers, Reals, block_tree, steps
@@ -42,6 +43,7 @@ _LABEL = 30
 """The length up to which a block is no more than a label. A link may be twice as long."""
 _SUBJECT_BITS = 14
 _SUBJECT = (1 << _SUBJECT_BITS) - 1
+_BLOCK_BITS = 24
 _LEAD = 800
 
 
@@ -126,7 +128,7 @@ def measure_blocks(pages: Sequence[Page]) -> BlockFeatures:
             _places(tree, headline),
             _copies(pages, tree),
             _cohesion(tree, text, prose, mass, whole, headlines),
-            sections(blocks, tree, before),
+            sections(blocks, (ends - starts <= LONGEST_HEADING) & (linked == 0), tree, before),
         ],
         dtype=np.float32,
     )
@@ -143,7 +145,8 @@ def logarithmic(values: Reals) -> Reals:
 
 
 def _integers(values: list[int]) -> Integers:
-    return np.fromiter(values, np.intp, len(values))
+    """The quickest way from a list to an array. No value may be negative."""
+    return np.frombuffer(array("Q", values), np.int64)
 
 
 def _title_and_summary(page: Page) -> tuple[str, str]:
@@ -192,6 +195,13 @@ def _distinct(values: Reals) -> Reals:
     return np.concatenate([ordered[:1], ordered[1:][steps(ordered) > 0]])
 
 
+def _ranks(ordered: Integers) -> Integers:
+    """For each of some sorted values, how many different ones are smaller."""
+    ranks = np.zeros(len(ordered), np.intp)
+    (steps(ordered) > 0).cumsum(out=ranks[1:])
+    return ranks
+
+
 def _cohesion(
     tree: BlockTree, text: TextFeatures, prose: Reals, mass: Reals, whole: Reals, headlines: Integers
 ) -> Reals:
@@ -200,9 +210,9 @@ def _cohesion(
     The paragraphs of a text share its subject. Teasers and notices do not.
     """
     long = text.long.nonzero()[0]
-    pairs = _distinct(text.owners[long] << _SUBJECT_BITS | text.words[long] & _SUBJECT)
-    owners = pairs >> _SUBJECT_BITS
-    words = tree.page[owners] << _SUBJECT_BITS | pairs & _SUBJECT
+    owners = text.owners[long]
+    pairs = _distinct((tree.page[owners] << _SUBJECT_BITS | text.words[long] & _SUBJECT) << _BLOCK_BITS | owners)
+    owners, words = pairs & (1 << _BLOCK_BITS) - 1, _ranks(pairs >> _BLOCK_BITS)
     since = mass.cumsum() - mass
     since -= since[headlines[tree.page]]
     lead = prose * (since >= 0) / (1 + (since / _LEAD) ** 2)

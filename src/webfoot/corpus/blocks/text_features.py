@@ -34,7 +34,7 @@ _MIX = np.uint32(0x9E3779B1)
 @dataclass(frozen=True, slots=True)
 class TextFeatures:
     counts: Reals
-    """A row for each sort of character, and a column for each block."""
+    """A row for each sort of character, and a column for each block. Small letters are not counted."""
     opening: NDArray[np.uint8]
     """The sort of each block's first character."""
     closing: NDArray[np.uint8]
@@ -62,8 +62,9 @@ def measure_text(text: str, starts: Integers, ends: Integers, edges: Integers, h
     cuts = places.searchsorted(list(accumulate([len(text) + 2, *(len(heading) + 1 for heading in headings)]))).tolist()
 
     size, count = len(starts), cuts[0]
-    rows = (np.arange(size) * SORTS).repeat(ends + 2 - starts)[:-2]
-    rows += sorts[: len(text)]
+    marked = (sorts[: len(text)] != LOWER).nonzero()[0]
+    rows = (np.arange(size) * SORTS).repeat(steps(np.concatenate([marked.searchsorted(starts), [len(marked)]])))
+    rows += sorts.take(marked)
     counts = np.bincount(rows, minlength=size * SORTS).reshape(-1, SORTS).T
     counts[BREAK, :-1] -= 2
     bounds = np.concatenate([places.searchsorted(starts), [count]])

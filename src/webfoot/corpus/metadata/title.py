@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from webfoot.corpus.blocks.corrections import THRESHOLD
 from webfoot.corpus.hidden import hidden_nodes, link_signs
@@ -11,13 +12,14 @@ from webfoot.corpus.selectors import Region
 from webfoot.page import Block, Page
 
 _SEPARATOR = re.compile(
+    r"(?=[ |｜_—-])"  # Where none can start, this spares the search all that follows.
     r"( (?:[-–—·•»«›>/~]|::|--|//) | ?[|｜] ?|(?<=[\u3400-\u9fff”》）])(?:_+|[-—]+(?=[《\u3400-\u9fff])))"
 )
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _WORD = re.compile(r"\w+")
 _HOST = re.compile(r"//([^/?#]+)")
 _HOME = re.compile(r"(?:(?:https?:)?//[^/?#]+/?|/|\./)(?:index\.\w+)?")
-_LOGO = re.compile(r"logo|brand|site-?(?:title|name)|blog-?(?:title|name)", re.IGNORECASE)
+_LOGO = re.compile(r"logo|brand|site-?(?:title|name)|blog-?(?:title|name)")
 _LONGEST = 1000
 _HEADINGS_TRIED = 10
 _LONGEST_NAME = 8
@@ -123,7 +125,7 @@ def _is_logo(block: Block) -> bool:
     link = node.element.closest("a") if node.linked else None
     if link and _HOME.fullmatch(link.attr("href") or ""):
         return True
-    return any(one and _LOGO.search(f"{one.attr('class')} {one.attr('id')}") for one in (node, block.node))
+    return any(one and _LOGO.search(f"{one.attr('class')} {one.attr('id')}".lower()) for one in (node, block.node))
 
 
 def _spans(parts: list[str]) -> set[str]:
@@ -132,6 +134,7 @@ def _spans(parts: list[str]) -> set[str]:
     return {"".join(keys[i : j + 1]) for i in range(len(keys)) for j in range(i, len(keys))}
 
 
+@lru_cache(1 << 8)  # A page gives its title and its site's name several times.
 def key(text: str) -> str:
     """What two spellings of a name have in common: their letters and figures, in lower case."""
     return _NOT_LETTERS.sub("", text).casefold()

@@ -1,5 +1,6 @@
 """HTML: parse it, then walk the tree once to make a `Page`."""
 
+import sys
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -22,12 +23,14 @@ _KINDS: dict[str, Kind] = {
 _OTHER_BLOCKS = """address article aside blockquote body caption center details dialog dir div dl fieldset figcaption
     figure footer form frameset head header hgroup hr html legend main marquee menu nav noscript ol optgroup p search
     section select summary textarea ul"""
+_COMMON_INLINE = "abbr b cite code em font i label picture small span strong time u"
 _UNSEEN_TAGS = "meta script style template svg iframe noembed noframes datalist rp rt rtc"
 _LONGEST_SHIFTED = 20
 
 # What an element does to the text. The first three set it apart as a block.
 _BLOCK, _KINDED, _TABLE_PART, _INLINE, _ANCHOR, _BREAK, _FORMULA, _BOX, _SHIFTED, _UNSEEN = range(10)
 _ROLES = {
+    **dict.fromkeys(_COMMON_INLINE.split(), _INLINE),
     **dict.fromkeys(_OTHER_BLOCKS.split(), _BLOCK),
     **dict.fromkeys(_KINDS, _KINDED),
     **dict.fromkeys(("table", "thead", "tbody", "tfoot", "tr", "td", "th"), _TABLE_PART),
@@ -40,7 +43,9 @@ _ROLES = {
     "sub": _SHIFTED,
     **dict.fromkeys(_UNSEEN_TAGS.split(), _UNSEEN),
 }
-_ROLES_IN_MAIN_TEXT = _ROLES | {"link": _UNSEEN, "source": _UNSEEN}  # Only records need their attributes.
+# The parser makes a new string of each tag. Nodes that share one are quicker to compare and to free.
+_TAGS = {tag: (sys.intern(tag), role) for tag, role in _ROLES.items()}
+_TAGS_IN_MAIN_TEXT = _TAGS | {tag: (tag, _UNSEEN) for tag in ("link", "source")}  # Only records need their attributes.
 _parse = partial(turbohtml.parse, positions=False, allow_declarative_shadow_roots=False)
 
 
@@ -78,7 +83,7 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
     length = link_length = depth = 0
     position = -1  # Of the last element met in this parent.
     gap = ""  # The white space owed before the next word of this block.
-    roles = (_ROLES if with_menus else _ROLES_IN_MAIN_TEXT).get
+    known = (_TAGS if with_menus else _TAGS_IN_MAIN_TEXT).get
     named_menus = set() if with_menus else menus.named(document)
     listings = find_listings(document)
     has_listings = bool(listings)
@@ -129,8 +134,7 @@ def walk(document: Document, url: str | None, with_menus: bool = True) -> Page:
                 if linked:
                     link_length += length - start
             elif sort is Element:
-                tag = child.tag
-                role = roles(tag, _INLINE)
+                tag, role = known(child.tag) or (child.tag, _INLINE)
                 position += 1
                 if role == _UNSEEN:
                     continue

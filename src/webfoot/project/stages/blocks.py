@@ -16,6 +16,7 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from isal import isal_zlib
 
 from webfoot.corpus import maintext
 from webfoot.corpus.document import BATCH_WEIGHT, description, joined, weight
@@ -71,7 +72,7 @@ _log = logging.getLogger(__name__)
 
 def files(project: Folder, shards: Sequence[pages.Shard], settings: TextSettings) -> list[Path]:
     """One file for each shard, with the kind, score, length and hash of each paragraph of each page."""
-    return build(project, "blocks", _score_shard, [(shard, settings) for shard in shards], revision=9)
+    return build(project, "blocks", _score_shard, [(shard, settings) for shard in shards], revision=10)
 
 
 def paragraphs(blocks: Path, shard: pages.Shard, settings: TextSettings) -> pa.Table:
@@ -92,7 +93,8 @@ def discard_paragraphs(blocks: Sequence[Path]) -> None:
 
 def _score_shard(out: Path, shard: pages.Shard, settings: TextSettings) -> None:
     table, unfinished = _scored(shard, settings), partial_name(out)
-    write_table(unfinished, table)
+    # The file is soon removed, so it is packed for speed.
+    pq.write_table(table, unfinished, compression="lz4", use_dictionary=False, write_statistics=False)
     with unfinished.open("rb") as file:
         name = hashlib.file_digest(file, "sha256").hexdigest()[:16] + _WAITING
     settle(unfinished, out.with_name(name))
@@ -168,4 +170,6 @@ def _found_facts(doc: int, resource: Resource, page: Page, scored: ScoredPage) -
 
 
 def _hash(family: str, text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(f"{family}\n{text}".encode(), digest_size=8).digest(), signed=True)
+    """Two checksums of different kinds make 63 bits, in a third of the time of a cryptographic hash."""
+    data = f"{family}\n{text}".encode()
+    return isal_zlib.crc32(data) << 31 ^ isal_zlib.adler32(data)

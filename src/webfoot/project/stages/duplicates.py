@@ -29,8 +29,8 @@ _ROW_GROUP = 1024
 
 def file(project: Folder, texts: Sequence[Path], similarity: float, wanted: Selection) -> Path:
     """One row for each `wanted` document that repeats a kept one. No other can be the copy that is kept."""
-    sketches = build(project, "sketches", _sketch_shard, [(path,) for path in texts], revision=2)
-    return build(project, "duplicates", _compare, [(texts, sketches, similarity, wanted)], revision=2)[0]
+    sketches = build(project, "sketches", _sketch_shard, [(path,) for path in texts], revision=3)
+    return build(project, "duplicates", _compare, [(texts, sketches, similarity, wanted)], revision=3)[0]
 
 
 def _contents(texts: Path) -> pa.Table:
