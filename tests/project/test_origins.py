@@ -292,3 +292,23 @@ def test_large_archives_that_workers_copy_give_the_pages_that_one_reader_does(tm
     assert (len(expected), len(list(copied.path.glob("warc/*.warc.gz")))) == (4, 2)
     append("2.warc.gz", ("d", "Fourth"))
     assert pages(copied) == pages(plain) != expected
+
+
+def test_a_file_deleted_from_a_folder_that_moved_is_missing_from_its_new_place(project, caplog):
+    Path("pages/b.txt").unlink()
+    Path("pages").rename("renamed")
+    project.corpus("renamed")
+    assert "no longer in their source: 1, such as pages/b.txt" in caplog.text
+    assert [(Path(one.name).name, one.pages, one.missing) for one in project.sources()] == [("renamed", 3, 1)]
+    Path("renamed/b.txt").write_text("Quite another page.")
+    project.corpus("renamed")
+    assert texts(project)["pages/b.txt"] == "Quite another page." and count(project) == 3
+
+
+def test_what_was_skipped_in_a_source_is_forgotten_with_it(project):
+    Path("pages/logo.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+    assert project.corpus(["pages", rows("One.")]).skipped == {"not a page": 1}
+    project.remove("pages/a.txt")
+    assert project.corpus().skipped == {"not a page": 1}
+    project.remove("pages")
+    assert project.corpus().skipped == {}

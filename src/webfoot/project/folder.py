@@ -27,7 +27,8 @@ FORMAT = 2
 Progress = Callable[[str, int, int | None], None]
 """Called with a stage's name, how much of it is done, and how much there is in all, if that is known."""
 
-_SETTINGS = ("format", "corpus", "pages", "languages", "scrape")
+_SETTINGS = ("format", "corpus", "pages", "languages", "scrape", "demo")
+"""The demo of 0.1 wrote the last into its project."""
 _SNAPSHOTS = "snapshots"
 _SNAPSHOT_NAME = re.compile(r"\.unfinished|\d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d")
 

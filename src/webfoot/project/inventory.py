@@ -94,9 +94,20 @@ def remove(project: Folder, names: Sequence[str], missing: bool) -> int:
                 manifest.removed_sites += [part] * (part not in manifest.removed_sites)
         manifest.removed += sorted((gone | named) - crawled)
         manifest.excluded += sorted(named - crawled)
+        _forget_skips(project, manifest, held, gone | named)
         manifest.save(project)
     _in_snapshots(project, names, lambda snapshot, name: remove(snapshot, [name], missing=False))
     return len(gone | named)
+
+
+def _forget_skips(project: Folder, manifest: Manifest, held: Sequence[Entry], removed: set[int]) -> None:
+    """What was skipped in a source no longer counts once the last of its pages has gone."""
+    emptied = {entry.source for entry in held} - {entry.source for entry in held if entry.doc not in removed}
+    origins = Origins(project)
+    for origin in manifest.skipped.keys() & origins.files.keys():
+        file = origins.files[origin]
+        if (str(origins.source(file)) if file.path else file.name) in emptied:
+            del manifest.skipped[origin]
 
 
 def declare_language(project: Folder, names: Sequence[str], lang: str) -> None:

@@ -118,12 +118,25 @@ class Origins:
             for path, origin in moved.items():
                 found[path], self.files[origin] = origin, gone[origin]
             if moved:
+                self._carry_along([(gone[origin], unknown[path]) for path, origin in moved.items()], gone)
                 path, origin = min(moved.items())
                 _log.info("Files that have moved: %s, such as %s to %s.", f"{len(moved):,}", gone[origin].name, path)
         for path, origin in found.items():
             known, file = self.files[origin], here[path]
             known.path, known.relative, known.depth = file.path, file.relative, file.depth
         return found | self._admit({path: file for path, file in here.items() if path not in found}, first_ids)
+
+    def _carry_along(self, moves: Sequence[tuple[KnownFile, KnownFile]], gone: Mapping[str, KnownFile]) -> None:
+        """Where a folder has moved, the files that were deleted from it are now missing from its new place."""
+        folders = {
+            _split(old)[0]: _split(new)[0] for old, new in moves if old.depth and _split(old)[1] == _split(new)[1]
+        }
+        folders = {old: new for old, new in folders.items() if not Path(*old).exists()}
+        for file in gone.values():
+            folder, below = _split(file)
+            if file.depth and folder in folders:
+                place = Path(*folders[folder], *below)
+                file.path, file.relative = str(place), self._project.relative(place)
 
     def _by_path(self, here: Mapping[Path, KnownFile], first_ids: Mapping[str, str]) -> dict[Path, str]:
         by_relative = {file.relative: origin for origin, file in self.files.items()}
