@@ -156,3 +156,10 @@ def test_documents_of_a_project_and_of_loose_pages_are_counted_apart(tmp_path):
     project = make(tmp_path, [{"id": "a", "text": text}])
     (term,) = webfoot.terms([project, {"id": "b", "text": f"Enfin ! {text}"}], 1, min_words=2)
     assert (term.frequency, term.documents) == (6, 2)
+
+
+def test_more_text_in_one_language_makes_no_phrase_of_another_rarer():
+    english = [f"The gearbox of turbine {n} is in the nacelle, and the crew inspects it every year." for n in range(9)]
+    found = webfoot.compare([*WIND, *english[:2]], [*WIND, *english], min_score=0)
+    assert [one for one in found if one.lang == "fr"] == []
+    assert {one.change for one in webfoot.compare(WIND, [*WIND, *english]) if one.lang == "en"} == {"appeared"}

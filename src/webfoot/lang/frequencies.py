@@ -96,7 +96,7 @@ class Rates:
         return np.where(self.words[places] == distinct, self.rates[places], 0)[word]
 
 
-def g_squared(one: Ints, one_size: int, other: Ints, other_size: int) -> Floats:
+def g_squared(one: Ints, one_size: int | Ints, other: Ints, other_size: int | Ints) -> Floats:
     """Dunning's log-likelihood ratio of two counts in corpora of two sizes. 3.84 is p < 0.05; 10.83 is p < 0.001.
 
     >>> g_squared(np.array([972, 5]), 1000, np.array([178, 5]), 1000).round().tolist()

@@ -42,9 +42,14 @@ def corpus_reference(own: Counts, other: Counts, wanted: Sequence[str]) -> Refer
     if len(theirs) < 2 and (seen := _apparent(other)) not in (*theirs, UNKNOWN, _apparent(own)):
         main, covered = seen, [seen]
     else:
-        least = min(_LEAST_SHARE * other.size("reference"), _ENOUGH_WORDS)
-        main, covered = theirs.most_common(1)[0][0], [lang for lang in theirs if theirs[lang] >= least]
+        covered = main_languages(theirs, other.size("reference"))
+        main = theirs.most_common(1)[0][0]
     return Reference(other.vocabulary(), other.postings(), _covered(ours, covered, f"is in {main}"))
+
+
+def main_languages(words: Counter[str], size: int) -> list[str]:
+    """The languages of which a corpus of `size` words has enough to be compared with."""
+    return [lang for lang in words if words[lang] >= min(_LEAST_SHARE * size, _ENOUGH_WORDS)]
 
 
 def list_reference(own: Counts, listed: FrequencyList, wanted: Sequence[str], folder: Path) -> Reference:
