@@ -99,12 +99,14 @@ def test_a_reference_corpus_cancels_what_both_share():
 
 def test_code_paths_and_foreign_sentences_give_no_terms():
     page = f"""<article><h1>Le rotor</h1><p>{WIND[0]} {WIND[2]} Il lit /usr/share/moulins et le fichier moulin.conf.
-        The gearbox of the turbine is in the nacelle.</p><pre><code>import frobnicateur</code></pre>
+        The gearbox of the turbine is in the nacelle. Il règle Pale::Calage avec --girouette.</p>
+        <pre><code>import frobnicateur</code></pre>
         <p>{WIND[3]}</p></article>"""
     assert "frobnicateur" in webfoot.text(page).text
     found = " ".join(by_term(page))
     assert "pommes de terre" in found
     assert not [word for word in ("frobnicateur", "usr", "moulin", "conf", "gearbox") if word in found]
+    assert "calage" not in found.lower() and "girouette" not in found
 
 
 def test_each_language_has_its_own_terms_and_others_are_counted(caplog):

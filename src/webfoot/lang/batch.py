@@ -39,7 +39,7 @@ Lookup = Callable[[Ints, Sequence[str]], pa.Table]
 _KINDS = ("heading", "code")
 _HEADING, _CODE = range(2)
 _FEWEST_FOREIGN_WORDS = 2
-_PATH_SIGNS = {"/": 1, "\\": 2, ".": 2, "=": 2, "_": 2}
+_PATH_SIGNS = {"/": 1, "\\": 2, ".": 2, "=": 2, "_": 2, "--": 1}
 """Before a word, signs that weigh 2 in all make a path. One that opens the path counts double."""
 
 
@@ -145,12 +145,13 @@ class Batch:
         return (foreign > own) & (foreign >= _FEWEST_FOREIGN_WORDS)
 
     def _paths(self) -> Flags:
-        """The tokens of "/usr/bin", "main.conf" and "size=10", but not of "input/output"."""
+        """The tokens of "/usr/bin", "main.conf", "size=10", "--help" and "std::vector", but not of "input/output"."""
         analysis = self.analysis
         spaced = analysis.start != np.roll(analysis.end, 1)
         spaced[analysis.sentences[:-1]] = True
         bounds = np.append(np.flatnonzero(spaced), len(spaced))
-        weight = self.valued(_PATH_SIGNS)
+        weight, colon = self.valued(_PATH_SIGNS), self.valued({":": 1})
+        weight += 2 * colon * np.roll(colon, 1) * ~spaced
         weight *= np.roll(self.is_word & ~spaced, -1)
         return np.repeat(np.diff(bounds_of(weight * (1 + spaced))[bounds]) >= 2, np.diff(bounds))
 

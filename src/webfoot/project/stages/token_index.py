@@ -23,7 +23,7 @@ def subcorpus(project: Folder, selection: Selection) -> Subcorpus:
 def _update(project: Folder) -> TokenIndex:
     languages, workers = tokens.languages(project), 1 if project.workers.cluster else project.workers.count
     jobs = [(tokens.shards(project), languages)]
-    (path,) = build(project, "token-index", partial(_write, workers), jobs, 2, ".index")
+    (path,) = build(project, "token-index", partial(_write, workers), jobs, 3, ".index")
     return TokenIndex(path, languages)
 
 

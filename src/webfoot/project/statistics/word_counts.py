@@ -38,7 +38,7 @@ def file(project: Folder, selection: Selection) -> Path:
     """Bring both stages up to date, and return the file that holds the counts of the whole selection."""
     languages = tokens.languages(project)
     jobs = [(shard, languages, selection) for shard in tokens.shards(project)]
-    parts = build(project, stage_name("word-counts", selection), _count_shard, jobs)
+    parts = build(project, stage_name("word-counts", selection), _count_shard, jobs, revision=2)
     return build(project, stage_name("lexicon", selection), _add_up, [(parts,)])[0]
 
 
