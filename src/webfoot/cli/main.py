@@ -1,6 +1,7 @@
 """The `webfoot` command: its subcommands, and how errors become messages and exit statuses."""
 
 import copy
+import gc
 import importlib
 import io
 import logging
@@ -81,6 +82,10 @@ def main() -> None:
         _fail("There is not enough memory. Allow more, or give fewer --workers or smaller files.", 1)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.", 1)
+    except SystemExit as ending:
+        if not ending.code:  # Nothing is left to clean up, so Python need not search every object for cycles.
+            gc.freeze()
+        raise
 
 
 def _narrowed(names: list[str]) -> typer.Typer:

@@ -38,7 +38,7 @@ def pieces(block: Block) -> Iterator[tuple[str, str, Node]]:
     for run in block.runs:
         node, start, end = run.node, run.start - offset, run.end - offset
         gap, words = text[read:start], text[start:end]
-        if end - start <= _LONGEST_MARK and note_link(block, run):
+        if node.linked and end - start <= _LONGEST_MARK and note_link(block, run):
             words = words.translate(_LEVELLED)
             words = words if words[0] in "[(" or text[start - 1 : start] == "[" else f"[{words}]"
         elif previous and not gap:
@@ -55,14 +55,14 @@ def pieces(block: Block) -> Iterator[tuple[str, str, Node]]:
 def note_link(block: Block, run: Run) -> str | None:
     """The id of the note that the run refers to, if it is the linked mark of one."""
     node: Node | None = run.node
-    if not run.node.linked or run.end - run.start > _LONGEST_MARK:
-        return None
-    words = block.text[run.start - block.start : run.end - block.start].translate(_LEVELLED)
-    if not _NOTE_MARK.fullmatch(words) or run.start == block.start:
+    if not run.node.linked or run.end - run.start > _LONGEST_MARK or run.start == block.start:
         return None
     while node and node.tag != "a":
         node = node.parent
     if node is None or "#" not in (address := node.attr("href")):
+        return None
+    words = block.text[run.start - block.start : run.end - block.start].translate(_LEVELLED)
+    if not _NOTE_MARK.fullmatch(words):
         return None
     is_raised = _superscript(run.node) or _superscript(node)
     is_note = is_raised or words[0] == "[" or _NOTE_NAMES.search(f"{node.attr('role')} {node.attr('class')} {address}")

@@ -15,6 +15,7 @@ _SETTLED = 25
 _FEWEST_BYTES = 20
 """Of letters in UTF-8: about four words, or seven ideographs."""
 _NOT_WORDS = re.compile(r"\S*[/@_=]\S*|[\d\W]+")
+_WORD = re.compile(r"\S+")
 _NO_LANGUAGE = "zxx"
 _LIKELIEST = 4
 _LEAD = 20
@@ -30,7 +31,7 @@ def identify(text: str) -> str:
     ('fr', 'unknown')
     """
     sample = _sample(text, _SAMPLE)
-    letters = accumulate(len(_NOT_WORDS.sub("", word).encode()) for word in sample.split())
+    letters = accumulate(len(_NOT_WORDS.sub("", word[0]).encode()) for word in _WORD.finditer(sample))
     if not any(count >= _FEWEST_BYTES for count in letters):
         return UNKNOWN
     if len(text) > _SAMPLE:

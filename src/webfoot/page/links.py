@@ -17,6 +17,11 @@ def hyperlinks(document: Document) -> list[str]:
     return [url for tag, name in _ADDRESS.items() for element in document.find_all(tag) if (url := element.attr(name))]
 
 
+def count_hyperlinks(document: Document) -> int:
+    """How many `hyperlinks` there are, without the cost of reading them."""
+    return sum([len(document.select(f'{tag}[{name}]:not([{name}=""])')) for tag, name in _ADDRESS.items()])
+
+
 def base_url(document: Document, url: str) -> str:
     """The URL that the links of the page at `url` are relative to."""
     try:

@@ -22,7 +22,7 @@ _NAMED = (
 """A selector for one tag reads only the elements with that tag. A list of selectors would read them all."""
 _SURE_TAGS = ("nav", "footer", "ul")
 """Elements with the other tags may also hold a byline or a headline, so they are tested further."""
-_WITH_TEXT = re.compile(r"\b(?:has|with|no)(?![a-z])|layout|content|post|entry|arti[ck]|story|meta", re.IGNORECASE)
+_WITH_TEXT = re.compile(r"\b(?:has|with|no)(?![a-z])|layout|content|post|entry|arti[ck]|story|meta")
 """Names, such as "has-sidebar" and "post-footer", of an element that holds the text or its byline."""
 _OF_THE_TEXT = "h1, main, article, time, [rel=author], [id^=fn], [id*=footnote], [role^=doc-]"
 _FEWEST_LINKS = 3
@@ -43,11 +43,11 @@ def is_menu(element: Element) -> bool:
     """
     if element.tag == "select":
         return True
-    if len(links := element.find_all("a")) < _FEWEST_LINKS:
-        return False
     if element.tag not in _SURE_TAGS and (
-        element.closest("main, article") or _WITH_TEXT.search(f"{element.attr('class')} {element.attr('id')}")
+        element.closest("main, article") or _WITH_TEXT.search(f"{element.attr('class')} {element.attr('id')}".lower())
     ):
+        return False
+    if len(links := element.find_all("a")) < _FEWEST_LINKS:
         return False
     lengths = list(map(len, element.stripped_strings))
     linked, enough = accumulate((len(link.text.strip()) for link in links), initial=0), sum(lengths) - _UNLINKED_TEXT

@@ -9,7 +9,7 @@ import numpy as np
 from webfoot.corpus.blocks.corrections import ASSUMED, correct
 from webfoot.corpus.blocks.features import BlockFeatures, logarithmic, measure_blocks
 from webfoot.corpus.blocks.network import graph, logits
-from webfoot.corpus.blocks.tree import Reals
+from webfoot.corpus.blocks.tree import Reals, steps
 from webfoot.page import Page
 
 BlockModel = Mapping[str, Reals]
@@ -72,11 +72,11 @@ def _name_odds(features: BlockFeatures, weights: Reals) -> list[Reals]:
 def _word_odds(features: BlockFeatures, weights: Reals) -> list[Reals]:
     """The learned log odds of each block's words, and of the block that opens its parent, such as "Related"."""
     tree, text = features.tree, features.text
-    said = weights[text.words]
-    words = np.bincount(text.owners, minlength=tree.size) + 1
-    sums = np.bincount(text.owners, said, tree.size)
+    said = weights.take(text.words)
+    words = steps(text.bounds) + 1
+    sums = text.by_block(said)
     mean, of_page = sums / words, tree.in_page(sums) / tree.in_page(words)
-    against = np.bincount(text.owners, np.minimum(said, 0) ** 2, tree.size) / words
+    against = text.by_block(np.minimum(said, 0) ** 2) / words
     return [mean, against, mean - of_page, *mean[tree.first[tree.ancestors[:2]]]]
 
 

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import count, groupby, repeat
 from typing import Any
 from zlib import crc32
@@ -54,6 +53,7 @@ _HASH = (1 << NAME_BITS) - 1
 _END_OF_NAME = -1
 _STEM = 7
 _LONGEST_NAME = 120
+_MOST_CODES = 1 << 16
 _WITH_ROLE = query.compile("[role], [itemprop]")
 _UNSEEN = query.compile('[hidden], [aria-hidden=true], [style*="display:none"], [style*="display: none"]')
 
@@ -87,7 +87,7 @@ def read_names(nodes: list[Node]) -> NameFeatures:
     of_node = np.fromiter(map(numbers.__getitem__, keys), np.intp, len(nodes))
     names = [f"{tag} {roles} {id_} {classes}"[:_LONGEST_NAME] for tag, classes, id_, roles in numbers]
     words = " \0 ".join(names).encode("ascii", "replace").translate(_LETTERS).split()
-    codes = np.fromiter(map(_code, words), np.intp, len(words))
+    codes = np.fromiter(map(_CODES.__getitem__, words), np.intp, len(words))
     is_word = codes != _END_OF_NAME
     owners, codes = (~is_word).cumsum()[is_word], codes[is_word]
     families = np.zeros(len(names), np.intp)
@@ -103,7 +103,18 @@ def _roles(elements: list[Element]) -> dict[Element, str]:
     return roles | {one: f"unseen {roles.get(one, '')}" for one in _UNSEEN.filter(elements)}
 
 
-@lru_cache(1 << 16)
+class _Codes(dict[bytes, int]):
+    """The `_code` of the words met lately. A look-up takes half as long as with `lru_cache`."""
+
+    def __missing__(self, word: bytes) -> int:
+        if len(self) >= _MOST_CODES:
+            self.clear()
+        return self.setdefault(word, _code(word))
+
+
+_CODES = _Codes()
+
+
 def _code(word: bytes) -> int:
     """The word's families above its hash."""
     if word == b"\0":

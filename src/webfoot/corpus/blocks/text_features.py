@@ -43,10 +43,17 @@ class TextFeatures:
     """For each word, a hash of `WORD_BITS` bits of its first letters, whatever their case."""
     owners: Integers
     """For each word, its block."""
+    bounds: Integers
+    """The first word of each block, and then the number of words."""
     long: NDArray[np.bool_]
     """For each word, whether it is long enough to tell a subject: six letters, or an ideograph."""
     overlaps: Reals
     """The share of each block's words that are in the title, and of the title's in it; the same for the summary."""
+
+    def by_block(self, values: Reals) -> Reals:
+        """For each block, the sum over its words."""
+        sums = np.add.reduceat(np.append(values, np.float32(0)), self.bounds[:-1], dtype=float)
+        return sums * (steps(self.bounds) > 0)
 
 
 def measure_text(text: str, starts: Integers, ends: Integers, edges: Integers, headings: Sequence[str]) -> TextFeatures:
@@ -71,10 +78,8 @@ def measure_text(text: str, starts: Integers, ends: Integers, edges: Integers, h
     closing = sorts[ends - 1]
     closing[(closing == STOP) & (sorts[ends - 2] == STOP)] = ELLIPSIS
     overlaps = _overlaps(hashes[:count], bounds, edges, [hashes[start:end] for start, end in pairwise(cuts)])
-    lengths = steps(bounds)
-    return TextFeatures(
-        counts, sorts[starts], closing, hashes[:count], np.arange(size).repeat(lengths), long[:count], overlaps
-    )
+    owners = np.arange(size).repeat(steps(bounds))
+    return TextFeatures(counts, sorts[starts], closing, hashes[:count], owners, bounds, long[:count], overlaps)
 
 
 def _words(sorts: NDArray[np.uint8], folded: NDArray[np.uint16]) -> tuple[Integers, Integers, NDArray[np.bool_]]:

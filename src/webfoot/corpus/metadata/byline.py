@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 
 from turbohtml import Element
 
@@ -31,7 +33,12 @@ def phrases(key: str, lang: str | None = None) -> str:
     spaced = sorted(
         (phrase for phrase in found if not re.match(f"[{UNSPACED}]", phrase)), key=lambda one: (-len(one), one)
     )
-    whole_words = rf"(?<![^\W\d])(?:{'|'.join(map(re.escape, spaced))})(?![^\W\d])"
+    # A search tries each branch at each word, so phrases with the same initial share one.
+    branches = (
+        f"{re.escape(initial)}(?:{'|'.join(re.escape(phrase[1:]) for phrase in alike)})"
+        for initial, alike in groupby(sorted(spaced, key=itemgetter(0)), itemgetter(0))
+    )
+    whole_words = rf"(?<![^\W\d])(?:{'|'.join(branches)})(?![^\W\d])"
     return f"(?:{'|'.join([whole_words, *sorted(found.difference(spaced))])})"
 
 

@@ -97,12 +97,13 @@ def _headline(page: Page, index: int | None) -> tuple[str | None, int | None]:
 
 def _text_start(page: Page, scores: Sequence[float]) -> int:
     """The first paragraph of the main text."""
-    kept = [
-        index
-        for index, score in enumerate(scores)
-        if score >= THRESHOLD and page.blocks[index].kind not in ("heading", "title")
-    ]
-    return next((index for index in kept if len(page.blocks[index].text) > 80), kept[0] if kept else 0)
+    first = None
+    for index, (block, score) in enumerate(zip(page.blocks, scores, strict=True)):
+        if score >= THRESHOLD and block.kind not in ("heading", "title"):
+            if len(block.text) > 80:
+                return index
+            first = index if first is None else first
+    return first or 0
 
 
 def _headings(page: Page, sites: set[str], text_start: int) -> dict[int, str]:

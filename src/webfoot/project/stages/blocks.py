@@ -24,6 +24,7 @@ from webfoot.corpus.maintext import ScoredPage, TextSettings
 from webfoot.files import partial_name, settle
 from webfoot.lang.batching import batches
 from webfoot.page import HTML, Page
+from webfoot.page.links import count_hyperlinks
 from webfoot.page.pagination import page_starts
 from webfoot.page.readers import JSON
 from webfoot.project.faults import reached
@@ -156,7 +157,7 @@ def _found_facts(doc: int, resource: Resource, page: Page, scored: ScoredPage) -
     return known | {
         **description(resource, page, scored),
         "page_starts": page_starts(page, joined(paragraphs)) if page.whole else [],
-        "links": len(page.links),
+        "links": count_hyperlinks(page.document) if page.document else 0,
         "headings": len(page.document.select("h1, h2, h3, h4, h5, h6")) if page.document else 0,
         "tables": len(page.document.find_all("table")) if page.document else 0,
         "depth": max([node.depth for node in page.nodes], default=0),

@@ -8,7 +8,6 @@ from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from webfoot.corpus import minhash
@@ -18,11 +17,12 @@ from webfoot.page.readers import MEDIA_TYPES, PDF, is_document
 from webfoot.project.folder import Folder
 from webfoot.project.runner import build
 from webfoot.selection import Selection
-from webfoot.tables import read_table, write_table
+from webfoot.tables import KeyedFile, read_table, write_table
 
 SCHEMA: pa.Schema = pa.schema(
     {"doc": pa.int64(), "duplicate_doc": pa.int64(), "duplicate_of": pa.string(), "similarity": pa.float64()}
 )
+_COMPARED = ["doc", "text", "title", "dropped"]
 _ROW_GROUP = 1024
 """Each shard reads only its own rows."""
 
@@ -33,17 +33,18 @@ def file(project: Folder, texts: Sequence[Path], similarity: float, wanted: Sele
     return build(project, "duplicates", _compare, [(texts, sketches, similarity, wanted)], revision=3)[0]
 
 
-def _contents(texts: Path) -> pa.Table:
-    """The documents of a shard that have something to compare. One that is only a title is compared by that."""
-    table = read_table(texts, ["doc", "text", "title", "dropped"]).filter(pc.field("dropped").is_null())
-    content = pc.if_else(pc.equal(table["text"], ""), table["title"], table["text"])
-    return pa.table({"doc": table["doc"], "content": content})
+def _contents(table: pa.Table) -> Iterator[tuple[int, str]]:
+    """Each document that has something to compare: its text, or else its title."""
+    for doc, text, title, dropped in zip(*table.to_pydict().values(), strict=True):
+        if dropped is None:
+            yield doc, text or title
 
 
 def _sketch_shard(out: Path, texts: Path) -> None:
-    table = _contents(texts)
-    sketches = [minhash.sketch(minhash.shingles(text)).astype("<u2").tobytes() for text in table["content"].to_pylist()]
-    write_table(out, pa.table({"doc": table["doc"], "sketch": pa.array(sketches, pa.binary())}))
+    found = _contents(read_table(texts, _COMPARED))
+    sketches = {doc: minhash.sketch(minhash.shingles(text)).astype("<u2").tobytes() for doc, text in found}
+    columns = {"doc": pa.array(sketches.keys(), pa.int64()), "sketch": pa.array(sketches.values(), pa.binary())}
+    write_table(out, pa.table(columns))
 
 
 def _compare(
@@ -110,8 +111,9 @@ class _Shelf:
 def _shingles_on_disk(texts: Sequence[Path], wanted: NDArray[Any], folder: Path) -> Iterator[_Shelf]:
     with tempfile.TemporaryFile(dir=folder) as file:
         shelf, docs = _Shelf(file), set(wanted.tolist())
-        for table in map(_contents, texts if docs else ()):
-            for doc, content in zip(table["doc"].to_pylist(), table["content"], strict=True):
-                if doc in docs:
-                    shelf[doc] = minhash.shingle_set(content.as_py())
+        for path in texts if docs else ():
+            shard = KeyedFile(path, "doc")
+            own = np.array([doc for doc in shard.keys.tolist() if doc in docs], np.int64)
+            for doc, content in _contents(shard.rows(own, _COMPARED)):
+                shelf[doc] = minhash.shingle_set(content)
         yield shelf

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from webfoot.corpus import maintext
 from webfoot.corpus.document import joined, languages, only_languages
@@ -30,7 +31,6 @@ _DECIDED = pa.schema(
         "kinds": pa.list_(pa.string()),
         "levels": pa.list_(pa.int8()),
         "langs": pa.list_(pa.string()),
-        "text_bytes": pa.int64(),
         "dropped": pa.string(),
     }
 )
@@ -89,7 +89,7 @@ def _choose_texts(
         )
     starts = table["page_starts"].to_pylist()
     rows = [only_languages(row | {"page_starts": own}, only_lang) for row, own in zip(rows, starts, strict=True)]
-    rows = [row | {"text_bytes": len(row["text"].encode())} for row in rows]
     decided = pa.Table.from_pylist(rows, _DECIDED.append(table.schema.field("page_starts")))
     result = {name: table[name] for name in blocks.FACTS} | {name: decided[name] for name in decided.column_names}
+    result["text_bytes"] = pc.binary_length(decided["text"]).cast(pa.int64())
     write_table(out, pa.table(result), _ROW_GROUP)
