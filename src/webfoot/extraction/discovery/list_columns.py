@@ -7,6 +7,7 @@ from statistics import fmean
 from webfoot.extraction.discovery import merging, roles
 from webfoot.extraction.discovery.columns import Candidate, candidates, with_parts
 from webfoot.extraction.discovery.findings import ADDRESSES, COMPUTED, SECTION, UNNAMED, Row, first
+from webfoot.extraction.discovery.grids import grid_header
 from webfoot.extraction.discovery.naming import (
     GENERIC_NAMES,
     bears_out,
@@ -119,6 +120,8 @@ def _name(one: Candidate, outlines: Sequence[Outline]) -> str:
         return kind
     if label and (_is_cell(one) or origin == "microdata"):
         return label
+    if origin == "text" and (header := column_name(grid_header(outlines[next(iter(one.values))], one.sample.node))):
+        return header
     field = field_in_markup(one.findings)
     field = field if origin != "text" or (field and bears_out(field, one.findings)) else None
     if origin != "text":
