@@ -154,8 +154,8 @@ def _in_markdown(plain: Document, paragraphs: Sequence[Paragraph], page: Page) -
 
 
 def weight(resource: Resource) -> int:
-    """A page's share of a batch. Scoring gains up to about 20 large pages at a time, or 60 small ones."""
-    return len(resource.content) + (BATCH_WEIGHT >> 6)
+    """A page's share of a batch. Scoring gains up to about 20 large pages at a time, or 200 small ones."""
+    return len(resource.content) + (BATCH_WEIGHT >> 8)
 
 
 def description(resource: Resource, page: Page, scored: ScoredPage) -> dict[str, Any]:

@@ -18,6 +18,8 @@ SEPARATOR = "\n\n"
 
 _SAMPLE, _CLASSIFIED = 240, 160
 """The characters of a paragraph whose common words are counted, and the fewer that the slower classifier reads."""
+_GLANCE, _ENOUGH_AT_A_GLANCE = 80, 3
+"""A paragraph is in the main language if so few characters hold so many of its common words, and none of another."""
 _NOT_WORDS = re.compile(r"(?<!\S)\S*?(?:[/@_=\\\d]|\w\.\w)\S*")
 _FEWEST_BYTES = 40
 # Leads in log odds: enough between two languages that the page is known to hold; enough to bring in a new one whose
@@ -78,6 +80,9 @@ def _evident(sample: str, present: Sequence[str]) -> str | None:
     """The paragraph's language if it leaves no doubt. Most are settled by the common words of one that is `present`."""
     if len(sample) < _FEWEST_BYTES and len(sample.encode()) < _FEWEST_BYTES:
         return None
+    native, marking = _common_words(present[0])
+    if len(marks := marking.intersection(sample[:_GLANCE].lower().split())) >= _ENOUGH_AT_A_GLANCE and marks <= native:
+        return present[0]
     words = set(sample.lower().split())
     for lang in present:
         native, marking = _common_words(lang)

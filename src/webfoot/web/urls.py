@@ -93,7 +93,7 @@ def site(url: str) -> str:
     >>> site("https://Example.org:443/a"), site("http://localhost:8000"), site("notes.txt")
     ('example.org', 'localhost:8000', '')
     """
-    return _host(origin[0] if (origin := _ORIGIN.match(url)) else url)
+    return _host(start[0] if (start := _ORIGIN.match(url)) else url)
 
 
 @lru_cache(1 << 10)

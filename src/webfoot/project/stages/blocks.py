@@ -158,8 +158,8 @@ def _found_facts(doc: int, resource: Resource, page: Page, scored: ScoredPage) -
         **description(resource, page, scored),
         "page_starts": page_starts(page, joined(paragraphs)) if page.whole else [],
         "links": count_hyperlinks(page.document) if page.document else 0,
-        "headings": len(page.document.select("h1, h2, h3, h4, h5, h6")) if page.document else 0,
-        "tables": len(page.document.find_all("table")) if page.document else 0,
+        "headings": _count(page, "h1", "h2", "h3", "h4", "h5", "h6"),
+        "tables": _count(page, "table"),
         "depth": max([node.depth for node in page.nodes], default=0),
         "texts": [paragraph.text for paragraph in paragraphs],
         "kinds": [paragraph.kind for paragraph in paragraphs],
@@ -168,6 +168,10 @@ def _found_facts(doc: int, resource: Resource, page: Page, scored: ScoredPage) -
         "lengths": [len(paragraph.text) for paragraph in paragraphs],
         "hashes": [_hash(family, paragraph.text) for paragraph in paragraphs] if resource.media_type == HTML else [],
     }
+
+
+def _count(page: Page, *tags: str) -> int:
+    return sum([len(page.document.find_all(tag)) for tag in tags]) if page.document else 0
 
 
 def _hash(family: str, text: str) -> int:
