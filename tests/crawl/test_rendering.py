@@ -195,6 +195,24 @@ def test_without_a_browser_the_pages_are_named_and_a_later_run_renders_them(serv
     ]
 
 
+def test_a_page_of_menus_is_rendered_if_its_content_has_an_empty_place_or_once_that_is_asked(serve, project):
+    framed = f"<header><nav>{TEXT}</nav></header>" + shell("show('Built' + ' here')")
+    site = serve({"/": framed + links("/other"), "/other": f"<p>{TEXT}" + shell("show('Built' + ' here')")})
+
+    def built():
+        return sorted(
+            (page.url.removeprefix(site.url), b"Built here" in page.content) for page in webfoot.read(project.path)
+        )
+
+    project.crawl(site.url, **OPTIONS)
+    assert built() == [("/", True), ("/other", False)]
+    project.crawl(site.url, render="always", **OPTIONS)
+    assert built() == [("/", True), ("/other", True)]
+    site.hits.clear()
+    project.crawl(site.url, render="always", **OPTIONS)
+    assert not site.hits
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("kill", ["kill", "killpg"])
 def test_no_browser_and_no_folder_outlives_a_killed_command(serve, tmp_path_factory, kill):

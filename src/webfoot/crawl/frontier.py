@@ -228,6 +228,13 @@ class Frontier:
     def render_again(self) -> None:
         self._undo("detail LIKE ?", f"{UNRENDERED}%")
 
+    def render_site(self, site: str) -> list[str]:
+        """Queue again a site's stored HTML pages, and return their URLs."""
+        which, host = "host = ? AND warc IS NOT NULL AND media_type LIKE '%html%'", self.host_number(site)
+        found = [url for (url,) in self.db.execute(f"SELECT url FROM fetches WHERE {which}", (host,))]
+        self._undo(which, host)
+        return found
+
     def last_page(self, host: int) -> str | None:
         query = "SELECT url FROM fetches WHERE host = ? AND warc IS NOT NULL ORDER BY rowid DESC LIMIT 1"
         return next((str(url) for (url,) in self._run(query, (host,)).fetchall()), None)

@@ -18,6 +18,7 @@ from webfoot.crawl.snapshot import Snapshot
 from webfoot.crawl.spider import Spider
 from webfoot.crawl.visits import Guide, Visit
 from webfoot.errors import WebfootError
+from webfoot.web import urls
 
 _COMMIT_EVERY = 0.5
 
@@ -48,10 +49,8 @@ def record_crawl(frontier: Frontier, folder: Path, plan: CrawlPlan, progress: Ca
         closing(open_fetcher(credentials, settings)) as fetcher,
         closing(WarcWriter(folder, frontier, settings.user_agent)) as archive,
     ):
+        _queue_unrendered(frontier, plan, fetcher.obstacle)
         _prepare(frontier, plan)
-        if (empty := frontier.unrendered()) and not fetcher.obstacle():
-            frontier.set_note("superseded", sorted({*empty, *(frontier.note("superseded") or ())}))
-            frontier.render_again()
         spider = Spider(fetcher, frontier, credentials, plan.scope, settings, guide=plan.guide, previous=plan.previous)
         for seed in plan.seeds:
             spider.follower.add(QueuedUrl(seed.url, 0, Role.SEED))
@@ -82,6 +81,19 @@ def record_crawl(frontier: Frontier, folder: Path, plan: CrawlPlan, progress: Ca
 def last_scope(frontier: Frontier) -> Scope:
     saved = frontier.note("scope") or {}
     return Scope(**saved | {name: tuple(value) for name, value in saved.items() if isinstance(value, list)})
+
+
+def _queue_unrendered(frontier: Frontier, plan: CrawlPlan, obstacle: Callable[[], str | None]) -> None:
+    """Fetch again the pages that lacked a browser and, once `render` becomes "always", all of the seeds' sites."""
+    again = frontier.unrendered()
+    if again and obstacle():
+        return
+    if again:
+        frontier.render_again()
+    if plan.settings.render == "always" != (frontier.note("settings") or {}).get("render"):
+        again += [url for site in {urls.site(seed.url) for seed in plan.seeds} for url in frontier.render_site(site)]
+    if again:
+        frontier.set_note("superseded", sorted({*again, *(frontier.note("superseded") or ())}))
 
 
 def _prepare(frontier: Frontier, plan: CrawlPlan) -> None:

@@ -7,6 +7,10 @@ from turbohtml import Document, Element, Node, Text
 
 _ADDRESS = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
 _ENOUGH_TEXT = 300
+_CONTENT_PLACES = "main, #app, #root, #__next, #__nuxt, app-root"
+"""Where the common frameworks put what they build."""
+_LOADING_NOTICE = 40
+_MENUS = "nav, header, footer, aside"
 _NOT_SHOWN = ("script", "style", "template", "svg")
 _FIRST_PARAGRAPHS = 12
 _SCRIPT_TYPE = re.compile(r"|module|.*(?:javascript|ecmascript|babel).*", re.I)
@@ -92,7 +96,19 @@ def _shown_texts(document: Document) -> Iterator[str]:
 
 
 def needs_scripts(document: Document) -> bool:
-    """Whether the page has a script that runs, and next to no text without it."""
+    """Whether the page has a script that runs, and next to no text without it.
+
+    Menus count as text, unless the page keeps an empty place for its content.
+    """
     scripts = document.find_all("script")
     runs = (one for one in scripts if _SCRIPT_TYPE.fullmatch(one.attr("type") or ""))
-    return any(one.attr("src") or one.text.strip() for one in runs) and short_text(document, _ENOUGH_TEXT) is not None
+    if not any(one.attr("src") or one.text.strip() for one in runs):
+        return False
+    menus = document.select(_MENUS) if _has_empty_place(document) else []
+    outermost = (one for one in menus if not (isinstance(one.parent, Element) and one.parent.closest(_MENUS)))
+    return short_text(document, _ENOUGH_TEXT + sum(len("".join(one.text.split())) for one in outermost)) is not None
+
+
+def _has_empty_place(document: Document) -> bool:
+    place = document.select_one(_CONTENT_PLACES)
+    return place is not None and place.find("a") is None and len(" ".join(place.text.split())) < _LOADING_NOTICE

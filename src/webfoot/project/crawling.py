@@ -110,7 +110,7 @@ def assets(project: Folder, page: str, addresses: Sequence[str]) -> list[Fetched
 
 
 def _drop_superseded(project: Folder, frontier: Frontier) -> None:
-    """Hide the empty copies of pages that have since been rendered. A finished WARC file is never rewritten."""
+    """Hide the earlier copies of pages that have since been rendered. A finished WARC file is never rewritten."""
     if not (superseded := frontier.note("superseded")):
         return
     from webfoot.database import connect

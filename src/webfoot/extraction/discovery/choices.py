@@ -63,5 +63,6 @@ def explain_nothing(outlines: Sequence[Outline], kind: PageKind | None) -> str:
     if len(page.text) < _LITTLE_TEXT and page.document.select_one("script") is not None:
         return "The page has next to no text: its scripts probably build it. Fetch it with --render always."
     if kind == "list":
-        return "Nothing on the page repeats as records do. If it is about one thing, try --kind detail."
+        scripted = " If a script adds its list, try --render always." * (page.document.select_one("script") is not None)
+        return f"Nothing on the page repeats as records do. If it is about one thing, try --kind detail.{scripted}"
     return "The page has no list, table, headline, labelled value or data. Label its values, and use webfoot learn."
