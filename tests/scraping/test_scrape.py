@@ -187,3 +187,10 @@ def test_items_behind_a_button_that_only_a_script_works_are_said_to_be_missing(s
     items = scrape(site)
     assert len(items) == 14
     assert str(items).startswith(f'Items are missing: "{named}" on {site.url}/all' if named else "Found 14")
+
+
+def test_the_dead_next_link_of_a_last_page_hides_nothing(site):
+    for path, some, link in (("/all", BOOKS[:7], "<a href=/all?page=2>"), ("/all?page=2", BOOKS[7:], "<a>")):
+        rows = "".join(f"<tr><td>{book.title}<td>{book.price}" for book in some)
+        site.pages[path] = f"<table><tr><th>Title<th>Price{rows}</table><div>{link}Next</a></div>"
+    assert str(scrape(site)) == "Found 14 items on 2 pages."

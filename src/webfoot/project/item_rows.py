@@ -128,7 +128,7 @@ def _pages_with_records(reader: ListingReader, lookup: Lookup, listed: _Listed) 
         if isinstance(page, str):
             listed.failed[url] = page
         elif page.records:
-            if page.button:
+            if page.button and url in reader.plan.seeds:  # On a later page, it is the last page's dead link.
                 listed.note = (
                     f'Items are missing: "{page.button}" on {url} has no address, and is not clicked. '
                     "Scrape the API behind it, which a browser's network panel shows."
