@@ -12,10 +12,12 @@ from webfoot.page import Block, Node, Page, Run
 from webfoot.page.tables import grids, header_rows
 
 LABEL_TAGS = frozenset({"th", "dt", "label"})
-_LABEL_PREFIX = re.compile(r"([^\W\d][^:：.!?]{0,30}?) ?(?:: |：)\s*(?=\S)")
+_LABEL_PREFIX = re.compile(r"([^\W\d][^:：.!?]{0,30}?)\.? ?(?:: |：)\s*(?=\S)")
 _LETTER = re.compile(r"[^\W\d_]")
 LONGEST_LABEL = 40
 _LABEL = re.compile(r"([^\W\d_][^\n:：|,;·•]{0,39})[:：]\W*$")
+_MEASURE = re.compile(r"\d[\d.,+½ ]*(?:[kKM]\b)?\s*([^\W\d_]{1,3})")
+_LONGEST_MEASURE = 25
 _WORD = re.compile(r"\w+")
 
 
@@ -112,3 +114,13 @@ def _headers(page: Page) -> dict[Node, tuple[list[str], int]]:
 def _is_foot(row: list[Node | None]) -> bool:
     """A `<tfoot>` may be written before the body, and names no column even so."""
     return any(node.tag == "tfoot" for node in islice(lineage(row[0]), 3))
+
+
+def unit_of(text: str) -> str:
+    """The first letters of the word after the number that a text begins with. Its plural has them too.
+
+    >>> unit_of("3 Beds"), unit_of("1 bed"), unit_of("Studio")
+    ('bed', 'bed', '')
+    """
+    match = _MEASURE.match(text, 0, _LONGEST_MEASURE)
+    return match[1].casefold() if match else ""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from webfoot.extraction.element_text import text_of
@@ -16,7 +17,12 @@ CURRENCY = re.compile(r"[$£€¥₹₩₽₺₴₪฿₫円元]|zł|Kč|руб|
 _AMOUNT = r"\d[\d.,'’ ⁰¹²³⁴-⁹]*(?:[-–]{1,2})?"
 PRICE = re.compile(rf"{_CURRENCY} ?{_AMOUNT}|{_AMOUNT} ?{_CURRENCY}(?![^\W\d])")
 _RANGE = re.compile(rf"(?:{PRICE.pattern}) ?[-–—] ?(?:{PRICE.pattern})")
-_FORMER = re.compile(r"(?<![a-z])(?:old|was|compare|rrp|msrp|former|previous)(?:price)?(?![a-z])")
+_FORMER = re.compile(
+    r"(?<![a-z])(?:(old|was|compare|rrp|msrp|uvp|statt|former|previous|strike|strikethrough|through|crossed)"
+    r"|list|original|before|cross)(?:price)?(?![a-z])"
+)
+"""The words outside the group may also mark the price that holds, where it stands alone."""
+_RATE = re.compile(r"(?:/|\bper |\ba |\bpro |\bpar |\bal )\s?(?:mo|mth|month|monat|mois|mes|week|wk)\b", re.I)
 _LONGEST = 40
 _NEAR = 8
 
@@ -55,11 +61,36 @@ def range_around(page: Page, node: Node) -> Node | None:
     return parent if parent and is_short and is_price_range(page.text[parent.start : parent.end].strip()) else None
 
 
+def is_rate(text: str) -> bool:
+    """
+    >>> is_rate("$29/month*"), is_rate("$29")
+    (True, False)
+    """
+    return _RATE.search(text) is not None
+
+
+@lru_cache(maxsize=4096)
+def is_former(names: str, surely: bool = False) -> bool:
+    """Whether classes or a label mark a price that no longer holds. `surely` asks for a word that means only that.
+
+    >>> is_former("price oldPrice"), is_former("list-price"), is_former("list-price", surely=True)
+    (True, True, False)
+    """
+    found = _FORMER.finditer(re.sub(r"(?<=[a-z])(?=[A-Z])", "-", names).lower())
+    return any(match[1] or not surely for match in found)
+
+
+def after_former(text: str, start: int, end: int) -> int:
+    """Where the price that holds starts, in a range such as "Was $30, now $25". Else where the range does."""
+    prices = list(PRICE.finditer(text, start, end)) if end - start <= _LONGEST else []
+    return prices[1].start() if len(prices) == 2 and is_former(text[start : prices[0].start()], surely=True) else start
+
+
 def is_former_price(node: Node) -> bool:
     """Whether a class such as `old-price` says so, on the element or on one that holds little else."""
     around = (one for one in islice(lineage(node), 4) if one.end - one.start <= 2 * _LONGEST)
-    names = (name for one in around for name in one.attr("class").lower().split())
-    return any(_FORMER.search(name) and "has" not in name and "--" not in name for name in names)
+    names = (name for one in around for name in one.attr("class").split())
+    return any(is_former(name, surely=True) and "has" not in name and "--" not in name for name in names)
 
 
 def reductions(page: Page) -> Iterator[tuple[Node, Node]]:

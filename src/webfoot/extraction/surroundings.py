@@ -1,14 +1,18 @@
 """What lies around a place on a page: its text node, its block and its elements."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
+from pathlib import PurePosixPath
+from zlib import crc32
 
 from turbohtml import Element
 
 from webfoot.page import Block, Node, Page, Run
 
 _ICONS = ("i", "span", "svg")
+_ICON_FILE = re.compile(r"^(?!data:).*(?:icon|\.svg$)", re.I)
 _START = attrgetter("start")
 
 
@@ -63,13 +67,31 @@ def classes(node: Node) -> list[str]:
 
 
 def icon_names(page: Page, node: Node) -> str:
-    """The classes of the empty elements that open an element's text, as in `<li><i class="fa fa-phone"></i> 555`."""
+    """The names of the icons that open an element's text, as in `<li><i class="fa fa-phone"></i> 555`."""
+    if node.start == node.end:
+        return ""
     names: list[str] = []
-    for inner in page.nodes[node.number + 1 : node.number + 3] if node.start < node.end else ():
+    holders = [node]
+    for inner in page.nodes[node.number + 1 : node.number + 3]:
         if inner.depth <= node.depth or inner.end > node.start:
             break
         names += classes(inner) if inner.tag in _ICONS else ()
-    return " ".join(names)
+        holders.append(inner)
+    return " ".join([*names, *filter(None, map(_picture_name, holders))])
+
+
+def _picture_name(holder: Node) -> str:
+    """Of an icon that opens an element: the name of its file or symbol, or else a checksum of its drawing."""
+    icon = next((one for one in holder.element.children if isinstance(one, Element) or one.text.strip()), None)
+    if not isinstance(icon, Element) or icon.tag not in ("img", "svg"):
+        return ""
+    if icon.tag == "img":
+        source = (icon.attr("src") or "").partition("?")[0]
+        return PurePosixPath(source).stem if _ICON_FILE.search(source) else ""
+    drawing = icon.select_one("use, path[d]") or icon
+    symbol = (drawing.attr("href") or drawing.attr("xlink:href") or "").rpartition("#")[2]
+    name = symbol or icon.attr("data-icon") or icon.attr("aria-label") or ""
+    return "-".join(name.split()) or f"{crc32((drawing.attr('d') or '').encode()):x}"
 
 
 def block_at(page: Page, offset: int) -> Block:
@@ -87,3 +109,9 @@ def enclosing_link(node: Node | None) -> Node | None:
     while node and node.linked and node.tag != "a":
         node = node.parent
     return node if node and node.linked else None
+
+
+def share_definition(term: Node, following: Node) -> bool:
+    """Whether two `<dt>` stand in a row, so that the `<dd>` after them holds for both. Links to items do not."""
+    in_a_row = term.tag == following.tag == "dt" and term.parent is following.parent and following.start <= term.end + 2
+    return in_a_row and term.element.select_one("a[href]:not([href^='#'])") is None

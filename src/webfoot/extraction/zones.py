@@ -3,9 +3,10 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from itertools import islice
 
 from webfoot.extraction.prices import CURRENCY
-from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.surroundings import lineage, runs_upto
 from webfoot.page import Node, Page
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -40,11 +41,18 @@ _OTHER_SUBJECTS_HEADING = re.compile(
     r"|relacionad|correlati|simili\b|gerelateerd|podobne|похожие|関連|相关",
     re.I,
 )
+_ADVERT = re.compile(r"(?<![a-z])(?:ads?|advert\w*|adslot|promo|banner|sponsor\w*|newsletter|cta)(?![a-z])", re.I)
+_ADVERT_NOTICE = re.compile(
+    r"ad|advert(?:isement)?|sponsored(?: \w+)?|promoted|anzeige|werbung|publicité|publicidade?|pubblicità|advertentie"
+    r"|reklama?|реклама|広告|广告|PR",
+    re.I,
+)
 _BY_TAG = dict.fromkeys(("nav", "select", "footer", "head"), Zone.MENU) | dict.fromkeys(("aside", "dialog"), Zone.ASIDE)
 _BY_ROLE = dict.fromkeys(("navigation", "menu", "menubar", "contentinfo", "banner"), Zone.MENU)
 _BY_ROLE |= dict.fromkeys(("complementary", "dialog"), Zone.ASIDE)
 
 
+@lru_cache(maxsize=2)
 def zones_of(page: Page) -> list[Zone]:
     """The zone of each node. One that holds the `<h1>` or `<main>` is in the main zone, whatever it is called."""
     zones = [Zone.MAIN] * len(page.nodes)
@@ -63,6 +71,15 @@ def zones_of(page: Page) -> list[Zone]:
                 zone = Zone.OTHERS
         zones[node.number] = zone
     return zones
+
+
+def is_called_advert(page: Page, node: Node) -> bool:
+    """Whether its class says that an element is an advertisement, or its first or last text does."""
+    edges = (node.start + 2, node.end - 1) if node.end - node.start > 2 else ()
+    runs = (run for offset in edges for run in islice(runs_upto(page, offset), 1))
+    return bool(_ADVERT.search(node.attr("class"))) or any(
+        _ADVERT_NOTICE.fullmatch(page.text, run.start, run.end) for run in runs
+    )
 
 
 def _size(node: Node) -> int:

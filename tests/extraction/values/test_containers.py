@@ -4,6 +4,7 @@ import pytest
 from extraction.labelling import example
 from extraction.shops import ITEMS, OTHERS, learned, listing, page, records
 
+import webfoot
 from webfoot.extraction.domain import load_domain
 from webfoot.extraction.records import Value
 from webfoot.extraction.values import learn
@@ -184,3 +185,15 @@ def test_records_may_be_strewn_over_sections_at_any_depth():
     rules = learned((manual(ITEMS), records(ITEMS)))
     assert "each element dl" in rules.describe()
     assert rules.extract(manual(OTHERS)) == records(OTHERS)
+
+
+def test_terms_in_a_row_share_their_definition():
+    def page(*entries):
+        lines = ("".join(f"<dt>{term}</dt>" for term in terms) + f"<dd>{text}</dd>" for *terms, text in entries)
+        wanted = [{"term": term, "text": text} for *terms, text in entries for term in terms]
+        return f"<h1>Options</h1><dl>{''.join(lines)}</dl>", wanted
+
+    single = page(("--all", "Take every file."), ("--quiet", "Say nothing."), ("--force", "Do not ask."))
+    several = page(("-n", "--dry-run", "Change nothing."), ("--edit", "Open it."), ("-v", "-V", "--loud", "Say more."))
+    for labelled, other in (single, several), (several, single):
+        assert webfoot.learn([labelled]).extract(other[0]) == other[1]

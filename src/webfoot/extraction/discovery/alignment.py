@@ -3,19 +3,16 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import fmean
 
 from webfoot.extraction.discovery.findings import RecordRegion
-from webfoot.extraction.discovery.naming import is_former
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
 from webfoot.extraction.discovery.places import (
     INLINE,
-    TEXT,
     Part,
     Place,
     cells_of,
-    content_of,
-    icon_of,
     inner_label,
     label_of,
     parts_of,
@@ -24,20 +21,20 @@ from webfoot.extraction.discovery.places import (
     with_labels,
 )
 from webfoot.extraction.discovery.prose import are_prose, have_bodies
-from webfoot.extraction.discovery.wording import has_words, type_of
+from webfoot.extraction.discovery.siblings import fit_repeats, hold_lists
+from webfoot.extraction.discovery.wording import has_words
 from webfoot.extraction.field_labels import LONGEST_LABEL, is_label
-from webfoot.extraction.prices import PRICE, is_price_range
+from webfoot.extraction.prices import PRICE, is_former, is_price_range
 from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
 
 _ONE_VALUE = frozenset({"dt", "dd", *HEADINGS})
 """Elements whose tag says what they hold, so that a class is only a variant."""
 _IN_SENTENCE = re.compile(r"[^\W\d] \0 [a-zA-Z]")
+_SEAM = re.compile(r"\w\w")
 _DEEPEST = 30
 _PHRASES = INLINE - {"span", "small", "time"}
 _MOST_POSITIONS = 40
-
-
 Siblings = tuple[Outline, Sequence[Child]]
 
 
@@ -59,7 +56,7 @@ def _fit(records: Sequence[Siblings], depth: int) -> Place:
     place.has_body = have_bodies(records)
     parts = [parts_of(place, *siblings) for siblings in records]
     _fit_labels(place, parts)
-    _fit_repeats(place, [with_labels(place, siblings) for siblings in parts])
+    fit_repeats(place, [with_labels(place, siblings) for siblings in parts])
     members = defaultdict(list)
     for siblings in records:
         for part in steps_of(place, *siblings)[:_MOST_POSITIONS]:
@@ -86,8 +83,10 @@ def _fit_labels(place: Place, records: list[list[Part]]) -> None:
         known = sum(count for label, count in inner.items() if label and count >= least)
         several = len(members) > 1.3 * len({number for number, _ in members})
         colons = sum(":" in part.text[: LONGEST_LABEL + 2] for _, part in members) >= known
+        # Words without a colon that few records have are values that recur, such as the names of teams.
+        is_usual = colons or any(label and 2 * count >= len(records) for label, count in inner.items())
         if (known >= 0.8 * len(members) and colons and len(inner) < 4) or (
-            several and known >= (0.3 if colons else 0.7) * len(members) and len(inner) > 1
+            several and is_usual and known >= (0.3 if colons else 0.7) * len(members) and len(inner) > 1
         ):
             place.labelled.append(step)
 
@@ -119,11 +118,29 @@ def _fit_element(parts: list[Part], depth: int, is_cell: bool = False) -> Place:
         place.lists and lines == len(shown) and all(part.node and part.node.tag in ("dt", *HEADINGS) for part in parts)
     ):
         place.gives = "whole"  # A title is no list, however many anchors it has.
+    elif is_cell and not (place.labels or place.labelled) and hold_lists(place, shown):
+        place.gives = "items"
+    elif is_cell and all(part.node for part in parts) and any(map(_is_glued, shown)):
+        place.gives = "parts"
     elif is_cell or any(not part.node for part in parts):
         place.gives = "whole" if lines > 0.7 * len(shown) and not (regular and min(map(len, patterns)) > 1) else "both"
     elif lines == len(shown) and not (place.labels or place.labelled) and not regular and _reads_as_one(shown):
         place.gives = "both"
     return place
+
+
+def _is_glued(part: Part) -> bool:
+    """Whether only a style sheet keeps two of its words apart, as it does a name and its badge: "Ada HolmCaptain"."""
+    outline = part.outline
+    runs = [outline.runs[number] for number in outline.between(part.start, part.end)]
+    return any(
+        one.end == other.start
+        and one.end - one.start > 1
+        and _SEAM.match(outline.text, one.end - 1)
+        and outline.text[one.end].isupper()
+        and not {one.node.tag, other.node.tag} <= EMPHASIS | {"td"}
+        for one, other in pairwise(runs)
+    )
 
 
 def _reads_as_one(parts: list[Part]) -> bool:
@@ -147,6 +164,7 @@ def _fit_groups(place: Place, records: Sequence[Siblings]) -> None:
                 found[style_of(outline, child)].append((number, outline, child))
     place.fuses = bool(worded)
     usage = Counter(name for style, members in found.items() for name in style.split()[1:] for _ in members)
+    states = _states(records)
     sizes: dict[str, int] = {}
     groups: dict[str, tuple[set[str], set[int], bool]] = {}
     for style, members in sorted(found.items(), key=lambda item: -len(item[1])):
@@ -156,7 +174,7 @@ def _fit_groups(place: Place, records: Sequence[Siblings]) -> None:
         names = {
             name
             for rank, name in enumerate(classes)
-            if not rank or usage[name] >= 0.2 * len(records) or is_former(name)
+            if not rank or (usage[name] >= 0.2 * len(records) and name not in states) or is_former(name)
         }
         owners = {number for number, _, _ in members}
         former = members[0][2].struck or is_former(" ".join(classes))
@@ -180,6 +198,22 @@ def _fit_groups(place: Place, records: Sequence[Siblings]) -> None:
         groups.setdefault(name, (names, set(), former))[1].update(owners)
         sizes.setdefault(name, size)
         place.groups[style] = name
+
+
+def _states(records: Sequence[Siblings]) -> set[str]:
+    """The classes that go now to one and now to another of a fixed number of siblings, as `winner` does."""
+    families: dict[tuple[str, ...], dict[int, list[tuple[str, ...]]]] = defaultdict(lambda: defaultdict(list))
+    for number, (outline, children) in enumerate(records):
+        for child in children:
+            if isinstance(child, Node) and (classes := outline.classes[child.number]):
+                families[child.tag, classes[0]][number].append(classes)
+    states: set[str] = set()
+    for rows in (list(family.values()) for family in families.values()):
+        if len(rows) > 2 and len(set(map(len, rows))) == 1:
+            columns = [[set(own) for own in column] for column in zip(*rows, strict=True)]
+            sometimes = Counter(name for column in columns for name in set.union(*column) - set.intersection(*column))
+            states |= {name for name, count in sometimes.items() if count == len(columns) > 1}
+    return states
 
 
 def _is_emphasis(members: list[tuple[int, Outline, Node]], worded: set[int], records: Sequence[Siblings]) -> bool:
@@ -217,64 +251,3 @@ def _is_emphasis(members: list[tuple[int, Outline, Node]], worded: set[int], rec
     )
     marked = bool(re.search("highlight|match|hilite", node.attr("class")))
     return marked or (not steady and 2 * inside > len(members) and around > 15 * len(members) / len(counts))
-
-
-def _fit_repeats(place: Place, records: list[list[Part]]) -> None:
-    """Decide for each group that a record has several of: are they told apart by position or content, or a list?"""
-    groups: dict[str, dict[int, list[Part]]] = defaultdict(lambda: defaultdict(list))
-    for number, parts in enumerate(records):
-        for part in parts:
-            groups[part.step][number].append(part)
-    for step, members in groups.items():
-        rows = list(members.values())
-        if max(map(len, rows)) == 1 or (rows[0][0].node and rows[0][0].node.tag in ("td", "th")):
-            continue
-        if _have_own_icons(rows):
-            place.iconed.append(step)
-            continue
-        if len(set(map(len, rows))) == 1 and len(rows) > 1:
-            place.lists += [step] * _is_list(rows)
-            continue
-        contents: dict[str, dict[int, list[Part]]] = defaultdict(lambda: defaultdict(list))
-        for number, parts in members.items():
-            for part in parts:
-                contents[content_of(part)][number].append(part)
-        common = [content for content, owners in contents.items() if 2 * len(owners) > len(rows)]
-        if len(common) > 1 or (common and max(map(len, contents[common[0]].values())) == 1):
-            place.typed.append(step)
-            place.lists += [
-                f"{step}={content}" for content, owners in contents.items() if _is_list(list(owners.values()))
-            ]
-        elif _is_list(rows):
-            place.lists.append(step)
-
-
-def _have_own_icons(rows: list[list[Part]]) -> bool:
-    """Whether each member opens with an icon that no other in its record has, and the icons head unlike texts.
-
-    Where an icon always has the same text, as in a list of amenities, it names no field.
-    """
-    if not all(all(own := [*map(icon_of, parts)]) and len(set(own)) == len(own) for parts in rows):
-        return False
-    pairs = {(icon_of(part), part.text) for parts in rows for part in parts}
-    return len(pairs) > len({icon for icon, _ in pairs})
-
-
-def _is_list(rows: list[list[Part]]) -> bool:
-    """Whether the members are of a kind: their number varies freely, or one text turns up at several positions."""
-    if max(map(len, rows)) == 1:
-        return False
-    tag = rows[0][0].node.tag if rows[0][0].node else TEXT
-    positions = defaultdict(set)
-    for parts in rows:
-        for position, part in enumerate(parts):
-            if type_of(part.text) == "text" and part.end > part.start:
-                positions[part.text].add(position)
-    if 4 * sum(len(places) > 1 for places in positions.values()) > len(positions) > 0 and tag in ("a", "li", "span"):
-        return True
-    counts = Counter(map(len, rows))
-    steady = max(counts.values()) >= 0.8 * len(rows)
-    alike = len({content_of(part) for parts in rows for part in parts}) == 1
-    if alike and (tag == "li" or (tag in ("a", "span") and counts.most_common(1)[0][0] == 1)):
-        return True  # Such as the authors, of whom most records have one.
-    return not steady and (tag in ("a", "li", "span", "p", "dd", "img") or max(counts) > 4)

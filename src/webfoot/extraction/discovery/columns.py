@@ -128,7 +128,8 @@ def with_parts(whole: Candidate, rows: Sequence[Row]) -> Iterator[Candidate]:
         if 2 * len(values) > len(whole.values):
             part = Candidate(column, values, whole.merit if complete else 0.45 * min(whole.merit, 1), not complete)
             column.name = _part_name(whole.column.name, part, column_name(hint), complete and not parts)
-            parts.append(part)
+            is_wording = part.type == "number" or cut.tokens[cut.gap : cut.gap + 1] in ([":"], ["："])
+            parts += [] if part.is_constant and is_wording and not complete else [part]  # The 5 of "4 out of 5".
     if not (split and split.complete and parts):
         yield whole
     yield from parts

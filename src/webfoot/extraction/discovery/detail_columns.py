@@ -7,7 +7,14 @@ from itertools import islice
 from statistics import median
 
 from webfoot.extraction.discovery.columns import Candidate, candidates, with_parts
-from webfoot.extraction.discovery.detail_doubts import doubt_glossary, doubt_one_page, doubt_repeats, settle_prices
+from webfoot.extraction.discovery.detail_doubts import (
+    doubt_glossary,
+    doubt_one_page,
+    doubt_repeats,
+    doubt_slogans,
+    name_instalments,
+    settle_prices,
+)
 from webfoot.extraction.discovery.detail_merits import Merits
 from webfoot.extraction.discovery.findings import Finding, Row, each, first
 from webfoot.extraction.discovery.naming import (
@@ -50,6 +57,7 @@ def detail_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Can
         )
         is_figure = any(map(str.isdigit, one.sample.text)) and not one.sample.text.endswith((".", ":"))
         one.merit *= _by_name(one, len(rows) > 1 or (len(outlines[0].text) < _SMALL_PAGE and is_figure))
+    name_instalments(found, outlines)
     settle_prices(found, rows)
     found = _without_repeats(found)
     lists = [one for one in found if one.column.many and _changes_length(one)]
@@ -61,6 +69,7 @@ def detail_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Can
     if not any(one.column.name in ("title", "name") for one in found):
         _name_title(found, outlines)
     doubt_glossary(found, len(rows))
+    doubt_slogans(found, len(rows))
     doubt_repeats(found)
     if len(rows) == 1:
         doubt_one_page(found)

@@ -1,12 +1,14 @@
 """Columns of detail pages that would mislead: they are kept as spare ones, or lose a name that they do not bear out."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from webfoot.extraction.discovery.columns import Candidate
 from webfoot.extraction.discovery.findings import Row, each, first
 from webfoot.extraction.discovery.naming import is_section_name
+from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.purposes import is_definition
-from webfoot.extraction.prices import amount_of
+from webfoot.extraction.prices import amount_of, is_rate
 
 SPARE = 0.1
 """A merit with which a column is shown only when asked for."""
@@ -17,11 +19,45 @@ _DECLARED_PRICE = (
     "meta product:price:amount",
     "meta og:price:amount",
 )
+_FINANCING = re.compile(r"financ|finanz|instal+ment|as low as|\bAPR\b|\bRaten?\b|interest|affirm|klarna|afterpay", re.I)
+_TO_THE_READER = re.compile(r"\b(?:you|your|we|our|us|my)\b|^(?:You|Your|We|Our|Free|Easy|Secure|Show|Select|Search)\b")
 _PROSE = 60
+_RATE_REACH = 10
 _FEW_SECTIONS = 4
 """A job or a recipe has a few sections, each a field. A manual or an advertisement has many, and they are not."""
 _PLURAL = frozenset({"ingredients", "instructions", "features", "tags", "category", "genre", "author", "size", "color"})
 _OF_ANY_BOX = frozenset({"subtitle", "badge", "status", "region", "features", "shipping"})
+
+
+def name_instalments(found: Sequence[Candidate], outlines: Sequence[Outline]) -> None:
+    """An amount a month is not the price if the page speaks of financing beside it. A rent is."""
+    for one in found:
+        is_monthly = one.column.name == "price" and is_rate(_around(one, outlines, 0, _RATE_REACH))
+        if is_monthly and _FINANCING.search(_around(one, outlines, _PROSE, _PROSE)):
+            one.column.name = "instalment"
+
+
+def _around(one: Candidate, outlines: Sequence[Outline], before: int, after: int) -> str:
+    text, sample = outlines[next(iter(one.values))].text, one.sample
+    return text[max(sample.start - before, 0) : sample.end + after] if sample.end else sample.text
+
+
+def doubt_slogans(found: Sequence[Candidate], pages: int) -> None:
+    """On a page with a price, what speaks to the reader is no field, nor is prose under a heading that names none.
+
+    Of several pages, only what never varies is judged so.
+    """
+    if any(one.column.name == "price" for one in found):
+        named = (one for one in found if one.sort in ("label", "under", "first") and (pages == 1 or one.is_constant))
+        _spare(one for one in named if _is_slogan(one))
+
+
+def _is_slogan(one: Candidate) -> bool:
+    speaks = one.sample.text.count(" ") > 2 and _TO_THE_READER.search(one.sample.text) is not None
+    is_named = is_section_name(one.column.name)
+    return bool(_TO_THE_READER.search(one.sample.label.capitalize())) or (
+        not is_named and (speaks or (one.sort == "under" and _is_prose(one)))
+    )
 
 
 def settle_prices(found: Sequence[Candidate], rows: Sequence[Row]) -> None:

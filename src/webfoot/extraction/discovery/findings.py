@@ -10,6 +10,7 @@ from msgspec import Struct
 from webfoot.extraction import element_text
 from webfoot.extraction.attributes import LAZY_SOURCES
 from webfoot.extraction.discovery.outline import Child, Outline
+from webfoot.extraction.prices import is_price
 from webfoot.page import Node
 from webfoot.page.links import base_url
 from webfoot.web import urls
@@ -22,6 +23,8 @@ _GRADE = re.compile(
     r"(?:^|(?:stars?|rat(?:ing|ed?)|score)\w*[-_]+)(?:[a-z]?\d[\d_.-]*|zero|one|two|three|four|five)(?:-?stars?)?$",
     re.I,
 )
+_WHOLE_PRICE = re.compile(r"\D*\d[\d., ]*(?<![.,])\d\d\D*")
+"""One without a decimal mark, whose cents may stand in an element of their own."""
 _LONG = 200
 SECTION = "section"
 """The key of the heading that a record stands under."""
@@ -84,6 +87,8 @@ def text_finding(outline: Outline, start: int, end: int, label: str = "", node: 
         text = element_text.text_of(outline.page, start, end) or element_text.text_of(
             outline.page, start, end, struck=True
         )
+        if len(runs) < 6 and _WHOLE_PRICE.fullmatch(text) and is_price(text):
+            text = element_text.text_of(outline.page, start, end, cents="," if "." in text else ".") or text
     if len(runs) < 2 or not node:
         node = outline.runs[bisect_right(outline.starts, start) - 1].node
     return Finding(text, start, end, node, label=label)

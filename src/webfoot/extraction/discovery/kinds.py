@@ -45,6 +45,7 @@ WEIGHTS = {
 _NEAR = 25
 """How many texts after the headline are still about it."""
 _JUDGED_PAGES = 3
+_HANDFUL = 6
 _OPINIONS = re.compile(r"review|comment|rating|testimonial|avis|(?<![a-z])com-", re.I)
 _OF_ANY_PAGE = re.compile("Article|BlogPosting|Business|Store|Service|Application")
 """The schema.org types that sites put on their listings too."""
@@ -61,7 +62,15 @@ def list_odds(listings: Sequence[FoundList]) -> float:
     # Nor have they many pages of questions and answers, whose prose looks like an article's chapters.
     is_faq = best.weight > 0.5 * best.page.total and len(best.spans) > 2 and _are_panels(best)
     is_item = max(signs[name] for name in ("item", "said_item", "own_price")) > 0.5
+    if _are_facts(best):
+        odds = min(odds, -0.1)
     return max(odds, 1.0) if (is_all and against < 0.5) or (is_faq and not is_item) else odds
+
+
+def _are_facts(listing: FoundList) -> bool:
+    """Whether it is a handful of bare texts on a page that has more to say, as a job's place and hours are."""
+    are_bare = listing.traits.fields < 1.5 and not listing.traits.linked and not isinstance(listing.locator, Headed)
+    return are_bare and len(listing.spans) <= _HANDFUL and listing.weight < 0.7 * listing.page.total
 
 
 def _are_panels(listing: FoundList) -> bool:

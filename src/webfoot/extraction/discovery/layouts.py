@@ -7,9 +7,10 @@ from typing import Any, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from webfoot.extraction.discovery import alignment
+from webfoot.extraction.discovery import alignment, contents, releases
+from webfoot.extraction.discovery.adverts import without_adverts
 from webfoot.extraction.discovery.columns import Candidate, Column, Found, candidates
-from webfoot.extraction.discovery.contents import COLUMNS, Contents
+from webfoot.extraction.discovery.contents import Contents
 from webfoot.extraction.discovery.detail_columns import detail_columns
 from webfoot.extraction.discovery.details import Subject
 from webfoot.extraction.discovery.findings import RecordRegion, Row
@@ -20,10 +21,11 @@ from webfoot.extraction.discovery.objects import ObjectFinder
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.places import Place, read
 from webfoot.extraction.discovery.ranking import Locator
+from webfoot.extraction.discovery.releases import Releases
 from webfoot.extraction.discovery.sections import mark_sections
 from webfoot.extraction.discovery.tables import Headed
 
-Finder = Repeat | Headed | Contents | ObjectFinder | Subject
+Finder = Repeat | Headed | Contents | Releases | ObjectFinder | Subject
 PageKind = Literal["list", "detail"]
 T = TypeVar("T")
 MAX_COLUMNS = 25
@@ -50,7 +52,7 @@ class Layout(Struct):
     def rows(self, outline: Outline) -> list[Row]:
         if isinstance(self.finder, Subject):
             return [self.finder.row(outline)]
-        if isinstance(self.finder, Contents):
+        if isinstance(self.finder, Contents | Releases):
             return self.finder.rows(outline)
         if isinstance(self.finder, ObjectFinder):
             return self.finder.rows(outline.page)
@@ -87,14 +89,14 @@ def fit_layout(finder: Finder, outlines: Sequence[Outline]) -> tuple[Layout, lis
     layout = Layout(finder)
     if isinstance(finder, Repeat | Headed):
         layout.places = alignment.fit(
-            _varied([(outline, one) for outline in outlines for one in finder.regions(outline)])
+            _varied([(outline, one) for outline in outlines for one in _regions(finder, outline)])
         )
     pages = [layout.rows(outline) for outline in outlines]
     sample = spread(
         [(outline, row) for outline, own in zip(outlines, pages, strict=True) for row in own], _JUDGED_RECORDS
     )
     owners, rows = [outline for outline, _ in sample], [row for _, row in sample]
-    if isinstance(finder, ObjectFinder | Contents) or outlines[0].page.json is not None:
+    if isinstance(finder, ObjectFinder | Contents | Releases) or outlines[0].page.json is not None:
         found = _named_columns(rows)
     else:
         found = detail_columns(rows, owners) if isinstance(finder, Subject) else list_columns(rows, owners)
@@ -105,8 +107,9 @@ def fit_layout(finder: Finder, outlines: Sequence[Outline]) -> tuple[Layout, lis
     named = sorted(found, key=lambda one: (one.column.spare, one.extra, 2 * len(one.values) < len(rows)))
     for one, name in zip(named, distinct(one.column.name or "text" for one in named), strict=True):
         one.column.name = name
-    if isinstance(finder, Contents):
-        found.sort(key=lambda one: COLUMNS.index(one.column.name))
+    if isinstance(finder, Contents | Releases):
+        order = contents.COLUMNS if isinstance(finder, Contents) else releases.COLUMNS
+        found.sort(key=lambda one: order.index(one.column.name))
     layout.columns = [one.column for one in found]
     return layout, pages
 
@@ -131,7 +134,7 @@ def _varied(regions: list[tuple[Outline, RecordRegion]]) -> list[tuple[Outline, 
 def _regions(finder: Locator, outline: Outline) -> list[RecordRegion]:
     regions = finder.regions(outline)
     mark_sections(outline, regions)
-    return regions
+    return without_adverts(outline, regions)
 
 
 def _named_columns(rows: Sequence[Row]) -> list[Candidate]:

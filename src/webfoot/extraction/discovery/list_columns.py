@@ -14,6 +14,7 @@ from webfoot.extraction.discovery.naming import (
     column_name,
     field_in_markup,
     field_word,
+    is_command,
     name_around,
     name_from_values,
     word_in_markup,
@@ -21,13 +22,17 @@ from webfoot.extraction.discovery.naming import (
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.purposes import is_control
 from webfoot.extraction.discovery.wording import SEPARATORS
-from webfoot.extraction.field_labels import is_label, may_be_label
-from webfoot.extraction.surroundings import node_at
+from webfoot.extraction.field_labels import LABEL_TAGS, is_label, may_be_label
+from webfoot.extraction.prices import is_former
+from webfoot.extraction.surroundings import enclosing_link, lineage, node_at
+from webfoot.page import Node
 
 _MOST_CANDIDATES = 120
 _PARAGRAPH = 100
 """A longer text is a description, whatever the class of its box."""
 _CONNECTIVES = frozenset({"and", "with", "the", "for"})
+_BADGE = 25
+_STRESSING = LABEL_TAGS | {"b", "strong", "summary"}
 _NARROW = 6
 """A table with more columns than this shows none that repeats a part of another."""
 _FIXED_FACTS = frozenset(
@@ -127,6 +132,8 @@ def _name(one: Candidate, outlines: Sequence[Outline]) -> str:
     if origin != "text":
         own = "datetime" if origin == "datetime" else field or kind
         return f"{label}_{column_name(origin)}" if label else own
+    if one.type == "price" and is_former(label or _wording_before(one, outlines)):
+        return "old_price"
     if label:
         is_inner = field and field not in label and ":" not in one.column.keys[0]
         return f"{label}_{field}" if is_inner else label
@@ -196,18 +203,31 @@ def _is_own_name(one: Candidate) -> bool:
 
 
 def _is_fixed_fact(one: Candidate, outline: Outline, fill: float) -> bool:
-    """Whether a text that never varies is a value, as "In stock" is, and no wording, as "by" is."""
-    sample = one.sample
-    if is_label(sample.text) or _label(one) or one.type != "text":
+    """Whether a text that never varies is a value, as "In stock" is, and no wording, as "by" and "Details" are."""
+    sample, node = one.sample, one.sample.node
+    if is_label(sample.text) or _label(one) or one.type != "text" or one.column.name == "currency":
         return not is_label(sample.text)
+    if len(sample.text) <= 2 or not node or is_command(sample.text):
+        return False
     is_apart = " " not in (outline.text[sample.end : sample.end + 1], outline.text[sample.start - 1 : sample.start])
-    has_element = sample.node is not None and len(outline.children[sample.node.number]) == 1
-    is_badge = fill < 0.8 and one.length < 25
-    return (
-        len(sample.text) > 2
-        and (is_apart or (has_element and is_badge))
-        and (is_badge or one.column.name in _FIXED_FACTS)
-    )
+    has_element = len(outline.children[node.number]) == 1
+    if (fill < 0.8 and one.length < _BADGE and (is_apart or has_element)) or (
+        is_apart and one.column.name in _FIXED_FACTS
+    ):
+        return True
+    is_phrase = one.length < _BADGE and sample.text[0].isalpha() and not sample.text[0].islower()
+    return is_phrase and has_element and not _is_caption(node, outline)
+
+
+def _is_caption(node: Node, outline: Outline) -> bool:
+    """Whether an element's text is there for something else: a link, what is under it, or the one value beside it."""
+    link = enclosing_link(node)
+    if (link and len(outline.between(link.start, link.end)) < 3) or node.kind == "heading" or node.tag in _STRESSING:
+        return True
+    box = next((above for above in lineage(node) if len(outline.between(above.start, above.end)) > 1), node)
+    runs = outline.between(box.start, box.end)
+    is_in_line = " " in outline.text[node.end : node.end + 1] and outline.starts[runs[-1]] > node.end
+    return len(runs) == 2 or is_in_line or outline.is_hidden(node, box.start - 40)
 
 
 def _mark_parts(found: list[Candidate]) -> None:

@@ -11,6 +11,7 @@ from webfoot.extraction.discovery.findings import UNNAMED, RecordRegion
 from webfoot.extraction.discovery.naming import distinct
 from webfoot.extraction.discovery.outline import Child, Outline, likeness
 from webfoot.extraction.discovery.sections import share_definitions, titled_runs
+from webfoot.extraction.discovery.strays import with_lead, with_replies
 from webfoot.extraction.discovery.wording import has_words
 from webfoot.extraction.surroundings import lineage
 from webfoot.extraction.zones import HEADINGS
@@ -41,10 +42,12 @@ class Repeat(Struct, tag="repeat"):
 
     def regions(self, outline: Outline) -> list[RecordRegion]:
         anchors = self.members(outline, outline.groups.get(self.path, [])) or self._moved(outline)
-        if anchors and self.classes and len(self.core) > 2:
-            anchors = self._continued(outline, anchors)
+        if anchors and len(self.core) > 2:
+            anchors = self._continued(outline, anchors) if self.classes else anchors
+            anchors = anchors if self.followers else with_lead(outline, anchors)
         if not self.followers:
-            return _under_header(outline, anchors) or [RecordRegion([anchor]) for anchor in anchors]
+            threaded = with_replies(outline, anchors, self._deeper(outline))
+            return threaded or _under_header(outline, anchors) or [RecordRegion([anchor]) for anchor in anchors]
         regions = [region for siblings in _by_parent(anchors) for region in self._runs(outline, siblings)]
         share_definitions(regions)
         return regions
@@ -91,6 +94,19 @@ class Repeat(Struct, tag="repeat"):
                 elif more and anchors[-1].end <= more[0].start and not outline.between(anchors[-1].end, more[0].start):
                     anchors = anchors + more
         return anchors
+
+    def _deeper(self, outline: Outline) -> list[Node]:
+        """The elements below the records' path that have their tag, their class and most of their core."""
+        tag, core = self.path.split()[-1].lstrip("!"), outline.shape_of(self.core) & ~1
+        paths = outline.groups if self.classes and core.bit_count() > 1 else ()
+        return [
+            node
+            for path in paths
+            if path.startswith(self.path) and path.endswith(f" {tag}") and path != self.path
+            for node in outline.groups[path]
+            if self._is_named(outline, node)
+            and 3 * (outline.shapes[node.number] & core).bit_count() > 2 * core.bit_count()
+        ]
 
     def _moved(self, outline: Outline) -> list[Node]:
         """The records on a page where something around the list is different."""

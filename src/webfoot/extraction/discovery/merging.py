@@ -43,7 +43,8 @@ def _affinity(one: Candidate, other: Candidate) -> float:
     tags = [[re.split(r"[.=\[]", step)[0] for step in path[shared:]] for path in (own, theirs)]
     wrapped = shared is None or (tags[0] == tags[1] and one.sample.origin != "text")
     named = one.column.name == other.column.name and field_word(one.column.name) is not None
-    same_element = own[-2:] == theirs[-2:] or (own[-1] == theirs[-1] and "." in own[-1])
+    is_retyped = own[:-1] == theirs[:-1] and own[-1].partition("=")[0] == theirs[-1].partition("=")[0]
+    same_element = is_retyped or own[-2:] == theirs[-2:] or (own[-1] == theirs[-1] and "." in own[-1])
     alike = one.type == other.type and 0.4 < one.length / other.length < 2.5 and one.is_constant == other.is_constant
     return (
         2 * named

@@ -11,6 +11,7 @@ from itertools import islice
 
 from webfoot.extraction.discovery.findings import ADDRESSES, Finding
 from webfoot.extraction.discovery.wording import type_of
+from webfoot.extraction.prices import is_former
 from webfoot.extraction.surroundings import lineage
 from webfoot.page import Node
 
@@ -22,8 +23,8 @@ _FIELD_OF, _ICON_FIELDS, _LINK_FIELDS, _TAG_FIELDS, _TICKS = (
     for key in ("fields", "icons", "links", "tags", "ticks")
 )
 _FORMS: dict[str, re.Pattern[str]] = {name: re.compile(pattern) for name, pattern in _WORDS["forms"].items()}
-_AMBIGUOUS, _LAYOUT, _UTILITIES, _FORMER, _SECTIONS = (
-    frozenset(_WORDS[key].split()) for key in ("ambiguous", "layout", "utilities", "former", "sections")
+_AMBIGUOUS, _LAYOUT, _UTILITIES, _SECTIONS, _COMMANDS = (
+    frozenset(_WORDS[key].split()) for key in ("ambiguous", "layout", "utilities", "sections", "commands")
 )
 _SCHEMA_NAMES: dict[str, str] = _WORDS["schema"]
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|#")
@@ -73,11 +74,6 @@ def _words(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
-def is_former(classes: str) -> bool:
-    """Whether these classes mark a price that no longer holds."""
-    return not _FORMER.isdisjoint(_words(classes))
-
-
 @lru_cache(maxsize=8192)
 def field_word(markup: str) -> str | None:
     """The field that these classes and ids name, if it is one that many sites have.
@@ -111,6 +107,19 @@ def is_section_name(name: str) -> bool:
     """
     words = name.split("_")
     return len(words) < 4 and (words[-1] in _SECTIONS or (words[-1] in _FIELD_OF and len(words) < 3))
+
+
+def is_command(text: str) -> bool:
+    """
+    >>> is_command("Quick view"), is_command("In stock")
+    (True, False)
+    """
+    return text.partition(" ")[0].lower() in _COMMANDS
+
+
+def form_of(text: str) -> str | None:
+    """The field that a text's form shows it to be, as that of "Part-time" does."""
+    return next((name for name, form in _FORMS.items() if len(text) < 50 and form.fullmatch(text)), None)
 
 
 def icon_word(classes: str) -> str:
@@ -204,7 +213,7 @@ def _own_word(node: Node) -> str | None:
     """The last word of a lone class, unless it is about layout or made up by a build tool."""
     names = node.attr("class").split()
     for name in names if len(names) < 3 else ():
-        words = _words(_DRUPAL_VIEWS.sub("", name).partition("--")[0])
+        words = _words(_DRUPAL_VIEWS.sub("", name).partition("--")[0].rpartition("__")[2])
         meaningful = [word for word in words if word not in _LAYOUT]
         readable = all(len(word) > 2 and re.search("[aeiouy]", word) for word in words)
         if meaningful and readable and len(meaningful[-1]) > 2 and words[0] not in _UTILITIES:

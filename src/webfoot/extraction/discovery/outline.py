@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from functools import cached_property, lru_cache
 
+from webfoot.extraction.discovery.twins import is_echo, repeated_nodes
 from webfoot.extraction.discovery.wording import ends_sentence, has_words
 from webfoot.extraction.field_labels import is_label, label_prefix
 from webfoot.extraction.prices import CURRENCY
@@ -32,7 +33,8 @@ _HIDING_CLASSES = frozenset({"sr-only", "visually-hidden", "visuallyhidden", "sc
 class Outline:
     def __init__(self, page: Page) -> None:
         self.page, self.text = page, page.text
-        self.runs = _runs(page)
+        self._repeated = repeated_nodes(page)
+        self.runs = [run for run in _runs(page) if not self._repeated[run.node.number]]
         self.starts = [run.start for run in self.runs]
         self.texts = [page.text[run.start : run.end] for run in self.runs]
         self.classes = [_classes(node.element.attr("class")) for node in page.nodes]
@@ -43,7 +45,7 @@ class Outline:
             while taken < len(runs) and runs[taken].start < node.start:
                 self.children[runs[taken].node.number].append(runs[taken])
                 taken += 1
-            if node.parent:
+            if node.parent and not self._repeated[node.number]:
                 self.children[node.parent.number].append(node)
         for run in runs[taken:]:
             self.children[run.node.number].append(run)
@@ -65,7 +67,7 @@ class Outline:
 
     @cached_property
     def shapes(self) -> list[int]:
-        shapes = [int(node.tag == "img") for node in self.page.nodes]
+        shapes = [int(node.tag == "img" and not self._repeated[node.number]) for node in self.page.nodes]
         for run, bit in zip(self.runs, self.run_bits, strict=True):
             shapes[run.node.number] |= bit
         for node in reversed(self.page.nodes):
@@ -213,9 +215,11 @@ def _runs(page: Page) -> list[Run]:
     """The runs, without the marks of footnotes and permalinks. Preformatted ones are cut at lines and wide gaps."""
     runs: list[Run] = []
     for block in page.blocks:
-        for run in block.runs:
+        for before, run in zip((None, *block.runs), block.runs, strict=False):
             if block.preformatted and not run.node.linked:
                 runs += [Run(*one.span(), run.node) for one in _COLUMN_GAP.finditer(page.text, run.start, run.end)]
+            elif runs and runs[-1] is before and is_echo(page, before, run):
+                continue
             elif not _is_mark(page, run) and not _is_spoken_wording(page, run):
                 runs.append(run)
     return runs

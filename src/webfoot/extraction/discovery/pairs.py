@@ -17,6 +17,8 @@ from webfoot.page import Block, Node, Run
 
 _LONGEST_VALUE = 400
 _SHORT_LINE = 70
+_LONGEST_FIGURE = 16
+_FIGURE = re.compile(r"\W?\d")
 _MOST_REPEATS = 3
 _VALUE_CLASS = re.compile(r"(?:value|val|content|data)\b", re.I)
 _LINE = re.compile(".+")
@@ -31,8 +33,10 @@ def add_labelled(outline: Outline, row: Row) -> set[int]:
     styles: dict[str, str] = {}
     found: dict[str, list[tuple[str, int, int]]] = defaultdict(list)
     for number, run in enumerate(outline.runs):
-        if number not in taken and outline.zones[run.node.number] < Zone.OTHERS and (pair := _pair_at(outline, number)):
-            taken.update(range(number, max(outline.between(*pair[1:]).stop, number + 1)))
+        if number in taken or outline.zones[run.node.number] >= Zone.OTHERS:
+            continue
+        if pair := (tile := _tile_at(outline, number)) or _pair_at(outline, number):
+            taken.update(range(number, max(outline.between(*pair[1:]).stop, number + 1 + bool(tile))))
             key, style = f"label {pair[0].casefold()}", outline.styles[run.node.number]
             found[key if styles.setdefault(key, style) == style else f"{key} in {style}"].append(pair)
     listed = _labels_of_lists(outline, found)
@@ -66,6 +70,21 @@ def _labels_of_lists(outline: Outline, found: dict[str, list[tuple[str, int, int
     shared = [keys for _, keys in sorted(boxes.items()) if keys & listed]
     own = shared[0] if shared and sum(len(found[key]) == 1 for key in shared[0]) > 1 else set()
     return listed.union(*(keys for keys in shared if len(keys & listed) > 1)) - own
+
+
+def _tile_at(outline: Outline, number: int) -> tuple[str, int, int] | None:
+    """A figure with its label after it, in one of a row of such boxes: "3" above "Bedrooms"."""
+    run, text = outline.runs[number], outline.texts[number]
+    if len(text) > _LONGEST_FIGURE or not _FIGURE.match(text) or run.node.linked:
+        return None
+    box = next((one for one in lineage(run.node) if len(outline.between(one.start, one.end)) > 1), None)
+    if not box or not box.parent or box.tag == "tr" or outline.between(box.start, box.end) != range(number, number + 2):
+        return None
+    label, named = outline.texts[number + 1], outline.runs[number + 1].node
+    is_name = may_be_label(label) and label.count(" ") < 3 and not any(map(str.isdigit, label))
+    is_apart = box not in (run.node, named) and not (named.linked or is_control(named))
+    is_in_row = box.tag != "li" or "\n" in outline.text[run.end : outline.starts[number + 1]]  # "2 eggs" is an item.
+    return (label, run.start, run.end) if is_name and is_apart and is_in_row and like_siblings(box) > 1 else None
 
 
 def _pair_at(outline: Outline, number: int) -> tuple[str, int, int] | None:

@@ -18,23 +18,25 @@ from webfoot.extraction.discovery.findings import (
     attribute_findings,
     text_finding,
 )
-from webfoot.extraction.discovery.naming import icon_word, picture_name, tick_of
+from webfoot.extraction.discovery.naming import form_of, icon_word, picture_name, tick_of
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
 from webfoot.extraction.discovery.wording import SEPARATORS, has_words, type_of
-from webfoot.extraction.field_labels import LABEL_TAGS, is_label, label_prefix, may_be_label
+from webfoot.extraction.field_labels import LABEL_TAGS, is_label, label_prefix, may_be_label, unit_of
 from webfoot.extraction.prices import is_price_range
 from webfoot.extraction.surroundings import icon_names
 from webfoot.page import Node
 
 TEXT = "#text"
 INLINE = EMPHASIS | {"a", "span", "small", "cite", "q", "kbd", "var", "samp", "dfn", "bdi", "time", "big", "ins"}
+_LONGEST_FIGURE = 25
+_CLOSED_FORMS = ("job_type", "availability", "location")
 
 
 class Place(Struct, omit_defaults=True):
     """An element of the records' common tree, and how its children are told apart."""
 
-    gives: Literal["parts", "whole", "both"] = "parts"
-    """Whether its text is one value, its children's texts are, or both."""
+    gives: Literal["parts", "whole", "both", "items"] = "parts"
+    """Whether its text is one value, its children's texts are, or both; or whether those are a list of values."""
     groups: dict[str, str] = {}
     """The group of each style of child. Styles that stand in for each other share one."""
     fuses: bool = False
@@ -48,6 +50,8 @@ class Place(Struct, omit_defaults=True):
     """The groups whose members are told apart by their content."""
     iconed: list[str] = []
     """The groups whose members are told apart by the icon that each opens with."""
+    measured: list[str] = []
+    """The groups whose members are told apart by their unit: "3 beds", "2 baths"."""
     lists: list[str] = []
     """The steps whose several members are one list of values."""
     children: "dict[str, Place]" = {}
@@ -82,7 +86,12 @@ def _read(place: Place, parts: list[Part], path: str, label: str, with_text: boo
     for part in parts:
         key, outline, own = f"{path}/{part.step}", part.outline, part.label or label
         inner = place.children.get(part.step) or Place(gives="whole")
-        if with_text and part.end > part.start and inner.gives != "parts":
+        if with_text and part.node and part.end > part.start and inner.gives == "items":
+            for item in items_of(inner, part):
+                found = text_finding(outline, item.start, item.end, own, item.node)
+                found.column = part.column
+                _append(row, key, found)
+        elif with_text and part.end > part.start and inner.gives != "parts":
             found = text_finding(outline, part.start, part.end, own, part.node)
             found.column = part.column
             if part.step in place.lists:
@@ -96,10 +105,26 @@ def _read(place: Place, parts: list[Part], path: str, label: str, with_text: boo
                 row[f"{key}@{name}"] = found
             if inner.children:
                 below = steps_of(inner, outline, outline.children[part.node.number])
-                _read(inner, below, key, own, with_text and inner.gives != "whole", row)
+                if inner.gives == "parts" and (opening := next((one for one in below if one.end > one.start), None)):
+                    opening.column = part.column  # It stands for a cell that is read in parts.
+                _read(inner, below, key, own, with_text and inner.gives in ("parts", "both"), row)
         elif part.node and key not in row:
             for name, found in attribute_findings(outline, part.node, own):
                 row.setdefault(f"{key}@{name}", found)
+
+
+def items_of(place: Place, cell: Part) -> list[Part]:
+    """The lines or the elements of a cell, or those of the one element that it holds."""
+    node = cell.node
+    items = parts_of(place, cell.outline, cell.outline.children[node.number] if node else [])
+    items = [item for item in items if item.end > item.start]
+    if len(items) == 1 and items[0].node and items[0].node.tag not in INLINE and items[0].step in place.children:
+        return items_of(place.children[items[0].step], items[0])
+    return items if sum(map(_letters, items)) == _letters(cell) else [cell]
+
+
+def _letters(part: Part) -> int:
+    return sum(map(str.isalnum, part.text))
 
 
 def _pictured(cell: Node, header: str) -> str:
@@ -128,6 +153,8 @@ def steps_of(place: Place, outline: Outline, children: Sequence[Child]) -> list[
         if part.step in place.iconed:
             part.label = part.label or icon_word(icon_of(part))
             part.step += f"~{icon_of(part)}"
+        if part.step in place.measured:
+            part.step += f"~{unit_in(part)}"
         if part.step in place.typed:
             part.step += f"={content_of(part)}"
         if part.step not in place.lists:
@@ -178,6 +205,10 @@ def icon_of(part: Part) -> str:
     return ".".join(icon_names(part.outline.page, part.node).replace("/", "").split()) if part.node else ""
 
 
+def unit_in(part: Part) -> str:
+    return unit_of(part.text) if part.end - part.start < _LONGEST_FIGURE else ""
+
+
 def style_of(outline: Outline, node: Node) -> str:
     return " ".join((node.tag, *outline.classes[node.number]))
 
@@ -215,7 +246,8 @@ def inner_label(part: Part) -> str:
 
 
 def _is_label_element(node: Node) -> bool:
-    return node.tag in LABEL_TAGS or "label" in node.attr("class")
+    """A link of the class `label` is a badge."""
+    return node.tag in LABEL_TAGS or ("label" in node.attr("class") and not node.linked)
 
 
 def with_labels(place: Place, parts: list[Part]) -> list[Part]:
@@ -252,8 +284,11 @@ def content_of(part: Part) -> str:
     if not runs:
         return ""
     node = part.outline.runs[runs[0]].node
-    inner = part.outline.styles[node.number] if part.node and node is not part.node and node.tag not in EMPHASIS else ""
+    is_own_style = part.node and node is not part.node and (node.tag not in EMPHASIS or len(runs) == 1)
+    inner = part.outline.styles[node.number] if is_own_style else ""
     kind = type_of(part.text)
-    if kind == "text" and part.text[0].isdigit() and len(part.text) < 25:
+    if kind == "text" and (form := form_of(part.text)) in _CLOSED_FORMS:
+        kind = form
+    if kind == "text" and part.text[0].isdigit() and len(part.text) < _LONGEST_FIGURE:
         kind = "age" if part.text.endswith(" ago") else "count"
     return f"{kind} {inner}".strip()

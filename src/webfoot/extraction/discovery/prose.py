@@ -7,6 +7,7 @@ from webfoot.extraction.discovery.outline import Child, Outline
 from webfoot.extraction.discovery.places import Part, style_of
 from webfoot.extraction.discovery.sections import is_title
 from webfoot.extraction.discovery.wording import ends_sentence
+from webfoot.extraction.field_labels import label_prefix
 from webfoot.extraction.surroundings import block_at
 from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
@@ -27,7 +28,7 @@ def have_bodies(records: Sequence[tuple[Outline, Sequence[Child]]]) -> bool:
 
 def are_prose(parts: list[Part]) -> bool:
     """Whether the elements at one place of the records hold running text."""
-    return _have_paragraphs(parts) or _have_cut_sentences(parts)
+    return _have_paragraphs(parts) or _have_broken_lines(parts) or _have_cut_sentences(parts)
 
 
 def _is_sentence(outline: Outline, node: Node) -> bool:
@@ -46,6 +47,18 @@ def _have_paragraphs(parts: list[Part]) -> bool:
         elif blocks[0].end - blocks[0].start > 40:
             counts.append(len(blocks))
     return len(set(counts) - {0}) > 1 and sum(map(bool, counts)) >= 0.7 * len(parts)
+
+
+def _have_broken_lines(parts: list[Part]) -> bool:
+    """Whether the elements hold long lines of their own text, some more and some fewer, as a forum's posts do."""
+    own = [part for part in parts if part.node and 2 * _own_length(part.outline, part.node) > part.end - part.start]
+    lines = [[line for line in part.text.split("\n") if line] for part in own]
+    long = sum(line.count(" ") > 4 and not label_prefix(line) for one in lines for line in one)
+    return len(own) > 0.7 * len(parts) and len(set(map(len, lines))) > 1 and long > 0.7 * sum(map(len, lines))
+
+
+def _own_length(outline: Outline, node: Node) -> int:
+    return sum(child.end - child.start for child in outline.children[node.number] if not isinstance(child, Node))
 
 
 def _have_cut_sentences(parts: list[Part]) -> bool:

@@ -141,8 +141,9 @@ def name_prices(found: list[Candidate]) -> None:
         if "regular" in one.column.keys[0].lower() and len(one.values) < len(prices[0].values):
             one.column.name = "old_price"
             return
-    if len(prices) == 2 and not former:
-        for dearer, other in prices, prices[::-1]:
+    bare = [one for one in prices if PRICE.fullmatch(one.sample.text)]
+    if len(bare) == 2 and not former:
+        for dearer, other in bare, bare[::-1]:
             if len(dearer.values) <= len(other.values) and _is_reduced_to(dearer, other):
                 dearer.column.name = "old_price"
 

@@ -2,7 +2,7 @@
 
 from webfoot.extraction.discovery.findings import RecordRegion
 from webfoot.extraction.discovery.outline import Child, Outline
-from webfoot.extraction.surroundings import block_at
+from webfoot.extraction.surroundings import block_at, share_definition
 from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
 
@@ -58,8 +58,10 @@ def share_definitions(regions: list[RecordRegion]) -> None:
     """Terms in a row share the definition after the last, as `-n` and `--dry-run` do. Links to items do not."""
     for region, following in zip(regions[-2::-1], regions[::-1], strict=False):
         term, opening = region.children[0], following.children[0]
-        if len(region.children) > 1 or not (isinstance(term, Node) and isinstance(opening, Node)):
-            continue
-        are_terms = term.tag == opening.tag == "dt" and term.parent is opening.parent
-        if are_terms and term.element.select_one("a[href]:not([href^='#'])") is None:
+        if (
+            len(region.children) == 1
+            and isinstance(term, Node)
+            and isinstance(opening, Node)
+            and share_definition(term, opening)
+        ):
             region.children += following.children[1:]

@@ -95,7 +95,7 @@ def _split_at(marks: list[str], texts: Sequence[str]) -> Split | None:
     longest = max(sum(len(text.split()) for text in gap) for gap in columns) / len(rows)
     if longest > _MOST_WORDS and not (stripped or (labelled and words <= 3 * marks.count(":"))):
         return None
-    return Split(parts, bool(marks) and (stripped or labelled or (opens and marks[0] in "-|,")))
+    return Split(parts, bool(marks) and (stripped or labelled or (opens and marks[0] in "-|," and "%" not in marks)))
 
 
 def _are_phrases(texts: Sequence[str]) -> bool:
@@ -114,7 +114,8 @@ def _parts(marks: list[str], columns: list[tuple[str, ...]]) -> list[tuple[Cut, 
             rests = [
                 text[number.end() :]
                 for text in gap
-                if (number := _LEADING_NUMBER.match(text)) and type_of(text) not in ("phone", "number", "time", "price")
+                if (number := _LEADING_NUMBER.match(text))
+                and type_of(text) not in ("phone", "number", "time", "price", "date")
             ]
             # "3 days" and "1 day" are one value, and "1.46 Singapore Dollars" is two.
             if len(rests) >= _SHARED * len(gap) and not all(map(str.islower, rests)) and len(set(rests)) > 1:

@@ -10,6 +10,7 @@ from webfoot.extraction.discovery.findings import Row
 from webfoot.extraction.discovery.layouts import Finder, Layout, PageKind, fit_layout, spread
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.ranking import FoundList, Locator, WeighedPage, weigh
+from webfoot.extraction.discovery.releases import Releases, is_changelog
 from webfoot.extraction.discovery.tables import Headed
 from webfoot.extraction.discovery.wording import type_of
 from webfoot.page import Node
@@ -64,6 +65,9 @@ class Survey:
         self.lists += (finder for _, finder in data)
         if all(map(is_contents, spread(outlines, _SEARCHED_PAGES))):
             self.lists.insert(0, Contents())
+            self.odds = _CERTAIN
+        elif all(is_changelog(outline, self.odds > 0) for outline in spread(outlines, _SEARCHED_PAGES)):
+            self.lists.insert(0, Releases())
             self.odds = _CERTAIN
 
     @property

@@ -10,13 +10,16 @@ from webfoot.extraction.discovery.findings import UNNAMED, RecordRegion
 from webfoot.extraction.discovery.naming import distinct, picture_name, tick_of
 from webfoot.extraction.discovery.orientation import MOST_ROWS, runs_down
 from webfoot.extraction.discovery.outline import Outline
+from webfoot.extraction.discovery.sections import is_title
 from webfoot.extraction.discovery.wording import folded, type_of
 from webfoot.extraction.totals import total_rows
+from webfoot.extraction.zones import is_called_advert
 from webfoot.page import Node
 from webfoot.page.tables import grids, header_rows
 
 _WIDEST = 200
 _MOST_HEADER_ROWS = 4
+_LONGEST_HEADING = 30
 
 Cells = dict[int, Node]
 """The cell that covers each column of one row."""
@@ -66,7 +69,12 @@ def _read_all(outline: Outline) -> list[_Table]:
 
 
 def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | None:
-    grid = [row for row in grid if any(cell.end > cell.start for cell in row.values()) and _group(row) != "tfoot"]
+    grid = [row for row in grid if _shows_text(outline, row) and _group(row) != "tfoot"]
+    grid = [
+        row
+        for row in grid
+        if not (_is_banner(row) and is_called_advert(outline.page, _shown(row)[0].parent or _shown(row)[0]))
+    ]
     wide = [row for row in grid if not _is_banner(row)]
     if len(wide) < 2:
         return None
@@ -78,15 +86,16 @@ def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | No
         return columns
     if not top and not _has_values_that_span(body):
         return None
+    rows = [row for row in body if row[max(row)].parent not in totals]
+    if stacked := _stacked(outline, top, rows):
+        return stacked
     headers = _headers(outline, top, max(max(row) for row in wide) + 1)
     repeated = {_texts(outline, row) for row in top}
     regions: list[RecordRegion] = []
-    section, banners = None, sum(map(_is_banner, grid))
-    # Where nearly every row is followed by one that spans the table, that one goes on with the record.
-    notes = banners > max(1, 0.7 * len(body)) and _is_banner(grid[-1])
+    section, notes = None, _are_notes(outline, grid, body)
     for row in grid:
         if _is_banner(row):
-            cell = next(cell for cell in row.values() if cell.end > cell.start)
+            cell = _shown(row)[0]
             if notes and regions:
                 regions[-1].children.append(cell)
                 regions[-1].headers.append("notes")
@@ -95,6 +104,63 @@ def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | No
         elif not (row[max(row)].parent in totals or row in top or _texts(outline, row) in repeated):
             regions.append(RecordRegion(list(row.values()), [headers[column] for column in row], section))
     return (list(dict.fromkeys(headers)), regions) if regions else None
+
+
+def _shows_text(outline: Outline, row: Cells) -> bool:
+    return any(outline.between(cell.start, cell.end) for cell in row.values())
+
+
+def _are_notes(outline: Outline, grid: list[Cells], body: list[Cells]) -> bool:
+    """Whether the rows that span the table go on with the record above them, and do not head those below.
+
+    Headings are short, and one of them stands before the first record.
+    """
+    first = grid.index(body[0]) if body else 0
+    cells = [_shown(row)[0] for row in grid[first:] if _is_banner(row)]
+    if _is_banner(grid[-1]) and len(cells) > max(1, 0.7 * len(body)):
+        return True
+    if not cells or (first and _is_banner(grid[first - 1])) or (len(cells) == 1 and _is_banner(grid[-1])):
+        return False
+    return not any(cell.tag == "th" or is_title(outline, cell) for cell in cells) and (
+        sum(cell.end - cell.start for cell in cells) > _LONGEST_HEADING * len(cells) or _is_banner(grid[-1])
+    )
+
+
+def _stacked(outline: Outline, top: list[Cells], body: list[Cells]) -> _Table | None:
+    """Records of as many rows as the header has, if the rows take turns in their cells or their types of value."""
+    height = len(top)
+    if height < 2 or len(body) < 2 * height or len(body) % height:
+        return None
+    if any(_own(row).keys() != _own(top[number % height]).keys() for number, row in enumerate(body)):
+        return None
+    turns = [
+        {
+            tuple((column, type_of(outline.text_of(cell))) for column, cell in _own(row).items())
+            for row in body[n::height]
+        }
+        for n in range(height)
+    ]
+    if not turns[0].isdisjoint(turns[1]):
+        return None
+    headers = distinct(outline.text_of(cell) or UNNAMED for row in top for cell in _own(row).values())
+    return headers, [
+        RecordRegion([cell for row in body[n : n + height] for cell in _own(row).values()], headers)
+        for n in range(0, len(body), height)
+    ]
+
+
+def _own(row: Cells) -> Cells:
+    """The cells that start in a row, each at its first column."""
+    number = max(cell.cell.row for cell in row.values() if cell.cell)
+    return {
+        column: cell
+        for column, cell in row.items()
+        if cell.cell and cell.cell.row == number and cell is not row.get(column - 1)
+    }
+
+
+def _shown(row: Cells) -> list[Node]:
+    return [cell for cell in _own(row).values() if cell.end > cell.start]
 
 
 def _by_columns(outline: Outline, top: list[Cells], body: list[Cells]) -> _Table | None:
@@ -127,8 +193,8 @@ def _offer(outline: Outline, header: Node) -> list[Node]:
 
 def _is_banner(row: Cells) -> bool:
     """Whether one cell is all that the row has to show, and it spans columns or stands alone."""
-    shown = [cell for cell in row.values() if cell.end > cell.start]
-    return len(set(shown)) == 1 and (len(row) == 1 or 2 * len(shown) > len(row))
+    shown = _shown(row)
+    return len(shown) == 1 and (len(row) == 1 or 2 * sum(cell is shown[0] for cell in row.values()) > len(row))
 
 
 def _group(row: Cells) -> str:

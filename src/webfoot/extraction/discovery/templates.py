@@ -9,6 +9,7 @@ from webfoot.extraction.discovery.layouts import Finder, PageKind
 from webfoot.extraction.discovery.lists import Repeat
 from webfoot.extraction.discovery.objects import ObjectFinder
 from webfoot.extraction.discovery.outline import EMPHASIS, Outline
+from webfoot.extraction.discovery.releases import Releases, is_changelog
 from webfoot.extraction.discovery.survey import Survey
 from webfoot.extraction.discovery.tables import Headed
 from webfoot.extraction.page_groups import COMPARED, group_alike
@@ -93,6 +94,8 @@ def _has_list(outline: Outline, finder: Finder, anywhere: bool = False) -> bool:
         return bool(finder.members(outline, outline.groups.get(finder.path, [])))
     if isinstance(finder, Repeat | Headed):
         return bool(finder.regions(outline))
+    if isinstance(finder, Releases):
+        return is_changelog(outline)
     if isinstance(finder, Contents):
         return is_contents(outline)
     return isinstance(finder, ObjectFinder) and bool(finder.rows(outline.page))

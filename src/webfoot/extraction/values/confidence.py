@@ -11,6 +11,7 @@ from operator import mul
 from statistics import fmean
 from typing import NamedTuple
 
+from webfoot.extraction.field_labels import unit_of
 from webfoot.extraction.records import Record, Value, values_of
 from webfoot.extraction.surroundings import like_siblings
 from webfoot.extraction.values.records.slots import Slot
@@ -55,12 +56,12 @@ def calibrated(records: list[Record], slots: Mapping[str, Slot]) -> list[Record]
 
 
 def _maybe_shifted(records: list[Record], slots: Mapping[str, Slot]) -> Iterator[int]:
-    """The ids of the values that only their order tells from one that is missing, be that a slot's or not."""
+    """The ids of the values that only their order tells from one that is missing or added, be that a slot's or not."""
     looks = {
         name: own
         for name, slot in slots.items()
         if slot.node_finders
-        and not (slot.labels or slot.columns or slot.listed)
+        and not (slot.labels or slot.columns or slot.listed or slot.unit)
         and (own := slot.node_finders[0].looks)
     }
     counted = {name: one.siblings for name, slot in slots.items() for one in slot.node_finders if one.siblings}
@@ -68,13 +69,20 @@ def _maybe_shifted(records: list[Record], slots: Mapping[str, Slot]) -> Iterator
         for name in counted.keys() & record.keys():
             value = record[name]
             node = None if isinstance(value, list) or slots[name].columns else value.holder
-            if isinstance(node, Node) and like_siblings(node) < counted[name]:
+            count = (
+                like_siblings(node) if isinstance(node, Node) and not _has_unit(slots[name], value) else counted[name]
+            )
+            if count < counted[name] or (count > counted[name] and not slots[name].labels):
                 yield id(value)
         missing = {own for name, own in looks.items() if name not in record and not slots[name].optional}
         # An empty cell keeps its place, so nothing moves up in a table.
         yield from (
             id(record[name]) for name, own in looks.items() if name in record and own in missing and own[0] != "td"
         )
+
+
+def _has_unit(slot: Slot, value: Value | list[Value]) -> bool:
+    return isinstance(value, Value) and slot.unit == unit_of(value.text) != ""
 
 
 def _log_odds(score: float) -> float:

@@ -13,7 +13,7 @@ from webfoot.extraction.values.features.index import PageIndexes
 from webfoot.extraction.values.features.layers import ELEMENTS
 from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.extraction.values.model import Model
-from webfoot.extraction.values.records.anchors import learn_cents, learn_columns, learn_labels, learn_struck
+from webfoot.extraction.values.records.anchors import learn_cents, learn_columns, learn_labels, learn_struck, learn_unit
 from webfoot.extraction.values.records.assembly import learn_grouping
 from webfoot.extraction.values.records.clustering import cluster_by_template
 from webfoot.extraction.values.records.container_learning import learn_structure
@@ -76,6 +76,7 @@ def _template(pages: Sequence[Located], indexes: Sequence[PageIndexes], lists: f
     grouping = (learn_structure(pages, objects) or learn_grouping(pages, names)) if many else None
     in_rows = isinstance(grouping, Structure) and grouping.containers and grouping.containers.css.endswith("tr")
     known = [] if many else said(pages)
+    units = {name: learn_unit(name, pages) if name in whole else "" for name in names}
     slots = {
         name: Slot(
             tuple(one for one in finders if one.slot == name),
@@ -88,6 +89,7 @@ def _template(pages: Sequence[Located], indexes: Sequence[PageIndexes], lists: f
             columns=learn_columns(name, pages) if in_rows else frozenset(),
             struck=learn_struck(name, pages),
             cents=learn_cents(name, pages),
+            unit=units[name] if sum(map(bool, units.values())) > 1 else "",
         )
         for name in names
     }

@@ -65,7 +65,7 @@ def _slot(name: str, part: FilePart, within: str) -> Slot:
     if isinstance(part.data, str) and ":" in part.data:
         kind, _, expression = part.data.partition(":")
         part = FilePart({kind.strip(): expression.strip()}, part.place)
-    part.only("list", "optional", "overlaps", "label", "column", "struck", "cents", "find", *_SELECTING)
+    part.only("list", "optional", "overlaps", "label", "column", "struck", "cents", "unit", "find", *_SELECTING)
     entries = part["find"].each()
     selecting = [one for one in entries if not one["units"].data and any(one[kind].data for kind in KINDS)]
     rest = [one for one in entries if one not in selecting]
@@ -82,6 +82,7 @@ def _slot(name: str, part: FilePart, within: str) -> Slot:
         columns=frozenset(map(_label, part["column"].texts())),
         struck=part["struck"].optional("never", STRUCK),
         cents=part["cents"].optional("", (".", ",")),
+        unit=part["unit"].optional(""),
     )
 
 

@@ -54,6 +54,7 @@ def _slot_data(slot: Slot) -> dict[str, Any]:
         column=sorted(slot.columns),
         struck=slot.struck != "never" and slot.struck,
         cents=slot.cents,
+        unit=slot.unit,
         find=[*map(_node_finder_data, slot.node_finders), *finders, *map(_selector_data, slot.selectors)],
     )
 

@@ -8,6 +8,7 @@ from webfoot.extraction.field_labels import LABEL_TAGS, as_label, column_name, l
 from webfoot.extraction.labels.lookup import Located
 from webfoot.extraction.labels.occurrences import TEXT, Spot, fold
 from webfoot.extraction.surroundings import classes, like_siblings, lineage
+from webfoot.extraction.values.records.units import unit_at
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Page
 
@@ -42,6 +43,13 @@ def learn_columns(slot: str, pages: Sequence[Located]) -> frozenset[str]:
     # A name that holds a value, as in "Weather in Oslo", is the page's own.
     is_content = any(name in ("", value) or (" " in value and value in name) for name in columns for value in values)
     return columns if len(names) == len({page for page, _ in names}) and not is_content else frozenset()
+
+
+def learn_unit(slot: str, pages: Sequence[Located]) -> str:
+    """The unit that follows the number of every value, in the value or just after it."""
+    places = [(page, spot) for page, spot in _places(slot, pages) if spot.origin == TEXT]
+    units = {unit_at(page, spot.start, spot.end) for page, spot in places}
+    return min(units) if len(units) == 1 and len(places) > 1 else ""
 
 
 def learn_struck(slot: str, pages: Sequence[Located]) -> str:

@@ -54,11 +54,12 @@ def _widened(containers: Containers, pages: Sequence[Located]) -> Containers:
 
 
 def _headings(pages: Sequence[Located]) -> frozenset[str]:
-    """The slots with a value that several records share, though it is no cell that spans them."""
+    """The slots with a value that several records share, though it is no cell that spans them nor their `<dd>`."""
     shared: Counter[str] = Counter()
     for mention in (mention for page in pages for mention in page.mentions if mention.spot.node):
         cell = mention.spot.node and mention.spot.node.cell
         spanned = cell and len(mention.records) <= max(cell.rows, cell.columns if cell.column else 1)
+        spanned = spanned or any(node.tag == "dd" for node in lineage(mention.spot.node))
         shared[mention.slot] += (len(mention.records) - 1) * (not spanned)
     records = sum(len(page.example.labels) for page in pages)
     return frozenset(slot for slot, count in shared.items() if count >= SETTINGS.shared_heading * records)

@@ -5,14 +5,14 @@ A value belongs to the container that it lies in, whatever its place in the text
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from turbohtml import parse
 
 from webfoot.extraction.records import Value
-from webfoot.extraction.surroundings import classes, lineage
+from webfoot.extraction.surroundings import classes, lineage, share_definition
 from webfoot.extraction.values.records.slots import holder_of
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
@@ -46,7 +46,7 @@ class ContainerIndex:
                 self._rows[first.cell.table, first.cell.row] = Box(node.number)
 
     def boxes(self, holder: Node | None, start: int, end: int) -> list[Box]:
-        """Where a value starts, then the others that its cell spans. None if it reaches out of its container."""
+        """Where a value starts, then the others that share it. None if it reaches out of its container."""
         if self.shape == "column":
             cell = holder and holder.cell
             return [Box(cell.table.number, cell.column + n) for n in range(cell.columns)] if cell else []
@@ -60,9 +60,17 @@ class ContainerIndex:
                 else:
                     after = bisect_right(openers, start, key=lambda one: one.start)
                 limit = openers[after].start if after < len(openers) else node.end
-                return [Box(openers[after - 1].number)] if after and end <= limit else []
+                if not after or end > limit:
+                    return []
+                return [Box(openers[after - 1].number), *self._sharing(child, openers, after - 1)]
             child = node
         return []
+
+    def _sharing(self, child: Node | None, openers: list[Node], last: int) -> Iterator[Box]:
+        """The earlier terms that a definition holds for too, as it does for both `-n` and `--dry-run`."""
+        while child and child.tag == "dd" and last and share_definition(openers[last - 1], openers[last]):
+            last -= 1
+            yield Box(openers[last].number)
 
     def _spanned(self, child: Node | None) -> list[Box]:
         if not (child and child.tag in ("td", "th") and (cell := child.cell) and cell.rows > 1):

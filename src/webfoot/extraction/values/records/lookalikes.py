@@ -36,14 +36,14 @@ class Lookalikes:
         self._sample = dict(sorted(records.items(), key=lambda one: (-len(one[1]), one[0]))[:_SAMPLE])
 
     def further_items(self, css: str) -> set[Node]:
-        """The elements that `css` selects outside the records, and that are built like one of them."""
+        """The elements that `css` selects besides the records, and that are built like one of them."""
         own, page = self._partition.nodes, self._page
         openings = {_opening(page.nodes[box.number], page) for box in self._sample}
         alike = [node for node in page.select(css) if node not in own and _opening(node, page) in openings]
         around = {above for node in own for above in lineage(node)} if alike else set()
         lists = defaultdict(list)
         for node in alike:
-            if node not in around and own.isdisjoint(lineage(node)):
+            if node not in around and ("." in css or own.isdisjoint(lineage(node))):  # Replies lie in their comment.
                 lists[node.parent].append(node)
         # One item of a plain list may be built like a record by chance.
         return {node for nodes in lists.values() if 2 * len(nodes) > like_siblings(nodes[0]) for node in nodes}

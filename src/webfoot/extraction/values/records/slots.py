@@ -40,6 +40,8 @@ class Slot:
     """Whether its values are struck out: one of `STRUCK`."""
     cents: str = ""
     """The decimal mark that goes before cents in an element of their own."""
+    unit: str = ""
+    """The first letters of the word that follows its values' numbers."""
 
     @property
     def learned(self) -> list[Finder | NodeFinder]:

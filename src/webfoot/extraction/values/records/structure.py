@@ -15,7 +15,7 @@ from webfoot.extraction.values.records.objects import Objects, join
 from webfoot.extraction.values.records.slots import Slot, holder_of
 from webfoot.extraction.values.records.table_columns import with_own_cells
 from webfoot.extraction.values.settings import SETTINGS
-from webfoot.extraction.zones import Zone, zones_of
+from webfoot.extraction.zones import Zone, is_called_advert, zones_of
 from webfoot.page import Node, Page
 from webfoot.page.data import Leaf
 
@@ -93,6 +93,8 @@ def _record(
     """
     record = one_record(candidates, slots, floors, page)
     if len(record) == 1 and _is_known_stray(min(record), slots, needed):
+        return {}
+    if 4 * len(needed - record.keys()) >= len(needed) > 1 and is_called_advert(page, container):
         return {}
     if sum(values[0].confidence for values in record.values()) >= SETTINGS.least_record_score:
         return record

@@ -15,6 +15,7 @@ from webfoot.extraction.values.records.redesigns import adapted
 from webfoot.extraction.values.records.slots import Slot
 from webfoot.extraction.values.records.structure import Structure
 from webfoot.extraction.values.records.table_columns import under_headers
+from webfoot.extraction.values.records.units import by_units
 from webfoot.extraction.values.rules.finder import Odds
 from webfoot.extraction.values.rules.pruning import Redesign
 from webfoot.extraction.values.settings import SETTINGS
@@ -83,7 +84,7 @@ class Template:
             name: slot.candidates(page, odds.get(name), not (self.grouping or slot.listed))
             for name, slot in self.slots.items()
         }
-        return under_headers(candidates, self.slots, page.page)
+        return under_headers(by_units(candidates, self.slots, page.page), self.slots, page.page)
 
     def fit(self, candidates: Candidates) -> float:
         """How well the rules suit a page, from 0 to 1: the mean of the best scores of the slots that it should have."""

@@ -8,7 +8,7 @@ from webfoot.extraction.attributes import LAZY_SOURCES, base_of, resolved
 from webfoot.extraction.element_text import is_cut_short
 from webfoot.extraction.induction import members
 from webfoot.extraction.patterns import captured
-from webfoot.extraction.prices import is_former_price, range_around, reductions
+from webfoot.extraction.prices import after_former, is_former_price, range_around, reductions
 from webfoot.extraction.records import Value
 from webfoot.extraction.surroundings import icon_names, text_range
 from webfoot.extraction.values.features.index import PageIndexes, UnitIndex, bits
@@ -25,15 +25,19 @@ from webfoot.extraction.values.rules.pruning import is_about_itself
 from webfoot.extraction.values.rules.traits import OF_TEXT, text_traits
 from webfoot.extraction.values.rules.voting import Definition, undisputed, vote
 from webfoot.extraction.values.settings import SETTINGS
+from webfoot.extraction.zones import HEADINGS, Zone, zones_of
 from webfoot.page import Node, Page
 
-LABEL_FIRST, CUT_SHORT, END_OF_RANGE, FORMER = MORE_TRAITS = "label first", "cut short", "end of range", "former price"
+MORE_TRAITS = "label first", "cut short", "end of range", "former price", "related item"
+LABEL_FIRST, CUT_SHORT, END_OF_RANGE, FORMER, RELATED = MORE_TRAITS
 """Where no labelled value had these traits, a text that starts with a label is no value, since the next label takes
 the place of a value that is missing; and one that ends with dots is read from its `title`. Of prices, one
-that is an end of a range gives the whole range, and a former one yields to the one that holds."""
+that is an end of a range gives the whole range, and a former one yields to the one that holds. What stands
+among related items or comments does not take the place of a value that is missing."""
 
 _LONGEST_FIGURE = 24
 _NAMES = ("class", "id", "itemprop")
+_STAND_IN = re.compile(r"^data:|(?:blank|placeholder|spacer|pixel|loading|loader|lazy|transparent|1x1)[^/]*$", re.I)
 _ICON = "icon_class"
 _NAME_PART = re.compile(r"[A-Z]?[a-z]{3,}")
 
@@ -70,7 +74,7 @@ class NodeFinder:
                 value = self._text(value, node, page.page)
             else:
                 value = self._attribute(value, *layout.attributes[unit], layout.base)
-            if value.text:
+            if value.text and not (RELATED in self.never and _is_related(page.page, node, score)):
                 unusual = len(self.never.intersection(text_traits(value.text)))
                 unusual += 2 * (FORMER in self.never and is_former_price(node))
                 yield (
@@ -122,6 +126,7 @@ class NodeFinder:
         start, end = self.extent.range(page, node)
         if END_OF_RANGE in self.never and (whole := range_around(page, node)):
             start, end = text_range(page, whole.start, whole.end)
+        start = after_former(page.text, start, end) if FORMER in self.never else start
         end = before_remark(page, start, end) if "letters" in self.never else end
         text = " ".join(page.text[start:end].split())
         if LABEL_FIRST in self.never and starts_with_label(page, node, start, text):
@@ -135,11 +140,12 @@ class NodeFinder:
     def _is_next_item(self, node: Node, text: str, start: int, end: int, page: Page) -> bool:
         """Whether an element unlike the labelled ones is what follows a missing value: a label, a box or other text."""
         is_unlike = self.never.intersection(text_traits(text)) or page.text.find("\n\n", start, end) >= 0
-        return node.tag in ("dt", "label") or bool(is_unlike and page.text.startswith("\n", start - 1))
+        is_heading = node.tag in HEADINGS and self.tags.isdisjoint(HEADINGS) and not node.attr("class")
+        return is_heading or node.tag in ("dt", "label") or bool(is_unlike and page.text.startswith("\n", start - 1))
 
     def _attribute(self, value: Value, node: Node, name: str, text: str, base: str) -> Value:
         """An image that is loaded late has a stand-in as its `src`."""
-        if name == "src" and text.startswith("data:"):
+        if name == "src" and _STAND_IN.search(text):
             name, text = next(((one, node.attr(one)) for one in LAZY_SOURCES if node.attr(one)), (name, text))
         part = captured(self.regex, text)
         return replace(value, text=resolved(part, name, base) if part else "", origin=name)
@@ -171,6 +177,11 @@ class NodeFinder:
                     best |= {unit: (scores[unit], rule_id) for unit in members(met)}
                     left ^= met
         return [(unit, 1 - misses[unit], best[unit][1]) for unit in sorted(best)]
+
+
+def _is_related(page: Page, node: Node, score: float) -> bool:
+    """Zones take time to find, so an element that all the rules fit is not asked about."""
+    return score < SETTINGS.certain_score and zones_of(page)[node.number] == Zone.OTHERS
 
 
 def _is_figure(text: str) -> bool:

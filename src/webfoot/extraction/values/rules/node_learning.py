@@ -20,9 +20,17 @@ from webfoot.extraction.values.rules.attribute_parts import learn_part
 from webfoot.extraction.values.rules.boundaries import Boundary
 from webfoot.extraction.values.rules.examples import Answer, likely_spots
 from webfoot.extraction.values.rules.extents import MAX_SKIPPED, Extent, Filled, filled, is_paragraph, starts_with_label
-from webfoot.extraction.values.rules.node_finder import CUT_SHORT, END_OF_RANGE, FORMER, LABEL_FIRST, NodeFinder
+from webfoot.extraction.values.rules.node_finder import (
+    CUT_SHORT,
+    END_OF_RANGE,
+    FORMER,
+    LABEL_FIRST,
+    RELATED,
+    NodeFinder,
+)
 from webfoot.extraction.values.rules.traits import OF_TEXT, text_traits
 from webfoot.extraction.values.settings import SETTINGS
+from webfoot.extraction.zones import Zone, zones_of
 from webfoot.page import Node, Page
 
 _MAX_ANSWERS = 400
@@ -107,6 +115,7 @@ class _Learner:
                 if fill.nodes and starts_with_label(pages[number], fill.nodes[0], one.spot.start, one.text):
                     never -= {LABEL_FIRST}
                 never -= {CUT_SHORT} if is_cut_short(one.text) else set()
+            never |= set() if self.many or self._are_among_others() else {RELATED}
             finder = NodeFinder(
                 self.slot, ELEMENTS, definitions, never | self._of_prices(pages), extent=self._extent(pages)
             )
@@ -116,6 +125,10 @@ class _Learner:
         return NodeFinder(
             self.slot, self.training.grain, definitions, frozenset() if has_path else never, learn_part(examples)
         )
+
+    def _are_among_others(self) -> bool:
+        zones = {number: zones_of(self.pages[number].example.page) for number in dict(self.mentions)}
+        return any(one.spot.node and zones[n][one.spot.node.number] == Zone.OTHERS for n, one in self.mentions)
 
     def _with_guards(self, finder: NodeFinder, pages: Sequence[Page]) -> NodeFinder:
         """With what tells a value from the neighbour that takes its place when it is missing."""

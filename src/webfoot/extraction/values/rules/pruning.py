@@ -125,6 +125,8 @@ def _evidence(constraint: Constraint) -> object:
         return "place"
     if name in ("in_class", "in_id"):
         return "ancestors"
+    if name == "opens_class":  # After a prefix that no label had, a value opens none of its elements.
+        return name
     if name.endswith("same_as"):
         return "same_as"
     return constraint if value == "yes" or value.isdigit() else value

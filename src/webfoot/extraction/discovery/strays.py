@@ -1,0 +1,49 @@
+"""Records that stand outside their list: a lead item before it, or replies inside its records."""
+
+from itertools import islice
+
+from webfoot.extraction.discovery.findings import RecordRegion
+from webfoot.extraction.discovery.outline import Outline
+from webfoot.extraction.discovery.purposes import holds_link
+from webfoot.extraction.surroundings import lineage
+from webfoot.page import Node
+
+_LONGEST_LEAD = 1000
+
+
+def with_lead(outline: Outline, anchors: list[Node]) -> list[Node]:
+    """With the items of their class that stand just before them, set larger: a lead story, a featured product."""
+    inner = [anchors[-1]]
+    while len(children := outline.children[inner[-1].number]) == 1 and isinstance(children[0], Node):
+        inner.append(children[0])
+    names = {name for node in inner for name in outline.classes[node.number][:1]}
+    usual = set.intersection(*(_classes_in(outline, node) for node in anchors[:10])) - names
+    while len(usual) > 1 and (before := outline.between(0, anchors[0].start)):
+        around = (node for node in lineage(outline.runs[before[-1]].node) if node.end <= anchors[0].start + 2)
+        lead = next((node for node in around if names.intersection(outline.classes[node.number][:1])), None)
+        if not lead or 3 * len(usual & _classes_in(outline, lead)) < 2 * len(usual) or not holds_link(lead):
+            break
+        if outline.zones[lead.number] != outline.zones[anchors[0].number] or lead.end - lead.start > _LONGEST_LEAD:
+            break
+        anchors = [lead, *anchors]
+    return anchors
+
+
+def _classes_in(outline: Outline, node: Node) -> set[str]:
+    """The first class of each element that holds a text in this one, or the link that holds it."""
+    holders = (outline.runs[number].node for number in outline.between(node.start, node.end)[:40])
+    near = (one for holder in holders for one in islice(lineage(holder), 2) if one.depth > node.depth)
+    return {name for one in near for name in outline.classes[one.number][:1]}
+
+
+def with_replies(outline: Outline, anchors: list[Node], alike: list[Node]) -> list[RecordRegion]:
+    """If records hold others, as comments hold their replies: each of them, without those that it holds."""
+    tops = set(anchors)
+    inner = [node for node in alike if not tops.isdisjoint(lineage(node))]
+    holding = {above for node in inner for above in lineage(node)}
+    own = [
+        [child for child in outline.children[node.number] if child not in holding]
+        for node in (sorted({*anchors, *inner}, key=lambda node: node.number) if inner else ())
+    ]
+    are_whole = all(any(child.end > child.start for child in children) for children in own)
+    return [RecordRegion(children) for children in own] if are_whole else []

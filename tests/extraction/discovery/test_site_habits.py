@@ -1,0 +1,197 @@
+"""What real sites do to their lists and tables, and the rows that a person would take from them."""
+
+import pytest
+from sample_shop import frame
+
+import webfoot
+
+NAMES = ["Ada Holm", "Bo Lind", "Cy Marsh", "Di Novak", "Ed Okafor", "Fay Price"]
+THINGS = ["Oak table", "Pine shelf unit", "Brass lamp", "Wool rug, large", "Linen curtain", "Cedar chest"]
+CITIES = ["Oslo", "Rome", "Bern", "Riga", "Lyon", "Cork"]
+SIX = range(6)
+
+
+def records(content):
+    return webfoot.discover(frame("Page", content))[0]["records"]
+
+
+def column(content, name):
+    return [record.get(name) for record in records(content)]
+
+
+def card(n, inner="", classes="card"):
+    price = f'<p class="price">${20 + n}.00</p>'
+    return f'<div class="{classes}"><h3 class="name"><a href="/p/{n}">{THINGS[n]}</a></h3>{price}{inner}</div>'
+
+
+def cards(inner):
+    return "".join(card(n, inner(n)) for n in SIX)
+
+
+def table(head, rows):
+    return f"<table><thead>{head}</thead><tbody>{''.join(rows)}</tbody></table>"
+
+
+def test_a_value_that_all_records_share_is_a_column_and_wording_is_none():
+    inner = '<p>Auf Lager</p><span class="c">EUR</span><div class="x">Quick view</div><a href="#">Mehr</a>'
+    assert set(records(cards(lambda n: inner))[0].values()) == {"Oak table", "$20.00", "Auf Lager", "EUR", "/p/0"}
+
+
+@pytest.mark.parametrize("classes", ["card promo", "card"])
+def test_an_advertisement_is_no_record_but_a_sponsored_or_unpriced_item_is(classes):
+    advert = f'<div class="{classes}"><h3 class="name"><a href="//ads.test/1">Join our club</a></h3><i>Save</i></div>'
+    items = [card(n, classes="card sponsored" if n == 1 else "card") for n in SIX]
+    assert column("".join([*items[:3], advert, *items[3:]]), "name") == THINGS
+    items[2] = items[2].replace("$22.00", "")
+    assert column("".join(items), "name") == THINGS
+
+
+def test_a_copy_for_phones_or_for_a_carousel_is_left_out():
+    twice = "".join(card(n, classes="card d-none d-lg-block") + card(n, classes="card d-lg-none") for n in SIX)
+    assert column(twice + card(5, classes="card slick-cloned"), "name") == THINGS
+    both = '<span class="hidden md:inline">{0}</span><span class="md:hidden">{0:.2}</span>'.format
+    rows = (f"<tr><td>{both(CITIES[n])}<td>{n}" for n in SIX)
+    assert column(table(f"<tr><th>{both('Club')}<th>Points", rows), "club") == CITIES
+
+
+def test_a_text_that_only_phones_show_stays():
+    assert column(cards(lambda n: f'<p class="city md:hidden">{CITIES[n]}</p>'), "city") == CITIES
+
+
+def test_figures_are_told_apart_by_their_units():
+    found = records(cards(lambda n: "<ul>" + f"<li>{n + 2} beds" * (n % 3 > 0) + f"<li>{n + 3} baths</ul>"))
+    assert [(one.get("beds"), one["baths"]) for one in found[:2]] == [(None, "3 baths"), ("3 beds", "4 baths")]
+
+
+@pytest.mark.parametrize(
+    "icon", ['<svg><use href="#{}"/></svg>', '<img src="/icons/{}.svg">', '<svg><path d="M{}"/></svg>']
+)
+def test_values_are_told_apart_by_icons_of_any_make(icon):
+    def fact(name, value):
+        return f"<li>{icon.format(name)}<span>{value}</span></li>" if value else ""
+
+    wanted = [(CITIES[n] if n % 3 else None, NAMES[n]) for n in SIX]
+    page = cards(lambda n: f"<ul>{fact('pin', wanted[n][0])}{fact('user', wanted[n][1])}</ul>")
+    found = records(page)
+    columns = [[record.get(name) for record in found] for name in found[1]]
+    assert all(list(own) in columns for own in zip(*wanted, strict=True))
+
+
+def test_a_missing_chip_shifts_no_other():
+    def chips(n):
+        texts = [CITIES[n], "Part-time" * (n % 2), f"£{30 + n},000 - £{40 + n},000" * (n % 3 > 0)]
+        return "<div>" + "".join(f'<div class="chip">{text}</div>' for text in texts if text) + "</div>"
+
+    assert column(cards(chips), "job_type") == [None, "Part-time"] * 3
+
+
+def test_a_class_that_marks_the_winner_does_not_swap_the_teams():
+    def match(n):
+        teams = enumerate((CITIES[n], CITIES[n - 1]))
+        sides = (
+            f'<div class="team{" won" * (n % 2 == k)}"><i class="name">{city}</i><b>{n + k}</b></div>'
+            for k, city in teams
+        )
+        return f'<div class="match"><a href="/m/{n}">{n + 1} May 2026</a>{"".join(sides)}</div>'
+
+    assert column("".join(map(match, SIX)), "name") == CITIES
+
+
+def test_a_badge_before_a_title_is_not_its_label():
+    badge = '<a class="labelLink" href="/solved">Solved</a> '
+    page = "".join(
+        f'<div class="thread"><div class="title">{badge * (n % 2)}<a href="/t/{n}">{THINGS[n]}</a></div>'
+        f'<span class="author">{NAMES[n]}</span><time>{n + 1} May 2026</time></div>'
+        for n in SIX
+    )
+    assert column(page, "title") == THINGS
+
+
+def test_a_lead_item_is_a_record():
+    town = '<p class="city">{}</p>'.format
+    rest = "".join(f'<div class="col">{card(n, town(CITIES[n]))}</div>' for n in SIX[1:])
+    assert column(card(0, town("Oslo"), "card big") + f'<div class="row">{rest}</div>', "city") == CITIES
+
+
+def test_replies_are_records_and_a_post_of_several_lines_is_one_value():
+    def text(n):
+        return [f"I have had the {thing} for a year now" for thing in THINGS[: 1 + n % 3]]
+
+    def post(n, replies=""):
+        body = f'<div class="body">{"<br><br>".join(text(n))}</div>'
+        byline = f'<b class="author">{NAMES[n]}</b> <time>{n + 1} May 2026</time>'
+        return f'<li class="post"><div>{byline}{body}</div>{replies}</li>'
+
+    found = records(f"<ul>{post(0, f'<ul>{post(1)}</ul>')}{post(2)}{post(3, f'<ul>{post(4)}</ul>')}{post(5)}</ul>")
+    assert [one["author"] for one in found] == NAMES
+    assert [one["description"].split() for one in found] == [" ".join(text(n)).split() for n in SIX]
+
+
+def test_cents_in_their_own_element_get_a_point():
+    page = cards(lambda n: "").replace(".00", '<span class="cents">95</span>')
+    assert column(page, "price")[0] == "$20.95"
+
+
+def test_a_cell_may_hold_a_list_or_a_name_and_its_badge():
+    tags = "".join
+    rows = (
+        f"<tr><td><a href=/u/{n}>{NAMES[n]}</a>{'<span class=badge>Captain</span>' * (n == 2)}"
+        f"<td>{'<br>'.join(CITIES[: 1 + n % 3])}<td>{tags(f'<span class=t>{one}</span>' for one in 'abc'[n % 3 :])}"
+        for n in SIX
+    )
+    found = records(table("<tr><th>Player<th>Clubs<th>Marks", rows))
+    assert [(one["player"], one["clubs"], one["marks"]) for one in found[1:3]] == [
+        ("Bo Lind", ["Oslo", "Rome"], ["b", "c"]),
+        ("Cy Marsh", ["Oslo", "Rome", "Bern"], ["c"]),
+    ]
+
+
+def test_a_wide_row_under_some_records_is_their_note_and_not_the_heading_of_the_next():
+    notes = [f"The {THINGS[n]} must be collected from the yard." if n in (1, 3) else None for n in SIX]
+    rows = (
+        f"<tr><td>{THINGS[n]}<td>{CITIES[n]}<td>{n}" + f"<tr><td colspan=3>{notes[n]}" * bool(notes[n]) for n in SIX
+    )
+    assert column(table("<tr><th>Lot<th>Town<th>Bids", rows), "notes") == notes
+
+
+def test_a_record_may_have_as_many_rows_as_the_header():
+    rows = (f"<tr><td rowspan=2>{n}<td>{NAMES[n]}<tr><td>{CITIES[n]}" for n in SIX)
+    found = records(table("<tr><th rowspan=2>No<th>Name<tr><th>Town", rows))
+    assert found == [{"no": str(n), "name": NAMES[n], "town": CITIES[n]} for n in SIX]
+
+
+def test_a_changelog_gives_its_releases_and_numbered_chapters_do_not():
+    def page(heading):
+        fixes = "<ul><li>Mend the {0} when it is empty.<li>Paint the {0} in its own colour.</ul>".format
+        return "".join(
+            f"<h2>{heading(n)}</h2>"
+            + f"<h3>Added</h3>{fixes(NAMES[n])}" * (n % 2)
+            + f"<h3>Fixed</h3>{fixes(THINGS[n])}"
+            for n in SIX
+        )
+
+    found = records(page(lambda n: f"[2.{9 - n}.0] - 2026-05-0{9 - n}"))
+    assert [(one["version"], one["date"], len(one["changes"])) for one in found[:2]] == [
+        ("2.9.0", "2026-05-09", 2),
+        ("2.8.0", "2026-05-08", 4),
+    ]
+    assert "changes" not in records(page(lambda n: f"2.{n + 1} {CITIES[n]}"))[0]
+
+
+def item(content):
+    text = "<h2>Description</h2><p>A quiet place with a garden, ten minutes on foot from the station and the shops.</p>"
+    return webfoot.discover(f"<title>Oak house</title><h1>Oak house</h1>{content}{text}", kind="detail")[0]["records"][
+        0
+    ]
+
+
+def test_a_financing_rate_is_no_price_and_a_promise_no_field():
+    rate = '<div class="offer"><span class="price">$16/mo</span> with 0% APR</div>'
+    found = item(f'{rate}<p class="price">$191.50</p><p><b>Free shipping:</b> over $50</p><p><b>Colour:</b> red</p>')
+    assert (found["price"], found["colour"], "free_shipping" in found) == ("$191.50", "red", False)
+    assert item('<p class="price">$900/month</p>')["price"] == "$900/month"
+
+
+def test_a_label_may_stand_under_its_figure():
+    found = item("".join(f"<div><div>{n}</div><div>{name}</div></div>" for n, name in ((3, "Rooms"), (1987, "Built"))))
+    assert (found["rooms"], found["built"]) == ("3", "1987")
