@@ -13,3 +13,16 @@ from webfoot.lang.identify import identify
 )
 def test_a_rare_language_needs_a_clear_lead(text, lang):
     assert identify(text) == lang
+
+
+@pytest.mark.parametrize(
+    ("text", "langs"),
+    [
+        ("Jean Dupont, Marie Martin, Pierre Lefebvre, Sophie Moreau, Luc Girard", {"fr"}),
+        ("Yann Le Goff, Erwan Guillou, Marie Dupont, Klaus Weber, Paolo Rossi, Tom Smith", {"de", "en", "fr"}),
+        ("Degemer Istor Yezh Sevenadur Keleier Darempred", {"br"}),
+        ("Головна Новини Послуги Вакансії Зв’язок Умови Використання", {"uk"}),
+    ],
+)
+def test_names_bring_in_no_rare_language_but_its_own_titles_do(text, langs):
+    assert identify(text) in langs

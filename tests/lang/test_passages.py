@@ -60,3 +60,8 @@ def test_a_corpus_of_one_language_keeps_its_paragraphs_from_other_pages(tmp_path
 def test_a_language_without_a_model_has_words():
     (line,) = webfoot.concordance([CZECH], "SPRÁVCE balíčků")
     assert line.match == "Správce balíčků"
+
+
+def test_the_particles_of_names_are_no_common_words():
+    names = "Jürgen von der Lühe, Reinhold Kainhofer, Werner Schröder, Torsten von Hämmerle, Marc Hohl"
+    assert paragraph_languages([ENGLISH, names], ["paragraph"] * 2, "en") == ["en", "en"]

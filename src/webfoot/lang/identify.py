@@ -7,6 +7,7 @@ from itertools import accumulate, islice
 from typing import Any
 
 from webfoot.errors import UsageError
+from webfoot.lang.facts import languages_with
 
 UNKNOWN = "unknown"
 _GLANCE, _SAMPLE = 120, 400
@@ -18,6 +19,12 @@ _NOT_WORDS = re.compile(r"\S*[/@_=]\S*|[\d\W]+")
 _WORD = re.compile(r"\S+")
 _NO_LANGUAGE = "zxx"
 _LIKELIEST = 4
+_SEARCHED, _FEWEST_OTHERS = 20_000, 20
+"""In a list of names: the characters that are searched for other words, and how many different ones are enough."""
+_LEAD_BY_CHARACTER = 0.15
+"""In log odds: the lead over those of `lang/data` that another language needs there. Chance gives under 0.1."""
+_LONGEST_NAME = 24
+"""A longer word with one capital is a run of Chinese or Japanese around a name."""
 _LEAD = 20
 """In log odds. A language without a two-letter code is rare on the web, and a list of English names is no Pidgin."""
 
@@ -25,7 +32,8 @@ _LEAD = 20
 def identify(text: str) -> str:
     """The ISO 639 code of the language, or "unknown" for too few words.
 
-    A long text is judged on four samples spread over it, so that an abstract or a quotation does not decide.
+    A long text is judged on four samples spread over it, so that an abstract or a quotation does not decide. Names
+    are no evidence: a list of them is judged by its other words.
 
     >>> identify("Les éoliennes tournent au large des côtes bretonnes."), identify("42 km")
     ('fr', 'unknown')
@@ -34,11 +42,35 @@ def identify(text: str) -> str:
     letters = accumulate(len(_NOT_WORDS.sub("", word[0]).encode()) for word in _WORD.finditer(sample))
     if not any(count >= _FEWEST_BYTES for count in letters):
         return UNKNOWN
+    if is_mostly_names(sample):
+        return _of_names(text, sample)
     if len(text) > _SAMPLE:
         (best, odds), (_, next_odds) = islice(log_odds(_sample(text, _GLANCE)).items(), 2)
         if odds - next_odds > _SETTLED:
             return best
     return next(iter(log_odds(sample)))
+
+
+def is_mostly_names(text: str) -> bool:
+    """Whether most of its words have a capital, far more than in German prose.
+
+    >>> is_mostly_names("Ann Lee, Jan van Dam, Bo Chan"), is_mostly_names("Die Fähre legt am Morgen ab.")
+    (True, False)
+    """
+    words = text.split()
+    names = sum([len(word) for word in filter(str.istitle, words) if len(word) <= _LONGEST_NAME])
+    return 5 * names > 2 * len(text) and names > 3 * len("".join(filter(str.islower, words)))
+
+
+def _of_names(text: str, sample: str) -> str:
+    """The language of a list of names, links or titles. Names from many countries fit some rare language by chance."""
+    others = [word for word in _sample(text, _SEARCHED).split() if word.islower() and word.isalpha()]
+    if len(set(others)) >= _FEWEST_OTHERS:
+        sample = _sample(" ".join(others), _SAMPLE)
+    familiar = languages_with("facts.toml")
+    odds = log_odds(sample, familiar)
+    best, best_familiar = next(iter(odds)), next(lang for lang in odds if lang in familiar)
+    return best if odds[best] - odds[best_familiar] > _LEAD_BY_CHARACTER * len(sample) else best_familiar
 
 
 def _sample(text: str, size: int) -> str:

@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 from webfoot.lang.general import markers
-from webfoot.lang.identify import UNKNOWN, log_odds
+from webfoot.lang.identify import UNKNOWN, is_mostly_names, log_odds
 
 T = TypeVar("T")
 
@@ -101,9 +101,11 @@ def _evident(sample: str, present: Sequence[str]) -> str | None:
     lead = odds[best] - odds.get(present[0], top)
     if best == UNKNOWN or lead <= _CLEAR:
         return None
+    if best != "en" and is_mostly_names(sample):  # Only English gives capitals to all the words of a title.
+        return None
     if close[best] > max(len(words & _common_words(present[0])[0]), 1):
         return best
-    # A list of names is in no language, whatever its letters suggest.
+    # Without common words, even a text that is half names is in no language, whatever its letters suggest.
     return best if lead > _OVERWHELMING and 2 * sum(map(str.istitle, sample.split())) < len(words) else None
 
 
