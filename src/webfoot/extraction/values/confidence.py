@@ -69,11 +69,10 @@ def _maybe_shifted(records: list[Record], slots: Mapping[str, Slot]) -> Iterator
         for name in counted.keys() & record.keys():
             value = record[name]
             node = None if isinstance(value, list) or slots[name].columns else value.holder
-            count = (
-                like_siblings(node) if isinstance(node, Node) and not _has_unit(slots[name], value) else counted[name]
-            )
-            if count < counted[name] or (count > counted[name] and not slots[name].labels):
-                yield id(value)
+            if isinstance(node, Node) and not _has_unit(slots[name], value):
+                (fewest, most), count = counted[name], like_siblings(node)
+                if count < fewest or (count > most == fewest and not slots[name].labels):
+                    yield id(value)
         missing = {own for name, own in looks.items() if name not in record and not slots[name].optional}
         # An empty cell keeps its place, so nothing moves up in a table.
         yield from (

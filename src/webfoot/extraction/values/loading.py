@@ -120,7 +120,7 @@ def _node_finder(slot: str, part: FilePart) -> NodeFinder:
         regex,
         Extent(first, last, part["paragraphs"].flag() and grain == ELEMENTS),
         frozenset(part["tags"].texts()),
-        part["siblings"].count(0),
+        (min(counts), max(counts)) if (counts := [one.count(0) for one in part["siblings"].each()]) else None,
     )
 
 

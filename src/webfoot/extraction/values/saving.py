@@ -69,7 +69,7 @@ def _node_finder_data(finder: NodeFinder) -> dict[str, Any]:
         skip_last=list(finder.extent.skip_last),
         paragraphs=finder.extent.paragraphs,
         tags=sorted(finder.tags),
-        siblings=finder.siblings,
+        siblings=sorted(set(finder.siblings or ())),
         definitions=list(map(_definition_data, finder.definitions)),
         never=sorted(finder.never),
     )

@@ -56,8 +56,8 @@ class NodeFinder:
     extent: Extent = ALL
     tags: frozenset[str] = frozenset()
     """Those of the labelled values, if each was one short line. Another element must then look like them."""
-    siblings: int = 0
-    """If only their order tells the values from their like siblings: how many there were, if always the same."""
+    siblings: tuple[int, int] | None = None
+    """If only their order tells the values from their like siblings: the fewest and the most that there were."""
 
     def find(self, page: PageIndexes, best_only: bool, least: float) -> Iterator[Value]:
         """Scored values, which may lie one inside another. `best_only` may leave out all but the best.
@@ -107,6 +107,14 @@ class NodeFinder:
                 value = self._text(Value("", 0, 0, self.rule_id(1, 1), score), new, page.page)
                 if value.text:
                     yield value
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether nothing but its order can tell an element from siblings of its tag and class."""
+        names = {
+            name for definition in self.definitions[:1] for rule in definition.rules for name, _ in rule.constraints
+        }
+        return "child" in names and names.isdisjoint(("id", "itemprop", _ICON)) and not self.extent.paragraphs
 
     @property
     def looks(self) -> tuple[str, frozenset[str]] | None:

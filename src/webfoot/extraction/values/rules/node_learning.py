@@ -135,10 +135,9 @@ class _Learner:
         nodes = [self._fitting(fill.nodes) for fill in self.fills if fill.nodes][:_MAX_ANSWERS]
         texts = [pages[number].text[one.spot.start : one.spot.end] for number, one in self.mentions]
         are_lines = all("\n" not in text and len(text.split()) <= SETTINGS.short_value for text in texts)
-        counts = set(map(like_siblings, nodes)) if finder.looks and len(nodes) > 1 else set()
-        siblings = min(counts) if len(counts) == 1 else 0
+        counts = list(map(like_siblings, nodes)) if finder.is_counted and len(nodes) > 1 else [0]
         tags = frozenset(node.tag for node in nodes if are_lines)
-        return replace(finder, tags=tags, siblings=siblings if siblings > 1 else 0)
+        return replace(finder, tags=tags, siblings=(min(counts), max(counts)) if min(counts) > 1 else None)
 
     def _of_prices(self, pages: Sequence[Page]) -> set[str]:
         """If the values are prices, the traits which say that none was an end of a range, and none a former one."""
