@@ -11,6 +11,7 @@ _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _CURRENCY = r"(?:[$¢£¥₠-⃀]|\b[A-Z]{3}\b|\b(?:kr|zł|Kč)\b)"
 _RAISED_CENTS = re.compile(r"(?<=[0-9])([.,]?) ?([⁰¹²³⁴-⁹]{2})(?![⁰¹²³⁴-⁹])")
 _CENTS = re.compile(r"\d\d(?!\d)")
+_PLACEHOLDER = re.compile(r"\W?\{\{[^{}]*\}\}\W{0,2}")
 _SHORT = 60  # The characters of a block that is one part of a line, as in <div>2</div><div>leeks</div>.
 
 
@@ -68,3 +69,12 @@ def _is_part(block: Block) -> bool:
 
 def is_cut_short(text: str) -> bool:
     return text.endswith(("...", "…"))
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether it is a blank that the page's script was to fill in.
+
+    >>> is_placeholder("{{ item.name }}"), is_placeholder("${{price}}"), is_placeholder("{a}")
+    (True, True, False)
+    """
+    return _PLACEHOLDER.fullmatch(text) is not None

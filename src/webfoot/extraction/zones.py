@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from webfoot.extraction.prices import CURRENCY
 from webfoot.extraction.surroundings import lineage, runs_upto
@@ -71,6 +71,16 @@ def zones_of(page: Page) -> list[Zone]:
                 zone = Zone.OTHERS
         zones[node.number] = zone
     return zones
+
+
+def is_among_others(page: Page, node: Node) -> bool:
+    """Whether an element lies among related items or comments. The zones are found only if something hints at it."""
+    named = (_named_zone(one.element.attr("class"), one.element.attr("id"))[0] for one in lineage(node))
+    before = takewhile(lambda block: block.start < node.start, page.blocks)
+    is_likely = Zone.OTHERS in named or any(
+        block.kind == "heading" and _OTHER_SUBJECTS_HEADING.search(block.text) for block in before
+    )
+    return is_likely and zones_of(page)[node.number] == Zone.OTHERS
 
 
 def is_called_advert(page: Page, node: Node) -> bool:

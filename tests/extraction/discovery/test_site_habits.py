@@ -195,3 +195,59 @@ def test_a_financing_rate_is_no_price_and_a_promise_no_field():
 def test_a_label_may_stand_under_its_figure():
     found = item("".join(f"<div><div>{n}</div><div>{name}</div></div>" for n, name in ((3, "Rooms"), (1987, "Built"))))
     assert (found["rooms"], found["built"]) == ("3", "1987")
+
+
+def test_a_grid_needs_neither_rows_nor_a_marked_header():
+    rows = [(NAMES[n], f"{n + 1} May 2026", f"${n + 5}.00") for n in SIX]
+    cells = ["".join(f"<div>{text}</div>" for text in row) for row in [("Guest", "Day", "Fee"), *rows]]
+    wanted = [dict(zip(("guest", "day", "fee"), row, strict=True)) for row in rows]
+    assert records(f'<div class="grid">{"".join(cells)}</div>') == wanted
+    assert records("".join(f'<div class="flex">{row}</div>' for row in cells)) == wanted
+
+
+def test_a_table_that_is_cut_into_halves_side_by_side_is_one():
+    rows = (f"<tr><td>{NAMES[n]}<td>{n}<td>{CITIES[n]}<td>{n + 10}" for n in SIX)
+    assert column(table("<tr><th>Name<th>Points<th>Name<th>Points", rows), "name")[:3] == [
+        "Ada Holm",
+        "Oslo",
+        "Bo Lind",
+    ]
+
+
+def test_a_delivery_charge_or_a_price_by_weight_is_not_the_price():
+    extras = '<p class="a">Delivery £{0}.95</p><p class="b">£{0}.20/kg</p><p class="price">'.format
+    found = records("".join(card(n).replace('<p class="price">', extras(n + 1)) for n in SIX))[0]
+    assert (found["price"], found["shipping"], found["unit_price"]) == ("$20.00", "Delivery £1.95", "£1.20/kg")
+
+
+def test_the_blank_card_of_a_script_is_no_record():
+    blank = (
+        '<div class="card"><h3 class="name"><a href="{{url}}">{{name}}</a></h3><p class="price">${{price}}</p></div>'
+    )
+    assert column(cards(lambda n: "") + blank, "name") == THINGS
+
+
+def test_pictures_may_stand_now_left_and_now_right():
+    def row(n):
+        halves = [f'<img src="/{n}.jpg">', f'<h3><a href="/p/{n}">{THINGS[n]}</a></h3><p>${n + 5}.00</p>']
+        return '<div class="row"><div class="col">{}</div><div class="col">{}</div></div>'.format(
+            *halves[:: 1 - 2 * (n % 2)]
+        )
+
+    assert column("".join(map(row, SIX)), "title") == THINGS
+
+
+def test_on_detail_pages_a_missing_fact_shifts_none_and_a_sale_keeps_its_price():
+    def page(n):
+        facts = (
+            f"<span>{n + 2} beds</span> " * (n not in (2, 4)) + f"<span>{n + 3} baths</span> <span>{n}50 sqft</span>"
+        )
+        price = f'<span class="amount">${n + 1}00</span>'
+        price = f'<del><span class="amount">$999</span></del> <ins>{price}</ins>' if n == 3 else price
+        return {"html": frame(THINGS[n], f'<p class="price">{price}</p><div class="facts">{facts}</div>')}
+
+    rows = webfoot.discover(list(map(page, SIX)), kind="detail").rows
+    assert [(row["beds"], row["baths"], row["price"], row["old_price"]) for row in rows[2:4]] == [
+        (None, "5 baths", "$300", None),
+        ("5 beds", "6 baths", "$400", "$999"),
+    ]

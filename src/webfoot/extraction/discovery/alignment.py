@@ -149,7 +149,17 @@ def _reads_as_one(parts: list[Part]) -> bool:
     with_text = sum(
         any(not isinstance(child, Node) for child in outline.children[node.number]) for outline, node in nodes
     )
-    return nodes[0][1].tag in (*HEADINGS, "dt", "a") or 2 * with_text > len(nodes)
+    are_phrases = 2 * with_text > len(nodes) and sum(_has_link_apart(*one) for one in nodes) < 0.8 * len(nodes)
+    return nodes[0][1].tag in (*HEADINGS, "dt", "a") or are_phrases
+
+
+def _has_link_apart(outline: Outline, node: Node) -> bool:
+    """Whether an element's one link is set off from the words beside it by marks: "4 May – TITLE (PDF)"."""
+    links = [child for child in outline.children[node.number] if isinstance(child, Node) and child.tag == "a"]
+    if len(links) != 1:
+        return False
+    before, after = outline.text[node.start : links[0].start].strip(), outline.text[links[0].end : node.end].strip()
+    return before[-1:] in "–—-|:·" and after[:1] in "–—-|:·(["
 
 
 def _fit_groups(place: Place, records: Sequence[Siblings]) -> None:

@@ -54,10 +54,18 @@ def is_contents(outline: Outline) -> bool:
     links = [entry.link.attr("href") for entry in entries if entry.link]
     if len(links) < max(_FEWEST, 0.7 * len(entries)) or len({entry.depth for entry in entries if entry.link}) < 2:
         return False
+    if 4 * sum(_has_words_before_link(outline, entry) for entry in entries) > len(entries):
+        return False
     titles = {outline.text[entry.start : entry.end] for entry in entries}
     shown = sum(len(block.text) for block in outline.page.blocks if _is_content(outline, block))
     is_most = sum(len(entry.line.text) for entry in entries) > 0.6 * shown
     return is_most and len(set(links)) > 0.9 * len(links) and len(titles) > 0.6 * len(entries)
+
+
+def _has_words_before_link(outline: Outline, entry: _Entry) -> bool:
+    """Whether its link is a part of a sentence. A number, as in "Appendix A.", may stand before a title."""
+    before = outline.text[entry.start : entry.link.start].strip() if entry.link else ""
+    return before[-1:].isalpha() and len(before) > 1
 
 
 def _is_content(outline: Outline, block: Block) -> bool:

@@ -39,6 +39,7 @@ _LONG_CORE = ("description", "ingredients")
 _NAMED_BY_PAGE = ("title", "data", "label", "meta", "under")
 """The sorts of keys that one page is enough to believe in."""
 _SMALL_PAGE = 1500
+_BESIDE = 40
 _SAME_NAME = 0.7
 """What a column counts for each better one of the same name: few people need a seventh price."""
 
@@ -58,6 +59,7 @@ def detail_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Can
         is_figure = any(map(str.isdigit, one.sample.text)) and not one.sample.text.endswith((".", ":"))
         one.merit *= _by_name(one, len(rows) > 1 or (len(outlines[0].text) < _SMALL_PAGE and is_figure))
     name_instalments(found, outlines)
+    found = _with_sale_prices(found)
     settle_prices(found, rows)
     found = _without_repeats(found)
     lists = [one for one in found if one.column.many and _changes_length(one)]
@@ -102,7 +104,7 @@ def _may_be_column(one: Candidate, pages: int) -> bool:
     if one.sort in ("label", "data"):
         return (len(one.values) > 1 or pages < 8) and not (one.is_constant and one.length > 60 and one.sort == "label")
     if len(one.values) < min(2, pages):
-        return False
+        return one.sort == "at" and one.type == "price"  # One page alone may have a sale.
     word = field_word(one.column.keys[0].split()[1]) if one.sort in ("at", "meta") else None
     return one.sort == "title" or word in ("author", "brand", "availability", "price") or not one.is_constant
 
@@ -156,6 +158,27 @@ def _by_name(one: Candidate, trusts_unnamed: bool) -> float:
     if not trusts_unnamed and one.sort not in _NAMED_BY_PAGE and one.type not in ("phone", "email", "date"):
         return 0.1
     return 0.9 if guessed else 1
+
+
+def _with_sale_prices(found: list[Candidate]) -> list[Candidate]:
+    """A sale has markup of its own: fill the price from it, and keep the former price though few pages have one."""
+    prices = [one for one in _best(found) if one.column.name == "price" and one.sample.origin == "text"]
+    if not prices:
+        return found
+    whole, taken = prices[0], prices[:1]
+    for one in prices[1:]:
+        if whole.values.keys().isdisjoint(one.values) and one.type == "price":
+            whole, taken = whole.absorb(one), [*taken, one]
+    whole.merit *= len(whole.values) / len(prices[0].values)
+    for one in (one for one in found if one.column.name == "old_price"):
+        gaps = (
+            abs(first(value).start - first(whole.values[n]).start)
+            for n, value in one.values.items()
+            if n in whole.values
+        )
+        if sum(gap < _BESIDE for gap in gaps) == len(one.values):
+            one.merit = max(one.merit, whole.merit / 2)
+    return [whole if one is prices[0] else one for one in found if one not in taken[1:]]
 
 
 def _changes_length(one: Candidate) -> bool:

@@ -6,7 +6,7 @@
 | `data KEYS`, `meta NAME` | Of the main item in JSON-LD or microdata; of OpenGraph. |
 | `label LABEL` | Beside a label. It has no other key, so it is absent when the label is. |
 | `after TEXT`, `beside TEXT` | After a short text, plain or stressed, that may turn out to be a label. |
-| `at STYLES N`, `line STYLES N` | The Nth text, or whole line, in these styles. |
+| `at STYLES N`, `line STYLES N` | The Nth text, or whole line, in these styles and with this icon, unit or type. |
 | `all STYLES` | The items of a list. |
 | `under HEADING` | The list, or the paragraphs, under a heading. |
 """
@@ -19,15 +19,15 @@ from msgspec import Struct
 
 from webfoot.extraction.discovery import objects
 from webfoot.extraction.discovery.findings import Finding, Row, attribute_findings, text_finding
-from webfoot.extraction.discovery.naming import field_word
+from webfoot.extraction.discovery.naming import closed_form, field_word
 from webfoot.extraction.discovery.outline import EMPHASIS, Outline
 from webfoot.extraction.discovery.pairs import add_labelled, add_sections
 from webfoot.extraction.discovery.wording import has_words, type_of
-from webfoot.extraction.field_labels import label_prefix, may_be_label
+from webfoot.extraction.field_labels import label_prefix, may_be_label, unit_of
 from webfoot.extraction.prices import PRICE
-from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.surroundings import icon_names, lineage
 from webfoot.extraction.zones import Zone
-from webfoot.page import Node
+from webfoot.page import Node, Run
 
 _META = re.compile(
     r"og:(?:title|description|image)$|(?:og|product|article|book|music|video):(?!url|type|site|locale|image|video|publisher|updated|modified)|author$|description$|citation_"
@@ -40,6 +40,7 @@ _NO_CONTENT = re.compile(
 _SCHEMA_TERM = re.compile(r"^https?://schema\.org/")
 _MOST_OF_A_STYLE = 12
 _LONGEST_LINE = 400
+_LONGEST_FACT = 60
 _WORDS = re.compile(r"\w+")
 
 
@@ -146,7 +147,8 @@ def _add_texts(outline: Outline, keys: list[str], labelled: set[int], row: Row) 
             if type_of(text) in ("text", "website") and not field_word(keys[run.node.number]):
                 continue
         found = Finding(text, run.start, run.end, run.node)
-        key = keys[run.node.number]
+        key = keys[run.node.number] + (mark := _mark(outline, run, text))
+        previous = "" if mark and not stressed else previous
         counts[key] += 1
         if counts[key] <= _MOST_OF_A_STYLE:
             row[f"at {key} {counts[key]}"] = found
@@ -155,6 +157,27 @@ def _add_texts(outline: Outline, keys: list[str], labelled: set[int], row: Row) 
                 f"{'beside' if stressed else 'after'} {previous}",
                 Finding(text, run.start, run.end, run.node, label=previous),
             )
+
+
+def _mark(outline: Outline, run: Run, text: str) -> str:
+    """What tells a short text from its like siblings better than its place does: its icon, unit or type."""
+    box = run.node
+    while box.parent and len(outline.between(box.parent.start, box.parent.end)) == 1 and box.tag != "td":
+        box = box.parent
+    row = outline.children[box.parent.number] if box.parent and len(text) < _LONGEST_FACT else []
+    if (
+        not 1 < len(row) <= _MOST_OF_A_STYLE
+        or box.tag in ("td", "th", "dd")
+        or len(outline.between(box.start, box.end)) > 1
+    ):
+        return ""
+    if sum(isinstance(one, Node) and outline.styles[one.number] == outline.styles[box.number] for one in row) < len(
+        row
+    ):
+        return ""
+    kind = type_of(text)
+    mark = icon_names(outline.page, box) or (kind if kind != "text" else closed_form(text) or unit_of(text))
+    return f"~{'.'.join(mark.split())}" if mark else ""
 
 
 def _is_entry(outline: Outline, node: Node) -> bool:

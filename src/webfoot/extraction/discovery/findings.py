@@ -132,7 +132,11 @@ def attribute_findings(outline: Outline, node: Node, label: str = "") -> Iterato
 def address(outline: Outline, written: str) -> str | None:
     """Where a link leads; as written if the page has no address of its own. None for scripts and places on the page."""
     written, page = written.strip(), outline.page
-    if not urls.without_anchor(written) or written.lower().startswith(("javascript:", "data:", "about:")):
+    if (
+        not urls.without_anchor(written)
+        or "{{" in written
+        or written.lower().startswith(("javascript:", "data:", "about:"))
+    ):
         return None
     if page.url and page.document and not written.lower().startswith(("mailto:", "tel:")):
         return urls.routed_address(written, base_url(page.document, page.url)) or written

@@ -62,7 +62,7 @@ def list_odds(listings: Sequence[FoundList]) -> float:
     # Nor have they many pages of questions and answers, whose prose looks like an article's chapters.
     is_faq = best.weight > 0.5 * best.page.total and len(best.spans) > 2 and _are_panels(best)
     is_item = max(signs[name] for name in ("item", "said_item", "own_price")) > 0.5
-    if _are_facts(best):
+    if _are_facts(best) or (signs["paragraphs"] > 0.5 and best.traits.fields < 1.5 and best.traits.linked < 0.7):
         odds = min(odds, -0.1)
     return max(odds, 1.0) if (is_all and against < 0.5) or (is_faq and not is_item) else odds
 

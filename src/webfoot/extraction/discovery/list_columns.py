@@ -174,7 +174,11 @@ def _merit(one: Candidate, outlines: Sequence[Outline], records: int) -> float:
     outline, control = outlines[next(iter(one.values))], is_control(sample.node)
     if _is_cell(one):
         control = control or (sample.origin == "text" and is_control(node_at(outline.page, sample.start)))
-        is_action = control or (bool(sample.node and sample.node.linked) and not _label(one))
+        is_action = (
+            control
+            or (not _label(one) and is_command(sample.text))
+            or (bool(sample.node and sample.node.linked) and not _label(one))
+        )
         return 0 if one.is_constant and is_action else 2.0 + fill
     if one.is_constant and (sample.origin != "text" or not _is_fixed_fact(one, outline, fill) or control):
         return 0

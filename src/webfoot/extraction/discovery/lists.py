@@ -1,26 +1,23 @@
 """Lists of repeated elements. A record is an element, or a run of siblings from one such element to the next."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise, takewhile
+from itertools import pairwise, takewhile
 
 from msgspec import Struct
 
-from webfoot.extraction.discovery.findings import UNNAMED, RecordRegion
-from webfoot.extraction.discovery.naming import distinct
+from webfoot.extraction.discovery.findings import RecordRegion
+from webfoot.extraction.discovery.grids import grid_rows
 from webfoot.extraction.discovery.outline import Child, Outline, likeness
 from webfoot.extraction.discovery.sections import share_definitions, titled_runs
 from webfoot.extraction.discovery.strays import with_lead, with_replies
 from webfoot.extraction.discovery.wording import has_words
-from webfoot.extraction.surroundings import lineage
 from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
 
 _SEEDS = 3
 """How many different shapes among the elements of one path are each tried as the start of a list."""
 _TEXT = "#text"
-_HEADER = re.compile(r"head(?:er|ing)?\b|\bth\b", re.I)
 _NEVER_RECORDS = frozenset({"html", "head", "body", "option", "button", "th", "thead", "label"})
 
 
@@ -47,7 +44,7 @@ class Repeat(Struct, tag="repeat"):
             anchors = anchors if self.followers else with_lead(outline, anchors)
         if not self.followers:
             threaded = with_replies(outline, anchors, self._deeper(outline))
-            return threaded or _under_header(outline, anchors) or [RecordRegion([anchor]) for anchor in anchors]
+            return threaded or grid_rows(outline, anchors) or [RecordRegion([anchor]) for anchor in anchors]
         regions = [region for siblings in _by_parent(anchors) for region in self._runs(outline, siblings)]
         share_definitions(regions)
         return regions
@@ -181,35 +178,6 @@ def _generalised(outline: Outline, path: str, nodes: list[Node]) -> Repeat:
         [name for name, count in classes.items() if count >= 0.7 * len(nodes)],
         sum(_has_link(outline, node) for node in nodes[:30]) >= 0.7 * len(nodes[:30]),
     )
-
-
-def _under_header(outline: Outline, anchors: list[Node]) -> list[RecordRegion]:
-    """The rows of a table that is built of other elements, if the first of them, or the one before, is its header."""
-
-    def cells(node: Child) -> list[Child]:
-        return outline.children[node.number] if isinstance(node, Node) else []
-
-    for node in islice(lineage(anchors[0]), 2) if anchors else ():
-        siblings = cells(node.parent) if node.parent else []
-        for header in siblings[max(siblings.index(node) - 1, 0) : siblings.index(node) + 1] if siblings else ():
-            if not isinstance(header, Node) or len(own := cells(header)) < 2 or not isinstance(own[0], Node):
-                continue
-            rows = [row for row in anchors if row is not header]
-            marks = f"{header.attr('class')} {own[0].attr('class')} {own[0].attr('role')}"
-            is_apart = bool(rows) and not _HEADER.search(
-                rows[0].attr("class")
-                + " ".join(cell.attr("class") for cell in cells(rows[0])[:1] if isinstance(cell, Node))
-            )
-            if (
-                _HEADER.search(marks)
-                and is_apart
-                and all(
-                    len(cells(row)) == len(own) and all(isinstance(cell, Node) for cell in cells(row)) for row in rows
-                )
-            ):
-                names = distinct(outline.text_of(cell) or UNNAMED for cell in own)
-                return [RecordRegion(list(cells(row)), names) for row in rows]
-    return []
 
 
 def _has_link(outline: Outline, node: Node) -> bool:

@@ -46,6 +46,7 @@ _LOOKS = {
     "tags": re.compile(r"(?:\S+ ?){1,4}"),
 }
 """What the values of some fields must look like."""
+_CLOSED_FORMS = ("job_type", "availability", "location")
 _JUDGED = 8
 
 
@@ -117,9 +118,9 @@ def is_command(text: str) -> bool:
     return text.partition(" ")[0].lower() in _COMMANDS
 
 
-def form_of(text: str) -> str | None:
-    """The field that a text's form shows it to be, as that of "Part-time" does."""
-    return next((name for name, form in _FORMS.items() if len(text) < 50 and form.fullmatch(text)), None)
+def closed_form(text: str) -> str:
+    """The field that a text must be, since that has few values and it is one of them: "Part-time", "Sold out"."""
+    return next((name for name in _CLOSED_FORMS if len(text) < 50 and _FORMS[name].fullmatch(text)), "")
 
 
 def icon_word(classes: str) -> str:
@@ -137,7 +138,9 @@ def picture_name(cell: Node) -> str:
 
 
 def tick_of(cell: Node) -> str:
-    """ "yes" or "no" for a cell that shows only a tick or a cross, as an icon."""
+    """ "yes" or "no" for a cell that shows only a tick or a cross, as an icon or a box that cannot be changed."""
+    if cell.start == cell.end and (box := cell.element.select_one("input[type=checkbox][disabled]")) is not None:
+        return "yes" if "checked" in box.attrs else "no"
     icon = cell.element.select_one("i, svg, span, img") if cell.start == cell.end else None
     said = _words(" ".join(icon.attr(name) or "" for name in ("aria-label", "alt", "class"))) if icon else []
     return next(filter(None, map(_TICKS.get, said)), "")

@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 
 from webfoot.extraction.discovery.twins import is_echo, repeated_nodes
 from webfoot.extraction.discovery.wording import ends_sentence, has_words
+from webfoot.extraction.element_text import is_placeholder
 from webfoot.extraction.field_labels import is_label, label_prefix
 from webfoot.extraction.prices import CURRENCY
 from webfoot.extraction.surroundings import enclosing_link
@@ -220,7 +221,7 @@ def _runs(page: Page) -> list[Run]:
                 runs += [Run(*one.span(), run.node) for one in _COLUMN_GAP.finditer(page.text, run.start, run.end)]
             elif runs and runs[-1] is before and is_echo(page, before, run):
                 continue
-            elif not _is_mark(page, run) and not _is_spoken_wording(page, run):
+            elif not (_is_mark(page, run) or _is_spoken_wording(page, run) or _is_blank(page, run)):
                 runs.append(run)
     return runs
 
@@ -230,6 +231,10 @@ def _is_mark(page: Page, run: Run) -> bool:
     return bool(
         link and link.attr("href").startswith("#") and _FOOTNOTE.fullmatch(page.text[link.start : link.end].strip())
     )
+
+
+def _is_blank(page: Page, run: Run) -> bool:
+    return run.node.tag != "code" and is_placeholder(page.text[run.start : run.end])
 
 
 def _is_spoken_wording(page: Page, run: Run) -> bool:

@@ -18,7 +18,7 @@ from webfoot.extraction.discovery.findings import (
     attribute_findings,
     text_finding,
 )
-from webfoot.extraction.discovery.naming import form_of, icon_word, picture_name, tick_of
+from webfoot.extraction.discovery.naming import closed_form, icon_word, picture_name, tick_of
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
 from webfoot.extraction.discovery.wording import SEPARATORS, has_words, type_of
 from webfoot.extraction.field_labels import LABEL_TAGS, is_label, label_prefix, may_be_label, unit_of
@@ -29,7 +29,6 @@ from webfoot.page import Node
 TEXT = "#text"
 INLINE = EMPHASIS | {"a", "span", "small", "cite", "q", "kbd", "var", "samp", "dfn", "bdi", "time", "big", "ins"}
 _LONGEST_FIGURE = 25
-_CLOSED_FORMS = ("job_type", "availability", "location")
 
 
 class Place(Struct, omit_defaults=True):
@@ -286,9 +285,8 @@ def content_of(part: Part) -> str:
     node = part.outline.runs[runs[0]].node
     is_own_style = part.node and node is not part.node and (node.tag not in EMPHASIS or len(runs) == 1)
     inner = part.outline.styles[node.number] if is_own_style else ""
-    kind = type_of(part.text)
-    if kind == "text" and (form := form_of(part.text)) in _CLOSED_FORMS:
-        kind = form
+    kind = type_of(part.text) if "\n\n" not in part.text else "text"
+    kind = (closed_form(part.text) or kind) if kind == "text" else kind
     if kind == "text" and part.text[0].isdigit() and len(part.text) < _LONGEST_FIGURE:
         kind = "age" if part.text.endswith(" ago") else "count"
     return f"{kind} {inner}".strip()

@@ -12,6 +12,8 @@ from webfoot.extraction.surroundings import block_at
 from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
 
+_FLOW = HEADINGS | {"p", "ul", "ol", "blockquote", "pre"}
+
 
 def have_bodies(records: Sequence[tuple[Outline, Sequence[Child]]]) -> bool:
     """Whether the records are a heading and running text, some with more paragraphs, lists or listings than others."""
@@ -28,7 +30,7 @@ def have_bodies(records: Sequence[tuple[Outline, Sequence[Child]]]) -> bool:
 
 def are_prose(parts: list[Part]) -> bool:
     """Whether the elements at one place of the records hold running text."""
-    return _have_paragraphs(parts) or _have_broken_lines(parts) or _have_cut_sentences(parts)
+    return _have_paragraphs(parts) or _have_free_flow(parts) or _have_broken_lines(parts) or _have_cut_sentences(parts)
 
 
 def _is_sentence(outline: Outline, node: Node) -> bool:
@@ -47,6 +49,20 @@ def _have_paragraphs(parts: list[Part]) -> bool:
         elif blocks[0].end - blocks[0].start > 40:
             counts.append(len(blocks))
     return len(set(counts) - {0}) > 1 and sum(map(bool, counts)) >= 0.7 * len(parts)
+
+
+def _have_free_flow(parts: list[Part]) -> bool:
+    """Whether the elements hold what an editor writes: plain paragraphs, lists and quotations, in any number."""
+    counts, has_sentence = [], 0
+    for part in parts:
+        children = part.outline.children[part.node.number] if part.node else []
+        blocks = [child for child in children if isinstance(child, Node) and child.end > child.start]
+        plain = [one for one in blocks if one.tag in _FLOW and not part.outline.classes[one.number]]
+        if 2 * len(plain) > len(blocks) and blocks[0].tag not in HEADINGS:
+            counts.append(len(blocks))
+            has_sentence += any(one.end - one.start > 80 for one in plain)
+    is_free = len(set(counts)) > 2 and max(counts) > 2 * min(counts) and max(counts) > 3
+    return is_free and len(counts) >= 0.7 * len(parts) and 2 * has_sentence > len(counts)
 
 
 def _have_broken_lines(parts: list[Part]) -> bool:

@@ -43,6 +43,8 @@ def is_changelog(outline: Outline, needs_versions: bool = False) -> bool:
     blocks = [block for release in releases for block in release]
     listed = sum(any(node.tag in ("li", "dl") for node in lineage(block.node)) for block in blocks)
     size = sum(len(block.text) for block in blocks)
+    if 2 * sum(block.link_length for block in blocks) > size:  # An index of pages, by version or by date.
+        return False
     return size > 0.6 * sum(len(block.text) for block in _content(outline)) and 3 * listed > len(blocks)
 
 

@@ -1,5 +1,6 @@
 """The columns of a list that have a role: its title, its own link, and the price that no longer holds."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -12,6 +13,7 @@ from webfoot.extraction.discovery.wording import QUESTION_MARKS
 from webfoot.extraction.prices import PRICE, amount_of
 from webfoot.extraction.surroundings import enclosing_link, lineage
 
+_PER_UNIT = re.compile(r"/ ?\w|\b(?:per|pro|je) \w")
 _OF_OTHERS = frozenset({"author", "tags", "category", "brand", "company", "comments"})
 
 
@@ -131,6 +133,7 @@ def _parts_played(one: Candidate) -> Iterator[str]:
 
 def name_prices(found: list[Candidate]) -> None:
     """Tell the price that holds from the former one, where their classes do not or mislead."""
+    _name_other_amounts([one for one in found if one.column.name == "price" and not one.extra])
     prices, former = (
         sorted((one for one in found if one.column.name == name and not one.extra), key=lambda one: -len(one.values))
         for name in ("price", "old_price")
@@ -146,6 +149,14 @@ def name_prices(found: list[Candidate]) -> None:
         for dearer, other in bare, bare[::-1]:
             if len(dearer.values) <= len(other.values) and _is_reduced_to(dearer, other):
                 dearer.column.name = "old_price"
+
+
+def _name_other_amounts(prices: list[Candidate]) -> None:
+    """Beside a plain price, one with words such as "Delivery", "Save" or "/kg" is not the price."""
+    for one in prices if any(PRICE.fullmatch(one.sample.text) for one in prices) else ():
+        words = PRICE.sub("", one.sample.text).strip()
+        name = "unit_price" if _PER_UNIT.search(words) else field_word(words)
+        one.column.name = name if name in ("unit_price", "shipping", "discount") else "price"
 
 
 def _is_reduced_to(dearer: Candidate, other: Candidate) -> bool:

@@ -27,7 +27,7 @@ def fit_repeats(place: Place, records: list[list[Part]]) -> None:
         if _have_own_units(rows):
             place.measured.append(step)
             continue
-        if len(set(map(len, rows))) == 1 and len(rows) > 1:
+        if len(set(map(len, rows))) == 1 and len(rows) > 1 and not _change_places(rows):
             place.lists += [step] * _is_list(rows)
             continue
         contents: dict[str, dict[int, list[Part]]] = defaultdict(lambda: defaultdict(list))
@@ -42,6 +42,14 @@ def fit_repeats(place: Place, records: list[list[Part]]) -> None:
             ]
         elif _is_list(rows):
             place.lists.append(step)
+
+
+def _change_places(rows: list[list[Part]]) -> bool:
+    """Whether all records have the same unlike contents, in different orders: a picture now left and now right."""
+    orders = {tuple(map(content_of, parts)) for parts in rows}
+    return (
+        len(orders) > 1 and len(set(map(frozenset, orders))) == 1 and all(len(set(one)) == len(one) for one in orders)
+    )
 
 
 def _shift(rows: list[list[Part]]) -> bool:

@@ -115,7 +115,8 @@ def _parts(marks: list[str], columns: list[tuple[str, ...]]) -> list[tuple[Cut, 
                 text[number.end() :]
                 for text in gap
                 if (number := _LEADING_NUMBER.match(text))
-                and type_of(text) not in ("phone", "number", "time", "price", "date")
+                and type_of(text) not in ("phone", "number", "time", "price")
+                and not (number[1].isdigit() and type_of(text) == "date")
             ]
             # "3 days" and "1 day" are one value, and "1.46 Singapore Dollars" is two.
             if len(rests) >= _SHARED * len(gap) and not all(map(str.islower, rests)) and len(set(rests)) > 1:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from msgspec import Struct
@@ -103,7 +104,21 @@ def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | No
                 section = cell
         elif not (row[max(row)].parent in totals or row in top or _texts(outline, row) in repeated):
             regions.append(RecordRegion(list(row.values()), [headers[column] for column in row], section))
-    return (list(dict.fromkeys(headers)), regions) if regions else None
+    return _side_by_side(list(dict.fromkeys(headers)), regions) if regions else None
+
+
+def _side_by_side(headers: list[str], regions: list[RecordRegion]) -> _Table:
+    """A table whose whole header comes twice or more is a long one, cut up to save room."""
+    width = next((n for n, name in enumerate(headers) if name == f"{headers[0]} 2"), 0)
+    again = [f"{name} {n}" for n in range(2, len(headers) // (width or 1) + 1) for name in headers[:width]]
+    if width < 2 or headers[0] == UNNAMED or headers[width:] != again or any(one.headers != headers for one in regions):
+        return headers, regions
+    parts = (
+        replace(one, children=one.children[n : n + width], headers=headers[:width])
+        for one in regions
+        for n in range(0, len(headers), width)
+    )
+    return headers[:width], list(parts)
 
 
 def _shows_text(outline: Outline, row: Cells) -> bool:
@@ -255,7 +270,10 @@ def _headers(outline: Outline, rows: list[Cells], width: int) -> list[str]:
     headers, seen = [], Counter[str]()
     for column in range(width):
         cells = dict.fromkeys(row[column] for row in rows if column in row)
-        name = " ".join(filter(None, (outline.text_of(cell) or picture_name(cell) for cell in cells))) or UNNAMED
+        named = (
+            cell for n, cell in enumerate(cells) if not n or cell.element.select_one("select") is None
+        )  # A filter.
+        name = " ".join(filter(None, (outline.text_of(cell) or picture_name(cell) for cell in named))) or UNNAMED
         seen[name] += 1
         headers.append(name if seen[name] == 1 else f"{name} {seen[name]}")
     return headers

@@ -31,6 +31,8 @@ class Settings:
     misnamed_element: float = 0.45
     misnamed_page: float = 0.7
     """What is left without the labelled values' class, if the page has it elsewhere and if it has not."""
+    icon_gain: float = 4.0
+    """An icon names its value as a label does, so a rule about it outweighs those about position so many times."""
     other_icon: float = 0.3
     """What is left if it opens with another icon than the labelled values did."""
     faint_element: float = 0.05

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from webfoot.extraction.element_text import text_of
+from webfoot.extraction.element_text import is_placeholder, text_of
 from webfoot.extraction.field_labels import as_label, is_subheading, labels_beside
 from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.prices import is_price, successor
@@ -73,7 +73,14 @@ class Slot:
         return not (spans or self.struck == "always" or any(value.rule == one.rule_id for one in self.selectors))
 
     def final(self, value: Value, page: Page) -> Value | None:
-        """A value as it is given out; None if it is struck out and the labels were not, or the reverse."""
+        """A value as it is given out; None for a placeholder, or if just one of it and the labels is struck out."""
+        if (
+            self.learned
+            and is_placeholder(value.text)
+            and isinstance(value.holder, Node)
+            and value.holder.tag != "code"
+        ):
+            return None
         if value.origin != TEXT or not page.nodes or value.start == value.end:
             return value
         plain = text_of(page, value.start, value.end, cents=self.cents)

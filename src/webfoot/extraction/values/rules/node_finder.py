@@ -25,7 +25,7 @@ from webfoot.extraction.values.rules.pruning import is_about_itself
 from webfoot.extraction.values.rules.traits import OF_TEXT, text_traits
 from webfoot.extraction.values.rules.voting import Definition, undisputed, vote
 from webfoot.extraction.values.settings import SETTINGS
-from webfoot.extraction.zones import HEADINGS, Zone, zones_of
+from webfoot.extraction.zones import HEADINGS, is_among_others
 from webfoot.page import Node, Page
 
 MORE_TRAITS = "label first", "cut short", "end of range", "former price", "related item"
@@ -74,7 +74,7 @@ class NodeFinder:
                 value = self._text(value, node, page.page)
             else:
                 value = self._attribute(value, *layout.attributes[unit], layout.base)
-            if value.text and not (RELATED in self.never and _is_related(page.page, node, score)):
+            if value.text and not (RELATED in self.never and is_among_others(page.page, node)):
                 unusual = len(self.never.intersection(text_traits(value.text)))
                 unusual += 2 * (FORMER in self.never and is_former_price(node))
                 yield (
@@ -185,11 +185,6 @@ class NodeFinder:
                     best |= {unit: (scores[unit], rule_id) for unit in members(met)}
                     left ^= met
         return [(unit, 1 - misses[unit], best[unit][1]) for unit in sorted(best)]
-
-
-def _is_related(page: Page, node: Node, score: float) -> bool:
-    """Zones take time to find, so an element that all the rules fit is not asked about."""
-    return score < SETTINGS.certain_score and zones_of(page)[node.number] == Zone.OTHERS
 
 
 def _is_figure(text: str) -> bool:

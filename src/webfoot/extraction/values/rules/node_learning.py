@@ -30,7 +30,7 @@ from webfoot.extraction.values.rules.node_finder import (
 )
 from webfoot.extraction.values.rules.traits import OF_TEXT, text_traits
 from webfoot.extraction.values.settings import SETTINGS
-from webfoot.extraction.zones import Zone, zones_of
+from webfoot.extraction.zones import is_among_others
 from webfoot.page import Node, Page
 
 _MAX_ANSWERS = 400
@@ -115,7 +115,8 @@ class _Learner:
                 if fill.nodes and starts_with_label(pages[number], fill.nodes[0], one.spot.start, one.text):
                     never -= {LABEL_FIRST}
                 never -= {CUT_SHORT} if is_cut_short(one.text) else set()
-            never |= set() if self.many or self._are_among_others() else {RELATED}
+            related = (one.spot.node and is_among_others(pages[n], one.spot.node) for n, one in self.mentions)
+            never |= set() if self.many or any(related) else {RELATED}
             finder = NodeFinder(
                 self.slot, ELEMENTS, definitions, never | self._of_prices(pages), extent=self._extent(pages)
             )
@@ -125,10 +126,6 @@ class _Learner:
         return NodeFinder(
             self.slot, self.training.grain, definitions, frozenset() if has_path else never, learn_part(examples)
         )
-
-    def _are_among_others(self) -> bool:
-        zones = {number: zones_of(self.pages[number].example.page) for number in dict(self.mentions)}
-        return any(one.spot.node and zones[n][one.spot.node.number] == Zone.OTHERS for n, one in self.mentions)
 
     def _with_guards(self, finder: NodeFinder, pages: Sequence[Page]) -> NodeFinder:
         """With what tells a value from the neighbour that takes its place when it is missing."""

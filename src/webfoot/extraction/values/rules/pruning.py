@@ -69,6 +69,7 @@ def prune(
         # The rarest constraint comes first, since it leaves the fewest units to ask about the others.
         rule = sorted(rule, key=lambda one: (meeting[one].bit_count(), one)) + kept
         merits[tuple(rule)] = math.exp(-SETTINGS.share_decay * sum(costs[one] for one in rule))
+        merits[tuple(rule)] *= SETTINGS.icon_gain if any(name == "icon_class" for name, _ in rule) else 1
         used = set(map(_evidence, rule))
         raised = {one: cost * SETTINGS.reuse_cost if _evidence(one) in used else cost for one, cost in raised.items()}
     best = max(merits.values())

@@ -1,0 +1,87 @@
+"""Pages that do what no labelled page did."""
+
+from sample_shop import frame
+
+import webfoot
+
+THINGS = ["Oak table", "Pine shelf", "Brass lamp", "Wool rug", "Linen curtain", "Cedar chest"]
+CITIES = ["Oslo", "Rome", "Bern", "Riga", "Lyon", "Cork"]
+
+
+def listing(cards):
+    return frame(
+        "Results", '<div class="list">' + "".join(f'<div class="card">{card}</div>' for card in cards) + "</div>"
+    )
+
+
+def rules_of(card, labels):
+    return webfoot.learn([(listing(map(card, range(6))), list(map(labels, range(6))))])
+
+
+def reloaded(rules, tmp_path):
+    rules.save(tmp_path / "rules.yaml")
+    return webfoot.Rules.load(tmp_path / "rules.yaml")
+
+
+def test_a_figure_goes_to_the_slot_of_its_unit(tmp_path):
+    def card(n, beds=True):
+        return f"<h3>{THINGS[n]}</h3><ul>" + f"<li><b>{n + 1}</b> beds" * beds + f"<li><b>{n + 11}</b> baths</ul>"
+
+    rules = rules_of(card, lambda n: {"name": THINGS[n], "beds": str(n + 1), "baths": str(n + 11)})
+    found = reloaded(rules, tmp_path).extract(listing(card(n, n != 1) for n in range(4)))
+    assert found[1] == {"name": "Pine shelf", "baths": "12"}
+
+
+def test_a_value_among_more_or_fewer_like_lines_is_doubtful(tmp_path):
+    def card(n, lines=()):
+        return f"<h3>{THINGS[n]}</h3>" + "".join(
+            f'<p class="sm">{one}</p>' for one in lines or (CITIES[n], THINGS[n - 1][:3])
+        )
+
+    rules = reloaded(rules_of(card, lambda n: {"name": THINGS[n], "city": CITIES[n]}), tmp_path)
+    found = rules.extract(listing([card(0), card(1, ("Urgent", "Rome", "Oak")), card(2, ("Pin",))]), details=True)
+    assert [record["city"]["confidence"] > 0.5 for record in found] == [True, False, False]
+
+
+def test_advertisements_blanks_stand_in_images_and_former_prices_are_left_out():
+    def card(n, price=None, image=None):
+        image = image or f'src="/{n}.jpg"'
+        return f'<img {image}><h3>{THINGS[n]}</h3><p class="price">{price or f"${n + 5}.00"}</p>'
+
+    rules = rules_of(card, lambda n: {"image": f"/{n}.jpg", "name": THINGS[n], "price": f"${n + 5}.00"})
+    cards = [
+        card(0, "Was $9.00 Now $5.00"),
+        '<i>Advertisement</i><img src="/ad.jpg"><h3>Cheap loans</h3>',
+        card(1, image='src="/blank.gif" data-src="/1.jpg"'),
+        card(2),
+        '<h3>{{name}}</h3><p class="price">{{price}}</p>',
+    ]
+    assert rules.extract(listing(cards)) == [
+        {"image": f"/{n}.jpg", "name": THINGS[n], "price": f"${n + 5}.00"} for n in range(3)
+    ]
+
+
+def test_a_related_item_does_not_lend_its_price():
+    def page(n, price):
+        others = "".join(
+            f'<div class="info"><a href="/{k}">{CITIES[k]}</a><span class="price">${k + 70}</span></div>'
+            for k in range(3)
+        )
+        own = f'<span class="price">{price}</span>' if price else "<i>Unavailable</i>"
+        return frame(THINGS[n], f'<div class="info"><b>{CITIES[n]}</b>{own}</div><h2>You may also like</h2>{others}')
+
+    rules = webfoot.learn([(page(n, f"${n + 5}"), [{"name": THINGS[n], "price": f"${n + 5}"}]) for n in range(2)])
+    assert rules.extract(page(3, "$8")) == [{"name": "Wool rug", "price": "$8"}]
+    assert not any("price" in record for record in rules.extract(page(3, None)))
+
+
+def test_a_drawn_icon_names_its_value():
+    def page(n, shown=("pin", "tag")):
+        values = {"pin": CITIES[n], "tag": THINGS[n - 1].split()[0]}
+        facts = "".join(
+            f'<div class="f"><svg><path d="M{name}"/></svg><span>{values[name]}</span></div>' for name in shown
+        )
+        return frame(THINGS[n], f"<div>{facts}</div>"), [{"name": THINGS[n]} | {name: values[name] for name in shown}]
+
+    html, wanted = page(4, ["tag"])
+    assert webfoot.learn([page(0), page(1)]).extract(html) == wanted
