@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
 from operator import attrgetter
 from pathlib import PurePosixPath
 from zlib import crc32
@@ -13,6 +15,12 @@ from webfoot.page import Block, Node, Page, Run
 
 _ICONS = ("i", "span", "svg")
 _ICON_FILE = re.compile(r"^(?!data:).*(?:icon|\.svg$)", re.I)
+_LIGATURE = re.compile(r"material-(?:icons|symbols)")
+_EMOJI = re.compile("\\s*([\u2600-\u27bf\U0001f300-\U0001faff])\ufe0f? ?\\w")
+HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
+SHOWN_IF_WIDE = re.compile(r"(?:d-(?:sm|md|lg|xl)-|(?:sm|md|lg|xl):)(?:block|flex|grid|inline|table)")
+_HIDING = frozenset({"hidden", "hide", "d-none", "is-hidden"})
+_LONGEST_STATE = 28
 _START = attrgetter("start")
 
 
@@ -70,14 +78,23 @@ def icon_names(page: Page, node: Node) -> str:
     """The names of the icons that open an element's text, as in `<li><i class="fa fa-phone"></i> 555`."""
     if node.start == node.end:
         return ""
+    if emoji := _EMOJI.match(page.text, node.start, node.end):
+        return f"{ord(emoji[1]):x}"
     names: list[str] = []
     holders = [node]
     for inner in page.nodes[node.number + 1 : node.number + 3]:
+        if inner.depth > node.depth and inner.start <= node.start + 2 and is_ligature(inner):
+            return page.text[inner.start : inner.end].strip()
         if inner.depth <= node.depth or inner.end > node.start:
             break
         names += classes(inner) if inner.tag in _ICONS else ()
         holders.append(inner)
     return " ".join([*names, *filter(None, map(_picture_name, holders))])
+
+
+def is_ligature(node: Node) -> bool:
+    """Whether a font draws its word as an icon."""
+    return node.tag in _ICONS and _LIGATURE.search(node.attr("class")) is not None
 
 
 def _picture_name(holder: Node) -> str:
@@ -115,3 +132,19 @@ def share_definition(term: Node, following: Node) -> bool:
     """Whether two `<dt>` stand in a row, so that the `<dd>` after them holds for both. Links to items do not."""
     in_a_row = term.tag == following.tag == "dt" and term.parent is following.parent and following.start <= term.end + 2
     return in_a_row and term.element.select_one("a[href]:not([href^='#'])") is None
+
+
+def is_switched_off(page: Page, node: Node) -> bool:
+    """Whether it is a few hidden words that a script may show, such as a "Sold out" that every card has ready."""
+    for one in islice(lineage(node), 2):
+        if one.end - one.start > _LONGEST_STATE:
+            break
+        names, style = one.element.attr("class"), one.element.attr("style")
+        if "hidden" in one.element.attrs or (style and HIDING_STYLE.search(style)) or (names and _hide(names)):
+            return not any(map(str.isdigit, page.text[one.start : one.end]))
+    return False
+
+
+@lru_cache(maxsize=8192)
+def _hide(classes: str) -> bool:
+    return not _HIDING.isdisjoint(classes.split()) and not SHOWN_IF_WIDE.search(classes)

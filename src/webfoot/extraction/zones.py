@@ -5,8 +5,10 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import islice, takewhile
 
+from turbohtml import Element
+
 from webfoot.extraction.prices import CURRENCY
-from webfoot.extraction.surroundings import lineage, runs_upto
+from webfoot.extraction.surroundings import classes, lineage, runs_upto
 from webfoot.page import Node, Page
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -74,13 +76,23 @@ def zones_of(page: Page) -> list[Zone]:
 
 
 def is_among_others(page: Page, node: Node) -> bool:
-    """Whether an element lies among related items or comments. The zones are found only if something hints at it."""
+    """Whether an element lies in one of several related items. The zones are found only if something hints at it."""
     named = (_named_zone(one.element.attr("class"), one.element.attr("id"))[0] for one in lineage(node))
     before = takewhile(lambda block: block.start < node.start, page.blocks)
     is_likely = Zone.OTHERS in named or any(
         block.kind == "heading" and _OTHER_SUBJECTS_HEADING.search(block.text) for block in before
     )
-    return is_likely and zones_of(page)[node.number] == Zone.OTHERS
+    around = takewhile(lambda one: zones_of(page)[one.number] == Zone.OTHERS, lineage(node))
+    return is_likely and any(map(_is_one_of_linked, around))
+
+
+def _is_one_of_linked(node: Node) -> bool:
+    """Whether it and nearly all its like siblings have a link. A page's own text may follow "See also" too."""
+    kind = node.tag, classes(node)[:1]
+    siblings = (one for one in (node.parent.element.children if node.parent else ()) if isinstance(one, Element))
+    alike = [one for one in siblings if (one.tag, (one.attr("class") or "").split()[:1]) == kind]
+    linked = [one for one in alike if one.tag == "a" or one.select_one("a[href]") is not None]
+    return node.element in linked and len(linked) >= max(2, len(alike) - 1)
 
 
 def is_called_advert(page: Page, node: Node) -> bool:

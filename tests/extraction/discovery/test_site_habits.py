@@ -251,3 +251,34 @@ def test_on_detail_pages_a_missing_fact_shifts_none_and_a_sale_keeps_its_price()
         (None, "5 baths", "$300", None),
         ("5 beds", "6 baths", "$400", "$999"),
     ]
+
+
+def test_a_short_item_of_another_section_is_no_advertisement():
+    def teaser(n):
+        rest = f'<p class="city">{CITIES[n]}</p><p class="author">{NAMES[n]}</p><time>{n + 1} May 2026</time>'
+        folder, rest = ("video", "") if n == 3 else ("news", rest)
+        return f'<div class="teaser"><h3><a href="/{folder}/{n}">{THINGS[n]}</a></h3>{rest}</div>'
+
+    assert column("".join(map(teaser, SIX)), "title") == THINGS
+
+
+@pytest.mark.parametrize("off", ["hidden", 'style="display: none"'])
+def test_a_badge_that_is_switched_off_is_no_value(off):
+    page = cards(lambda n: f'<span class="stock" {off * (n % 3 > 0)}>Sold out</span>')
+    assert column(page, "availability") == ["Sold out", None, None] * 2
+
+
+def test_the_word_of_an_icon_font_names_a_value_and_is_none():
+    line = '<p><i class="material-icons">{}</i> {}</p>'.format
+    found = records(cards(lambda n: line("place", CITIES[n]) * (n % 2) + line("person", NAMES[n])))
+    assert [(one.get("location"), one["author"]) for one in found[:2]] == [(None, "Ada Holm"), ("Rome", "Bo Lind")]
+
+
+def test_a_name_above_a_town_in_one_cell_are_two_values():
+    rows = (f"<tr><td><b>{NAMES[n]}</b><br><small>{CITIES[n]}</small><td>{THINGS[n]}<td>{n}" for n in SIX)
+    assert list(records(table("<tr><th>Buyer<th>Lot<th>Bids", rows))[0].values()) == [
+        "Ada Holm",
+        "Oak table",
+        "0",
+        "Oslo",
+    ]

@@ -85,3 +85,29 @@ def test_a_drawn_icon_names_its_value():
 
     html, wanted = page(4, ["tag"])
     assert webfoot.learn([page(0), page(1)]).extract(html) == wanted
+
+
+def test_of_two_states_the_one_that_is_shown_is_the_value():
+    def state(n):
+        return "In stock" if n % 3 else "Sold out"
+
+    def card(n):
+        spans = (
+            f'<span class="{one[:2]}" {"hidden" * (one != state(n))}>{one}</span>' for one in ("In stock", "Sold out")
+        )
+        return f"<h3>{THINGS[n]}</h3><p>{''.join(spans)}</p>"
+
+    rules = rules_of(card, lambda n: {"name": THINGS[n], "state": state(n)})
+    assert [one["state"] for one in rules.extract(listing(map(card, (1, 3, 2))))] == [
+        "In stock",
+        "Sold out",
+        "In stock",
+    ]
+
+
+def test_a_named_value_may_have_another_icon():
+    def card(n, icon="tick", text="In stock"):
+        return f'<h3>{THINGS[n]}</h3><p class="stock"><svg><path d="M{icon}"/></svg>{text}</p>'
+
+    rules = rules_of(card, lambda n: {"name": THINGS[n], "state": "In stock"})
+    assert rules.extract(listing([card(0), card(1, "cross", "Sold out")]))[1]["state"] == "Sold out"

@@ -46,7 +46,8 @@ def without_adverts(outline: Outline, regions: list[RecordRegion]) -> list[Recor
     def lacks_much(one: _Looks) -> bool:
         if are_priced:
             return not one.is_priced and (one.is_marked or not one.styles <= known)
-        return len(usual - one.styles) * (3 if one.is_marked else 1.5) > len(usual)
+        is_foreign = "//" in (one.folder or "") and "//" not in (folder or "")
+        return len(usual - one.styles) * (3 if one.is_marked else 1.5 * is_foreign) > len(usual)
 
     return [
         region for region, one, is_odd in zip(regions, looks, are_odd, strict=True) if not (is_odd and lacks_much(one))

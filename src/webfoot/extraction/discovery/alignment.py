@@ -22,7 +22,7 @@ from webfoot.extraction.discovery.places import (
 )
 from webfoot.extraction.discovery.prose import are_prose, have_bodies
 from webfoot.extraction.discovery.siblings import fit_repeats, hold_lists
-from webfoot.extraction.discovery.wording import has_words
+from webfoot.extraction.discovery.wording import has_words, type_of
 from webfoot.extraction.field_labels import LONGEST_LABEL, is_label
 from webfoot.extraction.prices import PRICE, is_former, is_price_range
 from webfoot.extraction.zones import HEADINGS
@@ -32,6 +32,7 @@ _ONE_VALUE = frozenset({"dt", "dd", *HEADINGS})
 """Elements whose tag says what they hold, so that a class is only a variant."""
 _IN_SENTENCE = re.compile(r"[^\W\d] \0 [a-zA-Z]")
 _SEAM = re.compile(r"\w\w")
+_LONGEST_LINE = 60
 _DEEPEST = 30
 _PHRASES = INLINE - {"span", "small", "time"}
 _MOST_POSITIONS = 40
@@ -120,13 +121,25 @@ def _fit_element(parts: list[Part], depth: int, is_cell: bool = False) -> Place:
         place.gives = "whole"  # A title is no list, however many anchors it has.
     elif is_cell and not (place.labels or place.labelled) and hold_lists(place, shown):
         place.gives = "items"
-    elif is_cell and all(part.node for part in parts) and any(map(_is_glued, shown)):
+    elif is_cell and all(part.node for part in parts) and (any(map(_is_glued, shown)) or _are_stacked(shown)):
         place.gives = "parts"
     elif is_cell or any(not part.node for part in parts):
         place.gives = "whole" if lines > 0.7 * len(shown) and not (regular and min(map(len, patterns)) > 1) else "both"
     elif lines == len(shown) and not (place.labels or place.labelled) and not regular and _reads_as_one(shown):
         place.gives = "both"
     return place
+
+
+def _are_stacked(cells: list[Part]) -> bool:
+    """Whether many cells hold a few short lines, each in a style or of a type of its own: a name above a firm."""
+    stacked = 0
+    for cell in cells:
+        runs, lines = cell.outline.between(cell.start, cell.end), cell.text.replace("\n\n", "\n").split("\n")
+        kinds = {
+            (cell.outline.runs[n].node.tag, cell.outline.run_styles[n], type_of(cell.outline.texts[n])) for n in runs
+        }
+        stacked += 1 < len(lines) == len(runs) == len(kinds) and max(map(len, lines)) < _LONGEST_LINE
+    return 2 * stacked > len(cells)
 
 
 def _is_glued(part: Part) -> bool:

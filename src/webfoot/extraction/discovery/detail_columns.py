@@ -12,10 +12,9 @@ from webfoot.extraction.discovery.detail_doubts import (
     doubt_one_page,
     doubt_repeats,
     doubt_slogans,
-    name_instalments,
-    settle_prices,
 )
 from webfoot.extraction.discovery.detail_merits import Merits
+from webfoot.extraction.discovery.detail_prices import name_instalments, settle_prices, with_sale_prices
 from webfoot.extraction.discovery.findings import Finding, Row, each, first
 from webfoot.extraction.discovery.naming import (
     GENERIC_NAMES,
@@ -39,7 +38,6 @@ _LONG_CORE = ("description", "ingredients")
 _NAMED_BY_PAGE = ("title", "data", "label", "meta", "under")
 """The sorts of keys that one page is enough to believe in."""
 _SMALL_PAGE = 1500
-_BESIDE = 40
 _SAME_NAME = 0.7
 """What a column counts for each better one of the same name: few people need a seventh price."""
 
@@ -59,7 +57,7 @@ def detail_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Can
         is_figure = any(map(str.isdigit, one.sample.text)) and not one.sample.text.endswith((".", ":"))
         one.merit *= _by_name(one, len(rows) > 1 or (len(outlines[0].text) < _SMALL_PAGE and is_figure))
     name_instalments(found, outlines)
-    found = _with_sale_prices(found)
+    found = with_sale_prices(found)
     settle_prices(found, rows)
     found = _without_repeats(found)
     lists = [one for one in found if one.column.many and _changes_length(one)]
@@ -158,27 +156,6 @@ def _by_name(one: Candidate, trusts_unnamed: bool) -> float:
     if not trusts_unnamed and one.sort not in _NAMED_BY_PAGE and one.type not in ("phone", "email", "date"):
         return 0.1
     return 0.9 if guessed else 1
-
-
-def _with_sale_prices(found: list[Candidate]) -> list[Candidate]:
-    """A sale has markup of its own: fill the price from it, and keep the former price though few pages have one."""
-    prices = [one for one in _best(found) if one.column.name == "price" and one.sample.origin == "text"]
-    if not prices:
-        return found
-    whole, taken = prices[0], prices[:1]
-    for one in prices[1:]:
-        if whole.values.keys().isdisjoint(one.values) and one.type == "price":
-            whole, taken = whole.absorb(one), [*taken, one]
-    whole.merit *= len(whole.values) / len(prices[0].values)
-    for one in (one for one in found if one.column.name == "old_price"):
-        gaps = (
-            abs(first(value).start - first(whole.values[n]).start)
-            for n, value in one.values.items()
-            if n in whole.values
-        )
-        if sum(gap < _BESIDE for gap in gaps) == len(one.values):
-            one.merit = max(one.merit, whole.merit / 2)
-    return [whole if one is prices[0] else one for one in found if one not in taken[1:]]
 
 
 def _changes_length(one: Candidate) -> bool:

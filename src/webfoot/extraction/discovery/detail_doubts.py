@@ -4,42 +4,19 @@ import re
 from collections.abc import Iterable, Sequence
 
 from webfoot.extraction.discovery.columns import Candidate
-from webfoot.extraction.discovery.findings import Row, each, first
+from webfoot.extraction.discovery.findings import each, first
 from webfoot.extraction.discovery.naming import is_section_name
-from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.purposes import is_definition
-from webfoot.extraction.prices import amount_of, is_rate
+from webfoot.extraction.prices import amount_of
 
 SPARE = 0.1
 """A merit with which a column is shown only when asked for."""
-_DECLARED_PRICE = (
-    "data offers.price",
-    "data offers.priceSpecification.price",
-    "data price",
-    "meta product:price:amount",
-    "meta og:price:amount",
-)
-_FINANCING = re.compile(r"financ|finanz|instal+ment|as low as|\bAPR\b|\bRaten?\b|interest|affirm|klarna|afterpay", re.I)
 _TO_THE_READER = re.compile(r"\b(?:you|your|we|our|us|my)\b|^(?:You|Your|We|Our|Free|Easy|Secure|Show|Select|Search)\b")
 _PROSE = 60
-_RATE_REACH = 10
 _FEW_SECTIONS = 4
 """A job or a recipe has a few sections, each a field. A manual or an advertisement has many, and they are not."""
 _PLURAL = frozenset({"ingredients", "instructions", "features", "tags", "category", "genre", "author", "size", "color"})
 _OF_ANY_BOX = frozenset({"subtitle", "badge", "status", "region", "features", "shipping"})
-
-
-def name_instalments(found: Sequence[Candidate], outlines: Sequence[Outline]) -> None:
-    """An amount a month is not the price if the page speaks of financing beside it. A rent is."""
-    for one in found:
-        is_monthly = one.column.name == "price" and is_rate(_around(one, outlines, 0, _RATE_REACH))
-        if is_monthly and _FINANCING.search(_around(one, outlines, _PROSE, _PROSE)):
-            one.column.name = "instalment"
-
-
-def _around(one: Candidate, outlines: Sequence[Outline], before: int, after: int) -> str:
-    text, sample = outlines[next(iter(one.values))].text, one.sample
-    return text[max(sample.start - before, 0) : sample.end + after] if sample.end else sample.text
 
 
 def doubt_slogans(found: Sequence[Candidate], pages: int) -> None:
@@ -58,29 +35,6 @@ def _is_slogan(one: Candidate) -> bool:
     return bool(_TO_THE_READER.search(one.sample.label.capitalize())) or (
         not is_named and (speaks or (one.sort == "under" and _is_prose(one)))
     )
-
-
-def settle_prices(found: Sequence[Candidate], rows: Sequence[Row]) -> None:
-    """Where the pages declare their price, `price` is that amount: as they show it, if they do."""
-    declared = {
-        page: amount
-        for page, row in enumerate(rows)
-        for key in _DECLARED_PRICE[::-1]
-        if key in row and (amount := amount_of(first(row[key]).text))
-    }
-    prices = [one for one in found if one.column.name == "price"]
-    agreeing = [
-        one
-        for one in prices
-        if sum(amount_of(first(value).text) == declared.get(page, -1) for page, value in one.values.items())
-        > 0.7 * len(declared)
-    ]
-    if not agreeing or 2 * len(declared) < len(rows):
-        return
-    best = max(agreeing, key=lambda one: (len(one.values), one.sample.origin == "text", one.type == "price", one.merit))
-    best.merit = max(one.merit for one in prices) + 0.1
-    for one in prices:
-        one.merit = one.merit if one is best or (one.sort == "label" and one not in agreeing) else SPARE
 
 
 def doubt_glossary(found: Sequence[Candidate], pages: int) -> None:

@@ -14,7 +14,7 @@ from webfoot.extraction.discovery.wording import ends_sentence, has_words
 from webfoot.extraction.element_text import is_placeholder
 from webfoot.extraction.field_labels import is_label, label_prefix
 from webfoot.extraction.prices import CURRENCY
-from webfoot.extraction.surroundings import enclosing_link
+from webfoot.extraction.surroundings import HIDING_STYLE, enclosing_link, is_ligature, is_switched_off
 from webfoot.extraction.zones import zones_of
 from webfoot.page import Block, Node, Page, Run
 
@@ -27,7 +27,6 @@ _DIGITS = re.compile(r"\d+")
 _STATE = re.compile(r"(?:.*[-_])?(?:odd|even|first|last|alt|active|current|selected|clearfix|loaded|lazyload)")
 _COLUMN_GAP = re.compile(r"\S+(?: \S+)*")
 _FOOTNOTE = re.compile(r"\[?\w{0,3}\]|\[|\W{1,2}")
-_HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
 _HIDING_CLASSES = frozenset({"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "sortkey"})
 
 
@@ -145,7 +144,7 @@ class Outline:
         hiders: list[Node | None] = []
         for node, classes in zip(self.page.nodes, self.classes, strict=True):
             style = node.element.attr("style")
-            hidden = (style and _HIDING_STYLE.search(style)) or not _HIDING_CLASSES.isdisjoint(classes)
+            hidden = (style and HIDING_STYLE.search(style)) or not _HIDING_CLASSES.isdisjoint(classes)
             hiders.append(node if hidden else hiders[node.parent.number] if node.parent else None)
         return hiders
 
@@ -221,7 +220,7 @@ def _runs(page: Page) -> list[Run]:
                 runs += [Run(*one.span(), run.node) for one in _COLUMN_GAP.finditer(page.text, run.start, run.end)]
             elif runs and runs[-1] is before and is_echo(page, before, run):
                 continue
-            elif not (_is_mark(page, run) or _is_spoken_wording(page, run) or _is_blank(page, run)):
+            elif not (_is_mark(page, run) or _is_spoken_wording(page, run) or _is_unread(page, run)):
                 runs.append(run)
     return runs
 
@@ -233,8 +232,10 @@ def _is_mark(page: Page, run: Run) -> bool:
     )
 
 
-def _is_blank(page: Page, run: Run) -> bool:
-    return run.node.tag != "code" and is_placeholder(page.text[run.start : run.end])
+def _is_unread(page: Page, run: Run) -> bool:
+    """Whether no reader sees it as text: a script's blank, the name of an icon, or a state that is switched off."""
+    is_blank = run.node.tag != "code" and is_placeholder(page.text[run.start : run.end])
+    return is_blank or is_ligature(run.node) or is_switched_off(page, run.node)
 
 
 def _is_spoken_wording(page: Page, run: Run) -> bool:

@@ -18,6 +18,7 @@ from webfoot.page import Block, Node, Run
 _LONGEST_VALUE = 400
 _SHORT_LINE = 70
 _LONGEST_FIGURE = 16
+_MOST_TILES = 24
 _FIGURE = re.compile(r"\W?\d")
 _MOST_REPEATS = 3
 _VALUE_CLASS = re.compile(r"(?:value|val|content|data)\b", re.I)
@@ -84,7 +85,8 @@ def _tile_at(outline: Outline, number: int) -> tuple[str, int, int] | None:
     is_name = may_be_label(label) and label.count(" ") < 3 and not any(map(str.isdigit, label))
     is_apart = box not in (run.node, named) and not (named.linked or is_control(named))
     is_in_row = box.tag != "li" or "\n" in outline.text[run.end : outline.starts[number + 1]]  # "2 eggs" is an item.
-    return (label, run.start, run.end) if is_name and is_apart and is_in_row and like_siblings(box) > 1 else None
+    is_one_of_few = len(outline.children[box.parent.number]) <= _MOST_TILES and like_siblings(box) > 1
+    return (label, run.start, run.end) if is_name and is_apart and is_in_row and is_one_of_few else None
 
 
 def _pair_at(outline: Outline, number: int) -> tuple[str, int, int] | None:

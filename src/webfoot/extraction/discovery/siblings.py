@@ -109,7 +109,9 @@ def hold_lists(place: Place, cells: list[Part]) -> bool:
     """Whether cells hold short items of one kind, some more and some fewer, with no mark between them."""
     rows = [items_of(place, cell) for cell in cells]
     items = [item for row in rows for item in row]
-    are_alike = len({item.step for item in items}) == 1 and all(len(item.text) <= _LONGEST_ITEM for item in items)
+    are_alike = len({(item.step, type_of(item.text) == "email") for item in items}) == 1 and all(
+        len(item.text) <= _LONGEST_ITEM for item in items
+    )
     gaps = ((one.outline.text[one.end : other.start], one.node) for row in rows for one, other in pairwise(row))
     are_apart = all(not gap.strip() and (node or "\n" in gap) for gap, node in gaps)
     is_listing = bool(items[0].node and items[0].node.tag == "li")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import lru_cache
 from itertools import islice
 
-from webfoot.extraction.surroundings import classes, lineage
+from webfoot.extraction.surroundings import SHOWN_IF_WIDE, classes, lineage
 from webfoot.page import Node, Page, Run
 
 _WIDE = "(?:sm|md|lg|xl)"
@@ -16,7 +16,7 @@ _HIDDEN_IF_WIDE = re.compile(
     r"|(?:.*-)?cloned|.*slide-+(?:clone|duplicate)"
 )
 _SHOWN_IF_WIDER = re.compile(r"(?:d-(?:lg|xl)-|(?:lg|xl):)(?:block|flex|grid|inline|table).*")
-_ONLY_IF_WIDE = re.compile(rf"(?:d-{_WIDE}-|{_WIDE}:)(?:block|flex|grid|inline|table)|hidden-xs|desktop|hide-for-small")
+_ONLY_IF_WIDE = re.compile(f"{SHOWN_IF_WIDE.pattern}|hidden-xs|desktop|hide-for-small")
 _WORD = re.compile(r"\w+")
 _SHORT = 300
 

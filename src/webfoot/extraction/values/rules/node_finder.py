@@ -10,9 +10,10 @@ from webfoot.extraction.induction import members
 from webfoot.extraction.patterns import captured
 from webfoot.extraction.prices import after_former, is_former_price, range_around, reductions
 from webfoot.extraction.records import Value
-from webfoot.extraction.surroundings import icon_names, text_range
+from webfoot.extraction.surroundings import icon_names, is_switched_off, like_siblings, text_range
 from webfoot.extraction.values.features.index import PageIndexes, UnitIndex, bits
 from webfoot.extraction.values.features.layers import ELEMENTS, Grain, NodeLayers
+from webfoot.extraction.values.features.table import Constraint
 from webfoot.extraction.values.rules.extents import (
     ALL,
     Extent,
@@ -28,12 +29,12 @@ from webfoot.extraction.values.settings import SETTINGS
 from webfoot.extraction.zones import HEADINGS, is_among_others
 from webfoot.page import Node, Page
 
-MORE_TRAITS = "label first", "cut short", "end of range", "former price", "related item"
-LABEL_FIRST, CUT_SHORT, END_OF_RANGE, FORMER, RELATED = MORE_TRAITS
+MORE_TRAITS = "label first", "cut short", "end of range", "former price", "related item", "hidden"
+LABEL_FIRST, CUT_SHORT, END_OF_RANGE, FORMER, RELATED, HIDDEN = MORE_TRAITS
 """Where no labelled value had these traits, a text that starts with a label is no value, since the next label takes
 the place of a value that is missing; and one that ends with dots is read from its `title`. Of prices, one
 that is an end of a range gives the whole range, and a former one yields to the one that holds. What stands
-among related items or comments does not take the place of a value that is missing."""
+among related items does not take the place of a value that is missing, and a hidden badge is none."""
 
 _LONGEST_FIGURE = 24
 _NAMES = ("class", "id", "itemprop")
@@ -131,6 +132,8 @@ class NodeFinder:
         return f"{self.slot}.{kind}.{definition}.{rule}"
 
     def _text(self, value: Value, node: Node, page: Page) -> Value:
+        if HIDDEN in self.never and is_switched_off(page, node):
+            return value
         start, end = self.extent.range(page, node)
         if END_OF_RANGE in self.never and (whole := range_around(page, node)):
             start, end = text_range(page, whole.start, whole.end)
@@ -198,8 +201,10 @@ def _name_factor(definition: Definition, index: UnitIndex, unit: int) -> float:
     """
     constraints = [one for rule in definition.quickest_first for one in rule.constraints]
     icons = [one for one in constraints if one[0] == _ICON]
-    if icons and icon_names(index.layout.page, index.layout.holders[unit]) and not index.meeting(icons[:1], 1 << unit):
-        return SETTINGS.other_icon
+    holder = index.layout.holders[unit]
+    if icons and icon_names(index.layout.page, holder) and not index.meeting(icons[:1], 1 << unit):
+        # An element that stands alone may show its state by its icon: a tick for "In stock", else a cross.
+        return SETTINGS.other_icon if like_siblings(holder) > 1 or not _is_named(constraints) else 1.0
     names = [one for one in constraints if one[0] in _NAMES]
     own = " ".join(map(index.layout.holders[unit].attr, _NAMES)).lower() if names else ""
     if not names or any(part.lower() in own for _, name in names for part in (name, *_NAME_PART.findall(name))):
@@ -208,6 +213,12 @@ def _name_factor(definition: Definition, index: UnitIndex, unit: int) -> float:
         return 1.0
     is_elsewhere = own.strip() and any(index.meeting([name]) for name in names)
     return SETTINGS.misnamed_element if is_elsewhere else SETTINGS.misnamed_page
+
+
+def _is_named(constraints: list[Constraint]) -> bool:
+    """Whether the rules know an element by its name, and do not have to count its siblings."""
+    kinds = {name for name, _ in constraints}
+    return not kinds.isdisjoint(_NAMES) and "child" not in kinds
 
 
 def _shared_by_paragraphs(scores: dict[int, float], definition: Definition, index: UnitIndex) -> dict[int, float]:

@@ -11,7 +11,7 @@ from webfoot.extraction.element_text import is_cut_short
 from webfoot.extraction.labels.lookup import Located, Mention
 from webfoot.extraction.labels.occurrences import TEXT, Spot
 from webfoot.extraction.prices import is_former_price, is_price, range_around
-from webfoot.extraction.surroundings import classes, last_inside, like_siblings, lineage
+from webfoot.extraction.surroundings import classes, is_switched_off, last_inside, like_siblings, lineage
 from webfoot.extraction.totals import total_rows
 from webfoot.extraction.values.features.index import PageIndexes, bits
 from webfoot.extraction.values.features.layers import ELEMENTS, Grain, NodeLayers
@@ -24,6 +24,7 @@ from webfoot.extraction.values.rules.node_finder import (
     CUT_SHORT,
     END_OF_RANGE,
     FORMER,
+    HIDDEN,
     LABEL_FIRST,
     RELATED,
     NodeFinder,
@@ -104,6 +105,12 @@ class _Learner:
         for page, base in zip(self.pages, self.training.bases, strict=False) if self.whole and self.many else ():
             own = page.example.page
             neutral += (base + n for row in total_rows(own) for n in range(row.number, last_inside(own, row) + 1))
+        shown = self.whole and not any(
+            is_switched_off(self.pages[n].example.page, node)
+            for (n, _), fill in zip(self.mentions, self.fills, strict=True)
+            for node in fill.nodes
+        )
+        neutral += self._switched_off() if shown else ()
         empty = self.training.meeting["extent", "empty"] if self.whole else 0
         negatives = self.training.everything & ~bits(right + neutral, self.training.size) & ~empty
         definitions = Boundary(self.training, answers, negatives, "first").induce(_MAX_DEFINITIONS)
@@ -115,6 +122,7 @@ class _Learner:
                 if fill.nodes and starts_with_label(pages[number], fill.nodes[0], one.spot.start, one.text):
                     never -= {LABEL_FIRST}
                 never -= {CUT_SHORT} if is_cut_short(one.text) else set()
+            never |= {HIDDEN} if shown else set()
             related = (one.spot.node and is_among_others(pages[n], one.spot.node) for n, one in self.mentions)
             never |= set() if self.many or any(related) else {RELATED}
             finder = NodeFinder(
@@ -126,6 +134,13 @@ class _Learner:
         return NodeFinder(
             self.slot, self.training.grain, definitions, frozenset() if has_path else never, learn_part(examples)
         )
+
+    def _switched_off(self) -> Iterator[int]:
+        """The hidden badges. They give no value, so the rules need not tell them from those that are shown."""
+        for located, base in zip(self.pages, self.training.bases, strict=False):
+            page = located.example.page
+            nodes = page.select("[hidden], [style*=none], [class*=hid], .d-none")
+            yield from (base + node.number for node in nodes if is_switched_off(page, node))
 
     def _with_guards(self, finder: NodeFinder, pages: Sequence[Page]) -> NodeFinder:
         """With what tells a value from the neighbour that takes its place when it is missing."""

@@ -69,9 +69,10 @@ def prune(
         # The rarest constraint comes first, since it leaves the fewest units to ask about the others.
         rule = sorted(rule, key=lambda one: (meeting[one].bit_count(), one)) + kept
         merits[tuple(rule)] = math.exp(-SETTINGS.share_decay * sum(costs[one] for one in rule))
-        merits[tuple(rule)] *= SETTINGS.icon_gain if any(name == "icon_class" for name, _ in rule) else 1
         used = set(map(_evidence, rule))
         raised = {one: cost * SETTINGS.reuse_cost if _evidence(one) in used else cost for one, cost in raised.items()}
+    if 2 * sum(any(_COUNTED.fullmatch(name) for name, _ in rule) for rule in merits) >= len(merits):
+        merits |= {rule: merit * SETTINGS.icon_gain for rule, merit in merits.items() if "icon_class" in dict(rule)}
     best = max(merits.values())
     major = sorted((one for one in merits.items() if one[1] > SETTINGS.minor_share * best), key=lambda one: -one[1])
     return [ShortRule(rule, round(merit / sum(merit for _, merit in major), 2)) for rule, merit in major]
