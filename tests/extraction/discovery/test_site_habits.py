@@ -282,3 +282,9 @@ def test_a_name_above_a_town_in_one_cell_are_two_values():
         "0",
         "Oslo",
     ]
+
+
+def test_a_header_that_comes_again_under_another_name_is_no_record():
+    rows = [f"<tr><th>{NAMES[n]}<td>{n}<td>{n + 7}" for n in SIX]
+    rows.insert(3, "<tr><th>Reserves<th>Goals<th>Shots")
+    assert column(table("<tr><th>Player<th>Goals<th>Shots", rows), "player") == NAMES

@@ -111,3 +111,13 @@ def test_a_named_value_may_have_another_icon():
 
     rules = rules_of(card, lambda n: {"name": THINGS[n], "state": "In stock"})
     assert rules.extract(listing([card(0), card(1, "cross", "Sold out")]))[1]["state"] == "Sold out"
+
+
+def test_a_figure_that_a_row_has_twice_is_labelled_in_its_slots_column():
+    def page(shift):
+        rows = [(CITIES[n], f"{n + shift}-9", f"{n % 2 * 3 + 1}-9", str(n + 20)) for n in range(6)]
+        body = "".join("<tr><td>{}<td>{}<td>{}<td>{}<td>{}".format(*row, n + 40) for n, row in enumerate(rows))
+        labels = [{"club": row[0], "home": row[1], "won": row[3], "points": str(n + 40)} for n, row in enumerate(rows)]
+        return f"<table><tr><th>Club<th>Home<th>Away<th>Won<th>Points{body}</table>", labels
+
+    assert webfoot.learn([page(1)]).extract(page(3)[0]) == page(3)[1]

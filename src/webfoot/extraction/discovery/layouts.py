@@ -23,6 +23,7 @@ from webfoot.extraction.discovery.places import Place, read
 from webfoot.extraction.discovery.ranking import Locator
 from webfoot.extraction.discovery.releases import Releases
 from webfoot.extraction.discovery.sections import mark_sections
+from webfoot.extraction.discovery.strays import widened
 from webfoot.extraction.discovery.tables import Headed
 
 Finder = Repeat | Headed | Contents | Releases | ObjectFinder | Subject
@@ -132,7 +133,7 @@ def _varied(regions: list[tuple[Outline, RecordRegion]]) -> list[tuple[Outline, 
 
 
 def _regions(finder: Locator, outline: Outline) -> list[RecordRegion]:
-    regions = finder.regions(outline)
+    regions = widened(outline, finder.regions(outline))
     mark_sections(outline, regions)
     return without_adverts(outline, regions)
 

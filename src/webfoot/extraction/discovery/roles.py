@@ -10,10 +10,11 @@ from webfoot.extraction.discovery.naming import field_in_markup, field_word
 from webfoot.extraction.discovery.purposes import is_control, is_toggle
 from webfoot.extraction.discovery.splitting import find_split
 from webfoot.extraction.discovery.wording import QUESTION_MARKS
-from webfoot.extraction.prices import PRICE, amount_of
+from webfoot.extraction.prices import PRICE, amount_of, is_former, is_price_range
 from webfoot.extraction.surroundings import enclosing_link, lineage
 
 _PER_UNIT = re.compile(r"/ ?\w|\b(?:per|pro|je) \w")
+_OTHER_AMOUNTS = ("unit_price", "old_price", "shipping", "discount")
 _OF_OTHERS = frozenset({"author", "tags", "category", "brand", "company", "comments"})
 
 
@@ -153,10 +154,18 @@ def name_prices(found: list[Candidate]) -> None:
 
 def _name_other_amounts(prices: list[Candidate]) -> None:
     """Beside a plain price, one with words such as "Delivery", "Save" or "/kg" is not the price."""
-    for one in prices if any(PRICE.fullmatch(one.sample.text) for one in prices) else ():
+    fullest = max((len(one.values) for one in prices), default=0)
+    for one in prices if any(_is_plain(one) and len(one.values) > 0.8 * fullest for one in prices) else ():
         words = PRICE.sub("", one.sample.text).strip()
-        name = "unit_price" if _PER_UNIT.search(words) else field_word(words)
-        one.column.name = name if name in ("unit_price", "shipping", "discount") else "price"
+        name = "unit_price" if _PER_UNIT.search(words) else "old_price" if is_former(words) else field_word(words)
+        if any(len(PRICE.findall(text)) > 1 and not is_price_range(text) for text in one.texts):  # It holds the others.
+            one.extra, one.merit = True, one.merit / 10
+        elif name and name in _OTHER_AMOUNTS:
+            one.column.name = name
+
+
+def _is_plain(one: Candidate) -> bool:
+    return all(map(PRICE.fullmatch, one.texts[:40]))
 
 
 def _is_reduced_to(dearer: Candidate, other: Candidate) -> bool:

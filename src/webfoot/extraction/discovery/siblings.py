@@ -68,9 +68,9 @@ def _have_own_icons(rows: list[list[Part]]) -> bool:
 
     Where an icon always has the same text, as in a list of amenities, it names no field.
     """
-    if not all(all(own := [*map(icon_of, parts)]) and len(set(own)) == len(own) for parts in rows):
+    if not all(len(set(map(icon_of, parts))) == len(parts) for parts in rows):  # One may have none.
         return False
-    pairs = {(icon_of(part), part.text) for parts in rows for part in parts}
+    pairs = {(icon_of(part), part.text) for parts in rows for part in parts if icon_of(part)}
     return len(pairs) > len({icon for icon, _ in pairs})
 
 

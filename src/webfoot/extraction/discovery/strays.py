@@ -1,4 +1,4 @@
-"""Records that stand outside their list: a lead item before it, or replies inside its records."""
+"""What stands outside a list and belongs to it: a lead item, replies inside its records, the rest of their boxes."""
 
 from itertools import islice
 
@@ -47,3 +47,14 @@ def with_replies(outline: Outline, anchors: list[Node], alike: list[Node]) -> li
     ]
     are_whole = all(any(child.end > child.start for child in children) for children in own)
     return [RecordRegion(children) for children in own] if are_whole else []
+
+
+def widened(outline: Outline, regions: list[RecordRegion]) -> list[RecordRegion]:
+    """If each record is only the larger part of a box of its own, as a post beside its votes is: those boxes."""
+    nodes = [one for region in regions for one in region.children if isinstance(one, Node) and not region.headers]
+    boxes = [node.parent for node in nodes if node.parent]
+    if not len(regions) == len(nodes) == len(set(boxes)) > 2 or len({box.parent for box in boxes}) > 1:
+        return regions
+    own, whole = (sum(one.end - one.start for one in side) for side in (nodes, boxes))
+    are_alike = len({outline.styles[box.number] for box in boxes}) == 1
+    return [RecordRegion([box]) for box in boxes] if are_alike and own < whole < 2 * own else regions

@@ -93,6 +93,8 @@ def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | No
     headers = _headers(outline, top, max(max(row) for row in wide) + 1)
     repeated = {_texts(outline, row) for row in top}
     regions: list[RecordRegion] = []
+    if 2 * sum(map(_is_all_headers, body)) < len(body):  # A header may come again with another first word.
+        repeated |= {_texts(outline, row) for row in body if _is_all_headers(row)}
     section, notes = None, _are_notes(outline, grid, body)
     for row in grid:
         if _is_banner(row):
@@ -119,6 +121,10 @@ def _side_by_side(headers: list[str], regions: list[RecordRegion]) -> _Table:
         for n in range(0, len(headers), width)
     )
     return headers[:width], list(parts)
+
+
+def _is_all_headers(row: Cells) -> bool:
+    return all(cell.tag == "th" for cell in row.values())
 
 
 def _shows_text(outline: Outline, row: Cells) -> bool:

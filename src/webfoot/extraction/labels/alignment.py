@@ -126,6 +126,8 @@ def _element_traits(spot: Spot) -> Iterator[str]:
             node = node.parent
     if spot.node:
         yield f"depth {spot.node.depth}"
+    if spot.node and spot.node.cell:  # A row often has one figure in two columns.
+        yield f"column {spot.node.cell.column}"
 
 
 def _weigh_settings(located: Sequence[Located], settings: dict[Mention, list[_Setting]], chosen_only: bool) -> None:
