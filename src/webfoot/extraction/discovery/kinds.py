@@ -133,7 +133,7 @@ def _of_the_rest(listing: FoundList) -> dict[str, float]:
         n for n, run in enumerate(outline.runs) if n not in inside and outline.zones[run.node.number] == Zone.MAIN
     ]
     labelled: Row = {}
-    add_labelled(outline, labelled)
+    add_labelled(outline, labelled, tiles=False)  # Listings show such figures too: "1,200 openings".
     found = [first(value) for key, value in labelled.items() if key.startswith("label")]
     values = {outline.between(0, one.start + 1).stop - 1: one for one in found}
     pairs = sum(number in inside and len(one.text) < 50 for number, one in values.items())

@@ -25,10 +25,11 @@ _VALUE_CLASS = re.compile(r"(?:value|val|content|data)\b", re.I)
 _LINE = re.compile(".+")
 
 
-def add_labelled(outline: Outline, row: Row) -> set[int]:
+def add_labelled(outline: Outline, row: Row, tiles: bool = True) -> set[int]:
     """Add the values that stand beside labels, and return the numbers of their runs and of the labels'.
 
     A label that the page has many times belongs to a list, such as its comments, and names no value of the page.
+    `tiles` takes in the figures whose label stands after them.
     """
     taken: set[int] = set()
     styles: dict[str, str] = {}
@@ -36,7 +37,7 @@ def add_labelled(outline: Outline, row: Row) -> set[int]:
     for number, run in enumerate(outline.runs):
         if number in taken or outline.zones[run.node.number] >= Zone.OTHERS:
             continue
-        if pair := (tile := _tile_at(outline, number)) or _pair_at(outline, number):
+        if pair := (tile := _tile_at(outline, number) if tiles else None) or _pair_at(outline, number):
             taken.update(range(number, max(outline.between(*pair[1:]).stop, number + 1 + bool(tile))))
             key, style = f"label {pair[0].casefold()}", outline.styles[run.node.number]
             found[key if styles.setdefault(key, style) == style else f"{key} in {style}"].append(pair)
