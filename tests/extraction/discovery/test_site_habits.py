@@ -288,3 +288,8 @@ def test_a_header_that_comes_again_under_another_name_is_no_record():
     rows = [f"<tr><th>{NAMES[n]}<td>{n}<td>{n + 7}" for n in SIX]
     rows.insert(3, "<tr><th>Reserves<th>Goals<th>Shots")
     assert column(table("<tr><th>Player<th>Goals<th>Shots", rows), "player") == NAMES
+
+
+def test_a_page_whose_only_words_are_switched_off_has_no_records():
+    page = '<ul class="a"><li><b hidden>Off</b><li><b hidden>Off</b></ul>'
+    assert webfoot.discover(page, kind="detail").rows == []

@@ -89,7 +89,7 @@ def text_finding(outline: Outline, start: int, end: int, label: str = "", node: 
         )
         if len(runs) < 6 and _WHOLE_PRICE.fullmatch(text) and is_price(text):
             text = element_text.text_of(outline.page, start, end, cents="," if "." in text else ".") or text
-    if len(runs) < 2 or not node:
+    if outline.runs and (len(runs) < 2 or not node):
         node = outline.runs[bisect_right(outline.starts, start) - 1].node
     return Finding(text, start, end, node, label=label)
 
