@@ -2,7 +2,7 @@
 
     python benchmarks/scale.py DATA FOLDER [--documents 34586 345860] [--workers 2]
 
-FOLDER keeps the generated WARC files for the next time, and the projects. The paper's size needs about 25 GB there.
+FOLDER keeps the generated WARC files for the next time, and the projects. The paper's size needs about 16 GB there.
 Each run is `Project.run` in a process of its own, which notes the CPU time of all its processes as stages end.
 """
 
@@ -12,6 +12,7 @@ import shutil
 import sys
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -24,6 +25,14 @@ def cpu_so_far():
     return sum(sum(process.cpu_times()[:4]) for process in [me, *me.children(recursive=True)])
 
 
+def disk_mb(folder):
+    total = 0
+    for path in Path(folder).rglob("*"):
+        with suppress(FileNotFoundError):
+            total += path.stat().st_size
+    return total / 1e6
+
+
 def run_project(source, folder, workers):
     """Print, as JSON, the CPU and wall seconds of each stage and what the project came to hold."""
     from webfoot.parallel import tune_process
@@ -31,11 +40,13 @@ def run_project(source, folder, workers):
     tune_process()
     import webfoot
 
-    cpu, wall = Counter(), Counter()
+    cpu, wall, disks = Counter(), Counter(), [0]
     last = cpu_so_far(), time.monotonic()
 
-    def note(stage, done, _total):
+    def note(stage, done, total):
         nonlocal last
+        if done == total:
+            disks.append(disk_mb(folder))
         now = cpu_so_far(), time.monotonic()
         name = stage if done else "between stages"
         cpu[name] += now[0] - last[0]
@@ -45,7 +56,8 @@ def run_project(source, folder, workers):
     project = webfoot.Project(folder, workers=int(workers), progress=note)
     summary = project.run(Path(source))
     note("between stages", 0, None)
-    print(json.dumps({"cpu": cpu, "wall": wall, "kept": summary.corpus.kept, "dropped": summary.corpus.dropped}))
+    counts = {"kept": summary.corpus.kept, "dropped": summary.corpus.dropped}
+    print(json.dumps({"cpu": cpu, "wall": wall, "peak disk": max(disks), **counts}))
 
 
 def main():
@@ -64,9 +76,8 @@ def main():
             shutil.rmtree(project, ignore_errors=True)
             cost = measure([sys.executable, __file__, "--run", source, project, workers])
             found = stages[f"{documents:,}, {workers} workers"] = json.loads(cost.output)
-            disk = sum(path.stat().st_size for path in project.rglob("*")) / 1e6
             counts = sum(found["kept"].values()), planted["words"], planted["mirrors"], sum(found["dropped"].values())
-            costs = cost.wall, cost.cpu, cost.peak_mb, disk
+            costs = cost.wall, cost.cpu, cost.peak_mb, disk_mb(project), found["peak disk"]
             totals.append([*(f"{count:,}" for count in counts), workers, *(f"{value:,.0f}" for value in costs)])
     header = [
         "Documents kept",
@@ -78,6 +89,7 @@ def main():
         "CPU s",
         "Peak MB",
         "Disk MB",
+        "Most disk at a stage's end, MB",
     ]
     print_table(header, totals)
     names = dict.fromkeys(name for run in stages.values() for name in run["cpu"])
