@@ -41,6 +41,7 @@ def test_a_project_of_several_shards_has_the_terms_of_its_loose_sources(project,
 def test_results_do_not_depend_on_how_the_keys_are_shared_out(project, tmp_path, monkeypatch, batch_rows, most_shares):
     expected, changed = project.terms(None, by="c-value"), webfoot.compare(WIND[:2], WIND[2:], min_score=0)
     monkeypatch.setattr(shares, "_PARTITION_BYTES", 2000)
+    monkeypatch.setattr(shares, "_LEEWAY", 1)
     monkeypatch.setattr(shares, "_BATCH_ROWS", batch_rows)
     monkeypatch.setattr(shares, "_MOST_PARTITIONS", most_shares)
     monkeypatch.setattr(ranking, "_LEADERS", 1)

@@ -28,8 +28,10 @@ from webfoot.terminology import postings
 SUFFIX = ".blocks"
 _PARTITION_BYTES = 16 << 20
 """Of postings on disk, to be held at once. That takes some 12 times as much memory."""
+_LEEWAY = 4
+"""A partition is cut again only if it is over so many times that size, since cutting costs a third more time."""
 _BATCH_ROWS = 2048
-_MOST_PARTITIONS = 256
+_MOST_PARTITIONS = 128
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +47,8 @@ class Partition:
 
     def fitted(self, paths: Sequence[Path]) -> "Partition":
         """The partition, in as many pieces as its share of these files needs."""
-        return replace(self, pieces=max(_parts_for(sum(path.stat().st_size for path in paths)) // self.count, 1))
+        pieces = _parts_for(sum(path.stat().st_size for path in paths)) // self.count
+        return replace(self, pieces=pieces if pieces > _LEEWAY else 1)
 
     def read(self, paths: Sequence[Path], spill: Path | None = None) -> Iterator[pa.Table]:
         """The postings of each piece, from all the files. Temporary ones go inside `spill`, or the system's folder."""
