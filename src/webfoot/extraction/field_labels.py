@@ -82,12 +82,12 @@ def labels_beside(page: Page, start: int, node: Node | None, listed: bool = Fals
     return {as_label(head if colon else ""), *(as_label(one[0]) for one in found if one)} - {""}
 
 
-def column_name(page: Page, node: Node | None) -> str:
+def header_name(page: Page, node: Node | None) -> str:
     """The headers above an element's cell, as a label. A table without `<th>` has them in its first row."""
-    return next(iter(column_names(page, node)), "")
+    return next(iter(header_names(page, node)), "")
 
 
-def column_names(page: Page, node: Node | None) -> list[str]:
+def header_names(page: Page, node: Node | None) -> list[str]:
     """Those of each column that the cell spans. One that spans them all is a title, and stands in none."""
     if not (cell := node.cell if node else None):
         return []

@@ -293,3 +293,76 @@ def test_a_header_that_comes_again_under_another_name_is_no_record():
 def test_a_page_whose_only_words_are_switched_off_has_no_records():
     page = '<ul class="a"><li><b hidden>Off</b><li><b hidden>Off</b></ul>'
     assert webfoot.discover(page, kind="detail").rows == []
+
+
+@pytest.mark.parametrize("linked", [True, False])
+def test_an_item_that_only_phones_show_stays(linked):
+    kinds = ["card d-md-none", "card d-none d-md-block", "card", "card slick-cloned", "card", "card"]
+    page = "".join(card(n, "<p>Ships in two or three days from our own store</p>", kinds[n]) for n in SIX)
+    page += card(3, "<p>Ships in two or three days from our own store</p>", "card slick-cloned")
+    assert column(page if linked else page.replace("href", "id"), "name") == THINGS
+
+
+def test_lead_stories_stay_if_only_their_copies_are_set_like_the_list():
+    leads = "".join(f'<h2 class="big"><a href="/p/{n}">{THINGS[n]}</a></h2>' for n in SIX[:2])
+    copies = "".join(card(n, classes="card d-md-none") for n in SIX[:2])
+    page = f'<div class="d-none d-md-block">{leads}</div>{copies}' + "".join(map(card, SIX[2:]))
+    assert column(page, "name") == THINGS
+
+
+def test_a_longer_list_for_phones_adds_only_its_further_items():
+    wide, narrow = ("".join(map(card, numbers)) for numbers in (SIX[:4], SIX))
+    page = f'<div class="list d-none d-md-block">{wide}</div><div class="list d-md-none">{narrow}</div>'
+    assert column(page, "name") == THINGS
+
+
+def test_a_badge_inside_a_title_is_no_part_of_it():
+    page = cards(lambda n: "").replace(">Pine", '><span class="x1">NEW</span> Pine')
+    assert column(page.replace("lamp<", 'lamp <span class="badge">Last one</span><'), "name") == THINGS
+
+
+def test_a_summary_ends_before_its_link_to_the_rest():
+    texts = [f"It is made by hand in {CITIES[n]} by {NAMES[n]}" + ".…"[n % 3 > 0] for n in SIX]
+    page = cards(lambda n: f"<p>{texts[n]}" + f' <a href="/p/{n}">Read more »</a>' * (n % 3 > 0) + "</p>")
+    assert column(page, "description") == texts
+
+
+@pytest.mark.parametrize(
+    ("full", "half", "empty"),
+    [
+        ("fa fa-star", "fa fa-star-half-o", "fa fa-star-o"),
+        ("fas fa-star", "fas fa-star-half-alt", "far fa-star"),
+        ("bi bi-star-fill", "bi bi-star-half", "bi bi-star"),
+        ("star on", "star half", "star"),
+    ],
+)
+def test_stars_that_are_icons_are_counted(full, half, empty):
+    def stars(n):
+        icons = ([full] * (n or 1) + [half] * (n == 2) + [empty] * 5)[:5]
+        return "<div>" + "".join(f'<i class="{icon}"></i>' for icon in icons) + "</div>"
+
+    assert column(cards(stars), "rating") == ["1", "1", "2.5", "3", "4", "5"]
+
+
+def test_a_cell_that_spans_columns_counts_for_each_only_if_they_are_alike():
+    rows = [f"<tr><td>{THINGS[n]}<td>{NAMES[n]}<td>${n + 10}<td>${n + 20}" for n in SIX]
+    rows[2] = "<tr><td colspan=2>Lunch<td colspan=2>Free"
+    found = records(table("<tr><th>Talk<th>Speaker<th>Early<th>Late", rows))
+    assert found[2] == {"talk": "Lunch", "early": "Free", "late": "Free"}
+
+
+def test_a_heading_row_with_its_labelled_rows_is_one_record():
+    def rows(n):
+        owner = f"<tr><td>Owner:<td>{NAMES[n]}" * (n != 1)
+        return f"<tr><th colspan=2>{THINGS[n]}<tr><td>Town:<td>{CITIES[n]}{owner}<tr><td>Since:<td>{1990 + n}"
+
+    found = records(f"<table>{''.join(map(rows, SIX))}</table>")
+    assert [one["name"] for one in found] == THINGS
+    assert found[1] == {"name": THINGS[1], "town": "Rome", "since": "1991"}
+
+
+@pytest.mark.parametrize("remark", ["({0}.03.2026)", "({0}.03.2026, for Python 3.11)"])
+def test_a_date_or_a_remark_is_not_a_releases_version(remark):
+    changes = "<ul><li>The {0} loads faster than it did.<li>The {0} no longer fails at night.</ul>".format
+    found = records("".join(f"<h2>2.{9 - n}.0 {remark.format(20 - n)}</h2>{changes(THINGS[n])}" for n in SIX))
+    assert (found[1]["version"], found[1]["date"]) == ("2.8.0", "19.03.2026")

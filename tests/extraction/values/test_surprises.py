@@ -1,5 +1,6 @@
 """Pages that do what no labelled page did."""
 
+import pytest
 from sample_shop import frame
 
 import webfoot
@@ -121,3 +122,85 @@ def test_a_figure_that_a_row_has_twice_is_labelled_in_its_slots_column():
         return f"<table><tr><th>Club<th>Home<th>Away<th>Won<th>Points{body}</table>", labels
 
     assert webfoot.learn([page(1)]).extract(page(3)[0]) == page(3)[1]
+
+
+@pytest.mark.parametrize(
+    ("title", "wanted"),
+    [
+        ('<span class="x1">NEW</span> Oak lamp', "Oak lamp"),
+        ('Oak lamp<span class="badge">Last one</span>', "Oak lamp"),
+        ('<span class="highlight">New</span> York lamp', "New York lamp"),
+    ],
+)
+def test_a_badge_is_no_part_of_a_title(title, wanted, tmp_path):
+    def card(n, title=""):
+        return f'<h3><a href="/p/{n}">{title or THINGS[n]}</a></h3><p>{CITIES[n]}</p>'
+
+    rules = reloaded(rules_of(card, lambda n: {"name": THINGS[n], "city": CITIES[n]}), tmp_path)
+    assert rules.extract(listing([card(0), card(1, title)]))[1]["name"] == wanted
+
+
+def test_a_title_is_found_with_or_without_its_link_and_its_badge():
+    def card(n, linked, badged):
+        title = f'<a href="/p/{n}">{THINGS[n]}</a>' if linked else THINGS[n]
+        return f"<p>{CITIES[n]}</p><h3>{title}" + '<span class="new">NEW</span>' * badged + "</h3>"
+
+    rules = rules_of(lambda n: card(n, n != 3, n < 2), lambda n: {"name": THINGS[n], "city": CITIES[n]})
+    assert [one["name"] for one in rules.extract(listing(card(n, n % 2, n > 1) for n in range(6)))] == THINGS
+
+
+@pytest.mark.parametrize("missing", ["firm", "city", "date"])
+@pytest.mark.parametrize("mark", [" | ", " · "])
+def test_a_missing_part_of_a_line_takes_no_other_with_it(missing, mark):
+    def parts(n, without=None):
+        values = {"firm": f"{CITIES[n - 2]}n Works", "city": CITIES[n], "date": f"{n + 1} May 2026"}
+        return {name: value for name, value in values.items() if name != without}
+
+    def card(n, without=None):
+        return f"<h3>{THINGS[n]}</h3><p>{mark.join(parts(n, without).values())}</p>"
+
+    rules = rules_of(card, lambda n: {"name": THINGS[n], **parts(n)})
+    gaps = [None, missing, None, None, missing, None]
+    assert rules.extract(listing(map(card, range(6), gaps))) == [
+        {"name": THINGS[n], **parts(n, gap)} for n, gap in enumerate(gaps)
+    ]
+
+
+def shelf(items):
+    cards = (
+        f'<div class="card {kind}"><h3><a href="/p/{n}">{THINGS[n]}</a></h3><p>{CITIES[n]}</p></div>'
+        for n, kind in items
+    )
+    return frame("Results", f'<div class="list">{"".join(cards)}</div>')
+
+
+def labels_of(numbers):
+    return [{"name": THINGS[n], "city": CITIES[n]} for n in numbers]
+
+
+def test_a_carousels_clone_is_no_second_row_but_an_item_listed_twice_is():
+    rules = webfoot.learn([(shelf((n, "") for n in range(6)), labels_of(range(6)))])
+    page = shelf([(2, "slick-cloned"), (0, ""), (1, ""), (0, ""), (2, ""), (0, "slick-cloned"), (4, "d-md-none")])
+    assert rules.extract(page) == labels_of([0, 1, 0, 2, 4])
+
+
+@pytest.mark.parametrize("kinds", [("d-none d-md-block", "d-md-none"), ("d-md-none", "d-none d-md-block")])
+def test_copies_for_phones_neither_add_nor_lose_a_record(kinds):
+    def page(numbers):
+        return shelf((n, kind) for n in numbers for kind in kinds)
+
+    rules = webfoot.learn([(page(range(6)), labels_of(range(6)))])
+    assert rules.extract(page([5, 3, 1, 0])) == labels_of([5, 3, 1, 0])
+
+
+@pytest.mark.parametrize("opening", ['<li class="comment">', "<li>"])
+def test_replies_are_given_though_no_labelled_page_had_any(opening):
+    def comment(n, *replies):
+        inner = f"<ul>{''.join(map(comment, replies))}</ul>" if replies else ""
+        return f'{opening}<b class="by">{CITIES[n]}</b><p class="said">{THINGS[n]}</p>{inner}</li>'
+
+    def page(*comments):
+        return frame("Thread", f'<ol class="thread">{"".join(comments)}</ol>')
+
+    rules = webfoot.learn([(page(*map(comment, range(6))), labels_of(range(6)))])
+    assert rules.extract(page(comment(0, 1, 2), comment(3, 4), comment(5))) == labels_of(range(6))

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from webfoot.extraction.copies import copies_among
 from webfoot.extraction.discovery import alignment, contents, releases
 from webfoot.extraction.discovery.adverts import without_adverts
 from webfoot.extraction.discovery.columns import Candidate, Column, Found, candidates
@@ -19,12 +20,14 @@ from webfoot.extraction.discovery.lists import Repeat
 from webfoot.extraction.discovery.naming import column_name, distinct, field_word
 from webfoot.extraction.discovery.objects import ObjectFinder
 from webfoot.extraction.discovery.outline import Outline
-from webfoot.extraction.discovery.places import Place, read
+from webfoot.extraction.discovery.places import Place
 from webfoot.extraction.discovery.ranking import Locator
+from webfoot.extraction.discovery.record_values import read
 from webfoot.extraction.discovery.releases import Releases
 from webfoot.extraction.discovery.sections import mark_sections
 from webfoot.extraction.discovery.strays import widened
 from webfoot.extraction.discovery.tables import Headed
+from webfoot.page import Node
 
 Finder = Repeat | Headed | Contents | Releases | ObjectFinder | Subject
 PageKind = Literal["list", "detail"]
@@ -134,6 +137,10 @@ def _varied(regions: list[tuple[Outline, RecordRegion]]) -> list[tuple[Outline, 
 
 def _regions(finder: Locator, outline: Outline) -> list[RecordRegion]:
     regions = widened(outline, finder.regions(outline))
+    copies = copies_among(
+        outline.page, [[one for one in region.children if isinstance(one, Node)] for region in regions]
+    )
+    regions = [region for number, region in enumerate(regions) if number not in copies]
     mark_sections(outline, regions)
     return without_adverts(outline, regions)
 

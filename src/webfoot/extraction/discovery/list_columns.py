@@ -123,7 +123,7 @@ def _name(one: Candidate, outlines: Sequence[Outline]) -> str:
         return SECTION
     if origin in ADDRESSES or origin.startswith("data-"):
         return kind
-    if label and (_is_cell(one) or origin == "microdata"):
+    if label and (_is_cell(one) or origin in ("microdata", COMPUTED)):
         return label
     if origin == "text" and (header := column_name(grid_header(outlines[next(iter(one.values))], one.sample.node))):
         return header

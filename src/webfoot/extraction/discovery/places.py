@@ -1,4 +1,4 @@
-"""The common tree of a list's records, and the reading of one record by it.
+"""The common tree of a list's records, and the steps that lead through it to each part of a record.
 
 At each level the children are told apart by their label, else their tag and class, else the type of their content, and
 only last by their position. So a record that lacks a value does not shift the others.
@@ -10,15 +10,9 @@ from typing import Literal
 from msgspec import Struct
 
 from webfoot.extraction.discovery.findings import (
-    COMPUTED,
-    SECTION,
-    Finding,
     RecordRegion,
-    Row,
-    attribute_findings,
-    text_finding,
 )
-from webfoot.extraction.discovery.naming import closed_form, icon_word, picture_name, tick_of
+from webfoot.extraction.discovery.naming import closed_form, icon_word
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
 from webfoot.extraction.discovery.wording import SEPARATORS, has_words, type_of
 from webfoot.extraction.field_labels import LABEL_TAGS, is_label, label_prefix, may_be_label, unit_of
@@ -72,46 +66,6 @@ class Part(Struct, eq=False, gc=False):
         return self.outline.text[self.start : self.end]
 
 
-def read(root: Place, outline: Outline, region: RecordRegion) -> Row:
-    row: Row = {}
-    parts = cells_of(outline, region) if region.headers else steps_of(root, outline, region.children)
-    _read(root, parts, "", "", True, row)
-    if region.section:
-        row[SECTION] = text_finding(outline, *outline.span(region.section.start, region.section.end))
-    return row
-
-
-def _read(place: Place, parts: list[Part], path: str, label: str, with_text: bool, row: Row) -> None:
-    for part in parts:
-        key, outline, own = f"{path}/{part.step}", part.outline, part.label or label
-        inner = place.children.get(part.step) or Place(gives="whole")
-        if with_text and part.node and part.end > part.start and inner.gives == "items":
-            for item in items_of(inner, part):
-                found = text_finding(outline, item.start, item.end, own, item.node)
-                found.column = part.column
-                _append(row, key, found)
-        elif with_text and part.end > part.start and inner.gives != "parts":
-            found = text_finding(outline, part.start, part.end, own, part.node)
-            found.column = part.column
-            if part.step in place.lists:
-                _append(row, key, found)
-            else:
-                row[key] = found
-        elif part.node and part.column is not None and (shown := _pictured(part.node, part.step)):
-            row[key] = Finding(shown, part.start, part.end, part.node, COMPUTED, own, part.column)
-        if part.node and part.step not in place.lists:
-            for name, found in attribute_findings(outline, part.node, own):
-                row[f"{key}@{name}"] = found
-            if inner.children:
-                below = steps_of(inner, outline, outline.children[part.node.number])
-                if inner.gives == "parts" and (opening := next((one for one in below if one.end > one.start), None)):
-                    opening.column = part.column  # It stands for a cell that is read in parts.
-                _read(inner, below, key, own, with_text and inner.gives in ("parts", "both"), row)
-        elif part.node and key not in row:
-            for name, found in attribute_findings(outline, part.node, own):
-                row.setdefault(f"{key}@{name}", found)
-
-
 def items_of(place: Place, cell: Part) -> list[Part]:
     """The lines or the elements of a cell, or those of the one element that it holds."""
     node = cell.node
@@ -124,16 +78,6 @@ def items_of(place: Place, cell: Part) -> list[Part]:
 
 def _letters(part: Part) -> int:
     return sum(map(str.isalnum, part.text))
-
-
-def _pictured(cell: Node, header: str) -> str:
-    """What a cell without text shows: the name in a logo, or a tick."""
-    return picture_name(cell) if header == "name" and cell.start == cell.end else tick_of(cell)
-
-
-def _append(row: Row, key: str, found: Finding) -> None:
-    if has_words(found.text) and isinstance(values := row.setdefault(key, []), list):
-        values.append(found)
 
 
 def cells_of(outline: Outline, region: RecordRegion) -> list[Part]:

@@ -15,9 +15,13 @@ from webfoot.extraction.zones import HEADINGS, Zone
 from webfoot.page import Block
 
 COLUMNS = ("title", "version", "date", "changes")
-_VERSION = re.compile(r"(?<![\d.])\d{1,4}(?:\.\d+){1,3}(?:-?(?:a|b|rc|alpha|beta)\.?\d+)?(?![\d/]|\.\s?\w)")
+_DOTTED_DATE = r"\d\d?\.\d\d?\.(?:19|20)\d\d(?![\d.])"
+_VERSION = re.compile(
+    rf"(?<![\d.])(?!{_DOTTED_DATE})" r"\d{1,4}(?:\.\d+){1,3}(?:-?(?:a|b|rc|alpha|beta)\.?\d+)?(?![\d/]|\.\s?\w)"
+)
 """One that ends in a full stop before more words numbers a chapter."""
 _DATE = re.compile(
+    rf"(?<![\d.]){_DOTTED_DATE}|"
     r"\d{4}-\d\d-\d\d|(?:\d\d?\w{0,2}\.? [^\W\d]{3,10}\.?|[^\W\d]{3,10}\.? \d\d?\w{0,2}),? (?:19|20)\d\d"
 )
 _FEWEST = 3
@@ -81,9 +85,16 @@ def _names_release(heading: str) -> bool:
 
 def _are_falling(headings: list[str]) -> bool:
     """Whether their versions go from the newest to the oldest. Chapters are numbered upward."""
-    versions = [[*map(int, re.findall(r"\d+", found[-1]))] for one in headings if (found := _VERSION.findall(one))]
+    versions = [[*map(int, re.findall(r"\d+", found[0]))] for one in headings if (found := _version(one, 0, len(one)))]
     falling = sum(earlier >= later for earlier, later in pairwise(versions))
     return falling + 1 > _MOST * len(headings) and versions[:1] > versions[-1:]
+
+
+def _version(text: str, start: int, end: int) -> re.Match[str] | None:
+    """The last in a heading, since a chapter's number comes first. One in a remark, "(for Python 3.11)", yields."""
+    found = list(_VERSION.finditer(text, start, end))
+    plain = [one for one in found if text.count("(", start, one.start()) == text.count(")", start, one.start())]
+    return (plain or found)[-1] if found else None
 
 
 def _row(outline: Outline, heading: Block, blocks: list[Block]) -> Row:
@@ -91,8 +102,9 @@ def _row(outline: Outline, heading: Block, blocks: list[Block]) -> Row:
         return text_finding(outline, *outline.span(block.start, block.end), label)
 
     row: Row = {"title": whole(heading, "title")}
-    for label, pattern in ("version", _VERSION), ("date", _DATE):
-        for match in list(pattern.finditer(outline.text, heading.start, heading.end))[-1:]:
+    span = outline.text, heading.start, heading.end
+    for label, match in ("version", _version(*span)), ("date", [None, *_DATE.finditer(*span)][-1]):
+        if match:
             row[label] = Finding(match[0], *match.span(), heading.node, label=label)
     if blocks and "date" not in row and type_of(blocks[0].text) == "date":
         row["date"], blocks = whole(blocks[0], "date"), blocks[1:]

@@ -174,4 +174,4 @@ def _is_reduced_to(dearer: Candidate, other: Candidate) -> bool:
     if not all(abs(a.start - b.start) < 30 and PRICE.fullmatch(a.text) and PRICE.fullmatch(b.text) for a, b in pairs):
         return False
     ratios = [(amount_of(b.text) or 0) / (amount_of(a.text) or 1) for a, b in pairs]
-    return bool(ratios) and 0.2 < min(ratios) < 1 >= max(ratios)
+    return bool(ratios) and 0.2 < min(ratios) < 1 and max(ratios) <= 1

@@ -1,18 +1,30 @@
 """Tables with a header or with spans. A record is a row or a column of the grid, and headers name its values."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
 from webfoot.extraction.discovery.findings import UNNAMED, RecordRegion
-from webfoot.extraction.discovery.naming import distinct, picture_name, tick_of
+from webfoot.extraction.discovery.naming import distinct, tick_of
 from webfoot.extraction.discovery.orientation import MOST_ROWS, runs_down
 from webfoot.extraction.discovery.outline import Outline
-from webfoot.extraction.discovery.sections import is_title
+from webfoot.extraction.discovery.table_rows import (
+    Cells,
+    are_notes,
+    column_headers,
+    is_all_headers,
+    is_banner,
+    looks_like_header,
+    own_cells,
+    shown_cells,
+)
 from webfoot.extraction.discovery.wording import folded, type_of
+from webfoot.extraction.field_labels import may_be_label
 from webfoot.extraction.totals import total_rows
 from webfoot.extraction.zones import is_called_advert
 from webfoot.page import Node
@@ -20,10 +32,7 @@ from webfoot.page.tables import grids, header_rows
 
 _WIDEST = 200
 _MOST_HEADER_ROWS = 4
-_LONGEST_HEADING = 30
-
-Cells = dict[int, Node]
-"""The cell that covers each column of one row."""
+_JUDGED = 40
 _Table = tuple[list[str], list[RecordRegion]]
 _READ: WeakKeyDictionary[Outline, list[_Table]] = WeakKeyDictionary()
 
@@ -74,13 +83,15 @@ def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | No
     grid = [
         row
         for row in grid
-        if not (_is_banner(row) and is_called_advert(outline.page, _shown(row)[0].parent or _shown(row)[0]))
+        if not (is_banner(row) and is_called_advert(outline.page, shown_cells(row)[0].parent or shown_cells(row)[0]))
     ]
-    wide = [row for row in grid if not _is_banner(row)]
+    wide = [row for row in grid if not is_banner(row)]
     if len(wide) < 2:
         return None
+    if titled := _titled_pairs(outline, grid):
+        return titled
     top = wide[: header_rows([list(row.values()) for row in wide[: min(_MOST_HEADER_ROWS, len(wide) - 1)]])]
-    if not top and _looks_like_header(outline, wide):
+    if not top and looks_like_header(outline, wide):
         top = wide[:1]
     body = wide[len(top) :]
     if columns := _by_columns(outline, top, body):
@@ -90,23 +101,67 @@ def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | No
     rows = [row for row in body if row[max(row)].parent not in totals]
     if stacked := _stacked(outline, top, rows):
         return stacked
-    headers = _headers(outline, top, max(max(row) for row in wide) + 1)
+    headers = column_headers(outline, top, max(max(row) for row in wide) + 1)
     repeated = {_texts(outline, row) for row in top}
     regions: list[RecordRegion] = []
-    if 2 * sum(map(_is_all_headers, body)) < len(body):  # A header may come again with another first word.
-        repeated |= {_texts(outline, row) for row in body if _is_all_headers(row)}
-    section, notes = None, _are_notes(outline, grid, body)
+    if 2 * sum(map(is_all_headers, body)) < len(body):  # A header may come again with another first word.
+        repeated |= {_texts(outline, row) for row in body if is_all_headers(row)}
+    section, notes, alike = None, are_notes(outline, grid, body), _like_previous(outline, top, body)
     for row in grid:
-        if _is_banner(row):
-            cell = _shown(row)[0]
+        if is_banner(row):
+            cell = shown_cells(row)[0]
             if notes and regions:
                 regions[-1].children.append(cell)
                 regions[-1].headers.append("notes")
             else:
                 section = cell
         elif not (row[max(row)].parent in totals or row in top or _texts(outline, row) in repeated):
-            regions.append(RecordRegion(list(row.values()), [headers[column] for column in row], section))
+            cells = {column: cell for column, cell in row.items() if cell is not row.get(column - 1) or column in alike}
+            regions.append(RecordRegion(list(cells.values()), [headers[column] for column in cells], section))
     return _side_by_side(list(dict.fromkeys(headers)), regions) if regions else None
+
+
+def _like_previous(outline: Outline, top: list[Cells], body: list[Cells]) -> set[int]:
+    """The columns that hold what the one before them does, so that a cell which spans both is a value of each.
+
+    So it is with a price for two seasons, but not with "Lunch" across the room and the speaker.
+    """
+    spanned = {column for row in body for column, cell in row.items() if cell is row.get(column - 1)}
+    alike = set()
+    for column in spanned:
+        rows = (row for row in body if column in row and row.get(column - 1) not in (None, row[column]))
+        pairs = [(outline.text_of(row[column - 1]), outline.text_of(row[column])) for row in islice(rows, _JUDGED)]
+        left, right = ({_sort_of(pair[side]) for pair in pairs if pair[side]} for side in (0, 1))
+        has_one_header = any(row.get(column) is row.get(column - 1) for row in top)
+        if not (left and right) or has_one_header or left & right:
+            alike.add(column)
+    return alike
+
+
+def _sort_of(text: str) -> str:
+    """The type of a figure. Words are only like the same words."""
+    return kind if (kind := type_of(text)) != "text" else re.sub(r"\d+", "0", text)
+
+
+def _titled_pairs(outline: Outline, grid: list[Cells]) -> _Table | None:
+    """Records that are each a banner with their name, and under it rows of a label and a value. The labels recur."""
+    regions: list[RecordRegion] = []
+    for row in grid:
+        cells = list(own_cells(row).values())
+        if is_banner(row):
+            regions.append(RecordRegion([shown_cells(row)[0]], ["Name"]))
+        elif regions and len(cells) == 2 and may_be_label(label := outline.text_of(cells[0]).rstrip(" :")):
+            regions[-1].children.append(cells[1])
+            regions[-1].headers.append(label)
+        else:
+            return None
+    regions = [region for region in regions if len(region.children) > 1]
+    counts = Counter(label for region in regions for label in set(region.headers[1:]))
+    usual = sum(count for count in counts.values() if count > len(regions) / 2)
+    if len(regions) < 3 or usual < 0.7 * sum(len(region.headers) - 1 for region in regions):
+        return None
+    regions = [replace(region, headers=distinct(region.headers)) for region in regions]
+    return list(dict.fromkeys(name for region in regions for name in region.headers)), regions
 
 
 def _side_by_side(headers: list[str], regions: list[RecordRegion]) -> _Table:
@@ -123,28 +178,8 @@ def _side_by_side(headers: list[str], regions: list[RecordRegion]) -> _Table:
     return headers[:width], list(parts)
 
 
-def _is_all_headers(row: Cells) -> bool:
-    return all(cell.tag == "th" for cell in row.values())
-
-
 def _shows_text(outline: Outline, row: Cells) -> bool:
     return any(outline.between(cell.start, cell.end) for cell in row.values())
-
-
-def _are_notes(outline: Outline, grid: list[Cells], body: list[Cells]) -> bool:
-    """Whether the rows that span the table go on with the record above them, and do not head those below.
-
-    Headings are short, and one of them stands before the first record.
-    """
-    first = grid.index(body[0]) if body else 0
-    cells = [_shown(row)[0] for row in grid[first:] if _is_banner(row)]
-    if _is_banner(grid[-1]) and len(cells) > max(1, 0.7 * len(body)):
-        return True
-    if not cells or (first and _is_banner(grid[first - 1])) or (len(cells) == 1 and _is_banner(grid[-1])):
-        return False
-    return not any(cell.tag == "th" or is_title(outline, cell) for cell in cells) and (
-        sum(cell.end - cell.start for cell in cells) > _LONGEST_HEADING * len(cells) or _is_banner(grid[-1])
-    )
 
 
 def _stacked(outline: Outline, top: list[Cells], body: list[Cells]) -> _Table | None:
@@ -152,36 +187,22 @@ def _stacked(outline: Outline, top: list[Cells], body: list[Cells]) -> _Table | 
     height = len(top)
     if height < 2 or len(body) < 2 * height or len(body) % height:
         return None
-    if any(_own(row).keys() != _own(top[number % height]).keys() for number, row in enumerate(body)):
+    if any(own_cells(row).keys() != own_cells(top[number % height]).keys() for number, row in enumerate(body)):
         return None
     turns = [
         {
-            tuple((column, type_of(outline.text_of(cell))) for column, cell in _own(row).items())
+            tuple((column, type_of(outline.text_of(cell))) for column, cell in own_cells(row).items())
             for row in body[n::height]
         }
         for n in range(height)
     ]
     if not turns[0].isdisjoint(turns[1]):
         return None
-    headers = distinct(outline.text_of(cell) or UNNAMED for row in top for cell in _own(row).values())
+    headers = distinct(outline.text_of(cell) or UNNAMED for row in top for cell in own_cells(row).values())
     return headers, [
-        RecordRegion([cell for row in body[n : n + height] for cell in _own(row).values()], headers)
+        RecordRegion([cell for row in body[n : n + height] for cell in own_cells(row).values()], headers)
         for n in range(0, len(body), height)
     ]
-
-
-def _own(row: Cells) -> Cells:
-    """The cells that start in a row, each at its first column."""
-    number = max(cell.cell.row for cell in row.values() if cell.cell)
-    return {
-        column: cell
-        for column, cell in row.items()
-        if cell.cell and cell.cell.row == number and cell is not row.get(column - 1)
-    }
-
-
-def _shown(row: Cells) -> list[Node]:
-    return [cell for cell in _own(row).values() if cell.end > cell.start]
 
 
 def _by_columns(outline: Outline, top: list[Cells], body: list[Cells]) -> _Table | None:
@@ -212,55 +233,9 @@ def _offer(outline: Outline, header: Node) -> list[Node]:
     )
 
 
-def _is_banner(row: Cells) -> bool:
-    """Whether one cell is all that the row has to show, and it spans columns or stands alone."""
-    shown = _shown(row)
-    return len(shown) == 1 and (len(row) == 1 or 2 * sum(cell is shown[0] for cell in row.values()) > len(row))
-
-
 def _group(row: Cells) -> str:
     parent = row[max(row)].parent
     return parent.parent.tag if parent and parent.parent else ""
-
-
-def _looks_like_header(outline: Outline, rows: list[Cells]) -> bool:
-    """A first row of `<td>`s is a header if it holds short words, in a style of its own or above numbers."""
-    top, body = rows[0], rows[1:12]
-    texts = {column: text for column, cell in top.items() if (text := outline.text_of(cell))}
-    if len(body) < 2 or len(texts) < 2 or any(len(text) > 40 or text.endswith(":") for text in texts.values()):
-        return False
-    if 2 * sum(type_of(text) != "text" for text in texts.values()) > len(texts) - 2 or 2 * sum(
-        len(row) == len(top) for row in body
-    ) < len(body):
-        return False
-
-    def setting(cell: Node) -> tuple[str, ...]:
-        runs = outline.between(cell.start, cell.end)
-        inner = outline.runs[runs[0]].node if runs else cell
-        return (
-            inner.tag,
-            cell.attr("class"),
-            cell.attr("bgcolor"),
-            *(cell.parent.attr(name) for name in ("bgcolor", "class") if cell.parent),
-        )
-
-    restyled = typed = 0
-    for column, text in texts.items():
-        below = [row[column] for row in body if column in row and row[column].end > row[column].start]
-        if below:
-            settings = Counter(map(setting, below))
-            restyled += setting(top[column]) not in settings and len(settings) <= 3
-            typed += (
-                type_of(text) == "text"
-                and not any(map(str.isdigit, text))
-                and all(type_of(outline.text_of(cell)) != "text" for cell in below)
-            )
-    plain = not any(
-        outline.runs[number].node.linked for cell in top.values() for number in outline.between(cell.start, cell.end)
-    )
-    return restyled == len(texts) or (
-        plain and typed > 0 and len(body) > 2 and (len(texts) > 2 or typed + restyled > 1 or len(body) > 4)
-    )
 
 
 def _has_values_that_span(rows: list[Cells]) -> bool:
@@ -269,20 +244,6 @@ def _has_values_that_span(rows: list[Cells]) -> bool:
     regular = Counter(map(len, rows)).most_common(1)[0][1] >= 0.9 * len(rows)
     are_narrow = all(len(set(row.values())) == len(row) for row in rows)
     return regular and are_narrow and len(spanning) > 1 and all(0 < cell.end - cell.start < 80 for cell in spanning)
-
-
-def _headers(outline: Outline, rows: list[Cells], width: int) -> list[str]:
-    """Each column's header cells from the top down. Columns of one name are numbered."""
-    headers, seen = [], Counter[str]()
-    for column in range(width):
-        cells = dict.fromkeys(row[column] for row in rows if column in row)
-        named = (
-            cell for n, cell in enumerate(cells) if not n or cell.element.select_one("select") is None
-        )  # A filter.
-        name = " ".join(filter(None, (outline.text_of(cell) or picture_name(cell) for cell in named))) or UNNAMED
-        seen[name] += 1
-        headers.append(name if seen[name] == 1 else f"{name} {seen[name]}")
-    return headers
 
 
 def _texts(outline: Outline, row: Cells) -> tuple[str, ...]:

@@ -1,69 +1,95 @@
-"""Text that a page has twice: once more for phones, for screen readers, or at the other end of a carousel."""
+"""Text that a page has twice, and that discovery passes over: once more for phones, or for screen readers."""
 
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from functools import lru_cache
 from itertools import islice
 
-from webfoot.extraction.surroundings import SHOWN_IF_WIDE, classes, lineage
+from webfoot.extraction.copies import links_in, standbys
+from webfoot.extraction.surroundings import SHOWN_IF_WIDE, classes, enclosing_link, lineage
 from webfoot.page import Node, Page, Run
 
-_WIDE = "(?:sm|md|lg|xl)"
-_HIDDEN_IF_WIDE = re.compile(
-    rf"d-{_WIDE}-none|{_WIDE}:hidden|visible-(?:xs|phone).*|show-for-small-only|(?:.*-)?(?:mobile-only|only-mobile)"
-    r"|(?:.*-)?(?:hide|hidden)-(?:on-|for-)?(?:desktop|large|lg)|(?:.*-)?desktop-(?:hide|hidden)|show-(?:on-)?mobile"
-    r"|(?:.*-)?cloned|.*slide-+(?:clone|duplicate)"
-)
-_SHOWN_IF_WIDER = re.compile(r"(?:d-(?:lg|xl)-|(?:lg|xl):)(?:block|flex|grid|inline|table).*")
 _ONLY_IF_WIDE = re.compile(f"{SHOWN_IF_WIDE.pattern}|hidden-xs|desktop|hide-for-small")
 _WORD = re.compile(r"\w+")
 _SHORT = 300
+_FEW_SIBLINGS = 4
+
+_Setting = tuple[str, ...]
+"""The tag and the first class of a text's element, and of the one around that."""
 
 
 def repeated_nodes(page: Page) -> list[bool]:
-    """For each node, whether it is or lies in a copy of its sibling that a wide screen does not show."""
-    siblings: dict[Node | None, list[Node]] = defaultdict(list)
-    marked = [node for node in page.nodes if _hides(node.element.attr("class"))]
-    parents = {node.parent for node in marked}
-    for node in page.nodes if marked else ():
-        if node.parent in parents and node.end > node.start and not _hides(node.element.attr("class")):
-            siblings[node.parent].append(node)
-    copies = {node for node in marked if _is_copy(page, node, siblings[node.parent])}
+    """For each node, whether it is or lies in a standby that its siblings make up for.
+
+    Any other standby stays, and is left out only if it turns out to be a record that its list has twice.
+    """
+    hidden = standbys(page)
+    if not hidden:
+        return [False] * len(page.nodes)
+    screen = _WideScreen(page, hidden)
     repeated: list[bool] = []
     for node in page.nodes:
-        repeated.append(node in copies or (node.parent is not None and repeated[node.parent.number]))
+        is_outermost = node in hidden and node.parent not in hidden
+        is_inside = node.parent is not None and repeated[node.parent.number]
+        repeated.append(screen.makes_up_for(node) if is_outermost else is_inside)
     return repeated
 
 
-def _is_copy(page: Page, node: Node, shown: list[Node]) -> bool:
-    """Whether the siblings that are shown make up for it. A long part stays unless it is built like one of them."""
-    place = bisect_left(shown, node.number, key=lambda one: one.number)
-    near = shown[max(place - 1, 0) : place + 1]
-    if node.end - node.start > _SHORT or not node.parent:
-        return any(_opening(page, one) == _opening(page, node) for one in near)
-    start, end = max(node.parent.start, node.start - _SHORT), min(node.parent.end, node.end + _SHORT)
-    around = f"{page.text[start : node.start]} {page.text[node.end : end]}"
-    words = _WORD.findall(page.text, node.start, node.end)
-    is_said = 2 * sum(word in around for word in words) > len(words)
-    return is_said or any(
-        _ONLY_IF_WIDE.search(one.attr("class")) or _opening(page, one) == _opening(page, node) for one in near
-    )
+class _WideScreen:
+    """What a wide screen shows of a page."""
+
+    def __init__(self, page: Page, hidden: frozenset[Node]) -> None:
+        self._page = page
+        self._runs = [run for block in page.blocks for run in block.runs]
+        self._starts = [run.start for run in self._runs]
+        self._places: dict[tuple[str, str, _Setting], list[int]] = defaultdict(list)
+        """Where each text is shown, by its link and its setting; and under no setting, in whichever."""
+        for run in (run for run in self._runs if run.node not in hidden):
+            for setting in _setting(run), ():
+                self._places[*self._said(run), setting].append(run.start)
+        self._settings = {setting for _, _, setting in self._places}
+        self._shown: dict[Node | None, list[Node]] = defaultdict(list)
+        for node in page.nodes:
+            if node not in hidden and node.end > node.start:
+                self._shown[node.parent].append(node)
+
+    def makes_up_for(self, node: Node) -> bool:
+        if not (parent := node.parent):
+            return False
+        runs = self._runs[bisect_left(self._starts, node.start) : bisect_left(self._starts, node.end)]
+        if len(runs) < 2 and self._is_short_form(node):
+            return True
+        if titles := [run for run in runs if run.node.linked or run.node.kind == "heading"]:
+            return all(self._is_shown(run, parent) for run in titles)
+        if node.end - node.start > _SHORT:
+            return all(self._is_shown(run, parent) for run in runs)
+        text, start, end = self._page.text, max(parent.start, node.start - _SHORT), min(parent.end, node.end + _SHORT)
+        around = set(_WORD.findall(f"{text[start : node.start]} {text[node.end : end]}"))
+        is_part = len(self._shown[parent]) <= _FEW_SIBLINGS or node.tag in ("td", "th")
+        return bool(runs) and is_part and around.issuperset(_WORD.findall(text, node.start, node.end))
+
+    def _is_short_form(self, node: Node) -> bool:
+        """Whether it takes turns with one of a few siblings, as "Man Utd" does with "Manchester United"."""
+        siblings = self._shown[node.parent]
+        return (len(siblings) <= _FEW_SIBLINGS or node.tag in ("td", "th")) and any(
+            _ONLY_IF_WIDE.search(one.attr("class")) and links_in(self._page, node) <= links_in(self._page, one)
+            for one in siblings
+            if one.end == node.start or one.start == node.end
+        )
+
+    def _is_shown(self, run: Run, parent: Node) -> bool:
+        """A text that is set like those of a list must be shown in that setting, or the list would lose its item."""
+        setting = _setting(run)
+        places = self._places.get((*self._said(run), setting if setting in self._settings else ()), [])
+        return bisect_left(places, parent.start) < bisect_left(places, parent.end)
+
+    def _said(self, run: Run) -> tuple[str, str]:
+        link = enclosing_link(run.node)
+        return self._page.text[run.start : run.end], link.attr("href") if link else ""
 
 
-def _opening(page: Page, node: Node) -> list[tuple[str, list[str]]]:
-    inside = (one for one in page.nodes[node.number + 1 : node.number + 3] if one.depth > node.depth)
-    return [(one.tag, classes(one)[:1]) for one in (node, *inside)]
-
-
-@lru_cache(maxsize=8192)
-def _hides(classes: str | None) -> bool:
-    """
-    >>> _hides("card d-md-none"), _hides("hidden md:flex"), _hides("sm:hidden lg:block")
-    (True, False, False)
-    """
-    names = (classes or "").replace("_", "-").split()
-    return any(map(_HIDDEN_IF_WIDE.fullmatch, names)) and not any(map(_SHOWN_IF_WIDER.fullmatch, names))
+def _setting(run: Run) -> _Setting:
+    return tuple(name for node in islice(lineage(run.node), 2) for name in (node.tag, *classes(node)[:1]))
 
 
 def is_echo(page: Page, before: Run, run: Run) -> bool:

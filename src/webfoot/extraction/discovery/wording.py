@@ -23,6 +23,12 @@ _ALPHANUMERIC = re.compile(r"[^\W_]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 QUESTION_MARKS = ("?", "？", "؟")
 SEPARATORS = " \n:：|,;·•–—-/"
+_READ_MORE = re.compile(
+    r"\W*(?:(?:read |see |show |learn |view )?more|continue reading|read on|weiter(?:lesen)?|mehr(?: lesen| erfahren)?"
+    r"|lire la suite|(?:en sa)?voir plus|(?:leer|ver) m[aá]s|leggi tutto|lees meer"
+    r"|leia mais|czytaj więcej|подробнее|続きを読む)\W*",
+    re.I,
+)
 
 
 @lru_cache(maxsize=8192)
@@ -57,3 +63,11 @@ def is_shortened(short: str, full: str) -> bool:
 def folded(text: str) -> str:
     """Only the letters and digits, in lower case: texts that differ in nothing else say the same."""
     return _NOT_ALPHANUMERIC.sub("", text.casefold()) or text
+
+
+def is_read_more(text: str) -> bool:
+    """
+    >>> is_read_more("Read more »"), is_read_more("[weiterlesen]"), is_read_more("Read the licence")
+    (True, True, False)
+    """
+    return _READ_MORE.fullmatch(text) is not None

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import attrgetter
 
-from webfoot.extraction.field_labels import as_label, column_name
+from webfoot.extraction.field_labels import as_label, header_name
 from webfoot.extraction.surroundings import enclosing_link, icon_names, lineage
 from webfoot.extraction.values.features import texts
 from webfoot.extraction.values.features.columns import FeatureColumn
@@ -161,7 +161,7 @@ def icon(layout: Layers, node: Node) -> str:
 
 
 def header(layout: Layers, node: Node) -> str:
-    return texts.key(column_name(layout.page, node))
+    return texts.key(header_name(layout.page, node))
 
 
 def item_places(layout: Layers) -> Sequence[str]:

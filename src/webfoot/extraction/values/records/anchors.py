@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from webfoot.extraction.field_labels import LABEL_TAGS, as_label, column_name, label_before, labels_beside
+from webfoot.extraction.field_labels import LABEL_TAGS, as_label, header_name, label_before, labels_beside
 from webfoot.extraction.labels.lookup import Located
 from webfoot.extraction.labels.occurrences import TEXT, Spot, fold
 from webfoot.extraction.surroundings import classes, like_siblings, lineage
@@ -37,7 +37,7 @@ def learn_labels(slot: str, pages: Sequence[Located], listed: bool) -> frozenset
 def learn_columns(slot: str, pages: Sequence[Located]) -> frozenset[str]:
     """The names of the columns that its values stand in, if they all stand under a header."""
     places = _places(slot, pages)
-    names = {(page, column_name(page, spot.node)) for page, spot in places}
+    names = {(page, header_name(page, spot.node)) for page, spot in places}
     values = {as_label(mention.text) for page in pages for mention in page.mentions}
     columns = frozenset(name for _, name in names)
     # A name that holds a value, as in "Weather in Oslo", is the page's own.

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from turbohtml import parse
 
 from webfoot.extraction.records import Value
-from webfoot.extraction.surroundings import classes, lineage, share_definition
+from webfoot.extraction.surroundings import classes, last_inside, lineage, share_definition
 from webfoot.extraction.values.records.slots import holder_of
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.page import Node, Page
@@ -65,6 +65,15 @@ class ContainerIndex:
                 return [Box(openers[after - 1].number), *self._sharing(child, openers, after - 1)]
             child = node
         return []
+
+    def elements(self, box: Box, page: Page) -> list[Node]:
+        """A container's element, with the siblings after it that belong to its record."""
+        nodes = [page.nodes[box.number]]
+        while self.shape == "siblings" and (after := last_inside(page, nodes[-1]) + 1) < len(page.nodes):
+            if page.nodes[after].parent is not nodes[0].parent or page.nodes[after] in self.nodes:
+                break
+            nodes.append(page.nodes[after])
+        return nodes
 
     def _sharing(self, child: Node | None, openers: list[Node], last: int) -> Iterator[Box]:
         """The earlier terms that a definition holds for too, as it does for both `-n` and `--dry-run`."""

@@ -43,7 +43,9 @@ class Lookalikes:
         around = {above for node in own for above in lineage(node)} if alike else set()
         lists = defaultdict(list)
         for node in alike:
-            if node not in around and ("." in css or own.isdisjoint(lineage(node))):  # Replies lie in their comment.
+            # A reply lies in its comment. Without a class, it takes several values to tell it from a part of that.
+            may_be_reply = "." in css or (node.tag != "tr" and len(self._usual) > 1)
+            if node not in around and (may_be_reply or own.isdisjoint(lineage(node))):
                 lists[node.parent].append(node)
         # One item of a plain list may be built like a record by chance.
         return {node for nodes in lists.values() if 2 * len(nodes) > like_siblings(nodes[0]) for node in nodes}
@@ -97,17 +99,7 @@ def _seats(box: Box, partition: ContainerIndex, page: Page) -> Iterator[tuple[Se
     first = page.nodes[box.number]
     ways: dict[Node | None, Way] = {first.parent: ()}
     found = defaultdict(list)
-    for node in page.nodes[first.number : _end(first, partition, page)]:
+    for node in page.nodes[first.number : last_inside(page, partition.elements(box, page)[-1]) + 1]:
         ways[node] = (*ways[node.parent], (node.tag, *classes(node)[: node is not first]))
         found[ways[node]].append(node)
     return (((way, number, len(nodes)), node) for way, nodes in found.items() for number, node in enumerate(nodes))
-
-
-def _end(first: Node, partition: ContainerIndex, page: Page) -> int:
-    """The number of the first element after a container."""
-    end = last_inside(page, first) + 1
-    while partition.shape == "siblings" and end < len(page.nodes) and page.nodes[end].parent is first.parent:
-        if page.nodes[end] in partition.nodes:
-            break
-        end = last_inside(page, page.nodes[end]) + 1
-    return end

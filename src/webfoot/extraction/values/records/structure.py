@@ -5,11 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from webfoot.extraction.copies import copies_among
 from webfoot.extraction.records import Value
 from webfoot.extraction.surroundings import lineage, text_range
 from webfoot.extraction.totals import total_records, total_rows
 from webfoot.extraction.values.records.choosing import Candidates, Draft, choose, one_record
 from webfoot.extraction.values.records.containers import Box, ContainerIndex, Containers
+from webfoot.extraction.values.records.line_parts import with_line_parts
 from webfoot.extraction.values.records.lookalikes import Lookalikes
 from webfoot.extraction.values.records.objects import Objects, join
 from webfoot.extraction.values.records.slots import Slot, holder_of
@@ -50,6 +52,7 @@ class Structure:
             }
             if partition.shape != "column":
                 found = _with_lookalikes(found, partition, self.containers.also, inner, own, floors, page)
+                found = with_line_parts(_without_copies(found, partition, page), own, page)
             records = [found[box] for box in sorted(found)] if self.containers.totals else _without_totals(found, page)
             records = [with_own_cells(record, inner, slots, page) for record in records]
             join(records, objects, page)
@@ -144,7 +147,9 @@ def _with_lookalikes(
     }
     likely = [own for own in _by_list(others, page) if 2 * sum(map(lookalikes.is_whole, own.values())) > len(own)]
     zones = zones_of(page) if likely else []
-    doubted += (own for own in likely if zones[min(own).number] == Zone.MAIN)
+    # Replies are in the zone of comments, and so are the records then.
+    fitting = {Zone.MAIN, *(zones[box.number] for box in records if likely)}
+    doubted += (own for own in likely if zones[min(own).number] in fitting)
     return records | {
         box: {name: [replace(value, is_guess=True) for value in values] for name, values in record.items()}
         for own in doubted
@@ -158,6 +163,12 @@ def _by_list(records: Mapping[Box, Draft], page: Page) -> list[dict[Box, Draft]]
     for box in sorted(records):
         lists[page.nodes[box.number].parent][box] = records[box]
     return list(lists.values())
+
+
+def _without_copies(records: Mapping[Box, Draft], partition: ContainerIndex, page: Page) -> dict[Box, Draft]:
+    boxes = sorted(records)
+    copies = copies_among(page, [partition.elements(box, page) for box in boxes])
+    return {box: records[box] for number, box in enumerate(boxes) if number not in copies}
 
 
 def _without_totals(records: Mapping[Box, Draft], page: Page) -> list[Draft]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from webfoot.extraction.field_labels import as_label, column_names
+from webfoot.extraction.field_labels import as_label, header_names
 from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.records import Value
 from webfoot.extraction.surroundings import last_inside, lineage, text_range
@@ -18,7 +18,7 @@ from webfoot.page import Node, Page
 def under_headers(candidates: Candidates, slots: Mapping[str, Slot], page: Page) -> Candidates:
     """Keep the values that stand under their slot's header. If no slot's is on the page, the rules decide alone."""
     named = {
-        name: [(value, column_names(page, holder_of(value, page))) for value in candidates[name]]
+        name: [(value, header_names(page, holder_of(value, page))) for value in candidates[name]]
         for name, slot in slots.items()
         if slot.columns
     }
@@ -33,7 +33,7 @@ def under_headers(candidates: Candidates, slots: Mapping[str, Slot], page: Page)
         }
         return candidates | weaker
     # A cell that spans columns is a value in each, if it is like the others there.
-    wide = [(value, column_names(page, holder_of(value, page))[1:]) for values in own.values() for value in values]
+    wide = [(value, header_names(page, holder_of(value, page))[1:]) for values in own.values() for value in values]
     for name, values in own.items():
         kinds = {kind(value.text) for value in values[:20]}
         shared = [v for v, more in wide if more and _is_under(v, more, slots[name]) and kind(v.text) in kinds]
@@ -58,7 +58,7 @@ def with_own_cells(record: Draft, candidates: Candidates, slots: Mapping[str, Sl
             start, end = text_range(page, cell.start, cell.end)
             text = " ".join(page.text[start:end].split())
             value = Value(text, start, end, best.rule, min(best.confidence, SETTINGS.firm_score), holder=cell)
-            is_like = text and kind(text) == kind(best.text) and _is_under(value, column_names(page, cell)[:1], slot)
+            is_like = text and kind(text) == kind(best.text) and _is_under(value, header_names(page, cell)[:1], slot)
             if is_like and (final := slot.final(value, page)):
                 record = record | {name: [final]}
                 break

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from webfoot.extraction.attributes import LAZY_SOURCES, base_of, resolved
+from webfoot.extraction.badges import without_badges
 from webfoot.extraction.element_text import is_cut_short
 from webfoot.extraction.induction import members
 from webfoot.extraction.patterns import captured
@@ -29,12 +30,18 @@ from webfoot.extraction.values.settings import SETTINGS
 from webfoot.extraction.zones import HEADINGS, is_among_others
 from webfoot.page import Node, Page
 
-MORE_TRAITS = "label first", "cut short", "end of range", "former price", "related item", "hidden"
-LABEL_FIRST, CUT_SHORT, END_OF_RANGE, FORMER, RELATED, HIDDEN = MORE_TRAITS
-"""Where no labelled value had these traits, a text that starts with a label is no value, since the next label takes
-the place of a value that is missing; and one that ends with dots is read from its `title`. Of prices, one
-that is an end of a range gives the whole range, and a former one yields to the one that holds. What stands
-among related items does not take the place of a value that is missing, and a hidden badge is none."""
+MORE_TRAITS = "label first", "cut short", "end of range", "former price", "related item", "hidden", "badge"
+LABEL_FIRST, CUT_SHORT, END_OF_RANGE, FORMER, RELATED, HIDDEN, BADGE = MORE_TRAITS
+"""What becomes of a text that has such a trait, if no labelled value had it:
+
+- label first: it is no value, but the next label, which has moved up to where a value is missing.
+- cut short: it is read from its `title`.
+- end of range: the whole range of prices is the value.
+- former price: it yields to the price that holds.
+- related item: it is no value.
+- hidden: it is no value.
+- badge: the badge at either end is left out.
+"""
 
 _LONGEST_FIGURE = 24
 _NAMES = ("class", "id", "itemprop")
@@ -137,6 +144,7 @@ class NodeFinder:
         start, end = self.extent.range(page, node)
         if END_OF_RANGE in self.never and (whole := range_around(page, node)):
             start, end = text_range(page, whole.start, whole.end)
+        start, end = without_badges(page, start, end) if BADGE in self.never else (start, end)
         start = after_former(page.text, start, end) if FORMER in self.never else start
         end = before_remark(page, start, end) if "letters" in self.never else end
         text = " ".join(page.text[start:end].split())

@@ -5,13 +5,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from webfoot.extraction.attributes import is_address
+from webfoot.extraction.badges import without_badges
+from webfoot.extraction.copies import standbys
 from webfoot.extraction.element_text import is_cut_short
 from webfoot.extraction.labels.lookup import Located, Mention
 from webfoot.extraction.labels.occurrences import TEXT, Spot
 from webfoot.extraction.prices import is_former_price, is_price, range_around
-from webfoot.extraction.surroundings import classes, is_switched_off, last_inside, like_siblings, lineage
+from webfoot.extraction.surroundings import classes, is_switched_off, last_inside, like_siblings, lineage, text_range
 from webfoot.extraction.totals import total_rows
 from webfoot.extraction.values.features.index import PageIndexes, bits
 from webfoot.extraction.values.features.layers import ELEMENTS, Grain, NodeLayers
@@ -21,6 +24,7 @@ from webfoot.extraction.values.rules.boundaries import Boundary
 from webfoot.extraction.values.rules.examples import Answer, likely_spots
 from webfoot.extraction.values.rules.extents import MAX_SKIPPED, Extent, Filled, filled, is_paragraph, starts_with_label
 from webfoot.extraction.values.rules.node_finder import (
+    BADGE,
     CUT_SHORT,
     END_OF_RANGE,
     FORMER,
@@ -111,29 +115,53 @@ class _Learner:
             for node in fill.nodes
         )
         neutral += self._switched_off() if shown else ()
+        neutral += self._copies() if self.many else ()
+        neutral += self._with_badges() if self.whole else ()
         empty = self.training.meeting["extent", "empty"] if self.whole else 0
         negatives = self.training.everything & ~bits(right + neutral, self.training.size) & ~empty
         definitions = Boundary(self.training, answers, negatives, "first").induce(_MAX_DEFINITIONS)
         never = frozenset(OF_TEXT).difference(*(text_traits(answer.text.strip()) for answer in answers))
         if self.whole:
             pages = [page.example.page for page in self.pages]
-            never |= {LABEL_FIRST, CUT_SHORT} if self.many else {LABEL_FIRST}  # It is lists that cut titles short.
-            for (number, one), fill in zip(self.mentions, self.fills, strict=True):
-                if fill.nodes and starts_with_label(pages[number], fill.nodes[0], one.spot.start, one.text):
-                    never -= {LABEL_FIRST}
-                never -= {CUT_SHORT} if is_cut_short(one.text) else set()
-            never |= {HIDDEN} if shown else set()
-            related = (one.spot.node and is_among_others(pages[n], one.spot.node) for n, one in self.mentions)
-            never |= set() if self.many or any(related) else {RELATED}
-            finder = NodeFinder(
-                self.slot, ELEMENTS, definitions, never | self._of_prices(pages), extent=self._extent(pages)
-            )
+            never |= self._unseen_traits(pages) | self._of_prices(pages) | ({HIDDEN} if shown else set())
+            finder = NodeFinder(self.slot, ELEMENTS, definitions, never, extent=self._extent(pages))
             return self._with_guards(finder, pages)
         examples = [(one.text, *self._attribute(number, one.spot)) for number, one in self.mentions[:_MAX_ANSWERS]]
         has_path = any("/" in text for text, _, _ in examples)  # Its traits change with the page's own address.
         return NodeFinder(
             self.slot, self.training.grain, definitions, frozenset() if has_path else never, learn_part(examples)
         )
+
+    def _unseen_traits(self, pages: Sequence[Page]) -> set[str]:
+        """Those that no labelled value has. Titles are cut short on lists, and related items stand on detail pages."""
+        never = {LABEL_FIRST, BADGE, CUT_SHORT if self.many else RELATED}
+        for (number, one), fill in zip(self.mentions, self.fills, strict=True):
+            page, (start, end) = pages[number], (one.spot.start, one.spot.end)
+            traits = {
+                LABEL_FIRST: fill.nodes and starts_with_label(page, fill.nodes[0], start, one.text),
+                BADGE: without_badges(page, start, end) != (start, end),
+                CUT_SHORT: is_cut_short(one.text),
+                RELATED: RELATED in never and one.spot.node and is_among_others(page, one.spot.node),
+            }
+            never -= {trait for trait, holds in traits.items() if holds}
+        return never
+
+    def _copies(self) -> Iterator[int]:
+        """The values' copies for phones. Records that repeat others are left out, so the rules need not avoid them."""
+        for number, mention in self.mentions:
+            hidden = standbys(self.pages[number].example.page)
+            for spot in mention.spots if hidden else ():
+                if (spot.node in hidden) != (mention.spot.node in hidden):
+                    yield from self._units(number, spot)
+
+    def _with_badges(self) -> Iterator[int]:
+        """The elements that hold a value and its badge. They give the value all the same."""
+        for number, mention in self.mentions:
+            page, spot = self.pages[number].example.page, mention.spot
+            for node in islice(lineage(spot.node), 3):
+                whole = text_range(page, node.start, node.end)
+                if whole != without_badges(page, *whole) == (spot.start, spot.end):
+                    yield self.training.bases[number] + node.number
 
     def _switched_off(self) -> Iterator[int]:
         """The hidden badges. They give no value, so the rules need not tell them from those that are shown."""
