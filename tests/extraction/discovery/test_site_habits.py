@@ -366,3 +366,24 @@ def test_a_date_or_a_remark_is_not_a_releases_version(remark):
     changes = "<ul><li>The {0} loads faster than it did.<li>The {0} no longer fails at night.</ul>".format
     found = records("".join(f"<h2>2.{9 - n}.0 {remark.format(20 - n)}</h2>{changes(THINGS[n])}" for n in SIX))
     assert (found[1]["version"], found[1]["date"]) == ("2.8.0", "19.03.2026")
+
+
+def test_one_record_with_many_more_chips_makes_them_a_list():
+    def chips(n):
+        texts = ["Part-time", CITIES[n], *(NAMES + THINGS) * (n == 3)]
+        return "<div>" + "".join(f'<p class="chip">{text}</p>' for text in texts) + "</div>"
+
+    assert len(records(cards(chips))[3]) <= 5
+
+
+def test_the_titles_of_cards_in_two_styles_are_one_column():
+    titles = [f"How {NAMES[n]} came to make the finest {THINGS[n].lower()} that was ever seen in town" for n in SIX]
+
+    def story(n):
+        title = f'<a href="/p/{n}">{titles[n]}</a>'
+        summary = f"A workshop in {CITIES[n]} has had a year of {n + 2} surprises, and tells us all about them."
+        styled = f'<div class="grow"><h2 class="my">{title}</h2><p class="lg">{summary}</p></div>'
+        inner = styled if n < 2 else f'<section><header><h2 class="mb">{title}</h2></header></section>'
+        return f'<article class="post"><img src="/{n}.jpg">{inner}<time>{n + 1} May 2026</time><b>{n}</b></article>'
+
+    assert column("".join(map(story, SIX)), "title") == titles

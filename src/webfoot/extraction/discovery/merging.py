@@ -3,12 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import islice
 
 from webfoot.extraction.discovery.columns import Candidate
 from webfoot.extraction.discovery.findings import ADDRESSES
 from webfoot.extraction.discovery.naming import GENERIC_NAMES, field_word
+from webfoot.extraction.discovery.purposes import holds_link
 from webfoot.extraction.discovery.wording import is_shortened
 from webfoot.extraction.prices import PRICE
+from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.zones import HEADINGS
 from webfoot.web import urls
 
 _TOOLTIPS = ("title", "alt", "aria-label", "data-title", "data-name")
@@ -43,6 +47,9 @@ def _affinity(one: Candidate, other: Candidate) -> float:
     tags = [[re.split(r"[.=\[]", step)[0] for step in path[shared:]] for path in (own, theirs)]
     wrapped = shared is None or (tags[0] == tags[1] and one.sample.origin != "text")
     named = one.column.name == other.column.name and field_word(one.column.name) is not None
+    levels = _heading_of(one), _heading_of(other)
+    if one.sample.origin == "text" and any(levels):  # A long title and a summary may both be named by their length.
+        named = levels[0] == levels[1] or (named and one.column.name != "description")
     is_retyped = own[:-1] == theirs[:-1] and own[-1].partition("=")[0] == theirs[-1].partition("=")[0]
     same_element = is_retyped or own[-2:] == theirs[-2:] or (own[-1] == theirs[-1] and "." in own[-1])
     alike = one.type == other.type and 0.4 < one.length / other.length < 2.5 and one.is_constant == other.is_constant
@@ -53,6 +60,14 @@ def _affinity(one: Candidate, other: Candidate) -> float:
         + (-0.5 if one.type != other.type else one.type != "text")
         + 0.5 * alike
     )
+
+
+def _heading_of(one: Candidate) -> str:
+    """The tag of the heading that its values stand in, if they are all of it and a link."""
+    node = one.sample.node
+    heading = next((above for above in islice(lineage(node), 3) if above.tag in HEADINGS), None)
+    is_whole = heading and heading.end - heading.start <= one.sample.end - one.sample.start + 2
+    return heading.tag if heading and is_whole and holds_link(heading) else ""
 
 
 def drop_repeats(found: list[Candidate], stays: Callable[[Candidate], bool]) -> list[Candidate]:

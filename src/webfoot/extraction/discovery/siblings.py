@@ -9,6 +9,8 @@ from webfoot.extraction.discovery.wording import type_of
 
 _MOST_UNITS = 8
 _LONGEST_ITEM = 40
+_MOST_EXTRA = 5
+"""If one record has so many more members than is usual, they are no fields."""
 
 
 def fit_repeats(place: Place, records: list[list[Part]]) -> None:
@@ -102,6 +104,8 @@ def _is_list(rows: list[list[Part]]) -> bool:
     alike = len({content_of(part) for parts in rows for part in parts}) == 1
     if alike and (tag == "li" or (tag in ("a", "span") and counts.most_common(1)[0][0] == 1)):
         return True  # Such as the authors, of whom most records have one.
+    if max(counts) > counts.most_common(1)[0][0] + _MOST_EXTRA:
+        return True
     return not steady and (tag in ("a", "li", "span", "p", "dd", "img") or max(counts) > 4)
 
 

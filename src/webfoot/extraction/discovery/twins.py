@@ -59,10 +59,10 @@ class _WideScreen:
         runs = self._runs[bisect_left(self._starts, node.start) : bisect_left(self._starts, node.end)]
         if len(runs) < 2 and self._is_short_form(node):
             return True
-        if titles := [run for run in runs if run.node.linked or run.node.kind == "heading"]:
-            return all(self._is_shown(run, parent) for run in titles)
         if node.end - node.start > _SHORT:
             return all(self._is_shown(run, parent) for run in runs)
+        if titles := [run for run in runs if run.node.linked or run.node.kind == "heading"]:
+            return all(self._is_shown(run, parent) for run in titles)
         text, start, end = self._page.text, max(parent.start, node.start - _SHORT), min(parent.end, node.end + _SHORT)
         around = set(_WORD.findall(f"{text[start : node.start]} {text[node.end : end]}"))
         is_part = len(self._shown[parent]) <= _FEW_SIBLINGS or node.tag in ("td", "th")
@@ -78,9 +78,13 @@ class _WideScreen:
         )
 
     def _is_shown(self, run: Run, parent: Node) -> bool:
-        """A text that is set like those of a list must be shown in that setting, or the list would lose its item."""
+        """A text that is set like those of a list must be shown in that setting, or the list would lose its item.
+
+        So must the headline.
+        """
         setting = _setting(run)
-        places = self._places.get((*self._said(run), setting if setting in self._settings else ()), [])
+        needed = setting if setting in self._settings or "h1" in setting else ()
+        places = self._places.get((*self._said(run), needed), [])
         return bisect_left(places, parent.start) < bisect_left(places, parent.end)
 
     def _said(self, run: Run) -> tuple[str, str]:

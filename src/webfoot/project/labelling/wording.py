@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from webfoot.extraction.field_labels import column_name
+from webfoot.extraction.field_labels import header_name
 from webfoot.extraction.labels.occurrences import TEXT, is_declared
 from webfoot.extraction.surroundings import lineage, node_at, text_range
 from webfoot.page import Page
@@ -56,5 +56,5 @@ def _traits(page: Page, mark: Mark) -> tuple[str, str, str, str]:
     is_whole = any(text_range(page, one.start, one.end) == (mark.start, mark.end) for one in lineage(node))
     look = next((_LOOKS[one.tag] for one in list(lineage(node))[:3] if one.tag in _LOOKS), "")
     before = _WORDS_BEFORE.search(page.text, max(mark.start - 40, 0), mark.start)
-    column = column_name(page, node)
+    column = header_name(page, node)
     return "The text" if is_whole else "Some words", look and f"of {look}", column, before[1] if before else ""
