@@ -1,5 +1,9 @@
-"""Matrix products that stay on one thread, also in a user's program, whose BLAS settings are not ours to change."""
+"""Matrix products that stay on one thread, also in a user's program, whose BLAS settings we leave as we find them."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,6 +12,9 @@ from numpy.typing import NDArray
 _MOST_ROWS = 32
 _MOST_MULTIPLICATIONS = 1 << 18
 """Above this OpenBLAS wakes its threads, which then spin idle and double the CPU time."""
+
+_lock, _limit = threading.Lock(), ExitStack()
+_holders = 0
 
 
 def product(rows: NDArray[np.float32], weights: NDArray[Any]) -> NDArray[np.float32]:
@@ -19,3 +26,27 @@ def product(rows: NDArray[np.float32], weights: NDArray[Any]) -> NDArray[np.floa
     np.matmul(stacked, weights, out=out)
     np.matmul(rows[even:], weights, out=result[even:])
     return result
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Hold BLAS to one thread, for products too wide for `product`. The last block to end lifts the limit."""
+    global _holders
+    with _lock:
+        if not _holders:
+            _limit.enter_context(_libraries().limit(limits=1))
+        _holders += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _holders -= 1
+            if not _holders:
+                _limit.close()
+
+
+@cache
+def _libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")

@@ -6,6 +6,7 @@ import numpy as np
 
 from webfoot.lang.analysis import Ints
 from webfoot.lang.groups import Floats
+from webfoot.lang.matrices import one_thread
 from webfoot.search.index import KEYWORDS, SCALE, SearchIndex
 from webfoot.search.query import Pair, QueryTerm
 from webfoot.search.scoring import Scoring
@@ -127,6 +128,7 @@ def _best_windows(doc: Ints, position: Ints, term: Ints, weights: Floats, docume
     return greatest.round(6)  # The running sum must not part equal documents.
 
 
+@one_thread()
 def smoothing(index: SearchIndex, rows: Ints, scores: Floats, peers: int) -> Floats:
     """What each document gains from the scores of those most like it among the first `peers`.
 

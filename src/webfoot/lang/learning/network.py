@@ -11,6 +11,7 @@ from webfoot.lang.analysis import TAGS, Ints, bounds_of, ranges
 from webfoot.lang.features import Dictionary, features
 from webfoot.lang.hashing import HashTable
 from webfoot.lang.learning.treebank import TaggedWord
+from webfoot.lang.matrices import one_thread
 from webfoot.lang.network import REACH, Network, spaced_out
 
 Floats: TypeAlias = NDArray[np.float32]
@@ -86,6 +87,7 @@ class _Learner:
         return (self._random.random(shape, np.float32) >= DROPOUT) * np.float32(1 / (1 - DROPOUT))
 
 
+@one_thread()
 def learn_network(sentences: Sequence[list[TaggedWord]], dictionary: Dictionary) -> Network:
     """Train on sentences of normalised forms. The same sentences give the same network."""
     random = np.random.default_rng(0)
