@@ -60,6 +60,23 @@ def test_deep_nesting_loses_no_text():
     assert texts("<div>word" * 100_000) == ["word"] * 100_000
 
 
+@pytest.mark.parametrize("opening", ['<?xml version="1.0"?><html>', '<html xmlns="http://www.w3.org/1999/xhtml">'])
+@pytest.mark.parametrize(
+    "empty",
+    [
+        "<title/>",
+        '<script src="/a.js" />',
+        '<iframe src="a"/>',
+        "<style/>",
+        "<textarea/>",
+        "<script src=a/>b()</script>",
+    ],
+)
+def test_an_empty_element_of_xhtml_swallows_no_text(opening, empty):
+    html = f"{opening}<p>One</p>{empty}<p>Two</p><script>c()</script><p>Three</p>"
+    assert texts(html) == texts(html.encode()) == ["One", "Two", "Three"]
+
+
 def test_metadata_and_selectors():
     page = read_page(
         """<meta property=OG:Title content=' A  b '><meta name=og:title content=later>

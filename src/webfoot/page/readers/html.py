@@ -8,7 +8,7 @@ from typing import Any
 import turbohtml
 from turbohtml import Document, Element, Text
 
-from webfoot.page import formulas, menus, shadow
+from webfoot.page import formulas, menus, shadow, xhtml
 from webfoot.page.listings import find_listings
 from webfoot.page.model import Block, Cell, Kind, Node, Page, Run
 from webfoot.page.tables import Grid
@@ -56,9 +56,9 @@ def read(content: bytes | str, url: str | None, charset: str | None, with_menus:
 def parse(content: bytes | str, charset: str | None = None) -> Document:
     """Parse HTML, decoding bytes as a browser would."""
     if isinstance(content, str):
-        parsed = partial(_parse, content.removeprefix("\ufeff"))
+        parsed = partial(_parse, xhtml.with_end_tags(content.removeprefix("\ufeff")))
     else:
-        parsed = partial(_parse, content, encoding=charset, detect_encoding=True)
+        parsed = partial(_parse, xhtml.with_end_tags(content), encoding=charset, detect_encoding=True)
     try:
         document = parsed()
     except LookupError:  # The Encoding Standard treats an unknown label as no label.
