@@ -1,8 +1,13 @@
 """Comments and teasers go in any language, also when no class names them. A product's feature cards stay."""
 
+import numpy as np
 import pytest
 
 import webfoot
+from webfoot.corpus.blocks.corrections import THRESHOLD, correct
+from webfoot.corpus.blocks.cue_features import sections
+from webfoot.corpus.blocks.features import measure_blocks
+from webfoot.page import HTML, read_page
 
 POLISH = [
     "Zarząd portu zdecydował we wtorek o pogłębieniu basenu wewnętrznego, po raz pierwszy od dziewiętnastu lat.",
@@ -53,3 +58,48 @@ def test_a_products_feature_cards_stay():
 def test_each_paragraph_has_its_language_when_asked():
     english = "The board agreed on Tuesday that it would dredge the inner basin for the first time in years."
     assert webfoot.text("\n\n".join([*POLISH, english])).langs == ["pl"] * 4 + ["en"]
+
+
+def _measured(html):
+    page = read_page(html, HTML)
+    return page.blocks, page, measure_blocks([page])
+
+
+@pytest.mark.parametrize(
+    ("html", "comments"),
+    [
+        ("<h2>Barges</h2><p>a<h2>Comments</h2><p>b<p>c", ["Comments", "b", "c"]),
+        ("<h2>Barges</h2><p>a<h2>Comment</h2><p>b<p>c", ["Comment", "b", "c"]),
+        ("<h2>Barges</h2><p>a<h2>Comment draguer un port ?</h2><p>b<p>c", []),
+        ("<h2>Barges</h2><p>a<h2>Comments</h2><p>b<h2>Weirs</h2><p>c", []),
+        ("<h1>Manual</h1><p>Comments<p>a<h2>Barges</h2><p>b", ["Comments", "a"]),
+    ],
+)
+def test_the_sections_of_a_text_are_not_taken_for_comments(html, comments):
+    blocks, _, features = _measured(html)
+    ones = np.ones(len(blocks))
+    under = sections(blocks, ones, features.tree, ones)[0]
+    assert [block.text for block, value in zip(blocks, under, strict=True) if value] == comments
+
+
+@pytest.mark.parametrize(("chapters", "whole"), [(20, False), (400, True)])
+def test_a_book_is_kept_to_its_end_though_the_network_gives_up_halfway(chapters, whole):
+    chapter = f"<div class=chapter><p><a href=#next>Dalej</a><p>{' '.join(POLISH)}</div>"
+    blocks, page, features = _measured(f"{chapter * chapters}<div class=legal><p>{OTHERS[0]}</div>")
+    scores = np.array([0.9 if index % 2 and index < chapters else 0.01 for index in range(len(blocks))])
+    correct([page], features, scores)
+    assert (scores >= THRESHOLD).nonzero()[0].tolist() == list(range(1, chapters * (1 + whole), 2))
+
+
+@pytest.mark.parametrize("later", [["USAGE"], ["USAGE", "OPTIONS", "BUGS"]])
+def test_sections_under_h1_stay_in_order(later):
+    texts = {"NAME": "dredge - clear a basin"} | dict(zip(later, POLISH, strict=False))
+    if len(later) > 1:
+        texts["USAGE"] = "dredge BASIN"
+    found = webfoot.text("".join(f"<h1>{name}</h1><p>{text}</p>" for name, text in texts.items()), lang="pl")
+    assert found.text.split("\n\n") == [part for section in texts.items() for part in section]
+
+
+def test_the_part_of_a_title_that_opens_the_text_is_the_pages_own():
+    html = f"<title>Harbour manual - dredge(8)</title><p>DREDGE(8)</p><p>{' '.join(POLISH)}</p>"
+    assert webfoot.text(html).title == "DREDGE(8)"

@@ -128,7 +128,9 @@ def _lead_with(headline: Block, paragraphs: list[Paragraph], move: bool) -> None
             if move and above <= _MOST_ABOVE_HEADLINE:
                 paragraphs.insert(0, paragraphs.pop(index))
             return
-        above += len(paragraph.text) * (paragraph.score >= THRESHOLD)
+        if paragraph.score >= THRESHOLD:
+            above += len(paragraph.text)
+            move = move and not paragraph.blocks[0].is_like(headline)  # Then each heads a section of its own.
 
 
 def choose(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:

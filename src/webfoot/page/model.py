@@ -60,6 +60,12 @@ class Node(Struct, eq=False, gc=False):
         return self.element.attr(name) or ""
 
     @property
+    def style(self) -> tuple[str, ...]:
+        """Its tag and class, and those of its parent. Elements that play the same part in a page mostly share them."""
+        parent = self.parent or self
+        return self.tag, self.attr("class"), parent.tag, parent.attr("class")
+
+    @property
     def struck(self) -> bool:
         """Whether its text is struck out, as a former price is."""
         found, node = self.element.closest(_STRUCK), self
@@ -100,6 +106,11 @@ class Block(Struct, eq=False, gc=False):
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+    def is_like(self, other: "Block") -> bool:
+        """Whether the two have the same parent, tag and class."""
+        one, two = self.node, other.node
+        return bool(one and two and one.parent is two.parent and one.style == two.style)
 
 
 @dataclass(eq=False)

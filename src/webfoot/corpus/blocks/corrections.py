@@ -1,7 +1,8 @@
-"""Rules applied after the network, for mistakes that cost few words but that a reader notices."""
+"""Rules applied after the network, for mistakes that a reader notices and that its training did not teach it."""
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,6 +24,10 @@ _WIDEST_GAP = 5
 _FIGURE = re.compile(r"[^\W\d][^:\d]{1,30}: \W{0,2}\d[^:]{0,40}")
 """A label and a quantity."""
 _SURE_CAPTION = 0.7
+_BOOK = 50_000
+"""Characters of main text. Hardly any page in training has more."""
+_OF_THE_BOOK = 0.1
+"""The share of a style that the network must keep."""
 
 
 def correct(pages: Sequence[Page], features: BlockFeatures, scores: Reals) -> None:
@@ -31,6 +36,8 @@ def correct(pages: Sequence[Page], features: BlockFeatures, scores: Reals) -> No
     _doubt_captions(features, scores)
     long_prose = (features.length > _LONG) & (features.prose > 0.7)
     for page, span in zip(pages, features.tree.pages(), strict=True):
+        if features.length[span] @ (scores[span] >= THRESHOLD) > _BOOK:
+            _keep_book(page, scores[span])
         _keep_figures(page, scores[span])
         _fill_gaps(page, long_prose[span], scores[span])
 
@@ -65,13 +72,25 @@ def _named(features: BlockFeatures, family: str) -> Reals:
     return named
 
 
+def _keep_book(page: Page, scores: Reals) -> None:
+    """Keep all that is marked up like the text, but for links. Far down a page, the network grows doubtful."""
+    by_style = defaultdict(list)
+    for index, block in enumerate(page.blocks):
+        if block.node and len(block.text) > max(2 * block.link_length, 1):
+            by_style[block.node.style].append(index)
+    for indexes in by_style.values():
+        lengths, own = np.array([len(page.blocks[index].text) for index in indexes]), scores[indexes]
+        if lengths @ (own >= THRESHOLD) > _OF_THE_BOOK * lengths.sum():
+            scores[indexes] = np.where(own < THRESHOLD, ASSUMED, own)
+
+
 def _keep_figures(page: Page, scores: Reals) -> None:
     """Keep a line such as "Weight: 2 kg", which looks like a byline, if it is marked up like the text below it."""
     for index in reversed(((scores[:-1] > _HOPELESS) & (scores[:-1] < THRESHOLD)).nonzero()[0].tolist()):
         block = page.blocks[index]
         plain = scores[index + 1] >= THRESHOLD and block.node and block.node.tag == "p" and not block.link_length
         is_figure = plain and _FIGURE.fullmatch(block.text) and not any(find_dates(block.text))
-        if is_figure and _alike(block, page.blocks[index + 1]):
+        if is_figure and block.is_like(page.blocks[index + 1]):
             scores[index] = ASSUMED
 
 
@@ -94,13 +113,5 @@ def _fill_gaps(page: Page, long_prose: Reals, scores: Reals) -> None:
 def _continues(block: Block, above: Block, below: Block) -> bool:
     """Whether a line is marked up like the text around it, or is announced by a colon. A link must be a list's item."""
     if block.link_length:
-        return block.kind == "item" and (_alike(block, above) or _alike(block, below))
-    return _alike(block, above) or _alike(block, below) or above.text.endswith(":")
-
-
-def _alike(block: Block, other: Block) -> bool:
-    """Whether two blocks have the same parent, tag and class."""
-    one, two = block.node, other.node
-    return bool(
-        one and two and one.parent is two.parent and one.tag == two.tag and one.attr("class") == two.attr("class")
-    )
+        return block.kind == "item" and (block.is_like(above) or block.is_like(below))
+    return block.is_like(above) or block.is_like(below) or above.text.endswith(":")

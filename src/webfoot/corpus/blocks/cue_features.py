@@ -4,6 +4,7 @@ The headings are known in every language of `lang/data`, so what the network lea
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
 
@@ -30,6 +31,8 @@ _WORDS = re.compile(r"[^\W\d]+")
 _LONGEST_LABEL, LONGEST_HEADING = 40, 120
 _QUOTED, _LONGEST_BODY = 25, 10_000
 _SECTIONS = ("comments", "teasers")
+_HEADINGS_SEEN = 20
+"""On each side of a heading."""
 
 
 def page_kinds(pages: Sequence[Page]) -> Reals:
@@ -47,29 +50,50 @@ def sections(blocks: Sequence[Block], short: Reals, tree: BlockTree, before: Rea
 
     The first says whether each block lies in a section with such a heading. The second gives the share of the page's
     prose that came `before` the last such heading above the block. Only a `short` block can be such a heading.
+    A section ends with its element, or at the next `<h1>` or `<h2>`.
     """
     rows = np.zeros((2 * len(_SECTIONS), tree.size))
-    for index in short.nonzero()[0].tolist():
-        block = blocks[index]
-        if (len(block.text) <= _LONGEST_LABEL or block.kind == "heading") and (found := section_under(block.text)):
-            unit = tree.parent[index]
-            while tree.last[unit] < index + 3 and tree.depth[unit]:
-                unit = tree.parent[unit]
-            rows[2 * found - 2, index : tree.last[unit]] = 1 if index - tree.first[unit] < 2 else 0.4
-            rows[2 * found - 1, index : tree.edges[tree.page[index] + 1]] = before[index]
+    labels = [(index, blocks[index]) for index in short.nonzero()[0].tolist()]
+    cues = {
+        index: found
+        for index, block in labels
+        if (len(block.text) <= _LONGEST_LABEL or block.kind == "heading") and (found := section_under(block.text))
+    }
+    headings = [index for index, block in labels if block.kind == "heading" and index not in cues]
+    for index, found in cues.items():
+        first, last = tree.edges[tree.page[index] :][:2].tolist()
+        place = bisect_left(headings, index)
+        above = [one for one in headings[max(place - _HEADINGS_SEEN, 0) : place] if one >= first]
+        below = [one for one in headings[place : place + _HEADINGS_SEEN] if one < last]
+        if all(any(_same_style(blocks[index], blocks[one]) for one in side) for side in (above, below)):
+            continue  # One section of the text among others, as "Comments" is in the manual of a language.
+        unit = tree.parent[index]
+        while tree.last[unit] < index + 3 and tree.depth[unit]:
+            unit = tree.parent[unit]
+        end = min(tree.last[unit], next((one for one in below if _is_major(blocks[one])), last))
+        rows[2 * found - 2, index:end] = 1 if index - tree.first[unit] < 2 else 0.4
+        rows[2 * found - 1, index:last] = before[index]
     return rows
+
+
+def _same_style(block: Block, other: Block) -> bool:
+    return block.node is not None and other.node is not None and block.node.style == other.node.style
+
+
+def _is_major(block: Block) -> bool:
+    return block.node is not None and block.node.tag in ("h1", "h2")
 
 
 def section_under(heading: str) -> int:
     """1 if a heading announces comments, 2 if links to other articles, else 0.
 
-    >>> [section_under(text) for text in ("12 reacties", "Czytaj także:", "Read the chart")]
-    [1, 2, 0]
+    >>> [section_under(text) for text in ("12 reacties", "Czytaj także:", "Read the chart", "Comment faire ?")]
+    [1, 2, 0, 0]
     """
     openings, label = _openings(), heading[:_LONGEST_LABEL].lower()
     if not (first := _WORDS.search(label)) or (first[0],) not in openings:
         return 0
-    words = tuple(_WORDS.findall(label))
+    words = (*_WORDS.findall(label), "$")
     return openings.get(words[:3]) or openings.get(words[:2]) or openings[words[:1]]
 
 

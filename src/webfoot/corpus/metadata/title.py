@@ -23,6 +23,8 @@ _LOGO = re.compile(r"logo|brand|site-?(?:title|name)|blog-?(?:title|name)")
 _LONGEST = 1000
 _HEADINGS_TRIED = 10
 _LONGEST_NAME = 8
+_FEWEST_SECTIONS = 3
+"""So many `<h1>` side by side head sections. Only the first can be a headline."""
 _LEAD = 3
 """How many blocks of the text may stand above a headline."""
 _REACH = 25
@@ -43,6 +45,8 @@ def find_title(page: Page, scores: Sequence[float], linked: LinkedData) -> tuple
     near = [index for index in headings if -_LEAD <= start - index <= _REACH]
     h1s = [index for index in headings if (node := page.blocks[index].node) and node.tag == "h1"]
     h1 = next((index for index in h1s if index in near), None)
+    if h1 is not None and len(sections := _like(page, h1)) >= _FEWEST_SECTIONS:
+        h1 = sections[0]
     if not titles:
         return _headline(page, h1 if h1 is not None else next(iter(headings), None))
     for parts in titles:
@@ -54,7 +58,11 @@ def find_title(page: Page, scores: Sequence[float], linked: LinkedData) -> tuple
         )
         if best is not None and (h1 is None or best >= h1 or (best in near and headings[best].startswith(opening))):
             return _headline(page, best)
-    title = _without_site(titles[0], named=len(titles[0]) < len(_split(declared[0])))
+    lead = slice(max(start - _LEAD, 0), start + 1)
+    shown = [
+        one.text[:_LONGEST] for one, score in zip(page.blocks[lead], scores[lead], strict=True) if score >= THRESHOLD
+    ]
+    title = _without_site(titles[0], len(titles[0]) < len(_split(declared[0])), "".join(shown))
     name = key(title or "")
     keys = {span for span in _spans(titles[0]) - sites if span.startswith(name) or name.startswith(span)}
     words = set(_WORD.findall(" ".join(declared).lower()))
@@ -71,6 +79,12 @@ def find_title(page: Page, scores: Sequence[float], linked: LinkedData) -> tuple
     if h1 is not None:
         return (title, h1) if "og:title" in page.meta else _headline(page, h1)
     return title, next((index for index in near if _share_in(page.blocks[index].text, words) > 0.5), None)
+
+
+def _like(page: Page, index: int) -> list[int]:
+    """The headings with the same parent, tag and class as this one."""
+    blocks = page.blocks
+    return [one for one, block in enumerate(blocks) if block.kind == "heading" and block.is_like(blocks[index])]
 
 
 def _repeating_block(page: Page, start: int, keys: set[str], length: int) -> int | None:
@@ -163,11 +177,15 @@ def _own_parts(text: str, sites: set[str]) -> list[str]:
     return parts
 
 
-def _without_site(parts: list[str], named: bool) -> str | None:
-    """Where the site's name is not known, take it to be the last part, unless that reads like a headline."""
+def _without_site(parts: list[str], named: bool, opening: str) -> str | None:
+    """Where the site's name is not known, take it to be the last part.
+
+    That part is the page's own if it reads like a headline, or if the `opening` of the text has it and not the first.
+    """
     if len(parts) > 1 and not named:
         words = parts[-1].split()
         is_name = len(words) <= _LONGEST_NAME and 2 * sum(word[0].isupper() for word in words) > len(words)
         is_longer = len(parts[-1]) > 2 * len("".join(parts[:-2])) + 10
-        parts = parts[-1:] if is_longer and not is_name else parts[:-2]
+        is_shown = parts[-1].casefold() in opening.casefold() and key(parts[0]) not in key(opening)
+        parts = parts[-1:] if (is_longer or is_shown) and not is_name else parts[:-2]
     return "".join(parts).strip() or None

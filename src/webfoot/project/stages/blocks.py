@@ -73,7 +73,7 @@ _log = logging.getLogger(__name__)
 
 def files(project: Folder, shards: Sequence[pages.Shard], settings: TextSettings) -> list[Path]:
     """One file for each shard, with the kind, score, length and hash of each paragraph of each page."""
-    return build(project, "blocks", _score_shard, [(shard, settings) for shard in shards], revision=10)
+    return build(project, "blocks", _score_shard, [(shard, settings) for shard in shards], revision=11)
 
 
 def paragraphs(blocks: Path, shard: pages.Shard, settings: TextSettings) -> pa.Table:
