@@ -91,6 +91,16 @@ def test_a_book_is_kept_to_its_end_though_the_network_gives_up_halfway(chapters,
     assert (scores >= THRESHOLD).nonzero()[0].tolist() == list(range(1, chapters * (1 + whole), 2))
 
 
+@pytest.mark.parametrize(
+    ("above", "cell", "whole"), [(0.9, "Muł", True), (0.01, "Muł", False), (0.9, "<a href=/a>Muł</a>", False)]
+)
+def test_a_doubtful_table_of_data_under_the_text_loses_no_row(above, cell, whole):
+    _, page, features = _measured(f"<p>{POLISH[0]}</p><table>{f'<tr><td>{cell}<td>X' * 4}</table>")
+    scores = np.array([above, 0.2, 0.2, 0.01, 0.01, 0.1, 0.1, 0.3, 0.3])
+    correct([page], features, scores)
+    assert (scores[1:] >= THRESHOLD).tolist() == [whole] * 8
+
+
 @pytest.mark.parametrize("later", [["USAGE"], ["USAGE", "OPTIONS", "BUGS"]])
 def test_sections_under_h1_stay_in_order(later):
     texts = {"NAME": "dredge - clear a basin"} | dict(zip(later, POLISH, strict=False))

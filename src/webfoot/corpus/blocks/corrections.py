@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -24,6 +25,9 @@ _WIDEST_GAP = 5
 _FIGURE = re.compile(r"[^\W\d][^:\d]{1,30}: \W{0,2}\d[^:]{0,40}")
 """A label and a quantity."""
 _SURE_CAPTION = 0.7
+_FEWEST_CELLS = 6
+_ABOVE_TABLE = 3
+"""A table belongs to the text if one of so many blocks above it does."""
 _BOOK = 50_000
 """Characters of main text. Hardly any page in training has more."""
 _OF_THE_BOOK = 0.1
@@ -38,6 +42,7 @@ def correct(pages: Sequence[Page], features: BlockFeatures, scores: Reals) -> No
     for page, span in zip(pages, features.tree.pages(), strict=True):
         if features.length[span] @ (scores[span] >= THRESHOLD) > _BOOK:
             _keep_book(page, scores[span])
+        _keep_tables(page, scores[span])
         _keep_figures(page, scores[span])
         _fill_gaps(page, long_prose[span], scores[span])
 
@@ -84,9 +89,31 @@ def _keep_book(page: Page, scores: Reals) -> None:
             scores[indexes] = np.where(own < THRESHOLD, ASSUMED, own)
 
 
+def _keep_tables(page: Page, scores: Reals) -> None:
+    """Keep a doubtful table of data whole if it follows text. Its short cells look like a menu or a form."""
+    nodes = (page.blocks[index].node for index in _doubtful(scores))
+    for table in dict.fromkeys(node.cell.table for node in nodes if node and node.cell):
+        first, last = (bisect_left(page.blocks, place, key=attrgetter("start")) for place in (table.start, table.end))
+        if last - first < _FEWEST_CELLS or not (scores[max(first - _ABOVE_TABLE, 0) : first] >= THRESHOLD).any():
+            continue
+        blocks, own = page.blocks[first:last], scores[first:last]
+        lengths = np.array([len(block.text) for block in blocks])
+        cells = {
+            block.node.cell for block in blocks if block.node and block.node.cell and block.node.cell.table is table
+        }
+        is_data = len(cells) > 0.7 * len(blocks) and sum(block.link_length for block in blocks) < 0.3 * lengths.sum()
+        if is_data and lengths @ own > _HOPELESS * lengths.sum():
+            own[own < THRESHOLD] = ASSUMED
+
+
+def _doubtful(scores: Reals) -> list[int]:
+    indexes: list[int] = ((scores > _HOPELESS) & (scores < THRESHOLD)).nonzero()[0].tolist()
+    return indexes
+
+
 def _keep_figures(page: Page, scores: Reals) -> None:
     """Keep a line such as "Weight: 2 kg", which looks like a byline, if it is marked up like the text below it."""
-    for index in reversed(((scores[:-1] > _HOPELESS) & (scores[:-1] < THRESHOLD)).nonzero()[0].tolist()):
+    for index in reversed(_doubtful(scores[:-1])):
         block = page.blocks[index]
         plain = scores[index + 1] >= THRESHOLD and block.node and block.node.tag == "p" and not block.link_length
         is_figure = plain and _FIGURE.fullmatch(block.text) and not any(find_dates(block.text))
@@ -97,8 +124,7 @@ def _keep_figures(page: Page, scores: Reals) -> None:
 def _fill_gaps(page: Page, long_prose: Reals, scores: Reals) -> None:
     """Keep what is doubtful amid the text, if it is long prose, a heading above text, or a line of that text."""
     kept = (scores >= THRESHOLD).nonzero()[0].tolist()
-    doubtful = ((scores > _HOPELESS) & (scores < THRESHOLD)).nonzero()[0].tolist()
-    for index in reversed(doubtful):
+    for index in reversed(_doubtful(scores)):
         if not 0 < (place := bisect_left(kept, index)) < len(kept):
             continue
         block, above, below = page.blocks[index], kept[place - 1], kept[place]
