@@ -117,12 +117,13 @@ def test_two_outputs_with_the_same_bytes_are_both_replaced_quietly(tmp_path):
     assert sorted(contents(tmp_path)) == ["copy", "latest"]
 
 
-def test_an_output_onto_a_file_of_a_source_folder_keeps_it(tmp_path):
+def test_an_output_onto_a_file_of_a_source_folder_keeps_it(tmp_path, caplog):
     publish(tmp_path / "a.txt", f"a corpus {tmp_path}")
     for text in ("its terms", "its terms again"):
         webfoot.announce_output(tmp_path / "a.txt", [tmp_path])
         publish(tmp_path / "a.txt", text)
     assert [path.read_text() for path in tmp_path.glob("*.bak")] == [f"a corpus {tmp_path}"]
+    assert caplog.text.count("take its name out of .webfootignore") == 1
 
 
 def test_a_command_that_fails_hides_no_source(tmp_path, cli):
@@ -160,3 +161,11 @@ def test_an_address_is_refused_without_its_password(tmp_path, monkeypatch):
     with pytest.raises(WebfootError, match="postgresql://") as raised:
         webfoot.write_rows([{"a": 1}], "postgresql://ada:secret@127.0.0.1/base")
     assert "secret" not in str(raised.value) and not contents(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["webfoot.toml", "terms.json", "warc/added-00000.warc.gz"])
+def test_an_output_onto_a_file_that_a_project_needs_is_refused(tmp_path, name):
+    webfoot.Project(tmp_path).corpus([webfoot.Resource("a", "The only page.", "text/plain")], lang="en")
+    with pytest.raises(webfoot.UsageError, match="one of the files in which the project"):
+        webfoot.announce_output(tmp_path / name, [])
+    webfoot.announce_output(tmp_path / "rules/shop.yaml", [])

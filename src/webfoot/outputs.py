@@ -63,9 +63,9 @@ def publishing(path: Path) -> Iterator[Path]:
                 partial.touch()
                 partial.chmod(path.stat().st_mode & 0o777 | 0o600)
             yield partial
-            _make_way(path, _receipt(partial))
-            if path.resolve() in _in_source_folders:
-                _ignore(path.resolve())
+            backup = _make_way(path, _receipt(partial))
+            if path.resolve() in _in_source_folders and _ignore(path.resolve()) and backup:
+                _log.warning("Neither is a source now. If you restore it, take its name out of %s.", _IGNORED)
 
 
 def set_apart(output: Path) -> None:
@@ -75,10 +75,12 @@ def set_apart(output: Path) -> None:
         _ignore(output)
 
 
-def _ignore(path: Path) -> None:
-    if path.name not in _listed_in(path.parent):
+def _ignore(path: Path) -> bool:
+    """List a file, and return whether it was not listed yet."""
+    if is_new := path.name not in _listed_in(path.parent):
         with (path.parent / _IGNORED).open("a", encoding="utf-8", errors="replace") as listing:
             listing.write(f"\n{path.name}\n")
+    return is_new
 
 
 def ignored_in(folder: Path) -> set[str]:
@@ -96,7 +98,9 @@ def disown(path: Path) -> None:
         _receipt(path).unlink()
 
 
-def _make_way(path: Path, new: Path) -> None:
+def _make_way(path: Path, new: Path) -> Path | None:
+    """Move the user's file aside, if this is one, and return where to."""
+    backup = None
     old = _receipt(path) if path.exists() and path.stat().st_size else new
     if old != new and not old.exists():
         names = (path.with_name(f"{path.name}{f'.{n}' if n else ''}.bak") for n in itertools.count())
@@ -105,6 +109,7 @@ def _make_way(path: Path, new: Path) -> None:
     with suppress(OSError):
         new.parent.mkdir(parents=True, exist_ok=True)
         new.touch()
+    return backup
 
 
 def _receipt(path: Path) -> Path:

@@ -312,3 +312,38 @@ def test_what_was_skipped_in_a_source_is_forgotten_with_it(project):
     assert project.corpus().skipped == {"not a page": 1}
     project.remove("pages")
     assert project.corpus().skipped == {}
+
+
+def test_a_folder_that_took_the_name_of_another_is_removed_alone(project):
+    Path("pages").rename("archive")
+    project.corpus("archive")
+    Path("pages").mkdir()
+    Path("pages/a.txt").write_text("The first page of this year.")
+    project.corpus("pages")
+    assert list(texts(project)) == ["pages/a.txt", "pages/a.txt#2", "pages/b.txt", "pages/c.txt"]
+    with pytest.raises(UsageError, match=r"id of the page from .*archive.a\.txt, and also the path of another file"):
+        project.remove("pages/a.txt")
+    Path("pages/a.txt").write_text("The first page of this year, edited.")
+    project.corpus("pages")
+    assert texts(project)["pages/a.txt#2"].endswith("edited.") and count(project) == 4
+    assert project.remove("pages") == 1
+    assert [(Path(one.name).name, one.pages) for one in project.sources()] == [("archive", 3)]
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_a_version_under_a_new_name_is_kept_before_the_deleted_one(project, named):
+    for name, price in (("shop/kettle.html", 10), ("shop/kettle-v2.html", 12)):
+        write_product(name, "kettle", price)
+        project.corpus(name if named else "shop")
+        Path(name).unlink()
+    fates = {row["id"]: row["fate"] for row in project.pages(containing="kettle")}
+    assert fates == {"shop/kettle.html": "near duplicate", "shop/kettle-v2.html": "kept"}
+
+
+def test_backups_beside_a_page_are_read_only_when_named(project):
+    for suffix in ("", ".bak", ".orig", "~"):
+        write_product(f"shop/kettle.html{suffix}", "kettle", len(suffix))
+    project.corpus("shop")
+    assert [row["id"] for row in project.pages(containing="kettle")] == ["shop/kettle.html"]
+    project.corpus("shop/kettle.html.bak")
+    assert count(project) == 5

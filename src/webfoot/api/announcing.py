@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from webfoot.errors import UsageError
 from webfoot.outputs import disown, ignored_in, refuse_address, set_apart
 from webfoot.project.folder import Folder, is_project
 from webfoot.project.origins import Origins
@@ -16,10 +17,13 @@ def announce_output(output: str | os.PathLike[str], inputs: Iterable[str | os.Pa
 
     If the output is one of the inputs, that file will be kept as `NAME.bak`. If it lies in one of the folders, or in a
     source folder of one of the projects, it is not read. Once written it is listed in a `.webfootignore` file beside
-    it, so that no later job reads it either.
+    it, so that no later job reads it either. A file that a project needs, such as its `terms.json`, is refused.
     """
     refuse_address(output)
     output = Path(os.path.realpath(output))
+    for folder in filter(is_project, output.parents[:2]):
+        if Folder(folder).depends_on(output):
+            raise UsageError(f"{output} is one of the files in which the project {folder} is kept. Write to another.")
     kind = kind_by_name(output.name)
     for path in _with_sources(inputs) if kind else map(_path, inputs):
         with suppress(OSError, ValueError):  # It may be any text, such as a query.

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
@@ -9,6 +10,8 @@ from pathlib import Path
 from typing import IO, Any
 
 import webfoot
+
+_WARNINGS_REMEMBERED = 20
 
 
 def say(message: object) -> None:
@@ -21,10 +24,19 @@ def show(text: object) -> None:
 
 
 class Messages(logging.Handler):
-    """Prints what the library logs."""
+    """Prints what the library logs. Several stages may meet one fault, so a recent warning is not repeated."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._warnings: deque[str] = deque(maxlen=_WARNINGS_REMEMBERED)
 
     def emit(self, record: logging.LogRecord) -> None:
-        say(f"{'Warning: ' if record.levelno >= logging.WARNING else ''}{record.getMessage()}")
+        message = record.getMessage()
+        if record.levelno < logging.WARNING:
+            say(message)
+        elif message not in self._warnings:
+            self._warnings.append(message)
+            say(f"Warning: {message}")
 
 
 def chosen_format(format: str | None, output: Path | None, **others: str) -> str:

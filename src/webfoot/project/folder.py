@@ -125,9 +125,15 @@ class Folder:
         """Whether this is one of the project's files. The user's own may lie beside them, in the project's folder."""
         return any(map(path.is_relative_to, (self.settings_file, *self._reserved())))
 
+    def depends_on(self, path: Path) -> bool:
+        """Whether a file of the user's at this path would be mistaken for the project's own state or pages."""
+        return path in (self.settings_file, *self._state()) or path.parent == self.warcs
+
+    def _state(self) -> tuple[Path, ...]:
+        return self.manifest, self.origins, self.frontier, self.scrape_plan, self.decisions
+
     def _reserved(self) -> tuple[Path, ...]:
-        files = self.manifest, self.origins, self.frontier, self.report, self.scrape_plan, self.decisions
-        paths = self.warcs, self.tables, self.index, self.rules, self.labels, *files
+        paths = self.warcs, self.tables, self.index, self.rules, self.labels, self.report, *self._state()
         return tuple(path for path in paths if path.parent == self.path)
 
     def snapshots(self) -> list[Path]:

@@ -250,9 +250,11 @@ class _Intake:
         if not self.offered:
             raise self.skips.nothing_read()
         held = set(self._held())
+        vanished = self._vanished()
+        self.manifest.vanished = sorted(page.doc for origin in vanished for page in self.holdings.pages[origin])
         self._save()
         warn_of_repeated_ids(self.repeated)
-        self._warn_of_missing()
+        self._warn_of_missing(vanished)
         return held | {path.name for path in self.written}
 
     def _save(self) -> None:
@@ -264,15 +266,15 @@ class _Intake:
         self.manifest.save(self.project)
         self.origins.save()
 
-    def _warn_of_missing(self) -> None:
+    def _vanished(self) -> list[str]:
+        """The origins that have pages, and whose files are gone."""
         present, held = set(self.origin_of.values()), self.holdings.pages
         others = ((origin, file) for origin, file in self.origins.files.items() if origin not in present and file.path)
-        gone = [
-            page.id
-            for origin, file in others
-            if held.get(origin) and not self.origins.location(file) and self.origins.source(file) in self.folders
-            for page in held[origin]
-        ]
+        return [origin for origin, file in others if held.get(origin) and not self.origins.location(file)]
+
+    def _warn_of_missing(self, vanished: Sequence[str]) -> None:
+        held, files = self.holdings.pages, self.origins.files
+        gone = [page.id for key in vanished if self.origins.source(files[key]) in self.folders for page in held[key]]
         gone += [page.id for origin in sorted(self.done) for page in held.get(origin, ()) if page.doc in self.left]
         if gone:
             _log.warning(

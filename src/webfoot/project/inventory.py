@@ -147,23 +147,30 @@ def upload(project: Folder, name: str, content: IO[bytes]) -> Path:
 
 def _named(project: Folder, held: Sequence[Entry], name: str) -> tuple[list[Entry], str | None]:
     """The pages that a name stands for, and the site or the part of a site that it is, if it is one."""
+    placed = _at(held, Path(name)) if name else []
     if found := [entry for entry in held if name in (entry.id, entry.url, entry.source)]:
+        if placed and found[0].file and set(found).isdisjoint(placed):
+            raise UsageError(
+                f'"{name}" is the id of the page from {found[0].file}, and also the path of another file, '
+                f"{Path(name).resolve()}. Give the whole path of the one that you mean."
+            )
         return found, name if any(entry.kind == "site" and entry.source == name for entry in found) else None
-    typed = Path(name)
-    places = {typed.resolve(), typed.parent.resolve() / typed.name} if name else set()
-    sources = set(map(str, places))
-    if found := [
-        entry
-        for entry in held
-        if entry.source in sources
-        or (entry.file and any(map(entry.file.is_relative_to, places)))
-        or (entry.kind == "folder" and entry.id.startswith(f"{typed.as_posix()}/"))
-    ]:
+    # Ids keep the name that a folder had, which another folder may have taken since.
+    below = [entry for entry in held if entry.kind == "folder" and entry.id.startswith(f"{Path(name).as_posix()}/")]
+    sources = {entry.source for entry in placed}
+    if found := placed + [entry for entry in below if not placed or (not entry.file and entry.source in sources)]:
         return found, None
     for part in Selection.of(name).sites[:1] if "," not in name else ():
         if found := [entry for entry in held if entry.url and lies_in(entry.url, part)]:
             return found, part
     raise UsageError(f'{project.path} has no source or page "{name}". `webfoot sources` lists the sources.')
+
+
+def _at(held: Sequence[Entry], path: Path) -> list[Entry]:
+    """The pages of the file or the folder that is now at a path."""
+    places = {path.resolve(), path.parent.resolve() / path.name}
+    sources = set(map(str, places))
+    return [one for one in held if one.source in sources or (one.file and any(map(one.file.is_relative_to, places)))]
 
 
 def entries(project: Folder) -> Iterator[Entry]:

@@ -32,6 +32,8 @@ class Manifest:
     """The pages of which a source file later gave a new version."""
     left: list[int] = field(default_factory=list)
     """The pages that their source file no longer held when it was last read."""
+    vanished: list[int] = field(default_factory=list)
+    """The pages whose source file was gone when sources were last added."""
     removed: list[int] = field(default_factory=list)
     """The pages that were taken out."""
     excluded: list[int] = field(default_factory=list)

@@ -188,7 +188,7 @@ class Origins:
             for file in self.files.values()
             if unknown and 0 < file.depth <= len(PurePosixPath(file.name).parents)
         }
-        found = {}
+        found, taken = {}, {file.name for origin, file in self.files.items() if origin in first_ids}
         for path, file in sorted(unknown.items(), key=lambda item: item[0].is_symlink()):
             if (identity := _identity(path)) not in by_identity:
                 names = (_origin(file.path + "/" * n) for n in count())
@@ -196,6 +196,8 @@ class Origins:
                 folder, below = _split(file)
                 if file.depth and (typed := spellings.get(folder)) and typed.name in (folder[-1], ""):
                     file.name = well_formed(typed.joinpath(*below).as_posix())  # As its neighbours' ids are spelt.
+                if file.name in taken:  # By a file that has moved, or that was added from another folder.
+                    file.name = next(name for n in count(2) if (name := f"{file.name}#{n}") not in taken)
                 by_identity[identity], self.files[origin] = origin, file
             found[path] = by_identity[identity]
         return found

@@ -34,6 +34,8 @@ UNREAD_SHEETS = frozenset({".xls", ".ods", ".numbers"})
 _NOT_PROSE = UNREAD_SHEETS | frozenset(
     {".yaml", ".yml", ".toml", ".ini", ".sql", ".tmx", ".tbx", ".xlf", ".ipynb", ".ics", ".mbox"}
 )
+_BACKUP = re.compile(r"(?:\.(?:bak|old|orig)|~)$", re.IGNORECASE)
+"""What editors, `sed -i`, `wget -K` and our own outputs leave beside a file that they change."""
 _WHOLE_PAGE = re.compile(r"\s*(?:<[?!][^>]*>\s*){0,20}<(?:!doctype\s+html|html|head|title|body)\b", re.IGNORECASE)
 _STARTS = {
     WARC: re.compile(r"WARC/\d"),
@@ -62,6 +64,8 @@ def kind_by_name(name: str) -> str | None:
 
 def kind_by_content(head: bytes, name: str, named: bool) -> str | None:
     """The kind of a file whose name does not tell. Unless the user `named` it, it must be plainly a page."""
+    if not named and _BACKUP.search(name):
+        return None
     if head.startswith(b"%PDF-"):
         return PDF
     text = decode(head)

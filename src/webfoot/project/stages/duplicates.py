@@ -15,6 +15,7 @@ from webfoot.corpus.duplicates import buckets, find_duplicates, suspects
 from webfoot.database import connect, literal, parquet
 from webfoot.page.readers import MEDIA_TYPES, PDF, is_document
 from webfoot.project.folder import Folder
+from webfoot.project.manifest import Manifest
 from webfoot.project.runner import build
 from webfoot.selection import Selection
 from webfoot.tables import KeyedFile, read_table, write_table
@@ -30,7 +31,9 @@ _ROW_GROUP = 1024
 def file(project: Folder, texts: Sequence[Path], similarity: float, wanted: Selection) -> Path:
     """One row for each `wanted` document that repeats a kept one. No other can be the copy that is kept."""
     sketches = build(project, "sketches", _sketch_shard, [(path,) for path in texts], revision=3)
-    return build(project, "duplicates", _compare, [(texts, sketches, similarity, wanted)], revision=3)[0]
+    manifest = Manifest.load(project)
+    job = texts, sketches, similarity, wanted, sorted({*manifest.left, *manifest.vanished})
+    return build(project, "duplicates", _compare, [job], revision=4)[0]
 
 
 def _contents(table: pa.Table) -> Iterator[tuple[int, str]]:
@@ -48,16 +51,22 @@ def _sketch_shard(out: Path, texts: Path) -> None:
 
 
 def _compare(
-    out: Path, texts: Sequence[Path], sketch_files: Sequence[Path], similarity: float, wanted: Selection
+    out: Path,
+    texts: Sequence[Path],
+    sketch_files: Sequence[Path],
+    similarity: float,
+    wanted: Selection,
+    missing: Sequence[int],
 ) -> None:
     with connect(out.parent) as database:
-        # The copy to keep is not converted, least of all from PDF, whose paragraphs are guessed. Then it is on the
-        # largest site, and has the shortest id. Nothing here depends on the order of arrival, and the pages of a
-        # mirror all yield to the same site.
+        # The copy to keep is still in its source. Then it is not converted, least of all from PDF, whose paragraphs
+        # are guessed. Then it is on the largest site, and has the shortest id. Nothing here depends on the order of
+        # arrival, and the pages of a mirror all yield to the same site.
+        database.register("missing", pa.table({"doc": pa.array(missing, pa.int64())}))
         converted = ", ".join(literal(name) for name in MEDIA_TYPES if is_document(name))
         query = f"""
             SELECT doc, id, row_number() OVER (
-                ORDER BY media_type IN ({converted}), media_type = {literal(PDF)},
+                ORDER BY doc IN (FROM missing), media_type IN ({converted}), media_type = {literal(PDF)},
                          size DESC, length(site), site, length(id), id, doc
             ) AS rank
             FROM (SELECT doc, id, site, media_type, count(site) OVER (PARTITION BY site) AS size
