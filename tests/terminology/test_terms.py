@@ -156,3 +156,23 @@ def test_most_of_the_top_terms_are_in_the_published_list(data, name, least):
     texts = [row["text"] for row in map(json.loads, lines("texts.jsonl")) if row["annotated"]]
     gold = {line.split("\t")[0] for line in lines("terms.tsv")}
     assert sum(one.term.lower() in gold for one in webfoot.terms(texts, lang=name[:2])) >= least
+
+
+def test_a_wording_with_two_unlike_lemmas_is_listed_once():
+    text = "Le Hz est une unité. Le son a 50 Hz. Hz est court. On mesure en Hz et la bande Hz compte."
+    assert [one.term for one in webfoot.terms([text], lang="fr", top=None)].count("Hz") == 1
+
+
+def test_stray_commands_and_acronyms_do_not_crowd_the_terms_of_a_short_text():
+    text = (
+        "The ship enters the harbour at night. The night is long, and a ship needs lights for the night. "
+        "He logs it with xnavd. The chart is in gpsmap. She asks for the ETAX first."
+    )
+    ranked = list(by_term([text], "en"))
+    assert ranked.index("night") < min(map(ranked.index, ["xnavd", "gpsmap", "ETAX"]))
+
+
+def test_a_first_line_without_a_count_is_named(tmp_path, caplog):
+    (listed := tmp_path / "list.csv").write_text("word,count\nle,n/a\nde,30\nla,20\n")
+    webfoot.terms(WIND, lang="fr", against=listed)
+    assert 'want of a count: 1, such as "le n/a"' in caplog.text

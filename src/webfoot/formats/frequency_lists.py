@@ -63,13 +63,15 @@ def read_frequency_list(path: Path) -> dict[str, float] | None:
     if not (columns := _columns(rows[:_SAMPLE])):
         return None
     counts: dict[str, float] = {}
-    uncounted = []
+    uncounted, headed = [], False
     for row in rows:
         if count := _number(row[columns[1]]) if len(row) > max(columns) else None:
             word = row[columns[0]].lower()
             counts[word] = counts.get(word, 0) + count
-        elif count is None and counts:  # What stands above the first count is a header.
+        elif count is None and (counts or headed):  # Until then, it is a title or the header.
             uncounted.append(" ".join(row))
+        elif len(row) > max(columns):
+            headed |= row[columns[1]].lower() in _COUNTS
     if uncounted:
         _log.warning(
             'Lines of %s left out for want of a count: %s, such as "%.60s".', path, len(uncounted), uncounted[0]

@@ -24,7 +24,7 @@ from webfoot.tables import read_table, write_table
 from webfoot.terminology.partitions import SUFFIX, read_words, write_postings
 from webfoot.terminology.postings import postings
 
-_REVISION = 18
+_REVISION = 19
 """Of these stages, and of those that `Counts.build` runs."""
 _POSTINGS_PER_TOKENS = 6
 """Their usual sizes on disk."""

@@ -81,11 +81,14 @@ class Evidence:
 
     @cached_property
     def log_ratios(self) -> Floats:
-        """For each content word, ln(rate here / rate in the reference).
+        return self.smoothed_ratios(1)
+
+    def smoothed_ratios(self, added: float) -> Floats:
+        """For each content word, ln(rate here / rate in the reference), with a rate `added` to both.
 
         Repeated text swells the rate of its words as it swells the term's, so the rate is cut in that proportion.
         """
-        ratios: Floats = np.log((self.here * np.repeat(self.fresh, self.words) + 1) / (self.reference + 1))
+        ratios: Floats = np.log((self.here * np.repeat(self.fresh, self.words) + added) / (self.reference + added))
         return ratios
 
     @cached_property

@@ -29,7 +29,7 @@ from webfoot.terminology.decisions import Decided, Decision, check_status, with_
 from webfoot.terminology.known import Known, loose_pattern
 from webfoot.terminology.partitions import Partition, partitions
 from webfoot.terminology.postings import OCCURRENCE
-from webfoot.terminology.ranking import LISTED, Row, ranked, write_ranked
+from webfoot.terminology.ranking import LISTED, Row, once_each, ranked, write_ranked
 from webfoot.terminology.references import Reference, corpus_reference, list_reference
 from webfoot.terminology.scores import MEASURES
 from webfoot.terminology.terms import EXAMPLE, Quotation, Term, score_terms
@@ -97,7 +97,7 @@ def list_terms(corpus: Corpus, listing: Listing, against: Corpus | FrequencyList
             reference = list_reference(own, against, langs, stack.enter_context(scratch()))
         paths, keep = files(own, reference), replace(listing, langs=(reference and reference.langs) or langs).keep()
         known, column, texts = Known(listing.exclude, corpus.languages), MEASURES[listing.by], TextFiles(own.texts)
-        rows: Iterator[Row] = (row for row in ranked(paths, column, keep) if not known.holds(row))
+        rows: Iterator[Row] = (row for row in once_each(ranked(paths, column, keep)) if not known.holds(row))
         rows = islice(rows, listing.offset, None if listing.top is None else listing.offset + listing.top)
         translated, decided = _translator(own, paths, corpus.languages, listing.translate), Decided(listing.decisions)
         if not (some := list(islice(rows, _EXAMPLES_AT_ONCE))):

@@ -27,6 +27,7 @@ _PACKING = {
 _AT_ONCE = 64
 _LEADERS = 256
 _GROUP_ROWS = 32768
+_MOST_REMEMBERED = 200_000
 
 
 def write_ranked(out: Path, tables: Iterable[pa.Table]) -> None:
@@ -63,6 +64,20 @@ def ranked(paths: Sequence[Path], column: str, keep: pc.Expression) -> Iterator[
                 yield row
             if row := next(rest, None):
                 heapq.heappush(queue, ((-row[column], -row["keyness"], row["term_id"]), number, row, rest))
+
+
+def once_each(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows, without a second reading of one wording. A verb and its noun are two terms.
+
+    The readings of a wording are merged when they are scored, unless their lemmas begin differently ("Hz" and "hertz")
+    and so lie in different partitions.
+    """
+    seen = set()
+    for row in rows:
+        if (wording := (row["term"], row["lang"], row["pattern"] == "VERB")) not in seen:
+            yield row
+            if len(seen) < _MOST_REMEMBERED:
+                seen.add(wording)
 
 
 def _rows(file: pq.ParquetFile, group: int, column: str, keep: pc.Expression) -> Iterator[Row]:

@@ -34,6 +34,8 @@ WEIGHTS = {
     "obscure name": -1,
 }
 _HIGHEST_RATIO = 6
+_SHORT_CORPUS = 15_000
+"""Words. In fewer, a single use is so high a rate that any stray name or command would seem as specific as can be."""
 _OBSCURE = 0.3
 """Per million in the reference. Below it, a name that only one document has is often the variable of a formula."""
 _NAME_CEILING, _NAME_SLOPE, _ACRONYM_SLOPE = 4, 0.1, 0.35
@@ -41,7 +43,7 @@ _NAME_CEILING, _NAME_SLOPE, _ACRONYM_SLOPE = 4, 0.1, 0.35
 
 def keyness_parts(terms: Evidence) -> dict[str, Floats | Flags]:
     """What `WEIGHTS` weighs. docs/terminology.md explains each part."""
-    ratios = np.minimum(terms.log_ratios, _HIGHEST_RATIO)
+    ratios = np.minimum(terms.smoothed_ratios(_shortness(terms)), _HIGHEST_RATIO)
     nominal = ~terms.name & ~terms.acronym
     named = ~nominal & ~terms.in_lower_case
     verb = terms.by_tags(lambda tags: tags == ["VERB"])
@@ -68,6 +70,10 @@ def keyness_parts(terms: Evidence) -> dict[str, Floats | Flags]:
     }
 
 
+def _shortness(terms: Evidence) -> float:
+    return max(1, _SHORT_CORPUS / max(terms.corpus.size, 1))
+
+
 def _names_held(tags: list[str]) -> int:
     """A name makes a kind in "paquet Debian", but after a preposition it only tells whose: "siège de Falcot"."""
     return ("PROPN" in tags or "X" in tags) * (1 + ("ADP" in tags))
@@ -82,7 +88,8 @@ def weighed(terms: Evidence, parts: Mapping[str, Floats | Flags], weights: Mappi
     """The weighted sum. Names and acronyms are always specific, so above a certain score theirs rise slowly."""
     score = sum((weights[name] * part for name, part in parts.items()), np.zeros(len(terms.words)))
     slope = np.select([terms.name, terms.acronym], [_NAME_SLOPE, _ACRONYM_SLOPE], 1)
-    capped: Floats = np.minimum(score, _NAME_CEILING + slope * (score - _NAME_CEILING))
+    ceiling = _NAME_CEILING - np.log(_shortness(terms)) / 2  # The other terms of a short corpus score less, too.
+    capped: Floats = np.minimum(score, ceiling + slope * (score - ceiling))
     return capped
 
 
