@@ -169,3 +169,18 @@ def test_an_output_onto_a_file_that_a_project_needs_is_refused(tmp_path, name):
     with pytest.raises(webfoot.UsageError, match="one of the files in which the project"):
         webfoot.announce_output(tmp_path / name, [])
     webfoot.announce_output(tmp_path / "rules/shop.yaml", [])
+
+
+def test_a_broken_link_is_a_fault_only_if_it_is_named_like_a_source(tmp_path, caplog):
+    (tmp_path / "page.txt").write_text("The only page.")
+    for name in ("logo.png", "other.html"):
+        (tmp_path / name).symlink_to("nowhere")
+    assert len(list(webfoot.read(tmp_path))) == 1
+    assert "other.html is skipped" in caplog.text and "logo.png is skipped" not in caplog.text
+
+
+def test_a_warning_that_several_stages_give_is_printed_once(tmp_path, cli):
+    (tmp_path / "page.txt").write_text("The only page.")
+    (project := webfoot.Project(tmp_path / "p")).corpus(tmp_path / "page.txt", lang="en")
+    project.remove(str(tmp_path / "page.txt"))
+    assert cli("run", "-p", "p", "--workers", 1).stderr.count("No text is selected") == 1

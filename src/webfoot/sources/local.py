@@ -134,7 +134,9 @@ def _warn_of_folder(error: OSError) -> None:
 
 def read_file(source: SourceFile, skips: Skips) -> Iterator[Resource]:
     """Stream the pages of one file. A fault ends this file only."""
-    if not source.named and not source.url and source.path.exists() and not source.path.is_file():
+    is_no_file = not source.named and not source.url and not source.path.is_file()
+    # A broken link is a fault only if it has the name of a source.
+    if is_no_file and (source.path.exists() or (source.path.is_symlink() and not kind_by_name(source.name))):
         return skips.count(NOT_A_PAGE)
     try:
         with _opened(source) as file:
