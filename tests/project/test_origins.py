@@ -347,3 +347,18 @@ def test_backups_beside_a_page_are_read_only_when_named(project):
     assert [row["id"] for row in project.pages(containing="kettle")] == ["shop/kettle.html"]
     project.corpus("shop/kettle.html.bak")
     assert count(project) == 5
+
+
+def test_a_project_is_a_source_like_a_folder(project):
+    (merged := Project("merged")).corpus("p")
+    assert [(one.name, one.kind, one.pages) for one in merged.sources()] == [(str(project.path), "project", 3)]
+    merged.remove("pages/b.txt")
+    Path("pages/a.txt").write_text("Page a, edited.")
+    project.corpus("pages")
+    project.remove("pages/c.txt")
+    merged.corpus("p")
+    assert merged.remove(missing=True) == 1
+    assert texts(merged) == {"pages/a.txt": "Page a, edited."}
+    assert merged.remove("p") == 1
+    merged.corpus("p")
+    assert list(texts(merged)) == ["pages/a.txt", "pages/b.txt"]

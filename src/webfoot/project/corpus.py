@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import chain
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -142,8 +141,7 @@ def _add(project: Folder, sources: Sequence[GivenSource], encoding: str | None, 
     if any(path.resolve() == project.path for path in _paths(sources)):
         files = [file for file in files if file.named or not project.owns(file.path.resolve())]
     files += [replace(source, encoding=encoding) for source in sources if isinstance(source, SourceFile)]
-    streams = [pages.resources(Folder(path)) for path in projects]
-    streams.append(source for source in sources if isinstance(source, Resource))
+    given = (source for source in sources if isinstance(source, Resource))
     urls = [str(source) for source in sources if is_url(source)]
     singles = fetched(urls, skips, encoding, **fetching) if urls else ()
-    return intake.add(project, files, chain.from_iterable(streams), skips, singles)
+    return intake.add(project, files, given, skips, singles, list(map(Folder, projects)))

@@ -38,8 +38,9 @@ def add(
     given: Iterable[Resource],
     skips: Skips,
     fetched: Iterable[Resource] = (),
+    projects: Sequence[Folder] = (),
 ) -> set[Held]:
-    """Store the new pages of `files`, `fetched` and `given`, and return where all their pages are held.
+    """Store the new pages of `files`, `fetched`, other `projects` and `given`, and return where they all are.
 
     A file that has not changed is not read again. If one has, a page with a known id replaces its earlier version.
     So does a page that was `fetched` from its URL again.
@@ -49,8 +50,9 @@ def add(
         intake = _Intake(project, local, skips)
         intake.download([file for file in files if file.url])
         intake.copy(list(takewhile(intake.is_large_new_archive, local)))
-        singles = (intake.take([page], intake.origins.of_url(page.id)) for page in fetched)
-        intake.write(chain.from_iterable(chain(map(intake.read, local), singles, [intake.take(given, "")])))
+        singles = (intake.take([page], intake.origins.of_address(page.id)) for page in fetched)
+        streams = chain(map(intake.read, local), singles, map(intake.read_project, projects), [intake.take(given, "")])
+        intake.write(chain.from_iterable(streams))
         return intake.close()
 
 
@@ -102,6 +104,13 @@ class _Intake:
             yield from self.take(read_file(source, self.skips), "")
         self._note_skips(origin, self.skips.counts - before)
 
+    def read_project(self, other: Folder) -> Iterator[tuple[bytes, int]]:
+        if (origin := self.origins.of_address(str(other.path))) not in self.done:
+            self.done.add(origin)
+            self.holdings.readmit([origin])
+            self.holdings.drop_damaged([origin])
+            yield from self.take(pages.resources(other), origin, whole=True)
+
     def _note_read(self, source: SourceFile, stamp: str) -> None:
         known = self.origins.files[self.origin_of[source.path]]
         known.stamp, known.sample, known.encoding = stamp, sample(source.path), source.encoding
@@ -123,7 +132,7 @@ class _Intake:
 
     def download(self, sources: Sequence[SourceFile]) -> None:
         """The same for remote files."""
-        by_origin = {self.origins.of_url(source.name): source for source in sources}
+        by_origin = {self.origins.of_address(source.name): source for source in sources}
         wanted = {origin: source for origin, source in by_origin.items() if not self._is_held(origin, _DOWNLOADED)}
         for origin, total, skipped in self._from_workers("downloads", wanted):
             whole = NOT_FETCHED not in skipped and kinds.kind_by_name(wanted[origin].name) in kinds.WEB_ARCHIVES

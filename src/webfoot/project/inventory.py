@@ -24,7 +24,7 @@ from webfoot.selection import Selection
 from webfoot.sources.resource import well_formed
 
 OTHERS = "other pages"
-Kind = Literal["site", "folder", "file", "download", "other"]
+Kind = Literal["site", "folder", "file", "download", "project", "other"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Source:
     """Where some of a project's pages came from, from `Project.sources`."""
 
     name: str
-    """A site, the path of a folder or file, or the URL of a download. `Project.remove` takes it."""
+    """A site, the path of a folder, file or project, or the URL of a download. `Project.remove` takes it."""
     kind: Kind
     """The kind "other" is what came from a pipe or from Python, or from files of which the project kept no record."""
     pages: int
@@ -182,7 +182,8 @@ def entries(project: Folder) -> Iterator[Entry]:
     retired, left = {doc for shard in shards for doc in shard.retired}, set(Manifest.load(project).left)
     for doc, name, url, site, origin in (row.values() for row in stream_rows(query) if row["doc"] not in retired):
         if origin in places and not origins.files[origin].path:
-            yield Entry(doc, name, url, origins.files[origin].name, "download", None)
+            address = origins.files[origin].name
+            yield Entry(doc, name, url, address, "download" if "://" in address else "project", None, doc in left)
         elif origin in places:
             source, file = places[origin]
             kind: Kind = "folder" if origins.files[origin].depth else "file"

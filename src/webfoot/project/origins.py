@@ -39,7 +39,7 @@ class KnownFile:
     name: str
     """Its path as it was first typed. Its pages' ids are made from it, wherever the file goes."""
     path: str = ""
-    """Absolute, with the links to folders followed. Empty for a download, whose `name` is its URL."""
+    """Absolute, with the links to folders followed. Empty for a download or a project, whose `name` is its address."""
     relative: str = ""
     """From the project's folder, which may move together with its sources."""
     depth: int = 0
@@ -69,9 +69,9 @@ class Origins:
             with replacing(self._project.origins) as partial:
                 partial.write_text(text, "utf-8")
 
-    def of_url(self, url: str) -> str:
-        """The origin of a remote file."""
-        self.files.setdefault(origin := _origin(url), KnownFile(url))
+    def of_address(self, address: str) -> str:
+        """The origin of a remote file, by its URL, or of another project, by its absolute path."""
+        self.files.setdefault(origin := _origin(address), KnownFile(address))
         return origin
 
     def location(self, file: KnownFile) -> Path | None:

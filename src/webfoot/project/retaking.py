@@ -70,7 +70,7 @@ def _read_again(project: Folder, new: Folder, sources: list[Path]) -> None:
     origins = Origins(new)
     origins.inherit(Origins(project))
     origins.save()
-    kept = {entry.doc for entry in inventory.entries(project) if entry.kind in ("download", "other")}
+    kept = {entry.doc for entry in inventory.entries(project) if entry.kind in ("download", "project", "other")}
     numbers = {doc // pages.PER_SHARD for doc in kept}
     shards = [shard for shard in pages.shards(project) if shard.number in numbers]
     if sources or kept:
