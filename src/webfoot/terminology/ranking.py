@@ -72,7 +72,7 @@ def once_each(rows: Iterable[Row]) -> Iterator[Row]:
     The readings of a wording are merged when they are scored, unless their lemmas begin differently ("Hz" and "hertz")
     and so lie in different partitions.
     """
-    seen = set()
+    seen: set[tuple[str, str, bool]] = set()
     for row in rows:
         if (wording := (row["term"], row["lang"], row["pattern"] == "VERB")) not in seen:
             yield row
