@@ -26,3 +26,10 @@ def test_a_rare_language_needs_a_clear_lead(text, lang):
 )
 def test_names_bring_in_no_rare_language_but_its_own_titles_do(text, langs):
     assert identify(text) in langs
+
+
+@pytest.mark.parametrize(("around", "lang"), [(12, "en"), (0, "fi")])
+def test_a_few_lines_that_the_samples_hit_do_not_decide_for_a_long_text(around, lang):
+    english = "The ferry leaves the north pier at seven, and comes back when the tide has turned. " * around
+    finnish = "Lautta lähtee pohjoiselta laiturilta seitsemältä ja palaa, kun vuorovesi on kääntynyt. " * 2
+    assert identify((english + finnish + english) * 4) == lang

@@ -11,6 +11,7 @@ from webfoot.lang.facts import languages_with
 
 UNKNOWN = "unknown"
 _GLANCE, _SAMPLE = 120, 400
+_VOTERS = 5
 _SETTLED = 25
 """In log odds: a lead at a glance that a larger sample does not overturn."""
 _FEWEST_BYTES = 20
@@ -33,11 +34,21 @@ def identify(text: str) -> str:
     """The ISO 639 code of the language, or "unknown" for too few words.
 
     A long text is judged on four samples spread over it, so that an abstract or a quotation does not decide. Names
-    are no evidence: a list of them is judged by its other words.
+    are no evidence: a list of them is judged by its other words. Code and tables fit some rare language by chance,
+    so one that `lang/data` lacks must also win a vote among the parts of a long text.
 
     >>> identify("Les éoliennes tournent au large des côtes bretonnes."), identify("42 km")
     ('fr', 'unknown')
     """
+    lang = _by_samples(text)
+    if lang in languages_with("facts.toml") or len(text) < _VOTERS * _SAMPLE:
+        return lang
+    size = len(text) // _VOTERS
+    votes = [lang, *(_by_samples(text[part * size : (part + 1) * size]) for part in range(_VOTERS))]
+    return max(votes, key=votes.count)
+
+
+def _by_samples(text: str) -> str:
     sample = _sample(text, _SAMPLE)
     letters = accumulate(len(_NOT_WORDS.sub("", word[0]).encode()) for word in _WORD.finditer(sample))
     if not any(count >= _FEWEST_BYTES for count in letters):

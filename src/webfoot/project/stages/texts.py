@@ -45,7 +45,7 @@ def files(project: Folder, settings: TextSettings, only_lang: Sequence[str] = ()
     for shard, path, cuts in zip(shards, scored, templates.cuts(project, scored), strict=True):
         declared = manifest.languages.get(shard.warc.name), manifest.page_languages.get(shard.warc.name, {})
         jobs.append((shard, settings, path, cuts, *declared, only_lang))
-    texts = build(project, "texts", _choose_texts, jobs, revision=7)
+    texts = build(project, "texts", _choose_texts, jobs, revision=8)
     blocks.discard_paragraphs(scored)
     return texts
 
