@@ -26,8 +26,8 @@ def may_be_label(text: str) -> bool:
 
 
 def is_label(text: str) -> bool:
-    """Whether it is short and ends in a colon."""
-    return text.endswith((":", "：")) and may_be_label(text)
+    """Whether it is short and ends in a colon. Two colons are code."""
+    return text.endswith((":", "：")) and not text.endswith("::") and may_be_label(text)
 
 
 def label_prefix(text: str) -> tuple[str, int] | None:

@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import Any
 from unicodedata import normalize
 
-from webfoot.extraction.discovery.wording import type_of
+from webfoot.extraction.text_types import type_of
 
 PAGE = "(page)"
 """Stands for a record's page among the slots of a key."""

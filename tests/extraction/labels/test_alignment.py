@@ -73,3 +73,11 @@ def test_a_repeated_value_is_settled_by_the_other_pages():
 def test_a_heading_is_one_mention_for_all_its_records():
     (page,) = locate([example("<h1>Oslo</h1><p>Mon<p>Tue", [{"city": "Oslo", "day": day} for day in ("Mon", "Tue")])])
     assert [mention.records for mention in page.mentions] == [[0, 1], [0], [1]]
+
+
+def test_a_value_of_all_records_is_their_heading_even_if_a_few_rows_have_it_in_another_slot():
+    methods = [("Boat", "copy"), ("int", "size"), ("void", "sink"), ("Boat", "turn"), ("str", "name"), ("int", "crew")]
+    rows = "".join(f"<tr><td>{kind}<td>{name}" for kind, name in methods)
+    labels = [{"class": "Boat", "type": kind, "method": name} for kind, name in methods]
+    one = example(f"<h2>Class Boat</h2><p>{'It floats. ' * 30}<table>{rows}</table>", labels)
+    assert {record["class"][0].start for record in locate([one])[0].records} == {one.page.text.index("Boat")}

@@ -197,3 +197,11 @@ def test_terms_in_a_row_share_their_definition():
     several = page(("-n", "--dry-run", "Change nothing."), ("--edit", "Open it."), ("-v", "-V", "--loud", "Say more."))
     for labelled, other in (single, several), (several, single):
         assert webfoot.learn([labelled]).extract(other[0]) == other[1]
+
+
+def test_words_that_span_unlike_columns_are_the_value_of_the_first():
+    header, slots = ("Time", "Talk", "Speaker"), ("time", "talk", "speaker")
+    rows = [("9:00", "Tides", "Ada Holm"), ("10:00", "Rope making", "Bo Lind"), ("11:00", "On knots", "Cy Marsh")]
+    html = table("<tr><td>9:30<td>Sails<td>Di Novak<tr><td>12:00<td colspan=2>Lunch", header)
+    wanted = records([("9:30", "Sails", "Di Novak"), ("12:00", "Lunch", "")], slots)
+    assert learned((table(rows, header), records(rows, slots))).extract(html) == wanted

@@ -151,3 +151,20 @@ def test_a_title_that_is_cut_short_and_an_image_that_is_loaded_late():
     rules = learned((listing(item, ITEMS), [{"name": name, "image": f"/{name[0]}.png"} for name, _ in ITEMS]))
     late = '<li class=card><img src="data:," data-src="/{0[0]}.png"><a href=/p title="{0}">{0:.6}…</a>'
     assert rules.extract(listing(late, OTHERS)) == [{"name": name, "image": f"/{name[0]}.png"} for name, _ in OTHERS]
+
+
+def test_a_name_is_not_cut_at_its_underscore():
+    def manual(name, purpose):
+        return page(f"<pre><b>NAME</b>\n   {name} - {purpose}\n\n<b>USAGE</b>\n   Ask the harbour.</pre>", "Manual")
+
+    known = [("moor", "Ties up a boat"), ("sail", "Leaves the harbour")]
+    rules = learned(*((manual(*one), {"name": one[0]}) for one in known))
+    assert rules.extract(manual("tide_table", "Lists the tides")) == [{"name": "tide_table"}]
+
+
+def test_a_label_is_not_learned_from_a_longer_number_that_starts_with_it():
+    def note(version, text):
+        return page(f"<p>New in version {version}.<p>{text}<p>It came in version {version}.0. Ask us.", "Note")
+
+    rules = learned((note("3.17", "Reads maps."), {"since": "3.17"}), (note("3.13", "Keeps a log."), {"since": "3.13"}))
+    assert rules.extract(note("3.10.2", "Rings a bell.")) == [{"since": "3.10.2"}]

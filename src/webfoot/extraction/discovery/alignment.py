@@ -10,6 +10,7 @@ from webfoot.extraction.discovery.findings import RecordRegion
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
 from webfoot.extraction.discovery.places import (
     INLINE,
+    TEXT,
     Part,
     Place,
     cells_of,
@@ -22,9 +23,10 @@ from webfoot.extraction.discovery.places import (
 )
 from webfoot.extraction.discovery.prose import are_prose, have_bodies
 from webfoot.extraction.discovery.siblings import fit_repeats, hold_lists
-from webfoot.extraction.discovery.wording import has_words, type_of
+from webfoot.extraction.discovery.wording import has_words
 from webfoot.extraction.field_labels import LONGEST_LABEL, is_label
 from webfoot.extraction.prices import PRICE, is_former, is_price_range
+from webfoot.extraction.text_types import type_of
 from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
 
@@ -115,8 +117,8 @@ def _fit_element(parts: list[Part], depth: int, is_cell: bool = False) -> Place:
         PRICE.fullmatch(part.text) or is_price_range(part.text) for part in shown
     ):
         place.gives = "whole"
-    elif (
-        place.lists and lines == len(shown) and all(part.node and part.node.tag in ("dt", *HEADINGS) for part in parts)
+    elif ((place.lists and lines == len(shown)) or _lists_text(place)) and all(
+        part.node and part.node.tag in ("dt", *HEADINGS) for part in parts
     ):
         place.gives = "whole"  # A title is no list, however many anchors it has.
     elif is_cell and not (place.labels or place.labelled) and hold_lists(place, shown):
@@ -130,15 +132,22 @@ def _fit_element(parts: list[Part], depth: int, is_cell: bool = False) -> Place:
     return place
 
 
+def _lists_text(place: Place) -> bool:
+    """Whether bare text is cut into ever more pieces here or further down, as links cut a function's signature."""
+    return any(step.startswith(TEXT) for step in place.lists) or any(map(_lists_text, place.children.values()))
+
+
 def _are_stacked(cells: list[Part]) -> bool:
     """Whether many cells hold a few short lines, each in a style or of a type of its own: a name above a firm."""
     stacked = 0
     for cell in cells:
-        runs, lines = cell.outline.between(cell.start, cell.end), cell.text.replace("\n\n", "\n").split("\n")
-        kinds = {
-            (cell.outline.runs[n].node.tag, cell.outline.run_styles[n], type_of(cell.outline.texts[n])) for n in runs
-        }
-        stacked += 1 < len(lines) == len(runs) == len(kinds) and max(map(len, lines)) < _LONGEST_LINE
+        outline, lines = cell.outline, cell.text.replace("\n\n", "\n").split("\n")
+        runs = outline.between(cell.start, cell.end)
+        openings = [n for n in runs if n == runs[0] or outline.text[outline.starts[n] - 1] == "\n"]
+        kinds = {(outline.runs[n].node.tag, outline.run_styles[n], type_of(outline.texts[n])) for n in openings}
+        # The first line stands for the cell. A later one may have two texts, if it is a block of its own.
+        is_whole = len(openings) > 1 and openings[1] == runs[1] and len(runs) <= len(lines) + ("\n\n" in cell.text)
+        stacked += is_whole and len(lines) == len(openings) == len(kinds) and max(map(len, lines)) < _LONGEST_LINE
     return 2 * stacked > len(cells)
 
 

@@ -9,7 +9,8 @@ from msgspec import Struct
 from webfoot.extraction.discovery.findings import SECTION, Finding, Row, first, joined
 from webfoot.extraction.discovery.naming import GENERIC_NAMES, column_name, common_type, name_from_values
 from webfoot.extraction.discovery.splitting import Cut, Split, find_split
-from webfoot.extraction.discovery.wording import folded, type_of
+from webfoot.extraction.discovery.wording import folded
+from webfoot.extraction.text_types import type_of
 
 Found = Finding | list[Finding]
 

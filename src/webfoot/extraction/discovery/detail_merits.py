@@ -10,9 +10,10 @@ from webfoot.extraction.discovery.columns import Candidate
 from webfoot.extraction.discovery.findings import Finding, Row, each, first
 from webfoot.extraction.discovery.outline import Outline, likeness
 from webfoot.extraction.discovery.purposes import holds_link, is_control
-from webfoot.extraction.discovery.wording import folded, has_words, type_of
+from webfoot.extraction.discovery.wording import folded, has_words
 from webfoot.extraction.field_labels import is_label
 from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.text_types import type_of
 from webfoot.extraction.zones import Zone
 from webfoot.page import Node
 

@@ -22,10 +22,11 @@ from webfoot.extraction.discovery.findings import Finding, Row, attribute_findin
 from webfoot.extraction.discovery.naming import closed_form, field_word
 from webfoot.extraction.discovery.outline import EMPHASIS, Outline
 from webfoot.extraction.discovery.pairs import add_labelled, add_sections
-from webfoot.extraction.discovery.wording import has_words, type_of
+from webfoot.extraction.discovery.wording import has_words
 from webfoot.extraction.field_labels import label_prefix, may_be_label, unit_of
 from webfoot.extraction.prices import PRICE
 from webfoot.extraction.surroundings import icon_names, lineage
+from webfoot.extraction.text_types import type_of
 from webfoot.extraction.zones import Zone
 from webfoot.page import Node, Run
 
@@ -152,11 +153,19 @@ def _add_texts(outline: Outline, keys: list[str], labelled: set[int], row: Row) 
         counts[key] += 1
         if counts[key] <= _MOST_OF_A_STYLE:
             row[f"at {key} {counts[key]}"] = found
-        if previous and may_be_label(previous):
+        if previous and may_be_label(previous) and not _heads_column(outline, outline.runs[number - 1].node):
             row.setdefault(
                 f"{'beside' if stressed else 'after'} {previous}",
                 Finding(text, run.start, run.end, run.node, label=previous),
             )
+
+
+def _heads_column(outline: Outline, node: Node) -> bool:
+    """Whether a text is one of several headers in a row, so that what follows it is not its value."""
+    if not (node.tag == "th" and node.parent):
+        return False
+    cells = outline.children[node.parent.number]
+    return len(cells) > 1 and all(isinstance(cell, Node) and cell.tag == "th" for cell in cells)
 
 
 def _mark(outline: Outline, run: Run, text: str) -> str:
@@ -186,6 +195,12 @@ def _is_entry(outline: Outline, node: Node) -> bool:
     return entries is not None and len(outline.children[entries.number]) > 8 and entries.end - entries.start > 1000
 
 
+def _stands_in_row(outline: Outline, link: Node) -> bool:
+    """Whether a link has siblings, and is no part of a sentence."""
+    has_siblings = link.parent is not None and len(outline.children[link.parent.number]) > 1
+    return has_siblings and not any(number in outline.sentences for number in outline.between(link.start, link.end))
+
+
 def _add_elements(outline: Outline, keys: list[str], row: Row) -> None:
     """Whole lines and named elements, lists, and the attributes that hold a date, a rating or the main picture."""
     counts: Counter[str] = Counter()
@@ -196,11 +211,7 @@ def _add_elements(outline: Outline, keys: list[str], row: Row) -> None:
         if outline.zones[node.number] != Zone.MAIN or (node in blocks and _is_entry(outline, node)):
             continue
         word = field_word(key) if key[0] == "#" or outline.classes[node.number] else None
-        if size and (
-            node.tag == "li"
-            or (word and size < 200)
-            or (node.tag == "a" and node.parent and len(outline.children[node.parent.number]) > 1)
-        ):
+        if size and (node.tag == "li" or (word and size < 200) or (node.tag == "a" and _stands_in_row(outline, node))):
             lists[key].append(node)
         whole = (
             (node in blocks and size < _LONGEST_LINE)

@@ -30,6 +30,8 @@ SECTION = "section"
 """The key of the heading that a record stands under."""
 COMPUTED = "computed"
 """The origin of a value that the page does not spell out for its record, so that no rule can read it."""
+CROSS = "✗ "
+"""Begins a text that the page shows after the icon of a cross."""
 UNNAMED = "\0"
 """Begins the label of a table's column that has no header."""
 ADDRESSES = frozenset({"href", *_IMAGE_SOURCES})

@@ -7,8 +7,8 @@ from itertools import chain, islice, takewhile
 from webfoot.extraction.discovery.findings import UNNAMED, RecordRegion
 from webfoot.extraction.discovery.naming import distinct
 from webfoot.extraction.discovery.outline import Child, Outline
-from webfoot.extraction.discovery.wording import type_of
 from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.text_types import type_of
 from webfoot.page import Node
 
 _CELLS = ("gridcell", "cell", "rowheader")

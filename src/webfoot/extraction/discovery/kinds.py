@@ -12,8 +12,9 @@ from webfoot.extraction.discovery.pairs import add_labelled
 from webfoot.extraction.discovery.purposes import is_control, is_toggle
 from webfoot.extraction.discovery.ranking import FoundList
 from webfoot.extraction.discovery.tables import Headed
-from webfoot.extraction.discovery.wording import QUESTION_MARKS, folded, type_of
+from webfoot.extraction.discovery.wording import QUESTION_MARKS, folded
 from webfoot.extraction.surroundings import block_at
+from webfoot.extraction.text_types import type_of
 from webfoot.extraction.zones import Zone
 from webfoot.page import Node
 

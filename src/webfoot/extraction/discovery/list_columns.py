@@ -1,5 +1,6 @@
 """Choose, name and order the columns of a list."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
@@ -11,6 +12,7 @@ from webfoot.extraction.discovery.grids import grid_header
 from webfoot.extraction.discovery.naming import (
     GENERIC_NAMES,
     bears_out,
+    closed_form,
     column_name,
     field_in_markup,
     field_word,
@@ -25,6 +27,7 @@ from webfoot.extraction.discovery.wording import SEPARATORS
 from webfoot.extraction.field_labels import LABEL_TAGS, is_label, may_be_label
 from webfoot.extraction.prices import is_former
 from webfoot.extraction.surroundings import enclosing_link, lineage, node_at
+from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
 
 _MOST_CANDIDATES = 120
@@ -32,6 +35,7 @@ _PARAGRAPH = 100
 """A longer text is a description, whatever the class of its box."""
 _CONNECTIVES = frozenset({"and", "with", "the", "for"})
 _BADGE = 25
+_LESSER = re.compile("small|muted|label|caption|secondary|text-xs")
 _STRESSING = LABEL_TAGS | {"b", "strong", "summary"}
 _NARROW = 6
 """A table with more columns than this shows none that repeats a part of another."""
@@ -56,7 +60,7 @@ _FIXED_FACTS = frozenset(
 def list_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Candidate]:
     """In the order to show them in. `outlines` has the page of each row."""
     found = sorted(candidates(rows), key=lambda one: -len(one.values))[:_MOST_CANDIDATES]
-    found = [one for one in found if _is_wanted(one, outlines)]
+    found = _without_captions([one for one in found if _is_wanted(one, outlines)])
     for one in found:
         one.column.name = _name(one, outlines)
     found = merging.merge_variants(found)
@@ -83,6 +87,25 @@ def list_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Candi
         min((first(value).start for key, value in row.items() if value and key != SECTION), default=0) for row in rows
     ]
     return sorted(found, key=lambda one: _order(one, title, starts))
+
+
+def _without_captions(found: list[Candidate]) -> list[Candidate]:
+    """Where a cell opens with the same words in every row, as with "Last login", the text after them stands for it."""
+    captions = []
+    for one in (one for one in found if _is_cell(one) and one.is_constant and one.sample.origin == "text"):
+        cell = "/".join(one.column.keys[0].split("/")[:2]) + "/"
+        rest = [other for other in found if other.column.keys[0].startswith(cell) and other.sample.origin == "text"]
+        if len(rest) == 2 and one in rest and one.type == "text" and _is_lesser(one.sample.node):
+            value = rest[rest[0] is one]
+            if not value.is_constant:
+                captions.append(one)
+                for finding in value.findings:
+                    finding.column = one.sample.column
+    return [one for one in found if one not in captions]
+
+
+def _is_lesser(node: Node | None) -> bool:
+    return node is not None and (node.tag == "small" or _LESSER.search(node.attr("class")) is not None)
 
 
 def _is_cell(one: Candidate) -> bool:
@@ -127,6 +150,8 @@ def _name(one: Candidate, outlines: Sequence[Outline]) -> str:
         return label
     if origin == "text" and (header := column_name(grid_header(outlines[next(iter(one.values))], one.sample.node))):
         return header
+    if origin == "text" and _tells_stock(one):
+        return "availability"
     field = field_in_markup(one.findings)
     field = field if origin != "text" or (field and bears_out(field, one.findings)) else None
     if origin != "text":
@@ -151,6 +176,11 @@ def _name(one: Candidate, outlines: Sequence[Outline]) -> str:
         return field or kind
     word = word_in_markup(one.findings)
     return name_around(one.findings) or (word if word and bears_out(word, one.findings) else kind)
+
+
+def _tells_stock(one: Candidate) -> bool:
+    """Whether it is a button that says "Sold out" where it cannot be pressed."""
+    return is_control(one.sample.node) and any(closed_form(text) == "availability" for text in set(one.texts))
 
 
 def _wording_before(one: Candidate, outlines: Sequence[Outline]) -> str:
@@ -179,7 +209,8 @@ def _merit(one: Candidate, outlines: Sequence[Outline], records: int) -> float:
             or (not _label(one) and is_command(sample.text))
             or (bool(sample.node and sample.node.linked) and not _label(one))
         )
-        return 0 if one.is_constant and is_action else 2.0 + fill
+        is_stock_picture = sample.origin == COMPUTED and sample.text not in ("yes", "no")
+        return 0 if one.is_constant and (is_action or is_stock_picture) else 2.0 + fill
     if one.is_constant and (sample.origin != "text" or not _is_fixed_fact(one, outline, fill) or control):
         return 0
     if len(set(one.plain.values())) <= 2 and _is_own_name(one):
@@ -190,7 +221,7 @@ def _merit(one: Candidate, outlines: Sequence[Outline], records: int) -> float:
         merit *= 1.3 if is_named else 0.5 if fill < 0.1 else 1
         merit *= 0.9 if name == "price" and any(":" in text for text in one.texts) else 1  # Better without its label.
         merit *= 0.6 if outline.is_hidden(sample.node, sample.start - 40) else 1
-        return merit * (0.15 if control and one.variety < 0.5 else 1)
+        return merit * (0.15 if control and one.variety < 0.5 and not _tells_stock(one) else 1)
     if sample.origin in ADDRESSES:
         return merit * fill * (0.9 if one.variety > 0.5 else 0.3)
     if sample.origin.startswith("data-"):
@@ -211,7 +242,7 @@ def _is_fixed_fact(one: Candidate, outline: Outline, fill: float) -> bool:
     sample, node = one.sample, one.sample.node
     if is_label(sample.text) or _label(one) or one.type != "text" or one.column.name == "currency":
         return not is_label(sample.text)
-    if len(sample.text) <= 2 or not node or is_command(sample.text):
+    if len(sample.text) <= 2 or not node or is_command(sample.text) or _heads_more(node, outline):
         return False
     is_apart = " " not in (outline.text[sample.end : sample.end + 1], outline.text[sample.start - 1 : sample.start])
     has_element = len(outline.children[node.number]) == 1
@@ -221,6 +252,12 @@ def _is_fixed_fact(one: Candidate, outline: Outline, fill: float) -> bool:
         return True
     is_phrase = one.length < _BADGE and sample.text[0].isalpha() and not sample.text[0].islower()
     return is_phrase and has_element and not _is_caption(node, outline)
+
+
+def _heads_more(node: Node, outline: Outline) -> bool:
+    """Whether it is a heading at the top of a box, above things that are no headings."""
+    box = outline.children[node.parent.number] if node.parent and node.tag in HEADINGS else []
+    return len(box) > 1 and box[0] is node and not any(isinstance(one, Node) and one.tag in HEADINGS for one in box[1:])
 
 
 def _is_caption(node: Node, outline: Outline) -> bool:

@@ -13,9 +13,12 @@ from webfoot.extraction.discovery.wording import is_shortened
 from webfoot.extraction.prices import PRICE
 from webfoot.extraction.surroundings import lineage
 from webfoot.extraction.zones import HEADINGS
+from webfoot.page import Node
 from webfoot.web import urls
 
 _TOOLTIPS = ("title", "alt", "aria-label", "data-title", "data-name")
+_UTILITY_CLASS = 10
+"""A class of up to so many letters, such as `mb-1` or `text-muted`, may only style."""
 
 
 def merge_variants(found: list[Candidate]) -> list[Candidate]:
@@ -55,19 +58,36 @@ def _affinity(one: Candidate, other: Candidate) -> float:
     alike = one.type == other.type and 0.4 < one.length / other.length < 2.5 and one.is_constant == other.is_constant
     return (
         2 * named
-        + 1.6 * same_element
+        + 1.6 * (same_element or _share_class(one, other))
         + (1.5 if wrapped else 0.5 * (tags[0] == tags[1]))
         + (-0.5 if one.type != other.type else one.type != "text")
         + 0.5 * alike
     )
 
 
+def _share_class(one: Candidate, other: Candidate) -> bool:
+    """Whether the elements of two texts have the same first class, under whatever tag and in whatever wrapper."""
+    own, theirs = (
+        {
+            name
+            for node in islice(lineage(side.sample.node), 2)
+            if _is_filled(node, side)
+            for name in node.attr("class").split()[:1]
+        }
+        for side in (one, other)
+    )
+    return one.sample.origin == "text" and any(len(name) > _UTILITY_CLASS for name in own & theirs)
+
+
+def _is_filled(node: Node, one: Candidate) -> bool:
+    return node.end - node.start <= one.sample.end - one.sample.start + 2
+
+
 def _heading_of(one: Candidate) -> str:
     """The tag of the heading that its values stand in, if they are all of it and a link."""
     node = one.sample.node
     heading = next((above for above in islice(lineage(node), 3) if above.tag in HEADINGS), None)
-    is_whole = heading and heading.end - heading.start <= one.sample.end - one.sample.start + 2
-    return heading.tag if heading and is_whole and holds_link(heading) else ""
+    return heading.tag if heading and _is_filled(heading, one) and holds_link(heading) else ""
 
 
 def drop_repeats(found: list[Candidate], stays: Callable[[Candidate], bool]) -> list[Candidate]:

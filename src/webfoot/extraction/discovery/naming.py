@@ -10,9 +10,10 @@ from importlib.resources import files
 from itertools import islice
 
 from webfoot.extraction.discovery.findings import ADDRESSES, Finding
-from webfoot.extraction.discovery.wording import type_of
+from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.prices import is_former
 from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.text_types import type_of
 from webfoot.page import Node
 
 GENERIC_NAMES = frozenset({"text", "description", "number"})
@@ -47,6 +48,9 @@ _LOOKS = {
 }
 """What the values of some fields must look like."""
 _CLOSED_FORMS = ("job_type", "availability", "location")
+_ICON_NAMES = ("aria-label", "alt", "class")
+_COLOURS = frozenset({"danger", "red", "success", "green"})
+"""Alone in a cell they tell a tick from a cross. Before a text, any icon may have them."""
 _JUDGED = 8
 
 
@@ -142,8 +146,22 @@ def tick_of(cell: Node) -> str:
     if cell.start == cell.end and (box := cell.element.select_one("input[type=checkbox][disabled]")) is not None:
         return "yes" if "checked" in box.attrs else "no"
     icon = cell.element.select_one("i, svg, span, img") if cell.start == cell.end else None
-    said = _words(" ".join(icon.attr(name) or "" for name in ("aria-label", "alt", "class"))) if icon else []
+    said = _words(" ".join(icon.attr(name) or "" for name in _ICON_NAMES)) if icon else []
     return next(filter(None, map(_TICKS.get, said)), "")
+
+
+def opening_tick(outline: Outline, start: int) -> str:
+    """ "yes" or "no" for the text at this offset, if a tick or a cross opens its element."""
+    for number in outline.between(start, start + 1):
+        for node in islice(lineage(outline.runs[number].node), 3):
+            if outline.between(node.start, node.end)[0] != number:
+                break
+            icon = outline.children[node.number][0]
+            if isinstance(icon, Node) and not outline.between(icon.start, icon.end):
+                inner = icon.element.select("i, svg, span, img")[:2]
+                said = " ".join(one.attr(name) or "" for one in (*inner, icon.element) for name in _ICON_NAMES)
+                return next((_TICKS[word] for word in _words(said) if word in _TICKS and word not in _COLOURS), "")
+    return ""
 
 
 def field_in_markup(values: Sequence[Finding]) -> str | None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from turbohtml import MicrodataItem, parse_fragment
 
 from webfoot.extraction.discovery.findings import Finding, Row
-from webfoot.extraction.discovery.wording import type_of
+from webfoot.extraction.text_types import type_of
 from webfoot.page import Page
 from webfoot.page.data import JSON, JSON_LD, MAX_DEPTH, leaves
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from webfoot.extraction.discovery.wording import type_of
+from webfoot.extraction.text_types import type_of
 
 _QUANTITY = re.compile(r"[-+−~<>≤≥]? ?\d[\d.,/ –-]*(\D{1,12})")
 _FLAG = re.compile(r"yes|no|ja|nein|oui|non|s[ií]|true|false|[✓✔✕✗✘×•●✅❌x]\W?", re.I)

@@ -239,10 +239,14 @@ def add_sections(outline: Outline, row: Row) -> None:
     blocks = [block for block in outline.page.blocks if block.node and outline.zones[block.node.number] == Zone.MAIN]
     for number, block in enumerate(blocks[:-1]):
         is_headline = outline.headline is not None and outline.headline.start <= block.start < outline.headline.end
-        label = "description" if is_headline else block.text.strip(SEPARATORS)
+        label = (
+            "description"
+            if is_headline
+            else outline.text[slice(*outline.span(block.start, block.end))].strip(SEPARATORS)
+        )
         key = f"under {label.casefold()}"
         if (
-            _is_heading(block)
+            _is_heading(outline, block)
             and may_be_label(label)
             and (key not in row or (not is_headline and key == "under description"))
         ):
@@ -254,11 +258,11 @@ def _section(outline: Outline, blocks: list[Block], label: str, lists: bool) -> 
     if lists and (items := _items(blocks)):
         values = [text_finding(outline, *outline.span(item.start, item.end), label, item) for item in items]
         return values if 2 * sum(bool(label_prefix(value.text)) for value in values) < len(values) else None
-    paragraphs = list(takewhile(lambda one: one.node and one.node.tag == "p" and not _is_heading(one), blocks))
+    paragraphs = list(takewhile(lambda one: one.node and one.node.tag == "p" and not _is_heading(outline, one), blocks))
     if lists and paragraphs and (lines := _listed(outline, [], paragraphs[0].start, paragraphs[-1].end)):
         return [text_finding(outline, *line, label) for line in lines if not label_prefix(outline.text[slice(*line)])]
     # A byline or a price may stand above the text, or labelled values.
-    paragraphs = list(dropwhile(lambda one: len(one.text) < 60 or is_label(one.text.partition(" ")[0]), paragraphs))
+    paragraphs = list(dropwhile(lambda one: not _is_prose(one.text, is_lead=not lists), paragraphs))
     return (
         text_finding(outline, paragraphs[0].start, paragraphs[-1].end, label, paragraphs[0].node)
         if paragraphs
@@ -266,8 +270,16 @@ def _section(outline: Outline, blocks: list[Block], label: str, lists: bool) -> 
     )
 
 
-def _is_heading(block: Block) -> bool:
-    return not block.link_length and block.kind in ("heading", "paragraph") and is_subheading(block)
+def _is_prose(text: str, is_lead: bool) -> bool:
+    """Under the headline, a short sentence may be the summary."""
+    is_sentence = is_lead and text.count(" ") > 2 and text.endswith(".") and not any(map(str.isdigit, text))
+    return (len(text) >= 60 or is_sentence) and not is_label(text.partition(" ")[0])
+
+
+def _is_heading(outline: Outline, block: Block) -> bool:
+    """A permalink's mark is no run of the outline, and so makes no link of its heading."""
+    is_link = block.link_length and any(outline.runs[n].node.linked for n in outline.between(block.start, block.end))
+    return not is_link and block.kind in ("heading", "paragraph") and is_subheading(block)
 
 
 def _items(blocks: list[Block]) -> list[Node]:

@@ -4,6 +4,7 @@ At each level the children are told apart by their label, else their tag and cla
 only last by their position. So a record that lacks a value does not shift the others.
 """
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -14,15 +15,18 @@ from webfoot.extraction.discovery.findings import (
 )
 from webfoot.extraction.discovery.naming import closed_form, icon_word
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
-from webfoot.extraction.discovery.wording import SEPARATORS, has_words, type_of
+from webfoot.extraction.discovery.wording import SEPARATORS, has_words
 from webfoot.extraction.field_labels import LABEL_TAGS, is_label, label_prefix, may_be_label, unit_of
 from webfoot.extraction.prices import is_price_range
 from webfoot.extraction.surroundings import icon_names
+from webfoot.extraction.text_types import type_of
 from webfoot.page import Node
 
 TEXT = "#text"
 INLINE = EMPHASIS | {"a", "span", "small", "cite", "q", "kbd", "var", "samp", "dfn", "bdi", "time", "big", "ins"}
 _LONGEST_FIGURE = 25
+_OPEN_REMARK = re.compile(r"\([^()\n]*\Z")
+_CLOSED_REMARK = re.compile(r"[^\n]{0,200}\)")
 
 
 class Place(Struct, omit_defaults=True):
@@ -115,10 +119,13 @@ def parts_of(place: Place, outline: Outline, children: Sequence[Child]) -> list[
         start, end = child.start, child.end
         if isinstance(child, Node):
             start, end = outline.span(start, end)
-            group = _group(place, outline, child)
+            may_fuse = place.fuses and start < end and child.tag in INLINE
+            group = (
+                None if may_fuse and parts and _is_in_remark(parts[-1], start, end) else _group(place, outline, child)
+            )
             if group:
                 parts.append(Part(outline, child, start, end, step=group))
-            if group or not place.fuses or start == end or child.tag not in INLINE:
+            if group or not may_fuse:
                 continue
         last = parts[-1] if parts else None
         if last and not last.node and outline.text[last.end : start] in ("", " "):
@@ -126,6 +133,13 @@ def parts_of(place: Place, outline: Outline, children: Sequence[Child]) -> list[
         else:
             parts.append(Part(outline, None, start, end))
     return _with_ranges([part for part in parts if part.node or has_words(part.text)])
+
+
+def _is_in_remark(before: Part, start: int, end: int) -> bool:
+    """Whether a range lies in brackets that the bare text before it has opened with a word: "(default: $HOME)"."""
+    if before.node or not (opening := _OPEN_REMARK.search(before.outline.text, before.start, start)):
+        return False
+    return has_words(opening[0]) and _CLOSED_REMARK.match(before.outline.text, end) is not None
 
 
 def _with_ranges(parts: list[Part]) -> list[Part]:

@@ -30,7 +30,13 @@ def have_bodies(records: Sequence[tuple[Outline, Sequence[Child]]]) -> bool:
 
 def are_prose(parts: list[Part]) -> bool:
     """Whether the elements at one place of the records hold running text."""
-    return _have_paragraphs(parts) or _have_free_flow(parts) or _have_broken_lines(parts) or _have_cut_sentences(parts)
+    tests = _have_paragraphs, _have_free_flow, _have_broken_lines, _have_cut_sentences, _are_stray_sentences
+    return any(test(parts) for test in tests)
+
+
+def _are_stray_sentences(parts: list[Part]) -> bool:
+    """Whether they are sentences, and too few to show that their links stand at fixed places."""
+    return 0 < len(parts) < 3 and all(part.node and _is_sentence(part.outline, part.node) for part in parts)
 
 
 def _is_sentence(outline: Outline, node: Node) -> bool:

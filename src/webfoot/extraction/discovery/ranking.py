@@ -1,5 +1,6 @@
 """Which of a page's lists is the main one?"""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,12 +9,13 @@ from itertools import accumulate, pairwise, starmap
 from statistics import fmean
 from typing import NamedTuple
 
-from webfoot.extraction.discovery.findings import RecordRegion
+from webfoot.extraction.discovery.findings import RecordRegion, address
 from webfoot.extraction.discovery.lists import Repeat, repeats
 from webfoot.extraction.discovery.outline import Outline, likeness
 from webfoot.extraction.discovery.purposes import holds_link
 from webfoot.extraction.discovery.tables import Headed, headed_tables, table_nodes
 from webfoot.extraction.prices import CURRENCY
+from webfoot.extraction.surroundings import enclosing_link
 from webfoot.extraction.zones import HEADINGS, Zone
 from webfoot.page import Node
 
@@ -24,6 +26,7 @@ _REPEATED_STYLE = 0.25
 _MOST_JUDGED = 30
 _MOST_CELLS = 12
 _MOST_PATHS = 16
+_FINER = 0.25
 
 
 class WeighedPage:
@@ -115,6 +118,12 @@ def _goes_on(outline: Outline, number: int) -> bool:
 
 def _is_linked_heading(node: Node) -> bool:
     return node.linked and node.kind == "heading"
+
+
+def _page_linked(outline: Outline, number: int) -> str:
+    """Where a run leads, unless that is a place on its own page."""
+    link = enclosing_link(outline.runs[number].node)
+    return (address(outline, link.attr("href")) or "") if link else ""
 
 
 @dataclass(eq=False)
@@ -217,6 +226,36 @@ class FoundList:
         if len(self.spans) < 2 or self.weight < 0.2 * self.page.total:
             return False
         return isinstance(self.locator, Headed) or self.traits.linked > 0.7 or self.traits.fields > 2.5
+
+    @cached_property
+    def finer(self) -> "FoundList | None":
+        """The best list that fills much of this one's records, several to each: the options in a manual's chapters."""
+        starts = [start for start, _ in self.spans]
+        for _, locator in self.page.locators:
+            other = self.page.listing(locator)
+            if len(other.spans) >= 2 * len(starts) > 0 and other.weight > _FINER * self.weight:
+                places = ((bisect_right(starts, start) - 1, end) for start, end in other.spans)
+                inside = sum(place >= 0 and end <= self.spans[place][1] for place, end in places)
+                if inside >= 0.9 * len(other.spans):
+                    return other
+        return None
+
+    @property
+    def only_groups(self) -> bool:
+        """Whether its records are mere headings over the items of the finer list, which each lead to their own page."""
+        if not (finer := self.finer) or isinstance(self.locator, Headed):
+            return False
+        outline = self.page.outline
+        items = [outline.between(*span) for span in finer.spans]
+        rest = {number for span in self.spans for number in outline.between(*span)}.difference(*items)
+        headings = {number for number in rest if outline.runs[number].node.kind == "heading"}
+        links = {_page_linked(outline, runs[0]) for runs in items if runs} - {""}
+        return (
+            len(headings) >= len(self.spans)
+            and not any(_page_linked(outline, number) for number in headings)
+            and sum(self.page.weights[number] for number in rest - headings) < _FINER * finer.weight
+            and len(links) >= 0.9 * len(items)
+        )
 
     def overlaps(self, other: "FoundList") -> bool:
         """Whether most of the smaller one lies in the other."""

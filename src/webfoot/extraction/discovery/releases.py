@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from webfoot.extraction.discovery.findings import Finding, Row, text_finding
 from webfoot.extraction.discovery.outline import Outline
-from webfoot.extraction.discovery.wording import type_of
 from webfoot.extraction.field_labels import is_subheading
 from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.text_types import type_of
 from webfoot.extraction.zones import HEADINGS, Zone
 from webfoot.page import Block
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from webfoot.extraction.discovery.columns import Candidate
-from webfoot.extraction.discovery.findings import first
+from webfoot.extraction.discovery.findings import CROSS, each, first
 from webfoot.extraction.discovery.naming import field_in_markup, field_word
 from webfoot.extraction.discovery.purposes import is_control, is_toggle
 from webfoot.extraction.discovery.splitting import find_split
@@ -24,6 +24,7 @@ def name_title(found: list[Candidate], records: int) -> Candidate | None:
         title = _opening_text(found, records)
     if not title:
         return None
+    title.column.many = False
     for one in found:
         if one.column.name == "title" and one is not title and not one.sample.label:
             one.column.name = "subtitle" if one.type == "text" else one.type
@@ -44,11 +45,18 @@ def _opening_text(found: list[Candidate], records: int) -> Candidate | None:
     return one if one and is_plain and one.variety > 0.9 and not find_split(one.texts) else None
 
 
+def _is_mostly_single(one: Candidate) -> bool:
+    """A few records with two titles do not make a list of the column."""
+    return sum(len(each(found)) == 1 for found in one.values.values()) >= 0.8 * len(one.values)
+
+
 def _titleness(one: Candidate) -> float:
     name, node, origin = one.column.name, one.sample.node, one.sample.origin
     if not node or origin not in ("text", "alt", "title") or one.type not in ("text", "website"):
         return 0
-    if one.column.many or one.extra or name == "section":
+    if (one.column.many and not _is_mostly_single(one)) or one.extra or name == "section":
+        return 0
+    if any(text.startswith(CROSS) for text in one.texts):  # It is one of a plan's features.
         return 0
     stressed = node.tag in ("b", "strong", "th") or any(above.tag == "dt" for above in islice(lineage(node), 4))
     prominence = 2 * (node.kind == "heading" or is_toggle(node)) + 1.5 * node.linked + 0.8 * stressed
@@ -67,7 +75,7 @@ def name_links(found: list[Candidate], title: Candidate | None) -> None:
         text = texts[link]
         if title and _is_link_of(link, title):
             return 2 * len(link.values) * link.variety
-        if text and text.column.name in _OF_OTHERS:
+        if text and (text.column.name in _OF_OTHERS or text.column.many):
             return 0
         is_local = link.sample.node is not None and "//" not in link.sample.node.attr("href")
         return (

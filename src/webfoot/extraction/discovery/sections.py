@@ -6,20 +6,23 @@ from webfoot.extraction.surroundings import block_at, share_definition
 from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
 
+_NEAR = 12
+
 
 def mark_sections(outline: Outline, regions: list[RecordRegion]) -> None:
     """Give each record the heading that it stands under: the last heading, or line in bold, outside the records."""
     section, end = None, 0
     for region in regions:
         start = region.children[0].start
-        for number in reversed(outline.between(end, start)[-12:]):
+        gap = outline.between(end, start)
+        # Far above the first record, a heading is the page's. Between records it ends the section, however far up.
+        for distance, number in enumerate(reversed(gap if end else gap[-_NEAR:])):
             node = outline.runs[number].node
             while node.kind == "heading" and node.tag not in HEADINGS and node.parent:
                 node = node.parent
             alone = outline.text[node.start : node.start + 1] in "\n" and outline.text[node.end : node.end + 1] == "\n"
-            if node.end <= start and (
-                node.tag in HEADINGS or node.tag == "caption" or (alone and node.tag in ("b", "strong"))
-            ):
+            is_bold_line = alone and node.tag in ("b", "strong") and distance < _NEAR
+            if node.end <= start and (node.tag in HEADINGS or node.tag == "caption" or is_bold_line):
                 section = node
                 break
         region.section = region.section or section

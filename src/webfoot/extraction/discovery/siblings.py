@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 
 from webfoot.extraction.discovery.outline import EMPHASIS
 from webfoot.extraction.discovery.places import TEXT, Part, Place, content_of, icon_of, items_of, unit_in
-from webfoot.extraction.discovery.wording import type_of
+from webfoot.extraction.text_types import type_of
 
 _MOST_UNITS = 8
 _LONGEST_ITEM = 40

@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from webfoot.extraction.discovery.wording import SEPARATORS, has_words, type_of
+from webfoot.extraction.discovery.wording import SEPARATORS, has_words
 from webfoot.extraction.prices import PRICE
+from webfoot.extraction.text_types import type_of
 
 # Prices, times, numbers, dates and words keep the marks inside them.
 _TIME = r"\d\d?:[\d:]+ [AP]M\b(?: [A-Z]{3}\b)?"
@@ -138,6 +139,9 @@ def _shared(rows: list[list[str]]) -> set[str]:
 def _labels(shared: set[str], rows: list[list[str]]) -> set[str]:
     before_colon = Counter(word for row in rows for word, mark in pairwise(row) if mark == ":" and word in shared)
     labels = {word for word, count in before_colon.items() if count >= _SHARED * len(rows)}
+    for _ in range(2):  # A word in lower case is not the first of its label: "See also:".
+        before = Counter(word for row in rows for word, last in pairwise(row) if last in labels and last.islower())
+        labels |= {word for word in shared - _MARKS if before[word] >= _SHARED * len(rows)}
     return labels | {":"} & shared if labels else set()
 
 

@@ -12,7 +12,7 @@ from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.ranking import FoundList, Locator, WeighedPage, weigh
 from webfoot.extraction.discovery.releases import Releases, is_changelog
 from webfoot.extraction.discovery.tables import Headed
-from webfoot.extraction.discovery.wording import type_of
+from webfoot.extraction.text_types import type_of
 from webfoot.page import Node
 
 _SEARCHED_PAGES = 3
@@ -63,6 +63,9 @@ class Survey:
             self.lists.insert(0, data.pop(0)[1])
             self.odds = 2.0
         self.lists += (finder for _, finder in data)
+        if listings and (finer := listings[0][0].finer) and finer.locator not in self.lists:
+            place = self.lists.index(listings[0][0].locator) if listings[0][0].only_groups else len(self.lists)
+            self.lists.insert(place, finer.locator)
         if all(map(is_contents, spread(outlines, _SEARCHED_PAGES))):
             self.lists.insert(0, Contents())
             self.odds = _CERTAIN

@@ -6,7 +6,7 @@ from webfoot.extraction.discovery.findings import UNNAMED
 from webfoot.extraction.discovery.naming import picture_name
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.sections import is_title
-from webfoot.extraction.discovery.wording import type_of
+from webfoot.extraction.text_types import type_of
 from webfoot.page import Node
 
 _LONGEST_HEADING = 30
@@ -33,6 +33,19 @@ def is_banner(row: Cells) -> bool:
     """Whether one cell is all that the row has to show, and it spans columns or stands alone."""
     shown = shown_cells(row)
     return len(shown) == 1 and (len(row) == 1 or 2 * sum(cell is shown[0] for cell in row.values()) > len(row))
+
+
+def with_headings_widened(grid: list[Cells]) -> list[Cells]:
+    """A lone `<th>` beside empty cells is a banner too, if the records have none in its column: an index's letter."""
+    alone = [shown[0] if len(shown := shown_cells(row)) == 1 and shown[0].tag == "th" else None for row in grid]
+    if sum(map(bool, alone)) < 2:  # One may be the upper row of a header.
+        return grid
+    others = [row for row, cell in zip(grid, alone, strict=True) if not cell]
+    headed = Counter(column for row in others for column, cell in row.items() if cell.tag == "th")
+    return [
+        dict.fromkeys(row, cell) if cell and cell.cell and 2 * headed[cell.cell.column] < len(others) else row
+        for row, cell in zip(grid, alone, strict=True)
+    ]
 
 
 def is_all_headers(row: Cells) -> bool:

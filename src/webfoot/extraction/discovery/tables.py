@@ -1,6 +1,5 @@
 """Tables with a header or with spans. A record is a row or a column of the grid, and headers name its values."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,9 +21,11 @@ from webfoot.extraction.discovery.table_rows import (
     looks_like_header,
     own_cells,
     shown_cells,
+    with_headings_widened,
 )
-from webfoot.extraction.discovery.wording import folded, type_of
+from webfoot.extraction.discovery.wording import folded
 from webfoot.extraction.field_labels import may_be_label
+from webfoot.extraction.text_types import are_alike, type_of
 from webfoot.extraction.totals import total_rows
 from webfoot.extraction.zones import is_called_advert
 from webfoot.page import Node
@@ -79,7 +80,7 @@ def _read_all(outline: Outline) -> list[_Table]:
 
 
 def _read(outline: Outline, grid: list[Cells], totals: set[Node]) -> _Table | None:
-    grid = [row for row in grid if _shows_text(outline, row) and _group(row) != "tfoot"]
+    grid = with_headings_widened([row for row in grid if _shows_text(outline, row) and _group(row) != "tfoot"])
     grid = [
         row
         for row in grid
@@ -131,16 +132,10 @@ def _like_previous(outline: Outline, top: list[Cells], body: list[Cells]) -> set
     for column in spanned:
         rows = (row for row in body if column in row and row.get(column - 1) not in (None, row[column]))
         pairs = [(outline.text_of(row[column - 1]), outline.text_of(row[column])) for row in islice(rows, _JUDGED)]
-        left, right = ({_sort_of(pair[side]) for pair in pairs if pair[side]} for side in (0, 1))
         has_one_header = any(row.get(column) is row.get(column - 1) for row in top)
-        if not (left and right) or has_one_header or left & right:
+        if has_one_header or are_alike((left for left, _ in pairs), (right for _, right in pairs)):
             alike.add(column)
     return alike
-
-
-def _sort_of(text: str) -> str:
-    """The type of a figure. Words are only like the same words."""
-    return kind if (kind := type_of(text)) != "text" else re.sub(r"\d+", "0", text)
 
 
 def _titled_pairs(outline: Outline, grid: list[Cells]) -> _Table | None:

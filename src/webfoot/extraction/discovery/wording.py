@@ -1,24 +1,10 @@
-"""What a short text looks like: a price, a number, a date or a label. Quick tests, made for every text of a page."""
+"""What a short text looks like: words, a sentence, a title cut short. Quick tests, made for every text of a page."""
 
 import re
 from functools import lru_cache
 
 from webfoot.extraction.element_text import is_cut_short
-from webfoot.extraction.prices import is_price
 
-_TYPES = re.compile(
-    r"""(?P<date> \d{4}[-/.]\d\d?[-/.]\d\d?(?:[T ].{4,22})? | \d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}(?:,?\ .{4,15})?
-        | (?:[^\W\d]{2,10}\.?,?\ )?
-          (?: \d\d?\w{0,2}\.?\ (?:de\ )?[^\W\d]{3,10}\.?,?\ (?:de\ )? | [^\W\d]{3,10}\.?\ \d\d?\w{0,2},?\ )
-          (?:1[6-9]|20)\d\d (?:,?\ .{4,15})? )
-    | (?P<time> \d\d?:\d\d(?::\d\d)?(?:\ ?[AaPp]\.?[Mm]\.?)?(?:\ [A-Z]{3})? )
-    | (?P<phone> (?:\+\d{1,3}[-.\ ]?)?\(?\d{3}\)?[-./\ ]{1,2}\d{3,4}[-.\ ]\d{4}
-        | (?:\+\d{1,3}|0\d{1,4})(?:[-.\ ]\(?\d{1,4}\)?){2,5} )
-    | (?P<number> [-+−(#]?\d[\d.,\ ]*[%)]? )
-    | (?P<email> [\w.+-]+@[\w-]+(?:\.[\w-]+)+ )
-    | (?P<website> (?:https?://|www\.)\S+ )""",
-    re.X,
-)
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 QUESTION_MARKS = ("?", "？", "؟")
@@ -29,20 +15,6 @@ _READ_MORE = re.compile(
     r"|leia mais|czytaj więcej|подробнее|続きを読む)\W*",
     re.I,
 )
-
-
-@lru_cache(maxsize=8192)
-def type_of(text: str) -> str:
-    """One of price, date, time, phone, number, email, website and text.
-
-    >>> [type_of(text) for text in ("From 12,50 €", "4 May 2026", "1,024", "Route 66")]
-    ['price', 'date', 'number', 'text']
-    """
-    if len(text) > 80:
-        return "text"
-    if match := _TYPES.fullmatch(text):
-        return match.lastgroup or "text"
-    return "price" if is_price(text) else "text"
 
 
 def has_words(text: str) -> bool:

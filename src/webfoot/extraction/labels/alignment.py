@@ -39,7 +39,16 @@ class _Setting:
 
 def locate(examples: Sequence[Example]) -> list[Located]:
     """Find every label's values on its page. Raises `WebfootError` for those that are not there."""
-    located, settings = look_up(examples), {}
+    located = look_up(examples)
+    _settle(located)
+    lifted = [replace(page, mentions=_lifted(page)) for page in located]
+    if any(new.mentions != old.mentions for new, old in zip(lifted, located, strict=True)):
+        _settle(lifted)
+    return [replace(page, mentions=_merged(page.mentions)) for page in lifted]
+
+
+def _settle(located: Sequence[Located]) -> None:
+    settings = {}
     for page in located:
         known: dict[tuple[str, int], list[_Setting]] = {}
         for mention in page.mentions:
@@ -53,7 +62,24 @@ def locate(examples: Sequence[Example]) -> list[Located]:
             _choose(page.mentions, placed=round_ > 0)
         if round_ and before == [mention.spot for mention in settings]:
             break
-    return [replace(page, mentions=_merged(page.mentions)) for page in located]
+
+
+def _lifted(page: Located) -> list[Mention]:
+    """A value that all records have, and most have no occurrence of, heads them: it stands above the first.
+
+    So it is if it has settled on another slot's value, as the name of a class may on the type that a method returns.
+    """
+    mentions, count = page.mentions, len(page.example.labels)
+    for slot in dict.fromkeys(mention.slot for mention in mentions):
+        own, others = ([one for one in mentions if (one.slot == slot) == side] for side in (True, False))
+        chosen, taken = (
+            {(one.spot.start, one.spot.end) for one in side if one.spot.origin == TEXT} for side in (own, others)
+        )
+        is_shared = len({one.text for one in own}) == 1 and sum(len(one.records) for one in own) == count
+        is_astray = is_shared and 2 * len(chosen) < count and not chosen.isdisjoint(taken)
+        if is_astray and (above := [spot for spot in own[0].spots if spot.end <= min(taken)[0]]):
+            mentions = [Mention(slot, own[0].text, list(range(count)), above, above[0]), *others]
+    return mentions
 
 
 def _merged(mentions: list[Mention]) -> list[Mention]:

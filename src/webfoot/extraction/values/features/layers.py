@@ -36,6 +36,7 @@ _RANGE_WORD, _SIGN_WORD = (
 _NUMBER = r"\d+(?:[.,]\d+)?s?\b(?![:/]\d)"
 _UP_TO = rf"(?:[-–]|\s+(?:{_RANGE_WORD})\s+(?:[-−]|{_LETTERS}\s+)?){_NUMBER}"
 _QUANTITY = rf"(?i)(?:{_SIGN_WORD})\s+{_NUMBER}(?:{_UP_TO})?|(?<![\w:/-])(?<!\d[.,]){_NUMBER}{_UP_TO}(?!-\d)"
+_NAME = re.compile(r"(?<![^\W_])[^\W_]++(?:_[^\W_]++)+")
 _SIGN_WORDS = frozenset(_SIGN_WORD.split("|"))
 _PHRASE = re.compile(r"\S.*?(?:[,;:]\W?(?=\s)|(?<=\w\w\w\w\w)\.\W?(?=\s)|(?=\s\s|\s\()|$)", re.MULTILINE)
 _LINE = re.compile(r"\S(?:.*\S)?")
@@ -148,6 +149,13 @@ class Layers:
             if opens and (match := quantity.match(self.page.text, start)) and self._is_one_text(start, match.end()):
                 found.append(self.units_in(start, end := match.end()))
         return found
+
+    @cached_property
+    def names(self) -> list[range]:
+        """The tokens of each name whose words are joined by underscores."""
+        return (
+            [self.units_in(*span) for span in zip(*self._matches(_NAME), strict=True)] if "_" in self.page.text else []
+        )
 
     @cached_property
     def wrappings(self) -> dict[int, int]:

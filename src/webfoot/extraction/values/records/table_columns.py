@@ -2,17 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import permutations
 
 from webfoot.extraction.field_labels import as_label, header_names
 from webfoot.extraction.labels.occurrences import TEXT
 from webfoot.extraction.records import Value
 from webfoot.extraction.surroundings import last_inside, lineage, text_range
+from webfoot.extraction.text_types import are_alike
 from webfoot.extraction.values.features.texts import kind
 from webfoot.extraction.values.records.choosing import Candidates, Draft
 from webfoot.extraction.values.records.slots import Slot, holder_of, raised
 from webfoot.extraction.values.settings import SETTINGS
 from webfoot.extraction.wording import among
 from webfoot.page import Node, Page
+
+_JUDGED = 40
 
 
 def under_headers(candidates: Candidates, slots: Mapping[str, Slot], page: Page) -> Candidates:
@@ -32,13 +36,26 @@ def under_headers(candidates: Candidates, slots: Mapping[str, Slot], page: Page)
             for name in own
         }
         return candidates | weaker
-    # A cell that spans columns is a value in each, if it is like the others there.
-    wide = [(value, header_names(page, holder_of(value, page))[1:]) for values in own.values() for value in values]
-    for name, values in own.items():
-        kinds = {kind(value.text) for value in values[:20]}
-        shared = [v for v, more in wide if more and _is_under(v, more, slots[name]) and kind(v.text) in kinds]
-        own[name] = sorted(values + shared, key=lambda value: -value.confidence)
-    return candidates | own
+    return candidates | _with_spanning_cells(own, slots, page)
+
+
+def _with_spanning_cells(own: Candidates, slots: Mapping[str, Slot], page: Page) -> Candidates:
+    """A cell that spans columns is a value in each that holds what its first does. "Lunch" is no speaker."""
+    further = {name: [header_names(page, holder_of(one, page))[1:] for one in values] for name, values in own.items()}
+    narrow = {
+        name: [value.text for value, more in zip(own[name], further[name], strict=True) if not more][:_JUDGED]
+        for name in own
+    }
+    found = {name: list(values) for name, values in own.items()}
+    for source, name in permutations(own, 2):
+        wide = [
+            one
+            for one, more in zip(own[source], further[source], strict=True)
+            if more and _is_under(one, more, slots[name])
+        ]
+        if wide and narrow[name] and are_alike(narrow[source] or [one.text for one in wide], narrow[name]):
+            found[name] += wide
+    return {name: sorted(values, key=lambda value: -value.confidence) for name, values in found.items()}
 
 
 def with_own_cells(record: Draft, candidates: Candidates, slots: Mapping[str, Slot], page: Page) -> Draft:

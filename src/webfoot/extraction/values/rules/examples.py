@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from webfoot.extraction.labels.lookup import Located, Mention
-from webfoot.extraction.labels.occurrences import TEXT, Spot
+from webfoot.extraction.labels.occurrences import TEXT, Spot, part_pattern
 from webfoot.extraction.values.features.layers import Grain, Layers
 from webfoot.extraction.values.features.training_set import TrainingSet
 from webfoot.extraction.values.settings import SETTINGS
@@ -73,7 +73,8 @@ def mark(pages: Sequence[Located], training: TrainingSet, many: bool) -> dict[st
             spots = [
                 spot
                 for spot in likely_spots(mention, many)
-                if units[spot] and (spot == mention.spot or spot not in taken)
+                if units[spot]
+                and (spot == mention.spot or (spot not in taken and _is_whole(spot, page.example.page.text)))
             ]
             if not spots:
                 continue
@@ -95,6 +96,11 @@ def likely_spots(mention: Mention, many: bool) -> list[Spot]:
     merits = dict(zip(mention.spots, mention.merits, strict=True))
     least = merits.pop(mention.spot) - (SETTINGS.leeway_in_markup if mention.spot.node else SETTINGS.leeway_in_text)
     return [mention.spot, *sorted((spot for spot in merits if merits[spot] > least), key=lambda spot: -merits[spot])]
+
+
+def _is_whole(spot: Spot, text: str) -> bool:
+    """Whether an occurrence is no piece of a longer number, as "3.1" is of "3.1.4"."""
+    return part_pattern(text[spot.start : spot.end]).match(text, spot.start) is not None
 
 
 def _units(spot: Spot, layout: Layers, base: int) -> range:

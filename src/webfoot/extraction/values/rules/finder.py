@@ -18,10 +18,10 @@ Odds = tuple[list[float], list[float]]
 """The CRF's probabilities for each unit: that a value starts there, and that one which got there ends."""
 
 WHOLE = {
-    "first": ("starts_text", "starts_word", "starts_quantity"),
-    "last": ("ends_text", "ends_word", "ends_quantity", "ends_wrapping"),
+    "first": ("starts_text", "starts_word", "starts_quantity", "starts_name"),
+    "last": ("ends_text", "ends_word", "ends_quantity", "ends_name", "ends_wrapping"),
 }
-"""Unless a labelled value did, a value cuts no text node, no word, no quantity ("55 to 60") and no wrapped line."""
+"""Unless a labelled value did, none cuts a text node, word, quantity ("5 to 6"), name ("max_size") or wrapped line."""
 
 _ENDS_BLOCK = "ends_block", "yes"
 _FEW = 2  # For more starts than this, it is quicker to seek all the ends of the page at once.
@@ -45,10 +45,12 @@ class Edge:
         return set(members(index.everything & ~whole))
 
     def moves(self, index: UnitIndex) -> dict[int, int]:
-        """For each unit where this edge would cut a quantity or a wrapped line, the unit where it cuts none."""
+        """For each unit where this edge would cut a quantity, a name or a wrapped line, the unit where it cuts none."""
         moves = dict(index.layout.wrappings) if "ends_wrapping" in self.always else {}
-        for name, side in ("starts_quantity", 0), ("ends_quantity", -1):
-            for units in index.layout.quantities if name in self.always else ():
+        for name in self.always:
+            edge, _, whole = name.partition("_")
+            layout, side = index.layout, 0 if edge == "starts" else -1
+            for units in layout.quantities if whole == "quantity" else layout.names if whole == "name" else ():
                 moves |= {unit: units[side] for unit in units if unit != units[side]}
         return moves
 
