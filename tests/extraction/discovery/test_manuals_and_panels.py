@@ -148,3 +148,23 @@ def test_a_name_stands_apart_from_a_line_of_two_texts_under_it():
         )
     )
     assert [one["more"] for one in found] == THINGS
+
+
+def test_a_featured_post_above_the_other_posts_is_the_first_record():
+    def post(n):
+        about = f"<abbr class=published>{n + 1} May 2020</abbr> <span class=author>{NAMES[n]}</span>"
+        return f"<h2><a href=/{n}>{THINGS[n]}</a></h2>", f"<footer>{about}</footer><p>{ANSWER.format(CITIES[n])}"
+
+    others = ("<li><article class=hentry><header>{}</header><div>{}</div></article>".format(*post(n)) for n in SIX[1:])
+    found = records(f"<aside><article>{''.join(post(0))}</article></aside><h1>More</h1><ol>{''.join(others)}</ol>")
+    assert [(one["title"], one["link"]) for one in found] == [(THINGS[n], f"/{n}") for n in SIX]
+
+
+def test_links_after_one_label_are_a_list_even_if_always_equally_many():
+    tags = cards(lambda n: f"<p>Tags: <a href=/t/a>wood</a> <a href=/t/{n}>{CITIES[n]}</a></p>")
+    assert column(tags, "tags") == [["wood", town] for town in CITIES]
+
+
+def test_the_heading_of_a_menu_that_pops_up_is_no_value():
+    menu = "<div class=dropdown-menu><div class=title>Options</div><a href=#>Edit</a><a href=#>Copy</a></div>"
+    assert records(cards(lambda n: menu))[0] == {"name": "Oak table", "price": "$20.00", "link": "/p/0"}

@@ -51,7 +51,8 @@ def _affinity(one: Candidate, other: Candidate) -> float:
     wrapped = shared is None or (tags[0] == tags[1] and one.sample.origin != "text")
     named = one.column.name == other.column.name and field_word(one.column.name) is not None
     levels = _heading_of(one), _heading_of(other)
-    if one.sample.origin == "text" and any(levels):  # A long title and a summary may both be named by their length.
+    # A long title and a summary may both be named by their length.
+    if one.sample.origin in ("text", "href") and any(levels):
         named = levels[0] == levels[1] or (named and one.column.name != "description")
     is_retyped = own[:-1] == theirs[:-1] and own[-1].partition("=")[0] == theirs[-1].partition("=")[0]
     same_element = is_retyped or own[-2:] == theirs[-2:] or (own[-1] == theirs[-1] and "." in own[-1])

@@ -10,11 +10,11 @@ _BUTTON = re.compile(r"btn|button")
 
 
 def is_control(node: Node | None) -> bool:
-    """Whether an element is on a button, or on a link that looks like one or leads to no page."""
+    """Whether an element is on a button, on a link that looks like one or leads to no page, or in a pop-up menu."""
     for above in islice(lineage(node), 3):
         if above.tag == "button" and above.kind == "heading":  # The title of a panel that unfolds.
             return False
-        if above.tag in ("button", "select", "label"):
+        if above.tag in ("button", "select", "label") or _is_popup_menu(above):
             return True
         if above.tag == "a":
             return bool(_BUTTON.search(above.attr("class"))) or above.attr("href").partition(":")[0] in (
@@ -22,6 +22,10 @@ def is_control(node: Node | None) -> bool:
                 "javascript",
             )
     return False
+
+
+def _is_popup_menu(node: Node) -> bool:
+    return node.attr("role") == "menu" or "dropdown-menu" in node.attr("class")
 
 
 def is_definition(node: Node | None) -> bool:

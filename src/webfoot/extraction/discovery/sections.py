@@ -2,7 +2,8 @@
 
 from webfoot.extraction.discovery.findings import RecordRegion
 from webfoot.extraction.discovery.outline import Child, Outline
-from webfoot.extraction.surroundings import block_at, share_definition
+from webfoot.extraction.discovery.purposes import holds_link
+from webfoot.extraction.surroundings import block_at, lineage, share_definition
 from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
 
@@ -23,10 +24,16 @@ def mark_sections(outline: Outline, regions: list[RecordRegion]) -> None:
             alone = outline.text[node.start : node.start + 1] in "\n" and outline.text[node.end : node.end + 1] == "\n"
             is_bold_line = alone and node.tag in ("b", "strong") and distance < _NEAR
             if node.end <= start and (node.tag in HEADINGS or node.tag == "caption" or is_bold_line):
-                section = node
+                section = None if _is_site_name(node) else node
                 break
         region.section = region.section or section
         end = max(end, region.children[-1].end)
+
+
+def _is_site_name(heading: Node) -> bool:
+    """Whether a heading is a link in the header of the whole page."""
+    is_on_top = any(node.tag == "header" and node.parent and node.parent.tag == "body" for node in lineage(heading))
+    return is_on_top and holds_link(heading)
 
 
 def is_title(outline: Outline, child: Child) -> bool:

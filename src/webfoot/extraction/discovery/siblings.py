@@ -92,6 +92,8 @@ def _is_list(rows: list[list[Part]]) -> bool:
     if max(map(len, rows)) == 1:
         return False
     tag = rows[0][0].node.tag if rows[0][0].node else TEXT
+    if tag == "a" and rows[0][0].label:  # One label for several links: "Tags:".
+        return True
     positions = defaultdict(set)
     for parts in rows:
         for position, part in enumerate(parts):

@@ -6,6 +6,7 @@ from webfoot.extraction.discovery.findings import RecordRegion
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.purposes import holds_link
 from webfoot.extraction.surroundings import lineage
+from webfoot.extraction.zones import Zone
 from webfoot.page import Node
 
 _LONGEST_LEAD = 1000
@@ -26,7 +27,22 @@ def with_lead(outline: Outline, anchors: list[Node]) -> list[Node]:
         if outline.zones[lead.number] != outline.zones[anchors[0].number] or lead.end - lead.start > _LONGEST_LEAD:
             break
         anchors = [lead, *anchors]
-    return anchors
+    is_blog = any(node.tag == "article" for node in inner)
+    return [*_featured_post(outline, anchors[0], usual), *anchors] if is_blog else anchors
+
+
+def _featured_post(outline: Outline, first: Node, usual: set[str]) -> list[Node]:
+    """The one `<article>` above the others, and above a heading such as "More posts", if it has some of their parts."""
+    before = [outline.runs[number].node for number in outline.between(0, first.start)[-2:]]
+    last = before if before and before[-1].kind == "heading" else before[-1:]
+    around = (node for holder in last for node in lineage(holder))
+    lead = next((node for node in around if node.tag == "article" and node.end <= first.start + 2), None)
+    if not lead or lead.end - lead.start > _LONGEST_LEAD or len(usual & _classes_in(outline, lead)) < 2:
+        return []
+    holders = (outline.runs[number].node for number in outline.between(lead.start, lead.end))
+    title = [node for node in holders if node.kind == "heading"]
+    is_titled = bool(title) and title[0].linked
+    return [lead] if is_titled and outline.zones[lead.number] <= Zone.ASIDE else []
 
 
 def _classes_in(outline: Outline, node: Node) -> set[str]:
