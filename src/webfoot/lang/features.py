@@ -27,10 +27,10 @@ class Dictionary:
         """The class of the longest known word that ends each word: that of "turbine" for "microturbine"."""
         return self.classes.first([mix(words.suffix(size), 0) for size in _TAILS])
 
-    def last_part(self, words: Spellings) -> Ints:
+    def last_part(self, words: Spellings, longest: int = _TAILS[0]) -> Ints:
         """For each unknown word, the length of the longest known word of five letters or more that ends it; else 0."""
         sizes, unknown = np.zeros(len(words.sizes), np.int64), self.lookup(words) == 0
-        for size in reversed(_TAILS[:-1]):
+        for size in range(5, longest + 1):
             sizes[unknown & (words.sizes >= size + 3) & (self.classes.get(mix(words.suffix(size), 0)) > 0)] = size
         return sizes
 

@@ -13,6 +13,8 @@ from webfoot.lang.hashing import Hashes, HashTable, Spellings, mix
 # The lengths of the endings that choose a rule, after the whole word.
 ENDINGS = (8, 6, 5, 4, 3, 2, 1, 0)
 _ACRONYM = re.compile("[A-Z]{2,5}s?")
+_CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{3,6}")
+_LONGEST_PART = 20
 
 
 def edit(form: str, lemma: str) -> tuple[int, str]:
@@ -79,12 +81,17 @@ class Lemmatiser:
         for index, word in zip(acronyms, known, strict=True):
             if not word or len(lemmas[index]) < 3 or forms[index].endswith("s"):
                 lemmas[index] = forms[index].removesuffix("s")
+        # So is one in lower case, if it has no vowel and the dictionary lacks it: "nfs" is no plural.
+        bare = [index for index in short if _CONSONANTS.fullmatch(forms[index])]
+        for index, word in zip(bare, dictionary.lookup(Spellings([forms[one] for one in bare])).tolist(), strict=True):
+            if not word:
+                lemmas[index] = forms[index]
         return lemmas
 
 
 def _last_parts(words: list[str], tags: Ints, dictionary: Dictionary) -> Spellings:
     parts = [word.rpartition("-")[2] or word for word in words]
-    sizes = dictionary.last_part(Spellings(parts)) * tagged(tags, "NOUN")
+    sizes = dictionary.last_part(Spellings(parts), _LONGEST_PART) * tagged(tags, "NOUN")
     return Spellings([part[-size:] for part, size in zip(parts, sizes.tolist(), strict=True)])
 
 

@@ -72,7 +72,7 @@ def shards(project: Folder) -> list[TokenShard]:
     """Bring the stage up to date. When that takes any work, warn of the documents that no model could tag."""
     parts, known = documents.shards(project), languages(project)
     before = set(project.tables.glob("tokens/*"))
-    paths = build(project, "tokens", _tag, [(part, known) for part in parts], revision=7)
+    paths = build(project, "tokens", _tag, [(part, known) for part in parts], revision=8)
     if not before.issuperset(paths):
         report_untagged(untagged(project))
     return list(map(TokenShard, paths, parts))
