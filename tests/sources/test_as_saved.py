@@ -1,10 +1,12 @@
 """Files as people save them: under another name, with other line ends, cut short or locked."""
 
+import io
 import random
+import zipfile
 
 import openpyxl
 import pytest
-from sample_documents import REPORT, docx, epub, odt, pptx, with_members
+from sample_documents import REPORT, docx, epub, odt, pptx, with_members, zipped
 
 import webfoot
 from webfoot.errors import WebfootError
@@ -87,3 +89,9 @@ def test_another_sites_odd_cookie_does_not_spoil_the_file(tmp_path):
     lines = (f"example.org\tFALSE\t/\tFALSE\t0\t{name}\t{value}\n" for name, value in cookies)
     (tmp_path / "cookies.txt").write_text("".join(lines), encoding="utf-8")
     assert [(one.name, one.value) for one in read_cookies(tmp_path / "cookies.txt")] == cookies
+
+
+def test_a_book_that_was_zipped_with_its_folder_is_read(tmp_path):
+    with zipfile.ZipFile(io.BytesIO(DOCUMENTS["epub"])) as book:
+        members = {f"book/{name}": book.read(name) for name in book.namelist()}
+    assert texts(tmp_path / "a.epub", zipped(members)) == texts(tmp_path / "b.epub", DOCUMENTS["epub"])

@@ -24,7 +24,8 @@ def to_html(data: bytes) -> str:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             _check_size(archive.infolist())
             facts = _properties(archive)
-            body = epub.body(archive) if epub.CONTAINER in archive.namelist() else _body(data, archive)
+            top = epub.root(archive)
+            body = _body(data, archive) if top is None else epub.body(archive, top)
     except anydoc.EncryptedError:
         raise UnreadableError(LOCKED) from None
     except anydoc.ResourceLimitError as error:
