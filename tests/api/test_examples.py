@@ -6,6 +6,7 @@ from extraction.forecasts import forecast
 from misbehaving import Site
 from openpyxl import Workbook
 
+import webfoot
 from webfoot.api.examples import read_examples
 from webfoot.errors import WebfootError
 from webfoot.page import HTML
@@ -144,3 +145,12 @@ def test_every_worksheet_of_labels_is_read_and_any_other_is_named(tmp_path, capl
     assert [label.slots for label in labels] == [{"name": ["Cup"]}, {"name": ["Pan"]}]
     assert labels[1].place.endswith('labels.xlsx, worksheet "South", row 2')
     assert caplog.messages[0].endswith('read the worksheet "North", "South", and not "Read me".')
+
+
+def test_a_project_still_has_a_sheet_s_pages_after_their_folder_is_renamed(folder):
+    project = webfoot.Project(folder / "p")
+    project.corpus(folder / "pages", lang="en")
+    project.corpus((folder / "pages").rename(folder / "weather"))
+    assert records(read_examples(sheet(folder), project.path)) == WANTED
+    with pytest.raises(WebfootError, match="was not found"):
+        read_examples(sheet(folder, "ages/{}.html"), project.path)

@@ -9,6 +9,9 @@ import pytest
 import webfoot
 from webfoot import Labelling, Mark
 from webfoot.demo.server import serving
+from webfoot.project.project import folder_of
+from webfoot.project.stages import pages as stored
+from webfoot.tables import read_table
 
 
 @pytest.fixture
@@ -201,3 +204,17 @@ def test_a_label_that_is_emptied_in_its_file_is_no_value(tmp_path, emptied):
     labelling.path.write_text(text.replace(f'"name": "{shop.item(0)["name"]}"', f'"name": {emptied}'), "utf-8")
     (page,) = webfoot.Labelling(project).pages().values()
     assert page.plain_records() == [{"price": shop.item(0)["price"]}, *shop.records(1)[1:]]
+
+
+def test_labels_follow_a_page_that_was_damaged_and_added_again(labelling, tmp_path):
+    shop.finish(labelling, 2)
+    project, (warc,) = labelling.project, labelling.project.path.glob("warc/*.warc.gz")
+    before = [page.resource.id for page in labelling.pages().values()]
+    (listing,) = stored.listings(folder_of(project), stored.shards(folder_of(project)))
+    start = next(row["position"] for row in read_table(listing).to_pylist() if row["id"] == before[0])
+    warc.write_bytes(warc.read_bytes()[: start + 40] + warc.read_bytes()[start + 90 :])
+    assert project.page(list(labelling.pages())[1]).id == before[1]
+    project.corpus(tmp_path / "shop", lang="en")
+    assert [project.page(doc).id for doc in labelling.pages()] == before
+    shop.finish(labelling, 1)
+    assert len(Labelling(project).pages()) == 2

@@ -139,7 +139,7 @@ class _Finder:
         return {name: resource.page() for name, resource in found.items()}
 
     def find(self, name: str) -> Resource | None:
-        return self._in_project(name) or self._given.get(name) or self._file(name)
+        return self._in_project(name) or self._given.get(name) or self._file(name) or self._by_ending(name)
 
     def _in_project(self, name: str) -> Resource | None:
         if not self._is_project:
@@ -153,6 +153,21 @@ class _Finder:
             except WebfootError:
                 continue
         return None
+
+    def _by_ending(self, name: str) -> Resource | None:
+        """The one page whose id is the same path, as typed from a folder higher up or lower down."""
+        path = "/" + PurePosixPath(name.replace("\\", "/")).as_posix().lstrip("./")
+        ids = [one for one in self._ids if f"/{one}".endswith(path) or path.endswith(f"/{one}")]
+        return self._in_project(ids[0]) or self._given.get(ids[0]) if len(ids) == 1 and not is_url(name) else None
+
+    @cached_property
+    def _ids(self) -> set[str]:
+        if not self._is_project:
+            return {resource.id for resource in self._given.values()}
+        from webfoot.project.sql import results
+
+        with results(Folder(self.pages), "SELECT id FROM pages") as found:  # type: ignore[arg-type]
+            return {row["id"] for row in found.read_all().to_pylist()}
 
     @property
     def _is_project(self) -> bool:

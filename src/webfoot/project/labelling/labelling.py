@@ -14,6 +14,7 @@ from webfoot.project.labelling import teaching
 from webfoot.project.labelling.files import LabelledPage, Mark, Marks, read_labels, slots_of, write_labels
 from webfoot.project.labelling.kinds import check_name, check_slot, is_name, read_kind, write_kind
 from webfoot.project.labelling.next_page import least_sure
+from webfoot.project.labelling.renumbering import renumbered
 from webfoot.project.labelling.values import marks_of
 from webfoot.project.labelling.wording import in_users_words
 from webfoot.project.project import Project, folder_of
@@ -66,9 +67,10 @@ class Labelling:
     def pages(self) -> dict[int, LabelledPage]:
         """The labelled pages by `doc`, the finished ones first."""
         with self._writing:
-            if self._read[0] != (version := self.version()):
+            if self._read[0] != (version := (self.version(), self._folder.added_warcs())):
                 drafts, done = read_labels(self._drafts, done=False), read_labels(self.path, done=True)
-                self._read = version, done | {doc: page for doc, page in drafts.items() if doc not in done}
+                pages = done | {doc: page for doc, page in drafts.items() if doc not in done}
+                self._read = version, renumbered(self._folder, pages)
             return dict(self._read[1])
 
     def slots(self) -> list[str]:
