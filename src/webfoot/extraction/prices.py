@@ -23,6 +23,8 @@ _FORMER = re.compile(
 )
 """The words outside the group may also mark the price that holds, where it stands alone."""
 _RATE = re.compile(r"(?:/|\bper |\ba |\bpro |\bpar |\bal )\s?(?:mo|mth|month|monat|mois|mes|week|wk)\b", re.I)
+PASSING_FIELDS = frozenset({"old_price", "discount", "badge", "availability"})
+"""What only a few items of a shop may have, and only for a time."""
 _LONGEST = 40
 _NEAR = 8
 

@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import Any
 from unicodedata import normalize
 
+from webfoot.extraction.prices import PASSING_FIELDS
 from webfoot.extraction.text_types import type_of
 
 PAGE = "(page)"
@@ -100,5 +101,5 @@ def changed_slots(old: PlacedRecord, new: PlacedRecord) -> list[str]:
 def lost_slots(one: Sequence[PlacedRecord], other: Sequence[PlacedRecord]) -> list[str]:
     """The slots that most records have in `one` snapshot, and none in the `other`. That is no change of the records."""
     counts = Counter(slot for record in one for slot in record.plain)
-    present = {slot for record in other for slot in (*record.plain, *record.unknown)}
+    present = {slot for record in other for slot in (*record.plain, *record.unknown)} | PASSING_FIELDS
     return [slot for slot, count in counts.items() if count > max(2, len(one) / 2) and other and slot not in present]

@@ -10,18 +10,23 @@ from webfoot.errors import WebfootError
 from webfoot.extraction import joining
 from webfoot.extraction.discovery.choices import Choices, explain_nothing
 from webfoot.extraction.discovery.details import Subject
-from webfoot.extraction.discovery.layouts import MAX_COLUMNS, Layout, fit_layout, plain, spread
+from webfoot.extraction.discovery.findings import Row
+from webfoot.extraction.discovery.growth import grown
+from webfoot.extraction.discovery.layouts import MAX_COLUMNS, Finder, Layout, fit_layout, plain, spread
+from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.joining import PlainRecord
 from webfoot.extraction.rules import Rules
 from webfoot.lang.batching import batches
 from webfoot.parallel import map_in_order
 from webfoot.project.folder import Progress
 from webfoot.project.items import NOT_FETCHED, Items
-from webfoot.project.listings import ListingPage, ListingReader, outline_of
+from webfoot.project.listings import ListingPage, ListingReader, ScrapePlan, outline_of
 from webfoot.web import urls
 
 Lookup = Callable[[str], Fetched]
 _FITTED_LISTINGS = 12
+_REFITTED_WITH = 3
+_MOST_REFITS = 20
 _FITTED_DETAILS = 24
 _LEAST_DETAIL_COLUMNS = 10
 
@@ -61,19 +66,24 @@ def read_items(reader: ListingReader, lookup: Lookup, workers: int, progress: Pr
     """Once enough pages are there, the reader's plan keeps the columns."""
     plan, choices, listed = reader.plan, reader.plan.request.choices, _read_listing(reader, lookup)
     links = list(dict.fromkeys(link for _, link in listed.sources if link)) if reader.follows_items else []
-    layout = None if reader.detail_rules else plan.detail or _detail_layout(links, lookup)
+    layout = None if reader.detail_rules else _detail_layout(plan.detail, links, lookup)
     source = reader.detail_rules or (layout and _shown(layout, choices))
     failed: dict[str, str] = {}
     details = dict(_details(source, _item_pages(links, lookup, failed, progress), failed, workers))
     pairs = [(row, details.get(link or "", {})) for row, (_, link) in zip(listed.rows, listed.sources, strict=True)]
-    join = plan.join
+    join, filled = plan.join, [pair for pair in pairs if pair[1]]
     if join is None:
-        join = _plan_join(source if links else None, listed.columns, [pair for pair in pairs if pair[1]], choices)
-    if NOT_FETCHED not in listed.failed.values() and 2 * len(details) >= min(len(links), 2 * _FITTED_DETAILS):
-        plan.listing, plan.detail, plan.join = listed.layout, layout, join
+        join = _plan_join(source if links else None, listed.columns, filled, choices)
+    elif plan.detail and isinstance(source, Layout):
+        had = {column.name for column in _shown(plan.detail, choices).shown}
+        gained = [column.name for column in source.shown if column.name not in had]
+        join = join | joining.plan_join(spread(filled, 200), [*listed.columns, *join.values()], gained)
     added = [name for name in dict.fromkeys(join.values()) if name not in listed.columns]
-    choices.check_columns([*listed.columns, *added])
-    names = choices.columns or {name: name for name in (*listed.columns, *added)}
+    columns = _in_earlier_order([*listed.columns, *added], plan)
+    if NOT_FETCHED not in listed.failed.values() and 2 * len(details) >= min(len(links), 2 * _FITTED_DETAILS):
+        plan.listing, plan.detail, plan.join, plan.columns = listed.layout, layout, join, columns
+    choices.check_columns(columns)
+    names = choices.columns or {name: name for name in columns}
     joined = (joining.join(row, detail, join) for row, detail in pairs)
     return Items(
         rows=[{new: row.get(old) for old, new in names.items()} for row in joined],
@@ -88,27 +98,58 @@ def read_items(reader: ListingReader, lookup: Lookup, workers: int, progress: Pr
     )
 
 
-def _read_listing(reader: ListingReader, lookup: Lookup) -> _Listed:
+def _in_earlier_order(columns: list[str], plan: ScrapePlan) -> list[str]:
+    earlier = plan.columns
+    if not earlier and plan.listing:  # A plan need not have noted the order.
+        listed = _shown(plan.listing, plan.request.choices).shown
+        earlier = [*(column.name for column in listed), *(plan.join or {}).values()]
+    return list(dict.fromkeys([*(name for name in earlier if name in columns), *columns]))
+
+
+class _Fitting:
+    """Fits a layout to the opening pages of a listing, and lets it grow at each later page that shows something new."""
+
+    def __init__(self, plan: ScrapePlan, finder: Finder, opening: list[Outline]) -> None:
+        self._taken, self._sample = list((plan.join or {}).values()), spread(opening, _REFITTED_WITH)
+        self.first = grown(plan.listing, opening, self._taken) if plan.listing else fit_layout(finder, opening)[0]
+        self.layout, self._opening = self.first, opening
+        self._seen, self._refits = set[str](), 0
+
+    def see(self, outline: Outline, rows: list[Row]) -> None:
+        signs = {*outline.run_styles, *chain.from_iterable(rows)}
+        if not signs <= self._seen and outline not in self._opening and self._refits < _MOST_REFITS:
+            self.layout = grown(self.layout, [*self._sample, outline], self._taken)
+            self._refits += 1
+        self._seen |= signs
+
+
+def _read_listing(reader: ListingReader, lookup: Lookup, layout: Layout | None = None) -> _Listed:
+    """Without a `layout`, one is fitted on the way."""
     plan, listed = reader.plan, _Listed()
     pages = _pages_with_records(reader, lookup, listed)
     if not (opening := list(islice(pages, _FITTED_LISTINGS))):
         raise _nothing_found(reader, lookup)
     seeds_are_items = plan.links is not None and plan.links.kind == "detail"
     rules = reader.listing_rules or (reader.detail_rules if seeds_are_items else None)
-    shown = None
+    shown = fitting = None
     if rules:
         listed.columns = rules.slots
     elif plan.links:
-        outlines = [page.outline for page in opening]
-        listed.layout = plan.request.layout or plan.listing or fit_layout(plan.links.finder, outlines)[0]
-        shown = plan.request.layout or _shown(listed.layout, plan.request.choices)
+        if not (layout := layout or plan.request.layout):
+            fitting = _Fitting(plan, plan.links.finder, [page.outline for page in opening])
+            layout = fitting.first
+        listed.layout = layout
+        shown = plan.request.layout or _shown(layout, plan.request.choices)
         listed.columns = [column.name for column in shown.shown]
     seen = joining.SeenItems()
     for page in chain(opening, pages):
         listed.pages += 1
         records = page.records
         if shown:
-            records = [plain(shown.record(row)) for row in shown.rows(page.outline)]
+            rows = shown.rows(page.outline)
+            records = [plain(shown.record(row)) for row in rows]
+            if fitting and not seeds_are_items:
+                fitting.see(page.outline, rows)
         elif rules and seeds_are_items:
             records = (rules.extract(page.outline.page) or [{}])[:1]
         known = [first | record for first, record in zip(page.records, records, strict=True)]
@@ -117,6 +158,8 @@ def _read_listing(reader: ListingReader, lookup: Lookup) -> _Listed:
             if is_new and record:
                 listed.rows.append({"link": page.url} | record if seeds_are_items else record)
                 listed.sources.append((page.url, link))
+    if fitting and fitting.layout is not fitting.first:
+        return _read_listing(reader, lookup, fitting.layout)
     if seeds_are_items:
         listed.columns = list(dict.fromkeys([*listed.columns, "link"]))
         listed.note = "Each address was taken for the page of one item; --kind list overrules that."
@@ -163,7 +206,7 @@ def _shown(layout: Layout, choices: Choices) -> Layout:
     )
 
 
-def _detail_layout(links: list[str], lookup: Lookup) -> Layout | None:
+def _detail_layout(earlier: Layout | None, links: list[str], lookup: Lookup) -> Layout | None:
     candidates = (lookup(link) for link in (*spread(links, _FITTED_DETAILS), *links))
     pages: dict[str, Fetched] = {}
     for page in candidates:
@@ -174,7 +217,9 @@ def _detail_layout(links: list[str], lookup: Lookup) -> Layout | None:
     outlines = list(map(outline_of, pages.values()))
     is_json = 2 * sum(outline.page.json is not None for outline in outlines) > len(outlines)
     outlines = [outline for outline in outlines if (outline.page.json is not None) == is_json]
-    return fit_layout(Subject(), outlines)[0] if outlines else None
+    if not outlines:
+        return earlier
+    return grown(earlier, outlines) if earlier else fit_layout(Subject(), outlines)[0]
 
 
 def _item_pages(

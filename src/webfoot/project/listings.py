@@ -55,6 +55,8 @@ class ScrapePlan(Struct):
     """Fitted to many pages, once all have been fetched."""
     detail: Layout | None = None
     join: dict[str, str] | None = None
+    columns: list[str] = []
+    """Their order so far. A new one goes to the end."""
 
 
 @dataclass(slots=True)

@@ -44,6 +44,8 @@ class Layout(Struct):
     finder: Finder
     places: Place | None = None
     columns: list[Column] = []
+    refits: list[Place] = []
+    """The places of later pages that had values of a new kind."""
 
     @property
     def kind(self) -> PageKind:
@@ -60,8 +62,13 @@ class Layout(Struct):
             return self.finder.rows(outline)
         if isinstance(self.finder, ObjectFinder):
             return self.finder.rows(outline.page)
-        places = self.places or Place()
-        return [read(places, outline, region) for region in _regions(self.finder, outline)]
+        return [self._row(outline, region) for region in _regions(self.finder, outline)]
+
+    def _row(self, outline: Outline, region: RecordRegion) -> Row:
+        row = read(self.places or Place(), outline, region)
+        for number, places in enumerate(self.refits):
+            row |= {refitted_key(number, key): found for key, found in read(places, outline, region).items()}
+        return row
 
     def read(self, outline: Outline) -> list[dict[str, Any]]:
         """A page's records, each `{column: text or [texts]}`."""
@@ -81,6 +88,10 @@ class Layout(Struct):
 
     def records(self, rows: Sequence[Row]) -> list[dict[str, Found]]:
         return list(filter(None, map(self.record, rows)))
+
+
+def refitted_key(refit: int, key: str) -> str:
+    return f"{refit} {key}"
 
 
 def plain(record: Mapping[str, Found]) -> dict[str, Any]:

@@ -25,7 +25,7 @@ from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.purposes import is_control
 from webfoot.extraction.discovery.wording import SEPARATORS
 from webfoot.extraction.field_labels import LABEL_TAGS, is_label, may_be_label
-from webfoot.extraction.prices import is_former
+from webfoot.extraction.prices import PASSING_FIELDS, is_former
 from webfoot.extraction.surroundings import enclosing_link, lineage, node_at
 from webfoot.extraction.zones import HEADINGS
 from webfoot.page import Node
@@ -35,6 +35,8 @@ _PARAGRAPH = 100
 """A longer text is a description, whatever the class of its box."""
 _CONNECTIVES = frozenset({"and", "with", "the", "for"})
 _BADGE = 25
+_NOTABLE = 0.25
+"""One item on sale among hundreds counts as if this share were."""
 _LESSER = re.compile("small|muted|label|caption|secondary|text-xs")
 _STRESSING = LABEL_TAGS | {"b", "strong", "summary"}
 _NARROW = 6
@@ -215,6 +217,8 @@ def _merit(one: Candidate, outlines: Sequence[Outline], records: int) -> float:
         return 0
     if len(set(one.plain.values())) <= 2 and _is_own_name(one):
         return 0
+    if name in PASSING_FIELDS and sample.origin == "text":
+        fill = max(fill, _NOTABLE)
     merit: float = fill**0.5 * (0.6 + 0.4 * one.variety) * (0.5 if one.is_constant else 1)
     if sample.origin == "text":
         is_named = bool(field_word(name.replace("_", "-")) or _label(one))

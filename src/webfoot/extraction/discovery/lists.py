@@ -39,6 +39,7 @@ class Repeat(Struct, tag="repeat"):
 
     def regions(self, outline: Outline) -> list[RecordRegion]:
         anchors = self.members(outline, outline.groups.get(self.path, [])) or self._moved(outline)
+        anchors = anchors or self._restyled(outline)
         if anchors and len(self.core) > 2:
             anchors = self._continued(outline, anchors) if self.classes else anchors
             anchors = anchors if self.followers else with_lead(outline, anchors)
@@ -119,6 +120,18 @@ class Repeat(Struct, tag="repeat"):
             if telling and (anchors := self.members(outline, nodes)):
                 return anchors
         return []
+
+    def _restyled(self, outline: Outline) -> list[Node]:
+        """The records, by their place and class, on a page where all lack much of the core: every price is reduced."""
+        core = outline.shape_of(self.core) & ~1
+        return [
+            node
+            for node in outline.groups.get(self.path, [])
+            if self.linked
+            and self._is_named(outline, node)
+            and outline.shapes[node.number] & core
+            and _has_link(outline, node)
+        ]
 
     def _runs(self, outline: Outline, anchors: list[Node]) -> Iterator[RecordRegion]:
         siblings, places = _places(outline, anchors)

@@ -53,13 +53,14 @@ def corrected_items(project: Folder, labels: bool = True) -> Items:
     if not (source := source_of_corrections(project)):
         return scraped.items
     table = CorrectedScrape(scraped.project if source.path == project.path else project_of(source))
-    found, columns = list(table.rows(scraped, labels)), table.columns()
+    found, of_items = list(table.rows(scraped, labels)), table.item.gained(scraped)
+    columns = list(dict.fromkeys([*table.columns(), *table.listing.gained(scraped), *of_items]))
     return replace(
         scraped.items,
         rows=[{column: values.get(column) for column in columns} for values, _, _ in found],
         columns=columns,
         sources=[(url, link) for _, url, link in found],
-        detail_columns=[slot for slot in table.item.slots() if slot not in table.listing.slots()],
+        detail_columns=[slot for slot in (*table.item.slots(), *of_items) if slot not in table.listing.slots()],
     )
 
 

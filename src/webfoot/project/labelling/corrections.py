@@ -146,7 +146,7 @@ class Corrections(Labelling):
 
     def _scraped(self, scraped: Scraped, url: str) -> list[Marks]:
         if (columns := scraped.columns.get(self.name)) is None:
-            slots = self.slots()
+            slots = [*self.slots(), *self.gained(scraped)]
             columns = {name: slot for name, slot in self.columns(scraped.items).items() if slot in slots}
             scraped.columns[self.name] = columns
         return [_as_marks(scraped.items[number], columns) for number in scraped.by_page[self.name].get(url, ())]
@@ -156,6 +156,11 @@ class Corrections(Labelling):
         renamed = read_kind(self._kind).columns
         own = (name for name in items.columns if (name in items.detail_columns) == (self.name == "item"))
         return {name: renamed.get(name, name) for name in own}
+
+    def gained(self, scraped: Scraped) -> list[str]:
+        """The slots that a later snapshot has, and the corrected one had not."""
+        had = scraping.items(self._folder).columns
+        return [slot for name, slot in self.columns(scraped.items).items() if name not in had]
 
     def _name_columns(self, columns: dict[str, str]) -> None:
         kind = read_kind(self._kind)
