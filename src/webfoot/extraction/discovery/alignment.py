@@ -7,6 +7,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from webfoot.extraction.discovery.findings import RecordRegion
+from webfoot.extraction.discovery.naming import opening_tick
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
 from webfoot.extraction.discovery.places import (
     INLINE,
@@ -23,7 +24,7 @@ from webfoot.extraction.discovery.places import (
 )
 from webfoot.extraction.discovery.prose import are_prose, have_bodies
 from webfoot.extraction.discovery.siblings import fit_repeats, hold_lists
-from webfoot.extraction.discovery.wording import has_words
+from webfoot.extraction.discovery.wording import has_words, is_signature
 from webfoot.extraction.field_labels import LONGEST_LABEL, is_label
 from webfoot.extraction.prices import PRICE, is_former, is_price_range
 from webfoot.extraction.text_types import type_of
@@ -33,6 +34,7 @@ from webfoot.page import Node
 _ONE_VALUE = frozenset({"dt", "dd", *HEADINGS})
 """Elements whose tag says what they hold, so that a class is only a variant."""
 _IN_SENTENCE = re.compile(r"[^\W\d] \0 [a-zA-Z]")
+_NAME_APART = re.compile(r"\S+(?:\(.*\))? [-–—] ")
 _SEAM = re.compile(r"\w\w")
 _LONGEST_LINE = 60
 _DEEPEST = 30
@@ -117,8 +119,8 @@ def _fit_element(parts: list[Part], depth: int, is_cell: bool = False) -> Place:
         PRICE.fullmatch(part.text) or is_price_range(part.text) for part in shown
     ):
         place.gives = "whole"
-    elif ((place.lists and lines == len(shown)) or _lists_text(place)) and all(
-        part.node and part.node.tag in ("dt", *HEADINGS) for part in parts
+    elif _are_signatures(shown) or (
+        all(part.node and part.node.tag in ("dt", *HEADINGS) for part in parts) and _is_cut_up(place, shown)
     ):
         place.gives = "whole"  # A title is no list, however many anchors it has.
     elif is_cell and not (place.labels or place.labelled) and hold_lists(place, shown):
@@ -130,6 +132,20 @@ def _fit_element(parts: list[Part], depth: int, is_cell: bool = False) -> Place:
     elif lines == len(shown) and not (place.labels or place.labelled) and not regular and _reads_as_one(shown):
         place.gives = "both"
     return place
+
+
+def _are_signatures(parts: list[Part]) -> bool:
+    """Whether they are functions' signatures, each in an element of its own in a heading."""
+    inline = (part for part in parts if part.node and part.node.tag in INLINE and part.node.kind == "heading")
+    return sum(is_signature(part.text) for part in inline) > 0.7 * len(parts)
+
+
+def _is_cut_up(place: Place, titles: list[Part]) -> bool:
+    """Whether links cut the titles into pieces that are no fields. A name before a dash is one."""
+    if sum(_NAME_APART.match(part.text) is not None for part in titles) > 0.8 * len(titles):
+        return False
+    is_list = bool(place.lists) and not any("\n" in part.text for part in titles)
+    return is_list or _lists_text(place)
 
 
 def _lists_text(place: Place) -> bool:
@@ -208,6 +224,9 @@ def _fit_groups(place: Place, records: Sequence[Siblings]) -> None:
             for rank, name in enumerate(classes)
             if not rank or (usage[name] >= 0.2 * len(records) and name not in states) or is_former(name)
         }
+        if tag == "li" and all(opening_tick(own, own.span(one.start, one.end)[0]) for _, own, one in members):
+            place.groups[style] = tag  # A feature is greyed where a plan lacks it.
+            continue
         owners = {number for number, _, _ in members}
         former = members[0][2].struck or is_former(" ".join(classes))
         size = min(len(members[0][1].between(members[0][2].start, members[0][2].end)), 3)

@@ -15,6 +15,7 @@ from webfoot.extraction.discovery.detail_doubts import (
 )
 from webfoot.extraction.discovery.detail_merits import Merits
 from webfoot.extraction.discovery.detail_prices import name_instalments, settle_prices, with_sale_prices
+from webfoot.extraction.discovery.entries import Entries
 from webfoot.extraction.discovery.findings import Finding, Row, each, first
 from webfoot.extraction.discovery.naming import (
     GENERIC_NAMES,
@@ -22,6 +23,7 @@ from webfoot.extraction.discovery.naming import (
     column_name,
     field_in_markup,
     field_word,
+    name_around,
     name_from_values,
     schema_name,
     word_in_markup,
@@ -35,8 +37,9 @@ _MOST_CANDIDATES = 130
 _MOST_COLUMNS = 60
 _CORE = ("title", "name", "price", "author", "brand", "company", "date_published", "sku", "availability", "rating")
 _LONG_CORE = ("description", "ingredients")
-_NAMED_BY_PAGE = ("title", "data", "label", "meta", "under")
+_NAMED_BY_PAGE = ("title", "data", "label", "meta", "under", "body")
 """The sorts of keys that one page is enough to believe in."""
+_OF_THINGS = ("price", "ingredients", "sku", "salary")
 _SMALL_PAGE = 1500
 _SAME_NAME = 0.7
 """What a column counts for each better one of the same name: few people need a seventh price."""
@@ -56,6 +59,8 @@ def detail_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Can
         )
         is_figure = any(map(str.isdigit, one.sample.text)) and not one.sample.text.endswith((".", ":"))
         one.merit *= _by_name(one, len(rows) > 1 or (len(outlines[0].text) < _SMALL_PAGE and is_figure))
+    entries = Entries(outlines)
+    found = _with_whole_body([one for one in found if not entries.hold(one)])
     name_instalments(found, outlines)
     found = with_sale_prices(found)
     settle_prices(found, rows)
@@ -63,7 +68,9 @@ def detail_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Can
     lists = [one for one in found if one.column.many and _changes_length(one)]
     found = [one for one in found if not any(_is_item_of(one, items) for items in lists)]
     found = _without_overlaps(found)
-    parts = ([one] if one.column.name in ("title", "description") else list(with_parts(one, rows)) for one in found)
+    parts = (
+        [one] if one.column.name in ("title", "description", "body") else list(with_parts(one, rows)) for one in found
+    )
     found = _without_repeats([part for own in parts for part in own])
     found = [one for one in found if has_words(one.sample.text) or one.sort == "label"]
     if not any(one.column.name in ("title", "name") for one in found):
@@ -111,6 +118,8 @@ def _name(one: Candidate) -> str:
     sort, label = one.sort, column_name(one.sample.label)
     if sort in ("data", "meta"):
         return {"name": "title"}.get(name := schema_name(one.sample.label), name)
+    if sort == "body":
+        return "body"
     if label == "by":
         return "author"
     if sort in ("title", "label", "first", "under", "beside"):
@@ -129,10 +138,16 @@ def _name(one: Candidate) -> str:
         return "name"
     if field and field not in ("title", "name") and kind != "image":
         return field if _is_borne_out(field, one) else "text"
-    if sort == "after" and len(label) > 3 and label.count("_") < 3:
+    if sort == "after" and len(label) > 3 and label.count("_") < 3 and "." not in one.sample.label[:-1]:
         return label
-    name = kind if field or kind not in GENERIC_NAMES else word_in_markup(one.findings) or kind
+    name = kind if field or kind not in GENERIC_NAMES else word_in_markup(one.findings) or _linked_name(one) or kind
     return name if _is_borne_out(name, one) else "text"
+
+
+def _linked_name(one: Candidate) -> str | None:
+    """What a link's folder calls it. A person's page may be that of any reader who has left a comment."""
+    name = name_around(one.findings) if one.sample.node and one.sample.node.tag == "a" else None
+    return None if name == "author" else name
 
 
 def _is_borne_out(name: str, one: Candidate) -> bool:
@@ -191,10 +206,37 @@ def _without_overlaps(found: list[Candidate]) -> list[Candidate]:
     return [one for one in found if not any(one is piece for piece in pieces)]
 
 
-def _holds(whole: Candidate, part: Candidate) -> bool:
+def _with_whole_body(found: list[Candidate]) -> list[Candidate]:
+    """A post's body takes the place of its pieces, but for the sections that most posts have.
+
+    Around a price, a recipe or many labelled values, it is only the theme's frame.
+    """
+    if not (body := next((one for one in found if one.sort == "body"), None)):
+        return found
+    inside = [one for one in found if one is not body and one.sample.end and _holds(body, one, or_equals=True)]
+    if (
+        any(one.column.name in _OF_THINGS and 2 * len(one.values) > len(body.values) for one in found)
+        or sum(one.sort == "label" and 2 * len(one.values) > len(body.values) > 1 for one in inside) > 2
+    ):
+        return [one for one in found if one is not body]
+    openings = (one for one in found if one.column.name == "description" and _opens(body, one))
+    sections = [one for one in inside if one.sort == "under" and 2 * len(one.values) > len(body.values) > 1]
+    fields = (one for one in inside if one.sort in ("title", "label", "attribute"))
+    pieces = {*openings, *inside}.difference(fields, (one for one in sections if one.column.name != "description"))
+    return [one for one in found if one not in pieces]
+
+
+def _opens(whole: Candidate, part: Candidate) -> bool:
+    """Whether on most pages a summary is only the first words of the text."""
+    return sum(whole.plain.get(n, "").startswith(text[:40]) for n, text in part.plain.items()) > 0.7 * len(part.values)
+
+
+def _holds(whole: Candidate, part: Candidate, or_equals: bool = False) -> bool:
     """Whether on most of its pages the text of `part` lies in that of `whole`, which is longer."""
     pairs = ((first(whole.values[n]), first(value)) for n, value in part.values.items() if n in whole.values)
-    inside = sum(a.start <= b.start < b.end <= a.end and b.end - b.start < a.end - a.start for a, b in pairs)
+    inside = sum(
+        a.start <= b.start < b.end <= a.end and (or_equals or b.end - b.start < a.end - a.start) for a, b in pairs
+    )
     return inside > 0.7 * len(part.values)
 
 

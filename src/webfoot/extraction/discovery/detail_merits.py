@@ -22,6 +22,7 @@ _SORTS = {
     "title": (3.0, 50),
     "label": (1.7, 400),
     "under": (1.6, 400),
+    "body": (1.6, 0),
     "data": (1.3, 0),
     "beside": (1.4, 100),
     "at": (1.0, 50),
@@ -55,6 +56,8 @@ class Merits:
             merit *= (0.8 if pages < 5 else 0.5) if sort in ("data", "meta") else 0.6 if pages < 5 else 0.25
         else:
             merit *= 0.6 + 0.4 * one.variety
+        if sort == "body":
+            return merit
         if sort in ("data", "meta"):
             key = one.column.keys[0]
             depth = re.sub(r"^data offers\.(?:priceSpecification\.)?|\.(?:name|text|ratingValue)$", "", key).count(".")

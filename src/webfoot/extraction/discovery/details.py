@@ -9,6 +9,7 @@
 | `at STYLES N`, `line STYLES N` | The Nth text, or whole line, in these styles and with this icon, unit or type. |
 | `all STYLES` | The items of a list. |
 | `under HEADING` | The list, or the paragraphs, under a heading. |
+| `body` | The whole text of a post. |
 """
 
 import re
@@ -18,6 +19,7 @@ from itertools import islice
 from msgspec import Struct
 
 from webfoot.extraction.discovery import objects
+from webfoot.extraction.discovery.bodies import body_of
 from webfoot.extraction.discovery.findings import Finding, Row, attribute_findings, text_finding
 from webfoot.extraction.discovery.naming import closed_form, field_word
 from webfoot.extraction.discovery.outline import EMPHASIS, Outline
@@ -63,6 +65,8 @@ class Subject(Struct, tag="subject"):
         _add_texts(outline, keys, labelled, row)
         _add_elements(outline, keys, row)
         add_sections(outline, row)
+        if body := body_of(outline):
+            row["body"] = text_finding(outline, *body[1:], node=body[0])
         return row
 
 

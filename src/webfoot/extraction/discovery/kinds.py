@@ -12,7 +12,7 @@ from webfoot.extraction.discovery.pairs import add_labelled
 from webfoot.extraction.discovery.purposes import is_control, is_toggle
 from webfoot.extraction.discovery.ranking import FoundList
 from webfoot.extraction.discovery.tables import Headed
-from webfoot.extraction.discovery.wording import QUESTION_MARKS, folded
+from webfoot.extraction.discovery.wording import QUESTION_MARKS, folded, is_signature
 from webfoot.extraction.surroundings import block_at
 from webfoot.extraction.text_types import type_of
 from webfoot.extraction.zones import Zone
@@ -63,9 +63,31 @@ def list_odds(listings: Sequence[FoundList]) -> float:
     # Nor have they many pages of questions and answers, whose prose looks like an article's chapters.
     is_faq = best.weight > 0.5 * best.page.total and len(best.spans) > 2 and _are_panels(best)
     is_item = max(signs[name] for name in ("item", "said_item", "own_price")) > 0.5
-    if _are_facts(best) or (signs["paragraphs"] > 0.5 and best.traits.fields < 1.5 and best.traits.linked < 0.7):
+    if (
+        _are_facts(best)
+        or _is_marginal(best)
+        or (signs["paragraphs"] > 0.5 and best.traits.fields < 1.5 and best.traits.linked < 0.7)
+    ):
         odds = min(odds, -0.1)
-    return max(odds, 1.0) if (is_all and against < 0.5) or (is_faq and not is_item) else odds
+    is_reference = best.weight > 0.6 * best.page.total and len(best.spans) > _HANDFUL and _are_declarations(best)
+    return max(odds, 1.0) if (is_all and against < 0.5) or ((is_faq or is_reference) and not is_item) else odds
+
+
+def _is_marginal(listing: FoundList) -> bool:
+    """Whether it is a handful of short lines that make up little of the page, as a box of links does."""
+    are_short = listing.traits.fields < 2 and not isinstance(listing.locator, Headed)
+    return are_short and len(listing.spans) <= _HANDFUL and listing.weight < 0.2 * listing.page.total
+
+
+def _are_declarations(listing: FoundList) -> bool:
+    """Whether most records open with a function's signature, or with a name above code. Chapters open with prose."""
+    page, declared = listing.page.outline.page, 0
+    for start, end in listing.spans:
+        heading = block_at(page, listing.page.outline.span(start, end)[0])
+        below = block_at(page, listing.page.outline.span(heading.end, end)[0])
+        is_named_code = below.kind == "code" and heading.text.count(" ") < 2
+        declared += heading.kind == "heading" and (is_named_code or is_signature(heading.text))
+    return declared > 0.7 * len(listing.spans)
 
 
 def _are_facts(listing: FoundList) -> bool:

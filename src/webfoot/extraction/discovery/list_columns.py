@@ -19,6 +19,7 @@ from webfoot.extraction.discovery.naming import (
     is_command,
     name_around,
     name_from_values,
+    opening_tick,
     word_in_markup,
 )
 from webfoot.extraction.discovery.outline import Outline
@@ -71,7 +72,9 @@ def list_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Candi
     _mark_parts(found)
     found = merging.drop_repeats(sorted((one for one in found if one.merit), key=lambda one: -one.merit), _is_cell)
     has_header = any(_is_cell(one) and _label(one) for one in found)
-    title = None if has_header else roles.name_title(found, len(rows))
+    title = (
+        None if has_header else roles.name_title([one for one in found if not _is_feature(one, outlines)], len(rows))
+    )
     roles.name_links(found, title)
     roles.name_prices(found)
     roles.name_plain_texts(found, title)
@@ -89,6 +92,12 @@ def list_columns(rows: Sequence[Row], outlines: Sequence[Outline]) -> list[Candi
         min((first(value).start for key, value in row.items() if value and key != SECTION), default=0) for row in rows
     ]
     return sorted(found, key=lambda one: _order(one, title, starts))
+
+
+def _is_feature(one: Candidate, outlines: Sequence[Outline]) -> bool:
+    """Whether it is a ticked line, as in the list of what a plan includes."""
+    node, outline = one.sample.node, outlines[next(iter(one.values))]
+    return bool(node and node.kind != "heading" and not node.linked and opening_tick(outline, one.sample.start))
 
 
 def _without_captions(found: list[Candidate]) -> list[Candidate]:

@@ -11,7 +11,7 @@ from itertools import islice
 
 from webfoot.extraction.discovery.findings import ADDRESSES, Finding
 from webfoot.extraction.discovery.outline import Outline
-from webfoot.extraction.prices import is_former, is_former_price
+from webfoot.extraction.prices import is_former
 from webfoot.extraction.surroundings import lineage
 from webfoot.extraction.text_types import type_of
 from webfoot.page import Node
@@ -222,7 +222,7 @@ def _field_of(value: Finding) -> str | None:
     field = next(filter(None, fields), None)
     if type_of(value.text) == "price" or (field == "price" and any(map(str.isdigit, value.text))):
         marked = any(is_former(markup) for markup, word in zip(markups, fields, strict=True) if word == "price")
-        if marked or nodes[0].struck or is_former_price(nodes[0]):
+        if marked or nodes[0].struck or ("price" in fields and is_former(markups[0], surely=True)):
             return "old_price"
         return field if field in ("discount", "shipping", "salary") else "discount" if "%" in value.text else "price"
     if field == "name" and (owner := _OWNER.search(" ".join(markups))):

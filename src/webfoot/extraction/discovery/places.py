@@ -6,6 +6,7 @@ only last by their position. So a record that lacks a value does not shift the o
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -15,7 +16,7 @@ from webfoot.extraction.discovery.findings import (
 )
 from webfoot.extraction.discovery.naming import closed_form, icon_word
 from webfoot.extraction.discovery.outline import EMPHASIS, Child, Outline
-from webfoot.extraction.discovery.wording import SEPARATORS, has_words
+from webfoot.extraction.discovery.wording import SEPARATORS, has_words, is_read_more
 from webfoot.extraction.field_labels import LABEL_TAGS, is_label, label_prefix, may_be_label, unit_of
 from webfoot.extraction.prices import is_price_range
 from webfoot.extraction.surroundings import icon_names
@@ -25,6 +26,7 @@ from webfoot.page import Node
 TEXT = "#text"
 INLINE = EMPHASIS | {"a", "span", "small", "cite", "q", "kbd", "var", "samp", "dfn", "bdi", "time", "big", "ins"}
 _LONGEST_FIGURE = 25
+_SUBHEADINGS = ("h3", "h4", "h5", "h6")
 _OPEN_REMARK = re.compile(r"\([^()\n]*\Z")
 _CLOSED_REMARK = re.compile(r"[^\n]{0,200}\)")
 
@@ -39,7 +41,7 @@ class Place(Struct, omit_defaults=True):
     fuses: bool = False
     """Whether inline children of other styles are part of the text around them."""
     has_body: bool = False
-    """Whether all that follows the first child, which is a heading, is one text of several paragraphs."""
+    """Whether all that follows the first child, a heading or a byline, is one text of several paragraphs."""
     labels: list[str] = []
     labelled: list[str] = []
     """The groups whose members begin with their own label."""
@@ -113,7 +115,8 @@ def steps_of(place: Place, outline: Outline, children: Sequence[Child]) -> list[
 def parts_of(place: Place, outline: Outline, children: Sequence[Child]) -> list[Part]:
     parts: list[Part] = []
     if place.has_body and len(shown := [child for child in children if child.end > child.start]) > 1:
-        body = Part(outline, None, *outline.span(shown[1].start, shown[-1].end), step="#body")
+        text = [shown[1], *takewhile(lambda child: not _leads_on(outline, child), shown[2:])]
+        body = Part(outline, None, *outline.span(text[0].start, text[-1].end), step="#body")
         return [*parts_of(place, outline, shown[:1]), body]
     for child in children:
         start, end = child.start, child.end
@@ -133,6 +136,10 @@ def parts_of(place: Place, outline: Outline, children: Sequence[Child]) -> list[
         else:
             parts.append(Part(outline, None, start, end))
     return _with_ranges([part for part in parts if part.node or has_words(part.text)])
+
+
+def _leads_on(outline: Outline, child: Child) -> bool:
+    return isinstance(child, Node) and child.tag == "a" and is_read_more(outline.text_of(child))
 
 
 def _is_in_remark(before: Part, start: int, end: int) -> bool:
@@ -194,12 +201,30 @@ def inner_label(part: Part) -> str:
     """The label that a part begins with, if the rest of it can be that label's value."""
     outline = part.outline
     runs = outline.between(part.start, part.end)
+    if _is_subsection(part):
+        return outline.texts[runs[0]].strip(SEPARATORS)
     if len(runs) > 1 and may_be_label(opening := outline.texts[runs[0]]):
         node = outline.runs[runs[0]].node
         if is_label(opening) or _is_label_element(node) or not node.linked:
             alone = part.text.count("\n\n") < 2 or (part.node and part.node.tag in ("tr", "li", "dl"))
             return opening.strip(SEPARATORS) if alone and not any(is_label(outline.texts[n]) for n in runs[1:]) else ""
     return prefix[0] if "\n" not in part.text and (prefix := label_prefix(part.text)) else ""
+
+
+def _is_subsection(part: Part) -> bool:
+    """Whether it is a box that opens with a short heading, such as "Returns", and has no picture."""
+    children = part.outline.children[part.node.number] if part.node else []
+    shown = [child for child in children[:4] if child.end > child.start]
+    if len(shown) < 2 or not isinstance(heading := shown[0], Node) or heading.tag not in _SUBHEADINGS:
+        return False
+    runs = part.outline.between(heading.start, heading.end)
+    if (
+        len(runs) != 1
+        or part.outline.runs[runs[0]].node.linked
+        or (part.node and part.outline.shapes[part.node.number] & 1)
+    ):
+        return False
+    return may_be_label(text := part.outline.texts[runs[0]]) and not label_prefix(text)
 
 
 def _is_label_element(node: Node) -> bool:
@@ -222,6 +247,9 @@ def with_labels(place: Place, parts: list[Part]) -> list[Part]:
             label = ""
             if not part.node and (prefix := label_prefix(part.text)):
                 part.label, part.start = own, part.start + prefix[1]
+            elif _is_subsection(part):
+                below = part.outline.between(part.start, part.end)[1]
+                part.label, part.start, part.node = own, part.outline.starts[below], None
             part.step = f"{own.replace('/', ' ')}:"
         elif label and part.end > part.start:
             same_line = not owned or "\n" not in part.outline.text[owned[-1].end : part.start]

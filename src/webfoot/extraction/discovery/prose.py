@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from webfoot.extraction.discovery.bodies import is_byline, is_named_body
 from webfoot.extraction.discovery.outline import Child, Outline
 from webfoot.extraction.discovery.places import Part, style_of
 from webfoot.extraction.discovery.sections import is_title
@@ -17,6 +18,8 @@ _FLOW = HEADINGS | {"p", "ul", "ol", "blockquote", "pre"}
 
 def have_bodies(records: Sequence[tuple[Outline, Sequence[Child]]]) -> bool:
     """Whether the records are a heading and running text, some with more paragraphs, lists or listings than others."""
+    if records and all(_is_signed_body(children) for _, children in records):
+        return True
     lengths, others = [], Counter[str]()
     for outline, children in records:
         shown = [child for child in children if child.end > child.start]
@@ -26,6 +29,14 @@ def have_bodies(records: Sequence[tuple[Outline, Sequence[Child]]]) -> bool:
             others.update({style_of(outline, block) for block in blocks if not _is_sentence(outline, block)})
     has_field = any(count > 0.7 * len(lengths) for count in others.values())  # Such as a date, or a row of tags.
     return len(lengths) >= 0.7 * len(records) and len(set(lengths)) > 1 and not has_field
+
+
+def _is_signed_body(children: Sequence[Child]) -> bool:
+    """Whether these are the parts of a post's body, and the first is its byline."""
+    box = next((child for child in children if child.end > child.start), None)
+    if not (isinstance(box, Node) and box.parent and is_byline(box) and is_named_body(box.parent)):
+        return False
+    return box.element.select_one("h1, h2, h3, h4") is None
 
 
 def are_prose(parts: list[Part]) -> bool:

@@ -12,6 +12,7 @@ from webfoot.extraction.discovery.splitting import find_split
 from webfoot.extraction.discovery.wording import QUESTION_MARKS
 from webfoot.extraction.prices import PRICE, amount_of, is_former, is_price_range
 from webfoot.extraction.surroundings import enclosing_link, lineage
+from webfoot.web import urls
 
 _PER_UNIT = re.compile(r"/ ?\w|\b(?:per|pro|je) \w")
 _OTHER_AMOUNTS = ("unit_price", "old_price", "shipping", "discount")
@@ -67,6 +68,9 @@ def _titleness(one: Candidate) -> float:
 
 def name_links(found: list[Candidate], title: Candidate | None) -> None:
     """The record's own link is `link`. Another is named after its text, and counts little if that is no column."""
+    for one in found:
+        if one.sample.origin == "href" and _is_tool(one):
+            one.column.name, one.merit = "other_link", min(one.merit, 0.1)
     texts = {
         link: _text_of(link, found) for link in found if link.column.name == "link" and link.sample.origin == "href"
     }
@@ -94,6 +98,12 @@ def name_links(found: list[Candidate], title: Candidate | None) -> None:
         name = text.column.name if text else field_in_markup([link.sample])
         link.column.name = f"{name or 'other'}_link"
         link.merit = 0.1 if not name or is_control(link.sample.node) or (text and text.column.many) else link.merit / 2
+
+
+def _is_tool(link: Candidate) -> bool:
+    """Whether it shows no words and leads to one page from every record, as an icon for editing the source does."""
+    pages = {urls.without_anchor(text) for text in link.texts}
+    return len(pages) * 3 <= len(link.texts) and all(found.start == found.end for found in link.findings)
 
 
 def _text_of(link: Candidate, found: list[Candidate]) -> Candidate | None:

@@ -37,7 +37,12 @@ def fit_repeats(place: Place, records: list[list[Part]]) -> None:
             for part in parts:
                 contents[content_of(part)][number].append(part)
         common = [content for content, owners in contents.items() if 2 * len(owners) > len(rows)]
-        if len(common) > 1 or (common and max(map(len, contents[common[0]].values())) == 1) or _shift(rows):
+        if (
+            len(common) > 1
+            or (common and max(map(len, contents[common[0]].values())) == 1)
+            or _shift(rows)
+            or _are_pushed(rows)
+        ):
             place.typed.append(step)
             place.lists += [
                 f"{step}={content}" for content, owners in contents.items() if _is_list(list(owners.values()))
@@ -63,6 +68,15 @@ def _shift(rows: list[list[Part]]) -> bool:
         if is_single and 4 * len(owners) >= len(rows) and len({own.index(content) for own in owners}) > 1:
             return True
     return False
+
+
+def _are_pushed(rows: list[list[Part]]) -> bool:
+    """Whether the records with more members than usual open with one in a style that the others never have."""
+    usual = Counter(map(len, rows)).most_common(1)[0][0]
+    styles = [[content_of(part).partition(" ")[2] for part in parts] for parts in rows]
+    known = {style for own in styles if len(own) == usual for style in own}
+    openings = [own[0] for own in styles if len(own) > usual]
+    return 2 * sum(bool(style) and style not in known for style in openings) > len(openings) > 0
 
 
 def _have_own_icons(rows: list[list[Part]]) -> bool:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from webfoot.extraction.element_text import is_cut_short
 
+_SIGNATURE = re.compile(r"[\w.:]+(?:\(|\s\(\))")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 QUESTION_MARKS = ("?", "？", "؟")
@@ -20,6 +21,14 @@ _READ_MORE = re.compile(
 def has_words(text: str) -> bool:
     """Whether it holds a letter or a digit, and so is more than a separator."""
     return _ALPHANUMERIC.search(text) is not None
+
+
+def is_signature(text: str) -> bool:
+    """
+    >>> is_signature("open(path)"), is_signature("g_free ()"), is_signature("Kettle (used)")
+    (True, True, False)
+    """
+    return _SIGNATURE.match(text) is not None
 
 
 def ends_sentence(text: str) -> bool:
