@@ -194,3 +194,9 @@ def test_the_dead_next_link_of_a_last_page_hides_nothing(site):
         rows = "".join(f"<tr><td>{book.title}<td>{book.price}" for book in some)
         site.pages[path] = f"<table><tr><th>Title<th>Price{rows}</table><div>{link}Next</a></div>"
     assert str(scrape(site)) == "Found 14 items on 2 pages."
+
+
+def test_a_post_s_body_is_kept_though_the_listing_shows_most_posts_whole():
+    listed = [{"description": f"A short note on day {n}."} for n in range(9)]
+    posts = [{"body": row["description"]} for row in listed[:8]] + [{"body": "A long text, and not its summary."}]
+    assert plan_join(list(zip(listed, posts, strict=True)), ["description"], ["body"]) == {"body": "body"}

@@ -123,7 +123,8 @@ def plan_join(
     plan, taken = {}, set(listed)
     for slot in detailed:
         votes: Counter[str] = Counter()
-        for name in listed:
+        # A listing shows all of a short post, but only a summary of a long one.
+        for name in (name for name in listed if slot != "body" or name == slot):
             both = [(row[name], detail[slot]) for row, detail in pairs if name in row and slot in detail]
             same = sum(_say_the_same(*pair) for pair in both)
             telling = (

@@ -126,7 +126,8 @@ def _agreeing_digits(rows: _Texts, number: int, earlier: set[int]) -> int:
 def _leads_to_last(rows: _Texts) -> bool:
     """Whether the last row is the first with those between added or taken off, as postage and a discount are."""
     for column, total in _figures(rows[-1]):
-        first, *charges = (_number(row[column]) or 0 for row in rows[:-1]) if len(rows) > 2 else (0,)
+        amounts = (0 if "%" in row[column] else _number(row[column]) or 0 for row in rows[:-1])  # A rate is no charge.
+        first, *charges = amounts if len(rows) > 2 else (0,)
         signs = product((1, -1), repeat=len(charges))
         if first and any(isclose(first + sum(map(mul, one, charges)), total) for one in signs):
             return True

@@ -168,3 +168,16 @@ def test_links_after_one_label_are_a_list_even_if_always_equally_many():
 def test_the_heading_of_a_menu_that_pops_up_is_no_value():
     menu = "<div class=dropdown-menu><div class=title>Options</div><a href=#>Edit</a><a href=#>Copy</a></div>"
     assert records(cards(lambda n: menu))[0] == {"name": "Oak table", "price": "$20.00", "link": "/p/0"}
+
+
+def test_a_rate_of_tax_between_the_totals_is_no_record():
+    lines = [f"<tr><td>{THINGS[n]}<td>{n + 1}<td>${n + 1}00.00" for n in range(4)]
+    sums = {"Subtotal": "$1000.00", "Tax rate": "20%", "Tax due": "$200.00", "Total due": "$1200.00"}
+    lines += (f"<tr><td colspan=2>{name}<td>{amount}" for name, amount in sums.items())
+    assert column(table("<tr><th>Item<th>Count<th>Amount", lines), "item") == THINGS[:4]
+
+
+def test_buttons_that_differ_from_record_to_record_are_no_values():
+    buttons = ["Read more", "Delete", "See comments", "View post", "Reply", "Share"]
+    found = records(cards(lambda n: f'<div><a class="btn">{buttons[n]}</a></div>'))
+    assert list(found[0]) == ["name", "price", "link"]

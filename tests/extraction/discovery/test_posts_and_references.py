@@ -96,8 +96,8 @@ def test_a_signature_is_not_cut_at_a_linked_type():
     def entry(n):
         result = '<span class="type"><a href="#berth">berth()</a></span> | none' if n == 1 else "ok"
         more = '<span class="type"><a href="#dock">dock()</a></span>' * (n == 4)
-        name = f'<span class="name">{VERBS[n]}(Ship) ->{"<br>" * (n == 2)} {result} {more}</span><div class="since">3.{n}</div>'
-        return f"<article><h4>{name}</h4><p>{PROSE.format(CITIES[n])}</p></article>"
+        name = f'<span class="name">{VERBS[n]}(Ship) ->{"<br>" * (n == 2)} {result} {more}</span>'
+        return f"<article><h4>{name}<div class=since>3.{n}</div></h4><p>{PROSE.format(CITIES[n])}</p></article>"
 
     assert "close(Ship) -> berth() | none" in records("".join(map(entry, SIX)))[1].values()
 
@@ -133,3 +133,11 @@ def test_a_plan_is_named_by_its_name_and_a_feature_keeps_its_column_when_greyed(
 
 def test_stars_with_spaces_between_them_are_a_rating():
     assert column(cards(lambda n: f"<small>{' '.join('★' * n + '☆' * (5 - n))}</small>"), "rating")[2] == "★ ★ ☆ ☆ ☆"
+
+
+def test_an_article_s_paragraphs_are_its_body_without_a_class_that_says_so():
+    text = [*map(PROSE.format, CITIES[:3]), "Onward by train", *map(PROSE.format, CITIES[3:])]
+    blocks = "".join(f"<p>{one}</p>" if one.endswith(".") else f"<h2>{one}</h2>" for one in text)
+    assert records(f"<article><h1>Page</h1><div>{blocks}</div></article>") == [
+        {"title": "Page", "body": "\n\n".join(text)}
+    ]

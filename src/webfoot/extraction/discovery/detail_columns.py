@@ -23,6 +23,7 @@ from webfoot.extraction.discovery.naming import (
     column_name,
     field_in_markup,
     field_word,
+    is_section_name,
     name_around,
     name_from_values,
     schema_name,
@@ -207,7 +208,7 @@ def _without_overlaps(found: list[Candidate]) -> list[Candidate]:
 
 
 def _with_whole_body(found: list[Candidate]) -> list[Candidate]:
-    """A post's body takes the place of its pieces, but for the sections that most posts have.
+    """A post's body takes the place of its pieces, but for the sections that most posts have or that have a usual name.
 
     Around a price, a recipe or many labelled values, it is only the theme's frame.
     """
@@ -220,7 +221,11 @@ def _with_whole_body(found: list[Candidate]) -> list[Candidate]:
     ):
         return [one for one in found if one is not body]
     openings = (one for one in found if one.column.name == "description" and _opens(body, one))
-    sections = [one for one in inside if one.sort == "under" and 2 * len(one.values) > len(body.values) > 1]
+    sections = [
+        one
+        for one in inside
+        if one.sort == "under" and (2 * len(one.values) > len(body.values) > 1 or is_section_name(one.column.name))
+    ]
     fields = (one for one in inside if one.sort in ("title", "label", "attribute"))
     pieces = {*openings, *inside}.difference(fields, (one for one in sections if one.column.name != "description"))
     return [one for one in found if one not in pieces]

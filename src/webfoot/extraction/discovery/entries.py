@@ -52,7 +52,7 @@ class Entries:
             any(start <= first(found).start < end for start, end in self._spans[page])
             for page, found in one.values.items()
         )
-        return inside > 0.6 * len(one.values) and not (label and is_section_name(one.column.name))
+        return inside > 0.6 * len(one.values) and not (label[:1].isupper() and is_section_name(one.column.name))
 
 
 def _headings(outline: Outline) -> list[tuple[Node, str, str]]:

@@ -234,7 +234,8 @@ def _merit(one: Candidate, outlines: Sequence[Outline], records: int) -> float:
         merit *= 1.3 if is_named else 0.5 if fill < 0.1 else 1
         merit *= 0.9 if name == "price" and any(":" in text for text in one.texts) else 1  # Better without its label.
         merit *= 0.6 if outline.is_hidden(sample.node, sample.start - 40) else 1
-        return merit * (0.15 if control and one.variety < 0.5 and not _tells_stock(one) else 1)
+        is_action = control and (one.variety < 0.5 or 2 * sum(map(is_command, one.texts)) > len(one.texts))
+        return merit * (0.15 if is_action and not _tells_stock(one) else 1)
     if sample.origin in ADDRESSES:
         return merit * fill * (0.9 if one.variety > 0.5 else 0.3)
     if sample.origin.startswith("data-"):

@@ -157,7 +157,7 @@ def _source(project: Folder, only: str | None = None) -> str:
         load(path)  # A fault in a file is reported once, and before any worker starts.
     labels = finished_files(project)
     jobs = [(shard, path.stem, path, labels) for shard in (pages.shards(project) if paths else ()) for path in paths]
-    files = build(project, "records", _extract_shard, jobs, revision=9)
+    files = build(project, "records", _extract_shard, jobs, revision=10)
     if files:
         return parquet(file for file, (_, name, *_) in zip(files, jobs, strict=True) if only in (None, name))
     with connect() as database:
