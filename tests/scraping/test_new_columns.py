@@ -85,3 +85,12 @@ def test_a_corrected_table_gains_columns_too(site, tmp_path):
     CorrectedScrape(webfoot.Project(tmp_path / "0")).listing.rename("title", "book")
     during = next(snapshots)
     assert (during.columns[0], prices(during)) == ("book", wanted([5]))
+
+
+def test_a_value_that_was_too_rare_for_a_column_is_no_change_once_it_has_one(site, tmp_path):
+    weighed = shop(fact="<tr><th>Weight<td>{}0 g")
+    shops = (shop() | {f"/book/{n}": weighed[f"/book/{n}"] for n in numbers} for numbers in ([1], range(1, 6)))
+    before, after = days(site, tmp_path, *shops)
+    assert after.columns == [*before.columns, "weight"]
+    changed = webfoot.changes(tmp_path / "0", tmp_path / "1", pages=False)
+    assert [(one.slot, one.new) for one in changed] == [("weight", f"{n}0 g") for n in range(2, 6)]

@@ -90,7 +90,7 @@ def record_tables(
         yield "records", *_placed(before.rows, after.rows)
         return
     if rules is None and all(side.project and scraping.load_plan(side.project) for side in (before, after)):
-        yield "items", _items(before), _items(after)
+        yield "items", _items(before, after), _items(after, before)
     old, new = (
         {"rules": rules} if rules else rule_sets(side.project) if side.project else {} for side in (before, after)
     )
@@ -120,9 +120,10 @@ def _extracted(side: Side, rules: Rules) -> list[PlacedRecord]:
     ]
 
 
-def _items(side: Side) -> list[PlacedRecord]:
+def _items(side: Side, other: Side) -> list[PlacedRecord]:
     assert side.project
-    items = corrected_items(side.project, labels=False)
+    assert other.project
+    items = scraping.with_columns_of(other.project, side.project, corrected_items(side.project, labels=False))
     keys = {side.pages.names[number]: key for key, number in side.numbers.items()}
     return [
         PlacedRecord(

@@ -57,6 +57,30 @@ def items(project: Folder) -> Items:
         return _items(project, ListingReader(plan), "")
 
 
+def with_columns_of(later: Folder, project: Folder, found: Items) -> Items:
+    """A project's rows with the columns that a `later` snapshot has gained, as its own pages fill them.
+
+    A value may have been on its pages all along, and too rare for a column.
+    """
+    own, plan = load_plan(project), load_plan(later)
+    if not (own and plan and own.request == plan.request and own.links == plan.links):
+        return found
+    had = items(project).columns
+    if not (gained := [name for name in items(later).columns if name not in had and name not in found.columns]):
+        return found
+    reader = ListingReader(msgspec.structs.replace(plan, seeds=own.seeds))
+    with crawling.stored_pages(project) as pages:
+        again = read_items(reader, pages.lookup, project.workers.count, project.progress)
+    if again.sources != found.sources:  # Corrections have added or dropped rows.
+        return found
+    return replace(
+        found,
+        rows=[row | {name: more.get(name) for name in gained} for row, more in zip(found, again, strict=True)],
+        columns=[*found.columns, *gained],
+        detail_columns=[*found.detail_columns, *(name for name in again.detail_columns if name in gained)],
+    )
+
+
 def load_plan(project: Folder) -> ScrapePlan | None:
     if not project.scrape_plan.is_file():
         return None
