@@ -208,10 +208,7 @@ def _without_overlaps(found: list[Candidate]) -> list[Candidate]:
 
 
 def _with_whole_body(found: list[Candidate]) -> list[Candidate]:
-    """A post's body takes the place of its pieces, but for the sections that most posts have or that have a usual name.
-
-    Around a price, a recipe or many labelled values, it is only the theme's frame.
-    """
+    """A post's body takes the place of its pieces. Around a price or many labelled values, it is only a frame."""
     if not (body := next((one for one in found if one.sort == "body"), None)):
         return found
     inside = [one for one in found if one is not body and one.sample.end and _holds(body, one, or_equals=True)]
@@ -221,14 +218,16 @@ def _with_whole_body(found: list[Candidate]) -> list[Candidate]:
     ):
         return [one for one in found if one is not body]
     openings = (one for one in found if one.column.name == "description" and _opens(body, one))
-    sections = [
-        one
-        for one in inside
-        if one.sort == "under" and (2 * len(one.values) > len(body.values) > 1 or is_section_name(one.column.name))
-    ]
-    fields = (one for one in inside if one.sort in ("title", "label", "attribute"))
-    pieces = {*openings, *inside}.difference(fields, (one for one in sections if one.column.name != "description"))
+    pieces = {*openings, *(one for one in inside if not _is_field_in(body, one))}
     return [one for one in found if one not in pieces]
+
+
+def _is_field_in(body: Candidate, one: Candidate) -> bool:
+    """A section is one by its name, or if most posts have it. One post alone cannot show that, so its lists are."""
+    if one.sort != "under":
+        return one.sort in ("title", "label", "attribute")
+    is_shared = 2 * len(one.values) > len(body.values) if len(body.values) > 1 else one.column.many
+    return one.column.name != "description" and (is_shared or is_section_name(one.column.name))
 
 
 def _opens(whole: Candidate, part: Candidate) -> bool:
