@@ -1,4 +1,8 @@
+import json
+import re
+
 import pytest
+from misbehaving import reply
 from sample_shop import books, frame
 
 import webfoot
@@ -94,3 +98,36 @@ def test_a_value_that_was_too_rare_for_a_column_is_no_change_once_it_has_one(sit
     assert after.columns == [*before.columns, "weight"]
     changed = webfoot.changes(tmp_path / "0", tmp_path / "1", pages=False)
     assert [(one.slot, one.new) for one in changed] == [("weight", f"{n}0 g") for n in range(2, 6)]
+
+
+def test_a_table_and_an_api_gain_columns(site, tmp_path):
+    def rows(isbn):
+        return [
+            {"title": b.title, "author": b.author, **({"isbn": f"978-{b.number}"} if isbn else {}), "price": b.price}
+            for b in BOOKS[:8]
+        ]
+
+    def table(found):
+        cells = ("".join(f"<td>{value}" for value in row.values()) for row in found)
+        return frame("All", f"<table><tr><th>{'<th>'.join(found[0])}<tr>{'<tr>'.join(cells)}</table>")
+
+    def answer(found):
+        return reply(json.dumps({"books": found}), Content_Type="application/json")
+
+    for page in table, answer:
+        before, after = days(site, tmp_path / page.__name__, {"/all": page(rows(False))}, {"/all": page(rows(True))})
+        assert (after.columns, list(after)) == ([*before.columns, "isbn"], rows(True))
+
+
+@pytest.mark.parametrize("sale", SALES.values(), ids=SALES)
+def test_a_sale_that_only_the_item_s_page_shows(site, tmp_path, sale):
+    def priced(reduced):
+        pages = {"/all": re.sub("<p>.*?</p>", "", shop()["/all"])}
+        for book in BOOKS[:12]:
+            usual = f'<p><span class="price">{book.price}</span></p>'
+            price = sale.format(was=book.price, now=f"£{book.number}.05") if book.number in reduced else usual
+            pages[f"/book/{book.number}"] = shop()[f"/book/{book.number}"].replace("</h1>", f"</h1>{price}")
+        return pages
+
+    _, during, after = days(site, tmp_path, priced([]), priced([2, 5, 7]), priced([]))
+    assert (prices(during), prices(after)) == (wanted([2, 5, 7]), wanted([]))
