@@ -152,5 +152,10 @@ def test_a_project_still_has_a_sheet_s_pages_after_their_folder_is_renamed(folde
     project.corpus(folder / "pages", lang="en")
     project.corpus((folder / "pages").rename(folder / "weather"))
     assert records(read_examples(sheet(folder), project.path)) == WANTED
+    assert records(read_examples(sheet(folder, "old/{}.html"), folder / "weather")) == WANTED
+    (folder / "other").mkdir()
+    (folder / "other/0.html").write_text(forecast(2)[0], "utf-8")
+    project.corpus(folder / "other")
+    assert records(read_examples(sheet(folder), project.path)) == WANTED
     with pytest.raises(WebfootError, match="was not found"):
-        read_examples(sheet(folder, "ages/{}.html"), project.path)
+        read_examples(sheet(folder, "old/{}.html"), project.path)

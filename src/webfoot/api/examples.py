@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
+from operator import eq
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeAlias, Unpack
 from urllib.parse import unquote, urlsplit
@@ -155,10 +157,12 @@ class _Finder:
         return None
 
     def _by_ending(self, name: str) -> Resource | None:
-        """The one page whose id is the same path, as typed from a folder higher up or lower down."""
-        path = "/" + PurePosixPath(name.replace("\\", "/")).as_posix().lstrip("./")
-        ids = [one for one in self._ids if f"/{one}".endswith(path) or path.endswith(f"/{one}")]
-        return self._in_project(ids[0]) or self._given.get(ids[0]) if len(ids) == 1 and not is_url(name) else None
+        """The one page whose id ends in more of this path than any other does: its file may have moved."""
+        steps = name.replace("\\", "/").split("/")[::-1]
+        shared = {one: sum(takewhile(bool, map(eq, steps, one.split("/")[::-1]))) for one in self._ids}
+        most = max(shared.values(), default=0)
+        ids = [one for one, count in shared.items() if count == most > 0]
+        return (self._in_project(ids[0]) or self._given.get(ids[0])) if len(ids) == 1 and not is_url(name) else None
 
     @cached_property
     def _ids(self) -> set[str]:
