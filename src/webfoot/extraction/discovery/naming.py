@@ -143,11 +143,20 @@ def picture_name(cell: Node) -> str:
 
 def tick_of(cell: Node) -> str:
     """ "yes" or "no" for a cell that shows only a tick or a cross, as an icon or a box that cannot be changed."""
-    if cell.start == cell.end and (box := cell.element.select_one("input[type=checkbox][disabled]")) is not None:
-        return "yes" if "checked" in box.attrs else "no"
-    icon = cell.element.select_one("i, svg, span, img") if cell.start == cell.end else None
+    if cell.start < cell.end:
+        return ""
+    if state := box_state(cell, "input[type=checkbox][disabled]"):
+        return state
+    icon = cell.element.select_one("i, svg, span, img")
     said = _words(" ".join(icon.attr(name) or "" for name in _ICON_NAMES)) if icon else []
     return next(filter(None, map(_TICKS.get, said)), "")
+
+
+def box_state(cell: Node, selector: str) -> str:
+    """ "yes" or "no" for the first checkbox in a cell that matches the selector, if there is one."""
+    if (box := cell.element.select_one(selector)) is None:
+        return ""
+    return "yes" if "checked" in box.attrs else "no"
 
 
 def opening_tick(outline: Outline, start: int) -> str:

@@ -15,7 +15,7 @@ from webfoot.extraction.discovery.findings import (
     each,
     text_finding,
 )
-from webfoot.extraction.discovery.naming import is_command, opening_tick, picture_name, tick_of
+from webfoot.extraction.discovery.naming import box_state, is_command, opening_tick, picture_name, tick_of
 from webfoot.extraction.discovery.outline import Outline
 from webfoot.extraction.discovery.places import INLINE, Part, Place, cells_of, items_of, steps_of
 from webfoot.extraction.discovery.purposes import is_control
@@ -112,8 +112,8 @@ def _pictured(cell: Node, header: str) -> str:
     """What a cell without text shows: a tick, or under a header the names of its pictures, such as a flag's."""
     if header.startswith(UNNAMED) or cell.start < cell.end:
         return tick_of(cell)
-    if (box := cell.element.select_one("input[type=checkbox]")) is not None:
-        return "yes" if "checked" in box.attrs else "no"
+    if state := box_state(cell, "input[type=checkbox]"):
+        return state
     return picture_name(cell) if header == "name" else tick_of(cell) or ", ".join(_picture_names(cell))
 
 
