@@ -158,11 +158,13 @@ class _Finder:
 
     def _by_ending(self, name: str) -> Resource | None:
         """The one page whose id ends in more of this path than any other does: its file may have moved."""
+        if is_url(name):
+            return None
         steps = name.replace("\\", "/").split("/")[::-1]
         shared = {one: sum(takewhile(bool, map(eq, steps, one.split("/")[::-1]))) for one in self._ids}
         most = max(shared.values(), default=0)
         ids = [one for one, count in shared.items() if count == most > 0]
-        return (self._in_project(ids[0]) or self._given.get(ids[0])) if len(ids) == 1 and not is_url(name) else None
+        return (self._in_project(ids[0]) or self._given.get(ids[0])) if len(ids) == 1 else None
 
     @cached_property
     def _ids(self) -> set[str]:
