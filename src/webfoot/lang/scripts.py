@@ -5,8 +5,6 @@ SPACED_ENDS = ".!?…؟।"
 FULL_WIDTH_ENDS = "。！？"
 """These end a sentence of Chinese or Japanese, and no space follows."""
 SENTENCE_ENDS = SPACED_ENDS + FULL_WIDTH_ENDS
-SENTENCE_BREAK = rf"[{SPACED_ENDS}]\s|[{FULL_WIDTH_ENDS}\n]"
-"""A regular expression for the end of a sentence, where text is not worth tokenising. It knows no abbreviations."""
 
 IDEOGRAPH_RANGES = (
     (0x3005, 0x3007), (0x3040, 0x30FF), (0x31F0, 0x31FF), (0x3400, 0x9FFF),
